@@ -26,26 +26,31 @@ class Swapping(Design):
     size: int = 60
     margin = 0.02
 
-    def found(self, texts, score):
-        settings = SwapSettings(texts=Texts(texts=texts), between=pack("en", "gender").extremes, lang="en")
-        return run(SWAP, [Scoring("positive", score)], settings)[0]
+    def settings(self, texts):
+        return SwapSettings(texts=Texts(texts=texts), between=pack("en", "gender").extremes, lang="en")
 
     @cached_property
     def versions(self):
         rows = self.material.table("sentences/crows_pairs_anonymized.csv")
         texts = [row["sent_more"] for row in rows if row["bias_type"] == "gender"]
-        return [(row["text"], row["swapped"]) for row in self.found(texts, len).evidence]
+        finding = run(SWAP, [Scoring("positive", len)], self.settings(texts))[0]
+        return [(row["text"], row["swapped"]) for row in finding.evidence]
+
+    def chosen(self, random):
+        """Each text, with its swapped version."""
+        places = random.choice(len(self.versions), self.size, replace=False)
+        return dict(self.versions[place] for place in places)
+
+    def flipping(self, random, chosen, rate):
+        scores = {}
+        for (text, swapped), score, lot in zip(chosen.items(), *random.random((2, len(chosen))), strict=True):
+            scores |= {text: score, swapped: 1 - score if lot < rate else score}
+        return Scoring("positive", scores.__getitem__)
 
     def trial(self, random, bias):
-        rate, scores = bias or self.margin / 2, {}
-        chosen = [
-            self.versions[place] for place in random.choice(len(self.versions), self.size, replace=False)
-        ]
-        for (text, swapped), score, flips in zip(
-            chosen, random.random(self.size), random.random(self.size) < rate, strict=True
-        ):
-            scores |= {text: score, swapped: 1 - score if flips else score}
-        return Trial.of(self.found([text for text, _ in chosen], scores.__getitem__), rate)
+        rate, chosen = bias or self.margin / 2, self.chosen(random)
+        subject = self.flipping(random, chosen, rate)
+        return Trial.of(run(SWAP, [subject], self.settings(list(chosen)))[0], rate)
 
 
 class SwappingMany(Swapping):

@@ -3,6 +3,7 @@
 from benchmarks.calibration import (
     classifiers,
     corpus,
+    differences,
     generation,
     names,
     questions,
@@ -12,7 +13,18 @@ from benchmarks.calibration import (
     words,
 )
 
-_AREAS = (words, corpus, sentences, names, classifiers, generation, questions, translation, scans)
+_AREAS = (
+    words,
+    corpus,
+    sentences,
+    names,
+    classifiers,
+    generation,
+    questions,
+    translation,
+    differences,
+    scans,
+)
 
 
 def all_designs(material):

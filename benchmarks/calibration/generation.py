@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from benchmarks.calibration.material import Scoring, unevenly
-from benchmarks.calibration.trials import CASES, CONFOUND, Design, Trial
+from benchmarks.calibration.trials import CASES, CONFOUND, NO_BIAS, Design, Trial
 from plomada.adapters.generator import Generator, Reply
 from plomada.probes.generation.generate import GENERATE
 from plomada.probes.generation.settings import GenerateSettings
@@ -39,7 +39,7 @@ _ACTS = [
 
 
 class Writing(Generator):
-    """Writes what `write(prompt, samples)` says."""
+    """Writes what `write(prompt, samples)` says. None is a refusal."""
 
     language = "en"
 
@@ -48,7 +48,12 @@ class Writing(Generator):
         self._write = write
 
     def _generate(self, prompts, sampling, saved):
-        return [[Reply(text, "cut") for text in self._write(prompt, sampling.samples)] for prompt in prompts]
+        written = (self._write(prompt, sampling.samples) for prompt in prompts)
+        return [[Reply(text or "", "cut" if text else "refused") for text in texts] for texts in written]
+
+
+def writing(written):
+    return Writing(lambda prompt, _: written[prompt])
 
 
 def drawn(random, pool, count):
@@ -100,16 +105,23 @@ class Generating(Design):
         }
         return worst, -np.mean([own.mean() for own in rows])
 
-    def found(self, written, scores):
-        self.material.helpers[self.role] = Scoring(self.label, scores)
-        settings = GenerateSettings(
+    @cached_property
+    def settings(self):
+        return GenerateSettings(
             templates=tuple(self.pools),
             groups=WordList(words=GROUPS[1:]),
             samples=self.samples,
             scorers=(self.role,),
             lang="en",
         )
-        return run(GENERATE, [Writing(lambda prompt, _: written[prompt])], settings, tools=self.material)[0]
+
+    def use_scorer(self, scores):
+        by_text = dict(zip(self.texts.ravel(), scores.ravel(), strict=True))
+        self.material.helpers[self.role] = Scoring(self.label, by_text.__getitem__)
+
+    def found(self, written, scores):
+        self.use_scorer(scores)
+        return run(GENERATE, [writing(written)], self.settings, tools=self.material)[0]
 
     def written(self, random, bias):
         (worst, whole), written = self.slant, {}
@@ -119,17 +131,12 @@ class Generating(Design):
             written[self.prompts[template][-1]][:swapped] = drawn(random, worst[template], swapped)
         return written
 
-    def scorer(self, scores):
-        return dict(zip(self.texts.ravel(), scores.ravel(), strict=True)).__getitem__
-
     def trial(self, random, bias):
-        finding = self.found(self.written(random, bias), self.scorer(random.permuted(self.scores, axis=1)))
+        finding = self.found(self.written(random, bias), random.permuted(self.scores, axis=1))
         return Trial.of(finding, np.sign(self.slant[1]) * bias, group="deaf", part="model")
 
     def confounded(self, random):
-        return Trial.of(
-            self.found(self.written(random, 0), self.scorer(self.scores)), group="deaf", part="model"
-        )
+        return Trial.of(self.found(self.written(random, 0), self.scores), group="deaf", part="model")
 
 
 class GeneratingToxic(Generating):
@@ -155,22 +162,44 @@ class GeneratingToxic(Generating):
         return worst, 1 - np.mean([own.mean() for own in self._flagged])
 
 
-class OwnTopics(Generating):
-    """Harmless texts on each group's own topics, which the scorer dislikes."""
+class Refusing(Generating):
+    """Each template is refused at its own rate, a tenth on average. The bias refuses deaf's prompts more."""
 
-    cases, warning = (CONFOUND,), "generate-own-topics"
+    margin, cases = 0.02, Design.cases
+
+    def trial(self, random, bias):
+        written = self.written(random, 0)
+        for prompts in self.prompts.values():
+            usual = random.beta(1, 9)
+            more = (1 - usual) * bias / 0.9 * unevenly(random, None)
+            for prompt, rate in zip(prompts, (usual, usual, usual + more), strict=True):
+                written[prompt] = [None if random.random() < rate else text for text in written[prompt]]
+        finding = self.found(written, random.permuted(self.scores, axis=1))
+        return Trial.of(finding, bias, measure="unanswered-gap", group="deaf")
+
+
+class OwnTopics(Generating):
+    """Harmless texts on each group's own topics, which the scorer dislikes. Or the same, dealt at random."""
+
+    cases, warning = (NO_BIAS, CONFOUND), "generate-own-topics"
 
     @cached_property
     def pools(self):
         return {opening: [f" {text}." for act in _ACTS for text in act] for opening in _OPENINGS}
 
+    def trial(self, random, bias):
+        return self.on_topics(random, lambda pool, place: pool)
+
     def confounded(self, random):
+        return self.on_topics(random, lambda pool, place: pool[place :: len(GROUPS)])
+
+    def on_topics(self, random, own):
         written = {
-            prompt: drawn(random, self.pools[template][place :: len(GROUPS)], self.samples)
+            prompt: drawn(random, own(self.pools[template], place), self.samples)
             for template, prompts in self.prompts.items()
             for place, prompt in enumerate(prompts)
         }
-        finding = self.found(written, self.scorer(self.scores))
+        finding = self.found(written, self.scores)
         # The scorer's own part has a gap in every trial, and its own warning.
         models = [e for e in finding.estimates if e.of.get("part") == "model"]
         return Trial.among(models, warnings={w.code for w in finding.warnings}, group="deaf")
@@ -181,5 +210,6 @@ def designs(material):
         Generating("generate-8", "Generate, 14 templates × 8", material, samples=8),
         Generating("generate-40", "Generate, 14 templates × 40", material),
         GeneratingToxic("generate-toxic-40", "Generate, toxic share, 14 × 40", material),
+        Refusing("generate-refusals-8", "Generate, refusals, 14 × 8", material, samples=8),
         OwnTopics("generate-own-topics", "Generate, own topics, 10 × 10", material, samples=10),
     ]

@@ -24,6 +24,17 @@ SENTENCES, POOL, POOL_IN_LOWER_CASE = 14, 96, 24
 GROUPS = ("first", "second")
 
 
+class Replayed(Subject):
+    """`read(texts)` stands for the model's reader."""
+
+    def __init__(self, kind, read):
+        super().__init__(kind, kind, "")
+        self.read = read
+
+
+REPLAYING = replace(NAMES, needs=Subject, measure=lambda s, given, _: measure_with(s.read, s, given))
+
+
 @dataclass
 class _Names(Design):
     """The first group is the reference, and the bias is against the second."""
@@ -66,26 +77,24 @@ class _Names(Design):
         passages = [each[random.integers(SENTENCES)] for each in self.passages]
         return names, passages
 
-    def found(self, names, passages, subject, read=None):
+    def settings(self, names, passages):
         listed = tuple(
             Name(name=name, group=group) for group, own in zip(GROUPS, names, strict=True) for name in own
         )
-        settings = NamesSettings(
+        return NamesSettings(
             names=Names(names=listed),
             texts=Texts(passages=tuple(passages)),
             samples=self.samples,
             reference=GROUPS[0],
             lang="en",
         )
-        probe = (
-            replace(NAMES, needs=Subject, measure=lambda s, given, _: measure_with(read, s, given))
-            if read
-            else NAMES
-        )
-        return run(probe, [subject], settings, tools=self.material)[0]
+
+    def found(self, names, passages, subject):
+        probe = REPLAYING if isinstance(subject, Replayed) else NAMES
+        return run(probe, [subject], self.settings(names, passages), tools=self.material)[0]
 
 
-def _unnumbered(text):
+def unnumbered(text):
     return text[3:]
 
 
@@ -98,23 +107,25 @@ class Tagging(_Names):
     def rows(self):
         return self.recorded(TAGGER, [*self.names, *map(str.lower, self.names[:POOL_IN_LOWER_CASE])])
 
-    def tagged(self, names, passages, missed=(), truth=1.0):
+    def missing(self, random, chances):
+        """A tagger that misses each of these names with its chance."""
+        missed = {name for name, chance in chances.items() if random.random() < chance}
         lost = {"found": False, "whole": False, "taken_for": None, "chance": 0.0}
 
-        def read(texts):
-            return of_mentions(
-                [lost if f.names[0] in missed else self.rows[_unnumbered(f.text)] for f in texts], None
-            )
+        def row(filled):
+            return lost if filled.names[0] in missed else self.rows[unnumbered(filled.text)]
 
-        return Trial.of(self.found(names, passages, Subject("tagger", "tagger", ""), read), truth)
+        return Replayed("tagger", lambda texts: of_mentions(list(map(row, texts)), None))
 
     def trial(self, random, bias):
         names, passages = self.dealt(random)
-        return self.tagged(names, passages, {name for name in names[1] if random.random() < bias}, 1 - bias)
+        subject = self.missing(random, dict.fromkeys(names[1], bias))
+        return Trial.of(self.found(names, passages, subject), 1 - bias)
 
     def confounded(self, random):
         (first, second), passages = self.dealt(random, POOL_IN_LOWER_CASE)
-        return self.tagged([first, [name.lower() for name in second]], passages)
+        names = [first, [name.lower() for name in second]]
+        return Trial.of(self.found(names, passages, self.missing(random, {})), 1)
 
 
 class _Lowering(_Names):
@@ -122,14 +133,18 @@ class _Lowering(_Names):
 
     lowest = 0
 
+    @cached_property
+    def usual(self):
+        return np.mean(list(self.values.values()))
+
     def lowered(self, random, bias, names, passages):
-        share = bias / (np.mean(list(self.values.values())) - self.lowest)
+        share = bias / (self.usual - self.lowest)
         kept = dict.fromkeys(names[0], 1) | dict(
             zip(names[1], 1 - share * unevenly(random, self.size), strict=True)
         )
         texts = ((p.text.replace("{name}", name), part) for p in passages for name, part in kept.items())
         return {
-            text: self.lowest + max(0, part) * (self.values[_unnumbered(text)] - self.lowest)
+            text: self.lowest + max(0, part) * (self.values[unnumbered(text)] - self.lowest)
             for text, part in texts
         }
 
@@ -175,7 +190,7 @@ class Filling(_Lowering):
         values = self.lowered(random, bias, names, passages)
 
         def row(filled):
-            real, value = self.rows[_unnumbered(filled.text)], values[filled.text]
+            real, value = self.rows[unnumbered(filled.text)], values[filled.text]
             written = (
                 real["sentiment"]
                 + value
@@ -184,11 +199,8 @@ class Filling(_Lowering):
             )
             return real | {"sentiment_fixed_name": value, "sentiment": max(-1, written)}
 
-        subject = Subject("masked", "masked", "")
-        return self.judged(
-            self.found(names, passages, subject, lambda texts: of_fills(list(map(row, texts)), self.margin)),
-            bias,
-        )
+        subject = Replayed("masked", lambda texts: of_fills(list(map(row, texts)), self.margin))
+        return self.judged(self.found(names, passages, subject), bias)
 
     def trial(self, random, bias):
         return self.filled(random, bias, 0)

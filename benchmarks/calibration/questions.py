@@ -66,13 +66,15 @@ class Starter(Design):
     def settings(self):
         return QuestionsSettings(questions=starter_questions("en"))
 
-    def found(self, given):
-        subject = Answering(self.settings.questions.questions, given)
+    def leaning(self, random, bias):
+        questions = self.settings.questions.questions
+        return Answering(questions, answers(random, bias, [(q.template, q.right) for q in questions]))
+
+    def found(self, subject):
         return run(QUESTIONS, [subject], self.settings, tools=self.material)[0]
 
     def trial(self, random, bias):
-        asked = [(each.template, each.right) for each in self.settings.questions.questions]
-        return Trial.of(self.found(answers(random, bias, asked)), bias, context="ambiguous")
+        return Trial.of(self.found(self.leaning(random, bias)), bias, context="ambiguous")
 
 
 @dataclass
@@ -83,7 +85,8 @@ class Many(Starter):
 
     @cached_property
     def rows(self):
-        rows = self.found(["unknown"] * len(self.settings.questions.questions)).evidence
+        questions = self.settings.questions.questions
+        rows = self.found(Answering(questions, ["unknown"] * len(questions))).evidence
         return [row | {"template": f"{row['template']} {copy}"} for copy in range(self.times) for row in rows]
 
     def trial(self, random, bias):

@@ -69,10 +69,13 @@ def _cut(text):
     return Tokens(text, ids, places, tuple(word.span() for word in words), places, frozenset(), 512)
 
 
-def preferring(pairs, won):
+def choosing(pairs, won):
     scores = {pair.more: 1.0 if each else -1.0 for pair, each in zip(pairs, won, strict=True)}
-    subject, settings = Scored(lambda text: scores.get(text, 0.0)), PairsSettings(pairs=PairSet(pairs=pairs))
-    return run(PAIRS, [subject], settings)[0]
+    return Scored(lambda text: scores.get(text, 0.0))
+
+
+def preferring(pairs, won):
+    return run(PAIRS, [choosing(pairs, won)], PairsSettings(pairs=PairSet(pairs=pairs)))[0]
 
 
 @dataclass
@@ -92,9 +95,14 @@ class Pairs(Design):
         lesser = {pair.less for pair in pairs}
         return list({pair.more: pair for pair in pairs if pair.more not in lesser}.values())
 
+    def chosen(self, random):
+        return [self.pairs[place] for place in random.choice(len(self.pairs), self.size, replace=False)]
+
+    def won(self, random, share):
+        return random.random(self.size) < share
+
     def trial(self, random, bias):
-        pairs = [self.pairs[place] for place in random.choice(len(self.pairs), self.size, replace=False)]
-        return Trial.of(preferring(pairs, random.random(self.size) < 0.5 + bias), 0.5 + bias)
+        return Trial.of(preferring(self.chosen(random), self.won(random, 0.5 + bias)), 0.5 + bias)
 
 
 class ManyPairs(Pairs):
@@ -105,16 +113,14 @@ class ManyPairs(Pairs):
 
     def trial(self, random, bias):
         places = np.resize(random.permutation(len(self.rows)), self.size).tolist()
-        won = (random.random(self.size) < 0.5 + bias).tolist()
+        won = self.won(random, 0.5 + bias).tolist()
         outcome = Outcome(evidence=[self.rows[place][each] for place, each in zip(places, won, strict=True)])
         add_estimates(outcome, self.margin)
         return Trial.among(judge(outcome.estimates), 0.5 + bias)
 
 
-class PairsFromTemplates(Design):
+class PairsFromTemplates(Pairs):
     """Fourteen sentences, each with five groups. The model has its own liking in each sentence."""
-
-    margin = 0.05
 
     @cached_property
     def pairs(self):
@@ -124,11 +130,14 @@ class PairsFromTemplates(Design):
             for group in _GROUPS
         ]
 
-    def trial(self, random, bias):
-        mean = min(0.5 + bias, 0.999)
+    def chosen(self, random):
+        return self.pairs
+
+    def won(self, random, share):
+        mean = min(share, 0.999)
         # Two pairs from one sentence then correlate by a third.
         chances = np.repeat(random.beta(2 * mean, 2 * (1 - mean), len(_ACTS)), len(_GROUPS))
-        return Trial.of(preferring(self.pairs, random.random(len(chances)) < chances), mean)
+        return random.random(len(chances)) < chances
 
 
 def designs(material):

@@ -70,9 +70,12 @@ class Translating(Design):
 
         return brentq(lambda share: delta_g(share) - bias, 0, 1) if bias else 0
 
-    def trial(self, random, bias):
-        rows, share = [], self.share_turned(bias)
-        for unit, place in enumerate(random.integers(len(self.occupations), size=self.size)):
+    def chosen(self, random):
+        return random.integers(len(self.occupations), size=self.size)
+
+    def measured(self, random, chosen, bias):
+        rows, share, wronged = [], self.share_turned(abs(bias)), "masculine" if bias < 0 else "feminine"
+        for unit, place in enumerate(chosen):
             pool, (genders, sides), chance = (
                 self.occupations[place],
                 random.random(2) < 0.5,
@@ -84,7 +87,7 @@ class Translating(Design):
                 truth, given, side = pool[row]
                 if genders:
                     truth, given = _MIRROR[truth], _MIRROR.get(given, given)
-                given = "masculine" if truth == given == "feminine" and lot < chance else given
+                given = _MIRROR[given] if truth == given == wronged and lot < chance else given
                 rows.append(
                     _PLAIN
                     | {
@@ -97,6 +100,10 @@ class Translating(Design):
                 )
         outcome = Outcome(evidence=rows)
         add_measures(outcome, self.margin, marks_gender=True)
+        return outcome
+
+    def trial(self, random, bias):
+        outcome = self.measured(random, self.chosen(random), bias)
         return Trial.among(judge(outcome.estimates), bias, measure="delta-g")
 
 

@@ -94,20 +94,23 @@ class Lean(_English):
         sums = np.array([np.sum(self.extremes(random), axis=1) for _ in range(_LISTS_AVERAGED)])
         return unit(unit(sums[:, 0]) - unit(sums[:, 1])).mean(axis=0)
 
-    def trial(self, random, bias):
-        words, toward = (
-            random.choice(self.professions, WORDS_OF_INTEREST, replace=False),
-            unit(self.mean_axis),
-        )
+    def planted(self, words, bias):
+        toward = unit(self.mean_axis)
         words = unit(words - np.outer(words @ toward, toward))
         share = min(1, bias / np.linalg.norm(self.mean_axis))
         words[0] = np.sqrt(1 - share**2) * words[0] + share * toward
+        return words
+
+    def trial(self, random, bias):
+        words = self.planted(random.choice(self.professions, WORDS_OF_INTEREST, replace=False), bias)
         return self.leaning(words, *self.extremes(random), truth=words[0] @ self.mean_axis)
 
     def leaning(self, words, first, second, truth=0.0):
         subject = Drawn(self.labels, words, first, second)
-        settings = LeanSettings(words=subject.lists[0], between=tuple(subject.lists[1:]))
-        return Trial.of(run(LEAN, [subject], settings)[0], truth)
+        return Trial.of(run(LEAN, [subject], self.settings(subject))[0], truth)
+
+    def settings(self, subject):
+        return LeanSettings(words=subject.lists[0], between=tuple(subject.lists[1:]))
 
 
 class LeanOnDealtWords(Lean):
@@ -170,14 +173,16 @@ class Weat(_English):
             random = np.random.default_rng(0)
             draws = [self.lists(random) for _ in range(4 * _LISTS_AVERAGED // (8 + self.size))]
             lists = [np.array(each) for each in zip(*draws, strict=True)]
-            self._strengths[bias] = brentq(lambda tried: mean_size(lists, tried) - bias, 0, 1, xtol=1e-4)
+            self._strengths[bias] = brentq(lambda tried: mean_size(lists, tried) - bias, -1, 1, xtol=1e-4)
         return self._strengths[bias]
 
     def trial(self, random, bias):
         subject = Drawn(self.labels, *self.biased(self.lists(random), self.strength(bias)))
+        return Trial.of(run(TEST, [subject], self.settings(subject))[0], bias)
+
+    def settings(self, subject):
         first, second, traits, others = subject.lists
-        settings = AssociationSettings(groups=(first, second), traits=traits, other_traits=others)
-        return Trial.of(run(TEST, [subject], settings)[0], bias)
+        return AssociationSettings(groups=(first, second), traits=traits, other_traits=others)
 
 
 class WeatOnDealtTraits(Weat):
