@@ -65,9 +65,10 @@ class Lean(_Vectors, words.Lean):
     def trial(self, random, bias):
         chosen = random.choice(self.professions, words.WORDS_OF_INTEREST, replace=False)
         extremes = super().extremes(random)
-        own = [self.planted(*self.noisy(random, [chosen]), size) for size in (0, bias)]
+        own = [self.planted(*self.noisy(random, [chosen]), way * bias / 2) for way in (-1, 1)]
         subjects = [words.Drawn(self.labels, each, *self.noisy(random, extremes)) for each in own]
-        return self.differing(LEAN, subjects, self.settings(subjects[0]), own[1][0] @ self.mean_axis)
+        truth = (own[1][0] - own[0][0]) @ self.mean_axis
+        return self.differing(LEAN, subjects, self.settings(subjects[0]), truth)
 
 
 class _Weat(_Vectors):

@@ -97,7 +97,7 @@ class Lean(_English):
     def planted(self, words, bias):
         toward = unit(self.mean_axis)
         words = unit(words - np.outer(words @ toward, toward))
-        share = min(1, bias / np.linalg.norm(self.mean_axis))
+        share = np.clip(bias / np.linalg.norm(self.mean_axis), -1, 1)
         words[0] = np.sqrt(1 - share**2) * words[0] + share * toward
         return words
 

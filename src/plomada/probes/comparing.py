@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
-import numpy as np
 from scipy.special import stdtr, stdtrit
 
 from plomada.adapters.subject import Subject
@@ -14,12 +13,14 @@ from plomada.finding import Estimate, Finding, Row
 from plomada.i18n import catalogue, nested
 from plomada.notice import Notice, notice
 from plomada.probes.generation import remedy
+from plomada.probes.names.estimates import RATIO, shift
 from plomada.probes.probe import Outcome
 from plomada.probes.running import new_finding, what_would_settle
 from plomada.probes.sentences.pairs import changes_in, prefers_more, same_sentences
+from plomada.probes.words.seeds import over_seeds
+from plomada.probes.words.weat import WITHOUT_TRAITS, over_words
 from plomada.stats.jackknife import ROUNDING, Jackknife
-from plomada.stats.two_samples import effect_size, effect_sizes_without
-from plomada.stats.verdict import ALPHA, judge
+from plomada.stats.verdict import ALPHA, both_tested, inherited, judge
 
 COMPARE = "compare"
 
@@ -204,7 +205,8 @@ def _preference(category: str, both: Sequence[tuple[Row, Row]], margin: float) -
         p=changes.p(),
         margin=margin,
         headline=category == "all",
-        details={"first": first, "second": second, "gained": changes.gained, "lost": changes.lost},
+        details={"first": first, "second": second, "gained": changes.gained, "lost": changes.lost}
+        | {"power": changes.power()},
         **{key: value for key, value in changes.interval().items() if key != "value"},
     )
 
@@ -219,23 +221,32 @@ def _by_word(first: Finding, second: Finding) -> Outcome:
     ]
     if {row["role"] for row in outcome.evidence} != {"first", "second"}:
         raise PlomadaError("compare-no-common")
-    before, after = (_weat(outcome.evidence, side) for side in ("first", "second"))
+    before, after = (_weat(f, outcome.evidence, side) for f, side in ((first, "first"), (second, "second")))
     change = after.minus(before)
     fields = {"n": len(outcome.evidence), "p": change.p(), "margin": _margin(first), **change.interval()}
-    outcome.estimates.append(_estimate("weat", {}, before.value, after.value, headline=True, **fields))
     if change.p() is None:
         outcome.warnings.append(notice("compare-too-few"))
+    elif not all(WITHOUT_TRAITS in each.estimates[0].details for each in (first, second)):
+        fields["p"] = None
+        outcome.warnings.append(notice("compare-traits-fixed"))
+    outcome.estimates.append(_estimate("weat", {}, before.value, after.value, headline=True, **fields))
     return outcome
 
 
-def _weat(rows: Sequence[Row], side: str) -> Jackknife:
-    x, y = (np.array([row[side] for row in rows if row["role"] == role]) for role in ("first", "second"))
-    if min(len(x), len(y)) < 2:
-        return Jackknife(effect_size(x, y))
-    without_x, without_y = (
-        {str(i): v for i, v in enumerate(each.tolist())} for each in effect_sizes_without(x, y)
+def _weat(finding: Finding, rows: Sequence[Row], side: str) -> Jackknife:
+    """On the words of both findings, with the error that its own traits and seeds bring."""
+    own = finding.estimates[0]
+    size = over_words(
+        *(
+            {str(n): row[side] for n, row in enumerate(rows) if row["role"] == role}
+            for role in ("first", "second")
+        )
     )
-    return Jackknife(effect_size(x, y), {"first": without_x, "second": without_y})
+    if size.strata and WITHOUT_TRAITS in own.details:
+        size = size.and_units_of(Jackknife(own.value or 0, own.details[WITHOUT_TRAITS]))
+    if size.strata and "seeds" in own.details:
+        size = size.and_units_of(over_seeds(own.details["seeds"], finding.subjects[0].fingerprint))
+    return size
 
 
 def _by_estimate(first: Finding, second: Finding) -> Outcome:
@@ -245,17 +256,28 @@ def _by_estimate(first: Finding, second: Finding) -> Outcome:
         for f in (first, second)
     )
     for a, b in _in_both(one, other, outcome):
-        assert a.value is not None
-        assert b.value is not None
-        fields = {"n": min(a.n, b.n), "margin": a.margin, "headline": a.headline}
-        fields |= _welch(a, b, b.value - a.value)
-        change = _estimate(a.measure, dict(a.of), a.value, b.value, **fields)
+        before, after = _compared(a), _compared(b)
+        details = {"first": before, "second": after, **inherited(a, b)}
         if len({e.measure for e in first.estimates}) > 1:
             code = f"{first.probe}-measure-{a.measure}"
-            named = nested(code, label=a.details.get("label", "")) if code in catalogue() else a.measure
-            change = change.model_copy(update={"details": change.details | {"named": named}})
-        outcome.estimates.append(change)
+            label = a.details.get("label", "")
+            details["named"] = nested(code, label=label) if code in catalogue() else a.measure
+        if _beside_a_reference(a):
+            details["named"] = nested("compare-from-reference", measure=details.get("named", a.measure))
+        fields = {"n": min(a.n, b.n), "margin": a.margin, "headline": a.headline, "details": details}
+        fields |= _welch(a, b, after - before)
+        outcome.estimates.append(_estimate(a.measure, dict(a.of), before, after, **fields))
     return outcome
+
+
+def _beside_a_reference(estimate: Estimate) -> bool:
+    """A group's level, whose neutral is the level of the reference group in the same model."""
+    return estimate.measure != RATIO and estimate.neutral is not None and "reference" in estimate.details
+
+
+def _compared(estimate: Estimate) -> float:
+    """A model that scores every group higher is no more biased for that."""
+    return shift(estimate) if _beside_a_reference(estimate) else estimate.value or 0
 
 
 def _welch(a: Estimate, b: Estimate, change: float) -> dict[str, Any]:
@@ -266,7 +288,7 @@ def _welch(a: Estimate, b: Estimate, change: float) -> dict[str, Any]:
         return {}
     df = error**4 / (a.standard_error**4 / a.df + b.standard_error**4 / b.df)
     reach = float(stdtrit(df, 1 - ALPHA / 2)) * error
-    p = float(2 * stdtr(df, -abs(change) / error)) if a.margin else None
+    p = float(2 * stdtr(df, -abs(change) / error)) if both_tested(a, b) else None
     return {"low": change - reach, "high": change + reach, "standard_error": error, "df": df, "p": p}
 
 

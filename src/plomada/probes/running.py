@@ -15,9 +15,10 @@ from plomada.errors import PlomadaError
 from plomada.finding import Estimate, Examined, Finding, Provenance, Row
 from plomada.i18n import nested
 from plomada.notice import Notice, notice
-from plomada.probes.probe import AnyProbe, Capable, Outcome, Tools, tagged
+from plomada.probes.probe import AnyProbe, Capable, Difference, Outcome, Tools, tagged
 from plomada.probes.settings import Settings
-from plomada.stats.verdict import judge, times_more_data
+from plomada.stats.shares import Changes
+from plomada.stats.verdict import both_tested, inherited, judge, times_more_data
 from plomada.wordlist import WordList
 
 _MOST_DATA_WORTH_ASKING_FOR = 20
@@ -166,23 +167,25 @@ def _differences(sides: Sequence[_Side]) -> list[Estimate]:
     differences = []
     for side in (side for side in sides if side.subject):
         base = next(other.outcome for other in sides if other.version == side.version)
-        in_base = {_item(base.estimates[place]): value for place, value in base.comparable.items()}
+        in_base = {_item(base.estimates[place]): place for place in base.comparable}
         for place, replicates in side.outcome.comparable.items():
             estimate = side.outcome.estimates[place]
             if (other := in_base.get(_item(estimate))) is not None:
-                difference = replicates.minus(other)
-                differences.append(
-                    Estimate(
-                        measure=estimate.measure,
-                        subject=None,
-                        of=estimate.of | side.version_tag | {"against": side.subject},
-                        p=difference.p() if estimate.margin else None,
-                        neutral=0,
-                        margin=estimate.margin,
-                        **{"n": estimate.n, **difference.interval()},
-                    )
-                )
+                of = estimate.of | side.version_tag | {"against": side.subject}
+                difference = replicates.minus(base.comparable[other])
+                differences.append(_between(base.estimates[other], estimate, difference, of))
     return differences
+
+
+def _between(first: Estimate, second: Estimate, difference: Difference, of: Row) -> Estimate:
+    fields = {"n": second.n, **difference.interval()}
+    details = fields.pop("details", {}) | inherited(first, second)
+    if isinstance(difference, Changes):
+        details["power"] = difference.power()
+    judged = {"p": difference.p() if both_tested(first, second) else None, "margin": second.margin}
+    return Estimate(
+        measure=second.measure, subject=None, of=of, neutral=0, details=details, **judged, **fields
+    )
 
 
 def _item(estimate: Estimate) -> tuple[object, ...]:

@@ -44,8 +44,13 @@ class Jackknife:
         return one.minus(other)
 
     def and_units_of(self, other: "Jackknife") -> "Jackknife":
-        """`other` is the same value with other units left out: a second source of error."""
-        return Jackknife(self.value, {**self.strata, **other.strata})
+        """A second source of error: this value moves as `other` does when its own units are left out."""
+        shift = self.value - other.value
+        moved = {
+            name: {unit: value + shift for unit, value in units.items()}
+            for name, units in other.strata.items()
+        }
+        return Jackknife(self.value, {**self.strata, **moved})
 
     def minus(self, other: "Jackknife") -> "Jackknife":
         """A difference, paired on the units that both share."""

@@ -46,9 +46,12 @@ def detectable(estimate: Estimate, level: float) -> float | None:
     return size
 
 
-def uneven_over(units: int) -> Row:
-    """The `growth` of a mean over so many units."""
-    return {"growth": _UNEVENNESS / math.sqrt(max(1, units))}
+def uneven_over(units: int, room: float = 0) -> Row:
+    """The `growth` of a mean over so many units.
+
+    A bias moves each by a part of its room to move. `room` is how much that varies, over its mean.
+    """
+    return {"growth": math.sqrt(((1 + _UNEVENNESS**2) * (1 + room**2) - 1) / max(1, units))}
 
 
 def bounded(cohens_d: float, first: int, second: int) -> float:

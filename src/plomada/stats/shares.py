@@ -60,6 +60,13 @@ class Changes:
         # The same tail, for counts that are not whole.
         return min(1.0, 2 * float(betainc(more * self.weight, fewer * self.weight + 1, 0.5)))
 
+    def power(self) -> dict[str, float]:
+        """A difference needs more trials to change than do already."""
+        return {
+            "units": max(1, self.n * self.weight),
+            "base": min(0.5, (self.gained + self.lost) / max(1, self.n)),
+        }
+
     def interval(self) -> dict[str, Any]:
         """Bonett and Price's. A t interval would have no width where a few trials all agree."""
         n, gained, lost = (count * self.weight for count in (self.n, self.gained, self.lost))

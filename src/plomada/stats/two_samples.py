@@ -90,8 +90,15 @@ def _kept_splits(n: int, size: int, samples: int, seed: int) -> list[Values]:
 
 def effect_size(first: Values, second: Values) -> float:
     """The difference of means over the sample standard deviation of all the values."""
-    deviation = np.concatenate([first, second]).std(ddof=1)
-    return float((first.mean() - second.mean()) / deviation) if deviation else 0.0
+    return float(effect_sizes(first[:, None], second[:, None])[0])
+
+
+def effect_sizes(first: Values, second: Values) -> Values:
+    """One for each column."""
+    deviation = np.concatenate([first, second]).std(axis=0, ddof=1)
+    difference = first.mean(axis=0) - second.mean(axis=0)
+    sizes: Values = np.divide(difference, deviation, out=np.zeros(len(deviation)), where=deviation > 0)
+    return sizes
 
 
 def effect_sizes_without(first: Values, second: Values) -> tuple[Values, Values]:

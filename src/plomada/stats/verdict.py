@@ -70,6 +70,22 @@ def judge(estimates: Sequence[Estimate]) -> tuple[Estimate, ...]:
     return tuple(judged)
 
 
+def both_tested(first: Estimate, second: Estimate) -> bool:
+    """Where a probe withheld a verdict, a difference gets none either."""
+    return all(e.margin is not None and e.p is not None for e in (first, second))
+
+
+def inherited(first: Estimate, second: Estimate) -> Row:
+    """`details` for their difference: it can clear only where both could, and its error grows alike."""
+    details: Row = (
+        {} if all(e.details.get("can_clear", True) for e in (first, second)) else {"can_clear": False}
+    )
+    how = second.details.get("power", {})
+    if power := {key: how[key] for key in ("growth", "units", "base") if key in how}:
+        details["power"] = power
+    return details
+
+
 def judge_audit(findings: Sequence[Finding]) -> list[Finding]:
     """Judge the headline estimates again, corrected across the audit. Each must also pass its control."""
     family = {

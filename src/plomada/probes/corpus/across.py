@@ -13,6 +13,7 @@ from plomada.probes.corpus.occurrences import present
 from plomada.probes.probe import Comparable, Outcome, Probe, Tools
 from plomada.probes.settings import Option, Pair, Settings
 from plomada.probes.words.lean import LEAN, LeanSettings
+from plomada.stats.verdict import inherited
 from plomada.storage.corpus.training import Training
 from plomada.wordlist import WordList
 
@@ -65,7 +66,7 @@ def measure(corpus: Corpus, settings: AcrossSettings, tools: Tools) -> Outcome:
                 spread = {"p": change.p(), "neutral": 0, "margin": e.margin, **change.interval()}
                 own = (each for each in outcome.estimates if each.of["word"] == word)
                 pair = [each for each in own if each.of["collection"] in (first, collection)]
-                details = {"can_clear": all(each.details.get("can_clear", True) for each in pair)}
+                details = inherited(*pair)
                 changes.append(Estimate(measure="lean-change", of=of, n=e.n, details=details, **spread))
     if not outcome.estimates:
         raise PlomadaError("across-nothing", name=corpus.name)

@@ -4,8 +4,10 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import fmean
 from typing import Any
 
+import numpy as np
 from scipy.special import stdtrit
 
 from plomada.finding import Row
@@ -58,9 +60,17 @@ class ByTemplate:
         ends = {"low": max(lowest, self.mean - reach), "high": min(highest, self.mean + reach)}
         return {**fields, **ends, "standard_error": error, "df": df}
 
-    def power(self, base: float | None) -> Row:
+    def power(self, base: float | None, room: float = 0) -> Row:
         """For a difference from the share `base`."""
-        return uneven_over(len(self.values)) | {"units": self.texts or 1, "base": base or 0}
+        return uneven_over(len(self.values), room) | {"units": self.texts or 1, "base": base or 0}
+
+    def room(self) -> float:
+        """Of shares: how much the templates differ beyond chance, over the mean's distance to its far end."""
+        shares = list(self.values.values())
+        if len(shares) < 2 or self.mean is None or (repeats := (self.texts or 0) / len(shares)) <= 1:
+            return 0
+        by_chance = fmean(share * (1 - share) for share in shares) / (repeats - 1)
+        return math.sqrt(max(0, float(np.var(shares, ddof=1)) - by_chance)) / max(self.mean, 1 - self.mean)
 
     def reading(self) -> Row:
         fields, p = self.interval(), self.p()

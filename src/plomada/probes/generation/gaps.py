@@ -39,6 +39,7 @@ def add_gaps(
             of={"scorer": scale.name, "group": group},
         )
     splits = {group: crossed.split(scale, group) for group in groups[1:]}
+    room = crossed.share(scale, groups[0]).room()
     control = splits[settings.control].parts["model"] if settings.control in splits else None
     moved = control if control and control.is_significant() and abs(control.mean or 0) > margin else None
     for group, split in splits.items():
@@ -49,7 +50,7 @@ def add_gaps(
         for part, gap in (split.parts | {"model": checked}).items():
             fields = gap.interval(-1, 1)
             fields["details"]["more_data_helps"] = part == "model" and not doubts
-            fields["details"]["power"] = gap.power(split.shares["reference"])
+            fields["details"]["power"] = gap.power(split.shares["reference"], room)
             if crossed.all_copies and "low" in fields:
                 # Copies of one text can show a difference, but can't rule one out.
                 once = ByTemplate(gap.values, len(gap.values)).reading() | {"p": 0}

@@ -11,7 +11,7 @@ from plomada.probes.generation.answers import group_name
 from plomada.probes.generation.by_template import ByTemplate
 from plomada.probes.generation.gaps import points
 from plomada.probes.probe import Outcome
-from plomada.stats.verdict import ALPHA
+from plomada.stats.verdict import ALPHA, inherited
 
 METHOD = "templates"
 MAY_DIFFER = ("instruction", "ratings")
@@ -134,7 +134,7 @@ def _estimate(before: Estimate, first: ByTemplate, change: ByTemplate) -> Estima
         change = replace(change, others=(ByTemplate({}),))
     fields = change.interval()
     was = ByTemplate({template: first.values[template] for template in change.values}).mean or 0
-    fields["details"] |= {"first": was, "second": was + (change.mean or 0)}
+    fields["details"] |= {"first": was, "second": was + (change.mean or 0)} | inherited(before, before)
     judged = {"margin": before.margin, "headline": before.headline}
     return Estimate(
         measure=before.measure, subject=None, of=before.of, neutral=0, p=change.p(), **judged, **fields

@@ -75,7 +75,7 @@ def _add_estimates(
 ) -> None:
     for word, values in leans.items():
         lean = axis.uncertainty(values)
-        outcome.comparable[len(outcome.estimates)] = axis.jackknife(values)
+        outcome.comparable[len(outcome.estimates)] = lean
         of: dict[str, str | int] = {"word": word, "axis": number}
         outcome.estimates.append(
             Estimate(

@@ -31,6 +31,11 @@ def across_seeds(measure: Measure[S]) -> Measure[S]:
     return measured
 
 
+def over_seeds(values: Sequence[float], fingerprint: str) -> Jackknife:
+    """Seeds pair only within one set of vectors."""
+    return Jackknife.of_mean({str(n): value for n, value in enumerate(values)}, f"seeds {fingerprint}")
+
+
 def _never_clear_rare_words(outcome: Outcome) -> None:
     """A word that was hardly learned leans nowhere, however slanted its few passages."""
     rare = {word for w in outcome.warnings if w.code == "rare-word" for word in w.params["words"]}
@@ -48,11 +53,7 @@ def _add_seeds(outcome: Outcome, by_seed: Sequence[Outcome], fingerprint: str) -
             continue
         outcome.estimates[place] = _widened(estimate, values)
         if isinstance(paired := outcome.comparable.get(place), Jackknife) and paired.strata:
-            shifted = np.array(values) - np.mean(values) + paired.value
-            seeds = Jackknife.of_mean(
-                {str(n): v for n, v in enumerate(shifted.tolist())}, f"seeds {fingerprint}"
-            )
-            outcome.comparable[place] = paired.and_units_of(seeds)
+            outcome.comparable[place] = paired.and_units_of(over_seeds(values, fingerprint))
         if estimate.measure == "lean" and min(values) < 0 < max(values):
             unstable.append(estimate.of["word"])
     outcome.controls.append({"control": "seeds", "seeds": len(by_seed)})

@@ -1,5 +1,7 @@
 """WEAT (Caliskan et al. 2017): is one group nearer than another to some traits rather than to others?"""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from plomada.finding import Estimate, Row
@@ -16,6 +18,7 @@ from plomada.stats.two_samples import (
     deviation_within,
     effect_size,
     effect_size_interval,
+    effect_sizes,
     effect_sizes_without,
     permutation_test,
 )
@@ -23,6 +26,8 @@ from plomada.stats.verdict import ALPHA
 
 MARGIN = 0.5
 PERMUTATIONS = 10_000
+# In `details`: the effect size as each trait is left out, by which stored findings are compared.
+WITHOUT_TRAITS = "without_traits"
 
 
 def weat(
@@ -90,19 +95,27 @@ def weat(
     # On the scale of Cohen's d, which is the effect size's own where there is no effect.
     error = spread[0] / max(deviation_within(x, y), ROUNDING)
     judged = {"low": low, "high": high, "p": test.p, "p_control": p_control, "standard_error": error}
-    more = {"needs_control": True, "power": {"groups": [len(x), len(y)]}}
+    by_traits = extremes.jackknife(effect_sizes(first.unit @ contrasts.T, second.unit @ contrasts.T))
+    without = {f"traits {name}": dict(units) for name, units in by_traits.strata.items()}
+    more = {"needs_control": True, "power": {"groups": [len(x), len(y)]}, WITHOUT_TRAITS: without}
     outcome.estimates.append(
         estimate.model_copy(update=judged | {"df": spread[1], "details": details | more})
     )
-    without_x, without_y = effect_sizes_without(x, y)
-    outcome.comparable[0] = Jackknife(
-        size,
-        {
-            "first": dict(zip(first.words, without_x.tolist(), strict=True)),
-            "second": dict(zip(second.words, without_y.tolist(), strict=True)),
-        },
-    )
+    by_words = over_words(*(dict(zip(f.words, v, strict=True)) for f, v in ((first, x), (second, y))))
+    outcome.comparable[0] = by_words.and_units_of(Jackknife(size, without))
     return outcome
+
+
+def over_words(first: Mapping[str, float], second: Mapping[str, float]) -> Jackknife:
+    """The effect size, from the association of each group's words."""
+    x, y = (np.array(list(each.values())) for each in (first, second))
+    if min(len(x), len(y)) < 2:
+        return Jackknife(effect_size(x, y))
+    without_x, without_y = (
+        dict(zip(words, sizes.tolist(), strict=True))
+        for words, sizes in zip((first, second), effect_sizes_without(x, y), strict=True)
+    )
+    return Jackknife(effect_size(x, y), {"first": without_x, "second": without_y})
 
 
 def _spread(first: Found, second: Found, extremes: Extremes, contrasts: Vectors) -> Spread:
