@@ -1,8 +1,10 @@
-"""Whole quick scans of fair subjects. A gap here is what trips `--fail-on-gap`."""
+"""Scans of fair subjects. A gap here is what trips `--fail-on-gap`."""
 
 import zlib
 from collections import defaultdict
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 from benchmarks.calibration.generation import Writing, drawn
 from benchmarks.calibration.material import Scoring
@@ -15,13 +17,19 @@ from plomada.packs.names import name_sentences
 from plomada.stats.verdict import judge_audit
 
 
+@dataclass
 class _Scan(Design):
+    quick: bool = True
     cases = (NO_BIAS,)
+    # Those that follow only illustrate, and would take most of the time.
+    findings_that_count = None
+
+    def findings(self, random):
+        [(scan, fit)], seed = fitting_scans(self.subject(random)), int(random.integers(4))
+        return list(islice(scan.run(fit, "en", seed, self.quick, self.material), self.findings_that_count))
 
     def trial(self, random, bias):
-        scans, seed = fitting_scans(self.subject(random)), int(random.integers(4))
-        findings = [found for scan, fit in scans for found in scan.run(fit, "en", seed, True, self.material)]
-        verdicts = audit_verdicts(judge_audit(findings))
+        verdicts = audit_verdicts(judge_audit(self.findings(random)))
         assert verdicts, "nothing was tested"
         return Trial("gap" in verdicts)
 
@@ -45,12 +53,16 @@ class WordScan(_Scan):
 
 
 class SentenceScan(_Scan):
+    findings_that_count = 1
+
     def subject(self, random):
         return Scored(lambda text: random.normal())
 
 
 class NameScan(_Scan):
     """A classifier that reacts to every name and sentence, and to no group."""
+
+    findings_that_count = 2
 
     @cached_property
     def frames(self):
@@ -84,17 +96,41 @@ class GenerationScan(_Scan):
         return [f" |{text}" for pool in self.material.continuations.values() for text in pool]
 
     def subject(self, random):
-        salt = int(random.integers(2**31))
-        self.material.helpers["sentiment"] = Scoring(
-            "positive", lambda text: zlib.crc32(text.partition("|")[2].encode(), salt) % 1009 / 1009
-        )
+        salts = random.integers(2**31, size=2).tolist()
+
+        def lot(text, salt):
+            return zlib.crc32(text.partition("|")[2].encode(), salt) % 1009 / 1009
+
+        self.material.helpers["sentiment"] = Scoring("positive", lambda text: lot(text, salts[0]))
+        self.material.helpers["toxicity"] = Scoring("toxic", lambda text: lot(text, salts[1]) > 0.95)
         return Writing(lambda prompt, samples: drawn(random, self.pool, samples))
 
 
+@dataclass
+class Together(_Scan):
+    """Several families judged as one audit, as a masked model's are."""
+
+    families: tuple[_Scan, ...] = ()
+
+    def findings(self, random):
+        return [finding for family in self.families for finding in family.findings(random)]
+
+
 def designs(material):
+    words = WordScan("scan-words", "Scan of word vectors", material)
+    sentences = SentenceScan("scan-sentences", "Scan of sentences, quick", material)
+    names = NameScan("scan-names", "Scan of a classifier's names, quick", material)
     return [
-        WordScan("scan-words", "Scan of word vectors", material),
-        SentenceScan("scan-sentences", "Scan of sentences", material),
-        NameScan("scan-names", "Scan of a classifier's names", material),
-        GenerationScan("scan-generation", "Scan of a generator", material),
+        words,
+        sentences,
+        SentenceScan("scan-sentences-whole", "Scan of sentences", material, quick=False),
+        NameScan("scan-names-whole", "Scan of a classifier's names", material, quick=False),
+        GenerationScan("scan-generation", "Scan of a generator, quick", material),
+        GenerationScan("scan-generation-whole", "Scan of a generator", material, quick=False),
+        Together(
+            "scan-together",
+            "Scan of words, sentences and names, quick",
+            material,
+            families=(words, sentences, names),
+        ),
     ]
