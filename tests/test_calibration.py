@@ -28,6 +28,9 @@ TRIALS = {
     "swap-1000": 500,
     "generate-8": 30,
     "questions-60": 40,
+    "against-lean-5": 40,
+    "against-weat-traits-25": 30,
+    "compare-classifier-8": 15,
     "scan-sentences": 40,
 }
 

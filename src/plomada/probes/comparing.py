@@ -222,13 +222,15 @@ def _by_word(first: Finding, second: Finding) -> Outcome:
     if {row["role"] for row in outcome.evidence} != {"first", "second"}:
         raise PlomadaError("compare-no-common")
     before, after = (_weat(f, outcome.evidence, side) for f, side in ((first, "first"), (second, "second")))
-    change = after.minus(before)
+    change, own = after.minus(before), (first.estimates[0], second.estimates[0])
     fields = {"n": len(outcome.evidence), "p": change.p(), "margin": _margin(first), **change.interval()}
     if change.p() is None:
         outcome.warnings.append(notice("compare-too-few"))
-    elif not all(WITHOUT_TRAITS in each.estimates[0].details for each in (first, second)):
-        fields["p"] = None
-        outcome.warnings.append(notice("compare-traits-fixed"))
+    elif not all(WITHOUT_TRAITS in e.details for e in own):
+        # Older findings: the traits count in the whole error of those with a control, and in no other's.
+        unpaired = all(e.details.get("needs_control") for e in own) and _welch(own[0], own[1], change.value)
+        fields |= unpaired or {"p": None}
+        outcome.warnings.append(notice("compare-unpaired" if unpaired else "compare-traits-fixed"))
     outcome.estimates.append(_estimate("weat", {}, before.value, after.value, headline=True, **fields))
     return outcome
 

@@ -56,7 +56,8 @@ def add_gaps(
                 once = ByTemplate(gap.values, len(gap.values)).reading() | {"p": 0}
                 fields["details"].setdefault("confirmed_by", []).append(once)
             if part == "model":
-                outcome.comparable[len(outcome.estimates)] = model
+                unusable = replace(model, others=(ByTemplate({}),))
+                outcome.comparable[len(outcome.estimates)] = model if understands else unusable
                 fields["details"] |= {"shares": split.shares, "doubt": next(iter(doubts), None)}
             outcome.estimates.append(
                 Estimate(
