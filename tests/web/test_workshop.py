@@ -4,6 +4,7 @@ import re
 import threading
 import time
 import weakref
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -17,10 +18,12 @@ import plomada
 from plomada.adapters.hub_cache import copies
 from plomada.adapters.residents import Budget
 from plomada.errors import PlomadaError
+from plomada.notice import PlomadaWarning
 from plomada.web.workshop import Workshop
 from plomada.workspace import Workspace
 from tests.fakes.openai import FakeOpenAI
 from tests.made_corpora import MEN, WOMEN, slanted
+from tests.made_models import made_model
 from tests.web.conftest import assert_accessible, hosting
 
 LEAN = {"words": ["nurse"], "between": [["she", "woman", "mother"], ["he", "man", "father"]]}
@@ -438,6 +441,22 @@ def test_the_hosts_shared_finding_hides_their_paths(room, planted):
     shared = room.join("Ana").get("/room/shared/1/download.json")
     assert shared.json()["estimates"]
     assert str(planted.parent) not in shared.text
+
+
+def test_a_participants_project_hides_the_hosts_folders_and_finds_its_model_again(room, tmp_path):
+    for part in made_model("masked"):
+        part.save_pretrained(folder := tmp_path / SECRET)
+    plomada.subjects.add(folder, name="lent")
+    ana, home = room.join("Ana"), {"workspace": tmp_path / "home"}
+    asked = {"subject": "lent", "between": [["she", "woman"], ["he", "man"]], "name": "flat"}
+    assert ana.post("/api/v1/words/debias", json=asked).is_success
+    (file := tmp_path / "p").write_bytes(ana.get("/project/export").content)
+    with zipfile.ZipFile(file) as project:
+        assert not any(SECRET.encode() in project.read(name) for name in project.namelist())
+    with pytest.warns(PlomadaWarning, match="“flat” needs the folder “lent”"):
+        plomada.project.restore(file, **home)
+    plomada.subjects.add(folder, **home)
+    assert plomada.load("flat", **home).vector("nurse").any()
 
 
 def test_a_runaway_query_is_stopped(room, monkeypatch):

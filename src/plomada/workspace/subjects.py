@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from plomada.adapters.debiased import fingerprint_upon
@@ -50,6 +51,16 @@ def hub_reference(recipe: Recipe) -> str | None:
     return f"{files['location']}@{files['revision']}" if files.get("revision") else None
 
 
+def model_folder(recipe: Recipe) -> str | None:
+    """The folder outside the workspace that it rests on."""
+    return None if hub_reference(recipe) else foundation(recipe).get("files", {}).get("location")
+
+
+def relocate(db: sqlite3.Connection, name: str, recipe: Recipe, files: dict[str, Any]) -> None:
+    foundation(recipe)["files"] |= files
+    db.execute("UPDATE subjects SET recipe = ? WHERE name = ?", [json.dumps(recipe), name])
+
+
 class SavedSubjects:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -75,7 +86,8 @@ class SavedSubjects:
                 # The same model in another folder, as after moving to another machine.
                 moved = (subject.source, json.dumps(subject.recipe), subject.name)
                 db.execute("UPDATE subjects SET source = ?, recipe = ? WHERE name = ?", moved)
-                _move_copies(db, subject)
+            if "files" in subject.recipe:
+                _move_copies(db, subject, only_lost=not taken)
 
     def remove(self, name: str) -> None:
         with self._database.transaction(urgent=True) as db:
@@ -88,10 +100,12 @@ class SavedSubjects:
         ]
 
 
-def _move_copies(db: sqlite3.Connection, model: SavedSubject) -> None:
+def _move_copies(db: sqlite3.Connection, model: SavedSubject, only_lost: bool) -> None:
     """Debiased copies are known by their fingerprints: the old folder may hold another model by now."""
     for name, fingerprint, stored in db.execute("SELECT name, fingerprint, recipe FROM subjects").fetchall():
         recipe = json.loads(stored)
         if recipe["adapter"] == "debiased" and fingerprint_upon(model.fingerprint, recipe) == fingerprint:
-            foundation(recipe)["files"] = model.recipe["files"]
-            db.execute("UPDATE subjects SET recipe = ? WHERE name = ?", [json.dumps(recipe), name])
+            # A participant's project names the host's model, but not its place.
+            is_lost = (folder := model_folder(recipe)) and not Path(folder).is_absolute()
+            if is_lost or not only_lost:
+                relocate(db, name, recipe, model.recipe["files"])

@@ -38,7 +38,8 @@ def overview(visit: Visiting, deleted: str = "", restored: str = "") -> Response
 
 @router.get("/export")
 def export(visit: Visiting) -> Response:
-    pieces = Packing(visit.workspace.folder).pieces()
+    host = visit.workspace.host
+    pieces = Packing(visit.workspace.folder, host.subjects.all() if host else None).pieces()
     # What fails at the start can still be explained on a page.
     first = next(pieces)
     headers = attachment(visit.t("project-file-name", date=date.today().isoformat()))

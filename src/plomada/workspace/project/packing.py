@@ -7,7 +7,7 @@ import io
 import json
 import sqlite3
 import zipfile
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, closing
 from importlib.metadata import version
 from pathlib import Path
@@ -21,7 +21,7 @@ from plomada.storage.vector_origins import copied_from_files
 from plomada.workspace.database import SECONDS_TO_WAIT_FOR_A_WRITER, now
 from plomada.workspace.project import layout
 from plomada.workspace.project.contents import Contents
-from plomada.workspace.subjects import stored_item
+from plomada.workspace.subjects import SavedSubject, model_folder, relocate, stored_item
 
 _PIECE = 1 << 20
 # What Plomada makes again by itself.
@@ -44,11 +44,11 @@ class _Outbox(io.RawIOBase):
 
 
 class Packing:
-    """`contents` is complete once `pieces` has run out."""
+    """`contents` is complete once `pieces` has run out. A participant's is given the subjects `lent` them."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, lent: Sequence[SavedSubject] | None = None) -> None:
         self.contents = Contents()
-        self._root = root
+        self._root, self._lent = root, lent
         self._files: dict[str, int] = {}
         self._borrowed: list[str] = []
         self._outbox = _Outbox()
@@ -94,6 +94,8 @@ class Packing:
             if lost := [name for name, item in named.items() if item not in packed]:
                 main.executemany("DELETE FROM subjects WHERE name = ?", [[name] for name in lost])
                 self.contents.warnings.append(notice("project-left-out", len(lost), names=lost))
+            if self._lent is not None:
+                _hide_folders(main, self._lent)
             self.contents.count(main)
             yield from self._database(main, folder / layout.MAIN)
 
@@ -143,6 +145,14 @@ class Packing:
         ours = (*layout.SHELVES, *_PASSING, layout.PEOPLE, *(name.split("/")[0] for name in layout.DATABASES))
         names = (path.name for path in self._root.glob("[!.]*"))
         return sorted(name for name in names if name.removesuffix("-journal") not in ours)
+
+
+def _hide_folders(main: sqlite3.Connection, lent: Sequence[SavedSubject]) -> None:
+    """A debiased copy may rest on a folder of the host's, which goes by the name that the room knows."""
+    called = {model_folder(each.recipe): each.name for each in reversed(lent)}
+    for name, stored in main.execute("SELECT name, recipe FROM subjects").fetchall():
+        if folder := model_folder(recipe := json.loads(stored)):
+            relocate(main, name, recipe, {"location": called.get(folder, name)})
 
 
 def _snapshot(folder: Path, name: str) -> sqlite3.Connection | None:
