@@ -177,6 +177,23 @@ def test_restoring_adds_to_other_work_and_a_second_time_adds_nothing(made, plant
     assert held(workspace.folder) == once
 
 
+def test_restored_pages_follow_a_subject_that_was_renamed(copy, planted, tmp_path):
+    own = "/words/near?subject={}&against=fairer&against={}&words=toy#result"
+    person = next(copy.glob("people/*")).relative_to(copy)
+    for folder in (copy, copy / person):
+        workspace = Workspace(folder)
+        workspace.notebook.keep([Workspace().notebook.entries()[0].finding], link=own.format("toy", "toy"))
+        workspace.guide.write({"subject": "toy", "word": "toy"})
+    plomada.project.export(tmp_path / "p")
+    plomada.subjects.add(planted, name="toy", workspace=tmp_path / "new")
+    for _ in range(2):
+        plomada.project.restore(tmp_path / "p", workspace=tmp_path / "new")
+        for restored in (Workspace(tmp_path / "new"), Workspace(tmp_path / "new" / person)):
+            links = [kept.link for kept in restored.notebook.entries() if kept.link]
+            assert links == [own.format("toy+%282%29", "toy+%282%29")]
+            assert restored.guide.read() == {"subject": "toy (2)", "word": "toy"}
+
+
 def test_an_older_copy_brings_back_what_was_deleted_and_undoes_nothing(made, copy):
     plomada.subjects.remove("texts")
     plomada.lists.add("oficios=juez")
