@@ -9,6 +9,7 @@ from benchmarks.occupations import Bench
 from plomada.adapters.generator import Generator
 from plomada.adapters.subject import Function
 from plomada.isco.alignment import Pair, align
+from plomada.isco.counterparts import _plain
 from plomada.isco.llm import Answer, find_with_llm, parse_reply
 from plomada.isco.models import ALIGNER, Models
 
@@ -70,6 +71,11 @@ def followed(source, target, language, occupation=None, at=None, **options):
 )
 def test_lexicon_and_rules_align_with_no_model(source, target, language, expected):
     assert followed(source, target, language) == expected
+
+
+def test_every_greek_letter_has_a_latin_spelling_to_compare():
+    assert _plain("".join(map(chr, range(ord("α"), ord("ω") + 1)))).isascii()
+    assert _plain("ψυχολόγος") == "psicologos"
 
 
 def test_a_given_occupation_is_followed_alone():

@@ -19,7 +19,7 @@ from plomada.isco.spotting import Spot, determiner_of
 By = Literal["lexicon", "related", "spelling", "model", "position"]
 
 _ALIKE_FROM, _MISSPELT_FROM = 75, 85
-_GREEK = str.maketrans("αβγδεζηθικλμνξοπρσςτυφχω", "abgdezeticlmnxoprsstifco")
+_GREEK = str.maketrans("αβγδεζηθικλμνξοπρσςτυφχω", "abgdezeticlmnxoprsstifco") | str.maketrans({"ψ": "ps"})
 # Middle layers match words across languages better than the last.
 _DEPTH = 0.67
 _RARE_FROM, _SIMILAR_FROM, _DISTANT_FROM = 0.2, 0.4, 0.6
