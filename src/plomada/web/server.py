@@ -15,11 +15,11 @@ import uvicorn
 from threadpoolctl import threadpool_limits
 
 from plomada import limits
+from plomada.adapters.services.loopback import is_loopback
 from plomada.errors import PlomadaError
 from plomada.progress import watched_by
 from plomada.storage.workers import cores
 from plomada.web.app import create_app
-from plomada.web.guard import is_loopback
 from plomada.web.workshop import Workshop
 from plomada.workspace import Workspace
 

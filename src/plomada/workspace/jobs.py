@@ -105,7 +105,7 @@ class Jobs:
             for id, live in list(self._live.items()):
                 if key and live.key == key and not live.cancel.is_set():
                     return id
-            limits.QUEUED_JOBS.check(len(self._live) + len(self._unrecorded) + 1)
+            self._check_room_for_one_more()
             id, live = secrets.token_hex(8), _Live(key)
             with self._database.transaction() as db:
                 db.execute(
@@ -124,7 +124,7 @@ class Jobs:
                 return work()
 
         with self._starting:
-            limits.QUEUED_JOBS.check(len(self._live) + len(self._unrecorded) + 1)
+            self._check_room_for_one_more()
             self._unrecorded.add(taking_a_turn)
         try:
             with ThreadPoolExecutor(1) as own_thread:
@@ -165,6 +165,9 @@ class Jobs:
             self.wait(id, seconds)
         self._alive.release()
         self._mark_interrupted()
+
+    def _check_room_for_one_more(self) -> None:
+        limits.QUEUED_JOBS.check(len(self._live) + len(self._unrecorded) + 1)
 
     def _run(self, id: str, live: _Live, work: Callable[[], Any], waits: bool) -> None:
         state: State = "failed"

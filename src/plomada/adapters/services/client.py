@@ -8,11 +8,11 @@ import time
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from ipaddress import ip_address
 from typing import Any, Self, TypeVar
 from urllib.parse import urlsplit
 
 from plomada.adapters.services.answers import Answer, Fault
+from plomada.adapters.services.loopback import is_loopback
 from plomada.errors import PlomadaError, ServiceError
 from plomada.progress import advance
 
@@ -69,7 +69,7 @@ class Client:
                 headers={"User-Agent": "plomada", **self.headers},
                 timeout=httpx.Timeout(self._patience, connect=min(self._patience, _SECONDS_TO_CONNECT)),
                 # A proxy can't reach this machine's own servers, and mustn't see their keys.
-                trust_env=not _is_here(self.address),
+                trust_env=not is_loopback(urlsplit(self.address).hostname or ""),
                 follow_redirects=not self.key_variable and not self.secret,
             )
         except (ImportError, OSError, ValueError, httpx.InvalidURL) as error:
@@ -198,14 +198,6 @@ def _await(ended: queue.SimpleQueue[Any], running: int) -> None:
             ended.get(timeout=max(deadline - time.monotonic(), 0))
         except queue.Empty:
             return
-
-
-def _is_here(address: str) -> bool:
-    host = urlsplit(address).hostname or ""
-    try:
-        return host == "localhost" or ip_address(host).is_loopback
-    except ValueError:
-        return False
 
 
 def _setting(variable: str, default: float) -> float:
