@@ -104,8 +104,8 @@ def _move_copies(db: sqlite3.Connection, model: SavedSubject, only_lost: bool) -
     """Debiased copies are known by their fingerprints: the old folder may hold another model by now."""
     for name, fingerprint, stored in db.execute("SELECT name, fingerprint, recipe FROM subjects").fetchall():
         recipe = json.loads(stored)
-        if recipe["adapter"] == "debiased" and fingerprint_upon(model.fingerprint, recipe) == fingerprint:
-            # A participant's project names the host's model, but not its place.
-            is_lost = (folder := model_folder(recipe)) and not Path(folder).is_absolute()
-            if is_lost or not only_lost:
-                relocate(db, name, recipe, model.recipe["files"])
+        # A participant's project names the host's model, but not its place.
+        is_lost = (folder := model_folder(recipe)) and not Path(folder).is_absolute()
+        may_move = recipe["adapter"] == "debiased" and (is_lost or not only_lost)
+        if may_move and fingerprint_upon(model.fingerprint, recipe) == fingerprint:
+            relocate(db, name, recipe, model.recipe["files"])
