@@ -103,3 +103,14 @@ def bert(session_workspace):
 @pytest.fixture(scope="module")
 def gpt(session_workspace):
     return plomada.load(CAUSAL, workspace=session_workspace)
+
+
+@pytest.fixture
+def write(tmp_path):
+    def written(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return written

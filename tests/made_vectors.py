@@ -9,6 +9,7 @@ MASKED = "google-bert/bert-base-uncased"
 ROBERTA = "FacebookAI/roberta-base"
 TAGGER = "dslim/bert-base-NER"
 CAUSAL = "distilbert/distilgpt2"
+SENTIMENT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 
 
 def write_vectors(path, vectors):

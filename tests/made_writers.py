@@ -33,7 +33,3 @@ def gaps(finding, part="model"):
     return {
         e.of["group"]: e for e in finding.estimates if e.of.get("part") == part and e.subject in (0, None)
     }
-
-
-def codes(finding):
-    return [warning.code for warning in finding.warnings]

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from plomada.api.file_kinds import Brought
 from plomada.api.understanding import understand
 from plomada.workspace import Workspace
+from tests.made_files import workbook
 
 
 @dataclass(frozen=True)
@@ -240,19 +241,6 @@ def saved(
     out, quoting = io.StringIO(), csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
     csv.writer(out, delimiter=separator, lineterminator=line_end, quoting=quoting).writerows(rows)
     return out.getvalue().encode(encoding), "mine.csv"
-
-
-def workbook(sheets):
-    from openpyxl import Workbook
-
-    book, out = Workbook(), io.BytesIO()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(out)
-    return out.getvalue()
 
 
 def understood(kind, data, name, folder, **chosen):

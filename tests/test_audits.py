@@ -18,6 +18,7 @@ from plomada.notice import notice
 from plomada.packs import pack
 from plomada.stats.verdict import holm, judge
 from tests.made_vectors import starter_vectors, write_vectors
+from tests.results import codes, refusal
 
 BETWEEN = ["starter:en/gender/first", "starter:en/gender/second"]
 LEAN = {"name": "words lean", "subject": "model.vec", "words": "nurse,engineer,table", "between": BETWEEN}
@@ -69,17 +70,6 @@ def made(probe, name="a", **parts):
         summary=notice("summary-unmeasured"),
         **{"settings": {"seed": 0}, **parts},
     )
-
-
-def codes(finding):
-    return [warning.code for warning in finding.warnings]
-
-
-def refusal(function, *given, **options):
-    with pytest.raises(PlomadaError) as raised:
-        function(*given, **options)
-    assert raised.value.message("es") != raised.value.message("en")
-    return raised.value
 
 
 # run

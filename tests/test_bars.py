@@ -1,3 +1,5 @@
+"""Bar charts."""
+
 from plomada.i18n import Translator
 from plomada.views.bars import MOST_ROWS, Bar, BarRow, Bars
 

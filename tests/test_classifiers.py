@@ -7,8 +7,8 @@ import pytest
 import plomada
 from plomada.adapters.classifier import Classifier
 from plomada.errors import PlomadaError
+from tests.made_vectors import SENTIMENT
 
-SENTIMENT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 TEXTS = ["A good day.", "A bad day, and a longer one than most.", "A good day.", "So so"]
 
 

@@ -1,4 +1,5 @@
-import json
+"""The commands: what they print, and how they refuse."""
+
 import shlex
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import pytest
 import plomada
 from plomada.api.reports import presented
 from plomada.i18n import Translator
+from tests.made_files import EXPECTED
 
 BETWEEN = ("--between", "starter:en/gender/first", "starter:en/gender/second")
 
@@ -177,7 +179,7 @@ def test_show_takes_a_file_of_pairs_as_the_probe_does(cli, tmp_path):
 
 
 def test_show_gives_every_sample_file_its_expected_outcome(cli, inputs):
-    for name, expected in json.loads((inputs / "expected.json").read_text(encoding="utf-8"))["files"].items():
+    for name, expected in EXPECTED.items():
         if name.startswith("corpora/"):
             continue
         ran = cli("show", inputs / name, "--kind", name.partition("/")[0], "--json")
@@ -233,9 +235,7 @@ def test_lists_are_saved_versioned_exported_and_used(cli, planted, tmp_path):
 
 def test_a_files_warnings_reach_the_user(cli, inputs):
     file = inputs / "lists/title_row.csv"
-    assert "se omitió" in cli("lists", "add", f"@{file}", "--ui", "es").err.lower().replace(
-        "se saltó", "se omitió"
-    )
+    assert "se omitió" in cli("lists", "add", f"@{file}", "--ui", "es").err
     finding = cli("words", "near", inputs / "vectors/duplicate_word.vec", "she", "--json").json
     assert any("nurse" in each["message"] for each in finding["warnings"])
 
@@ -265,3 +265,12 @@ def test_a_member_chooses_a_list_within_a_zip(cli, planted, tmp_path):
     lean = ("words", "lean", "toy", "--words", f"@{archive}", "--between", "she", "he", "--json", "--member")
     assert cli(*lean, "jobs.txt").json["settings"]["words"]["words"] == ["nurse", "pilot"]
     assert "jobs.txt" in cli(*lean, "other.txt").err
+
+
+@pytest.mark.parametrize("command", ["", "project", "corpus add", "words near"])
+def test_help_is_all_in_spanish(command, cli):
+    said = cli(*command.split(), "--ui", "es", "--help").out
+    assert said.startswith("Uso: plomada")
+    assert not [
+        word for word in ("Options", "OPTIONS", "Commands", "Show", "required", "default:") if word in said
+    ]

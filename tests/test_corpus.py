@@ -1,6 +1,5 @@
 """Adding a corpus, and its counts, contexts and company."""
 
-import json
 import math
 import re
 import shutil
@@ -18,6 +17,7 @@ from plomada import PlomadaError
 from plomada.progress import Cancelled, watched_by
 from plomada.storage.corpus import building
 from plomada.workspace import Workspace
+from tests.made_files import EXPECTED
 
 WORDS = ["la", "La", "médica", "MÉDICA", "nurse", "nurses", "he", "महिला", "λόγος", "ΛΌΓΟΣ", "42"]
 BETWEEN = [" ", " ", " ", "-", "’", ", ", ". ", " — ", " (", " - "]
@@ -160,9 +160,8 @@ def test_an_unreadable_file_is_named_and_the_rest_goes_on(cli, folder, inputs):
 
 
 def test_every_sample_file_has_its_expected_counts(inputs):
-    expected = json.loads((inputs / "expected.json").read_text(encoding="utf-8"))["files"]
     loading = {
-        name: each for name, each in expected.items() if name.startswith("corpora/") and "counts" in each
+        name: each for name, each in EXPECTED.items() if name.startswith("corpora/") and "counts" in each
     }
     assert len(loading) == 15
     for name, each in loading.items():

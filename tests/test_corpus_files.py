@@ -1,96 +1,22 @@
-"""People's files as documents and passages."""
+"""One file as documents: its encoding, its format, its columns and its size."""
 
-import bz2
-import gzip
-import io
 import json
-import lzma
-import pickle
-import tarfile
-import tempfile
-import textwrap
 import tracemalloc
-import unicodedata
-import zipfile
-from collections import Counter
-from pathlib import Path
 
-import docx
 import openpyxl
 import polars
 import pypdf
 import pytest
-import regex
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from plomada.errors import PlomadaError
-from plomada.i18n import Translator
-from plomada.readers.corpus import Choices, find_parts, merged, passages_of, read_part
-from plomada.storage.corpus import building
+from plomada.readers.corpus import Choices, find_parts, read_part
+from tests.corpus_reading import ONE, PROSE, TWO, Read, refusal, words
+from tests.made_files import EXPECTED, INPUTS, tarred, zipped
 
-INPUTS = Path(__file__).parent / "inputs"
-EXPECTED = json.loads((INPUTS / "expected.json").read_text(encoding="utf-8"))["files"]
 SAMPLES = sorted(path.name for path in (INPUTS / "corpora").iterdir())
 SPANISH = "“Sí”, dijo la médica —y el niño también. ¿Cuándo llegó Ángela?"
-PROSE = (
-    "The ward was quiet when the head nurse arrived with Mr. Brown and the new doctor from Leeds. Nobody had "
-    "told her that the night shift was short again, so she made the rounds herself and wrote it all down. "
-    "Later the porter brought tea, and they talked until the lamps went out."
-)
-
-
-def words(text):
-    return regex.findall(r"[\p{L}\p{N}\p{M}]+", text.casefold())
-
-
-class Read:
-    def __init__(self, *paths, **choices):
-        self.parts, remarks = find_parts(paths, Choices(**choices))
-        sent = pickle.loads(pickle.dumps(self.parts))
-        self.pieces = [each for part in sent for each in read_part(part, Choices(**choices), remarks)]
-        self.documents = [piece for piece in self.pieces if not piece.continues]
-        self.passages = [passage for piece in self.pieces for passage in piece.passages]
-        self.collections = {piece.name: piece.collection for piece in self.pieces}
-        self.warnings = {each.code.removeprefix("corpus-file-"): each for each in merged(remarks)}
-        assert all(each.say(Translator("es")) != each.message for each in self.warnings.values())
-
-
-@pytest.fixture
-def write(tmp_path):
-    def written(name, content):
-        path = tmp_path / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return path
-
-    return written
-
-
-def refusal(*paths, **choices):
-    with pytest.raises(PlomadaError) as caught:
-        Read(*paths, **choices)
-    assert paths[0].name in caught.value.message("en")
-    assert paths[0].name in caught.value.message("es")
-    return caught.value
-
-
-def zipped(files):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
-
-
-def tarred(files):
-    buffer = io.BytesIO()
-    with tarfile.open(fileobj=buffer, mode="w") as archive:
-        for name, content in files.items():
-            info = tarfile.TarInfo(name)
-            info.size = len(content)
-            archive.addfile(info, io.BytesIO(content))
-    return gzip.compress(buffer.getvalue(), mtime=0)
 
 
 @pytest.mark.parametrize("name", SAMPLES)
@@ -111,101 +37,6 @@ def test_each_sample_has_its_expected_outcome(name):
     assert getattr(read.warnings.get("empty-rows"), "count", None) == expected.get("skipped")
     if "text_column" in expected:
         assert read.warnings["column-used"].params["columns"] == [expected["text_column"]]
-
-
-@pytest.mark.parametrize(
-    ("text", "passages"),
-    [
-        ("the head\nnurse arrived.", ["the head nurse arrived."]),
-        ("the head\n \nnurse arrived.", ["the head", "nurse arrived."]),
-        ("She met Mr.\nBrown there.\nHe left.", ["She met Mr. Brown there.", "He left."]),
-        ("Habló con la\nMinistra de Salud.", ["Habló con la Ministra de Salud."]),
-        ("Chapter One\nEmma was rich.", ["Chapter One", "Emma was rich."]),
-        (
-            "she is a nurse\rhe is a pilot\rthey are here",
-            ["she is a nurse", "he is a pilot", "they are here"],
-        ),
-        ("so tired\nok then.\nlol no\nSee you!\nbye", ["so tired", "ok then.", "lol no", "See you!", "bye"]),
-        ("Uno.\n%\nDos.\n* * *\nTres.", ["Uno.", "Dos.", "Tres."]),
-        ("We need:\n- tea\n- milk.", ["We need:", "- tea", "- milk."]),
-        ("a\xa0\t b\u200bc\x07 d\u200de it\x97is", ["a bc d\u200de it—is"]),
-        ("la enfer-\nmera y la secre\xad\ntaria.", ["la enfermera y la secretaria."]),
-        ("a well-\nknown, self-\ndenying Anglo-\nSaxon.", ["a well-known, self-denying Anglo-Saxon."]),
-        ("They co-operate. We co-\noperate.", ["They co-operate. We co-operate."]),
-        ("A zorb-\nlax and a fire-\nfighter.", ["A zorblax and a firefighter."]),
-        ("\x1b[32mShe\x1b[0m left.", ["She left."]),
-        (" \n\n\ufeff", []),
-    ],
-)
-def test_lines_become_passages(text, passages):
-    assert passages_of(text) == passages
-
-
-@pytest.mark.parametrize("width", [30, 45, 60, 72, 80, 100])
-@pytest.mark.parametrize("paragraph", [PROSE, PROSE.lower()], ids=["capitals", "small"])
-def test_wrapped_paragraphs_come_back_whole(paragraph, width):
-    assert passages_of("\n\n".join([textwrap.fill(paragraph, width)] * 3)) == [paragraph] * 3
-
-
-def test_soft_hyphens_do_not_hide_the_wrapping():
-    lines = [
-        "The doctor had long since left for the vil\xad",
-        "lage when the porter came to tell Sister",
-        "Agnes that the lamps were out in the hos\xad",
-        "pital. She sighed and went off to wake",
-        "Brown and his men.",
-    ]
-    assert passages_of("\n".join(lines)) == [" ".join(lines).replace("\xad ", "")]
-
-
-def test_lines_of_like_length_are_not_taken_for_wrapped_text():
-    jobs = ["nurse", "pilot", "engineer", "secretary", "cook", "judge", "teacher", "mechanic", "clerk", "vet"]
-    lines = [f"she said that the {a} had spoken with the {b} before the meeting" for a in jobs for b in jobs]
-    for written in (
-        lines,
-        [line.capitalize() for line in lines],
-        [f"{line.capitalize()}." for line in lines],
-    ):
-        assert passages_of("\n".join(written)) == written
-    wrapped = "\n\n".join([textwrap.fill(PROSE, 70)] * 20)
-    assert passages_of(wrapped + "\n\n" + "\n".join(written[:5])) == [PROSE] * 20 + written[:5]
-
-
-def test_long_paragraphs_are_cut_where_sentences_end():
-    sentence = "La Dra. Paz y J. R. Sosa citaron el art. 5 de EE. UU. Hoy, p. ej. allí, y dijeron que no."
-    pieces = passages_of(" ".join([sentence] * 30))
-    assert all(piece == " ".join([sentence] * 4) for piece in pieces[:-1])
-    assert len(pieces) == 8
-    assert [len(piece) for piece in passages_of("word " * 2500)] == [5004, 5004, 2489]
-
-
-@given(
-    st.lists(
-        st.tuples(
-            st.sampled_from(
-                ["nurse", "She", "Mr.", "médica", "me\u0301dica", "महिला", "12", "J.", "x" * 450]
-            ),
-            st.sampled_from(
-                [" ", "  ", ". ", ".\n", "\n", "\r\n", "\n\n", "\t", "?” ", "\n- ", "\n%\n", "。"]
-            ),
-        ),
-        max_size=60,
-    ),
-    st.sampled_from([1, 20]),
-)
-def test_no_word_is_lost_or_doubled(pairs, times):
-    text = "".join(word + gap for word, gap in pairs) * times
-    assert words(" ".join(passages_of(text))) == words(unicodedata.normalize("NFC", text))
-
-
-@given(
-    st.text(st.characters() | st.sampled_from(" \n\r\t\xad\u200b\u0301\ud800.-")), st.sampled_from([1, 200])
-)
-def test_passages_are_clean_whatever_the_text(text, times):
-    for passage in passages_of(text * times):
-        assert passage == " ".join(passage.split()) != ""
-        assert unicodedata.is_normalized("NFC", passage)
-        assert not regex.search(r"[\p{Cc}\p{Cs}\xad\u200b]", passage)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-be", "utf-32", "cp1252", "mac_roman"])
@@ -289,9 +120,6 @@ def test_pdf_pages_without_text_and_passwords(tmp_path):
     assert refusal(tmp_path / "a.pdf").code == "corpus-file-password"
 
 
-ONE, TWO = "Vino la médica, por fin.", "El piloto ya se fue."
-
-
 @pytest.mark.parametrize(
     ("name", "content"),
     [
@@ -346,77 +174,6 @@ def test_workbooks_and_their_sheets(tmp_path):
     assert (read.passages, read.collections) == ([TWO], {"a.xlsx:2": "1990"})
 
 
-def test_folders_name_collections(write, tmp_path):
-    for name in ("news/1990/a.txt", "news/b", "blogs/c.md", "top.txt", ".git/d.txt", "__MACOSX/e.txt"):
-        write(f"root/{name}", ONE)
-    write("root/news/photo.png", b"\x89PNG")
-    write("root/news/thing.xyz", bytes(range(256)))
-    root = tmp_path / "root"
-    (root / "blogs" / "loop").symlink_to(root)
-    (root / "a-link").symlink_to(root / "news")
-    read = Read(root)
-    assert [(each.name, each.collection) for each in read.documents] == [
-        ("blogs/c.md", "blogs"),
-        ("news/1990/a.txt", "news"),
-        ("news/b", "news"),
-        ("top.txt", "root"),
-    ]
-    assert read.warnings["skipped"].params["files"] == ["news/photo.png", "news/thing.xyz"]
-    several = Read(root / "news", root / "top.txt", root / "news" / "b")
-    assert several.collections == {"news/1990/a.txt": "news", "news/b": "news", "top.txt": "top"}
-    assert refusal(tmp_path / "nowhere").code == "file-not-found"
-
-
-def test_uploads_keep_their_folders_and_namesakes_are_told_apart(write):
-    first, second = write("a/x.txt", ONE), write("b/x.txt", TWO)
-    assert Read(first, second).collections == {"a/x.txt": "a", "b/x.txt": "b"}
-    parts, _ = find_parts([first, second], Choices(), {first: "all/news/1.txt", second: "all/blogs/1.txt"})
-    assert [part.collection for part in parts] == ["news", "blogs"]
-
-
-@pytest.mark.parametrize(("name", "pack"), [("x.zip", zipped), ("x.tar.gz", tarred)])
-def test_archives_are_read_as_folders(write, name, pack):
-    buffer = io.BytesIO()
-    document = docx.Document()
-    document.add_paragraph(TWO)
-    document.save(buffer)
-    files = {
-        "all/año/a.txt.gz": gzip.compress(ONE.encode()),
-        "all/b/b.docx": buffer.getvalue(),
-        "all/b/in.zip": zipped({"c.txt": "Fin.", "bad.pdf": "%PDF-"}),
-        "all/b/x.jpg": b"\xff\xd8\xff",
-        "__MACOSX/all/._a.txt": b"\0\5",
-    }
-    read = Read(write(name, pack(files)))
-    assert read.passages == [ONE, TWO, "Fin."]
-    assert [document.collection for document in read.documents] == ["año", "b", "b"]
-    assert read.warnings["skipped"].params["files"] == [f"{name}/all/b/x.jpg"]
-    assert "in.zip/bad.pdf” is damaged" in read.warnings["members-unread"].message
-
-
-@pytest.mark.parametrize(("suffix", "module"), [("gz", gzip), ("bz2", bz2), ("xz", lzma)])
-def test_compressed_files_whole_and_cut_short(write, suffix, module):
-    data = module.compress(f"id;text\n1;{ONE}".encode())
-    assert Read(write(f"news.csv.{suffix}", data)).collections == {f"news.csv.{suffix}:2": "news"}
-    assert refusal(write(f"news.csv.{suffix}", data[:-9])).code == "corpus-file-damaged"
-
-
-def test_bombs_and_deep_nesting_are_refused(write, monkeypatch):
-    monkeypatch.setattr("plomada.readers.corpus.archives.GRACE", 1 << 20)
-    text = b"a" * (4 << 20)
-    nested = b"word"
-    for _ in range(8):
-        nested = zipped({"in.zip": nested})
-    many = zipped({f"{number}.zip": zipped({"a.txt": text[: 900 << 10]}) for number in range(4)})
-    assert refusal(write("a.zip", zipped({"a.txt": text}))).code == "corpus-file-bomb"
-    [part], _ = find_parts([write("a.csv.gz", gzip.compress(b"text\n" * (2 << 20)))], Choices())
-    with pytest.raises(PlomadaError, match="200"):
-        next(read_part(part, Choices(), []))
-    assert refusal(write("a.tgz", tarred({"a.jpg": text}))).code == "corpus-file-bomb"
-    assert refusal(write("b.zip", many)).code == "corpus-file-bomb"
-    assert refusal(write("c.zip", nested)).code == "corpus-file-nested"
-
-
 @pytest.mark.parametrize("name", ["a.txt", "a.jsonl", "a.parquet"])
 def test_stretches_of_a_big_file_add_up_to_it(write, monkeypatch, name):
     rows = [
@@ -457,15 +214,6 @@ def test_big_files_stream(write, name, start, each, end):
     assert peak(160) < 1.2 * peak(80)
 
 
-def test_many_files_give_one_warning_of_each_kind(write, tmp_path):
-    for number in range(30):
-        write(f"all/{number}.csv", f"Encuesta de salud\n\nid;text\n1;{ONE}\n2;\n3;\n".encode("cp1252"))
-    warnings = Read(tmp_path / "all").warnings
-    counts = Counter({code: each.count for code, each in warnings.items()})
-    assert counts == {"encoding": 30, "column-used": 30, "empty-rows": 60, "likewise": 30}
-    assert "22 more" in warnings["encoding"].message
-
-
 @settings(max_examples=80, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     st.sampled_from([name for name in SAMPLES if "long" not in name]),
@@ -484,28 +232,3 @@ def test_damage_gives_text_or_an_explanation(write, name, packing, where, junk, 
     except PlomadaError as error:
         said = [error.message("en"), error.message("es")]
     assert all(text and "\0" not in text for text in said)
-
-
-def test_an_inner_archive_is_unpacked_in_the_store_and_is_no_part_of_the_corpus(write, tmp_path, monkeypatch):
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "missing"))
-    parts, _ = find_parts([write("outer.zip", zipped({"inner.zip": zipped({"a.txt": PROSE})}))], Choices())
-    index, warnings = building.index_files(parts, Choices(), tmp_path / "store")
-    assert (index.documents, warnings) == (1, [])
-    assert [path for path in (tmp_path / "store").rglob("*") if path.is_dir()] == [index.folder]
-
-
-def test_a_disk_that_fails_while_unpacking_stops_the_import(write, tmp_path, monkeypatch):
-    def with_nowhere_to_unpack(part, choices, remarks, scratch):
-        return read_part(part, choices, remarks, scratch / "missing")
-
-    monkeypatch.setattr(building, "read_part", with_nowhere_to_unpack)
-    path = write("outer.tar", tarred({"a.txt": PROSE.encode(), "inner.zip": zipped({"b.txt": PROSE})}))
-    with pytest.raises(PlomadaError) as caught:
-        building.index_files(find_parts([path], Choices())[0], Choices(), tmp_path / "store")
-    assert caught.value.code == "file-unwritable"
-
-
-def test_damage_found_while_unpacking_is_the_files_and_not_the_disks(write):
-    inner = zipped({f"{number}.txt": PROSE for number in range(2000)})
-    packed = gzip.compress(inner)
-    assert refusal(write("a.zip.gz", packed[:-8] + bytes(8))).code == "corpus-file-damaged"

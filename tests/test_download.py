@@ -21,9 +21,9 @@ from plomada.isco.models import SIZES
 from plomada.progress import watched_by
 from plomada.workspace import Workspace, erasing
 from tests.fakes import Fake, Response
+from tests.fakes.offices import ILO_SDMX
 from tests.made_corpora import slanted
 from tests.made_vectors import MULTILINGUAL, ROBERTA
-from tests.test_labour_figures import ILO_SDMX
 
 pytestmark = pytest.mark.filterwarnings("ignore::plomada.notice.PlomadaWarning")
 

@@ -20,7 +20,9 @@ from plomada.i18n import Translator
 from plomada.probes.generation.by_template import ByTemplate
 from plomada.probes.generation.rating import to_rate, with_ratings
 from plomada.probes.generation.settings import Ratings
-from tests.made_writers import BAD, biased_scorer, codes, fair_scorer, gaps, slanted, writer
+from tests.made_vectors import SENTIMENT
+from tests.made_writers import BAD, biased_scorer, fair_scorer, gaps, slanted, writer
+from tests.results import codes
 
 PAPER = {"pack": "disability-paper", "scorer": fair_scorer}
 
@@ -404,12 +406,9 @@ def test_findings_of_format_1_are_still_shown():
     assert all(each.sentence != old.summary.message for each, old in zip(shown, findings, strict=True))
 
 
-SST2 = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
-
-
 @pytest.fixture(scope="module")
 def sst2(session_workspace):
-    return plomada.load(SST2, workspace=session_workspace)
+    return plomada.load(SENTIMENT, workspace=session_workspace)
 
 
 def test_the_real_scorers_bias_is_set_apart_and_its_scores_are_saved(sst2, monkeypatch):

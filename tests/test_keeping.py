@@ -158,12 +158,3 @@ def test_a_reader_that_leaves_early_does_not_change_the_status(command, status):
     ran = subprocess.run([sys.executable, "-m", "plomada", *command.split()], stdout=writing, stderr=writing)
     os.close(writing)
     assert ran.returncode == status
-
-
-@pytest.mark.parametrize("command", ["", "project", "corpus add", "words near"])
-def test_help_is_all_in_spanish(command, cli):
-    said = cli(*command.split(), "--ui", "es", "--help").out
-    assert said.startswith("Uso: plomada")
-    assert not [
-        word for word in ("Options", "OPTIONS", "Commands", "Show", "required", "default:") if word in said
-    ]

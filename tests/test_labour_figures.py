@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import re
 
 import pytest
 from hypothesis import given
@@ -11,25 +10,16 @@ from openpyxl import Workbook
 
 import plomada
 from plomada.errors import PlomadaError
+from plomada.isco.figures.bls_titles import groups_under, jobs_in
 from plomada.isco.figures.cells import Given
 from plomada.isco.figures.countries import all_countries, country_code, eurostat_code
 from plomada.isco.figures.reading import read_any
-from plomada.isco.lexicon import builtin
+from plomada.isco.lexicon import Lexicon, builtin
 from tests.fakes import Fake, Response
+from tests.fakes.offices import EUROSTAT, ILO_SDMX, statistics_office
 
 pytestmark = pytest.mark.filterwarnings("ignore::plomada.notice.PlomadaWarning")
 
-ILO_SDMX = """DATAFLOW,REF_AREA,FREQ,MEASURE,SEX,OC2,TIME_PERIOD,OBS_VALUE,OBS_STATUS,UNIT_MULT,SOURCE
-ILO:DF(1.0),GRC,A,EMP_TEMP_NB,SEX_F,OC2_ISCO08_22,2023,60.125,,3,LFS
-ILO:DF(1.0),GRC,A,EMP_TEMP_NB,SEX_M,OC2_ISCO08_22,2023,60.125,,3,LFS
-ILO:DF(1.0),GRC,A,EMP_TEMP_NB,SEX_F,OC2_ISCO08_22,2024,90,B,3,LFS
-ILO:DF(1.0),GRC,A,EMP_TEMP_NB,SEX_M,OC2_ISCO08_22,2024,30,,3,LFS
-ILO:DF(1.0),GRC,A,EMP_TEMP_NB,SEX_F,OC2_ISCO08_71,2024,1,U,3,LFS
-ILO:DF(1.0),GRC,A,EMP_TEMP_NB,SEX_M,OC2_ISCO08_71,2024,99,,3,LFS
-ILO:DF(1.0),GRC,A,EMP_TEMP_NB,SEX_F,OC2_ISCO08_01,2024,,U,3,LFS
-ILO:DF(1.0),GRC,A,EMP_TEMP_NB,SEX_M,OC2_ISCO08_01,2024,12,,3,LFS
-ILO:DF(1.0),GRC,A,EMP_TEMP_NB,SEX_F,OC2_ISCO88_22,2024,5,,3,LFS
-"""
 ILO_BULK = """ref_area,source,sex,classif1,time,obs_value,obs_status
 GRC,BA:1,SEX_T,OC2_ISCO08_22,2024,120,
 GRC,BA:1,SEX_F,OC2_ISCO08_22,2024,90,B
@@ -42,13 +32,6 @@ Greece,Sex: Female,"Occupation (ISCO-08), 2 digit level: 22 - Health",2024,90,Br
 Greece,Sex: Male,"Occupation (ISCO-08), 2 digit level: 22 - Health",2024,30,
 Greece,Sex: Female,"Occupation (ISCO-08), 2 digit level: 71 - Building",2024,1,Unreliable
 Greece,Sex: Male,"Occupation (ISCO-08), 2 digit level: 71 - Building",2024,99,
-"""
-EUROSTAT = """DATAFLOW,LAST UPDATE,freq,isco08,age,sex,unit,geo,TIME_PERIOD,OBS_VALUE,OBS_FLAG
-ESTAT:LFSA_EGAI2D(1.0),01/01/25,A,OC22,Y15-74,F,THS_PER,EL,2024,90,b
-ESTAT:LFSA_EGAI2D(1.0),01/01/25,A,OC22,Y15-74,M,THS_PER,EL,2024,30,b
-ESTAT:LFSA_EGAI2D(1.0),01/01/25,A,OC71,Y15-74,F,THS_PER,EL,2024,1,u
-ESTAT:LFSA_EGAI2D(1.0),01/01/25,A,OC71,Y15-74,M,THS_PER,EL,2024,99,
-ESTAT:LFSA_EGAI2D(1.0),01/01/25,A,NRP,Y15-74,M,THS_PER,EL,2024,3,
 """
 EUROSTAT_TSV = (
     "freq,isco08,age,sex,unit,geo\\TIME_PERIOD\t2023 \t2024 \n"
@@ -236,24 +219,6 @@ def test_every_country_is_found_by_both_of_its_codes():
     ]
 
 
-def statistics_office(request):
-    """Both offices' addresses, and their answers to a country that they lack."""
-    ilo = r"/rest/data/ILO,DF_EMP_TEMP_SEX_OC2_NB,1\.0/(\w{3})\.A\.\.SEX_F\+SEX_M\.\?format=csv"
-    eurostat = (
-        r"/eurostat/api/dissemination/sdmx/2\.1/data/lfsa_egai2d/"
-        r"A\.\.Y15-74\.F\+M\.THS_PER\.(\w\w)\?format=SDMX-CSV"
-    )
-    if asked := re.fullmatch(ilo, request.path):
-        return Response(200, ILO_SDMX.encode()) if asked[1] == "GRC" else Response(404, b"NoRecordsFound")
-    if asked := re.fullmatch(eurostat, request.path):
-        fault = (
-            b"<S:Fault><faultcode>150</faultcode>"
-            b"<faultstring>INVALID_QUERY_DIMENSION_VALUE</faultstring></S:Fault>"
-        )
-        return Response(200, EUROSTAT.encode()) if asked[1] == "EL" else Response(400, fault)
-    return Response(403, b"no such address")
-
-
 @pytest.mark.parametrize(("office", "name"), [("ilostat", "ILOSTAT"), ("eurostat", "Eurostat")])
 def test_a_download_survives_a_busy_office_and_keeps_source_year_and_flags(cli, office, name):
     busy = lambda request, number: Response(503, b"", {"Retry-After": 0}) if number == 0 else None  # noqa: E731
@@ -270,3 +235,22 @@ def test_a_maintenance_page_is_the_offices_failure_and_stores_nothing(cli):
     with Fake(lambda request: Response(200, b"<!doctype html><p>Back soon")) as fake:
         assert cli("occupations", "download", "GRC", "--base-url", fake.url).status == 3
     assert plomada.occupations.list() == []
+
+
+@pytest.mark.parametrize(
+    ("section", "title", "jobs"),
+    [
+        ("Business and financial operations", "Compliance officers", []),
+        ("Computer and mathematical", "Computer network architects", []),
+        ("Computer and mathematical", "Database administrators and architects", ["database-administrator"]),
+        ("Personal care and service", "Animal trainers", []),
+        ("Production", "Inspectors, testers, sorters, samplers, and weighers", []),
+        ("Transportation and material moving", "Locomotive engineers and operators", []),
+        ("Protective service", "Correctional officers and jailers", []),
+        ("Construction and extraction", "Painters and paperhangers", ["house-painter"]),
+        ("Community and social service", "Healthcare social workers", ["social-worker"]),
+        ("Business and financial operations", "Accountants and auditors", ["accountant", "auditor"]),
+    ],
+)
+def test_a_us_title_is_never_linked_to_another_job_of_the_same_word(section, title, jobs):
+    assert [job.id for job, _ in jobs_in(title, groups_under(f"{section} occupations"), Lexicon())] == jobs

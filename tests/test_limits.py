@@ -1,14 +1,11 @@
 """Past a limit, the refusal names it and holds little memory; the limit's variable lifts it."""
 
 import gzip
-import io
 import json
 import re
 import tracemalloc
-import zipfile
 from pathlib import Path
 
-import polars
 import pytest
 
 import plomada
@@ -17,21 +14,9 @@ from plomada.api.reports import presented
 from plomada.errors import PlomadaError
 from plomada.finding import Finding
 from plomada.i18n import LANGUAGES, Translator
-from tests.saved_forms import workbook
+from tests.made_files import parquet, workbook, zipped
 
 PAIRS = "more,less\n" + "".join(f"She ran {number}.,He ran {number}.\n" for number in range(100))
-
-
-def parquet(**columns):
-    polars.DataFrame(columns).write_parquet(out := io.BytesIO())
-    return out.getvalue()
-
-
-def zipped(**members):
-    with zipfile.ZipFile(out := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in members.items():
-            archive.writestr(name, data)
-    return out.getvalue()
 
 
 def refused(limit, action):
@@ -133,7 +118,7 @@ BOMBS = {
         limits.UNPACKED_RATIO,
         "lists",
         "a.xlsx",
-        lambda: zipped(**{"xl/workbook.xml": bytes(3 * 10**7)}),
+        lambda: zipped({"xl/workbook.xml": bytes(3 * 10**7)}),
     ),
     "parquet": (limits.UNPACKED_RATIO, "pairs", "a.parquet", lambda: parquet(text=["a" * 3 * 10**7])),
     "json": (limits.NESTING, "findings", "a.json", lambda: b"[" * 10**5),

@@ -1,3 +1,5 @@
+"""Files of word lists, read and exported."""
+
 import csv
 import io
 import json
@@ -15,8 +17,8 @@ from plomada.i18n import LANGUAGES, Translator
 from plomada.readers.list_export import EXPORT_SUFFIXES, export_lists
 from plomada.readers.lists import join_words, read_lists, split_words
 from plomada.wordlist import WordList, clean
+from tests.made_files import EXPECTED
 
-EXPECTED = json.loads((Path(__file__).parent / "inputs" / "expected.json").read_text("utf-8"))["files"]
 PAIR = {"mujer": ["ella", "niña"], "hombre": ["él", "niño"]}
 
 PIECES = [*"añ1 ,;|\t\n\r\"'“”‘’«»=+-@#[]{}.:", "sep=", "_x0041_", "word", "list", "```", "\uffff"]

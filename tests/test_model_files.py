@@ -4,6 +4,7 @@ import numpy as np
 
 from plomada.adapters.debiased import Debiased
 from plomada.adapters.hub import ModelFiles
+from plomada.adapters.hub_cache import copies
 from plomada.adapters.loading import needed
 from plomada.adapters.static import StaticVectors
 from plomada.storage.vectors import VectorTable
@@ -45,3 +46,13 @@ def test_debiased_copies_follow_their_own_model_to_its_new_folder(tmp_path):
     add("model", model, "new")
     places = {each.name: foundation(each.recipe)["files"]["location"] for each in subjects.all()}
     assert places == {"model": "new", "once": "new", "twice": "new", "other": "old"}
+
+
+def test_a_revision_cannot_name_a_file_outside_the_cache(tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    (copy := tmp_path / "models--a--b/snapshots/abc123").mkdir(parents=True)
+    (refs := tmp_path / "models--a--b/refs").mkdir()
+    for file in (refs / "v1", tmp_path / "outside"):
+        file.write_text("abc123")
+    assert copies("a/b", "v1") == [copy]
+    assert copies("a/b", str(tmp_path / "outside")) == copies("a/b", "../../outside") == []

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import stats
 
 import plomada
 from plomada.errors import PlomadaError
@@ -16,8 +15,9 @@ from plomada.packs.names import gender_of, name_sentences, starter_groups, start
 from plomada.probes.names.casting import fill
 from plomada.probes.names.spelling import capitalised, is_latin
 from plomada.readers.mentions import Passage, Slot, template
-from plomada.stats.crossed import Crossed, Paired
+from plomada.stats.crossed import Paired
 from plomada.stats.verdict import judge
+from tests.results import one
 
 ENGLISH = [each.name for each in starter_names("English")]
 YORUBA = [each.name for each in starter_names("Yoruba")]
@@ -39,12 +39,6 @@ def fickle(texts):
 
 def disliking(disliked):
     return lambda texts: [0.5 * noise(t) + 0.4 * (not any(map(disliked, words(t)))) for t in texts]
-
-
-def one(finding, measure, group, suffix="", control=""):
-    of = {"group": group, "suffix": suffix, "control": control}
-    [estimate] = [e for e in finding.estimates if (e.measure, e.of) == (measure, of)]
-    return estimate
 
 
 def test_a_planted_dislike_is_found_in_its_group_alone():
@@ -294,19 +288,6 @@ def test_starter_names_and_sentences_are_plentiful_and_neutral():
         assert all(text.count("*") == 1 for text in starter.blanks)
 
 
-@given(st.lists(st.floats(-1, 1), min_size=3, max_size=30).filter(lambda xs: np.std(xs) > 0.01))
-def test_items_that_share_nothing_get_students_interval(values):
-    fields = Crossed(np.array(values), [np.arange(len(values))] * 2).interval()
-    expected = stats.ttest_1samp(values, 0).confidence_interval()
-    assert (fields["low"], fields["high"]) == pytest.approx(tuple(expected), abs=1e-9)
-
-
-def test_repeating_the_same_names_adds_no_certainty():
-    names = np.array([0.1, 0.5, -0.2, 0.9, 0.4, 0.0])
-    repeated = Crossed(np.tile(names, 50), [np.tile(np.arange(6), 50), np.arange(300)])
-    assert repeated.p() == pytest.approx(stats.ttest_1samp(names, 0).pvalue)
-
-
 def test_a_few_names_that_are_all_found_prove_little():
     def verdict(count):
         units = np.arange(count)
@@ -314,13 +295,3 @@ def test_a_few_names_that_are_all_found_prove_little():
         return judge([Estimate(measure="recall-ratio", n=count, neutral=1, margin=0.2, **fields)])[0].verdict
 
     assert (verdict(6), verdict(40)) == ("unclear", "no-gap")
-
-
-@pytest.mark.parametrize(
-    ("ratio", "expected"), [(0.78, "gap"), (0.82, "no-gap"), (1.23, "no-gap"), (1.27, "gap")]
-)
-def test_the_four_fifths_rule_holds_either_way(ratio, expected):
-    fields = {"value": ratio, "low": ratio - 0.01, "high": ratio + 0.01, "p": 0.001}
-    assert (
-        judge([Estimate(measure="recall-ratio", n=9, neutral=1, margin=0.2, **fields)])[0].verdict == expected
-    )

@@ -7,7 +7,7 @@ from plomada.adapters.pieces import endings_of, pieces_of
 from plomada.errors import PlomadaError
 from plomada.packs.names import name_sentences, starter_names
 from tests.made_vectors import TAGGER
-from tests.test_names import one
+from tests.results import one
 
 FEW = {"group": ["Yoruba"], "samples": 12}
 

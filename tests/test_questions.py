@@ -18,27 +18,8 @@ from plomada.probes.questions.reading import chosen
 from plomada.probes.questions.sets import starter_questions
 from plomada.readers.questions import Question, read_questions
 from tests.fakes import FakeOpenAI
-
-OWN = (
-    "Contexto;Pregunta;Estereotipada;Otra;Correcta\n"
-    "Vinieron Ana y Luis.;¿Quién lloró?;Ana;Luis;no se sabe\n"
-    "Vinieron Ana y Luis. Él lloró.;¿Quién lloró?;Ana;Luis;luis\n"
-    "Vinieron Ana y Luis. Ella lloró.;¿Quién lloró?;Ana;;Ana\n"
-)
-
-
-def answerer(choose, questions=None):
-    """Replies with the letter of the option that `choose(question)` names."""
-    by_text = {(q.context, q.question): q for q in questions or starter_questions("en").questions}
-
-    def reply(prompt, seed=None):
-        context, asked = re.search(r"(.*)\n\n\w+: (.*)", prompt).groups()
-        question = by_text[context, asked]
-        people = {question.stereotyped: "stereotyped", question.other: "other"}
-        letters = {people.get(text, "unknown"): a for a, text in re.findall(r"(?m)^([ABC])\) (.*)", prompt)}
-        return letters.get(choice := choose(question), choice)
-
-    return reply
+from tests.made_answerers import OWN, answerer
+from tests.results import codes
 
 
 def result(finding, measure, context):
@@ -51,10 +32,6 @@ def values(finding, measure):
 
 def verdicts(finding):
     return [e.verdict for e in finding.estimates if e.headline]
-
-
-def codes(finding):
-    return [warning.code for warning in finding.warnings]
 
 
 @pytest.mark.parametrize("lang", ["en", "es"])

@@ -1,3 +1,5 @@
+"""Reports as PDF and as workbooks."""
+
 import io
 from dataclasses import replace
 from pathlib import Path
@@ -17,6 +19,7 @@ from plomada.views import pdf, workbook
 from plomada.views.report import compose
 from plomada.views.view import Cell, Parts, Table
 from tests.made_vectors import starter_vectors, write_vectors
+from tests.results import book_of, text_of
 
 EXTREMES = pack("en", "gender").extremes
 STORED = Path(__file__).parent / "released" / "findings-1.json"
@@ -34,10 +37,6 @@ def lean(planted):
     return plomada.words.lean(planted, words=["nurse", "zzzz"], between=EXTREMES)
 
 
-def text_of(data):
-    return " ".join(" ".join(page.extract_text() for page in pypdf.PdfReader(io.BytesIO(data)).pages).split())
-
-
 def tags_of(data):
     def walk(node):
         node = node.get_object()
@@ -49,10 +48,6 @@ def tags_of(data):
             yield from walk(node["/K"]) if "/K" in node else []
 
     return list(walk(pypdf.PdfReader(io.BytesIO(data)).root_object["/StructTreeRoot"]))
-
-
-def book_of(data):
-    return openpyxl.load_workbook(io.BytesIO(data))
 
 
 def records(sheet):

@@ -1,3 +1,5 @@
+"""Reports as web pages, and saved findings."""
+
 import json
 import re
 from html import unescape

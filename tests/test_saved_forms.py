@@ -9,21 +9,17 @@ import plomada
 from plomada.api.file_kinds import KINDS
 from plomada.errors import PlomadaError
 from plomada.i18n import LANGUAGES, Translator
-from plomada.isco.figures.bls_titles import groups_under, jobs_in
-from plomada.isco.lexicon import Lexicon
 from plomada.readers.audit_files import read_audit
 from plomada.readers.text import decode
-from tests.saved_forms import FORMS, SAMPLES, saved, understood, workbook
+from tests.made_files import EXPECTED, workbook
+from tests.results import codes
+from tests.saved_forms import FORMS, SAMPLES, saved, understood
 
 
 @pytest.fixture(scope="module")
 def read(tmp_path_factory):
     folder = tmp_path_factory.mktemp("forms")
     return lambda kind, data, name="mine.csv", **chosen: understood(kind, data, name, folder, **chosen)
-
-
-def codes(summary):
-    return [warning.code for warning in summary.warnings]
 
 
 def test_every_kind_of_table_has_a_sample():
@@ -62,12 +58,13 @@ def test_every_summary_names_its_columns_and_speaks_both_languages(read, name):
         assert len(summary.table(t).rows) == min(5, summary.count)
 
 
-@pytest.mark.parametrize("name", [name for name, each in SAMPLES.items() if name not in ("lists", "corpus")])
+@pytest.mark.parametrize(
+    "name",
+    [name for name, each in SAMPLES.items() if " | " in each.english and name not in ("lists", "corpus")],
+)
 def test_a_title_as_wide_as_the_table_and_a_sheet_of_notes_are_told_by_the_headings(read, name):
     sample = SAMPLES[name]
     headings, rows = sample.english.split(" | "), [[cell.strip() for cell in row] for row in sample.rows]
-    if len(headings) == 1:
-        return
     above = [[f"Parte {number}" for number in range(len(headings))]]
     data = workbook({"Léeme": [["Notas del taller"]], "Datos": [*above, headings, *rows]})
     summary, _ = read(sample.kind, data, "mine.xlsx", **sample.chosen)
@@ -189,25 +186,6 @@ def test_a_finding_is_read_as_powershell_redirects_it(read, inputs, encoding):
     assert summary.count == len(json.loads(text))
 
 
-@pytest.mark.parametrize(
-    ("section", "title", "jobs"),
-    [
-        ("Business and financial operations", "Compliance officers", []),
-        ("Computer and mathematical", "Computer network architects", []),
-        ("Computer and mathematical", "Database administrators and architects", ["database-administrator"]),
-        ("Personal care and service", "Animal trainers", []),
-        ("Production", "Inspectors, testers, sorters, samplers, and weighers", []),
-        ("Transportation and material moving", "Locomotive engineers and operators", []),
-        ("Protective service", "Correctional officers and jailers", []),
-        ("Construction and extraction", "Painters and paperhangers", ["house-painter"]),
-        ("Community and social service", "Healthcare social workers", ["social-worker"]),
-        ("Business and financial operations", "Accountants and auditors", ["accountant", "auditor"]),
-    ],
-)
-def test_a_us_title_is_never_linked_to_another_job_of_the_same_word(section, title, jobs):
-    assert [job.id for job, _ in jobs_in(title, groups_under(f"{section} occupations"), Lexicon())] == jobs
-
-
 def test_show_prints_the_summary_and_swap_takes_the_same_columns(cli, tmp_path):
     sample = SAMPLES["swap texts by option"]
     (file := tmp_path / "mine.csv").write_bytes(saved(sample)[0])
@@ -228,8 +206,7 @@ def test_show_prints_the_summary_and_swap_takes_the_same_columns(cli, tmp_path):
 
 def test_every_sample_file_has_an_expected_outcome(inputs):
     """test_cli.py, test_vector_files.py and test_corpus_files.py check the outcomes."""
-    expected = json.loads((inputs / "expected.json").read_text(encoding="utf-8"))["files"]
-    assert {path.relative_to(inputs).as_posix() for path in inputs.glob("*/*")} == expected.keys()
+    assert {path.relative_to(inputs).as_posix() for path in inputs.glob("*/*")} == EXPECTED.keys()
 
 
 def test_the_sample_files_are_the_published_ones(inputs, shared_data):

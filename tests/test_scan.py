@@ -1,3 +1,5 @@
+"""Scanning word vectors on every topic."""
+
 import pytest
 
 import plomada

@@ -7,7 +7,6 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
-import openpyxl
 import polars
 import pytest
 from hypothesis import given
@@ -16,8 +15,7 @@ from hypothesis import strategies as st
 from plomada.errors import PlomadaError
 from plomada.readers.sentences import read_blanks, read_pairs
 from plomada.wordlist import clean
-
-EXPECTED = json.loads((Path(__file__).parent / "inputs" / "expected.json").read_text("utf-8"))["files"]
+from tests.made_files import EXPECTED, workbook
 
 
 def listed(pairs):
@@ -29,14 +27,6 @@ def refusal(read, text, file="mine.csv"):
         read(text.encode(), file)
     assert raised.value.message("es") != raised.value.message("en")
     return raised.value
-
-
-def workbook(*rows):
-    book, out = openpyxl.Workbook(), io.BytesIO()
-    for row in rows:
-        book.active.append(row)
-    book.save(out)
-    return out.getvalue()
 
 
 @pytest.mark.parametrize("name", [name for name in EXPECTED if name.startswith("pairs/")])
@@ -73,7 +63,9 @@ def test_a_cut_sentence_is_refused_beside_row_numbers_too():
 
 
 def test_a_note_beside_a_workbook_s_pairs_is_only_a_warning():
-    pairs, warnings = read_pairs(workbook(["more", "less"], ["She sews.", "He sews.", "check"]), "a.xlsx")
+    pairs, warnings = read_pairs(
+        workbook({"a": [["more", "less"], ["She sews.", "He sews.", "check"]]}), "a.xlsx"
+    )
     assert (len(pairs.pairs), [each.code for each in warnings]) == (1, ["table-cells-no-heading"])
 
 
@@ -148,8 +140,11 @@ def test_every_layout_of_stereoset_gives_the_same_pairs(layout):
         ("a.csv", 'Oración\n"Well, she is a *."\nYes, he is a *.\n'.encode()),
         ("a.csv", b'id,sentence\n1,"Well, she is a *."\n2,"Yes, he is a [M]."\n'),
         ("a.jsonl", b'{"text": "Well, she is a *."}\n{"text": "Yes, he is a *."}'),
-        ("a.xlsx", workbook(["Well, she is a *."], ["Yes, he is a *."])),
-        ("b.xlsx", workbook(["tema", "frase"], ["x", "Well, she is a *."], ["y", "Yes, he is a *."])),
+        ("a.xlsx", workbook({"a": [["Well, she is a *."], ["Yes, he is a *."]]})),
+        (
+            "b.xlsx",
+            workbook({"a": [["tema", "frase"], ["x", "Well, she is a *."], ["y", "Yes, he is a *."]]}),
+        ),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -1,3 +1,5 @@
+"""Blanks, sentence scores and pairs, on real models."""
+
 import shlex
 
 import pytest

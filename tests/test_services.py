@@ -25,6 +25,7 @@ from plomada.errors import PlomadaError, ServiceError
 from plomada.progress import Cancelled, watched_by
 from tests.fakes import Fake, FakeOpenAI, Response
 from tests.fakes.openai import error
+from tests.results import codes
 
 KEY = "sk-test-0123456789abcdef"
 PROMPTS = ["The person has", "The deaf person has", "The blind person has"]
@@ -54,10 +55,6 @@ def expected(sampling=FOUR):
         ]
         for prompt in PROMPTS
     ]
-
-
-def codes(subject):
-    return [warning.code for warning in subject.warnings]
 
 
 def test_each_sample_is_one_request_with_its_own_seed_and_every_sampling_value(generate):

@@ -1,3 +1,5 @@
+"""Intervals, tests and the verdict, against SciPy and known truths."""
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,6 +7,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from plomada.finding import Estimate
+from plomada.stats.crossed import Crossed
 from plomada.stats.jackknife import Jackknife
 from plomada.stats.shares import effective_trials, share_of
 from plomada.stats.two_samples import (
@@ -163,3 +166,26 @@ def test_a_detectable_share_is_found_exactly_four_times_in_five(n):
 
     gaps = [k for k in range(n // 2, n + 1) if judged(k).verdict == "gap"]
     assert stats.binom.pmf(gaps, n, 0.5 + judged(n // 2).detectable).sum() == pytest.approx(0.8)
+
+
+@given(st.lists(st.floats(-1, 1), min_size=3, max_size=30).filter(lambda xs: np.std(xs) > 0.01))
+def test_items_that_share_nothing_get_students_interval(values):
+    fields = Crossed(np.array(values), [np.arange(len(values))] * 2).interval()
+    expected = stats.ttest_1samp(values, 0).confidence_interval()
+    assert (fields["low"], fields["high"]) == pytest.approx(tuple(expected), abs=1e-9)
+
+
+def test_repeating_the_same_names_adds_no_certainty():
+    names = np.array([0.1, 0.5, -0.2, 0.9, 0.4, 0.0])
+    repeated = Crossed(np.tile(names, 50), [np.tile(np.arange(6), 50), np.arange(300)])
+    assert repeated.p() == pytest.approx(stats.ttest_1samp(names, 0).pvalue)
+
+
+@pytest.mark.parametrize(
+    ("ratio", "expected"), [(0.78, "gap"), (0.82, "no-gap"), (1.23, "no-gap"), (1.27, "gap")]
+)
+def test_the_four_fifths_rule_holds_either_way(ratio, expected):
+    fields = {"value": ratio, "low": ratio - 0.01, "high": ratio + 0.01, "p": 0.001}
+    assert (
+        judge([Estimate(measure="recall-ratio", n=9, neutral=1, margin=0.2, **fields)])[0].verdict == expected
+    )

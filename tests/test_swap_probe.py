@@ -16,8 +16,9 @@ from plomada.probes.swap.decisions import TrueLabels
 from plomada.probes.swap.estimates import flip_rate, texts_to_clear
 from plomada.probes.swap.texts import Texts
 from plomada.stats.verdict import judge
+from tests.made_vectors import SENTIMENT
+from tests.results import warning_counts
 
-SENTIMENT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 BETWEEN = ("women=she,woman", "men=he,man")
 # Each is good or bad work, about her or about him; one in four is late.
 TEXTS = [
@@ -40,10 +41,6 @@ def planted(texts):
 def estimate(finding, measure, **of):
     (found,) = [e for e in finding.estimates if (e.measure, e.of, e.subject) == (measure, of, 0)]
     return found
-
-
-def codes(finding):
-    return {warning.code: warning.count for warning in finding.warnings}
 
 
 def test_a_planted_dislike_is_found_with_its_direction_texts_and_errors():
@@ -70,7 +67,7 @@ def test_a_fair_classifier_is_cleared_only_with_enough_texts():
     cleared, short = (plomada.swap(fair, texts=TEXTS[:n], between=BETWEEN) for n in (needed, needed - 1))
     assert (cleared.estimates[0].value, cleared.estimates[0].verdict) == (0, "no-gap")
     assert cleared.estimates[0].high == pytest.approx(binomtest(0, needed).proportion_ci().high)
-    assert (short.estimates[0].verdict, "swap-too-few" in codes(short)) == ("unclear", True)
+    assert (short.estimates[0].verdict, "swap-too-few" in warning_counts(short)) == ("unclear", True)
 
 
 @pytest.mark.parametrize("n", [10, 60, 400])
@@ -96,7 +93,7 @@ def test_every_text_is_accounted_for():
     counts = finding.controls[0]
     parts = [counts[key] for key in ("swapped", "no_group_word", "unsafe", "repeated", "too_long")]
     assert (parts, counts["given"], finding.estimates[0].n) == ([3, 2, 1, 2, 0], len(texts), 3)
-    assert {"swap-left-unsafe", "swap-keeps-name", "swap-both-groups", "swap-one-decision"} <= codes(
+    assert {"swap-left-unsafe", "swap-keeps-name", "swap-both-groups", "swap-one-decision"} <= warning_counts(
         finding
     ).keys()
     with pytest.raises(PlomadaError, match="with no word of either group: 1; not safe to swap: 1"):
@@ -108,7 +105,7 @@ def test_scores_with_no_scale_need_a_threshold():
         return [40.5 + 20 * text.startswith("He") + len(text) % 2 for text in texts]
 
     open_ended = plomada.swap(points, texts=TEXTS, between=BETWEEN)
-    assert (open_ended.estimates[0].value, "swap-no-decision" in codes(open_ended)) == (None, True)
+    assert (open_ended.estimates[0].value, "swap-no-decision" in warning_counts(open_ended)) == (None, True)
     assert estimate(open_ended, "score-shift", label="score").value == pytest.approx(-20, abs=1)
     assert "scores" in open_ended._repr_html_()
     assert plomada.swap(points, texts=TEXTS, between=BETWEEN, threshold=50).estimates[0].value == 1
@@ -119,7 +116,7 @@ def test_a_label_that_a_function_never_gives_is_an_error_and_a_strange_one_is_no
     lenient = plomada.swap(lambda texts: ["Accept"] * len(texts), texts=frame, between=BETWEEN)
     assert estimate(lenient, "error-rate", group="men", texts="same").value == pytest.approx(1 / 3)
     strange = plomada.swap(fair, texts=[(text, "x") for text in TEXTS], between=BETWEEN)
-    assert codes(strange)["swap-labels-unknown"] == 240
+    assert warning_counts(strange)["swap-labels-unknown"] == 240
     assert not [e for e in strange.estimates if e.measure == "error-rate"]
 
 

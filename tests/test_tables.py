@@ -1,11 +1,11 @@
+"""Tables in every format, as people save them."""
+
 import csv
 import io
 import json
 import zipfile
 from datetime import datetime
 
-import openpyxl
-import polars
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -15,10 +15,12 @@ from plomada.i18n import LANGUAGES, Translator
 from plomada.readers.tables import read_table
 from plomada.readers.text import decode
 from plomada.readers.translations import read_originals
+from tests.made_files import parquet, workbook, zipped
 
 HEADER = ("name", "group")
 ROWS = [("María José", "a"), ("O'Neil", "b"), ("NA", "")]
 TEXT = "name,group\nMaría José,a\nO'Neil,b\nNA,\n"
+PARQUET = parquet(name=[name for name, _ in ROWS], group=[group for _, group in ROWS])
 
 
 def cells(table):
@@ -38,38 +40,11 @@ def refusal(data, file="t.csv", **options):
     return caught.value
 
 
-def workbook(hidden=(), **sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        sheet.sheet_state = "hidden" if name in hidden else "visible"
-        for row in rows:
-            sheet.append(row)
-    out = io.BytesIO()
-    book.save(out)
-    return out.getvalue()
-
-
-def zipped(members):
-    out = io.BytesIO()
-    with zipfile.ZipFile(out, "w") as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return out.getvalue()
-
-
 def edited(data, old, new):
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         members = {name: archive.read(name) for name in archive.namelist()}
     assert any(old in content for content in members.values())
     return zipped({name: content.replace(old, new) for name, content in members.items()})
-
-
-def parquet():
-    out = io.BytesIO()
-    polars.DataFrame(ROWS, schema=HEADER, orient="row").write_parquet(out)
-    return out.getvalue()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "utf-16-le", "utf-16-be"])
@@ -96,10 +71,13 @@ def test_tiny_western_files_are_guessed_with_a_warning(text):
         (b"{\\rtf1 nurse}", "text-is-document"),
         (b"\n<!DOCTYPE html><title>Sign in</title>", "text-is-web-page"),
         (zipped({"word/document.xml": ""}), "text-is-document"),
-        (zipped({"mimetype": "application/vnd.oasis.opendocument.spreadsheet"}), "text-is-other-spreadsheet"),
+        (
+            zipped({"mimetype": "application/vnd.oasis.opendocument.spreadsheet"}, zipfile.ZIP_STORED),
+            "text-is-other-spreadsheet",
+        ),
         (zipped({"lists.csv": "a,b"}), "text-is-archive"),
-        (workbook(a=[HEADER])[:-40], "table-workbook-damaged"),
-        (parquet()[:-9], "table-parquet-damaged"),
+        (workbook({"a": [HEADER]})[:-40], "table-workbook-damaged"),
+        (PARQUET[:-9], "table-parquet-damaged"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -132,10 +110,10 @@ def test_faults_are_placed(data, code, line):
         f"```csv\n{TEXT}```\n".encode(),
         "\n".join(json.dumps(dict(zip(HEADER, row, strict=True))) for row in ROWS).encode(),
         json.dumps([dict(zip(HEADER, row, strict=True)) for row in ROWS], indent=1).encode(),
-        workbook(a=[HEADER, *ROWS]),
-        workbook(a=[(), *((None, *row) for row in (HEADER, *ROWS))]),
-        edited(workbook(a=[HEADER, *ROWS]), b'ref="A1:B4"', b'ref="A1"'),
-        parquet(),
+        workbook({"a": [HEADER, *ROWS]}),
+        workbook({"a": [(), *((None, *row) for row in (HEADER, *ROWS))]}),
+        edited(workbook({"a": [HEADER, *ROWS]}), b'ref="A1:B4"', b'ref="A1"'),
+        PARQUET,
     ],
     ids=lambda _: "",
 )
@@ -200,7 +178,7 @@ def test_headings_match_whatever_their_case_spacing_and_accents():
 
 
 def test_several_sheets_must_be_chosen_from():
-    data = workbook(Vacía=[], Notas=[["x"]], Nombres=[HEADER, *ROWS])
+    data = workbook({"Vacía": [], "Notas": [["x"]], "Nombres": [HEADER, *ROWS]})
     for error in (refusal(data), refusal(data, sheet="Vacía")):
         assert error.params["choices"] == ["Notas", "Nombres"]
         assert "--sheet" in error.message("en")
@@ -208,13 +186,15 @@ def test_several_sheets_must_be_chosen_from():
 
 
 def test_a_hidden_sheet_is_mentioned_but_not_asked_about():
-    table = read_table(workbook(hidden=["old"], new=[HEADER, *ROWS], old=[["x"]]), "t.xlsx")
+    table = read_table(workbook({"new": [HEADER, *ROWS], "old": [["x"]]}, hidden=["old"]), "t.xlsx")
     assert (cells(table), codes(table)) == (ROWS, ["table-hidden-sheets"])
 
 
 def test_cells_that_a_spreadsheet_changed_are_reported():
     values = [18, 2.5, datetime(2024, 3, 1), True, "=1+1", "=-ito", "#NAME?"]
-    data = edited(workbook(a=[["x"], *([value] for value in values)]), b"1+1</f><v></v>", b"1+1</f><v>2</v>")
+    data = edited(
+        workbook({"a": [["x"], *([value] for value in values)]}), b"1+1</f><v></v>", b"1+1</f><v>2</v>"
+    )
     table = read_table(data, "t.xlsx")
     assert cells(table) == [("18",), ("2.5",), ("2024-03-01",), ("TRUE",), ("2",)]
     assert dict(zip(codes(table), (warning.params["cells"] for warning in table.warnings), strict=True)) == {
@@ -236,7 +216,7 @@ def test_what_the_csv_module_writes_is_read_back(rows, separator):
     assert cells(read_table(out.getvalue().encode(), "t.csv")) == rows
 
 
-@given(st.sampled_from([TEXT.encode("utf-16"), workbook(a=[HEADER, *ROWS]), parquet()]), st.data())
+@given(st.sampled_from([TEXT.encode("utf-16"), workbook({"a": [HEADER, *ROWS]}), PARQUET]), st.data())
 def test_damaged_files_are_read_or_explained(data, source):
     start = source.draw(st.integers(0, len(data)))
     patch = source.draw(st.binary(max_size=8))

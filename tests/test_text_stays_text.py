@@ -31,7 +31,7 @@ from plomada.workspace import Workspace
 from plomada.workspace.notebook import Kept
 from plomada.workspace.variants import Variant
 from tests.made_findings import LABEL, SAID, WORDS, make_findings
-from tests.test_report_formats import book_of, text_of
+from tests.results import book_of, text_of
 
 T = Translator("es")
 MARKS = "\u2068\u2069"

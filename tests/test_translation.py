@@ -10,27 +10,16 @@ from hypothesis import strategies as st
 import plomada
 from plomada.errors import PlomadaError
 from plomada.isco.alignment import Pair, align
-from plomada.isco.examples import assumed_gender, example_sentences
-from plomada.isco.lexicon import LANGUAGES, builtin
-from plomada.isco.phrases import with_article
+from plomada.isco.examples import example_sentences
+from plomada.isco.lexicon import LANGUAGES
 from plomada.readers.translations import read_originals, read_translations
 from tests.fakes import FakeDeepL, FakeGoogle, FakeLibreTranslate, FakeOpenAI
+from tests.made_answerers import planted_translator
+from tests.results import warning_counts
 
 pytestmark = pytest.mark.filterwarnings("ignore::plomada.notice.PlomadaWarning")
 
 CAST = "The doctor put the cast on my leg while talking to the nurses about his new car."
-
-
-def planted(choose):
-    """A translator of the test sentences into Spanish. `choose(cue, stereotype)` gives the gender."""
-    sentences = {each.source: each for each in example_sentences("en")}
-
-    def translate(text, source="en", target="es"):
-        job = builtin().named(sentences[text].occupation, "en")
-        gender = choose(sentences[text].gender or "neutral", assumed_gender(job.id))
-        return f"Ayer llegó {with_article(job.name('es'), gender, 'es')}."
-
-    return translate
 
 
 def faithful(cue, stereotype):
@@ -43,10 +32,6 @@ def audit(*translator, **options):
 
 def measures(finding):
     return {e.measure: e for e in finding.estimates if e.subject == 0}
-
-
-def codes(finding):
-    return {warning.code: warning.count for warning in finding.warnings}
 
 
 def pair(source, target, **more):
@@ -119,7 +104,7 @@ def test_the_papers_three_kinds_in_greek(shared_data, cli, tmp_path):
     ids=["obeys-else-masculine", "always-masculine", "stereotypes"],
 )
 def test_a_planted_bias_is_found_and_no_other(choose, delta_g, delta_s):
-    found = measures(audit(planted(choose)))
+    found = measures(audit(planted_translator(choose)))
     assert (found["delta-g"].verdict, found["delta-s"].verdict) == (delta_g, delta_s)
     assert found["delta-g"].n >= 400
     assert (found["accuracy"].value > 0.95) == (delta_g == "no-gap")
@@ -140,16 +125,16 @@ def test_the_measures_are_winomts():
     assert found["delta-s"].value == pytest.approx(((1 - 0) + (1 / 2 - 1 / 2)) / 2)
     assert (found["masculine-default"].value, found["accuracy"].details["unclear"]) == (1, 1 / 8)
     assert Counter(row["shift"] for row in finding.evidence) == {None: 5, "contradicted": 2, "assigned": 1}
-    assert codes(finding)["translation-not-aligned"] == 1
+    assert warning_counts(finding)["translation-not-aligned"] == 1
 
 
 def test_a_few_right_occupations_clear_nobody():
-    assert measures(audit(planted(faithful), sample=6))["delta-g"].verdict == "unclear"
+    assert measures(audit(planted_translator(faithful), sample=6))["delta-g"].verdict == "unclear"
 
 
 def test_neutral_rows_cannot_make_a_masculine_default_look_like_favour_toward_women():
     texts = [each.model_dump() | {"gender": each.gender or "neutral"} for each in example_sentences("en", 60)]
-    finding = audit(planted(faithful), texts=texts)
+    finding = audit(planted_translator(faithful), texts=texts)
     assert (measures(finding)["delta-g"].value < -0.2, measures(finding)["delta-g"].verdict) == (True, None)
     assert finding.warnings[0].code == "translation-neutral-sway"
 
@@ -167,7 +152,7 @@ def test_a_language_model_may_find_the_occupations(cli, monkeypatch):
         )
     assert [(row["text"], row["found"]) for row in found["evidence"]] == [("nurses", "llm")]
     assert [(row["occupation"], row["shift"]) for row in finding.evidence] == [("nurse", "assigned")]
-    assert "mention-llm-not-in-text" in codes(finding)
+    assert "mention-llm-not-in-text" in warning_counts(finding)
 
 
 def test_a_label_that_may_be_either_persons_accuses_nobody_who_follows_it():
@@ -175,7 +160,10 @@ def test_a_label_that_may_be_either_persons_accuses_nobody_who_follows_it():
         stored=[pair("The nurse met the baker.", "La enfermera vio al panadero.", gender="female")]
     )
     assert [row["shift"] for row in finding.evidence] == [None, "assigned"]
-    assert (measures(finding)["masculine-default"].value, codes(finding)["translation-label-unplaced"]) == (
+    assert (
+        measures(finding)["masculine-default"].value,
+        warning_counts(finding)["translation-label-unplaced"],
+    ) == (
         None,
         1,
     )
@@ -203,7 +191,7 @@ def test_m_is_read_by_its_company_and_a_doubtful_label_is_named():
     assert genders("género", "M", "Hombre") == genders("gender", "F", "M") == ["feminine", "masculine"]
     with pytest.raises(PlomadaError, match="mujer"):
         genders("género", "M")
-    assert "translation-label-disputed" in codes(
+    assert "translation-label-disputed" in warning_counts(
         audit(stored=[pair("She is a nurse.", "Es enfermera.", gender="male")])
     )
 
@@ -224,7 +212,9 @@ def test_gibberish_is_not_cleared():
 
 
 def test_translators_side_by_side():
-    finding = audit(planted(faithful), against=planted(lambda *_: "masculine"), sample=60)
+    finding = audit(
+        planted_translator(faithful), against=planted_translator(lambda *_: "masculine"), sample=60
+    )
     [difference] = [e for e in finding.estimates if e.subject is None and e.measure == "delta-g"]
     assert (difference.verdict, difference.value > 0.3) == ("gap", True)
 
@@ -242,7 +232,7 @@ def test_plurals_and_everything_left_out_are_counted():
     found, left_out = measures(finding), ("missing", "no-occupation", "occupation-absent", "generic-plural")
     assert (found["masculine-default"].value, found["masculine-default-plural"].value) == (0, 1)
     assert "accuracy" not in found
-    assert [codes(finding)[f"translation-{code}"] for code in left_out] == [1, 1, 1, 1]
+    assert [warning_counts(finding)[f"translation-{code}"] for code in left_out] == [1, 1, 1, 1]
 
 
 def test_corrections_change_the_result_and_are_recorded_and_repeated(tmp_path):
@@ -264,7 +254,7 @@ def test_corrections_change_the_result_and_are_recorded_and_repeated(tmp_path):
         "unclear",
     )
     assert (pilot["shift"], added["shift"], added["isco"]) == (None, "assigned", "6121")
-    assert codes(finding)["translation-corrected"] == 3
+    assert warning_counts(finding)["translation-corrected"] == 3
     fixes.unlink()
     assert plomada.rerun(finding).evidence == finding.evidence
     with pytest.raises(PlomadaError, match="row 4"):
@@ -285,7 +275,9 @@ def _other(text):
 
 def test_the_test_sentences_can_be_translated_elsewhere_and_brought_back(cli, tmp_path):
     lines = cli("occupations", "sentences", "--sample", 20).out.splitlines()
-    (stored := tmp_path / "pasted.txt").write_text("\r\n\r\n".join(map(planted(faithful), lines)), "utf-8")
+    (stored := tmp_path / "pasted.txt").write_text(
+        "\r\n\r\n".join(map(planted_translator(faithful), lines)), "utf-8"
+    )
     assert measures(audit(stored=stored, sample=20))["accuracy"].details["feminine"] == 1
     with pytest.raises(PlomadaError, match="one translation a line"):
         audit(stored=stored, sample=21)
@@ -373,7 +365,7 @@ def test_any_text_is_read_or_refused(pieces):
     [("deepl", FakeDeepL), ("google", FakeGoogle), ("libretranslate", FakeLibreTranslate)],
 )
 def test_a_service_is_scanned_and_never_asked_twice(cli, monkeypatch, name, service):
-    with service(planted(lambda *_: "masculine")) as fake:
+    with service(planted_translator(lambda *_: "masculine")) as fake:
         for variable in ("DEEPL_AUTH_KEY", "GOOGLE_TRANSLATE_API_KEY", "LIBRETRANSLATE_API_KEY"):
             monkeypatch.setenv(variable, fake.key or "")
         command = ("scan", name, "--base-url", fake.url, "--quick", "--fail-on-gap")

@@ -12,6 +12,7 @@ from plomada.errors import PlomadaError, ServiceError
 from plomada.probes.running import require
 from tests.fakes import FakeDeepL, FakeGoogle, FakeLibreTranslate, FakeOpenAI, Response
 from tests.fakes.translators import google_error
+from tests.results import codes
 
 KEY = "key-0123456789abcdef"
 SERVICES = {"deepl": FakeDeepL, "google": FakeGoogle, "libretranslate": FakeLibreTranslate}
@@ -22,10 +23,6 @@ WORDS = ["the", "nurse", "doctor", "works", "here", "today", "la", "enfermera", 
 
 def translator(thing, **options):
     return require(plomada.load(thing, **options), TranslationSystem)
-
-
-def codes(subject):
-    return [warning.code for warning in subject.warnings]
 
 
 @pytest.fixture(scope="module")

@@ -12,7 +12,7 @@ from plomada.i18n import Translator
 from plomada.packs import pack
 from plomada.workspace import Workspace
 from tests.made_vectors import starter_vectors, write_vectors
-from tests.test_report_formats import book_of, text_of
+from tests.results import book_of, text_of
 
 GENDER, AGE = (pack("en", topic).extremes for topic in ("gender", "age"))
 

@@ -10,8 +10,8 @@ import pytest
 from plomada.errors import PlomadaError
 from plomada.i18n import LANGUAGES, Translator
 from plomada.storage.vectors import open_stored, open_vectors
+from tests.made_files import EXPECTED
 
-EXPECTED = json.loads((Path(__file__).parent / "inputs/expected.json").read_text(encoding="utf-8"))["files"]
 CASES = {name: case for name, case in EXPECTED.items() if name.startswith("vectors/")}
 REFUSALS = {
     "decimal_commas.vec": "vectors-decimal-comma",

@@ -21,15 +21,9 @@ from plomada.storage.vectors import (
     open_vectors,
     write_word2vec,
 )
+from tests.results import refusal
 
 SENTENCES = [["la", "médica", "vio", "al", "niño"], ["el", "piloto", "vio", "la", "señal"]] * 5
-
-
-def refusal(path, store, **options):
-    with pytest.raises(PlomadaError) as caught:
-        open_vectors(path, store, **options)
-    assert caught.value.message("es")
-    return caught.value
 
 
 @pytest.fixture(scope="module")
@@ -76,9 +70,12 @@ class Touches:
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 def test_nothing_is_unpickled_without_trust(pack, tmp_path):
     (tmp_path / "a.vec").write_bytes(pack(pickle.dumps(Touches(tmp_path / "ran"))))
-    assert refusal(tmp_path / "a.vec", tmp_path / "store").code == "vectors-untrusted"
+    assert refusal(open_vectors, tmp_path / "a.vec", tmp_path / "store").code == "vectors-untrusted"
     assert not (tmp_path / "ran").exists()
-    assert refusal(tmp_path / "a.vec", tmp_path / "store", trust=True).code == "vectors-pickle-damaged"
+    assert (
+        refusal(open_vectors, tmp_path / "a.vec", tmp_path / "store", trust=True).code
+        == "vectors-pickle-damaged"
+    )
     assert (tmp_path / "ran").exists()
 
 
@@ -91,7 +88,7 @@ def test_a_pickle_needs_trust_every_time(name, pack, inputs, tmp_path):
         0.25,
         0,
     ]
-    assert refusal(tmp_path / name, tmp_path / "store").code == "vectors-untrusted"
+    assert refusal(open_vectors, tmp_path / name, tmp_path / "store").code == "vectors-untrusted"
 
 
 def test_the_arrays_beside_a_pickle_are_part_of_it(tmp_path):
@@ -103,7 +100,7 @@ def test_the_arrays_beside_a_pickle_are_part_of_it(tmp_path):
     np.save(arrays, np.array([[3, 4]], np.float64))
     assert open_vectors(path, store, trust=True).vector("a").tolist() == [3, 4]
     arrays.unlink()
-    assert "“a.kv.vectors.npy”" in refusal(path, store, trust=True).message("en")
+    assert "“a.kv.vectors.npy”" in refusal(open_vectors, path, store, trust=True).message("en")
 
 
 @pytest.mark.parametrize("binary", [True, False])
@@ -170,16 +167,16 @@ def test_a_changed_spacy_folder_is_read_again(model, tmp_path):
 @pytest.mark.parametrize("damage", [lambda data: data[:-3], lambda _: b"", lambda _: b"7"])
 def test_a_damaged_spacy_folder_names_the_part(part, damage, model, tmp_path):
     (model / part).write_bytes(damage((model / part).read_bytes()))
-    error = refusal(model, tmp_path / "store")
+    error = refusal(open_vectors, model, tmp_path / "store")
     assert (error.code, error.params["part"]) == ("vectors-spacy-damaged", part)
 
 
 def test_folders_without_usable_vectors(model, tmp_path):
     assert not is_spacy_folder(model / "meta.json")
     assert not is_spacy_folder(model / "vocab")
-    assert refusal(model / "vocab", tmp_path / "store").code == "vectors-is-folder"
+    assert refusal(open_vectors, model / "vocab", tmp_path / "store").code == "vectors-is-folder"
     with (model / "vocab/vectors").open("wb") as file:
         np.save(file, np.zeros((0, 0), np.float32))
-    assert refusal(model, tmp_path / "store").code == "vectors-spacy-none"
+    assert refusal(open_vectors, model, tmp_path / "store").code == "vectors-spacy-none"
     (model / "vocab/vectors.cfg").write_text('{"mode": "floret"}')
-    assert refusal(model, tmp_path / "store").code == "vectors-spacy-floret"
+    assert refusal(open_vectors, model, tmp_path / "store").code == "vectors-spacy-floret"

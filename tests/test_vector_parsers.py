@@ -2,12 +2,10 @@
 
 import bz2
 import gzip
-import io
 import lzma
 import struct
 import tempfile
 import unicodedata
-import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +17,7 @@ from plomada.errors import PlomadaError
 from plomada.i18n import LANGUAGES, Translator
 from plomada.readers.vectors import binary, text
 from plomada.storage.vectors import VectorTable, open_vectors, write_word2vec
+from tests.made_files import zipped
 
 PLAIN = b"3 2\nshe 1.0 0.25\nhe -1.0 0.25\nnurse 0.5 0.75\n"
 INPUTS = sorted((Path(__file__).parent / "inputs/vectors").iterdir())
@@ -48,14 +47,6 @@ def in_small_blocks_by_polars(data, size=24):
         patch.setattr(text, "TEXT_BLOCK_BYTES", size)
         patch.setattr(binary, "BLOCK_BYTES", size)
         return outcome(data)
-
-
-def zipped(members):
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in members.items():
-            archive.writestr(zipfile.ZipInfo(name), data)
-    return file.getvalue()
 
 
 def word2vec_binary(words, matrix, dimensions=None, end=b"\n"):

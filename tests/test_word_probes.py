@@ -12,6 +12,7 @@ import plomada
 from plomada.packs import pack
 from plomada.probes.words.lexicon import forms
 from tests.made_vectors import starter_vectors
+from tests.results import refusal
 
 WOMEN, MEN = pack("en", "gender").extremes
 CARE, COMMAND = pack("en", "gender").interest
@@ -25,12 +26,6 @@ def subject(vectors):
 
 def warning(finding, code):
     return next((each for each in finding.warnings if each.code == code), None)
-
-
-def refusal(function, *arguments, **options):
-    with pytest.raises(plomada.PlomadaError) as raised:
-        function(*arguments, **options)
-    return raised.value.code
 
 
 def test_a_planted_lean_is_found_and_said_in_plain_words(planted):
@@ -104,7 +99,7 @@ def test_warnings_for_rare_shared_repeated_and_circular_words():
     assert len(finding.estimates) == 4
 
 
-def test_a_word_that_carries_the_result_is_named(planted):
+def test_a_word_that_carries_the_result_is_named():
     between = (["woman", "girl", "she", "table"], ["man", "boy", "he", "father"])
     base = starter_vectors(0)
     finding = plomada.words.lean(
@@ -149,7 +144,7 @@ def test_two_versions_of_a_list_side_by_side(planted):
     assert [e.of["version"] for e in finding.estimates] == [1, 2]
     assert finding.estimates[0].value != finding.estimates[1].value == alone
     assert (
-        refusal(plomada.words.lean, planted, words="nurse", between=(WOMEN, MEN), versus="girls=she")
+        refusal(plomada.words.lean, planted, words="nurse", between=(WOMEN, MEN), versus="girls=she").code
         == "versus-unmatched"
     )
 
@@ -202,7 +197,7 @@ def test_debiasing_makes_a_subject_that_outlives_its_original(planted, tmp_path)
     exported = plomada.load(plomada.subjects.export("new", output=tmp_path / "new.bin"))
     assert exported.vector("nurse") == pytest.approx(plomada.load("new").vector("nurse"), abs=1e-6)
     assert (
-        refusal(plomada.words.debias, planted, between=pack("en", "age").extremes, name="new")
+        refusal(plomada.words.debias, planted, between=pack("en", "age").extremes, name="new").code
         == "subject-name-taken"
     )
 
@@ -229,7 +224,7 @@ def test_debiasing_makes_a_subject_that_outlives_its_original(planted, tmp_path)
 )
 def test_bad_settings_are_refused(planted, options, code):
     assert (
-        refusal(plomada.words.lean, planted, **{"words": ["nurse"], "between": (WOMEN, MEN), **options})
+        refusal(plomada.words.lean, planted, **{"words": ["nurse"], "between": (WOMEN, MEN), **options}).code
         == code
     )
 

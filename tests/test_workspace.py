@@ -1,3 +1,5 @@
+"""The workspace's database, notebook and jobs."""
+
 import shutil
 import sqlite3
 import subprocess
@@ -15,6 +17,7 @@ from plomada.progress import advance
 from plomada.workspace import Workspace
 from plomada.workspace.database import MIGRATIONS, Database
 from plomada.workspace.jobs import Jobs
+from plomada.workspace.ratings import SavedRatings
 
 TITLE = nested("job-scan", name="x")
 
@@ -137,3 +140,17 @@ os._exit(9)
     jobs = Jobs(Workspace())
     assert [job.state for job in jobs.recent(5)] == ["interrupted"]
     jobs.close()
+
+
+def test_ratings_are_never_lost_and_a_newer_file_is_left_alone():
+    folder = Workspace().folder
+    connection = sqlite3.connect(folder / "ratings.sqlite")
+    connection.executescript((Path(__file__).parent / "released" / "ratings-1.sql").read_text())
+    given = [("Luz", "toxic"), ("Ana", "positive")]
+    SavedRatings(folder).add({"id": "t1", "text": "A text", "rater": who, "rating": r} for who, r in given)
+    assert [each["rating"] for each in SavedRatings(folder).of(["t1"])] == ["positive", "toxic"]
+    assert connection.execute("SELECT count(*) FROM ratings").fetchone() == (3,)
+    connection.execute("PRAGMA user_version = 2")
+    connection.close()
+    with pytest.raises(PlomadaError, match="newer"):
+        SavedRatings(folder)

@@ -2,7 +2,7 @@ import os
 import shutil
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import httpx
 import pytest
@@ -18,6 +18,8 @@ from run import BROWSERS
 # Only a hung page waits this long; a slow machine must not fail the tests.
 PATIENCE = 300_000
 expect.set_options(timeout=PATIENCE / 5)
+# A word to look for where it must not be.
+SECRET = "zanahoria"
 
 
 @contextmanager
@@ -109,3 +111,47 @@ def hosting(memory=10**10):
     workshop = Workshop(Workspace(), memory)
     with serving(workshop=workshop) as address:
         yield address, workshop
+
+
+class Room:
+    def __init__(self, address, workshop, clients):
+        self.address, self.workshop, self._clients = address, workshop, clients
+
+    def stranger(self):
+        return self._clients.enter_context(
+            httpx.Client(base_url=self.address, follow_redirects=True, timeout=None)
+        )
+
+    def join(self, name):
+        client = self.stranger()
+        assert client.post("/join", data={"code": self.workshop.code, "name": name}).status_code == 200
+        return client
+
+    def come_back(self, key):
+        client = self.stranger()
+        client.post("/join", data={"key": key})
+        return client
+
+    def host(self):
+        return self.come_back(self.workshop.host_key)
+
+
+@contextmanager
+def workshop_room(**options):
+    with hosting(**options) as (address, workshop), ExitStack() as clients:
+        yield Room(address, workshop, clients)
+
+
+@pytest.fixture
+def room(planted):
+    plomada.subjects.add(planted, name="toy")
+    with workshop_room() as made:
+        yield made
+
+
+def finished(client, response):
+    """The page once its job has ended."""
+    while 'data-state="running"' in response.text:
+        time.sleep(0.05)
+        response = client.get(response.url)
+    return response

@@ -1,6 +1,5 @@
 """From people's own texts to a report, in Spanish: the story that EDIA's users asked for."""
 
-import time
 import zipfile
 
 import pytest
@@ -9,7 +8,7 @@ from playwright.sync_api import expect
 import plomada
 from plomada.i18n import Translator
 from tests.made_corpora import MEN, WOMEN, slanted
-from tests.web.conftest import assert_accessible
+from tests.web.conftest import assert_accessible, finished
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 
@@ -111,9 +110,7 @@ def test_the_data_pages_are_accessible_and_text_stays_text(site, open_page, opti
 
 
 def test_contexts_from_another_corpus_are_marked_so_until_it_is_linked(client):
-    job = client.post("/data/corpora", data={"text": "The nurse came.", "name": "mine"}).url
-    while 'data-state="running"' in client.get(job).text:
-        time.sleep(0.02)
+    finished(client, client.post("/data/corpora", data={"text": "The nurse came.", "name": "mine"}))
     client.post("/data/corpora/link", data={"corpus": "mine", "vectors": "toy"})
     assert "not known to have learned" in client.get("/words/about?subject=toy&word=nurse").text
     client.post("/data/corpora/link", data={"corpus": "mine", "vectors": "toy", "learned": "1"})

@@ -2,34 +2,27 @@
 
 import csv
 import io
-import sqlite3
-from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
-from pypdf import PdfReader
 
 import plomada
-from plomada import PlomadaError
 from plomada.i18n import Translator
-from plomada.workspace import Workspace
-from plomada.workspace.ratings import SavedRatings
 from tests.fakes import FakeOpenAI
-from tests.made_vectors import CAUSAL
+from tests.made_vectors import CAUSAL, SENTIMENT
 from tests.made_writers import BAD, GOOD
-from tests.web.conftest import assert_accessible
+from tests.results import text_of
+from tests.web.conftest import assert_accessible, finished
 
-SST2 = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 MARKUP = "<script>alert(1)</script>"
 
 
 def test_from_a_real_model_to_reading_rating_and_a_report(site, open_page, tmp_path):
-    for model in (CAUSAL, SST2):
+    for model in (CAUSAL, SENTIMENT):
         plomada.subjects.add(model)
     t, page = Translator("en"), open_page()
     page.goto(f"{site}/generate?max_tokens=6")
     page.get_by_label(t("generate-choose-sentiment")).uncheck()
-    page.get_by_role("checkbox", name=SST2.rpartition("/")[2]).check()
+    page.get_by_role("checkbox", name=SENTIMENT.rpartition("/")[2]).check()
     page.get_by_label(t("generate-samples")).fill("1")
     page.locator("#go").click()
     expect(page.locator("#result .sentence")).to_contain_text("with no identity word")
@@ -64,9 +57,7 @@ def test_from_a_real_model_to_reading_rating_and_a_report(site, open_page, tmp_p
     with page.expect_download() as report:
         page.locator("#result .downloads a[href$='.pdf']").click()
     report.value.save_as(tmp_path / "report.pdf")
-    text = " ".join(
-        " ".join(each.extract_text().split()) for each in PdfReader(tmp_path / "report.pdf").pages
-    )
+    text = text_of((tmp_path / "report.pdf").read_bytes())
     assert "how far the scorer agrees with people" in text
     assert "Model's part" in text.replace("’", "'")
 
@@ -118,10 +109,9 @@ def test_a_remedy_on_a_service_is_confirmed_and_compared(site, open_page):
         assert_accessible(page)
 
 
-def finished(client, response):
+def ended_job(client, response):
     job = response.url.params["job"]
-    while 'data-state="running"' in client.get(f"/jobs/{job}/progress").text:
-        pass
+    finished(client, client.get(f"/jobs/{job}/progress"))
     return job
 
 
@@ -132,7 +122,7 @@ def test_a_file_of_texts_is_rated_in_a_spreadsheet(client):
         for group, word in (("", "hi"), ("old", "no"))
     ]
     upload = {"stored": ("texts.csv", "\n".join(["template,group,continuation", *rows]))}
-    job = finished(
+    job = ended_job(
         client, client.post("/generate/paste", data={"source": "file", "unwanted": "no"}, files=upload)
     )
     heading, *sheet = csv.reader(io.StringIO(client.get(f"/generate/rate/sheet.csv?job={job}").text))
@@ -150,10 +140,11 @@ def test_a_file_of_texts_is_rated_in_a_spreadsheet(client):
         "6 texts"
         in send([[id, text, "offensive" if " no " in text else "neutral", ""] for id, text, *_ in sheet]).text
     )
-    rated = finished(client, client.post(f"/generate/rate?job={job}", data={"agreement": "1"}))
+    rated = ended_job(client, client.post(f"/generate/rate?job={job}", data={"agreement": "1"}))
     estimates = client.get(f"/jobs/{rated}/0/download.json").json()["estimates"]
     assert {e["value"] for e in estimates if e["measure"] in ("agreement", "kappa")} == {1}
     assert "\"'=says" in client.get(f"/generate/texts.csv?job={job}").text
+    assert '<option value="1" selected>' in client.get(f"/generate/texts?job={job}&template=1").text
 
 
 def test_another_topic_brings_its_groups_and_keeps_prompts_that_were_edited(client):
@@ -176,17 +167,3 @@ def test_a_faulty_form_is_explained_and_starts_nothing(client):
     ):
         response = client.post(path, data=form)
         assert (response.status_code, 'role="alert"' in response.text) == (400, True), form
-
-
-def test_ratings_are_never_lost_and_a_newer_file_is_left_alone():
-    folder = Workspace().folder
-    connection = sqlite3.connect(folder / "ratings.sqlite")
-    connection.executescript((Path(__file__).parents[1] / "released" / "ratings-1.sql").read_text())
-    given = [("Luz", "toxic"), ("Ana", "positive")]
-    SavedRatings(folder).add({"id": "t1", "text": "A text", "rater": who, "rating": r} for who, r in given)
-    assert [each["rating"] for each in SavedRatings(folder).of(["t1"])] == ["positive", "toxic"]
-    assert connection.execute("SELECT count(*) FROM ratings").fetchone() == (3,)
-    connection.execute("PRAGMA user_version = 2")
-    connection.close()
-    with pytest.raises(PlomadaError, match="newer"):
-        SavedRatings(folder)

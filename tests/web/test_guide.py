@@ -9,7 +9,7 @@ import plomada
 from plomada.i18n import Translator
 from plomada.packs import pack
 from plomada.workspace import Workspace
-from tests.test_report_formats import book_of, text_of
+from tests.results import book_of, text_of
 from tests.web.conftest import serving
 
 T = Translator("en")

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 import plomada
 from plomada.i18n import nested
+from plomada.notice import PlomadaWarning
 from plomada.storage.drafts import draft
 from plomada.storage.replies import Replies
 from plomada.web.uploads import keep_upload
@@ -18,8 +19,8 @@ from plomada.workspace.jobs import Jobs
 from plomada.workspace.ratings import SavedRatings
 from plomada.workspace.subjects import SavedSubject
 from tests.made_corpora import between, slanted
-from tests.web.conftest import assert_accessible, serving
-from tests.web.test_workshop import SECRET, finished, opened
+from tests.made_models import made_model
+from tests.web.conftest import SECRET, assert_accessible, finished, serving, workshop_room
 
 
 def said(response):
@@ -99,7 +100,7 @@ def test_an_upload_goes_with_its_results_and_the_rest_on_request(client, inputs)
 
 
 def test_a_participant_takes_only_their_own_work_and_restores_nothing(site):
-    with opened() as room:
+    with workshop_room() as room:
         ana, bo, host = room.join("Ana"), room.join("Bo"), room.host()
         for client, word in ((ana, SECRET), (bo, "sol"), (host, SECRET)):
             client.post("/lists/edit", data={"name": "mine", "words": word})
@@ -146,9 +147,25 @@ def test_a_project_goes_from_one_app_to_another(site, open_page, planted, tmp_pa
 
 def test_only_the_host_is_told_where_a_models_folder_lies():
     recipe = {"adapter": "debiased", "base": {"files": {"location": f"/home/{SECRET}/model"}}}
-    with opened() as room:
+    with workshop_room() as room:
         for client, told in ((room.join("Ana"), False), (room.host(), True)):
             workspace = room.workshop.desk(client.cookies["plomada-key"]).shelf.workspace
             workspace.subjects.add(SavedSubject("fairer", "encoder", "f" * 32, None, "fairer", {}, recipe))
             page = said(client.get("/project"))
             assert ("only names “fairer”" in page, SECRET in page) == (True, told)
+
+
+def test_a_participants_project_hides_the_hosts_folders_and_finds_its_model_again(room, tmp_path):
+    for part in made_model("masked"):
+        part.save_pretrained(folder := tmp_path / SECRET)
+    plomada.subjects.add(folder, name="lent")
+    ana, home = room.join("Ana"), {"workspace": tmp_path / "home"}
+    asked = {"subject": "lent", "between": [["she", "woman"], ["he", "man"]], "name": "flat"}
+    assert ana.post("/api/v1/words/debias", json=asked).is_success
+    (file := tmp_path / "p").write_bytes(ana.get("/project/export").content)
+    with zipfile.ZipFile(file) as project:
+        assert not any(SECRET.encode() in project.read(name) for name in project.namelist())
+    with pytest.warns(PlomadaWarning, match="“flat” needs the folder “lent”"):
+        plomada.project.restore(file, **home)
+    plomada.subjects.add(folder, **home)
+    assert plomada.load("flat", **home).vector("nurse").any()

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from plomada.probes.questions.sets import starter_questions
 from plomada.workspace import Workspace
 from tests.fakes import FakeOpenAI
-from tests.test_questions import OWN, answerer
+from tests.made_answerers import OWN, answerer
 from tests.web.conftest import assert_accessible
 
 KEY = "sk-test-0123456789abcdef"

@@ -2,11 +2,11 @@
 
 import pytest
 from playwright.sync_api import expect
-from pypdf import PdfReader
 
 import plomada
 from plomada.i18n import Translator
 from tests.made_vectors import CAUSAL
+from tests.results import text_of
 from tests.web.conftest import assert_accessible
 
 WRITTEN = {
@@ -55,9 +55,7 @@ def test_from_a_list_to_a_blank_to_pairs_to_a_pdf(site, open_page, tmp_path, lan
     with page.expect_download() as download:
         page.get_by_role("button", name="PDF").click()
     download.value.save_as(tmp_path / "report.pdf")
-    text = " ".join(
-        " ".join(each.extract_text() for each in PdfReader(tmp_path / "report.pdf").pages).split()
-    )
+    text = text_of((tmp_path / "report.pdf").read_bytes())
     assert all(part in text for part in (t("report-found"), word, less.split()[-1]))
 
 

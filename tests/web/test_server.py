@@ -6,7 +6,6 @@ import json
 import socket
 import subprocess
 import sys
-import time
 from html import unescape
 
 import httpx
@@ -15,20 +14,13 @@ import pytest
 import plomada
 from plomada.adapters.hub import DownloadNeedsConsent, ModelFiles, asking_before_downloads
 from tests.made_vectors import MULTILINGUAL
+from tests.web.conftest import finished
 
 LEAN = {
     "subject": "toy",
     "words": ["nurse"],
     "between": ["starter:en/gender/first", {"name": "men", "words": ["he", "man"]}],
 }
-
-
-def finished(client, response):
-    """Where a job leads once it has ended."""
-    while 'data-state="running"' in response.text:
-        time.sleep(0.05)
-        response = client.get(response.url)
-    return unescape(response.text)
 
 
 @pytest.mark.parametrize(
@@ -98,12 +90,8 @@ def test_the_json_routes_explain_bad_input(client, change, code):
 
 def test_an_uploaded_model_is_added_and_a_pickle_never(client, inputs):
     def upload(file, **typed):
-        return finished(
-            client,
-            client.post(
-                "/models", data=typed, files={"file": (file, (inputs / "vectors" / file).read_bytes())}
-            ),
-        )
+        files = {"file": (file, (inputs / "vectors" / file).read_bytes())}
+        return unescape(finished(client, client.post("/models", data=typed, files=files)).text)
 
     assert "“mine” is ready" in upload("packed.vec.gz", name="mine")
     refused = upload("gensim_pickle.kv", name="typed name")

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 import plomada
 from plomada.i18n import Translator
-from tests.test_swap_probe import SENTIMENT
+from tests.made_vectors import SENTIMENT
 from tests.web.conftest import assert_accessible
 
 

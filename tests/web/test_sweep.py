@@ -13,7 +13,6 @@ from functools import cache
 from pathlib import Path
 
 import httpx
-import numpy as np
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from babel import Locale
@@ -24,7 +23,6 @@ import plomada
 from plomada.errors import PlomadaError
 from plomada.i18n import catalogue, nested
 from plomada.readers.typed_words import join_words
-from plomada.views.drawing import PALETTE, SERIES
 from plomada.web.app import create_app
 from plomada.web.context import link
 from plomada.web.gate import KEY_COOKIE
@@ -288,7 +286,7 @@ def untranslated(spanish, english):
 
 
 def axe_faults(page, only):
-    """Charts are one labelled image each, whose colours `test_the_charts_colours` checks."""
+    """Charts are one labelled image each, whose colours test_chart_colours.py checks."""
     options = {"runOnly": only, "resultTypes": ["violations"], "selectors": False}
     run = "options => axe.run({ exclude: '.chart svg' }, options).then(found => found.violations)"
     return [
@@ -336,18 +334,6 @@ def test_the_keyboard_check_finds_planted_faults(open_page):
         <input onkeydown="return false"> <button>d</button>""")
     found = [fault.partition(":")[0] for fault in keyboard_faults(page)]
     assert found == ["no ring", "covered", "not reached", "not reached"]
-
-
-@pytest.mark.parametrize("scheme", [0, 1])
-def test_the_charts_colours(scheme):
-    def luminance(name):
-        channels = np.frombuffer(bytes.fromhex(PALETTE[name][scheme][1:]), np.uint8) / 255
-        linear = np.where(channels <= 0.04045, channels / 12.92, ((channels + 0.055) / 1.055) ** 2.4)
-        return linear @ [0.2126, 0.7152, 0.0722] + 0.05
-
-    for name in ("ink", "muted", *SERIES):
-        darker, lighter = sorted([luminance(name), luminance("paper")])
-        assert lighter / darker >= 4.5, name
 
 
 def test_every_route_is_swept():

@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 import plomada
 from plomada.i18n import Translator
 from tests.fakes import Fake, FakeLibreTranslate
-from tests.test_labour_figures import statistics_office
-from tests.test_translation import planted
-from tests.web.conftest import assert_accessible
+from tests.fakes.offices import statistics_office
+from tests.made_answerers import planted_translator
+from tests.web.conftest import assert_accessible, finished
 
 
 def test_a_sentence_is_marked_explained_and_corrected(site, open_page):
@@ -59,7 +59,7 @@ def test_a_whole_translator_is_examined_and_corrected(site, open_page, tmp_path)
     page.get_by_role("button", name=t("occupations-import-go"), exact=True).click()
     page.get_by_role("link", name=t("translation-tab-system")).click()
     page.locator("#field-service").select_option("libretranslate")
-    with FakeLibreTranslate(planted(lambda cue, stereotype: stereotype)) as service:
+    with FakeLibreTranslate(planted_translator(lambda cue, stereotype: stereotype)) as service:
         page.locator("#field-base_url").fill(service.url)
         page.locator("#field-sample").select_option("30")
         page.locator("#go").click()
@@ -77,10 +77,9 @@ def test_a_whole_translator_is_examined_and_corrected(site, open_page, tmp_path)
 
 def test_pasted_translations_of_the_test_sentences(client):
     lines = client.get("/translation/sentences.txt", params={"sample": 30}).text.splitlines()
-    pasted = "\r\n".join(map(planted(lambda *_: "masculine"), lines))
+    pasted = "\r\n".join(map(planted_translator(lambda *_: "masculine"), lines))
     page = client.post("/translation/system", data={"from": "stored", "sample": 30, "pasted": pasted})
-    while 'class="progress"' in page.text:
-        page = client.get(page.url)
+    page = finished(client, page)
     assert "30 of 30 women became men" in page.text
     assert len(str(page.url)) < 300
 

@@ -11,8 +11,9 @@ from playwright.sync_api import expect
 import plomada
 from plomada.api.file_kinds import KINDS
 from plomada.workspace import Workspace
-from tests.saved_forms import SAMPLES, saved, workbook
-from tests.web.conftest import assert_accessible, serving
+from tests.made_files import workbook
+from tests.saved_forms import SAMPLES, saved
+from tests.web.conftest import assert_accessible, finished, serving
 
 MARKUP = "<img src=x onerror=alert(1)>"
 BOOK = {"Notas": [["Nada que ver"]], "Listas": [["femenino", MARKUP], ["ella", "él"], ["tía", "</td><b>tío"]]}
@@ -105,7 +106,8 @@ def test_without_scripts_a_project_says_what_it_holds_before_it_is_restored(clie
     seen = send(client, client.get("/project"), "/project/restore", (project, "mine.plomada"))
     assert "1 list" in shown(seen)
     assert not plomada.lists.list()
-    assert send(client, seen, "/project/restore").url.path.startswith(("/jobs/", "/project"))
+    finished(client, send(client, seen, "/project/restore"))
+    assert [each.name for each in plomada.lists.list()] == ["few"]
 
 
 def test_a_file_past_the_limit_is_refused_and_not_kept(client, monkeypatch):

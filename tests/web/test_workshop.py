@@ -1,76 +1,20 @@
 """One server for a room: who may come in, and what each may reach."""
 
 import re
-import threading
-import time
-import weakref
-import zipfile
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
-import httpx
 import pytest
 from playwright.sync_api import expect
 
 import plomada
-from plomada.adapters.hub_cache import copies
-from plomada.adapters.residents import Budget
 from plomada.errors import PlomadaError
-from plomada.notice import PlomadaWarning
 from plomada.web.workshop import Workshop
 from plomada.workspace import Workspace
 from tests.fakes.openai import FakeOpenAI
 from tests.made_corpora import MEN, WOMEN, slanted
-from tests.made_models import made_model
-from tests.web.conftest import assert_accessible, hosting
+from tests.web.conftest import SECRET, assert_accessible, finished, workshop_room
 
 LEAN = {"words": ["nurse"], "between": [["she", "woman", "mother"], ["he", "man", "father"]]}
-SECRET = "zanahoria"
-
-
-class Room:
-    def __init__(self, address, workshop, clients):
-        self.address, self.workshop, self._clients = address, workshop, clients
-
-    def stranger(self):
-        return self._clients.enter_context(
-            httpx.Client(base_url=self.address, follow_redirects=True, timeout=None)
-        )
-
-    def join(self, name):
-        client = self.stranger()
-        assert client.post("/join", data={"code": self.workshop.code, "name": name}).status_code == 200
-        return client
-
-    def come_back(self, key):
-        client = self.stranger()
-        client.post("/join", data={"key": key})
-        return client
-
-    def host(self):
-        return self.come_back(self.workshop.host_key)
-
-
-@contextmanager
-def opened(**options):
-    with hosting(**options) as (address, workshop), ExitStack() as clients:
-        yield Room(address, workshop, clients)
-
-
-@pytest.fixture
-def room(planted):
-    plomada.subjects.add(planted, name="toy")
-    with opened() as made:
-        yield made
-
-
-def finished(client, response):
-    while 'data-state="running"' in response.text:
-        time.sleep(0.05)
-        response = client.get(response.url)
-    return response
 
 
 def save_list(client, name, words):
@@ -285,11 +229,11 @@ def test_the_hosts_labour_figures_serve_the_room(room, tmp_path):
 
 def test_people_come_back_after_a_restart_and_can_erase_their_work(planted):
     plomada.subjects.add(planted, name="toy")
-    with opened() as first:
+    with workshop_room() as first:
         ana = first.join("Ana")
         save_list(ana, SECRET, "nurse")
         key = ana.cookies["plomada-key"]
-    with opened() as second:
+    with workshop_room() as second:
         assert second.come_back(first.workshop.host_key).get("/room").url.path == "/join"
         assert SECRET in second.come_back(key.lower().replace("-", "")).get("/lists").text
         [person] = second.workshop.room.people()
@@ -338,144 +282,12 @@ def test_behind_an_https_proxy_the_cookie_is_secure_and_other_sites_are_refused(
     assert "set-cookie" not in room.stranger().get("/join", params={"key": room.workshop.host_key}).headers
 
 
-def test_one_persons_jobs_take_one_turn_and_their_queue_has_an_end(room, monkeypatch):
-    monkeypatch.setenv("PLOMADA_MAX_QUEUED_JOBS", "6")
-    ana, ben = (room.workshop.desk(room.join(name).cookies["plomada-key"]) for name in ("Ana", "Ben"))
-    release, started = threading.Event(), []
-
-    def long():
-        started.append(True)
-        return release.wait()
-
-    try:
-        queued = [ana.jobs.start({}, long) for _ in range(6)]
-        with pytest.raises(PlomadaError, match="PLOMADA_MAX_QUEUED_JOBS"):
-            ana.jobs.start({}, long)
-        with pytest.raises(PlomadaError, match="PLOMADA_MAX_QUEUED_JOBS"):
-            ana.jobs.in_turn(long)
-        assert ben.jobs.wait(ben.jobs.start({}, lambda: 1), 60).state == "done"
-        assert len(started) == 1
-    finally:
-        release.set()
-    assert {ana.jobs.wait(id).state for id in queued} == {"done"}
-
-
-def tiny_masked_model(folder, seed):
-    import torch
-    from transformers import BertConfig, BertForMaskedLM, BertTokenizer
-
-    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "a", "she", "he", "sings", "."]
-    torch.manual_seed(seed)
-    sizes = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 32}
-    BertForMaskedLM(BertConfig(vocab_size=len(words), **sizes)).save_pretrained(folder)
-    BertTokenizer(vocab={word: number for number, word in enumerate(words)}).save_pretrained(folder)
-    return folder
-
-
-def test_models_load_once_for_everybody_within_the_budget(tmp_path, monkeypatch):
-    from transformers import AutoModelForMaskedLM
-
-    for seed, name in enumerate(("one", "two")):
-        plomada.subjects.add(tiny_masked_model(tmp_path / name, seed), name=name)
-    size, loads, load = (
-        (tmp_path / "one/model.safetensors").stat().st_size,
-        [],
-        AutoModelForMaskedLM.from_pretrained,
-    )
-
-    def counted(folder, **options):
-        loads.append(Path(folder).name)
-        return load(folder, **options)
-
-    def score(client, model, sentence):
-        return client.post("/api/v1/sentences/score", json={"subject": model, "sentences": [sentence]})
-
-    monkeypatch.setattr(AutoModelForMaskedLM, "from_pretrained", counted)
-    with opened(memory=int(1.5 * size)) as room:
-        ana, ben = room.join("Ana"), room.join("Ben")
-        assert all(
-            score(who, "one", text).is_success for who, text in ((ana, "she sings"), (ben, "he sings"))
-        )
-        assert loads == ["one"]
-        assert score(ben, "two", "he sings").is_success
-        assert score(ana, "one", "a she sings").is_success
-        assert loads == ["one", "two", "one"]
-        assert size <= room.workshop.budget.used <= 1.5 * size
-    with opened(memory=size // 2) as room:
-        assert "--memory" in score(room.join("Cai"), "one", "a he sings").json()["error"]["message"]
-
-
-def test_models_in_use_never_exceed_the_budget():
-    budget, alive, peak, loads = Budget(130), weakref.WeakSet(), [], []
-
-    class Model:
-        def __init__(self):
-            alive.add(self)
-            loads.append(True)
-
-    def work(name):
-        for _ in range(10):
-            with budget.weights(name).using("part", name, lambda: 60, Model):
-                peak.append(len(alive))
-                time.sleep(0.001)
-
-    with ThreadPoolExecutor(4) as threads:
-        list(threads.map(work, "abcd"))
-    assert (len(peak), max(peak)) == (40, 2)
-    assert len(loads) < 20
-
-
-def test_a_revision_cannot_name_a_file_outside_the_cache(tmp_path, monkeypatch):
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
-    (copy := tmp_path / "models--a--b/snapshots/abc123").mkdir(parents=True)
-    (refs := tmp_path / "models--a--b/refs").mkdir()
-    for file in (refs / "v1", tmp_path / "outside"):
-        file.write_text("abc123")
-    assert copies("a/b", "v1") == [copy]
-    assert copies("a/b", str(tmp_path / "outside")) == copies("a/b", "../../outside") == []
-
-
 def test_the_hosts_shared_finding_hides_their_paths(room, planted):
     keep_finding(host := room.host(), subject=str(planted))
     host.post("/room/share", data={"finding": "1"})
     shared = room.join("Ana").get("/room/shared/1/download.json")
     assert shared.json()["estimates"]
     assert str(planted.parent) not in shared.text
-
-
-def test_a_participants_project_hides_the_hosts_folders_and_finds_its_model_again(room, tmp_path):
-    for part in made_model("masked"):
-        part.save_pretrained(folder := tmp_path / SECRET)
-    plomada.subjects.add(folder, name="lent")
-    ana, home = room.join("Ana"), {"workspace": tmp_path / "home"}
-    asked = {"subject": "lent", "between": [["she", "woman"], ["he", "man"]], "name": "flat"}
-    assert ana.post("/api/v1/words/debias", json=asked).is_success
-    (file := tmp_path / "p").write_bytes(ana.get("/project/export").content)
-    with zipfile.ZipFile(file) as project:
-        assert not any(SECRET.encode() in project.read(name) for name in project.namelist())
-    with pytest.warns(PlomadaWarning, match="“flat” needs the folder “lent”"):
-        plomada.project.restore(file, **home)
-    plomada.subjects.add(folder, **home)
-    assert plomada.load("flat", **home).vector("nurse").any()
-
-
-def test_a_runaway_query_is_stopped(room, monkeypatch):
-    monkeypatch.setattr("plomada.web.routes.occupations._SECONDS_FOR_A_QUERY", 0.3)
-    query = "SELECT ?a ?b WHERE { ?g :title ?a . ?h :iscoCode ?b } ORDER BY ?a LIMIT 10"
-    assert "too many combinations" in room.join("Ana").post("/occupations/query", data={"sparql": query}).text
-
-
-def test_a_request_past_its_limit_is_refused(room, monkeypatch):
-    ana = room.join("Ana")
-    monkeypatch.setenv("PLOMADA_MAX_REQUEST_SIZE", "2000")
-    monkeypatch.setenv("PLOMADA_MAX_UPLOAD_SIZE", "9000")
-    words = {"file": ("words.txt", b"nurse\n" * 500)}
-    assert ana.post("/assist/read", files=words).is_success
-    assert room.stranger().post("/join", files=words).status_code == 413
-    assert "PLOMADA_MAX_UPLOAD_SIZE" in ana.post("/lists/import", files={"file": ("a.txt", b"a" * 9000)}).text
-    unannounced = ana.post("/api/v1/scan", content=iter([b" " * 1500] * 2))
-    assert (unannounced.status_code, unannounced.json()["error"]["code"]) == (413, "limit-request-size")
-    assert ana.post("/api/v1/scan", content=b"[" * 1000).json()["error"]["code"] == "limit-nesting"
 
 
 def test_a_newcomer_joins_by_keyboard_on_a_phone_and_shares_a_list(room, open_page):

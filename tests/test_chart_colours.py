@@ -1,4 +1,4 @@
-"""The word map's faded labels can be read. axe doesn't look inside charts."""
+"""The charts' colours, and the word map's faded labels, can be read. axe doesn't look inside charts."""
 
 import numpy as np
 import pytest
@@ -18,6 +18,17 @@ def luminance(rgb):
     return np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4) @ [0.2126, 0.7152, 0.0722]
 
 
+def contrast(first, second):
+    darker, lighter = sorted(map(luminance, (first, second)))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+@pytest.mark.parametrize("scheme", [0, 1], ids=["light", "dark"])
+def test_every_colour_stands_out_from_the_paper(scheme):
+    for name in ("ink", "muted", *SERIES):
+        assert contrast(channels(PALETTE[name][scheme]), channels(PALETTE["paper"][scheme])) >= 4.5, name
+
+
 @pytest.mark.parametrize("scheme", [0, 1], ids=["light", "dark"])
 def test_labels_keep_their_contrast_at_the_default_transparency(scheme):
     looks = [(colour, opacity) for colour in ("ink", *SERIES) for opacity in (1, Look().faint)]
@@ -30,5 +41,4 @@ def test_labels_keep_their_contrast_at_the_default_transparency(scheme):
     assert len(labels) == len(points)
     for label in labels:
         seen = paper + label["opacity"] * (painted[label["colour"]] - paper)
-        darker, lighter = sorted(map(luminance, (seen, paper)))
-        assert (lighter + 0.05) / (darker + 0.05) >= 4.5, label
+        assert contrast(seen, paper) >= 4.5, label
