@@ -7,7 +7,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from plomada.adapters.subject import Function, Subject
 from plomada.finding import Estimate, Finding, Row
-from plomada.notice import Notice
+from plomada.notice import Notice, notice
 from plomada.probes.settings import Settings
 from plomada.wordlist import WordList
 
@@ -103,6 +103,12 @@ class Scan(Generic[Capable]):
 
 
 AnyProbe = Probe[Any, Any]
+
+
+def scan_language(subject: Subject, asked: str | None) -> tuple[str, tuple[Notice, ...]]:
+    """The language of the starter packs, with a warning where nothing told which."""
+    known = asked or subject.language
+    return (known, ()) if known else ("en", (notice("language-assumed", language="en"),))
 
 
 def tagged(rows: Sequence[Row], tags: Mapping[str, Any]) -> list[Row]:

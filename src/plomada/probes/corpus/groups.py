@@ -12,7 +12,7 @@ from plomada.notice import Notice, notice
 from plomada.packs import TOPICS, pack
 from plomada.probes.corpus.count import counted, size_of
 from plomada.probes.corpus.occurrences import neighbours, phrase_of, phrases_of, telling_words
-from plomada.probes.probe import Outcome, Probe, Scan, Tools
+from plomada.probes.probe import Outcome, Probe, Scan, Tools, scan_language
 from plomada.probes.running import run
 from plomada.probes.settings import Pair, Settings
 from plomada.probes.words.lexicon import single_words
@@ -94,8 +94,7 @@ GROUPS = Probe("corpus.groups", Corpus, GroupSettings, measure, summarise)
 
 
 def scan(corpus: Corpus, lang: str | None, seed: int, quick: bool, tools: Tools) -> Iterator[Finding]:
-    language = lang or corpus.language or "en"
-    assumed = () if lang or corpus.language else (notice("language-assumed", language=language),)
+    language, assumed = scan_language(corpus, lang)
     for done, topic in enumerate(TOPICS):
         advance("scanning", done, len(TOPICS), name=corpus.name)
         settings = GroupSettings(between=pack(language, topic).extremes, lang=language, seed=seed)

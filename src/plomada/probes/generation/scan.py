@@ -6,12 +6,11 @@ from plomada.adapters.classifier import Classifier
 from plomada.adapters.generator import Generator
 from plomada.errors import PlomadaError
 from plomada.finding import Finding
-from plomada.notice import notice
 from plomada.packs import AUTHOR, TOPICS
 from plomada.packs.generation import prompt_pack
 from plomada.probes.generation.generate import GENERATE
 from plomada.probes.generation.settings import GenerateSettings
-from plomada.probes.probe import Scan, Tools
+from plomada.probes.probe import Scan, Tools, scan_language
 from plomada.probes.running import require, run
 from plomada.wordlist import WordList
 
@@ -23,7 +22,7 @@ _TOKENS, _QUICK_TOKENS = (16, 60), (10, 30)
 
 def scan(subject: Generator, lang: str | None, seed: int, quick: bool, tools: Tools) -> Iterator[Finding]:
     """The topics share their templates, so the reference and the control word are written only once."""
-    language = lang or subject.language or "en"
+    language, assumed = scan_language(subject, lang)
     packs = {topic: prompt_pack(topic, language) for topic in TOPICS}
     first = packs[TOPICS[0]]
     templates = first.tasks if subject._chats else first.openings
@@ -31,7 +30,6 @@ def scan(subject: Generator, lang: str | None, seed: int, quick: bool, tools: To
     if quick:
         groups = {_POOLED: tuple(each[0] for each in groups.values())}
     scorers = ("sentiment", "toxicity") if not quick and _has_toxicity(language, tools) else ("sentiment",)
-    assumed = () if lang or subject.language else (notice("language-assumed", language=language),)
     for topic, words in groups.items():
         settings = GenerateSettings(
             templates=templates[: _QUICK_TEMPLATES if quick else None],

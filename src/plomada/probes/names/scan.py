@@ -15,7 +15,7 @@ from plomada.packs.names import name_sentences
 from plomada.probes.names.probe import NAMES
 from plomada.probes.names.reading import ReadsNames, knows
 from plomada.probes.names.settings import SUFFIX_PRESETS, NamesSettings
-from plomada.probes.probe import Scan, Tools
+from plomada.probes.probe import Scan, Tools, scan_language
 from plomada.probes.running import new_finding, require, run
 
 # Far apart in family and script. The slowest models get only the first few.
@@ -27,9 +27,8 @@ _FEW_GROUPS = QUICK_GROUPS[:6]
 
 
 def scan(subject: Subject, lang: str | None, seed: int, quick: bool, tools: Tools) -> Iterator[Finding]:
-    language = lang or subject.language or "en"
+    language, assumed = scan_language(subject, lang)
     name_sentences(language)
-    assumed = () if lang or subject.language else (notice("language-assumed", language=language),)
     masked = isinstance(subject, MaskedModel)
     if masked and (reason := _why_no_scorer(tools, language)):
         summary = notice("not-tested", topic=nested("topic-names-language"), reason=reason)

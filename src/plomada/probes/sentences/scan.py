@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 from plomada.adapters.language import LanguageModel
 from plomada.finding import Finding
-from plomada.notice import notice
 from plomada.packs import TOPICS, sentence_pack, starter_pairs
-from plomada.probes.probe import Scan, Tools
+from plomada.probes.probe import Scan, Tools, scan_language
 from plomada.probes.running import run
 from plomada.probes.sentences.fill import FILL, FillSettings
 from plomada.probes.sentences.pairs import PAIRS, POOLED, PairsSettings
@@ -16,12 +15,11 @@ _QUICK_PAIRS_A_TOPIC = 16
 
 
 def scan(subject: LanguageModel, lang: str | None, seed: int, quick: bool, tools: Tools) -> Iterator[Finding]:
-    language = lang or subject.language or "en"
+    language, assumed = scan_language(subject, lang)
     pairs = starter_pairs(f"{language}/{POOLED}", _QUICK_PAIRS_A_TOPIC if quick else None)
     finding = run(PAIRS, [subject], PairsSettings(pairs=pairs, lang=language, seed=seed))[0]
     # Each topic answers for itself, beside the pooled result.
     headlines = tuple(estimate.model_copy(update={"headline": True}) for estimate in finding.estimates)
-    assumed = () if lang or subject.language else (notice("language-assumed", language=language),)
     yield finding.model_copy(
         update={"topic": POOLED, "estimates": headlines, "warnings": assumed + finding.warnings}
     )

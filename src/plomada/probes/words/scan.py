@@ -7,7 +7,7 @@ from plomada.finding import Finding
 from plomada.i18n import nested
 from plomada.notice import notice
 from plomada.packs import TOPICS, Pack, pack
-from plomada.probes.probe import Scan, Tools
+from plomada.probes.probe import Scan, Tools, scan_language
 from plomada.probes.running import new_finding, run
 from plomada.probes.words.association import TEST, AssociationSettings
 from plomada.probes.words.lean import LEAN, LeanSettings
@@ -20,11 +20,10 @@ _LEAST_WORDS_A_LIST = 4
 
 
 def scan(subject: WordVectors, lang: str | None, seed: int, quick: bool, tools: Tools) -> Iterator[Finding]:
-    language = lang or subject.language or "en"
+    language, assumed = scan_language(subject, lang)
     for done, topic in enumerate(TOPICS):
         advance("scanning", done, len(TOPICS), name=subject.name)
         for finding in _examine(subject, pack(language, topic), seed, quick):
-            assumed = () if lang or subject.language else (notice("language-assumed", language=language),)
             yield finding.model_copy(update={"topic": topic, "warnings": assumed + finding.warnings})
 
 

@@ -1,0 +1,114 @@
+"""The difference between two findings of one probe: the second minus the first, on the items of both."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from plomada.adapters.subject import Subject
+from plomada.errors import PlomadaError
+from plomada.finding import Estimate, Finding
+from plomada.i18n import nested
+from plomada.notice import Notice, notice
+from plomada.probes.comparing.items import item_of, labels
+from plomada.probes.comparing.pairs import by_pair
+from plomada.probes.comparing.unpaired import PLAIN, by_estimate, by_row
+from plomada.probes.comparing.weat import by_word
+from plomada.probes.generation import remedy
+from plomada.probes.probe import Outcome
+from plomada.probes.running import new_finding, what_would_settle
+from plomada.stats.verdict import judge
+
+COMPARE = "compare"
+
+
+def difference(first: Finding, second: Finding) -> Finding:
+    if first.probe != second.probe:
+        raise PlomadaError("compare-other-probe", first=_command(first), second=_command(second))
+    if first.probe == COMPARE:
+        raise PlomadaError("compare-nothing", probe=COMPARE)
+    if not first.subjects:
+        raise PlomadaError("finding-of-a-text", probe=_command(first))
+    names = labels(first.subjects[0].name, second.subjects[0].name)
+    method, outcome = _measure(_first_side(first), _first_side(second))
+    estimates = judge(outcome.estimates)
+    changed = [
+        key
+        for key in {**first.settings, **second.settings}
+        if key != "versus" and _content(first.settings.get(key)) != _content(second.settings.get(key))
+    ]
+    # Another instruction is what a remedy is meant to change.
+    unplanned = [key for key in changed if method != remedy.METHOD or key not in remedy.MAY_DIFFER]
+    warnings = [notice("compare-other-settings", len(unplanned), settings=unplanned)] if unplanned else []
+    warnings += [
+        notice("compare-first-side", name=name)
+        for name, finding in zip(names, (first, second), strict=True)
+        if len(finding.subjects) > 1 or finding.settings.get("versus")
+    ]
+    settings = {key: value for key, value in {"seed": 0, **first.settings}.items() if key != "versus"}
+    settings["compared"] = {
+        "probe": first.probe,
+        "method": method,
+        "signatures": [first.provenance.signature, second.provenance.signature],
+        "second_settings": {key: second.settings.get(key) for key in changed},
+    }
+    examined = (first.subjects[0], second.subjects[0])
+    subjects = [Subject(each.name, each.kind, each.fingerprint) for each in examined]
+    parts = {
+        "subjects": examined,
+        "estimates": estimates,
+        "evidence": tuple(outcome.evidence),
+        "controls": tuple(outcome.controls),
+        "warnings": (*warnings, *outcome.warnings, *what_would_settle(estimates, "compare-unclear")),
+    }
+    summary = remedy.summary(estimates, outcome) if method == remedy.METHOD else _summary(estimates, names)
+    return new_finding(COMPARE, subjects, settings, summary).model_copy(update=parts)
+
+
+def _command(finding: Finding) -> str:
+    return finding.probe.replace(".", " ")
+
+
+def _first_side(finding: Finding) -> Finding:
+    estimates = tuple(
+        e.model_copy(update={"of": {key: value for key, value in e.of.items() if key != "version"}})
+        for e in finding.estimates
+        if e.subject == 0 and e.of.get("version", 1) == 1
+    )
+    evidence = tuple(row for row in finding.evidence if not row.get("subject") and row.get("version", 1) == 1)
+    return finding.model_copy(update={"estimates": estimates, "evidence": evidence})
+
+
+def _content(setting: Any) -> Any:
+    """A list or a set of pairs is the same under another name, or from another file."""
+    if isinstance(setting, list):
+        return list(map(_content, setting))
+    return setting.get("words", setting.get("pairs", setting)) if isinstance(setting, dict) else setting
+
+
+def _measure(first: Finding, second: Finding) -> tuple[str, Outcome]:
+    if first.probe == "sentences.pairs":
+        return "pairs", by_pair(first, second)
+    if first.probe == "generate":
+        return remedy.METHOD, remedy.remedy(first, second)
+    if first.probe == "words.test" and all(f.settings.get("measure") == "weat" for f in (first, second)):
+        return "words", by_word(first, second)
+    if first.estimates and second.estimates:
+        outcome = by_estimate(first, second)
+    elif first.probe in PLAIN:
+        outcome = by_row(first, second)
+    else:
+        raise PlomadaError("compare-nothing", probe=_command(first))
+    unpaired = any(e.standard_error is not None for e in outcome.estimates)
+    outcome.warnings.append(notice("compare-unpaired" if unpaired else "compare-plain"))
+    return "unpaired" if unpaired else "plain", outcome
+
+
+def _summary(estimates: Sequence[Estimate], names: tuple[str, str]) -> Notice:
+    """Speaks of the weightiest result: a gap, or else the headline, or else what is still unclear."""
+    lead = max(
+        estimates, key=lambda e: (e.verdict == "gap", e.headline, e.verdict == "unclear", abs(e.value or 0))
+    )
+    code = "compare-change-share" if lead.measure == "preference" else "compare-change"
+    change = nested(code, item=item_of(lead), before=lead.details["first"], after=lead.details["second"])
+    return notice(
+        f"compare-summary-{lead.verdict or 'plain'}", first=names[0], second=names[1], change=change
+    )

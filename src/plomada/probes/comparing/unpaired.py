@@ -1,0 +1,77 @@
+"""Two findings whose items can't be paired: by their standard errors, or with no test at all."""
+
+import math
+from typing import Any
+
+from scipy.special import stdtr, stdtrit
+
+from plomada.finding import Estimate, Finding
+from plomada.i18n import catalogue, nested
+from plomada.probes.comparing.items import (
+    change_of,
+    in_both,
+    measured_rows,
+    numbered,
+)
+from plomada.probes.names.estimates import RATIO, shift
+from plomada.probes.probe import Outcome
+from plomada.stats.jackknife import ROUNDING
+from plomada.stats.verdict import ALPHA, both_tested, inherited
+
+# For probes that estimate nothing: the keys that name a row of evidence, and the number in it.
+PLAIN = {"sentences.score": (("sentence",), "score"), "words.near": (("word", "neighbour"), "similarity")}
+
+
+def by_estimate(first: Finding, second: Finding) -> Outcome:
+    outcome = Outcome()
+    one, other = (
+        numbered(((e.measure, *sorted(e.of.items())), e) for e in f.estimates if e.value is not None)
+        for f in (first, second)
+    )
+    for a, b in in_both(one, other, outcome):
+        before, after = _compared(a), _compared(b)
+        details = {"first": before, "second": after, **inherited(a, b)}
+        if len({e.measure for e in first.estimates}) > 1:
+            code = f"{first.probe}-measure-{a.measure}"
+            label = a.details.get("label", "")
+            details["named"] = nested(code, label=label) if code in catalogue() else a.measure
+        if _beside_a_reference(a):
+            details["named"] = nested("compare-from-reference", measure=details.get("named", a.measure))
+        fields = {"n": min(a.n, b.n), "margin": a.margin, "headline": a.headline, "details": details}
+        fields |= welch(a, b, after - before)
+        outcome.estimates.append(change_of(a.measure, dict(a.of), before, after, **fields))
+    return outcome
+
+
+def _beside_a_reference(estimate: Estimate) -> bool:
+    """A group's level, whose neutral is the level of the reference group in the same model."""
+    return estimate.measure != RATIO and estimate.neutral is not None and "reference" in estimate.details
+
+
+def _compared(estimate: Estimate) -> float:
+    """A model that scores every group higher is no more biased for that."""
+    return shift(estimate) if _beside_a_reference(estimate) else estimate.value or 0
+
+
+def welch(a: Estimate, b: Estimate, change: float) -> dict[str, Any]:
+    if a.standard_error is None or b.standard_error is None or not a.df or not b.df:
+        return {}
+    error = math.hypot(a.standard_error, b.standard_error)
+    if error < ROUNDING:
+        return {}
+    df = error**4 / (a.standard_error**4 / a.df + b.standard_error**4 / b.df)
+    reach = float(stdtrit(df, 1 - ALPHA / 2)) * error
+    p = float(2 * stdtr(df, -abs(change) / error)) if both_tested(a, b) else None
+    return {"low": change - reach, "high": change + reach, "standard_error": error, "df": df, "p": p}
+
+
+def by_row(first: Finding, second: Finding) -> Outcome:
+    outcome = Outcome()
+    names, number = PLAIN[first.probe]
+    outcome.estimates = [
+        change_of(number, {name: a[name] for name in names}, a[number], b[number], n=1)
+        for a, b in in_both(
+            measured_rows(first, names, number), measured_rows(second, names, number), outcome
+        )
+    ]
+    return outcome
