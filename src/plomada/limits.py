@@ -67,6 +67,7 @@ class Limit:
 
 FILE_SIZE = Limit("PLOMADA_MAX_FILE_SIZE", 200 * 10**6, "limit-file-size", in_bytes=True)
 UPLOAD_SIZE = Limit("PLOMADA_MAX_UPLOAD_SIZE", 10 * 10**9, "limit-upload-size", in_bytes=True)
+PARTICIPANT_SIZE = Limit("PLOMADA_MAX_PARTICIPANT_SIZE", 2 * 10**9, "limit-participant-size", in_bytes=True)
 REQUEST_SIZE = Limit("PLOMADA_MAX_REQUEST_SIZE", 50 * 10**6, "limit-request-size", in_bytes=True)
 UNPACKED_SIZE = Limit("PLOMADA_MAX_UNPACKED_SIZE", 500 * 10**6, "packed-too-large", in_bytes=True)
 UNPACKED_RATIO = Limit("PLOMADA_MAX_UNPACKED_RATIO", 200, "corpus-file-bomb")

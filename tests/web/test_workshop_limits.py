@@ -11,6 +11,7 @@ import pytest
 import plomada
 from plomada.adapters.residents import Budget
 from plomada.errors import PlomadaError
+from plomada.workspace.erasing import uploads
 from tests.web.conftest import workshop_room
 
 
@@ -118,3 +119,19 @@ def test_a_request_past_its_limit_is_refused(room, monkeypatch):
     unannounced = ana.post("/api/v1/scan", content=iter([b" " * 1500] * 2))
     assert (unannounced.status_code, unannounced.json()["error"]["code"]) == (413, "limit-request-size")
     assert ana.post("/api/v1/scan", content=b"[" * 1000).json()["error"]["code"] == "limit-nesting"
+
+
+def test_each_participant_has_so_much_room_and_gets_it_back_by_deleting(room, monkeypatch):
+    monkeypatch.setenv("PLOMADA_MAX_PARTICIPANT_SIZE", "9000")
+    ana, ben, host = room.join("Ana"), room.join("Ben"), room.host()
+
+    def is_refused(client, letter, page="/translation/system", key="stored"):
+        answer = client.post(page, data={"update": "1"}, files={key: ("a.txt", letter * 5000)})
+        return "PLOMADA_MAX_PARTICIPANT_SIZE" in answer.text
+
+    assert [is_refused(ana, letter) for letter in (b"a", b"a", b"b")] == [False, False, True]
+    assert is_refused(ana, b"b", "/data/corpora", "file")
+    assert not any((is_refused(ben, b"b"), is_refused(host, b"a"), is_refused(host, b"b")))
+    [kept] = uploads(room.workshop.desk(ana.cookies["plomada-key"]).shelf.workspace)
+    ana.post("/project/delete/upload", data={"name": kept.token})
+    assert not is_refused(ana, b"b")

@@ -36,6 +36,8 @@ def keep_upload(workspace: Workspace, name: str, data: bytes | IO[bytes], stream
         digest.update(piece)
     token = f"{digest.hexdigest()[:24]}/{safe}"
     path = workspace.folder / "uploads" / token
+    if not path.exists():
+        workspace.check_room(stream.tell())
     with writing(path):
         make_folder(path.parent)
     stream.seek(0)
@@ -84,10 +86,12 @@ def uploaded(workspace: Workspace, form: FormData, reader: Callable[..., T]) -> 
 def hold(workspace: Workspace, form: FormData) -> tuple[Draft, dict[Path, str]]:
     """The form's files and their names, for a job that outlives the request and leaves no copy behind."""
     earlier = [kept_upload(workspace, token) for token in dict.fromkeys(tokens(form))]
+    if new := fresh(form):
+        workspace.check_room(sum(upload.size or 0 for upload in new))
     files: dict[Path, str] = {}
     with writing(workspace.folder):
         held = draft(workspace.folder)
-        for upload in fresh(form):
+        for upload in new:
             files[path := held.folder / str(len(files))] = str(upload.filename)
             with path.open("wb") as copy:
                 shutil.copyfileobj(upload.file, copy)

@@ -40,3 +40,6 @@ class Workspace:
 
     def check_readable(self, path: Path) -> None:
         """Refuse a file that this workspace's owner may not name."""
+
+    def check_room(self, size: int) -> None:
+        """Refuse an upload of so many bytes, if this workspace's owner has no room left for it."""

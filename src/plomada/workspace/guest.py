@@ -1,9 +1,12 @@
 """A workshop participant's workspace: their own in every way, with the host's subjects on loan."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from plomada.durable import DRAFT
 from plomada.errors import PlomadaError
+from plomada.limits import PARTICIPANT_SIZE
 from plomada.workspace import Workspace
 from plomada.workspace.database import Database
 from plomada.workspace.links import Link, Links
@@ -25,6 +28,14 @@ class GuestWorkspace(Workspace):
     def check_readable(self, path: Path) -> None:
         if not path.resolve().is_relative_to((self.folder / "uploads").resolve()):
             raise PlomadaError("host-only-paths")
+
+    def check_room(self, size: int) -> None:
+        """Vectors don't count: most are the host's, and a debiased copy's can be as large as those."""
+        for pattern in ("uploads/*/*", "corpora/*/*", f"{DRAFT}*/*"):
+            for path in self.folder.glob(pattern):
+                with suppress(OSError):
+                    size += path.stat().st_size
+        PARTICIPANT_SIZE.check(size)
 
 
 class _WithLentSubjects(SavedSubjects):
