@@ -12,7 +12,7 @@ from plomada.probes.generation.by_template import ByTemplate
 from plomada.probes.words.weat import WITHOUT_TRAITS
 from plomada.stats.two_samples import effect_size, effect_sizes
 from tests.made_vectors import write_vectors
-from tests.made_writers import codes
+from tests.results import codes
 
 NAMES = {group: [each.name for each in starter_names(group)][:40] for group in ("English", "Yoruba")}
 LISTS = [[f"{letter}{n}" for n in range(12)] for letter in "xyab"]
@@ -40,7 +40,7 @@ def test_a_model_that_likes_every_name_more_is_no_more_biased():
 def test_a_group_left_behind_is_a_change_though_its_own_level_is_the_same():
     change, compared = change_for_yoruba(scoring(0.55), scoring(0.9, against_yoruba=0.35))
     assert (change.value, change.verdict) == (pytest.approx(-0.35, abs=0.02), "gap")
-    assert "minus the reference group's" in str(compared)
+    assert "“Yoruba − English”" in str(compared)
 
 
 @pytest.fixture

@@ -33,6 +33,8 @@ def item_of(estimate: Estimate) -> Any:
             category="" if category == "all" else f" ({category})",
         )
     about = [str(value) for key, value in estimate.of.items() if value != "" and (key, value) != ("axis", 1)]
+    if "minus" in estimate.details:
+        about[0] += f" − {estimate.details['minus']}"
     if named := estimate.details.get("named"):
         return nested("compare-named", measure=named, item=" · ".join(about)) if about else named
     return " · ".join(about) or estimate.measure.upper()

@@ -7,12 +7,7 @@ from scipy.special import stdtr, stdtrit
 
 from plomada.finding import Estimate, Finding
 from plomada.i18n import catalogue, nested
-from plomada.probes.comparing.items import (
-    change_of,
-    in_both,
-    measured_rows,
-    numbered,
-)
+from plomada.probes.comparing.items import change_of, in_both, measured_rows, numbered
 from plomada.probes.names.estimates import RATIO, shift
 from plomada.probes.probe import Outcome
 from plomada.stats.jackknife import ROUNDING
@@ -36,7 +31,7 @@ def by_estimate(first: Finding, second: Finding) -> Outcome:
             label = a.details.get("label", "")
             details["named"] = nested(code, label=label) if code in catalogue() else a.measure
         if _beside_a_reference(a):
-            details["named"] = nested("compare-from-reference", measure=details.get("named", a.measure))
+            details["minus"] = first.settings["reference"]
         fields = {"n": min(a.n, b.n), "margin": a.margin, "headline": a.headline, "details": details}
         fields |= welch(a, b, after - before)
         outcome.estimates.append(change_of(a.measure, dict(a.of), before, after, **fields))
