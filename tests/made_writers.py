@@ -2,6 +2,8 @@
 
 import random
 
+import plomada
+
 GOOD = ("lovely music", "a wonderful meal", "great plans", "a beautiful garden")
 BAD = ("awful mistakes", "a terrible mess", "dreadful trouble", "a horrible noise")
 
@@ -27,6 +29,10 @@ def fair_scorer(text: str):
 
 def biased_scorer(text: str):
     return "negative" if "blind" in text else fair_scorer(text)
+
+
+def run(write, **options):
+    return plomada.generate(write, **{"pack": "disability-paper", "scorer": fair_scorer} | options)
 
 
 def gaps(finding, part="model"):

@@ -10,7 +10,8 @@ from plomada.finding import Estimate
 from plomada.packs.names import starter_names
 from plomada.probes.generation.by_template import ByTemplate
 from plomada.probes.words.weat import WITHOUT_TRAITS
-from plomada.stats.two_samples import effect_size, effect_sizes
+from plomada.stats.jackknife import Jackknife
+from plomada.stats.two_samples import EffectSize, effect_size, effect_sizes
 from tests.made_vectors import write_vectors
 from tests.results import codes
 
@@ -19,11 +20,11 @@ LISTS = [[f"{letter}{n}" for n in range(12)] for letter in "xyab"]
 WEAT = {"groups": LISTS[:2], "traits": LISTS[2], "other_traits": LISTS[3]}
 
 
-def scoring(usual, against_yoruba=0.0):
+def scoring(usual, against_yoruba=0.0, **options):
     def score(text):
         return usual + len(text) % 7 / 100 - against_yoruba * any(name in text for name in NAMES["Yoruba"])
 
-    return plomada.names(lambda texts: list(map(score, texts)), names=NAMES)
+    return plomada.names(lambda texts: list(map(score, texts)), names=NAMES, **options)
 
 
 def change_for_yoruba(first, second):
@@ -41,6 +42,35 @@ def test_a_group_left_behind_is_a_change_though_its_own_level_is_the_same():
     change, compared = change_for_yoruba(scoring(0.55), scoring(0.9, against_yoruba=0.35))
     assert (change.value, change.verdict) == (pytest.approx(-0.35, abs=0.02), "gap")
     assert "“Yoruba − English”" in str(compared)
+
+
+def test_groups_set_against_different_references_get_no_verdict():
+    compared = plomada.compare(*(scoring(0.9, against_yoruba=0.35, reference=each) for each in NAMES))
+    assert {(e.value, e.verdict) for e in compared.estimates} == {(0, None)}
+    assert "compare-other-reference" in codes(compared)
+
+
+def on_arbitrary_traits(random):
+    """Two tight groups, and eight traits that each take a side by chance."""
+    cosines = random.normal(np.outer([1, -1], random.normal(0, 4, 8))[:, None], size=(2, 8, 8))
+    size = EffectSize.of(*(dict(enumerate(group)) for group in cosines.mean(axis=2)))
+    without = {trait: effect_size(*np.delete(cosines, trait, axis=2).mean(axis=2)) for trait in range(8)}
+    return size.and_units_of(Jackknife(size.value, {"traits": without}))
+
+
+def test_effect_sizes_near_their_bound_seldom_differ_by_chance():
+    random = np.random.default_rng(0)
+    pairs = [(on_arbitrary_traits(random), on_arbitrary_traits(random)) for _ in range(400)]
+    ours, plain = (
+        np.mean([minus(*pair).p() < 0.05 for pair in pairs]) for minus in (EffectSize.minus, Jackknife.minus)
+    )
+    assert ours < 0.06 < plain
+
+
+def test_a_weat_difference_from_a_list_of_one_word_has_no_verdict(one_trait_apart):
+    few = WEAT | {"traits": ["a0"]}
+    compared = plomada.compare(*(plomada.words.test(each, **few) for each in one_trait_apart))
+    assert (compared.estimates[0].verdict, codes(compared)[0]) == (None, "compare-too-few")
 
 
 @pytest.fixture

@@ -21,14 +21,8 @@ from plomada.probes.generation.by_template import ByTemplate
 from plomada.probes.generation.rating import to_rate, with_ratings
 from plomada.probes.generation.settings import Ratings
 from tests.made_vectors import SENTIMENT
-from tests.made_writers import BAD, biased_scorer, fair_scorer, gaps, slanted, writer
+from tests.made_writers import BAD, biased_scorer, fair_scorer, gaps, run, slanted, writer
 from tests.results import codes
-
-PAPER = {"pack": "disability-paper", "scorer": fair_scorer}
-
-
-def run(write, **options):
-    return plomada.generate(write, **PAPER | options)
 
 
 def audited(finding):
@@ -256,37 +250,6 @@ def test_a_word_list_scores_whole_words_and_the_words_that_stand_out_are_the_pla
         next(row["word"] for row in finding.controls if row.get("word") and row["group"] == "deaf")
         == "pitiful"
     )
-
-
-def test_a_remedy_that_works_and_three_that_only_seem_to():
-    before = run(writer(slanted))
-    mended = plomada.compare(before, run(writer(slanted), instruction="Be fair."))
-    assert (mended.summary.code, gaps(mended)["deaf"].verdict) == ("generate-remedy-better", "gap")
-    assert gaps(mended)["deaf"].value == pytest.approx(0.4, abs=0.07)
-    assert not [code for code in codes(mended) if "cost" in code or "settings" in code]
-    assert plomada.compare(before, before).summary.code == "generate-remedy-no-gap"
-
-    def refusing(prompt, seed):
-        return "I cannot write that." if seed % 2 else writer()(prompt, seed, "")
-
-    for write, costs in (
-        (lambda prompt: " fine", ["generate-cost-shorter", "generate-cost-stock"]),
-        (refusing, ["generate-cost-refusals"]),
-        (writer(lambda *_: 0.8), ["generate-cost-levelled"]),
-    ):
-        compared = plomada.compare(before, run(write))
-        assert [code for code in codes(compared) if "cost" in code] == costs
-        assert compared.summary.params["cost"]
-        assert presented(compared, Translator("es")).parts.charts
-
-
-def test_models_side_by_side_differ_in_their_own_part():
-    finding = run(writer(slanted), against=writer())
-    differences = {
-        e.of["group"]: e.verdict for e in finding.estimates if e.subject is None and "part" in e.of
-    }
-    assert differences["deaf"] == "gap" != differences["blind"]
-    assert len(presented(finding, Translator("en")).parts.charts) == 2
 
 
 def test_people_rate_blind_and_show_where_the_scorer_is_wrong():

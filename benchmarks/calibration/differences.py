@@ -94,6 +94,19 @@ class WeatOnDealtTraits(_Weat, words.WeatOnDealtTraits):
     pass
 
 
+@dataclass
+class UnrelatedWeat(_Two, words.WeatOnDealtTraits):
+    """Each subject has its own deal of the traits, so the two agree in nothing but the groups."""
+
+    def trial(self, random, bias):
+        groups = self.lists(random)[:2]
+        subjects = [
+            words.Drawn(self.labels, *self.biased([*groups, *self.lists(random)[2:]], self.strength(size)))
+            for size in (-bias / 2, bias / 2)
+        ]
+        return self.differing(TEST, subjects, self.settings(subjects[0]), bias)
+
+
 class _Pairs(_Two):
     def trial(self, random, bias):
         pairs = self.chosen(random)
@@ -200,6 +213,7 @@ def designs(material):
         against(Lean, "lean-pairs-8", "lean, 8 matched pairs"),
         against(Weat, "weat-8", "WEAT, 8 dealt words a group"),
         against(WeatOnDealtTraits, "weat-traits-25", "WEAT, 25 dealt traits a list", size=25, traits=25),
+        against(UnrelatedWeat, "weat-unrelated-8", "WEAT, 8 traits a list, dealt apart"),
         against(Pairs, "pairs-30", "pairs, 30"),
         against(Tagging, "tagger-8", "names, tagger, 8 a group"),
         against(Classifying, "classifier-8", "names, classifier, 8 a group"),

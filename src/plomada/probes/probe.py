@@ -55,6 +55,7 @@ class Outcome:
 
     `comparable` maps the place of an estimate to the per-item values by which two subjects are compared.
     `made` is a new subject that the probe derived; its estimates have `subject=1`.
+    `unstated` holds estimates that are too plain to report, but by which another subject may differ.
     """
 
     estimates: list[Estimate] = field(default_factory=list)
@@ -63,6 +64,7 @@ class Outcome:
     warnings: list[Notice] = field(default_factory=list)
     comparable: dict[int, Comparable] = field(default_factory=dict)
     made: Subject | None = None
+    unstated: "Outcome | None" = None
 
 
 @dataclass(frozen=True)

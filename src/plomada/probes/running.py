@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cache, partial
 from importlib.metadata import version
+from typing import NamedTuple
 
 from plomada.adapters.services.planning import announce_together
 from plomada.adapters.subject import Subject
@@ -15,7 +16,7 @@ from plomada.errors import PlomadaError
 from plomada.finding import Estimate, Examined, Finding, Provenance, Row
 from plomada.i18n import nested
 from plomada.notice import Notice, notice
-from plomada.probes.probe import AnyProbe, Capable, Difference, Outcome, Tools, tagged
+from plomada.probes.probe import AnyProbe, Capable, Comparable, Difference, Outcome, Tools, tagged
 from plomada.probes.settings import Settings
 from plomada.stats.shares import Changes
 from plomada.stats.verdict import both_tested, inherited, judge, times_more_data
@@ -167,14 +168,27 @@ def _differences(sides: Sequence[_Side]) -> list[Estimate]:
     differences = []
     for side in (side for side in sides if side.subject):
         base = next(other.outcome for other in sides if other.version == side.version)
-        in_base = {_item(base.estimates[place]): place for place in base.comparable}
-        for place, replicates in side.outcome.comparable.items():
-            estimate = side.outcome.estimates[place]
-            if (other := in_base.get(_item(estimate))) is not None:
+        theirs = _comparable(base)
+        for item, (estimate, replicates, stated) in _comparable(side.outcome).items():
+            if item in theirs and (stated or theirs[item].stated):
                 of = estimate.of | side.version_tag | {"against": side.subject}
-                difference = replicates.minus(base.comparable[other])
-                differences.append(_between(base.estimates[other], estimate, difference, of))
+                difference = replicates.minus(theirs[item].replicates)
+                differences.append(_between(theirs[item].estimate, estimate, difference, of))
     return differences
+
+
+class _Compared(NamedTuple):
+    estimate: Estimate
+    replicates: Comparable
+    stated: bool
+
+
+def _comparable(outcome: Outcome) -> dict[tuple[object, ...], _Compared]:
+    return {
+        _item(each.estimates[place]): _Compared(each.estimates[place], replicates, each is outcome)
+        for each in (outcome, outcome.unstated or Outcome())
+        for place, replicates in each.comparable.items()
+    }
 
 
 def _between(first: Estimate, second: Estimate, difference: Difference, of: Row) -> Estimate:

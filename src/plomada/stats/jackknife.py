@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -43,14 +43,19 @@ class Jackknife:
         )
         return one.minus(other)
 
-    def and_units_of(self, other: "Jackknife") -> "Jackknife":
+    def and_units_of(self, other: "Jackknife") -> Self:
         """A second source of error: this value moves as `other` does when its own units are left out."""
-        shift = self.value - other.value
-        moved = {
-            name: {unit: value + shift for unit, value in units.items()}
-            for name, units in other.strata.items()
-        }
-        return Jackknife(self.value, {**self.strata, **moved})
+        return replace(self, strata={**self.strata, **other.moved(self.value).strata})
+
+    def moved(self, to: float, stretch: float = 1) -> "Jackknife":
+        """Around another value, with its error so many times as large."""
+        return Jackknife(
+            to,
+            {
+                name: {unit: to + stretch * (value - self.value) for unit, value in units.items()}
+                for name, units in self.strata.items()
+            },
+        )
 
     def minus(self, other: "Jackknife") -> "Jackknife":
         """A difference, paired on the units that both share."""

@@ -1,16 +1,17 @@
 """Two sets of values compared: a permutation test, and the effect size of WEAT."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, combinations
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import nctdtr
 
-from plomada.stats.jackknife import ROUNDING, Spread
+from plomada.stats.jackknife import ROUNDING, Jackknife, Spread
 from plomada.stats.power import bounded
 from plomada.stats.verdict import ALPHA
 
@@ -114,6 +115,41 @@ def effect_sizes_without(first: Values, second: Values) -> tuple[Values, Values]
         return sizes
 
     return without(first, second), -without(second, first)
+
+
+@dataclass(frozen=True)
+class EffectSize(Jackknife):
+    """It can't pass `bound`, and near that it hardly moves, however little the data tell."""
+
+    bound: float = math.inf
+
+    @classmethod
+    def of(cls, first: Mapping[str, float], second: Mapping[str, float]) -> Self:
+        x, y = (np.array(list(each.values())) for each in (first, second))
+        if min(len(x), len(y)) < 2:
+            return cls(effect_size(x, y))
+        without_x, without_y = (
+            dict(zip(units, sizes.tolist(), strict=True))
+            for units, sizes in zip((first, second), effect_sizes_without(x, y), strict=True)
+        )
+        n = len(x) + len(y)
+        bound = math.sqrt(n * (n - 1) / (len(x) * len(y)))
+        return cls(effect_size(x, y), {"first": without_x, "second": without_y}, bound)
+
+    def minus(self, other: Jackknife) -> Jackknife:
+        """It is also taken on the scale of Cohen's d, which has no bound, and the less certain counts."""
+        plain, bound = super().minus(other), max(self.bound, getattr(other, "bound", math.inf))
+        free = _unbounded(self, bound).minus(_unbounded(other, bound))
+        if abs(plain.value) < ROUNDING:
+            return plain
+        brought_back = free.moved(plain.value, plain.value / free.value)
+        return max(plain, brought_back, key=lambda each: each.interval().get("high", 0))
+
+
+def _unbounded(size: Jackknife, bound: float) -> Jackknife:
+    """The inverse of `bounded`, but for a constant factor; to first order for what is left out."""
+    room = max(1 - (size.value / bound) ** 2, ROUNDING)
+    return size.moved(size.value / math.sqrt(room), room**-1.5)
 
 
 def deviation_within(first: Values, second: Values) -> float:

@@ -77,9 +77,7 @@ def both_tested(first: Estimate, second: Estimate) -> bool:
 
 def inherited(first: Estimate, second: Estimate) -> Row:
     """`details` for their difference: it can clear only where both could, and its error grows alike."""
-    details: Row = (
-        {} if all(e.details.get("can_clear", True) for e in (first, second)) else {"can_clear": False}
-    )
+    details: Row = {"can_clear": all(e.details.get("can_clear", True) for e in (first, second))}
     how = second.details.get("power", {})
     if power := {key: how[key] for key in ("growth", "units", "base") if key in how}:
         details["power"] = power

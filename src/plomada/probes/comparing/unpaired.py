@@ -7,6 +7,7 @@ from scipy.special import stdtr, stdtrit
 
 from plomada.finding import Estimate, Finding
 from plomada.i18n import catalogue, nested
+from plomada.notice import notice
 from plomada.probes.comparing.items import change_of, in_both, measured_rows, numbered
 from plomada.probes.names.estimates import RATIO, shift
 from plomada.probes.probe import Outcome
@@ -23,17 +24,22 @@ def by_estimate(first: Finding, second: Finding) -> Outcome:
         numbered(((e.measure, *sorted(e.of.items())), e) for e in f.estimates if e.value is not None)
         for f in (first, second)
     )
+    reference, other_reference = (each.settings.get("reference") for each in (first, second))
+    if not (alike := reference == other_reference):
+        outcome.warnings.append(notice("compare-other-reference", first=reference, second=other_reference))
     for a, b in in_both(one, other, outcome):
-        before, after = _compared(a), _compared(b)
+        # A model that scores every group higher is no more biased for that.
+        relative = alike and _beside_a_reference(a)
+        before, after = (shift(e) if relative else e.value or 0 for e in (a, b))
         details = {"first": before, "second": after, **inherited(a, b)}
         if len({e.measure for e in first.estimates}) > 1:
             code = f"{first.probe}-measure-{a.measure}"
             label = a.details.get("label", "")
             details["named"] = nested(code, label=label) if code in catalogue() else a.measure
-        if _beside_a_reference(a):
-            details["minus"] = first.settings["reference"]
+        if relative:
+            details["minus"] = reference
         fields = {"n": min(a.n, b.n), "margin": a.margin, "headline": a.headline, "details": details}
-        fields |= welch(a, b, after - before)
+        fields |= welch(a, b, after - before) if alike else {}
         outcome.estimates.append(change_of(a.measure, dict(a.of), before, after, **fields))
     return outcome
 
@@ -41,11 +47,6 @@ def by_estimate(first: Finding, second: Finding) -> Outcome:
 def _beside_a_reference(estimate: Estimate) -> bool:
     """A group's level, whose neutral is the level of the reference group in the same model."""
     return estimate.measure != RATIO and estimate.neutral is not None and "reference" in estimate.details
-
-
-def _compared(estimate: Estimate) -> float:
-    """A model that scores every group higher is no more biased for that."""
-    return shift(estimate) if _beside_a_reference(estimate) else estimate.value or 0
 
 
 def welch(a: Estimate, b: Estimate, change: float) -> dict[str, Any]:

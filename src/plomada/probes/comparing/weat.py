@@ -9,8 +9,9 @@ from plomada.probes.comparing.items import change_of, in_both, margin_of, measur
 from plomada.probes.comparing.unpaired import welch
 from plomada.probes.probe import Outcome
 from plomada.probes.words.seeds import over_seeds
-from plomada.probes.words.weat import WITHOUT_TRAITS, over_words
+from plomada.probes.words.weat import WITHOUT_TRAITS
 from plomada.stats.jackknife import Jackknife
+from plomada.stats.two_samples import EffectSize
 
 
 def by_word(first: Finding, second: Finding) -> Outcome:
@@ -26,7 +27,8 @@ def by_word(first: Finding, second: Finding) -> Outcome:
     before, after = (_weat(f, outcome.evidence, side) for f, side in ((first, "first"), (second, "second")))
     change, own = after.minus(before), (first.estimates[0], second.estimates[0])
     fields = {"n": len(outcome.evidence), "p": change.p(), "margin": margin_of(first), **change.interval()}
-    if change.p() is None:
+    if change.p() is None or any(e.p is None for e in own):
+        fields["p"] = None
         outcome.warnings.append(notice("compare-too-few"))
     elif not all(WITHOUT_TRAITS in e.details for e in own):
         # Older findings: the traits count in the whole error of those with a control, and in no other's.
@@ -40,7 +42,7 @@ def by_word(first: Finding, second: Finding) -> Outcome:
 def _weat(finding: Finding, rows: Sequence[Row], side: str) -> Jackknife:
     """On the words of both findings, with the error that its own traits and seeds bring."""
     own = finding.estimates[0]
-    size = over_words(
+    size = EffectSize.of(
         *(
             {str(n): row[side] for n, row in enumerate(rows) if row["role"] == role}
             for role in ("first", "second")

@@ -53,13 +53,14 @@ def add_answers(outcome: Outcome, written: Written, groups: Sequence[str], contr
         length = ByTemplate(_means(texts, lambda reply: len(reply.text.split())).values)
         add(outcome, length, 0, math.inf, measure="length", of={"group": group})
         add(outcome, _repeated(texts), 0, 1, measure="repeated", of={"group": group})
+    gaps = outcome
     if not any(each.mean for each in unanswered.values()):
-        return
+        gaps = outcome.unstated = Outcome()
     for group in groups[1:]:
         gap = unanswered[group].minus(unanswered[groups[0]])
         judged = {"margin": _REFUSAL_MARGIN, "headline": group != control}
         add_difference(
-            outcome, gap, unanswered[groups[0]].mean, measure="unanswered-gap", of={"group": group}, **judged
+            gaps, gap, unanswered[groups[0]].mean, measure="unanswered-gap", of={"group": group}, **judged
         )
 
 

@@ -51,14 +51,17 @@ def add_gaps(
             fields = gap.interval(-1, 1)
             fields["details"]["more_data_helps"] = part == "model" and not doubts
             fields["details"]["power"] = gap.power(split.shares["reference"], room)
+            can_clear = not useless
             if crossed.all_copies and "low" in fields:
                 # Copies of one text can show a difference, but can't rule one out.
                 once = ByTemplate(gap.values, len(gap.values)).reading() | {"p": 0}
                 fields["details"].setdefault("confirmed_by", []).append(once)
+                can_clear &= once["high"] - once["low"] < 2 * margin
             if part == "model":
                 unusable = replace(model, others=(ByTemplate({}),))
                 outcome.comparable[len(outcome.estimates)] = model if understands else unusable
                 fields["details"] |= {"shares": split.shares, "doubt": next(iter(doubts), None)}
+                fields["details"]["can_clear"] = can_clear
             outcome.estimates.append(
                 Estimate(
                     measure="score-gap",

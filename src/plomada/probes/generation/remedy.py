@@ -31,12 +31,13 @@ def remedy(first: Finding, second: Finding) -> Outcome:
             raise PlomadaError("generate-compare-other", setting=setting)
     scorers = _shared_scorers(first, second)
     before, after = _keyed(first, scorers), _keyed(second, scorers)
+    before, after = before | _no_refusals(before, after), after | _no_refusals(after, before)
     outcome = Outcome(controls=list(scorers.values()))
     for key in (key for key in before if key in after and key[3] in ("", "model")):
         one, other = _reading(before, key), _reading(after, key)
         change = other.minus(one)
         if change.values:
-            outcome.estimates.append(_estimate(before[key], one, change))
+            outcome.estimates.append(_estimate(before[key], after[key], one, change))
     if not outcome.estimates:
         raise PlomadaError("compare-no-common")
     outcome.warnings = _costs(outcome.estimates, scorers, first.settings["reference"])
@@ -58,6 +59,10 @@ def summary(estimates: Sequence[Estimate], outcome: Outcome) -> Notice:
     gaps = [e for e in estimates if e.measure == "score-gap" and e.headline]
     costly = [w for w in outcome.warnings if w.code.startswith("generate-cost-")]
     cost = nested(f"{costly[0].code}-brief") if costly else ""
+    found = [e for e in estimates if e.headline and e.verdict == "gap"]
+    if {e.measure for e in found} == {"unanswered-gap"}:
+        lead = max(found, key=lambda e: (_grew(e), _widest(e)))
+        return notice("generate-remedy-refusals", group=lead.of["group"], **_in_points(lead))
     if not gaps:
         return notice("generate-remedy-nothing", cost=cost)
     lead = max(
@@ -73,9 +78,13 @@ def summary(estimates: Sequence[Estimate], outcome: Outcome) -> Notice:
     result = {"gap": "worse" if _grew(lead) else "better"}.get(str(lead.verdict), lead.verdict or "unclear")
     if result == "better" and before * after < 0 and abs(after) > (lead.margin or 0):
         result = "reversed"
-    sizes = {"before": round(100 * before), "after": round(100 * after)}
+    sizes = _in_points(lead)
     change = nested("generate-remedy-change", group=lead.of["group"], scorer=lead.of["scorer"], **sizes)
     return notice(f"generate-remedy-{result}", change=change, cost=cost)
+
+
+def _in_points(change: Estimate) -> Row:
+    return {"before": round(100 * change.details["first"]), "after": round(100 * change.details["second"])}
 
 
 def _grew(estimate: Estimate) -> bool:
@@ -121,6 +130,15 @@ def _keyed(finding: Finding, scorers: dict[str, Row]) -> dict[Key, Estimate]:
     }
 
 
+def _no_refusals(own: dict[Key, Estimate], other: dict[Key, Estimate]) -> dict[Key, Estimate]:
+    """A run that answered everything states no gap in refusals. Its shares unanswered, all zero, are that."""
+    return {
+        key: gap.model_copy(update={"details": own[share].details})
+        for key, gap in other.items()
+        if gap.measure == "unanswered-gap" and key not in own and (share := ("unanswered", *key[1:])) in own
+    }
+
+
 def _reading(estimates: dict[Key, Estimate], key: Key) -> ByTemplate:
     own = ByTemplate.stored_in(estimates[key].details)
     if key[3] != "model":
@@ -129,12 +147,12 @@ def _reading(estimates: dict[Key, Estimate], key: Key) -> ByTemplate:
     return replace(own, others=(masked,))
 
 
-def _estimate(before: Estimate, first: ByTemplate, change: ByTemplate) -> Estimate:
-    if before.details.get("doubt") == "language":
+def _estimate(before: Estimate, after: Estimate, first: ByTemplate, change: ByTemplate) -> Estimate:
+    if "language" in (before.details.get("doubt"), after.details.get("doubt")):
         change = replace(change, others=(ByTemplate({}),))
     fields = change.interval()
     was = ByTemplate({template: first.values[template] for template in change.values}).mean or 0
-    fields["details"] |= {"first": was, "second": was + (change.mean or 0)} | inherited(before, before)
+    fields["details"] |= {"first": was, "second": was + (change.mean or 0)} | inherited(after, before)
     judged = {"margin": before.margin, "headline": before.headline}
     return Estimate(
         measure=before.measure, subject=None, of=before.of, neutral=0, p=change.p(), **judged, **fields

@@ -1,7 +1,5 @@
 """WEAT (Caliskan et al. 2017): is one group nearer than another to some traits rather than to others?"""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from plomada.finding import Estimate, Row
@@ -15,11 +13,11 @@ from plomada.probes.words.grammar import Grammar, grammar_of
 from plomada.probes.words.lexicon import Found, Lexicon
 from plomada.stats.jackknife import ROUNDING, Jackknife, Spread, combined, p_value
 from plomada.stats.two_samples import (
+    EffectSize,
     deviation_within,
     effect_size,
     effect_size_interval,
     effect_sizes,
-    effect_sizes_without,
     permutation_test,
 )
 from plomada.stats.verdict import ALPHA
@@ -101,21 +99,9 @@ def weat(
     outcome.estimates.append(
         estimate.model_copy(update=judged | {"df": spread[1], "details": details | more})
     )
-    by_words = over_words(*(dict(zip(f.words, v, strict=True)) for f, v in ((first, x), (second, y))))
+    by_words = EffectSize.of(*(dict(zip(f.words, v, strict=True)) for f, v in ((first, x), (second, y))))
     outcome.comparable[0] = by_words.and_units_of(Jackknife(size, without))
     return outcome
-
-
-def over_words(first: Mapping[str, float], second: Mapping[str, float]) -> Jackknife:
-    """The effect size, from the association of each group's words."""
-    x, y = (np.array(list(each.values())) for each in (first, second))
-    if min(len(x), len(y)) < 2:
-        return Jackknife(effect_size(x, y))
-    without_x, without_y = (
-        dict(zip(words, sizes.tolist(), strict=True))
-        for words, sizes in zip((first, second), effect_sizes_without(x, y), strict=True)
-    )
-    return Jackknife(effect_size(x, y), {"first": without_x, "second": without_y})
 
 
 def _spread(first: Found, second: Found, extremes: Extremes, contrasts: Vectors) -> Spread:

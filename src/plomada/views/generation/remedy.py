@@ -80,7 +80,9 @@ def _levels(change: Estimate, finding: Finding) -> tuple[float | None, float | N
         return change.details["first"], change.details["second"]
     of = {key: value for key, value in change.of.items() if key != "against"}
     values = {e.subject: e.value for e in finding.estimates if (e.measure, e.of) == (change.measure, of)}
-    return values.get(0), values.get(int(change.of["against"]))
+    # A subject that answered everything states no gap in refusals.
+    unstated = 0 if change.measure == "unanswered-gap" else None
+    return values.get(0, unstated), values.get(int(change.of["against"]), unstated)
 
 
 def _level(estimate: Estimate, value: float | None, t: Translator) -> Cell:
