@@ -103,6 +103,21 @@ def test_a_chat_model_is_asked_through_its_template_and_text_stays_text():
     assert read(generator(made("llama", no_system)), "w1") == "<user> w9 w1 <end> <reply>"
 
 
+@pytest.mark.parametrize("in_a_folder", [False, True])
+def test_another_chat_template_is_not_answered_with_the_saved_replies(in_a_folder, tmp_path):
+    def opened(template):
+        parts = made("llama", template)
+        for part in parts * in_a_folder:
+            part.save_pretrained(tmp_path / "model")
+        return generator(tmp_path / "model" if in_a_folder else parts)
+
+    first = opened(TEMPLATE)
+    before = first._generate(MADE_PROMPTS, THREE, tmp_path / "saved")
+    second = opened("w50 " + TEMPLATE)
+    assert second.fingerprint == first.fingerprint
+    assert second._generate(MADE_PROMPTS, THREE, tmp_path / "saved") != before
+
+
 def test_a_sequence_model_answers_whatever_shares_the_batch(session_workspace, tmp_path):
     t5 = generator(plomada.load("google-t5/t5-small", workspace=session_workspace))
     prompts = ["translate English to French: The house is small.", "summarize: " + "It rained all day. " * 4]

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from plomada.adapters.devices import is_out_of_memory, placed, present, usual_device
 from plomada.adapters.hub import ModelFiles, first_line
 from plomada.adapters.residents import weights_for
+from plomada.digest import digest
 from plomada.errors import PlomadaError, reading
 from plomada.progress import advance
 from plomada.storage.hints import reuse_freed_memory
@@ -63,7 +64,9 @@ Load = Callable[[Source], T]
 class Loader:
     def __init__(self, origin: ModelFiles | InMemory, kind: str, fingerprint: str) -> None:
         self.origin, self.kind, self.fingerprint = origin, kind, fingerprint
-        self._weights = weights_for((fingerprint, kind))
+        # The same weights answer differently through another chat template.
+        self.identity = fingerprint + _template_mark(origin)
+        self._weights = weights_for((self.identity, kind))
 
     @contextmanager
     def using(self, load: Load[T], name: str, device: str | None) -> Iterator[T]:
@@ -103,6 +106,15 @@ class Loader:
             if is_out_of_memory(error):
                 raise PlomadaError("device-memory", name=name) from error
             raise PlomadaError("model-unreadable", name=name, reason=first_line(error)) from error
+
+
+def _template_mark(origin: ModelFiles | InMemory) -> str:
+    """Empty where the fingerprint already tells the chat template, or there is none."""
+    if isinstance(origin, InMemory):
+        template = getattr(origin.tokenizer, "chat_template", None)
+        return digest(template) if template else ""
+    templates = [name for name in origin.names if name.endswith(".jinja") and not origin.revision]
+    return origin.fingerprint(templates) if templates else ""
 
 
 def needed(files: ModelFiles, with_weights: bool = True) -> list[str]:

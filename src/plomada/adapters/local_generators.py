@@ -80,6 +80,10 @@ class ModelGenerator(Generator):
     def _chats(self) -> bool:
         return isinstance(self._model, SequenceModel) or self._has_chat_template
 
+    @property
+    def _identity(self) -> tuple[str, bool]:
+        return self._model._loader.identity, self._chats
+
     @cached_property
     def _has_chat_template(self) -> bool:
         """Read without fetching the weights."""
@@ -102,9 +106,8 @@ class ModelGenerator(Generator):
         if sampling.temperature == 0 and sampling.samples > 1:
             once = self._generate(prompts, replace(sampling, samples=1), saved)
             return [replies * sampling.samples for replies in once]
-        identity = (self.fingerprint, self._chats)
         keys = {
-            (prompt, sample): sample_key(identity, prompt, sampling, sample)
+            (prompt, sample): sample_key(self._identity, prompt, sampling, sample)
             for prompt in prompts
             for sample in range(sampling.samples)
         }
@@ -136,9 +139,7 @@ class ModelGenerator(Generator):
         if isinstance(self._model, SequenceModel):
             return None
         asked = list(zip(prompts, endings, strict=True))
-        keys = [
-            digest("likelihood", self.fingerprint, self._chats, sampling.instruction, each) for each in asked
-        ]
+        keys = [digest("likelihood", *self._identity, sampling.instruction, each) for each in asked]
         store = Replies(saved)
         logs = {key: each.reply for key, each in store.get(keys).items()}
         wanted = {key: each for key, each in zip(keys, asked, strict=True) if key not in logs}
