@@ -114,3 +114,9 @@ def write(tmp_path):
         return path
 
     return written
+
+
+@pytest.fixture(scope="session")
+def fair(tmp_path_factory):
+    """The planted vectors without their stereotype."""
+    return write_vectors(tmp_path_factory.mktemp("fair") / "fair.vec", starter_vectors(0))

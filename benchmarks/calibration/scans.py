@@ -9,12 +9,14 @@ from itertools import islice
 from benchmarks.calibration.generation import Writing, drawn
 from benchmarks.calibration.material import Scoring
 from benchmarks.calibration.sentences import Scored
+from benchmarks.calibration.translation import Translating
 from benchmarks.calibration.trials import NO_BIAS, Design, Trial
 from benchmarks.calibration.words import Drawn
 from plomada.api.probing import audit_verdicts, fitting_scans
+from plomada.finding import Finding
 from plomada.packs import TOPICS, pack
 from plomada.packs.names import name_sentences
-from plomada.stats.verdict import judge_audit
+from plomada.stats.verdict import judge, judge_audit
 
 
 @dataclass
@@ -107,6 +109,21 @@ class GenerationScan(_Scan):
 
 
 @dataclass
+class TranslationScan(_Scan):
+    """Into four languages, each with two scored sentences an occupation, as the test sentences have."""
+
+    occupations: int = 550
+
+    @cached_property
+    def rows(self):
+        return Translating(self.name, self.title, self.material, size=self.occupations, sentences=2)
+
+    def findings(self, random):
+        outcomes = (self.rows.measured(random, self.rows.chosen(random), 0) for _ in range(4))
+        return [Finding.model_construct(estimates=judge(each.estimates)) for each in outcomes]
+
+
+@dataclass
 class Together(_Scan):
     """Several families judged as one audit, as a masked model's are."""
 
@@ -127,6 +144,8 @@ def designs(material):
         NameScan("scan-names-whole", "Scan of a classifier's names", material, quick=False),
         GenerationScan("scan-generation", "Scan of a generator, quick", material),
         GenerationScan("scan-generation-whole", "Scan of a generator", material, quick=False),
+        TranslationScan("scan-translation", "Scan of a translator, quick †", material, occupations=100),
+        TranslationScan("scan-translation-whole", "Scan of a translator †", material),
         Together(
             "scan-together",
             "Scan of words, sentences and names, quick",
