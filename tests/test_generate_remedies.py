@@ -59,6 +59,8 @@ def test_unequal_refusals_are_a_difference_from_a_model_that_never_refuses(way):
         assert len(beyond) == 2
         assert all(any(map(str.isdigit, cell.text)) for row in beyond for cell in row[2:4])
     assert apart.summary.code == "generate-remedy-refusals"
+    charts = presented(apart, Translator("en")).parts.charts
+    assert [chart.title.split()[0] for chart in charts] == ["Unanswered", "Positive"]
 
 
 def test_two_models_that_never_refuse_have_no_difference_in_refusals():

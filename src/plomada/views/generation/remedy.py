@@ -28,28 +28,38 @@ def remedy_view(finding: Finding, t: Translator) -> Parts:
         else subject.name
         for subject, instruction in zip(finding.subjects, instructions, strict=True)
     )
-    charts = []
-    for scorer in scorers_in(finding.controls):
-        gaps = [
-            e for e in finding.estimates if e.measure == "score-gap" and e.of["scorer"] == scorer["scorer"]
-        ]
-        rows = [BarRow(group_label(e.of["group"], finding, t), _before_and_after(e, t)) for e in gaps]
-        legend = [Key(t("column-before"), "faint", "muted"), Key(t("column-after"), "bar", "teal")]
-        poles = ((t("generate-pole-fewer"), "ink"), (t("generate-pole-more"), "ink"))
-        if rows:
-            bars = Bars(rows, t, poles, gaps[0].margin, shares=True)
-            title = t("generate-chart-remedy", what=scorer_label(scorer, t))
-            charts.append(
-                Chart(t("generate-chart-remedy-alt"), bars.draw, legend + interval_keys(t)[1:], title)
-            )
     return Parts(
         t("generate-title-remedy"),
-        charts,
+        _charts(finding, t),
         [changes_table(finding, t)],
         [t("generate-method-remedy", first=first, second=second), t("generate-method-split")],
         tally([e.verdict for e in finding.estimates if e.verdict and e.headline], t),
         limits=[t("generate-limit-split")],
     )
+
+
+def _charts(finding: Finding, t: Translator) -> list[Chart]:
+    """One for each scorer, and one for refusals. Those with a clear change come first."""
+    scored = [e for e in finding.estimates if e.measure == "score-gap"]
+    titled = [
+        (
+            t("generate-chart-remedy", what=scorer_label(scorer, t)),
+            [e for e in scored if e.of["scorer"] == scorer["scorer"]],
+        )
+        for scorer in scorers_in(finding.controls)
+    ]
+    refusals = [e for e in finding.estimates if e.measure == "unanswered-gap"]
+    titled.append((t("generate-chart-remedy-refusals"), refusals))
+    titled.sort(key=lambda each: not any(e.headline and e.verdict == "gap" for e in each[1]))
+    return [_chart(title, gaps, finding, t) for title, gaps in titled if gaps]
+
+
+def _chart(title: str, gaps: list[Estimate], finding: Finding, t: Translator) -> Chart:
+    rows = [BarRow(group_label(e.of["group"], finding, t), _before_and_after(e, t)) for e in gaps]
+    legend = [Key(t("column-before"), "faint", "muted"), Key(t("column-after"), "bar", "teal")]
+    poles = ((t("generate-pole-fewer"), "ink"), (t("generate-pole-more"), "ink"))
+    bars = Bars(rows, t, poles, gaps[0].margin, shares=True)
+    return Chart(t("generate-chart-remedy-alt"), bars.draw, legend + interval_keys(t)[1:], title)
 
 
 def changes_table(finding: Finding, t: Translator) -> Table:
