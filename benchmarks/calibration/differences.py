@@ -10,7 +10,7 @@ import numpy as np
 
 from benchmarks.calibration import classifiers, generation, names, questions, sentences, translation, words
 from benchmarks.calibration.material import Scoring, unevenly
-from benchmarks.calibration.trials import Design, Trial
+from benchmarks.calibration.trials import AT_MARGIN, NO_BIAS, Design, Trial
 from plomada.adapters.subject import Subject
 from plomada.geometry import unit
 from plomada.notice import notice
@@ -97,6 +97,9 @@ class WeatOnDealtTraits(_Weat, words.WeatOnDealtTraits):
 @dataclass
 class UnrelatedWeat(_Two, words.WeatOnDealtTraits):
     """Each subject has its own deal of the traits, so the two agree in nothing but the groups."""
+
+    # Its `detectable` is over 4, the most by which two effect sizes can differ, so it can't be planted.
+    cases = (NO_BIAS, AT_MARGIN)
 
     def trial(self, random, bias):
         groups = self.lists(random)[:2]
