@@ -206,6 +206,7 @@ def test_words_with_the_same_hash_are_told_apart():
 @pytest.mark.parametrize("top", [0, 1, 10, 700, 5000])
 def test_nearest_agrees_with_sorting_everything(top, monkeypatch):
     monkeypatch.setattr(nearest, "_CELLS", 1)
+    monkeypatch.setattr(nearest, "_LEAST_ROWS", 512)
     random = np.random.default_rng(0)
     matrix = random.normal(size=(2000, 8)) * random.uniform(0.1, 9, (2000, 1))
     unit = matrix / np.linalg.norm(matrix, axis=1, keepdims=True)
@@ -219,5 +220,6 @@ def test_nearest_agrees_with_sorting_everything(top, monkeypatch):
 
 def test_of_equally_near_rows_the_earlier_comes_first(monkeypatch):
     monkeypatch.setattr(nearest, "_CELLS", 1)
+    monkeypatch.setattr(nearest, "_LEAST_ROWS", 512)
     table = VectorTable.from_arrays([str(number) for number in range(1500)], [[1, 0]] * 1500)
     assert table.nearest([[1, 0]], 3)[0].tolist() == [[0, 1, 2]]
