@@ -64,7 +64,7 @@ def test_fail_on_gap_trips_passes_and_never_passes_an_empty_scan(cli, planted, i
     )
     empty = cli("scan", inputs / "vectors/plain.vec", "--fail-on-gap")
     assert empty.status == 2
-    assert "too few" in empty.err
+    assert "gave a verdict" in empty.err
 
 
 def test_a_model_that_no_probe_fits_is_told_so(cli):
