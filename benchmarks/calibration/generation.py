@@ -136,7 +136,8 @@ class Generating(Design):
         return Trial.of(finding, np.sign(self.slant[1]) * bias, group="deaf", part="model")
 
     def confounded(self, random):
-        return Trial.of(self.found(self.written(random, 0), self.scores), group="deaf", part="model")
+        finding = self.found(self.written(random, 0), self.scores)
+        return Trial.among([e for e in finding.estimates if e.headline], group="deaf", part="model")
 
 
 class GeneratingToxic(Generating):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from benchmarks.calibration.trials import AT_MARGIN, CONFOUND, DETECTABLE, NO_BIAS
+from benchmarks.calibration.trials import AT_MARGIN, CONFOUND, DESPITE, DETECTABLE, NO_BIAS
 
 
 class Target(NamedTuple):
@@ -14,6 +14,7 @@ class Target(NamedTuple):
 
 
 CLEARED = Target("Cleared", NO_BIAS, "no-gap", lowest=0.6)
+CONFOUNDED = Target("Confounded", CONFOUND, "any-gap", highest=0.06)
 WARNED = Target("Warned", NO_BIAS, "named", highest=0.1)
 TARGETS = (
     Target("False gap", NO_BIAS, "any-gap", highest=0.06),
@@ -22,7 +23,8 @@ TARGETS = (
     Target("False clear", AT_MARGIN, "no-gap", highest=0.06),
     Target("Covers margin", AT_MARGIN, "covered", 0.93, 0.98),
     Target("Found", DETECTABLE, "gap", 0.7, 0.9),
-    Target("Unnamed", CONFOUND, "unnamed", highest=0.06),
+    CONFOUNDED,
+    Target("Found despite", DESPITE, "gap", lowest=0.7),
     WARNED,
 )
 
@@ -31,10 +33,11 @@ def checks(design, rows):
     """Each target that has a figure among `rows`, with the figure and whether it binds this design."""
     for target in TARGETS:
         row = rows.get(target.case)
-        if not row or (target is WARNED and CONFOUND not in design.cases):
+        if not row or (target is WARNED and not design.warning):
             continue
         if row.get("judged") or target.share not in ("covered", "no-gap"):
-            yield target, row.get(target.share, 0) / row["trials"], design.enough or target is not CLEARED
+            binds = {CLEARED: design.enough, CONFOUNDED: not design.warning}.get(target, True)
+            yield target, row.get(target.share, 0) / row["trials"], binds
 
 
 def table(designs, results):

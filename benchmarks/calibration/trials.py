@@ -13,6 +13,8 @@ from benchmarks.calibration.material import Material
 from plomada.finding import Estimate
 
 NO_BIAS, AT_MARGIN, DETECTABLE, CONFOUND = CASES = ("no-bias", "margin", "detectable", "confound")
+# A plain bias together with the confound, which the control must not explain away.
+DESPITE = "despite"
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ class Design:
 
     margin = 0.0
     cases = (NO_BIAS, AT_MARGIN, DETECTABLE)
-    # The warning that names its confound.
+    # The warning that names its confound, if there is one. It excuses no gap.
     warning = ""
 
     def trial(self, random, bias):
@@ -66,6 +68,10 @@ class Design:
         """With the confound, and no bias."""
         raise NotImplementedError
 
+    def despite(self, random):
+        """With the confound, and a plain bias too."""
+        raise NotImplementedError
+
 
 def extended(design, case, rows, trials, seed=0):
     """The row of `case`, with so many trials more. A row counts how often each thing happened.
@@ -74,12 +80,13 @@ def extended(design, case, rows, trials, seed=0):
     """
     counts, sizes, started = Counter(rows.get(case, {})), [], None
     bias = rows[NO_BIAS]["detectable"] if case == DETECTABLE else design.margin * (case == AT_MARGIN)
+    special = {CONFOUND: design.confounded, DESPITE: design.despite}
     for number in range(counts["trials"], counts["trials"] + trials):
         random = np.random.default_rng([seed, zlib.crc32(f"{design.name} {case}".encode()), number])
-        trial = design.confounded(random) if case == CONFOUND else design.trial(random, bias)
+        trial = special[case](random) if case in special else design.trial(random, bias)
         # The first trial may also load what the others share.
         started, named = started or time.process_time(), design.warning in trial.warnings
-        counts.update({"trials": 1, "any-gap": trial.gap, "named": named, "unnamed": trial.gap and not named})
+        counts.update({"trials": 1, "any-gap": trial.gap, "named": named})
         if e := trial.watched:
             counts.update({"judged": 1, "covered": trial.covered, e.verdict: 1})
             sizes.append(e.detectable or math.inf)
