@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from threading import Event
 from typing import Any
 
 
@@ -21,10 +22,18 @@ class Step:
 
 Watcher = Callable[[Step], None]
 _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+_cancel: ContextVar[Event | None] = ContextVar("cancel", default=None)
+
+
+def stop_if_cancelled() -> None:
+    """For long work that has no stage of its own to report."""
+    if (cancel := _cancel.get()) and cancel.is_set():
+        raise Cancelled
 
 
 def advance(code: str, done: float = 0, total: float | None = None, /, **params: Any) -> None:
     """Say that the stage with the text `code` is at `done` of `total`. May raise `Cancelled`."""
+    stop_if_cancelled()
     if watcher := _watcher.get():
         watcher(Step(code, params, done, total))
 
@@ -36,3 +45,13 @@ def watched_by(watcher: Watcher) -> Iterator[None]:
         yield
     finally:
         _watcher.reset(token)
+
+
+@contextmanager
+def cancelled_by(event: Event) -> Iterator[None]:
+    """The work inside stops at its next step once `event` is set."""
+    token = _cancel.set(event)
+    try:
+        yield
+    finally:
+        _cancel.reset(token)

@@ -96,7 +96,7 @@ def _name_on_the_network() -> str:
 
 def server_for(workspace: Workspace, workshop: Workshop | None = None) -> uvicorn.Server:
     config = uvicorn.Config(
-        create_app(workspace, workshop),
+        CancelOnDisconnect(create_app(workspace, workshop)),
         log_level="warning",
         http="h11",
         proxy_headers=False,
