@@ -12,6 +12,7 @@ from fastapi import Depends, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from starlette.datastructures import FormData
 
+from plomada.adapters.corpus import Corpus
 from plomada.api.shelf import Shelf
 from plomada.errors import PlomadaError
 from plomada.i18n import LANGUAGES, Language, Translator
@@ -76,6 +77,17 @@ class Visit:
         if self.desk.is_guest:
             raise PlomadaError(f"host-only-{what}")
 
+    def name_of(self, fingerprint: str) -> str:
+        """What this person calls a finding's subject, which may be someone else's. Empty if they lack it."""
+        same = (each.name for each in self.workspace.subjects.all() if each.fingerprint == fingerprint)
+        return next(same, "")
+
+    def corpus_with(self, fingerprint: str, name: str) -> Corpus:
+        """The very texts that a finding quotes. Another corpus may have their name by now."""
+        if not (here := self.name_of(fingerprint)):
+            raise PlomadaError("corpus-of-finding-absent", name=name)
+        return self.shelf.corpus(here)
+
     def free_name(self, wanted: str) -> str:
         """For a new subject: this name, or the first like it that isn't taken."""
         taken = {each.name for each in self.workspace.subjects.all()}
@@ -86,6 +98,7 @@ class Visit:
         """`here` is the address that shows this page, where the request's own was that of a form."""
         shared: dict[str, Any] = {"kept": len(self.workspace.notebook), "running": self.jobs.running()}
         shared |= {"seat": self.desk.person, "guest": self.desk.is_guest, "is_lent": self.workspace.is_lent}
+        shared["name_of"] = self.name_of
         return _page(self.request, self.t, template, status, here, shared | values)
 
 

@@ -20,6 +20,7 @@ from plomada.errors import PlomadaError
 from plomada.progress import watched_by
 from plomada.storage.workers import cores
 from plomada.web.app import create_app
+from plomada.web.disconnects import CancelOnDisconnect
 from plomada.web.workshop import Workshop
 from plomada.workspace import Workspace
 
