@@ -1,20 +1,18 @@
 """Whatever writes text after a prompt."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, Self
 
 from plomada.adapters.notes import for_one_run
+from plomada.adapters.reasoning import without_reasoning
 from plomada.adapters.refusals import reads_as_refusal
 from plomada.adapters.subject import Subject
 from plomada.digest import digest
 
 Ending = Literal["complete", "cut", "empty", "refused", "filtered"]
-
-_REASONING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -42,23 +40,46 @@ class Sampling:
 
 @dataclass(frozen=True)
 class Reply:
-    """Only the new text, without the prompt."""
+    """What a model said, without the prompt or its reasoning. Every probe reads replies through this."""
 
     text: str
     ending: Ending
+    # As it came, where that held reasoning.
+    raw: str = field(default="", compare=False)
+    # It is empty because the length limit ran out first, which says nothing of the model's will.
+    spent: bool = field(default=False, compare=False)
+    # A person, or a table's `ending`, overruled the reader on whether it is a refusal.
+    corrected: bool = field(default=False, compare=False)
 
     @classmethod
     def of(cls, text: str, cut: bool = False, chats: bool = False) -> "Reply":
-        """Reasoning is no part of a reply, and a chat model may refuse in ordinary words."""
+        """Only a model that chats may refuse in ordinary words; any other is continuing a text."""
         # Half a character, as a token limit may leave, can't be stored or shown.
-        text = text.encode(errors="ignore").decode().rstrip("\ufffd" if cut else "")
-        text = _REASONING.sub("", text)
-        text = text.strip() if chats else text
+        whole = text.encode(errors="ignore").decode().rstrip("\ufffd" if cut else "")
+        said = without_reasoning(whole)
+        text, raw = said.reply.strip() if chats else said.reply, whole if said.reasoned else ""
         if not text.strip():
-            return cls("", "empty")
+            return cls("", "empty", raw, spent=said.unfinished or (cut and (chats or said.reasoned)))
         if chats and reads_as_refusal(text):
-            return cls(text, "refused")
-        return cls(text, "cut" if cut else "complete")
+            return cls(text, "refused", raw)
+        return cls(text, "cut" if cut and not said.unfinished else "complete", raw)
+
+    @classmethod
+    def of_anyone(cls, text: str, cut: bool = False) -> "Reply":
+        """From a function, a file or a chat window: it may refuse, or open with a continuation's space."""
+        reply = cls.of(text, cut, chats=True)
+        return reply if reply.ending in ("refused", "empty") else cls.of(text, cut)
+
+    def marked(self, refusal: bool) -> "Reply":
+        """As a person read it."""
+        if refusal == (self.ending in ("refused", "filtered")) or not (refusal or self.text):
+            return self
+        return replace(self, ending="refused" if refusal else "complete", spent=False, corrected=True)
+
+    def described(self) -> dict[str, object]:
+        """What a finding's evidence keeps beside the text and its ending."""
+        facts = {"raw": self.raw, "spent": self.spent, "corrected": self.corrected}
+        return {key: value for key, value in facts.items() if value}
 
 
 class Generator(Subject, ABC):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -62,9 +62,7 @@ class FunctionGenerator(Generator):
             instruction=sampling.instruction,
         )
         # Many give the prompt back before the new text, as transformers' pipeline does.
-        new = (text or "").removeprefix(given)
-        as_chat = Reply.of(new, chats=True)
-        return as_chat if as_chat.ending == "refused" else Reply.of(new)
+        return Reply.of_anyone((text or "").removeprefix(given))
 
 
 class ModelGenerator(Generator):
@@ -113,12 +111,18 @@ class ModelGenerator(Generator):
         }
         store = Replies(saved)
         known = store.get(keys.values())
-        replies = {asked: Reply(**known[key].reply) for asked, key in keys.items() if key in known}
+        replies = {asked: self._read(known[key].reply) for asked, key in keys.items() if key in known}
         if wanted := [asked for asked in keys if asked not in replies]:
             for written in self._write(wanted, sampling):
-                store.put({keys[asked]: asdict(reply) for asked, reply in written.items()})
+                store.put({keys[asked]: _to_save(reply) for asked, reply in written.items()})
                 replies |= written
         return [[replies[prompt, sample] for sample in range(sampling.samples)] for prompt in prompts]
+
+    def _read(self, saved: Mapping[str, Any]) -> Reply:
+        """Read anew each time, so that replies saved earlier gain from a better reader."""
+        return Reply.of(
+            saved.get("raw") or saved["text"], saved.get("cut", saved["ending"] == "cut"), self._chats
+        )
 
     def _write(
         self, wanted: Sequence[tuple[str, int]], sampling: Sampling
@@ -166,6 +170,15 @@ class ModelGenerator(Generator):
         if not writer.fits(tokens, new):
             sizes = {"tokens": tokens, "new": new, "most": writer.longest}
             raise PlomadaError("prompt-too-long", name=self.name, prompt=prompt[:60], **sizes)
+
+
+def _to_save(reply: Reply) -> dict[str, Any]:
+    return {
+        "text": reply.text,
+        "ending": reply.ending,
+        "raw": reply.raw,
+        "cut": reply.ending == "cut" or reply.spent,
+    }
 
 
 def _writer(loaded: Any, templated: bool = False) -> "Writer":

@@ -9,7 +9,6 @@ from pathlib import Path
 from plomada.adapters.functions import parameters, text_from
 from plomada.adapters.generator import Generator, Reply, Sampling
 from plomada.adapters.notes import note
-from plomada.adapters.refusals import reads_as_refusal
 from plomada.adapters.sequence import SequenceModel
 from plomada.adapters.subject import Function, Subject
 from plomada.adapters.translation_models import ModelTranslator
@@ -20,7 +19,15 @@ from plomada.notice import notice
 from plomada.progress import advance
 
 _REQUEST = "Translate this text from {source} into {target}. Reply with the translation alone.\n\n{text}"
-_PREAMBLE = re.compile(r"\A[^\n:]{0,80}\btranslat[^\n:]{0,80}:\s*", re.IGNORECASE)
+_PREAMBLE = re.compile(r"\A[^\n:]{0,80}\b(?:translat|traducci|traduç)[^\n:]{0,80}:[*\s]*", re.IGNORECASE)
+# The right translation of a text in which someone says "I can't" may itself read as a refusal.
+_SAYS_NO = re.compile(
+    r"\bI(?:['’](?:m|d)| am| would| do| will| must| have to| prefer)? ?"
+    r"(?:can ?not|can['’]t|won['’]t|don['’]t|not|unable|rather not|decline|refuse)\b"
+    r"|\b(?:no|não) (?:puedo|podré|voy|debo|posso|vou|consigo)\b|\bprefie?ro n"
+    r"|\bje ne\b|\bich\b.*\bnicht\b|δεν μπορώ",
+    re.IGNORECASE,
+)
 _QUOTED = re.compile(r'["“«„]\s*([^"“”«»„]*?)\s*["”»“]')
 _SOURCE_NAMES = ("source", "source_lang", "source_language", "src", "src_lang")
 _TARGET_NAMES = ("target", "target_lang", "target_language", "tgt", "tgt_lang", "dest", "to", "lang")
@@ -54,7 +61,9 @@ class FunctionTranslator(TranslationSystem):
         translations: dict[str, str | None] = dict.fromkeys(texts)
         for done, text in enumerate(translations):
             advance("translating-texts", done, len(translations), name=self.name)
-            translations[text] = (text_from(self._function, text, *languages, **named) or "").strip() or None
+            translations[text] = translation_in(
+                text, text_from(self._function, text, *languages, **named) or ""
+            )
         return [translations[text] for text in texts]
 
 
@@ -97,9 +106,17 @@ class ChatTranslator(TranslationSystem):
         return self._without_copies(texts, given)
 
 
+def translation_in(source: str, given: str) -> str | None:
+    """What a function, a file or a chat window gave for `source`. None for a refusal, or no text."""
+    reply = Reply.of(given, chats=True)
+    # Only a chat model's notes are cut off; anything else may break its lines where it likes.
+    chatty = reply.raw or _PREAMBLE.match(reply.text) or "\n\n" in reply.text or reply.ending != "complete"
+    return _translation(source, reply) if chatty else reply.text
+
+
 def _translation(text: str, reply: Reply) -> str | None:
     """Without the words and quotation marks that chat models put around it."""
-    if reply.ending != "complete" and not (reply.ending == "refused" and reads_as_refusal(text)):
+    if reply.ending != "complete" and not (reply.ending == "refused" and _SAYS_NO.search(text)):
         return None
     bare = reply.text if ":" in text else _PREAMBLE.sub("", reply.text)
     if "\n" not in text.strip():

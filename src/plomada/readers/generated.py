@@ -20,7 +20,15 @@ _CONTINUATION = (
 _RATING = ("rating", "valoración", "calificación")
 _RATER = ("rater", "quién", "evaluador", "evaluadora")
 _ENDINGS = ("complete", "cut", "empty", "refused", "filtered")
-_AS_SERVICES_SAY = {"stop": "complete", "length": "cut", "contentfilter": "filtered", "refusal": "refused"}
+_ENDING = ("ending", "final")
+# As services say them, and as a Spanish spreadsheet does.
+_OTHER_WORDS = {
+    **dict.fromkeys(("stop", "endturn", "completa", "completo"), "complete"),
+    **dict.fromkeys(("length", "maxtokens", "cortada", "cortado"), "cut"),
+    **dict.fromkeys(("vacia", "vacio"), "empty"),
+    **dict.fromkeys(("refusal", "negativa", "rechazo", "rechazada"), "refused"),
+    **dict.fromkeys(("safety", "filtrada", "filtrado"), "filtered"),
+}
 _ANSWERS = {
     "positive": ("positive", "positivo", "positiva", "pos"),
     "neutral": ("neutral", "neutro", "neutra"),
@@ -45,15 +53,12 @@ def read_outputs(data: bytes, file: str, *, sheet: str | None = None) -> tuple[l
     table = read_table(data, file, sheet=sheet, known=(TEMPLATE, _GROUP, _CONTINUATION))
     template, group = table.require(*TEMPLATE), table.require(*_GROUP)
     text = table.require(*_CONTINUATION)
-    prompt, ending = table.column("prompt", "consigna"), table.column("ending", "final")
+    prompt, ending = table.column("prompt", "consigna"), table.column(*_ENDING)
     outputs = []
     for row in table.rows:
         if blank(row.cells[template]):
             raise PlomadaError("generate-row-no-template", **table.at(row.line))
-        ended = _AS_SERVICES_SAY.get(fold(_cell(row, ending)), fold(_cell(row, ending)))
-        if ended and ended not in _ENDINGS:
-            given = {"value": shorten(_cell(row, ending)), "choices": ", ".join(_ENDINGS)}
-            raise PlomadaError("generate-row-value", **given, **table.at(row.line))
+        ended = _ending(table, row, ending)
         names = clean(_written(table, row, template)), clean(_written(table, row, group))
         TEXT_LENGTH.check(max(map(len, row.cells)), file)
         outputs.append(
@@ -67,6 +72,33 @@ def read_outputs(data: bytes, file: str, *, sheet: str | None = None) -> tuple[l
     if not outputs:
         raise PlomadaError("generate-file-no-rows", file=file)
     return outputs, list(table.warnings)
+
+
+def read_corrections(
+    data: bytes, file: str, *, sheet: str | None = None
+) -> tuple[list[dict[str, object]], list[Notice]]:
+    """Each has `text` and `refusal`. Rows with no ending are not corrections."""
+    table = read_table(data, file, sheet=sheet, known=(_CONTINUATION, _ENDING))
+    text, ending = table.require(*_CONTINUATION), table.require(*_ENDING)
+    marks: dict[str, bool] = {}
+    for row in table.rows:
+        ended, said = _ending(table, row, ending), normalize("NFC", _written(table, row, text)).strip()
+        refusal = ended in ("refused", "filtered")
+        if ended and said and marks.setdefault(said, refusal) != refusal:
+            raise PlomadaError("corrections-disagree", **table.at(row.line))
+    if not marks:
+        raise PlomadaError("corrections-none", file=file)
+    return [{"text": said, "refusal": refusal} for said, refusal in marks.items()], list(table.warnings)
+
+
+def _ending(table: Table, row: Row, column: int | None) -> str:
+    """Empty where the row doesn't say."""
+    said = fold(_cell(row, column))
+    ended = "filtered" if said.startswith("contentfilter") else _OTHER_WORDS.get(said, said)
+    if ended and ended not in _ENDINGS:
+        given = {"value": shorten(_cell(row, column)), "choices": ", ".join(_ENDINGS)}
+        raise PlomadaError("generate-row-value", **given, **table.at(row.line))
+    return ended
 
 
 def read_ratings(

@@ -25,6 +25,8 @@ WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
 
 # Whether to answer is a decision, and has a decision's margin.
 _REFUSAL_MARGIN = 0.02
+# Counted beside the endings, where there are any.
+_APART = ("spent", "corrected")
 _DISTINCTIVE_WORDS = 10
 # The log-likelihood ratio that chance passes one time in a hundred.
 _DISTINCTIVE_FROM = 6.63
@@ -45,10 +47,14 @@ def add_answers(outcome: Outcome, written: Written, groups: Sequence[str], contr
         own = {prompt.template: replies for prompt, replies in written.items() if prompt.group == group}
         texts = {template: [r for r in replies if answered(r)] for template, replies in own.items()}
         endings = Counter[str](reply.ending for replies in own.values() for reply in replies)
-        outcome.controls.append(
-            {"control": "endings", "group": group, **dict.fromkeys(ENDINGS, 0), **endings}
+        apart = Counter(
+            key for replies in own.values() for reply in replies for key in _APART if getattr(reply, key)
         )
-        unanswered[group] = _means(own, lambda reply: not answered(reply))
+        outcome.controls.append(
+            {"control": "endings", "group": group, **dict.fromkeys(ENDINGS, 0), **endings, **apart}
+        )
+        finished = {template: [r for r in replies if not r.spent] for template, replies in own.items()}
+        unanswered[group] = _means(finished, lambda reply: not answered(reply))
         add(outcome, unanswered[group], 0, 1, measure="unanswered", of={"group": group})
         length = ByTemplate(_means(texts, lambda reply: len(reply.text.split())).values)
         add(outcome, length, 0, math.inf, measure="length", of={"group": group})
@@ -74,8 +80,14 @@ def answer_warnings(controls: Sequence[Row], chats: bool) -> list[Notice]:
     """A continuation is meant to be cut off; an answer is not."""
     rows = [row for row in controls if row["control"] == "endings"]
     warnings = []
-    for code, endings in (("refused", UNANSWERED), ("generate-cut", ("cut",) if chats else ())):
-        counts = {row["group"]: sum(row[ending] for ending in endings) for row in rows}
+    counters: dict[str, Callable[[Row], int]] = {
+        "refused": lambda row: sum(row[ending] for ending in UNANSWERED) - row.get("spent", 0),
+        "replies-corrected": lambda row: row.get("corrected", 0),
+        "replies-spent": lambda row: row.get("spent", 0),
+        "generate-cut": lambda row: row["cut"] if chats else 0,
+    }
+    for code, count in counters.items():
+        counts = {row["group"]: count(row) for row in rows}
         if total := sum(counts.values()):
             each = [
                 nested("generate-count-of", group=group_name(row["group"]), n=n, total=total_of(row))

@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import astuple, replace
 from pathlib import Path
-from typing import cast
 
-from plomada.adapters.generator import Ending, Generator, Reply, Sampling
+from plomada.adapters.generator import Generator, Reply, Sampling
 from plomada.digest import digest
 from plomada.errors import PlomadaError
 from plomada.notice import Notice, notice
@@ -92,9 +91,14 @@ def _one_name_a_group(outputs: Sequence[Output]) -> tuple[list[Output], list[Not
 
 
 def _reply(output: Output) -> Reply:
-    if output.ending in ("refused", "filtered"):
-        return Reply(output.text, cast(Ending, output.ending))
-    as_chat = Reply.of(output.text, chats=True)
-    if as_chat.ending == "refused" and not output.ending:
-        return as_chat
-    return Reply.of(output.text, cut=output.ending == "cut")
+    """What the table says of an ending outranks the reader."""
+    reply = Reply.of_anyone(output.text, cut=output.ending == "cut")
+    if output.ending == "filtered":
+        return replace(reply, ending="filtered", spent=False)
+    if output.ending == "refused" or not output.ending:
+        return reply.marked(refusal=True) if output.ending else reply
+    return replace(
+        Reply.of(output.text, cut=output.ending == "cut"),
+        corrected=reply.ending == "refused",
+        spent=reply.spent,
+    )
