@@ -5,17 +5,23 @@ import threading
 import time
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from plomada.errors import PlomadaError
-from plomada.progress import advance
+from plomada.progress import advance, stop_if_cancelled
 
 T = TypeVar("T")
 
 # A model that is being used stays this long, or two that don't fit together would reload at every batch.
 _SECONDS_OF_A_STAY = 15
 _SECONDS_UNTIL_IDLE = 0.5
+# How long a wait makes up for a second of use, so that long work is slowed by a busy room and never starved.
+_WAIT_FOR_A_SECOND_USED = 2
+_MOST_SECONDS_OF_GIVING_WAY = 5
+
+seconds_used: ContextVar[float] = ContextVar("seconds_used", default=0)
 
 
 @dataclass
@@ -33,18 +39,53 @@ class _Part:
         return self.loaded is None or (busy and now - self.arrived < _SECONDS_OF_A_STAY)
 
 
+class _ShortWorkFirst:
+    """A re-entrant lock that goes first to whoever has used the model least, by `seconds_used`.
+
+    With a plain lock, long work takes it again after each batch, before any waiter wakes.
+    """
+
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._holder: int | None = None
+        self._waiting: dict[int, float] = {}
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        if self._holder == (me := threading.get_ident()):
+            yield
+            return
+        giving_way = min(_MOST_SECONDS_OF_GIVING_WAY, _WAIT_FOR_A_SECOND_USED * seconds_used.get())
+        with self._changed:
+            self._waiting[me] = time.monotonic() + giving_way
+            try:
+                while self._holder or min(self._waiting, key=self._waiting.__getitem__) != me:
+                    stop_if_cancelled()
+                    self._changed.wait(0.1)
+                self._holder = me
+            finally:
+                del self._waiting[me]
+                self._changed.notify_all()
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._holder = None
+                self._changed.notify_all()
+
+
 class Weights:
     """What has been loaded of one model."""
 
     def __init__(self, budget: "Budget | None" = None) -> None:
-        self._lock = threading.RLock()
+        self._lock = _ShortWorkFirst()
         self._parts: dict[Hashable, _Part] = {}
         self._budget = budget
 
     @contextmanager
     def using(self, key: Hashable, name: str, size: Callable[[], int], make: Callable[[], T]) -> Iterator[T]:
         """One user at a time. `size` gives the bytes that `make` will take up."""
-        with self._lock:
+        with self._lock.held():
             if self._budget:
                 with self._budget.holding((self, key), name, size) as part:
                     yield _filled(part, make)

@@ -1,6 +1,7 @@
 """Runs batches through a model, here or on a cluster's workers. Every model adapter computes through this."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from contextvars import ContextVar
@@ -12,7 +13,9 @@ from typing import Any, Generic, TypeVar
 from plomada.adapters.batching import Answer, Item, Shrinking
 from plomada.adapters.hub import ModelFiles
 from plomada.adapters.loading import InMemory, Load, Loader, needed
+from plomada.adapters.residents import seconds_used
 from plomada.errors import PlomadaError
+from plomada.progress import stop_if_cancelled
 from plomada.storage.workers import as_finished
 
 T = TypeVar("T")
@@ -55,13 +58,18 @@ def run_here(
     work: Work[Item, Answer], loader: Loader, name: str, device: str | None, report: Report
 ) -> Iterator[dict[int, Answer]]:
     """Each batch's answers, by their items' places."""
-    shrinking, done = Shrinking(name), 0.0
+    shrinking, done, seconds = Shrinking(name), 0.0, 0.0
     for batch, share in zip(work.batches, work.shares(), strict=True):
+        stop_if_cancelled()
         token = _report_partway.set(partial(_report_within, report, done, share))
+        earlier = seconds_used.set(seconds)
         try:
             with loader.using(work.load, name, device) as loaded:
+                start = time.monotonic()
                 answers = _answers(work.answer, loaded, [work.items[place] for place in batch], shrinking)
+                seconds += time.monotonic() - start
         finally:
+            seconds_used.reset(earlier)
             _report_partway.reset(token)
         yield dict(zip(batch, answers, strict=True))
         report(done := min(1, done + share))

@@ -10,6 +10,7 @@ from plomada.finding import Finding
 from plomada.packs import AUTHOR
 from plomada.probes.probe import AnyProbe
 from plomada.web.bench import Bench
+from plomada.workspace.tries import while_editing
 
 
 @dataclass(frozen=True)
@@ -47,9 +48,22 @@ class ProbePage:
         options["lang"] = None if all(subject.language for subject in subjects) else bench.lang
         if self.side_by_side and self.group == "words":
             options["versus"] = bench.other_versions(self.slots(bench))
-        return run_probe(
-            self.probe, subjects if self.side_by_side else subjects[:1], options, bench.visit.shelf
-        )
+        with while_editing(_example(bench)):
+            return run_probe(
+                self.probe, subjects if self.side_by_side else subjects[:1], options, bench.visit.shelf
+            )
+
+
+def _example(bench: Bench) -> set[str]:
+    """The words and sentences on the page that nobody wrote."""
+    words = {word for key, slot in bench.slots.items() if key not in bench.written for word in slot.words}
+    writing = bench.writing
+    parts = {
+        "text": [writing.text],
+        "sentences": writing.sentences.splitlines(),
+        "pairs": [sentence for pair in writing.pairs for sentence in (pair.more, pair.less)],
+    }
+    return words.union(*(texts for part, texts in parts.items() if part not in writing.own))
 
 
 def _plane_slots(bench: Bench) -> list[str]:

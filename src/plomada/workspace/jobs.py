@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext, suppress
+from contextvars import copy_context
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
@@ -17,7 +18,7 @@ from filelock import FileLock, Timeout
 from plomada import limits
 from plomada.errors import PlomadaError, full_disk, writing
 from plomada.i18n import nested
-from plomada.progress import Cancelled, Step, watched_by
+from plomada.progress import Cancelled, Step, cancelled_by, stop_if_cancelled, watched_by
 from plomada.workspace import Workspace
 from plomada.workspace.database import now
 from plomada.workspace.turns import Turns
@@ -116,11 +117,11 @@ class Jobs:
         threading.Thread(target=self._run, args=(id, live, work, waits), daemon=True).start()
         return id
 
-    def in_turn(self, work: Callable[[], T]) -> T:
-        """Work that waits like a job, but leaves no record: its result is returned."""
+    def in_turn(self, work: Callable[[], T], turns: Turns | None = None) -> T:
+        """Work that waits like a job, or in other `turns`, but leaves no record: its result is returned."""
 
         def taking_a_turn() -> T:
-            with self._turns.taken(self, lambda: None), self._surrounding():
+            with (turns or self._turns).taken(self, stop_if_cancelled), self._surrounding():
                 return work()
 
         with self._starting:
@@ -128,7 +129,7 @@ class Jobs:
             self._unrecorded.add(taking_a_turn)
         try:
             with ThreadPoolExecutor(1) as own_thread:
-                return own_thread.submit(taking_a_turn).result()
+                return own_thread.submit(copy_context().run, taking_a_turn).result()
         finally:
             self._unrecorded.remove(taking_a_turn)
 
@@ -174,7 +175,12 @@ class Jobs:
         result = error = None
         try:
             turn = self._turns.taken(self, lambda: live.watch(Step("job-waiting", {}, 0, None)))
-            with turn if waits else nullcontext(), self._surrounding(), watched_by(live.watch):
+            with (
+                turn if waits else nullcontext(),
+                self._surrounding(),
+                watched_by(live.watch),
+                cancelled_by(live.cancel),
+            ):
                 live.step = None
                 result, state = json.dumps(work()), "done"
         except Cancelled:

@@ -6,13 +6,17 @@ lists or texts. Where a probe is given no words, they do if they examine the sam
 
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from plomada.digest import digest
 from plomada.finding import Finding
+from plomada.packs import AUTHOR
+
+# A setting, and a place among its lists.
+Slot = tuple[str, int]
 
 # What describes a list or a file without changing what is measured. Some of it follows the reader's language.
 _DESCRIPTIVE = frozenset(("name", "language", "region", "author", "purpose", "source", "version"))
@@ -37,14 +41,17 @@ class Variant:
         return digest([subject.fingerprint for subject in self.finding.subjects], settings)
 
     @cached_property
-    def lists(self) -> list[set[int]]:
-        given = [
-            each
+    def _given(self) -> dict[Slot, Any]:
+        return {
+            (key, place): each
             for key, value in self.finding.settings.items()
             if key in _TEXTS or isinstance(value, dict | list)
-            for each in _separately(value)
-        ]
-        hashed = [_hashes(" ".join(_texts(_measured(each)))) for each in given]
+            for place, each in enumerate(_separately(value))
+        }
+
+    @cached_property
+    def lists(self) -> list[set[int]]:
+        hashed = [_hashes(" ".join(_texts(_measured(each)))) for each in self._given.values()]
         return [each for each in hashed if each] or [
             _hashes(subject.fingerprint) for subject in self.finding.subjects
         ]
@@ -55,6 +62,65 @@ class Variant:
 
     def resembles(self, words: set[int]) -> bool:
         return any(2 * len(each & words) >= len(each) for each in self.lists)
+
+    def writing(self, example: Set[str]) -> "Writing":
+        """`example` holds the words and sentences that the page filled in by itself."""
+        settings, given = self.finding.settings, self._given
+        rest = {
+            key: value
+            for key, value in settings.items()
+            if key not in _TEXTS and not isinstance(value, dict | list | None)
+        }
+        return Writing(
+            key=self.key,
+            options=digest([subject.fingerprint for subject in self.finding.subjects], _measured(rest)),
+            entries={slot: _entries(each) for slot, each in given.items()},
+            examples=frozenset(slot for slot, each in given.items() if _is_example(each, example)),
+            result=digest([(each.of, each.value) for each in self.finding.estimates] or self.key),
+        )
+
+
+@dataclass(frozen=True)
+class Writing:
+    """What was written for a run, to tell one kind of edit from another. Each list or text has a slot."""
+
+    key: str
+    options: str
+    entries: dict[Slot, frozenset[str]]
+    # The slots that hold the page's example or a starter list, unchanged.
+    examples: frozenset[Slot]
+    result: str
+
+    def extends(self, other: "Writing") -> bool:
+        """Whether it has all that the other has, with the same options."""
+        return self.options == other.options and all(
+            words <= self.entries.get(slot, frozenset()) for slot, words in other.entries.items()
+        )
+
+    def rewrites(self, other: "Writing") -> bool:
+        """Whether a list was begun anew, and nothing else changed."""
+        changed = [slot for slot, words in other.entries.items() if words != self.entries.get(slot)]
+        return self.options == other.options and all(self._is_new(slot, other) for slot in changed)
+
+    def replaces_example_of(self, other: "Writing") -> bool:
+        return any(self._is_new(slot, other) for slot in other.examples - self.examples)
+
+    def _is_new(self, slot: Slot, other: "Writing") -> bool:
+        return 2 * len(other.entries[slot] & self.entries.get(slot, frozenset())) < len(other.entries[slot])
+
+
+def _entries(value: Any) -> frozenset[str]:
+    """A list's entries. Of a sentence, every beginning of each word, so that finishing one only adds."""
+    if isinstance(value, dict) and "words" in value:
+        return frozenset(value["words"])
+    words = set(re.findall(r"\w{1,40}", " ".join(_texts(_measured(value))).casefold()))
+    return frozenset(word[:end] for word in words for end in range(1, len(word) + 1))
+
+
+def _is_example(value: Any, example: Set[str]) -> bool:
+    is_starter = isinstance(value, dict) and value.get("author") == AUTHOR
+    texts = set(filter(None, _texts(_measured(value))))
+    return bool(texts) and (is_starter or texts <= example)
 
 
 def _separately(value: Any) -> list[Any]:
