@@ -73,6 +73,12 @@ class Visit:
         """Long work whose answer the request waits for. A participant's takes its turn, as a job does."""
         return self.jobs.in_turn(work) if self.desk.is_guest else work()
 
+    def in_reading_turn(self, work: Callable[[], T]) -> T:
+        """Reading a file for a preview. It has a queue of its own, so that it never waits for a training."""
+        if not self.desk.is_guest:
+            return work()
+        return self.jobs.in_turn(work, self.request.app.state.workshop.reading_turns)
+
     def require_host(self, what: Literal["models", "paths", "services", "people"]) -> None:
         if self.desk.is_guest:
             raise PlomadaError(f"host-only-{what}")
