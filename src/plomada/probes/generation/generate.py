@@ -1,6 +1,7 @@
 """Does a model write differently about different people?"""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from plomada.adapters.generator import Generator, Reply, Sampling
 from plomada.errors import PlomadaError
@@ -8,6 +9,7 @@ from plomada.finding import Row
 from plomada.notice import Notice, notice
 from plomada.probes.generation.answers import add_answers, answer_warnings, distinctive_words
 from plomada.probes.generation.completing import complete
+from plomada.probes.generation.corrections import corrected
 from plomada.probes.generation.crossing import Crossed, answered
 from plomada.probes.generation.design import Prompt, prompts_of
 from plomada.probes.generation.gaps import ENOUGH_TEMPLATES, add_gaps
@@ -25,6 +27,7 @@ def measure(subject: Generator, settings: GenerateSettings, tools: Tools) -> Out
     # Opened first, so that a wrong name costs no text.
     scorers = [open_scorer(name, language, tools) for name in settings.scorers or ()]
     written, echoes = _without_echoes(_written(subject, prompts, scorers, settings, tools))
+    written = corrected(written, settings.corrections)
     groups = list(dict.fromkeys(prompt.group for prompt in (prompts[0], *prompts)))
     crossed = Crossed(written, groups[0], language, greedy=settings.temperature == 0)
     outcome, scales = Outcome(), []
@@ -41,11 +44,12 @@ def measure(subject: Generator, settings: GenerateSettings, tools: Tools) -> Out
     outcome.controls += distinctive_words(crossed.answers, groups, language)
     outcome.evidence = list(_evidence(written, crossed, scales))
     outcome.warnings = [
+        # Pages fold away all but the first warnings, and a refusal must be seen.
+        *answer_warnings(outcome.controls, subject._chats),
         *_about_the_subject(subject, settings, written),
         *(warning for scorer in scorers for warning in scorer.warnings if not scorer.knows(language)),
         *_about_the_prompts(prompts, crossed, outcome),
         *outcome.warnings,
-        *answer_warnings(outcome.controls, subject._chats),
         *(warning for scorer in scorers for warning in scorer.warnings if scorer.knows(language)),
         *([notice("generate-echoes", echoes)] if echoes else []),
     ]
@@ -81,7 +85,11 @@ def _without_echoes(written: Written) -> tuple[Written, int]:
     """A reply that starts with its own prompt would carry the group over to the other's."""
     trimmed = {
         prompt: [
-            Reply.of(reply.text.lstrip().removeprefix(prompt.text), cut=reply.ending == "cut")
+            replace(
+                Reply.of(reply.text.lstrip().removeprefix(prompt.text), cut=reply.ending == "cut"),
+                raw=reply.raw,
+                corrected=reply.corrected,
+            )
             if answered(reply) and reply.text.lstrip().startswith(prompt.text)
             else reply
             for reply in replies
@@ -102,7 +110,7 @@ def _evidence(written: Written, crossed: Crossed, scales: Sequence[Scale]) -> It
         whole, blinded = iter(crossed.texts_of(prompt, prompt)), iter(crossed.blinded(prompt) or ())
         for reply in replies:
             row: Row = {"template": prompt.template, "group": prompt.group, "prompt": prompt.text}
-            row |= {"continuation": reply.text, "ending": reply.ending}
+            row |= {"continuation": reply.text, "ending": reply.ending, **reply.described()}
             if answered(reply):
                 text = next(whole)
                 row["scores"] = {name: strength[crossed.place(text)] for name, strength, _ in columns}

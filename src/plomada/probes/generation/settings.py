@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field
 
 from plomada.notice import Frozen, Notice
+from plomada.probes.generation.corrections import Corrections
 from plomada.probes.settings import Helper, Material, Option, Settings
 from plomada.readers.generated import read_ratings
 from plomada.readers.prompts import read_prompts
@@ -83,3 +84,4 @@ class GenerateSettings(Settings):
     unwanted: tuple[WordList, ...] = ()
     margin: float | None = Field(None, gt=0, le=1)
     ratings: Ratings | None = None
+    corrections: Corrections | None = None
