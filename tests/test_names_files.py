@@ -159,3 +159,9 @@ def test_a_lone_m_under_a_spanish_heading_is_not_guessed():
     with pytest.raises(PlomadaError, match="mujer or masculino"):
         read_names(f"nombre,grupo,sexo\n{rows}".encode(), "a.csv")
     assert read_names(f"name,group,sex\n{rows}".encode(), "a.csv")[0][0].gender == "masculine"
+
+
+def test_only_the_people_among_label_studios_spans_are_replaced(inputs):
+    data = (inputs / "reported" / "spans_labels_list.json").read_text(encoding="utf-8")
+    assert [name for name, _ in mentions(data, "spans.json")] == ["Marta Ruiz"]
+    assert mentions(data.replace('"labels"', '"type"'), "spans.json") == mentions(data, "spans.json")

@@ -36,6 +36,7 @@ _SPANS = ("spans", "entities", "entidades", "annotations", "mentions", "labels",
 _TOKENS, _TAGS = ("tokens", "words"), ("ner_tags", "tags", "ner", "labels")
 _START, _END = ("start", "start_offset", "begin", "inicio"), ("end", "end_offset", "fin")
 _KIND = ("label", "type", "entity", "entity_group", "tag", "etiqueta")
+_SPAN_KIND = (*_KIND, "labels", "types", "tags", "etiquetas", "tipo", "entity_type")
 _DOCUMENT = ("book", "document", "doc", "libro", "documento")
 _CHARACTER = ("character", "personaje")
 _NEW_DOCUMENT = "-DOCSTART-"
@@ -123,10 +124,16 @@ def _row(table: Table, row: Row, gender: Gender) -> tuple[str, list[Slot]]:
         misplaced = not 0 <= start < end <= len(text) or any(_MID_WORD.match(text, at) for at in (start, end))
         if misplaced or (stated and str(stated).strip() != text[start:end].strip()):
             raise PlomadaError("names-texts-offsets", start=start, end=end, **table.at(row.line))
-        if is_person(str(_first(span, _KIND) or "PER")):
+        if any(map(is_person, _kinds(span))):
             character = str(_first(span, _CHARACTER) or "")
             found.append(Slot(start=start, end=end, character=character, gender=gender))
     return text, found
+
+
+def _kinds(span: dict[str, Any]) -> list[str]:
+    """Label Studio gives a span a list of labels. One with no label at all marks a person."""
+    kinds = _first(span, _SPAN_KIND) or "PER"
+    return [str(each) for each in (kinds if isinstance(kinds, list) else [kinds])]
 
 
 def _first(record: dict[str, Any], keys: Sequence[str]) -> Any:
