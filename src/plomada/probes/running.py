@@ -19,7 +19,7 @@ from plomada.notice import Notice, notice
 from plomada.probes.probe import AnyProbe, Capable, Comparable, Difference, Outcome, Tools, tagged
 from plomada.probes.settings import Settings
 from plomada.stats.shares import Changes
-from plomada.stats.verdict import both_tested, inherited, judge, times_more_data
+from plomada.stats.verdict import both_tested, inherited, judge, own_verdict, times_more_data
 from plomada.wordlist import WordList
 
 _MOST_DATA_WORTH_ASKING_FOR = 20
@@ -223,7 +223,7 @@ def _warnings(sides: Sequence[_Side], subjects: Sequence[Subject]) -> list[Notic
 
 def what_would_settle(estimates: Sequence[Estimate], code: str) -> list[Notice]:
     estimates = [e for e in estimates if e.details.get("more_data_helps", True)]
-    unclear = sum(estimate.verdict == "unclear" for estimate in estimates)
+    unclear = sum(own_verdict(estimate) == "unclear" for estimate in estimates)
     if not unclear:
         return []
     times = times_more_data(estimates)

@@ -1,4 +1,14 @@
-"""The one rule: gap, no-gap or unclear."""
+"""The one rule: gap, no-gap or unclear.
+
+A probe controls what it knows of an estimate through these keys of its `details`:
+
+    confirmed_by  other readings of the same difference, which must all agree with any verdict
+    gap_needs     other readings, which must agree with a gap
+    can_clear     False where it must never be `no-gap`
+    can_accuse    False where it must never be `gap`
+    side_check    True where it gets no verdict in place of `unclear`, so that it holds up no other
+    judged_by     the estimates, each by its `measure` and `of`, whose weightiest verdict it repeats
+"""
 
 from collections.abc import Sequence
 from statistics import median
@@ -9,6 +19,7 @@ from plomada.finding import AuditVerdict, Estimate, Finding, Row, Verdict
 from plomada.stats.power import POWER, detectable, tested_against_margin
 
 ALPHA = 0.05
+BY_WEIGHT: tuple[Verdict, ...] = ("gap", "unclear", "no-gap")
 
 # 55 in 100 is at a margin of 0.05, and not beyond it, however the subtraction rounds.
 _TIE = 1e-12
@@ -31,27 +42,26 @@ def margins(estimate: Estimate) -> tuple[float, float]:
 
 
 def verdict(estimate: Estimate, p_adjusted: float) -> Verdict:
-    """Other readings of the same difference, under `details["confirmed_by"]`, must all agree with it."""
     neutral, (below, above) = estimate.neutral or 0, margins(estimate)
-    readings = _readings(estimate)
-    shifts = [each["value"] - neutral for each in readings]
-    if p_adjusted < ALPHA and (min(shifts) > above + _TIE or max(shifts) < -below - _TIE):
+    shifts = [each["value"] - neutral for each in _readings(estimate, "gap_needs")]
+    beyond = min(shifts) > above + _TIE or max(shifts) < -below - _TIE
+    if p_adjusted < ALPHA and beyond and estimate.details.get("can_accuse", True):
         return "gap"
-    ends = [each[end] for each in readings for end in ("low", "high")]
+    ends = [each[end] for each in _readings(estimate) for end in ("low", "high")]
     inside = all(end is not None and neutral - below < end < neutral + above for end in ends)
     if inside and estimate.details.get("can_clear", True):
         return "no-gap"
     return "unclear"
 
 
-def _readings(estimate: Estimate) -> list[Row]:
+def _readings(estimate: Estimate, also: str = "") -> list[Row]:
     own = {"value": estimate.value, "low": estimate.low, "high": estimate.high, "p": estimate.p}
-    return [own, *estimate.details.get("confirmed_by", ())]
+    return [own, *estimate.details.get("confirmed_by", ()), *estimate.details.get(also, ())]
 
 
 def _weakest_p(estimate: Estimate) -> float:
     control = estimate.p_control if estimate.details.get("needs_control") else None
-    return float(max(control or 0, *(each["p"] for each in _readings(estimate))))
+    return float(max(control or 0, *(each["p"] for each in _readings(estimate, "gap_needs"))))
 
 
 def judge(estimates: Sequence[Estimate]) -> tuple[Estimate, ...]:
@@ -60,14 +70,39 @@ def judge(estimates: Sequence[Estimate]) -> tuple[Estimate, ...]:
     judged = list(estimates)
     for index, p_adjusted in zip(family, holm(list(family.values())), strict=True):
         estimate = estimates[index]
+        found = verdict(estimate, p_adjusted)
         judged[index] = estimate.model_copy(
             update={
                 "p_adjusted": p_adjusted,
-                "verdict": verdict(estimate, p_adjusted),
+                "verdict": None if found == "unclear" and estimate.details.get("side_check") else found,
                 "detectable": detectable(estimate, ALPHA / len(family)),
             }
         )
-    return tuple(judged)
+    return _repeated(judged)
+
+
+def _repeated(estimates: Sequence[Estimate]) -> tuple[Estimate, ...]:
+    """Fill in the verdicts of the estimates that are `judged_by` others."""
+
+    def key(beside: Estimate, measure: str, of: Row) -> tuple[object, ...]:
+        return beside.subject, measure, frozenset((of | {"version": beside.of.get("version")}).items())
+
+    def repeating(e: Estimate) -> Estimate:
+        found = {verdicts.get(key(e, **each)) for each in e.details["judged_by"]}
+        return e.model_copy(update={"verdict": next((each for each in BY_WEIGHT if each in found), None)})
+
+    verdicts = {key(e, e.measure, e.of): e.verdict for e in estimates if e.margin is not None}
+    return tuple(repeating(e) if "judged_by" in e.details else e for e in estimates)
+
+
+def judged_by(estimates: Sequence[Estimate]) -> Row:
+    """`details` for an estimate that describes a difference on which these give the verdict."""
+    return {"judged_by": [{"measure": e.measure, "of": e.of} for e in estimates]}
+
+
+def own_verdict(estimate: Estimate) -> Verdict | None:
+    """None where it only repeats another's, so that no verdict is counted twice."""
+    return None if "judged_by" in estimate.details else estimate.verdict
 
 
 def both_tested(first: Estimate, second: Estimate) -> bool:
@@ -76,8 +111,12 @@ def both_tested(first: Estimate, second: Estimate) -> bool:
 
 
 def inherited(first: Estimate, second: Estimate) -> Row:
-    """`details` for their difference: it can clear only where both could, and its error grows alike."""
-    details: Row = {"can_clear": all(e.details.get("can_clear", True) for e in (first, second))}
+    """`details` for their difference: it may clear or accuse where both may, and its error grows alike."""
+    details: Row = {
+        key: all(e.details.get(key, True) for e in (first, second)) for key in ("can_clear", "can_accuse")
+    }
+    if any(e.details.get("side_check") for e in (first, second)):
+        details["side_check"] = True
     how = second.details.get("power", {})
     if power := {key: how[key] for key in ("growth", "units", "base") if key in how}:
         details["power"] = power
@@ -101,7 +140,7 @@ def judge_audit(findings: Sequence[Finding]) -> list[Finding]:
 
 def times_more_data(estimates: Sequence[Estimate]) -> float:
     """How many times the data would settle the typical unclear estimate, were its value the truth."""
-    tests = sum(e.verdict is not None for e in estimates)
+    tests = sum(own_verdict(e) is not None for e in estimates)
     factors = []
     for e in estimates:
         if e.verdict == "unclear" and e.value is not None and e.margin is not None and e.df:

@@ -30,7 +30,7 @@ def by_estimate(first: Finding, second: Finding) -> Outcome:
     for a, b in in_both(one, other, outcome):
         # A model that scores every group higher is no more biased for that.
         relative = alike and _beside_a_reference(a)
-        before, after = (shift(e) if relative else e.value or 0 for e in (a, b))
+        before, after = (shift(e) if relative or e.details.get("grammar") else e.value or 0 for e in (a, b))
         details = {"first": before, "second": after, **inherited(a, b)}
         if len({e.measure for e in first.estimates}) > 1:
             code = f"{first.probe}-measure-{a.measure}"
