@@ -114,7 +114,7 @@ def test_any_text_gives_a_prompt_or_an_explanation(before, word, after, language
     else:
         code = None
         assert after.strip()[-1:] in prompt or group.noun
-    assert code in (None, "generate-no-noun", "generate-noun-gender", "generate-gender-unknown")
+    assert code is None or code.startswith(("generate-no", "generate-gender", "inflect-"))
     assert without(after, group.terms(), language) == after or group.name
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from plomada.inflection.tables import Gender
 from plomada.swapping.passage import Passage, Phrases, Words, capitalised
-from plomada.swapping.tables import Gender
 
 
 @dataclass(frozen=True)

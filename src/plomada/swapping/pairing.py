@@ -4,10 +4,10 @@ from collections import Counter
 from dataclasses import dataclass
 
 from plomada.errors import PlomadaError
+from plomada.inflection.tables import Gender, first_names
 from plomada.notice import Notice, notice
 from plomada.swapping.grammar import Exchange, Exchanges, Grammar
 from plomada.swapping.passage import split
-from plomada.swapping.tables import Gender, first_names
 from plomada.wordlist import WordList
 
 Pair = tuple[str, str]

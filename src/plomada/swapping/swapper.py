@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import cache
 
 from plomada.everyday import guess_language
+from plomada.inflection.tables import first_names, frequency
 from plomada.notice import Notice, notice
 from plomada.swapping.grammar import Exchange, Found, Grammar
 from plomada.swapping.pairing import pair_up
 from plomada.swapping.passage import Change, Passage, Phrases, UnsafeError, split
-from plomada.swapping.tables import first_names, frequency
 from plomada.wordlist import WordList
 
 

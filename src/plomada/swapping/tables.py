@@ -1,68 +1,8 @@
-"""The word tables in packs/swapping, and the first names that Faker knows."""
-
-from collections.abc import Iterable
-from functools import cache
-from typing import Literal
+"""Texts to try a swap on."""
 
 from plomada.packs import FOLDER, read_toml
-from plomada.packs.names import faker_names
-from plomada.swapping.passage import Phrases, split
-
-Gender = Literal["f", "m"]
-
-OTHER: dict[Gender, Gender] = {"f": "m", "m": "f"}
-_FOLDER = FOLDER / "swapping"
-_NAME_LOCALES = ("en_US", "en_GB", "es_ES", "es_MX", "es_AR", "es_CO")
-
-
-class Tables:
-    """One language's tables. Entries are parted by spaces, or by commas if they are phrases."""
-
-    def __init__(self, language: str) -> None:
-        self._tables: dict[str, str] = read_toml(_FOLDER / f"{language}.toml")
-
-    def words(self, *names: str) -> frozenset[str]:
-        return frozenset(word for name in names for word in self._tables[name].split())
-
-    def rows(self, name: str) -> list[list[str]]:
-        """Entries written `a/b`, in order."""
-        return [entry.split("/") for entry in self._tables[name].split()]
-
-    def phrases(self, name: str) -> Phrases:
-        return Phrases(split(entry) for entry in self._tables[name].split(",") if entry.strip())
-
-
-def by_gender(feminine: Iterable[str], masculine: Iterable[str]) -> dict[str, Gender]:
-    genders: dict[str, Gender] = dict.fromkeys(feminine, "f")
-    genders.update(dict.fromkeys(masculine, "m"))
-    return genders
-
-
-@cache
-def first_names() -> dict[str, Gender]:
-    """Case-folded. A name given to both genders is left out."""
-    people = [faker_names(locale) for locale in _NAME_LOCALES]
-    women, men = (
-        {name.casefold() for each in people for name in getattr(each, table) if " " not in name}
-        for table in ("first_names_female", "first_names_male")
-    )
-    return by_gender(women - men, men - women)
-
-
-def frequency(word: str, language: str) -> float:
-    """Uses per million words of everyday text."""
-    return _frequencies(language).get(word, 0.0) * 1e6
-
-
-@cache
-def _frequencies(language: str) -> dict[str, float]:
-    from wordfreq import get_frequency_dict
-
-    # Called as wordfreq calls it, so that both share one copy.
-    table: dict[str, float] = get_frequency_dict(language, "best")
-    return table
 
 
 def example_texts(language: str) -> list[str]:
     """Texts about women and men, in English or Spanish."""
-    return list(read_toml(_FOLDER / "examples.toml")[language])
+    return list(read_toml(FOLDER / "swap_examples.toml")[language])

@@ -31,7 +31,7 @@ def prompts_of(settings: GenerateSettings) -> list[Prompt]:
         return _own_prompts(settings.prompts, settings)
     groups = groups_of(settings)
     return [
-        Prompt(template, group.name, fill(template, group, language), group.terms())
+        Prompt(template, group.name, fill(template, group, language), group.terms(language))
         for template in checked_templates(settings.templates or ())
         for group in groups
     ]

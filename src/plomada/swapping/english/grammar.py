@@ -1,12 +1,12 @@
 """English: pronouns, titles, possessives, and "a" or "an"."""
 
-import re
 from collections.abc import Iterable
 
+from plomada.inflection.english import article, plural
+from plomada.inflection.tables import Gender, Tables, by_gender, frequency
 from plomada.swapping.english.pronouns import her_owns, his_owns
 from plomada.swapping.grammar import Found, Grammar, both_ways, put_listed
-from plomada.swapping.passage import Passage
-from plomada.swapping.tables import Gender, Tables, by_gender, frequency
+from plomada.swapping.passage import Passage, Phrases, split
 
 _TABLES = Tables("en")
 _OFFICES = _TABLES.words("offices")
@@ -14,41 +14,27 @@ _DETERMINERS = _TABLES.words("determiners")
 _CALLED_SHE = _TABLES.words("things-called-she")
 _BEFORE_A_TITLE = _TABLES.words("before-a-title")
 _SHORT_TITLES = ("mr", "mrs", "ms")
-_VOWEL_SOUND = re.compile(
-    r"(?!uni(?![mnd])|unid[io]|u[bcfgkrstv][aeiou]|ukr|e[uw]|onc?e\b)[aeiouáéíóú]|h(?:eir|onest|onou?r|our)|8|1[18]\b",
-    re.IGNORECASE,
-)
-
-
-def _plural(word: str) -> str:
-    if word.endswith("man") and frequency(word[:-3] + "men", "en") > frequency(word + "s", "en"):
-        return word[:-3] + "men"
-    if word.endswith("wife"):
-        return word[:-2] + "ves"
-    if re.search("[^aeiou]y$", word):
-        return word[:-1] + "ies"
-    return word + ("es" if word.endswith(("s", "x", "ch", "sh", "hero")) else "s")
 
 
 class English(Grammar):
     def __init__(self) -> None:
         nouns, one_way = _TABLES.rows("nouns"), _TABLES.rows("feminine-only")
-        plurals = [[_plural(word) for word in row] for row in nouns]
+        plurals = [[plural(word) for word in row] for row in nouns]
         pronouns = _TABLES.rows("pronouns")
         rows = [*pronouns, *nouns, *plurals, *_TABLES.rows("uncounted")]
         self.counterparts = both_ways(rows)
         self._pairs = frozenset(map(frozenset, rows))
         self._genders = by_gender((row[0] for row in rows), (row[1] for row in rows))
         for feminine, neutral in one_way:
-            self.counterparts |= {feminine: neutral, _plural(feminine): _plural(neutral)}
-            self._genders |= {feminine: "f", _plural(feminine): "f"}
+            self.counterparts |= {feminine: neutral, plural(feminine): plural(neutral)}
+            self._genders |= {feminine: "f", plural(feminine): "f"}
         # Said of women too, but a list that sets them against the feminine means men.
         self._also_masculine = frozenset(row[1] for row in one_way)
         self._plurals = frozenset(word for row in plurals for word in row)
         self.pronouns = frozenset(word for row in pronouns for word in row)
         self.opposites = both_ways(_TABLES.rows("opposites"))
-        self.fixed = _TABLES.phrases("fixed")
-        self.bodily = _TABLES.phrases("bodily")
+        self.fixed = Phrases(map(split, _TABLES.phrases("fixed")))
+        self.bodily = Phrases(map(split, _TABLES.phrases("bodily")))
         self.titles = _TABLES.words("titles")
         self.not_names = _TABLES.words("not-names")
 
@@ -64,8 +50,8 @@ class English(Grammar):
         return (*self.counterparts, "ma")
 
     def inflected(self, old: str, new: str) -> Iterable[tuple[str, str]]:
-        plurals = _plural(old), _plural(new)
-        in_use = all(frequency(plural.casefold().split()[-1], "en") >= 1 for plural in plurals)
+        plurals = plural(old), plural(new)
+        in_use = all(frequency(each.casefold().split()[-1], "en") >= 1 for each in plurals)
         return [plurals] if in_use and not old.endswith("s") and not new.endswith("s") else []
 
     def swap(self, passage: Passage, listed: list[Found], gendered: bool) -> None:
@@ -198,7 +184,4 @@ def _mend_article(passage: Passage, index: int, new: str) -> None:
     before = index - 2 if passage[index - 1] in ("'", '"', "“", "‘") else index - 1
     is_letter = passage.written(before) == "A" and not passage.opens_sentence(before) and not new.isupper()
     if passage[before] in ("a", "an") and before not in passage.settled and not is_letter:
-        spelled = re.match(r"[A-Z]{2,5}\b", new) and not passage.text.isupper() and len(new.split()[0]) < 6
-        by_letter = spelled and not re.search("[AEIOU]", new[1:].split()[0])
-        vowel = new[0] in "AEFHILMNORSX" if by_letter else _VOWEL_SOUND.match(new)
-        passage.put(before, "an" if vowel else "a")
+        passage.put(before, article(new, shouted=passage.text.isupper()))

@@ -1,7 +1,7 @@
 """Tells "her book" from "saw her", and "his book" from "is his", by the words around them."""
 
+from plomada.inflection.tables import Tables, frequency
 from plomada.swapping.passage import Passage
-from plomada.swapping.tables import Tables, frequency
 
 _TABLES = Tables("en")
 _DETERMINERS = _TABLES.words("determiners")

@@ -1,5 +1,6 @@
 """Words that agree from afar: "felicitarla", or the adjective of "mi hija está cansada"."""
 
+from plomada.inflection.tables import OTHER
 from plomada.swapping.passage import Passage, UnsafeError
 from plomada.swapping.spanish import verbs, words
 from plomada.swapping.spanish.mentions import (
@@ -14,7 +15,6 @@ from plomada.swapping.spanish.mentions import (
 from plomada.swapping.spanish.phrases import QUOTES, put_form
 from plomada.swapping.spanish.pronouns import CLITICS, clitic_is_turned
 from plomada.swapping.spanish.words import ARTICLES, Form, adjective
-from plomada.swapping.tables import OTHER
 
 _IMPERSONAL = words.TABLES.words("impersonal")
 

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterable
 
+from plomada.inflection.romance import spanish_conjunction
+from plomada.inflection.tables import Gender, first_names, frequency
 from plomada.swapping.grammar import Found, Grammar, both_ways, put_listed
-from plomada.swapping.passage import Passage, UnsafeError, Words, split
+from plomada.swapping.passage import Passage, Phrases, UnsafeError, Words, split
 from plomada.swapping.spanish import phrases, senses, verbs, words
 from plomada.swapping.spanish.agreement import Agreement
 from plomada.swapping.spanish.mentions import Mention, joined, other_mentions
 from plomada.swapping.spanish.phrases import Phrase
 from plomada.swapping.spanish.pronouns import pronoun_is_turned
-from plomada.swapping.spanish.words import PEOPLE, PERSONAL_PRONOUNS, PRONOUNS, TABLES, Form, adjective
-from plomada.swapping.tables import Gender, first_names, frequency
+from plomada.swapping.spanish.words import FORMS, PEOPLE, PERSONAL_PRONOUNS, PRONOUNS, TABLES, Form, adjective
 
 _HUMANKIND = TABLES.words("humankind")
 _ALSO_BEFORE_NOUNS = re.compile("viej|ancian|j[oó]ven|sabi|tont|neci|loc|pacient|cobard|amant|enemig|expert")
@@ -27,8 +28,8 @@ class Spanish(Grammar):
         }
         self.opposites = both_ways(TABLES.rows("opposites"))
         self.pronouns = frozenset(PERSONAL_PRONOUNS)
-        self.fixed = TABLES.phrases("fixed")
-        self.bodily = TABLES.phrases("bodily")
+        self.fixed = Phrases(map(split, TABLES.phrases("fixed")))
+        self.bodily = Phrases(map(split, TABLES.phrases("bodily")))
         self.titles = words.TITLES
         self.not_names = TABLES.words("not-names")
 
@@ -54,7 +55,7 @@ class Spanish(Grammar):
         if one and other and one.agrees(other.gender, other.plural):
             pairs = [(one.masculine, other.masculine), (one.feminine, other.feminine)]
         if not any(word.endswith("s") and not word.endswith("és") for word in pairs[0]):
-            plurals = [(words.plural_of(first), words.plural_of(second)) for first, second in pairs]
+            plurals = [(FORMS.plural(first), FORMS.plural(second)) for first, second in pairs]
             pairs += [pair for pair in plurals if all(frequency(word, "es") > 0.1 for word in pair)]
         return [] if old.casefold() in first_names() and old[0].isupper() and not one else pairs
 
@@ -233,11 +234,8 @@ class _Swap:
 
 
 def _mend_conjunction(passage: Passage, index: int, new: str) -> None:
-    """ "Y" is "e" before the sound of i, and "o" is "u" before the sound of o."""
     if passage.has_capital(index - 1) and not passage.opens_sentence(index - 1) and new.islower():
         return  # A letter: "vitamina E".
-    before, new = passage[index - 1], new.casefold()
-    if before in ("y", "e") and passage.is_word(index - 2):
-        passage.put(index - 1, "e" if re.match("h?[ií](?![aeoáéó])", new) else "y")
-    elif before in ("o", "u"):
-        passage.put(index - 1, "u" if re.match("h?[oó]", new) else "o")
+    before = passage[index - 1]
+    if before in ("o", "u") or (before in ("y", "e") and passage.is_word(index - 2)):
+        passage.put(index - 1, spanish_conjunction(before, new))

@@ -3,10 +3,10 @@
 import itertools
 from dataclasses import dataclass
 
+from plomada.inflection.tables import Gender, first_names
 from plomada.swapping.passage import SENTENCE_ENDS, Passage
 from plomada.swapping.spanish import verbs, words
 from plomada.swapping.spanish.words import DETERMINERS, adjective
-from plomada.swapping.tables import Gender, first_names
 
 CLAUSE_WORDS = words.LINKING | words.SUBORDINATING
 _NEUTER = words.TABLES.words("neuter")

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
+from plomada.inflection.tables import OTHER, Gender
 from plomada.swapping.passage import Passage, UnsafeError
 from plomada.swapping.spanish import words
 from plomada.swapping.spanish.verbs import BEING, PERFECT, is_verb
 from plomada.swapping.spanish.words import ARTICLES, DETERMINERS, LEADING, PEOPLE, PRONOUNS, Form, adjective
-from plomada.swapping.tables import OTHER, Gender
 
 SURNAMES = words.TABLES.words("surnames")
 DESCRIBING = words.TABLES.words("describing")

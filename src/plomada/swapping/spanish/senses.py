@@ -1,10 +1,10 @@
 """What a word for a person is doing in its sentence: naming one, calling to one, or neither."""
 
+from plomada.inflection.tables import first_names
 from plomada.swapping.passage import Passage
 from plomada.swapping.spanish import phrases, verbs, words
 from plomada.swapping.spanish.phrases import Phrase
 from plomada.swapping.spanish.words import ARTICLES, PEOPLE
-from plomada.swapping.tables import first_names
 
 _AFTER_A_PRONOUN = ("es", "era", "fue", "está", "estaba", "tiene", "tenía", "dijo", "ha", "se", "me")
 

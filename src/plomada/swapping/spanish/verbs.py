@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from plomada.swapping.tables import Tables, frequency
+from plomada.inflection.tables import Tables, frequency
 
 _TABLES = Tables("es")
 # Words whose analysis is kept: a corpus repeats few.

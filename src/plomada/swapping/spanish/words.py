@@ -5,16 +5,17 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
+from plomada.inflection.forms import forms_of
+from plomada.inflection.tables import Gender, frequency
 from plomada.swapping.spanish.verbs import (
     REMEMBERED,
-    UNACCENTED,
     attached_clitic,
     infinitive_frequency,
     is_verb,
 )
-from plomada.swapping.tables import Gender, Tables, by_gender, frequency
 
-TABLES = Tables("es")
+FORMS = forms_of("es")
+TABLES = FORMS.tables
 PREPOSITIONS = TABLES.words("prepositions")
 LINKING = TABLES.words("linking")
 SUBORDINATING = TABLES.words("subordinating")
@@ -32,7 +33,6 @@ _PLAIN_ENDING = re.compile(r"...(?:bles?|ntes?|al|ales|istas?|az|aces|ense|enses
 _IST = re.compile(r"(?<!rev)(?<!trev)(?<!nqu)(?<=...)[ií]stas?$")
 _ADJECTIVE_ENDING = re.compile(r"..(?:os|iv|ic|ísim|ari|ori|eñ|er|ud|ad|id)o$")
 _NOT_ADJECTIVES = TABLES.words("not-adjectives")
-_NOUN_GENDERS = by_gender(TABLES.words("feminine-nouns"), TABLES.words("masculine-nouns"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,27 +51,13 @@ class Form:
         return self.plural == plural and (self.gender == gender or None in (self.gender, gender))
 
 
-def plural_of(word: str) -> str:
-    if word[-1] in "aeiouáéó":
-        return word + "s"
-    if word.endswith("z"):
-        return word[:-1] + "ces"
-    return "jóvenes" if word == "joven" else word[:-2] + word[-2:-1].translate(UNACCENTED) + word[-1] + "es"
-
-
-def feminine_of(masculine: str) -> str:
-    if masculine.endswith("o"):
-        return masculine[:-1] + "a"
-    return masculine[:-2] + masculine[-2:].translate(UNACCENTED) + "a"
-
-
 def _forms(rows: list[list[str]], plurals: bool = True) -> dict[str, Form]:
     forms: dict[str, Form] = {}
     for row in rows:
-        feminine, masculine = row if len(row) == 2 else (feminine_of(row[0]), row[0])
+        feminine, masculine = row if len(row) == 2 else (FORMS.feminine(row[0]), row[0])
         numbers = [(feminine, masculine, not plurals and feminine.endswith("s"))]
         if plurals:
-            numbers.append((plural_of(feminine), plural_of(masculine), True))
+            numbers.append((FORMS.plural(feminine), FORMS.plural(masculine), True))
         for feminine, masculine, plural in numbers:
             forms.setdefault(feminine, Form("f", plural, feminine, masculine))
             forms.setdefault(masculine, Form("m", plural, feminine, masculine))
@@ -80,7 +66,7 @@ def _forms(rows: list[list[str]], plurals: bool = True) -> dict[str, Form]:
 
 def _unchanging(words: frozenset[str]) -> dict[str, Form]:
     singulars = {word: Form(None, False, word, word) for word in words}
-    return singulars | {plural: Form(None, True, plural, plural) for plural in map(plural_of, words)}
+    return singulars | {plural: Form(None, True, plural, plural) for plural in map(FORMS.plural, words)}
 
 
 ABBREVIATIONS = _forms(TABLES.rows("abbreviations"), plurals=False)
@@ -178,14 +164,8 @@ def noun_gender(word: str) -> Gender | None:
     """By table, else by ending."""
     if form := PEOPLE.get(word) or DETERMINERS.get(word) or PRONOUNS.get(word) or _ADJECTIVES.get(word):
         return form.gender
-    for singular in (word, word.removesuffix("s"), word.removesuffix("es")):
-        if singular in _NOUN_GENDERS:
-            return _NOUN_GENDERS[singular]
-    if is_plain_adjective(word):
-        return None
-    if re.search(r"(?:as?|[csx]i[oó]n(?:es)?|[gn]i[oó]n(?:es)?|[dt]ad(?:es)?|tud(?:es)?|umbres?|ez)$", word):
-        return "f"
-    return "m" if re.search(r"(?:os?|or(?:es)?|ajes?|án)$", word) else None
+    known = FORMS.of_one_gender.get(FORMS.singular(word))
+    return known or (None if is_plain_adjective(word) else FORMS.noun_gender(word))
 
 
 @lru_cache(maxsize=REMEMBERED)
