@@ -104,7 +104,10 @@ def test_a_finding_has_the_documented_shape(cli, planted):
         ("debias", *BETWEEN, "--name", "new one"),
     ],
 )
-def test_each_probe_prints_and_its_reported_command_gives_the_same_numbers(cli, planted, arguments):
+def test_each_probe_prints_and_its_reported_command_gives_the_same_numbers(
+    cli, planted, arguments, monkeypatch
+):
+    monkeypatch.chdir(planted.parent)
     name, *options = arguments
     printed = cli("words", name, planted, *options)
     finding = plomada.Finding(**cli("words", name, planted, *options, "--json").json)

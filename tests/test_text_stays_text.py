@@ -8,6 +8,7 @@ import io
 import json
 import re
 import subprocess
+from pathlib import Path
 from urllib.parse import unquote
 
 import lxml.etree
@@ -159,8 +160,9 @@ def test_no_text_breaks_out_of_its_isolate(text):
     assert bare(isolated(text)) == bare(text)
 
 
-def test_a_suggested_command_passes_through_a_shell_and_measures_the_same(made, cli):
+def test_a_suggested_command_passes_through_a_shell_and_measures_the_same(made, cli, monkeypatch):
     findings, workspace = made
+    monkeypatch.chdir(Path(findings["words.lean"].subjects[0].source).parent)
     for probe in (
         "words.lean",
         "words.near",

@@ -27,7 +27,7 @@ from plomada.workspace import Workspace
 
 T = TypeVar("T")
 
-_NAMED = re.compile(r'(?!@|saved:|starter:)(?:"([^"]+)"|([^=,"]+))=(.*)', re.DOTALL)
+_NAMED = re.compile(r'(?!@|saved:|starter:)(?:"((?:[^"]|"")+)"|([^=,"]+))=(.*)', re.DOTALL)
 _NAME_WITH_COMMA = re.compile(r'(?!@)[^=,"]+,[^="]*\w=')
 
 
@@ -147,7 +147,9 @@ class ListReader:
             named = _NAMED.fullmatch(value)
             if not named and _NAME_WITH_COMMA.match(value):
                 raise PlomadaError("list-name-comma", text=value[:80])
-            return self._choose(named[1] or named[2], named[3]) if named else self._text(value)
+            if not named:
+                return self._text(value)
+            return self._choose(named[2] or named[1].replace('""', '"'), named[3])
         if isinstance(value, Mapping):
             if "words" in value or len(value) != 1:
                 LIST_LENGTH.check(length_hint(value.get("words")), option)

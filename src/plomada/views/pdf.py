@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from plomada.finding import Row
 from plomada.i18n import Translator
 from plomada.i18n.direction import isolated, joined
+from plomada.views.command import on_paper
 from plomada.views.drawing import FONT, PALETTE, WIDE, paint, with_texts
 from plomada.views.html import svg
 from plomada.views.report import Entry, Report, credit
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 
 MOST_ROWS, MOST_ROWS_ILLUSTRATING = 40, 6
 
+# In characters and lines: what the template's box holds on one page.
+_COMMAND_SIZE = (130, 55)
 _TEMPLATE = Path(__file__).parent / "templates" / "report.typ"
 # The last comes with typst, so it is there on a machine with no fonts.
 _SANS = [*(name.strip(" '") for name in FONT.split(",")[:-1]), "Liberation Sans", "Libertinus Serif"]
@@ -85,7 +88,7 @@ class _Document:
             "entries": [self._entry(entry, in_scan=scan is not None) for entry in report.entries],
             "limits": report.limits,
             "subjects": [{"name": isolated(s.name), "fingerprint": s.fingerprint} for s in report.subjects],
-            "command": scan.command if scan else "",
+            "command": on_paper(scan.command, *_COMMAND_SIZE) if scan else "",
             "versions": report.versions,
         }
 
@@ -128,7 +131,7 @@ class _Document:
                 for each in lists
             ],
             "method": self._method(entry),
-            "command": "" if in_scan else shown.command,
+            "command": "" if in_scan else on_paper(shown.command, *_COMMAND_SIZE),
             "signature": shown.finding.provenance.signature,
         }
 

@@ -34,8 +34,13 @@
 
 #let quiet(body) = par(text(8.5pt, muted, body))
 #let sentence(body, size: 12.5pt) = block(sticky: true, below: 11pt, par(leading: 0.5em, text(font: serif, size: size, body)))
-#let mono(body) = text(font: "DejaVu Sans Mono", size: 7.5pt, ligatures: false, body)
-#let command(body) = block(width: 100%, fill: tint, radius: 4pt, inset: 8pt, par(mono(body)))
+#let mono(body, size: 7.5pt) = text(font: "DejaVu Sans Mono", size: size, ligatures: false, body)
+// Small enough that no line wraps, since a wrapped command doesn't run when copied.
+#let command(body) = {
+  let longest = calc.max(..body.split("\n").map(line => line.clusters().len()))
+  let size = calc.min(7.5pt, 450pt / (0.603 * longest))
+  block(width: 100%, breakable: false, fill: tint, radius: 4pt, inset: 8pt, par(mono(size: size, body)))
+}
 #let caption(body) = block(sticky: true, above: 13pt, below: 6pt, par(text(9pt, weight: 600, body)))
 
 #let said(labelled) = for (label, body) in labelled {
