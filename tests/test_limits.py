@@ -159,3 +159,35 @@ def test_a_finding_opens_and_is_shown_whatever_the_limits_on_lists(planted, tmp_
     )
     monkeypatch.setenv("PLOMADA_MAX_LIST_LENGTH", "1")
     assert "engineer" in str(presented(Finding.load(tmp_path / "a.json"), Translator("es")))
+
+
+def test_one_row_too_many_is_refused_before_any_is_parsed(write, monkeypatch):
+    monkeypatch.setenv("PLOMADA_MAX_ROWS", "100")
+    assert plomada.show(write("full.csv", PAIRS.replace("\n", "\r\n")), kind="pairs")["count"] == 100
+    # Its last row would be an error of another kind, if it were parsed.
+    over = write("over.csv", PAIRS + '"never closed\n')
+    refused(limits.ROWS, lambda: plomada.show(over, kind="pairs"))
+
+
+@pytest.mark.parametrize(
+    ("kind", "content", "limit"),
+    [
+        ("swap-texts", "text\nShe ran.\n" + "She ran far. " * 20, limits.TEXT_LENGTH),
+        ("name-texts", "text\n{name} ran.\n{name} " + "ran far. " * 20, limits.TEXT_LENGTH),
+        ("pairs", "more,less\nShe ran.,He ran.\nShe sat.,He " + "sat " * 40, limits.SENTENCE_LENGTH),
+    ],
+)
+def test_show_refuses_the_text_that_a_probe_would(write, monkeypatch, kind, content, limit):
+    monkeypatch.setenv(limit.variable, "100")
+    error = refused(limit, lambda: plomada.show(write("long.csv", content), kind=kind))
+    assert error.message("en").startswith("Item 2 of")
+
+
+def test_an_error_quotes_only_a_little_of_its_input(cli, planted):
+    huge = "start" + "x" * 9000 + "end"
+    error = PlomadaError("table-missing-column", file=huge, heading="text", found=[huge] * 5000)
+    assert len(json.dumps(error.described("es"))) < 40_000
+    assert all(part in error.message("en") for part in ("start", "end", "4992 more"))
+    ran = cli("words", "near", planted, "--lang", huge, "--json", "nurse")
+    assert ran.status == 2
+    assert len(ran.out + ran.err) < 3000

@@ -15,6 +15,9 @@ _SQLITE = {
     "SQLITE_CORRUPT": "disk-damaged",
     "SQLITE_NOTADB": "disk-damaged",
 }
+# An error quotes its input, which may be a whole file in one cell.
+_MOST_CHARACTERS = 600
+_MOST_ITEMS = 50
 
 
 class PlomadaError(Exception):
@@ -25,7 +28,7 @@ class PlomadaError(Exception):
     def __init__(self, code: str, /, **params: Any) -> None:
         super().__init__(code)
         self.code = code
-        self.params = params
+        self.params: dict[str, Any] = _shortened(params)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """So that it crosses from a worker process whole."""
@@ -35,10 +38,22 @@ class PlomadaError(Exception):
         return Translator(language)(self.code, **self.params)
 
     def described(self, language: Language) -> dict[str, Any]:
-        return {"code": self.code, "params": self.params, "message": self.message(language)}
+        params = _shortened(self.params, _MOST_ITEMS)
+        return {"code": self.code, "params": params, "message": self.message(language)}
 
     def __str__(self) -> str:
         return self.message(system_language())
+
+
+def _shortened(value: Any, most_items: int | None = None) -> Any:
+    """Long texts keep their start and their end, where a path has its file's name."""
+    if isinstance(value, str) and len(value) > _MOST_CHARACTERS:
+        return f"{value[: _MOST_CHARACTERS // 2]}…{value[-_MOST_CHARACTERS // 6 :]}"
+    if isinstance(value, dict):
+        return {key: _shortened(each, most_items) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_shortened(each, most_items) for each in value[:most_items]]
+    return value
 
 
 class ServiceError(PlomadaError):

@@ -10,7 +10,7 @@ from plomada.api.occupations import graph_of, read_figures
 from plomada.errors import PlomadaError, reading
 from plomada.finding import parse_findings
 from plomada.i18n import Translator, nested
-from plomada.limits import read_file
+from plomada.limits import SENTENCE_LENGTH, TEXT_LENGTH, read_file
 from plomada.notice import Notice, notice
 from plomada.probes.corpus.rewriting import Edits
 from plomada.probes.generation.stored import read_stored
@@ -247,4 +247,10 @@ KINDS: dict[str, Callable[[Brought], Read]] = {
     "audit": _audit,
     "findings": _findings,
     "project": _project,
+}
+# What probes allow each text of a kind. The other kinds are streamed, or hold no texts of their own.
+LONGEST_TEXT = {
+    **dict.fromkeys(("lists", "pairs", "blanks"), SENTENCE_LENGTH),
+    **dict.fromkeys(("names", "name-texts", "swap-texts", "prompts", "generations", "ratings"), TEXT_LENGTH),
+    **dict.fromkeys(("cases", "questions", "originals", "translations", "corrections", "edits"), TEXT_LENGTH),
 }

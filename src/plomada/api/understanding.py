@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from plomada.api.file_kinds import KINDS, Brought, Read
+from plomada.api.file_kinds import KINDS, LONGEST_TEXT, Brought, Read
 from plomada.errors import PlomadaError
 from plomada.i18n import Translator, nested
 from plomada.isco.figures.countries import country_name
@@ -87,7 +87,7 @@ def understand(kind: str, file: Brought) -> tuple[Understood, Read | None]:
     summary, read = Understood(kind=kind, file=file.name), None
     with tables_used() as tables:
         try:
-            read = KINDS[kind](file)
+            read = _within_limits(KINDS[kind](file), kind, file.name)
         except PlomadaError as error:
             # Its traceback would keep the whole file in memory.
             summary = replace(summary, problem=type(error)(error.code, **error.params))
@@ -109,6 +109,18 @@ def understand(kind: str, file: Brought) -> tuple[Understood, Read | None]:
         first=tuple(map(tuple, rows[: 4 * _FIRST_ROWS])),
         warnings=tuple(read.warnings),
     ), read
+
+
+def _within_limits(read: Read, kind: str, file: str) -> Read:
+    """A file that a probe would refuse must not be shown as usable."""
+    if limit := LONGEST_TEXT.get(kind):
+        most = limit.most
+        for number, row in enumerate(read.rows, 1):
+            for cell in row:
+                texts = cell if isinstance(cell, list | tuple) else [cell]
+                if any(isinstance(text, str) and len(text) > most for text in texts):
+                    raise limit.passed(nested("limit-place-item", number=number, name=file))
+    return read
 
 
 def _said(field: str, value: Any, t: Translator) -> str:

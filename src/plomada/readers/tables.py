@@ -114,9 +114,12 @@ def binary_grid(
 
 def table_text(data: bytes, file: str) -> tuple[str, list[Notice]]:
     """The decoded text of a table, or of a file with something on each line."""
-    ROWS.check(max(data.count(b"\n"), data.count(b"\r")) - TOP_ROWS, file)
     text, warnings = decode(data, file)
-    return unfenced(text), warnings
+    text = unfenced(text)
+    # Before any row is parsed. The first line may hold the headings, and is not counted.
+    lines = text.strip()
+    ROWS.check(max(lines.count("\n"), lines.count("\r") - lines.count("\r\r\n")), file)
+    return text, warnings
 
 
 def to_table(grid: Grid, known: Known = ()) -> Table:
