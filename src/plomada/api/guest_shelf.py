@@ -12,12 +12,15 @@ from plomada.adapters.hub import downloaded_before
 from plomada.adapters.opening import Opening
 from plomada.adapters.services import is_service
 from plomada.adapters.subject import Subject
+from plomada.adapters.trained import Trained
 from plomada.api.shelf import Shelf
 from plomada.errors import PlomadaError
 from plomada.i18n import nested
 from plomada.isco.lexicon import LANGUAGES
 from plomada.isco.models import SIZES
+from plomada.limits import PARTICIPANT_SIZE
 from plomada.storage import vector_folders
+from plomada.storage.vectors import remove_stored
 from plomada.wordlist import clean
 from plomada.workspace.guest import GuestWorkspace
 from plomada.workspace.subjects import SavedSubject
@@ -73,10 +76,23 @@ class GuestShelf(Shelf):
     def _no_corpus(self, corpus: object) -> PlomadaError:
         return self._unknown("corpus-unknown", clean(str(corpus)))
 
+    def check_name(self, name: str, fingerprint: str) -> None:
+        """This is asked before training and before a corpus is kept, so a lack of room is told here too."""
+        super().check_name(name, fingerprint)
+        if not self._has_room():
+            raise PARTICIPANT_SIZE.passed()
+
+    def _has_room(self) -> bool:
+        return self.workspace.size_kept() <= PARTICIPANT_SIZE.most
+
     def add(self, subject: Subject, name: str | None = None) -> SavedSubject:
         base = subject
         while isinstance(base, Debiased):
             base = base._base
+        if isinstance(subject, Trained) and not self._has_room():
+            if all(each.fingerprint != subject.fingerprint for each in self.workspace.subjects.all()):
+                remove_stored(self.workspace.store, subject.fingerprint)
+            raise PARTICIPANT_SIZE.passed()
         _borrow(base.fingerprint, self.workspace.host.store, self.workspace.store)
         return super().add(subject, name)
 

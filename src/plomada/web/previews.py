@@ -4,15 +4,14 @@ A file field `K` comes with a hidden `K_holds`, which names its kind. The script
 as a file is chosen. Without it, a form that brings a new file gets the preview in place of its result.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
-from pathlib import Path
 
 from fastapi import APIRouter, HTTPException, Response
 from starlette.datastructures import FormData
 
+from plomada.adapters.remembered import Remembered
 from plomada.api.file_kinds import KINDS, Brought
 from plomada.api.understanding import Understood, understand
 from plomada.errors import PlomadaError
@@ -21,7 +20,6 @@ from plomada.limits import LimitError
 from plomada.readers.workbook import is_workbook, sheet_names
 from plomada.web.context import Form, Visit, Visiting, field
 from plomada.web.uploads import fresh, keep_upload, kept_upload, sheet_key, tokens
-from plomada.workspace import Workspace
 
 router = APIRouter(prefix="/uploads")
 
@@ -37,6 +35,8 @@ _STREAMED = ("corpus", "vectors", "project")
 # How figures are read depends on the job titles that the workspace has by now.
 _READ_AFRESH = (*_STREAMED, "occupations")
 _MOST_FILES_SHOWN = 3
+# A study's page is drawn again and again. An upload's path holds its digest, so it never goes stale.
+_remembered: Remembered[Hashable, tuple[Understood, list[str]]] = Remembered(64)
 
 
 @dataclass(frozen=True)
@@ -92,9 +92,7 @@ def preview_of(visit: Visit, key: str, kind: str, kept: Sequence[str], typed: Ma
         except PlomadaError as error:
             files.append(Understood(kind=kind, file=token.rpartition("/")[2], problem=error))
             continue
-        summary, own = (_read if kind in _READ_AFRESH else _remembered)(
-            visit.workspace, path, kind, tuple(chosen.items())
-        )
+        summary, own = _read(visit, kind, Brought(path.name, path, visit.workspace, chosen, glance=True))
         files.append(summary)
         sheets = sheets or own
     return Preview(key, kept, files, _choices(files[0], names, chosen, sheets) if files else ())
@@ -103,7 +101,7 @@ def preview_of(visit: Visit, key: str, kind: str, kept: Sequence[str], typed: Ma
 def preview_at_hand(visit: Visit, kind: str, data: bytes, name: str, sheet: str | None) -> Preview:
     """Of a file that is not kept: the script sends it again with any choice."""
     chosen = {"sheet": sheet} if sheet else {}
-    summary, sheets = _with_sheets(kind, Brought(name, data, visit.workspace, chosen))
+    summary, sheets = _read(visit, kind, Brought(name, data, visit.workspace, chosen))
     return Preview("", [], [summary], _choices(summary, {"sheet": ""}, chosen, sheets))
 
 
@@ -125,14 +123,13 @@ def _of_form(visit: Visit, form: FormData, key: str) -> Preview:
     return preview_of(visit, key, kind, kept, typed)
 
 
-def _read(
-    workspace: Workspace, path: Path, kind: str, chosen: tuple[tuple[str, str], ...]
-) -> tuple[Understood, list[str]]:
-    return _with_sheets(kind, Brought(path.name, path, workspace, dict(chosen), glance=True))
+def _read(visit: Visit, kind: str, file: Brought) -> tuple[Understood, list[str]]:
+    def read(_: object = None) -> list[tuple[Understood, list[str]]]:
+        return [visit.in_reading_turn(lambda: _with_sheets(kind, file))]
 
-
-# A study's page is drawn again and again. An upload's path holds its digest, so it never goes stale.
-_remembered = lru_cache(maxsize=64)(_read)
+    if kind in _READ_AFRESH or isinstance(file.content, bytes):
+        return read()[0]
+    return _remembered.of([(file.content, kind, tuple(file.chosen.items()))], read)[0]
 
 
 def _with_sheets(kind: str, file: Brought) -> tuple[Understood, list[str]]:

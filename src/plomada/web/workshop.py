@@ -29,6 +29,8 @@ SHORTEST_CODE = 8
 # Behind a proxy a whole room has one address, and newcomers mistype.
 _MISTAKES_A_MINUTE = 40
 _SECONDS_FOR_JOBS_TO_STOP = 30
+# In memory alone, so that a double click or a reload shows the same key again.
+_SECONDS_A_KEY_IS_HELD = {"joined": 60, "renewed": 1800}
 
 
 @dataclass(frozen=True)
@@ -71,9 +73,11 @@ class Workshop:
         self.headlines: Remembered[tuple[int, str], tuple[str, str]] = Remembered(5000)
         self._people = workspace.folder / "people"
         self._turns = Turns(max(4, cores() // 2), each=1, giving_way=True)
+        self.reading_turns = Turns(max(2, cores() // 4), each=1, giving_way=True)
         self.host = Desk(Shelf(workspace, kept_open=None), Jobs(workspace, self._turns), Person(HOST, ""))
         self._desks: dict[str, Desk] = {}
         self._mistakes: defaultdict[str, deque[float]] = defaultdict(lambda: deque(maxlen=_MISTAKES_A_MINUTE))
+        self._issued: dict[tuple[str, ...], tuple[str, float]] = {}
         self._lock = threading.Lock()
 
     def desk(self, key: str) -> Desk | None:
@@ -88,12 +92,33 @@ class Workshop:
                 self._desks[person.id] = Desk(GuestShelf(workspace, self.host.shelf), jobs, person)
             return self._desks[person.id] if person else None
 
-    def join(self, code: str, name: str, client: str) -> str:
-        """The new person's key."""
+    def join(self, code: str, name: str, client: str, form: str = "") -> str:
+        """The new person's key. `form` names one Join page, which gives the same key if sent twice."""
         self._try(client, _same(code, self.code), "join-code-wrong")
         if clean(name).casefold() in (Translator(each)("room-host").casefold() for each in LANGUAGES):
             raise PlomadaError("join-name-taken", name=clean(name))
-        return self.room.join(name)
+        with self._lock:
+            if not (key := form and self._just_issued(("joined", form, clean(name)))):
+                key = self._issue(("joined", form, clean(name)), self.room.join(name))
+        return key
+
+    def renew_key(self, person: str) -> None:
+        with self._lock:
+            self._issue(("renewed", person), self.room.renew_key(person))
+
+    def renewed_key(self, person: str) -> str:
+        """For the host to read out. Empty once its time has passed."""
+        with self._lock:
+            return self._just_issued(("renewed", person))
+
+    def _issue(self, occasion: tuple[str, ...], key: str) -> str:
+        self._issued[occasion] = (key, time.monotonic() + _SECONDS_A_KEY_IS_HELD[occasion[0]])
+        return key
+
+    def _just_issued(self, occasion: tuple[str, ...]) -> str:
+        self._issued = {each: held for each, held in self._issued.items() if held[1] > time.monotonic()}
+        key = self._issued.get(occasion, ("", 0))[0]
+        return key if key and self.room.person(key) else ""
 
     def come_back(self, key: str, client: str) -> str:
         """The key, as it is written."""

@@ -1,5 +1,6 @@
 """A workshop participant's workspace: their own in every way, with the host's subjects on loan."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -30,12 +31,21 @@ class GuestWorkspace(Workspace):
             raise PlomadaError("host-only-paths")
 
     def check_room(self, size: int) -> None:
-        """Vectors don't count: most are the host's, and a debiased copy's can be as large as those."""
-        for pattern in ("uploads/*/*", "corpora/*/*", f"{DRAFT}*/*"):
-            for path in self.folder.glob(pattern):
-                with suppress(OSError):
-                    size += path.stat().st_size
-        PARTICIPANT_SIZE.check(size)
+        PARTICIPANT_SIZE.check(size + self.size_kept() + _size(self.folder.glob(f"{DRAFT}*/*")))
+
+    def size_kept(self) -> int:
+        """Of uploads, corpora and vectors. Those of the host, under a debiased copy, don't count."""
+        own = [table for table in self.store.glob("*") if not (self.host.store / table.name).exists()]
+        folders = [*self.folder.glob("uploads/*"), *self.folder.glob("corpora/*"), *own]
+        return _size(path for folder in folders for path in folder.rglob("*"))
+
+
+def _size(paths: Iterable[Path]) -> int:
+    size = 0
+    for path in paths:
+        with suppress(OSError):
+            size += path.stat().st_size if path.is_file() else 0
+    return size
 
 
 class _WithLentSubjects(SavedSubjects):

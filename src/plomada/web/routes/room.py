@@ -1,6 +1,6 @@
 """Joining a workshop, coming back to it, and what people share with the room."""
 
-from typing import Any
+import secrets
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
@@ -10,12 +10,12 @@ from plomada.api.reports import presented_entry
 from plomada.errors import PlomadaError
 from plomada.finding import Finding, parse_findings
 from plomada.views.presented import Presented
-from plomada.web.context import Form, Visit, Visiting, field, link, local, outside_page, see
+from plomada.web.context import Form, Visit, Visiting, desk_of, field, link, local, outside_page, see
 from plomada.web.downloads import finding_download
 from plomada.web.gate import JOIN, KEY_COOKIE, key_of
 from plomada.web.routes.notebook import save_notes
 from plomada.web.workshop import Workshop
-from plomada.wordlist import WordList
+from plomada.wordlist import WordList, clean
 from plomada.workspace.notebook import Kept
 from plomada.workspace.room import Person, Shared
 
@@ -51,7 +51,11 @@ def enter(request: Request, form: Form) -> Response:
             key = workshop.come_back(typed["key"], client)
             response = see(typed["back"] or (ROOM if key == workshop.host_key else "/"))
         else:
-            key = workshop.join(typed["code"], typed["name"], client)
+            desk = desk_of(request)
+            if desk and desk.is_guest and desk.person and desk.person.name == clean(typed["name"]):
+                key = key_of(request)
+            else:
+                key = workshop.join(typed["code"], typed["name"], client, field(form, "form")[:64])
             response = see(link(ROOM, welcome=1, back=typed["back"] or None))
     except PlomadaError as error:
         return _door(request, typed, error, returning="key" in form)
@@ -65,24 +69,21 @@ def _door(
 ) -> Response:
     here = link(JOIN, {name: typed[name] or None for name in ("code", "back")})
     status = 200 if error is None else 429 if error.code == "join-too-many" else 400
-    return outside_page(
-        request, "join.html", status, here, error, typed=typed, returning=returning or bool(typed["key"])
-    )
+    values = {"typed": typed, "returning": returning or bool(typed["key"]), "form": secrets.token_hex(16)}
+    return outside_page(request, "join.html", status, here, error, **values)
 
 
 @router.get(ROOM)
-def room(visit: Visiting, welcome: bool = False, back: str = "", done: str = "", page: int = 0) -> Response:
+def room(
+    visit: Visiting, welcome: bool = False, back: str = "", done: str = "", page: int = 0, renewed: str = ""
+) -> Response:
     flash = visit.t(f"room-done-{done}") if done in ("shared", "kept", "withdrawn", "removed") else None
-    return _room(visit, max(0, page), welcome=welcome, back=local(back), flash=flash)
-
-
-def _room(visit: Visit, page: int = 0, **values: Any) -> Response:
-    workshop = _workshop(visit.request)
-    shared = [] if values.get("welcome") else workshop.room.shared()
+    workshop, page = _workshop(visit.request), max(0, page)
+    new_key = "" if visit.desk.is_guest else workshop.renewed_key(renewed)
+    shared = [] if welcome else workshop.room.shared()
     findings = [each for each in shared if each.kind == "finding"][page * _FINDINGS_A_PAGE :]
     return visit.page(
         "room.html",
-        here=None if visit.request.method == "GET" else ROOM,
         lists=[(each, _list(each)) for each in shared if each.kind == "list"],
         findings=[(each, *_headline(each, visit)) for each in findings[:_FINDINGS_A_PAGE]],
         older=link(ROOM, page=page + 1) if findings[_FINDINGS_A_PAGE:] else None,
@@ -90,7 +91,10 @@ def _room(visit: Visit, page: int = 0, **values: Any) -> Response:
         address=visit.request.url.netloc,
         hosting=None if visit.desk.is_guest else {"code": workshop.code, "people": workshop.room.people()},
         lent=[each.name for each in workshop.host.shelf.workspace.subjects.all()],
-        **{"welcome": False, "renewed": None, **values},
+        welcome=welcome,
+        back=local(back),
+        flash=flash,
+        renewed={"id": renewed, "key": new_key} if new_key else None,
     )
 
 
@@ -114,15 +118,16 @@ def shared_finding(visit: Visiting, id: int) -> Response:
     shared = _workshop(visit.request).room.one_shared(id)
     shown = _shown(shared, visit)
     is_kept = visit.workspace.notebook.holds(shown.finding)
-    # Its words open where the reader has the same model, under whatever name.
-    examined = {each.fingerprint for each in shown.finding.subjects[:1] if each.kind in KINDS["vectors"]}
-    same = (each.name for each in visit.workspace.subjects.all() if each.fingerprint in examined)
+    # Its words open where the reader has the same model or texts, under whatever name.
+    own = {each.kind: visit.name_of(each.fingerprint) for each in shown.finding.subjects[:1]}
     return visit.page(
         "room_finding.html",
         shared=shared,
         shown=shown,
         is_kept=is_kept,
-        words_of=next(same, ""),
+        words_of=next((name for kind, name in own.items() if kind in KINDS["vectors"]), ""),
+        without_links=not any(own.values()),
+        corpus_of=own.get("corpus", ""),
         no_mends=lambda warning: (),
     )
 
@@ -168,7 +173,8 @@ def leave(visit: Visiting, form: Form) -> Response:
 @router.post(ROOM + "/people/{id}/key")
 def renew_key(visit: Visiting, id: str) -> Response:
     visit.require_host("people")
-    return _room(visit, renewed={"id": id, "key": _workshop(visit.request).room.renew_key(id)})
+    _workshop(visit.request).renew_key(id)
+    return see(link(ROOM, renewed=id) + "#people")
 
 
 @router.post(ROOM + "/people/{id}/remove")

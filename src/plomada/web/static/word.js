@@ -4,7 +4,9 @@ import { announce, fetchPage } from "./page.js";
 const dialog = document.querySelector("#word-dialog");
 
 export function showWord(word, from) {
-  const { subject, lang, corpus = "" } = from.closest("[data-subject]").dataset;
+  const { subject, lang, corpus = "", absent } = from.closest("[data-subject]").dataset;
+  // Another model or corpus must not answer for one that the reader lacks.
+  if (absent) return;
   return showInDialog(`/words/about?${new URLSearchParams({ subject, lang, corpus, word })}`);
 }
 
