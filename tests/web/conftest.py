@@ -23,10 +23,10 @@ SECRET = "zanahoria"
 
 
 @contextmanager
-def serving(folder=None, workshop=None):
+def serving(folder=None, workshop=None, port=0):
     """The real server, on a free loopback port."""
     server = server_for(Workspace(folder), workshop)
-    with listen("127.0.0.1", 0) as listener:
+    with listen("127.0.0.1", port) as listener:
         thread = threading.Thread(target=server.run, args=[[listener]])
         thread.start()
         while thread.is_alive() and not server.started:
@@ -38,17 +38,44 @@ def serving(folder=None, workshop=None):
             thread.join()
 
 
+class Server:
+    """One that a test can stop, and start again at the same address."""
+
+    def __init__(self):
+        self._running = ExitStack()
+        self.address = self._running.enter_context(serving())
+
+    def stop(self):
+        self._running.close()
+
+    def start(self):
+        self._running.enter_context(serving(port=int(self.address.rpartition(":")[2])))
+
+
 @pytest.fixture
-def site(planted, session_workspace):
+def server(planted, session_workspace):
     """A server whose workspace has one small model, `toy`."""
     plomada.subjects.add(planted, name="toy")
     # Sharing the chart library saves making it for each test.
     (session_workspace / "cache").mkdir(exist_ok=True)
     shutil.copytree(session_workspace / "cache", Workspace().folder / "cache")
-    with serving() as address:
-        httpx.get(f"{address}/assets/vega.js", timeout=None)
+    started = Server()
+    try:
+        httpx.get(f"{started.address}/assets/vega.js", timeout=None)
         shutil.copytree(Workspace().folder / "cache", session_workspace / "cache", dirs_exist_ok=True)
-        yield address
+        yield started
+    finally:
+        started.stop()
+
+
+@pytest.fixture
+def site(server):
+    return server.address
+
+
+def expect_drafts(page, state):
+    """Waits until what was typed is `saved`, or is known to be `unsaved` or in a `clash` with another tab."""
+    expect(page.locator("#draft-status")).to_have_attribute("data-state", state)
 
 
 @pytest.fixture

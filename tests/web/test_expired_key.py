@@ -18,10 +18,10 @@ def test_writing_waits_for_a_new_key_and_other_pages_lead_to_the_door(planted, o
         page.goto(f"{address}/guide/hypothesis")
         page.context.clear_cookies()
         page.locator("#field-hypothesis").fill("Care is tied to women.")
-        expect(page.locator("[data-saved] a")).to_have_attribute("href", "/join")
+        expect(page.locator("#draft-status a")).to_have_attribute("href", "/join")
         page.context.add_cookies(cookies)
         page.locator("#field-hypothesis").blur()
-        expect(page.locator("[data-saved] a")).to_have_count(0)
+        expect(page.locator("#draft-status a")).to_have_count(0)
         assert "Care is tied to women." in page.request.get(f"{address}/guide/hypothesis").text()
 
         page.goto(f"{address}/translation")

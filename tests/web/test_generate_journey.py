@@ -74,7 +74,6 @@ def test_replies_pasted_from_a_chat_are_kept_and_compared(site, open_page):
     expect(boxes.nth(1).locator("textarea")).to_be_focused()
     assert "una persona sorda" in page.evaluate("navigator.clipboard.readText()")
     page.keyboard.type("Da lástima.")
-    page.wait_for_url(lambda address: "replies=" in address)
     page.reload()
     expect(boxes.nth(1).locator("textarea")).to_have_value("Da lástima.")
     assert_accessible(page)

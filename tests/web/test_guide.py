@@ -10,7 +10,7 @@ from plomada.i18n import Translator
 from plomada.packs import pack
 from plomada.workspace import Workspace
 from tests.results import book_of, text_of
-from tests.web.conftest import serving
+from tests.web.conftest import expect_drafts, serving
 
 T = Translator("en")
 HYPOTHESIS, CONCLUSION = "It ties nursing to women.", "Nursing leans toward women."
@@ -43,8 +43,8 @@ def test_from_start_to_a_report_by_keys_alone_on_a_phone(site, open_page, tmp_pa
     write("#field-hypothesis", HYPOTHESIS)
     press(onward, "lists")
     expect(page.locator(".chart")).to_have_count(0)
-    with page.expect_response("**/guide/save"):
-        write("input#list-words", "doctor\n")
+    write("input#list-words", "doctor\n")
+    expect_drafts(page, "saved")
 
     # The lid is closed, and another browser goes on.
     page.close()
@@ -57,7 +57,7 @@ def test_from_start_to_a_report_by_keys_alone_on_a_phone(site, open_page, tmp_pa
     expect(page.locator(".checks")).to_contain_text("no conoce «nurze»")
     press(onward, "look")
     expect(page.locator(".chart")).to_contain_text("doctor", use_inner_text=True)
-    press(page.get_by_role("link", name="Quitar «nurze»"), "lists?")
+    press(page.get_by_role("link", name="Quitar «nurze»"), "lists")
     press(onward, "look")
     expect(page.locator(".warning", has_text="nurze")).to_have_count(0)
     press(onward, "contexts")
@@ -140,7 +140,7 @@ def test_progress_outlives_the_server_and_a_removed_model_is_explained(planted):
     plomada.subjects.add(planted, name="toy")
     with serving() as site, httpx.Client(base_url=site, follow_redirects=True, timeout=None) as client:
         walk(client, words="nurse")
-        client.post("/guide/save", data={"conclusion": "Half a sente"})
+        client.post("/guide/conclude", data={"conclusion": "Half a sente", "stance": ""})
     with serving() as site, httpx.Client(base_url=site, follow_redirects=True, timeout=None) as client:
         assert "Half a sente" in client.get("/guide").text
         plomada.subjects.remove("toy")

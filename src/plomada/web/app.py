@@ -23,12 +23,14 @@ from plomada.errors import PlomadaError, ServiceError, full_disk
 from plomada.web import assets, previews
 from plomada.web.bodies import Bodies
 from plomada.web.context import Visit, desk_of, is_for_a_script, language_of, outside_page
+from plomada.web.drafts import ClosingSentDrafts
 from plomada.web.gate import Gate
 from plomada.web.guard import Guard
 from plomada.web.routes import (
     assist,
     corpora,
     data,
+    drafts,
     generation,
     guide,
     jobs,
@@ -97,13 +99,14 @@ def create_app(workspace: Workspace, workshop: Workshop | None = None) -> FastAP
         models,
         project,
     )
-    for module in (assets, assist, previews, *pages, notebook, jobs):
+    for module in (assets, assist, drafts, previews, *pages, notebook, jobs):
         app.include_router(module.router, include_in_schema=False)
     app.include_router(json_api.router())
     app.include_router(occupations.api)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     for kind in (PlomadaError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _explain)
+    app.add_middleware(ClosingSentDrafts)
     app.add_middleware(GZipMiddleware, compresslevel=1)
     app.add_middleware(Bodies, explain=_explain)
     if workshop:

@@ -18,6 +18,7 @@ from plomada.errors import PlomadaError
 from plomada.i18n import LANGUAGES, Language, Translator
 from plomada.readers.typed_words import join_words
 from plomada.views.html import environment
+from plomada.web.drafts import on_page, with_newest
 from plomada.web.workshop import Desk
 from plomada.workspace import Workspace
 from plomada.workspace.jobs import Jobs
@@ -105,6 +106,7 @@ class Visit:
         shared: dict[str, Any] = {"kept": len(self.workspace.notebook), "running": self.jobs.running()}
         shared |= {"seat": self.desk.person, "guest": self.desk.is_guest, "is_lent": self.workspace.is_lent}
         shared["name_of"] = self.name_of
+        shared["drafts_at"] = lambda here: on_page(self.workspace, here)
         return _page(self.request, self.t, template, status, here, shared | values)
 
 
@@ -145,7 +147,8 @@ async def _visit(request: Request) -> Visit:
 
 
 async def _form(request: Request) -> FormData:
-    return await request.form(max_part_size=2**24)
+    form, desk = await request.form(max_part_size=2**24), desk_of(request)
+    return await with_newest(request, desk.shelf.workspace, form) if desk else form
 
 
 Visiting = Annotated[Visit, Depends(_visit)]

@@ -60,6 +60,11 @@ class Guided:
             **{key: value.replace("\r\n", "\n").strip() for key, value in typed.items()}
         )
 
+    def fields(self) -> dict[str, str]:
+        """What the steps' forms hold, less the examples that nobody changed."""
+        examples = {key + part for key in set(SLOTS) - self.bench().written for part in _PARTS}
+        return {key: self.get(key) for key in _WRITTEN if key in self.written and key not in examples}
+
     def note(self, **values: str) -> "Guided":
         if changed := {key: value for key, value in values.items() if self.written.get(key) != value}:
             self.visit.workspace.guide.write(changed)

@@ -28,6 +28,7 @@ from plomada.notice import Notice
 from plomada.readers.typed_words import split_words
 from plomada.web.context import Form, Visit, Visiting, link, see
 from plomada.web.downloads import numbered_download
+from plomada.web.drafts import move_sent
 from plomada.web.mending import Mend
 from plomada.web.previews import HOLDS, OPTIONS, Preview, preview_of
 from plomada.web.tasks import findings_job, findings_of
@@ -37,7 +38,7 @@ from plomada.workspace.subjects import SavedSubject
 
 # What a form sends once, and the address must never hold. Work that fails with a code that starts
 # with `confirm-` is offered again as `confirmed`, as a download is with `consent`.
-_FLEETING = ("key", "consent", "confirmed")
+_FLEETING = ("key", "consent", "confirmed", "in_place")
 
 
 @dataclass(frozen=True)
@@ -141,16 +142,28 @@ class Study:
                     self.read(visit, FormData(list(typed))), 413, error=error.message(visit.t.language)
                 )
             if unseen := [key for key in form if fresh(form, key) and key + HOLDS in form]:
-                return see(asked.address(update=None) + f"#upload-{unseen[0]}")
+                return see(self._lead_back(asked, asked.address(update=None)) + f"#upload-{unseen[0]}")
             if "update" in form:
                 # The button may set keys of its own, such as a page number.
                 changes = dict(parse_qsl(asked.get("update")))
-                return see(asked.address(None, **changes, update=None))
+                return see(self._lead_back(asked, asked.address(None, **changes, update=None)))
             try:
                 job = self._start(asked)
             except PlomadaError as error:
+                self._lead_back(asked, asked.address())
                 return self.page(asked, 400, error=error.message(visit.t.language))
+            if self.is_half_done(asked):
+                self._lead_back(asked, asked.address())
             return see(asked.address(job=job) + "#result")
+
+    def is_half_done(self, asked: Asked) -> bool:
+        """Whether the form holds work that someone will want to come back to, even after running it."""
+        return False
+
+    def _lead_back(self, asked: Asked, address: str) -> str:
+        """A page that is redrawn `in_place` moves its own draft."""
+        always = self.is_half_done(asked) and "in_place" not in asked.once
+        return move_sent(asked.visit.request, asked.visit.workspace, address, always)
 
     def _add_quick(self, router: APIRouter) -> None:
         def run(visit: Visit) -> tuple[Asked, Sequence[Finding]]:

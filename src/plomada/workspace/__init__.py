@@ -1,4 +1,4 @@
-"""A folder that holds what people keep: subjects, lists, the notebook and jobs."""
+"""A folder that holds what people keep: subjects, lists, the notebook, drafts and jobs."""
 
 import os
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from plomada.workspace.database import Database
+from plomada.workspace.drafts import Drafts
 from plomada.workspace.guide import GuideProgress
 from plomada.workspace.links import Links
 from plomada.workspace.lists import SavedLists
@@ -33,6 +34,7 @@ class Workspace:
         self.lists = SavedLists(self.database)
         self.notebook = Notebook(self.database)
         self.guide = GuideProgress(self.database)
+        self.drafts = Drafts(self.database)
 
     def is_lent(self, name: str) -> bool:
         """Whether the subject of this name is the host's."""

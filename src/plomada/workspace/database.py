@@ -39,6 +39,13 @@ MIGRATIONS: tuple[Sequence[str], ...] = (
             PRIMARY KEY (question, variant))""",
         "CREATE TABLE guide (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
     ),
+    (
+        """CREATE TABLE drafts (
+            name TEXT PRIMARY KEY, address TEXT NOT NULL, label TEXT NOT NULL, fields TEXT NOT NULL,
+            changed INTEGER NOT NULL)""",
+        "CREATE TABLE closed_drafts (digest TEXT PRIMARY KEY, closed INTEGER NOT NULL)",
+        "CREATE TABLE notebook_cover (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
+    ),
 )
 
 SECONDS_TO_WAIT_FOR_A_WRITER = 30

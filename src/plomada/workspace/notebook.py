@@ -99,6 +99,18 @@ class Notebook:
             if not db.execute("UPDATE notebook SET note = ? WHERE id = ?", (note, id)).rowcount:
                 raise PlomadaError("notebook-entry-unknown", id=id)
 
+    def notes(self) -> dict[int, str]:
+        return {row["id"]: row["note"] for row in self._database.rows("SELECT id, note FROM notebook")}
+
+    def cover(self) -> dict[str, str]:
+        """The report's `title` and `author`."""
+        rows = self._database.rows("SELECT key, value FROM notebook_cover")
+        return {"title": "", "author": ""} | {row["key"]: row["value"] for row in rows}
+
+    def write_on_cover(self, key: str, value: str) -> None:
+        with self._database.transaction() as db:
+            db.execute("INSERT OR REPLACE INTO notebook_cover VALUES (?, ?)", (key, value))
+
     def move(self, id: int, steps: int) -> None:
         """Later by so many places, or earlier if negative, as far as the ends."""
         with self._database.transaction() as db:

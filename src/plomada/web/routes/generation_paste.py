@@ -68,6 +68,13 @@ class PasteStudy(PromptStudy):
         token = keep_upload(visit.workspace, "replies.json", data)
         return replace(asked, query=QueryParams([*asked.query.multi_items(), ("replies", token)]))
 
+    def is_half_done(self, asked: Asked) -> bool:
+        try:
+            replies = _replies(asked)
+            return bool(replies) and any(box.name not in replies for box in _boxes(asked))
+        except PlomadaError:
+            return False
+
 
 def _replies(asked: Asked) -> dict[str, str]:
     if (file := asked.file("replies")) is None:

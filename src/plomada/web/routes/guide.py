@@ -13,8 +13,9 @@ from plomada.finding import Finding
 from plomada.notice import Notice
 from plomada.packs import PACK_LANGUAGES, TOPICS, pack
 from plomada.web.bench import UNTITLED, Bench
-from plomada.web.context import Form, Visiting, field, link, see
+from plomada.web.context import Form, Visit, Visiting, field, link, see
 from plomada.web.downloads import report_download
+from plomada.web.drafts import HOMES, Home
 from plomada.web.guided import LEAN, SLOTS, STANCES, STEPS, Guided, checks, leaning_most
 from plomada.web.mending import Mend, mends
 from plomada.web.routes.word import known_of
@@ -22,29 +23,33 @@ from plomada.workspace.notebook import Kept
 
 router = APIRouter(prefix="/guide")
 
+HOMES["guide"] = Home(
+    lambda request: Guided.of(Visit.of(request)).fields(),
+    lambda request, fields: Guided.of(Visit.of(request)).take(fields),
+)
+
 
 @router.get("")
 def resume(visit: Visiting, ui: str | None = None) -> Response:
     return see(link(f"/guide/{Guided.of(visit).current}", ui=ui))
 
 
-@router.post("/save")
-def save(visit: Visiting, form: Form) -> Response:
-    Guided.of(visit).take(form)
-    return Response(status_code=204)
-
-
 @router.post("/anew")
 def anew(visit: Visiting) -> Response:
     visit.workspace.guide.clear()
+    visit.workspace.drafts.close("guide", "/guide/lists")
     return see("/guide")
 
 
 @router.get("/{step}")
-def show(visit: Visiting, step: str) -> Response:
+def show(visit: Visiting, step: str, mend: bool = False) -> Response:
     guide = _at(Guided.of(visit), step)
     if not guide.is_open(step):
         return see(f"/guide/{guide.furthest}")
+    if mend:
+        # The lists leave the address, or reloading this tab later would bring them back.
+        guide.take(visit.request.query_params)
+        return see(f"/guide/{step}")
     if step == "report" and not guide.entries():
         return see("/guide/conclude")
     return _page(guide.note(at=step), step)
@@ -146,7 +151,9 @@ def _look(guide: Guided) -> dict[str, Any]:
         if warning.code == "other-language":
             # The model and its language are chosen in the first step.
             return [replace(mend, address="/guide/hypothesis#field-subject") for mend in offered]
-        return [replace(m, address="/guide/lists" + m.address.removeprefix(LEAN.path)) for m in offered]
+        return [
+            replace(m, address=m.address.replace(f"{LEAN.path}?", "/guide/lists?mend=1&")) for m in offered
+        ]
 
     return {
         "shown": shown,

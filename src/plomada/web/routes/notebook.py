@@ -1,49 +1,76 @@
 """Findings that I kept, my notes on them, and the report."""
 
+from collections.abc import Mapping
+
 from fastapi import APIRouter, HTTPException, Response
 
 from plomada.api.reports import presented_entry
-from plomada.web.context import Form, Visit, Visiting, field, link, see
+from plomada.digest import digest
+from plomada.web.context import Form, Visit, Visiting, field, see
 from plomada.web.downloads import finding_download, report_download
+from plomada.web.drafts import HOMES, Home
+from plomada.workspace.notebook import Notebook
 
 router = APIRouter(prefix="/notebook")
 
 
+def _fields(notebook: Notebook) -> dict[str, str]:
+    return {f"note-{id}": note for id, note in notebook.notes().items()} | notebook.cover()
+
+
+def _write(notebook: Notebook, typed: Mapping[str, str]) -> None:
+    for key, held in _fields(notebook).items():
+        if (text := _tidy(typed.get(key, held))) == held:
+            continue
+        if key.startswith("note-"):
+            notebook.write_note(int(key.removeprefix("note-")), text)
+        else:
+            notebook.write_on_cover(key, text)
+
+
+def _tidy(text: str) -> str:
+    return text.replace("\r\n", "\n").strip()
+
+
+HOMES["notebook"] = Home(
+    lambda request: _fields(Visit.of(request).workspace.notebook),
+    lambda request, typed: _write(Visit.of(request).workspace.notebook, typed),
+)
+
+
 @router.get("")
-def overview(visit: Visiting, title: str = "", author: str = "", saved: bool = False) -> Response:
-    entries = [(kept, presented_entry(kept, visit.t)) for kept in visit.workspace.notebook.entries()]
+def overview(visit: Visiting, saved: bool = False) -> Response:
+    notebook = visit.workspace.notebook
+    entries = [(kept, presented_entry(kept, visit.t)) for kept in notebook.entries()]
+    as_shown = " ".join(digest(key, _tidy(text)) for key, text in _fields(notebook).items())
     flash = visit.t("notes-saved") if saved else None
-    return visit.page("notebook.html", entries=entries, title=title, author=author, flash=flash)
+    return visit.page("notebook.html", entries=entries, as_shown=as_shown, flash=flash, **notebook.cover())
 
 
 def save_notes(visit: Visit, form: Form) -> None:
-    notebook = visit.workspace.notebook
-    for kept in notebook.entries():
-        note = field(form, f"note-{kept.id}").replace("\r\n", "\n").strip()
-        if f"note-{kept.id}" in form and note != kept.note:
-            notebook.write_note(kept.id, note)
+    """Only what was changed on this page, which may be older than another tab's notes."""
+    as_shown = set(field(form, "as_shown").split())
+    typed = {key: _tidy(field(form, key)) for key in form}
+    changed = {key: text for key, text in typed.items() if digest(key, text) not in as_shown}
+    _write(visit.workspace.notebook, changed)
 
 
 @router.post("")
-def act(visit: Visiting, form: Form, quietly: bool = False) -> Response:
-    """Whichever button was pressed, every note on the page is saved first. The script saves `quietly`."""
+def act(visit: Visiting, form: Form) -> Response:
+    """Whichever button was pressed, what was written on the page is saved first."""
     save_notes(visit, form)
-    if quietly:
-        return Response(status_code=204)
     notebook = visit.workspace.notebook
-    title, author = field(form, "title").strip(), field(form, "author").strip()
-    back = link("/notebook", title=title or None, author=author or None)
     match field(form, "do").split():
         case ["report", kind]:
             shown = [presented_entry(each, visit.t) for each in notebook.entries()]
-            return report_download(shown, kind, visit.t, title, author)
+            return report_download(shown, kind, visit.t, **notebook.cover())
         case ["up" | "down" as way, id] if id.isdecimal():
             notebook.move(int(id), -1 if way == "up" else 1)
-            return see(f"{back}#entry-{id}")
+            return see(f"/notebook#entry-{id}")
         case ["remove", id] if id.isdecimal():
             notebook.remove(int(id))
-            return see(back)
-    return see(link("/notebook", title=title or None, author=author or None, saved=1))
+            return see("/notebook")
+    return see("/notebook?saved=1")
 
 
 @router.get("/{id}/download.{kind}")

@@ -2,8 +2,8 @@
 import { startBench } from "./bench.js";
 import { drawCharts } from "./charts.js";
 import { makeChips } from "./chips.js";
+import { startDrafts } from "./drafts.js";
 import { watchJobs } from "./jobs.js";
-import { saveAsTyped } from "./notes.js";
 import { carryLists } from "./page.js";
 import { startStudy } from "./study.js";
 import { previewUploads } from "./uploads.js";
@@ -23,8 +23,9 @@ document.querySelector("main [role=alert]")?.scrollIntoView({ block: "nearest" }
 drawCharts(document);
 watchJobs(document);
 openWordsInDialog();
-saveAsTyped();
 previewUploads();
+// After every page's own module, so that those hear of what is restored.
+document.addEventListener("DOMContentLoaded", startDrafts);
 
 document.addEventListener("change", ({ target }) => {
   const name = target.closest(".upload")?.querySelector("[data-file-name]");

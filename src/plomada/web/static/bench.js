@@ -1,6 +1,7 @@
 // The probes' pages: the result follows each edit, and the address follows the form.
 import { drawCharts } from "./charts.js";
 import { editors, makeChips } from "./chips.js";
+import { movingDraft } from "./drafts.js";
 import { watchJobs } from "./jobs.js";
 import { addListTools } from "./list_tools.js";
 import { afterPause, announce, element, fetchJson, fetchPage, rememberLists } from "./page.js";
@@ -12,6 +13,8 @@ const here = () => location.pathname + location.search;
 let shown = here();
 let latest = 0;
 let adviceTimer;
+// The server stops working on a request that was given up.
+let asking = new AbortController();
 
 function address(changes = {}) {
   const form = find("#bench");
@@ -23,16 +26,21 @@ function address(changes = {}) {
 /** Shows what an address holds. The form is replaced only when asked, so that typing is never lost. */
 async function show(to, { withForm = false, focus = document.activeElement.id, record = true, request } = {}) {
   const turn = ++latest;
-  if (record && to !== here()) history.pushState(null, "", to);
-  shown = here();
+  asking.abort();
+  asking = new AbortController();
+  if (record) shown = to;
   find("#result").ariaBusy = "true";
-  const page = await fetchPage(to, request).catch(() => null);
+  const moveDraft = movingDraft();
+  const page = await fetchPage(to, request ?? { signal: asking.signal }).catch(() => null);
   if (turn !== latest) return;
   const result = page?.querySelector("#result");
   // The same edit must be able to try again.
   if (!result) shown = "";
   if (!result) return showProblem(page?.querySelector(".problem")?.textContent ?? document.body.dataset.offline);
 
+  // Only now, so that a reload finds the draft at the address where it was made. A named draft needs no address.
+  if (record && to !== here() && !find("#bench").dataset.draft) history.pushState(null, "", to);
+  if (!record) shown = here();
   for (const fold of document.querySelectorAll("#result details[open][data-fold]")) {
     result.querySelector(`[data-fold=${fold.dataset.fold}]`)?.setAttribute("open", "");
   }
@@ -45,12 +53,12 @@ async function show(to, { withForm = false, focus = document.activeElement.id, r
   }
   if (withForm) prepareForm();
   else copyPairHints(page);
+  moveDraft(page);
   find("#bench").scrollTop = scrolled;
   drawCharts(result);
   watchJobs(result);
   if (focus && (withForm || document.activeElement === document.body)) document.getElementById(focus)?.focus({ preventScroll: true });
   announce(result.querySelector(".sentence, [data-announced]")?.textContent ?? "");
-  document.dispatchEvent(new Event("bench-shown"));
   settle();
 }
 
@@ -78,7 +86,7 @@ async function advise() {
   clearTimeout(adviceTimer);
   if (!find("#result").dataset.subject || !find("#bench").dataset.page) return;
   const [turn, form] = [latest, find("#bench")];
-  const advice = await fetchJson(`/assist/advice/${form.dataset.page}?${address().split("?")[1]}`).catch(() => null);
+  const advice = await fetchJson(`/assist/advice/${form.dataset.page}?${address().split("?")[1]}`, { signal: asking.signal }).catch(() => null);
   if (!advice || turn !== latest) return;
   for (const box of form.querySelectorAll(".chips")) {
     const editor = editors.get(box);
@@ -121,7 +129,8 @@ export function startBench() {
   settle();
   // Following a link within the page is a step in the history too, but changes nothing.
   addEventListener("popstate", () => here() !== shown && show(here(), { withForm: true, record: false }));
-  document.addEventListener("job-done", () => show(here(), { record: false }));
+  document.addEventListener("job-done", () => show(shown || here(), { record: shown !== here() }));
+  document.addEventListener("server-back", () => !shown && show(address()));
   document.addEventListener("submit", (event) => {
     if (!event.target.matches("[data-keep]")) return;
     event.preventDefault();

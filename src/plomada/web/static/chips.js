@@ -9,15 +9,23 @@ export const editors = new WeakMap();
 
 const quoted = (word) => (/[,;"“”„«»]|^['‘’‚[]/.test(word) ? `"${word.replaceAll('"', '""')}"` : word);
 
+/** Enough for what `quoted` wrote, and for when the server, whose reading counts, is away. */
+const splitHere = (text) =>
+  [...text.matchAll(/ *"((?:[^"]|"")*)"(?= *(?:[,;\t\n\r]|$))|[^,;\t\n\r]+/g)].map(([bare, inQuotes]) => (inQuotes?.replaceAll('""', '"') ?? bare).trim()).filter(Boolean);
+
 class Chips {
   constructor(box) {
     this.texts = box.dataset;
     this.field = box.querySelector("textarea");
     this.words = JSON.parse(box.dataset.words);
+    this.unsplit = [];
     this.marks = new Map();
     this.list = element("ul");
     this.input = element("input", { id: this.field.id, placeholder: this.texts.add, autocomplete: "off", dir: "auto" });
     Object.assign(this.input, { ariaLabel: `${this.texts.add} ${this.field.ariaLabel}`, autocapitalize: "none", enterKeyHint: "enter" });
+    // A half-typed word is a draft too, though never part of the work itself.
+    this.input.dataset.draftAs = `${this.field.name}:typing`;
+    if (box.closest("[data-draft-stays]")) this.input.dataset.draft = "";
     this.hint = element("p", { className: "quiet hint", role: "status" });
     this.offers = element("p", { className: "offers" });
     Object.assign(this.field, { hidden: true, id: "" });
@@ -51,23 +59,31 @@ class Chips {
       event.preventDefault();
       this.commit(input.value.slice(0, input.selectionStart) + text + input.value.slice(input.selectionEnd));
     });
-    input.addEventListener("change", (event) => {
-      event.stopPropagation();
-      this.commit();
+    input.addEventListener("change", (event) => event.stopPropagation());
+    input.addEventListener("blur", () => this.commit());
+    this.field.form.addEventListener("submit", () => this.commit(), true);
+    this.field.addEventListener("draft-restored", () => {
+      this.words = splitHere(this.field.value);
+      this.render();
     });
   }
 
   async commit(text = this.input.value) {
+    if (!text) return;
     this.input.value = this.hint.textContent = "";
-    if (!text.trim()) return;
     const plain = text.trim().replace(/[,;]$/, "").normalize("NFC");
-    try {
-      // The server's reading of quotes and separators is the only one.
-      this.add(/^[\p{L}\p{N}/-]+( [\p{L}\p{N}/-]+)*$/u.test(plain) ? [plain] : await fetchJson("/assist/split", formOf({ text })));
-    } catch (error) {
-      this.input.value = text;
-      this.hint.textContent = error.message;
-    }
+    if (/^([\p{L}\p{N}/-]+( [\p{L}\p{N}/-]+)*)?$/u.test(plain)) return this.add(plain ? [plain] : []);
+    // The form may be sent, or the page left, before the server has split the text.
+    this.unsplit.push(text);
+    this.write();
+    this.field.dispatchEvent(new Event("input", { bubbles: true }));
+    const words = await fetchJson("/assist/split", formOf({ text })).catch((error) => {
+      if (error.message === document.body.dataset.offline) return splitHere(text);
+      [this.input.value, this.hint.textContent] = [text.replace(/[\t\n\r]+/g, ","), error.message];
+      return [];
+    });
+    this.unsplit.splice(this.unsplit.indexOf(text), 1);
+    this.add(words);
   }
 
   async checkTyped() {
@@ -79,15 +95,19 @@ class Chips {
   }
 
   add(words) {
-    const fresh = words.filter((word) => !this.words.includes(word));
-    if (fresh.length) this.set([...this.words, ...fresh]);
+    this.set([...this.words, ...words.filter((word) => !this.words.includes(word))]);
   }
 
   set(words) {
+    const isSame = words.join("\n") === this.words.join("\n");
     this.words = words;
-    this.field.value = words.map(quoted).join(",");
-    this.render();
+    this.write();
+    if (!isSame) this.render();
     this.field.dispatchEvent(new Event("change", { bubbles: true }));
+  }
+
+  write() {
+    this.field.value = [...this.words.map(quoted), ...this.unsplit].join(",");
   }
 
   render() {

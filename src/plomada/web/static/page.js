@@ -1,5 +1,6 @@
 // Small things that the other modules share.
-const LAST_BENCH = "plomada-bench";
+// By person, since a workshop's people may share a browser.
+const LAST_BENCH = `plomada-bench/${JSON.parse(document.querySelector("#drafts")?.textContent ?? "{}").owner}`;
 const DOOR = "/join";
 
 /** Text is only ever set as text. */
@@ -14,7 +15,7 @@ export function announce(text) {
 }
 
 /** A workshop leads every request to its door, once the key no longer holds. */
-export const isTurnedAway = (response) => response.redirected && new URL(response.url).pathname === DOOR;
+const isTurnedAway = (response) => response.redirected && new URL(response.url).pathname === DOOR;
 
 /** For a page that holds unsaved writing, and so must stay open. */
 export const linkToDoor = () => element("a", { href: DOOR, target: "_blank" }, document.body.dataset.rejoin);
@@ -59,6 +60,7 @@ export function afterPause(milliseconds, action) {
 }
 
 export function rememberLists(query) {
+  for (const key of Object.keys(sessionStorage)) if (key.startsWith("plomada-bench")) sessionStorage.removeItem(key);
   sessionStorage.setItem(LAST_BENCH, query);
 }
 

@@ -17,6 +17,7 @@ from plomada.finding import parse_findings
 from plomada.i18n import Translator
 from plomada.wordlist import WordList
 from plomada.workspace.database import Database
+from plomada.workspace.drafts import Draft
 from plomada.workspace.notebook import Notebook
 from plomada.workspace.project import layout
 from plomada.workspace.project.contents import Contents
@@ -157,6 +158,8 @@ def _check_work(db: sqlite3.Connection, notebook: Notebook) -> None:
     for kept in notebook.entries():
         if not re.fullmatch(_LOCAL_LINK, kept.link):
             db.execute("UPDATE notebook SET link = '' WHERE id = ?", [kept.id])
+    for row in db.execute("SELECT name, address, label, fields, changed FROM drafts"):
+        Draft.from_row(row)
     for (words,) in db.execute("SELECT words FROM tried"):
         set(json.loads(words))
     # Nobody asked to keep a job, so one that can't be shown, such as a plug-in's, holds up no restore.

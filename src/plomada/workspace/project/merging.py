@@ -21,7 +21,7 @@ from plomada.workspace.database import Database
 from plomada.workspace.project import layout
 
 # The columns that hold an address of the app, and the keys by which an address or the guide names a subject.
-_ADDRESSES = {"notebook": "link", "jobs": "back"}
+_ADDRESSES = {"notebook": "link", "jobs": "back", "drafts": "address"}
 _SUBJECT_KEYS = ("subject", "model", "against", "corpus", "scorer")
 _NAMED_IN_ADDRESS = re.compile(rf"([?&](?:{'|'.join(_SUBJECT_KEYS)})=)([^&#]*)")
 
@@ -83,7 +83,8 @@ def _merge_tables(incoming: sqlite3.Connection, db: sqlite3.Connection, lent: di
             said += _merge_lists(incoming, db)
         elif table == "guide":
             said += _merge_guide(incoming, db, names)
-        else:
+        # What was deleted elsewhere says nothing of the drafts in this workspace's browsers.
+        elif table != "closed_drafts":
             _merge_rows(incoming, db, table, names)
     return said
 

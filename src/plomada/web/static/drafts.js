@@ -1,0 +1,257 @@
+// What people type, paste, rate or correct is saved as they go. See web/drafts.py for the server's half.
+//
+// A form, or any part of a page, joins with an attribute:
+//   data-draft          Its draft belongs to this address, and ends when the form is sent and accepted.
+//   data-draft="NAME"   The draft of that name, at whichever address of the page it is shown.
+//   data-draft-stays    Sending the form doesn't end the draft. The route closes it.
+//   data-no-draft       What is within stays out. Passwords, files and hidden fields always do.
+import { fieldsOnPage, isText, same, servedValueOf, setValue, valueOf } from "./draft_fields.js";
+import { Outbox } from "./outbox.js";
+import { afterPause, element, linkToDoor } from "./page.js";
+
+const TRY_AGAIN_AFTER = 2000;
+const GIVE_UP_AFTER = 15000;
+// Browsers let only a short request outlive its page.
+const LONGEST_PARTING_REQUEST = 20000;
+
+const status = document.querySelector("#draft-status");
+const page = JSON.parse(document.querySelector("#drafts")?.textContent ?? "null");
+const outbox = page && new Outbox(page.owner);
+// For each field's first control: the value `shown` there, the `base` that the server holds, and its `edit` in the outbox.
+const states = new WeakMap();
+const touched = new Set();
+let [restoring, failed, label, lastStamp, retry] = [false, false, "", 0, null];
+let sending = Promise.resolve();
+
+// By the server's clock, which says when a draft was sent or deleted.
+const clockLag = page && page.now - Date.now();
+const stamp = () => (lastStamp = Math.max(lastStamp + 1, Date.now() + clockLag));
+const fields = () => fieldsOnPage(page.here);
+// Half an emoji can be neither sent nor stored.
+const asJson = (sent) => JSON.stringify(sent, (_, value) => (typeof value === "string" ? value.replace(/\p{Cs}/gu, "\ufffd") : value));
+const editOf = (field) => outbox.get(stateOf(field).edit);
+
+function stateOf(field) {
+  const [first] = field.controls;
+  if (!states.has(first)) states.set(first, { shown: servedValueOf(field), base: servedValueOf(field) });
+  return states.get(first);
+}
+
+function record(field) {
+  const [state, value] = [stateOf(field), valueOf(field)];
+  const earlier = editOf(field);
+  const edit = { name: field.draft, address: page.here, field: field.key, value, was: earlier?.was ?? [state.base, state.shown], label };
+  Object.assign(state, { shown: value, edit: outbox.put({ ...earlier, ...edit, at: stamp() }).id });
+  touched.add(field.draft);
+}
+
+/** Looks at every field, since scripts change some without a word. */
+function noteChanges({ target } = {}) {
+  if (restoring) return;
+  const changed = fields().filter((field) => !same(valueOf(field), stateOf(field).shown));
+  if (!changed.length) return;
+  if (changed.some(({ controls }) => controls.includes(target)) && isText(target) && target.value.trim()) {
+    label = [...target.value.trim().slice(0, 140)].slice(0, 70).join("");
+  }
+  changed.forEach(record);
+  if (!failed) say("saving");
+  saveSoon();
+}
+
+/** Puts values into their fields, and lets the page's other scripts react as if they had been typed. */
+function show(wanted) {
+  restoring = true;
+  const changed = wanted.flatMap(([field, value]) => {
+    const current = fields().find(({ controls }) => controls[0] === field.controls[0]);
+    return setValue(current, value, page.here);
+  });
+  for (const field of fields()) if (field.controls.some((each) => changed.includes(each)) || field.controls.length > 1) stateOf(field).shown = valueOf(field);
+  restoring = false;
+  for (const control of changed) {
+    for (let fold = control.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+    control.dispatchEvent(new Event("change", { bubbles: true }));
+  }
+  if (changed.length) offerToDiscard();
+}
+
+/** Shows what the server holds, in the fields that have no unsaved edit. */
+function catchUp(held, justSaved = new Set()) {
+  const wanted = [];
+  for (const field of fields()) {
+    const [state, value] = [stateOf(field), held[field.draft]?.[field.key]];
+    if (!value || editOf(field)) continue;
+    // The server may have tidied what was typed, which mustn't happen under the typist's hands.
+    if (!same(value, state.base) && !justSaved.has(state.edit)) wanted.push([field, value]);
+    state.base = value;
+  }
+  show(wanted);
+}
+
+/** Takes over the edits that an earlier page left unsaved. */
+function adoptUnsaved() {
+  const waiting = outbox.all();
+  const wanted = fields().flatMap((field) => {
+    const edit = !editOf(field) && waiting.findLast(({ name, field: key }) => name === field.draft && key === field.key);
+    if (!edit) return [];
+    stateOf(field).edit = edit.id;
+    touched.add(field.draft);
+    return [[field, edit.value]];
+  });
+  show(wanted);
+}
+
+function handover(shownFields) {
+  const shown = {};
+  for (const { draft, key, controls } of shownFields) (shown[draft] ??= []).push(...(controls[0].name && !controls[0].disabled ? [key] : []));
+  // The answer may get lost, so a later edit must also fit what is sent now.
+  const edits = outbox.all().map((edit) => (edit.field && !same(edit.was.at(-1), edit.value) ? outbox.put({ ...edit, was: [...edit.was.slice(0, 3), ...edit.was.slice(3).slice(-1), edit.value] }) : edit));
+  return { owner: page.owner, edits, shown };
+}
+
+async function send() {
+  clearTimeout(retry);
+  const handed = handover(fields());
+  const body = asJson(handed);
+  const options = { method: "POST", body, headers: { "Content-Type": "application/json" }, keepalive: body.length < LONGEST_PARTING_REQUEST };
+  const response = await fetch("/assist/drafts", { ...options, signal: AbortSignal.timeout(GIVE_UP_AFTER + body.length / 20) }).catch(() => null);
+  const answer = await response?.json().catch(() => null);
+  if (!answer?.held) {
+    if (!outbox.all().length) return;
+    failed = true;
+    const isOutside = response?.status === 401 || answer?.error?.code === "drafts-of-another";
+    say("unsaved", isOutside && document.body.dataset.rejoin ? linkToDoor() : answer?.error ? `${status.dataset.refused} ${answer.error.message}` : undefined);
+    retry = setTimeout(save, TRY_AGAIN_AFTER);
+    return;
+  }
+  const saved = new Set();
+  for (const { id, at } of handed.edits.filter(({ id }) => !answer.refused.includes(id))) {
+    if (outbox.get(id)?.at === at) outbox.remove(id);
+    saved.add(id);
+  }
+  catchUp(answer.held, saved);
+  const clashes = offerBothVersions(answer);
+  if (clashes) say("clash");
+  else if (fields().some(editOf)) say("saving");
+  else if (saved.size || failed) say("saved");
+  if (failed) document.dispatchEvent(new Event("server-back"));
+  failed = false;
+}
+
+// One at a time, so that an older text never lands after a newer.
+const save = () => (sending = sending.then(send));
+const saveIfWaiting = () => outbox.all().length && save();
+const saveSoon = afterPause(500, saveIfWaiting);
+
+function say(state, content = status.dataset[state]) {
+  // Where the result follows each edit, "saved" would be mistaken for keeping it.
+  const isQuiet = state === "saving" || (state === "saved" && !failed && fields().every(({ holder }) => "live" in holder.dataset));
+  if (status.dataset.state === state && status.textContent === (content?.textContent ?? content)) return;
+  status.dataset.state = state;
+  status.replaceChildren(isQuiet ? "" : content);
+}
+
+/** Where another tab changed the same field, both versions stay until the person picks one. */
+function offerBothVersions({ refused, held }) {
+  const clashing = fields().filter((field) => refused.includes(stateOf(field).edit));
+  for (const offer of document.querySelectorAll(".clash")) offer.remove();
+  for (const field of clashing) {
+    const [theirs, last] = [held[field.draft][field.key], field.controls.at(-1)];
+    const settle = (keepMine) => () => {
+      outbox.remove(stateOf(field).edit);
+      stateOf(field).base = theirs;
+      if (keepMine) record(field);
+      else show([[field, theirs]]);
+      failed = true;
+      save();
+    };
+    const button = (text, keepMine) => element("button", { type: "button", className: "small", onclick: settle(keepMine) }, text);
+    const quoted = isText(last) ? [element("blockquote", { dir: "auto" }, theirs.join("\n"))] : [];
+    const choices = element("p", { className: "actions" }, button(status.dataset.useTheirs, false), button(status.dataset.useMine, true));
+    (last.closest(".chips, .segments, label, .named") ?? last).after(element("div", { className: "problem clash" }, element("p", {}, status.dataset.theirs), ...quoted, choices));
+  }
+  return clashing.length;
+}
+
+function offerToDiscard() {
+  const offer = document.querySelector("#draft-restored");
+  const names = new Set(fields().filter(({ holder }) => !("draftStays" in holder.dataset)).map(({ draft }) => draft));
+  if (!offer.hidden || !names.size) return;
+  offer.append(...[...names].map((value) => element("input", { type: "hidden", name: "name", value })));
+  offer.hidden = false;
+}
+
+/** A form that is sent brings the unsaved edits along. While they can't be saved, it stays on the page. */
+function handOverWithForm(event) {
+  const form = event.target;
+  if (event.defaultPrevented || (event.submitter?.getAttribute("formmethod") ?? form.method) !== "post") return;
+  noteChanges();
+  const own = fields().filter(({ controls }) => controls[0].form === form);
+  // Someone who leaves a workshop and erases their work.
+  if (event.submitter?.name === "erase") outbox.all().forEach(({ id }) => outbox.remove(id));
+  if (!own.length) return;
+  const clash = document.querySelector(".clash button");
+  if (clash || failed) {
+    event.preventDefault();
+    return clash ? clash.focus() : save().then(() => failed || form.requestSubmit(event.submitter));
+  }
+  const ending = [...new Set(own.filter(({ holder }) => !("draftStays" in holder.dataset)).map(({ draft }) => draft))];
+  const handed = asJson({ ...handover(own), ending });
+  form.addEventListener("formdata", ({ formData }) => formData.set("draft", handed), { once: true });
+}
+
+/**
+ * For a page whose address follows its form. Call it before asking for the new result, and call what it
+ * returns with the page that came: the draft then moves to that address, which holds what was sent,
+ * and the address is returned.
+ */
+export function movingDraft() {
+  noteChanges();
+  const sent = new Map(fields().map((field) => [field.controls[0], valueOf(field)]));
+  return (fresh) => {
+    const arrived = JSON.parse(fresh.querySelector("#drafts")?.textContent ?? "null");
+    const left = page.here;
+    if (!arrived) return;
+    Object.assign(page, { here: arrived.here, held: arrived.held });
+    document.querySelector("#top [hreflang]").href = fresh.querySelector("#top [hreflang]").getAttribute("href");
+    document.querySelector("#draft-restored").replaceWith(fresh.querySelector("#draft-restored"));
+    const own = fields().filter(({ holder }) => !holder.dataset.draft);
+    if (page.here !== left && touched.delete(left)) {
+      for (const edit of outbox.all()) if (edit.name === left) outbox.remove(edit.id);
+      outbox.put({ name: left, address: left, closes: true, at: stamp() });
+      outbox.put({ name: page.here, address: page.here, label, at: stamp() });
+      touched.add(page.here);
+      for (const field of own) {
+        // What has no name isn't sent, so no address holds it.
+        const value = field.controls[0].name ? sent.get(field.controls[0]) : [""];
+        if (value) states.set(field.controls[0], { shown: value, base: value });
+      }
+      saveSoon();
+    }
+    fields().forEach(stateOf);
+    noteChanges();
+    return page.here;
+  };
+}
+
+export function startDrafts() {
+  if (!page) return;
+  // In a workshop, the next person at this browser must find nothing of the last one's.
+  if (document.body.dataset.rejoin) outbox.forgetOthers();
+  fields().forEach(stateOf);
+  for (const name of Object.keys(page.held)) touched.add(name);
+  catchUp(page.held);
+  // Only the server knows whether they were sent or deleted in the meantime.
+  if (outbox.all().length) {
+    save().then(() => {
+      adoptUnsaved();
+      if (!failed) saveIfWaiting();
+    });
+  }
+  for (const type of ["input", "change"]) addEventListener(type, noteChanges);
+  addEventListener("submit", handOverWithForm);
+  addEventListener("online", saveIfWaiting);
+  addEventListener("focus", () => fields().length && save());
+  addEventListener("pagehide", () => outbox.all().length && send());
+  document.addEventListener("visibilitychange", () => document.hidden && outbox.all().length && send());
+  addEventListener("beforeunload", (event) => failed && !outbox.outlivesPage && event.preventDefault());
+}

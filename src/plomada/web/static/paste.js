@@ -1,0 +1,52 @@
+// Prompts to copy into a chat. They follow the form, so that nobody copies one that is out of date.
+import { movingDraft } from "./drafts.js";
+import { afterPause, announce, fetchPage } from "./page.js";
+
+const OF_PROMPTS = ["groups", "templates", "cross", "control", "instruction"];
+const form = document.querySelector("#study");
+const result = document.querySelector("#result");
+const promptsAsked = () => JSON.stringify(OF_PROMPTS.map((name) => form.elements[name]?.value.trim()));
+let shown = JSON.stringify(OF_PROMPTS.map((name) => form.elements[name]?.defaultValue.trim()));
+
+async function copy(button) {
+  const item = button.closest("li");
+  const prompt = item.querySelector("label");
+  try {
+    await navigator.clipboard.writeText(prompt.textContent);
+  } catch {
+    // Without leave to use the clipboard, the text is left selected for the keyboard.
+    return getSelection().selectAllChildren(prompt);
+  }
+  button.textContent = button.closest(".sheet").dataset.copied;
+  announce(button.textContent);
+  item.querySelector("textarea").focus();
+}
+
+function lockIfOutOfDate() {
+  const isOld = promptsAsked() !== shown;
+  result.ariaBusy = isOld ? "true" : null;
+  for (const button of result.querySelectorAll("[data-copy]")) button.disabled = isOld;
+  for (const box of result.querySelectorAll("textarea")) box.readOnly = isOld;
+  return isOld;
+}
+
+/** The replies go along, and come back whenever their prompts do. */
+async function refresh() {
+  if (!lockIfOutOfDate()) return;
+  const [asked, moveDraft, body] = [promptsAsked(), movingDraft(), new FormData(form)];
+  body.set("update", "1");
+  body.set("in_place", "1");
+  const page = await fetchPage(form.action, { method: "POST", body }).catch(() => null);
+  if (!page?.querySelector("#result") || asked !== promptsAsked()) return;
+  shown = asked;
+  result.replaceChildren(...page.querySelector("#result").childNodes);
+  form.elements.replies.value = page.querySelector("[name=replies]").value;
+  history.replaceState(null, "", moveDraft(page));
+  lockIfOutOfDate();
+  announce(result.querySelector(".sentence, .problem")?.textContent ?? "");
+}
+
+const refreshSoon = afterPause(500, refresh);
+for (const type of ["input", "change"]) form.addEventListener(type, () => lockIfOutOfDate() && refreshSoon());
+document.addEventListener("server-back", refresh);
+result.addEventListener("click", ({ target }) => target.matches("[data-copy]") && copy(target));
