@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -22,6 +23,18 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 CONSTRAINTS = ROOT / "constraints.txt"
 OLDEST_PYTHON = (3, 11)
 TORCH_CPU_INDEX = "https://download.pytorch.org/whl/cpu"
+# The compute capability of the oldest card that the pinned torch's CUDA build has code for.
+OLDEST_CARD = 7.5
+OLDEST_MACOS_FOR_TORCH = 14
+FIRST_PYTHON_WITHOUT_GENSIM = (3, 14)
+# What pip prints for each kind of failure. With no connection it also finds no version, so the order matters.
+FAILURES = {
+    "disk": r"No space left on device|Disk quota exceeded|not enough space",
+    "connection": r"NewConnectionError|ConnectTimeout|ReadTimeout|ProxyError|SSLError|NameResolutionError"
+    r"|Connection (broken|reset|aborted|refused)|connection broken|name resolution|IncompleteRead"
+    r"|Network is unreachable|incomplete-download",
+    "wheel": r"No matching distribution|ResolutionImpossible|Failed (building wheel|to build)",
+}
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "microsoft-edge")
 
 
@@ -39,12 +52,68 @@ def succeeds(*command: object, quiet: bool = False) -> bool:
         return False
 
 
-def pip_install(*arguments: object) -> bool:
-    return succeeds(PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *arguments)
+def output_of(*command: object) -> str:
+    """Empty where it fails."""
+    try:
+        return subprocess.run(list(map(str, command)), capture_output=True, text=True, check=True).stdout
+    except (OSError, subprocess.CalledProcessError):
+        return ""
 
 
-def make_environment() -> None:
-    if succeeds(PYTHON, "-m", "pip", "--version", quiet=True):
+def pip_install(*arguments: object) -> str | None:
+    """What pip said, if it failed. Nothing is compiled, since few computers have the tools for that."""
+    options = ("--quiet", "--disable-pip-version-check", "--only-binary=:all:")
+    command = list(map(str, (PYTHON, "-m", "pip", "install", *options, *arguments)))
+    ran = subprocess.run(
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace", cwd=ROOT
+    )
+    return ran.stdout if ran.returncode else None
+
+
+def kind_of_failure(said: str) -> str:
+    return next((kind for kind, signs in FAILURES.items() if re.search(signs, said)), "other")
+
+
+def explain_failure(said: str) -> None:
+    print(said, file=sys.stderr)
+    named = re.search(r"(?:No matching distribution found for|Failed building wheel for) ([\w.-]+)", said)
+    python = f"Python {platform.python_version()} ({platform.system()}, {platform.machine()})"
+    english, spanish = {
+        "disk": (
+            "The disk is full. Make room and run this again.",
+            "El disco está lleno. Libera espacio y vuelve a ejecutarlo.",
+        ),
+        "connection": (
+            "Check the internet connection and run this again.",
+            "Revisa la conexión a internet y vuelve a ejecutarlo.",
+        ),
+        "wheel": (
+            f"No version of {named[1] if named else 'a library'} was found for {python}. "
+            "Install Python 3.13 (64-bit) and run: python3.13 run.py",
+            f"No se encontró ninguna versión de {named[1] if named else 'una biblioteca'} para {python}. "
+            "Instala Python 3.13 (de 64 bits) y ejecuta: python3.13 run.py",
+        ),
+        "other": (
+            "Mend what it names, or delete the .venv folder, and run this again.",
+            "Corrige lo que indica, o borra la carpeta .venv, y vuelve a ejecutarlo.",
+        ),
+    }[kind_of_failure(said)]
+    say(
+        f"The set-up failed; pip's reason is above. {english}",
+        f"La preparación falló; arriba está el motivo. {spanish}",
+    )
+
+
+def environment_python() -> tuple[int, ...]:
+    """The version that .venv was made with. Empty where there is none."""
+    settings = VENV / "pyvenv.cfg"
+    written = settings.read_text(encoding="utf-8", errors="replace") if settings.is_file() else ""
+    found = re.search(r"^version\w* = (\d+)\.(\d+)", written, re.MULTILINE)
+    return tuple(map(int, found.groups())) if found else ()
+
+
+def make_environment(anew: bool) -> None:
+    if not anew and succeeds(PYTHON, "-m", "pip", "--version", quiet=True):
         return
     if not succeeds(sys.executable, "-m", "venv", "--clear", VENV):
         say(
@@ -54,33 +123,87 @@ def make_environment() -> None:
         sys.exit(2)
 
 
+def has_usable_card() -> bool:
+    cards = output_of("nvidia-smi", "--query-gpu=compute_cap", "--format=csv,noheader")
+    capabilities = [float(each) for each in re.findall(r"\d+\.\d+", cards)]
+    # Not every driver answers that question.
+    return max(capabilities) >= OLDEST_CARD if capabilities else succeeds("nvidia-smi", "-L", quiet=True)
+
+
 def install_cpu_torch() -> None:
-    """The usual build for Linux brings 3 GB of CUDA, which only an NVIDIA GPU can use."""
-    if sys.platform != "linux" or succeeds("nvidia-smi", "-L", quiet=True):
+    """The usual build for Linux brings 3 GB of CUDA, which only a recent NVIDIA GPU can use."""
+    if sys.platform != "linux" or has_usable_card():
         return
     pinned = re.findall(r"^torch==(\S+)", CONSTRAINTS.read_text(encoding="utf-8"), re.MULTILINE)[0]
-    install = (PYTHON, "-m", "pip", "install", "--no-deps", f"torch=={pinned}+cpu")
-    if not succeeds(*install, quiet=True):
-        succeeds(*install, "--index-url", TORCH_CPU_INDEX)
+    wanted = ("--no-deps", f"torch=={pinned}+cpu")
+    if pip_install(*wanted) is not None:
+        # Where this fails too, the usual build serves.
+        pip_install(*wanted, "--index-url", TORCH_CPU_INDEX)
+
+
+def pins_fit() -> bool:
+    """Whether the pinned versions are made for this computer. Where they are not, it says what follows."""
+    if sys.platform != "darwin":
+        return True
+    if platform.machine() == "x86_64":
+        say(
+            "PyTorch has no version for Intel Macs, so Plomada is set up without it. You can examine word "
+            "vectors, corpora, online services and files of a model's answers, but not run language models "
+            "here. If this Mac has Apple's chip, install a Python made for it and delete the .venv folder.",
+            "PyTorch no tiene versión para los Mac con Intel, así que Plomada se instala sin él. Podrás "
+            "examinar vectores de palabras, corpus, servicios en línea y archivos con las respuestas de un "
+            "modelo, pero no ejecutar aquí modelos de lenguaje. Si este Mac tiene chip de Apple, instala un "
+            "Python hecho para él y borra la carpeta .venv.",
+        )
+        return False
+    if int(platform.mac_ver()[0].partition(".")[0] or OLDEST_MACOS_FOR_TORCH) < OLDEST_MACOS_FOR_TORCH:
+        say(
+            "The version of PyTorch that Plomada is tested with needs macOS 14, so an earlier one is used.",
+            "La versión de PyTorch con la que se prueba Plomada necesita macOS 14; se usará una anterior.",
+        )
+        return False
+    return True
+
+
+def install_packages(extras: str) -> None:
+    project = ("--editable", f".{extras}")
+    pinned = pins_fit()
+    failure = pip_install(*(("--constraint", CONSTRAINTS.name) if pinned else ()), *project)
+    if pinned and failure is not None and kind_of_failure(failure) == "wheel":
+        say(
+            "Not all of the tested libraries are made for this computer. Trying other versions of them.",
+            "No todas las bibliotecas probadas están hechas para este equipo. Se buscarán otras versiones.",
+        )
+        failure = pip_install(*project)
+    if failure is not None:
+        explain_failure(failure)
+        sys.exit(2)
 
 
 def install(extras: str) -> None:
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + CONSTRAINTS.read_bytes() + bytes(ROOT))
     stamp = VENV / f"installed{extras}-{wanted.hexdigest()[:16]}"
-    if stamp.exists() and PYTHON.exists():
+    # Whoever was told to use another Python must get an environment made with it.
+    made_with, running = environment_python(), sys.version_info[:2]
+    is_better = running < FIRST_PYTHON_WITHOUT_GENSIM <= made_with or not any(VENV.glob("installed*"))
+    anew = made_with not in ((), running) and is_better
+    if stamp.exists() and PYTHON.exists() and not anew:
         return
     say(
         "Setting Plomada up. This takes a few minutes, once.",
         "Preparando Plomada. Tarda unos minutos, una sola vez.",
     )
-    make_environment()
+    make_environment(anew)
     install_cpu_torch()
-    if not pip_install("--constraint", CONSTRAINTS.name, "--editable", f".{extras}"):
+    install_packages(extras)
+    if environment_python() >= FIRST_PYTHON_WITHOUT_GENSIM:
         say(
-            "The set-up failed; pip's reason is above. Check the internet connection and run this again.",
-            "La preparación falló; arriba está el motivo. Revisa la conexión y vuelve a ejecutarlo.",
+            "The gensim library has no version for this Python, so Plomada can't train word vectors or open "
+            "gensim's own files. Everything else works. For those, run: python3.13 run.py",
+            "La biblioteca gensim no tiene versión para este Python, así que Plomada no podrá entrenar "
+            "vectores ni abrir los archivos de gensim. Todo lo demás funciona. Para eso, ejecuta: "
+            "python3.13 run.py",
         )
-        sys.exit(2)
     stamp.touch()
 
 

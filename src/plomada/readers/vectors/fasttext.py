@@ -6,7 +6,6 @@ refuses classifiers. Here the matrix goes to disk and the word vectors are compo
 
 import struct
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -105,12 +104,12 @@ def _composed(batch: Batch, subwords: Subwords) -> Batch:
     """A word's vector is the mean of its own row and those of its n-grams."""
     from scipy.sparse import csr_array
 
-    buckets = [[] if word == _END_OF_SENTENCE else subwords.buckets(word) for word in batch.words]
-    counts = np.array([len(some) for some in buckets])
-    columns = np.fromiter(chain.from_iterable(buckets), np.int64)
+    places, rows = subwords.buckets(batch.words)
+    counted = np.array([word != _END_OF_SENTENCE for word in batch.words], bool)[places]
+    counts = np.bincount(places[counted], minlength=len(batch.words))
     chooser = csr_array(
-        (np.ones(len(columns), np.float32), columns, np.append(0, counts.cumsum())),
-        shape=(len(buckets), len(subwords.matrix)),
+        (np.ones(counts.sum(), np.float32), rows[counted], np.append(0, counts.cumsum())),
+        shape=(len(counts), len(subwords.matrix)),
     )
     with np.errstate(all="ignore"):
         means = (batch.matrix + chooser @ subwords.matrix) / (counts[:, None] + 1).astype(np.float32)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from plomada.errors import PlomadaError, writing
+from plomada.libraries import require_library
 from plomada.readers.vectors.source import BLOCK_BYTES, Source, batched, printable
 from plomada.readers.vectors.stream import Stream
 from plomada.readers.vectors.subwords import Subwords
@@ -33,6 +34,7 @@ def read_gensim(model: Any, name: str) -> Source:
 
 def read_pickle(stream: Stream, path: Path, scratch: Path) -> Source:
     """Runs whatever code the file holds: only for a file that the user vouches for."""
+    require_library("gensim")
     from gensim.utils import SaveLoad
 
     if stream.packing != _PACKING_BY_SUFFIX.get(path.suffix):

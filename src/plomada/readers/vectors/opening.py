@@ -49,6 +49,8 @@ def read_vectors(
             if not trust:
                 raise PlomadaError("vectors-untrusted", file=name)
             source = read_pickle(stream, path, scratch)
+        elif kind == "gguf":
+            raise PlomadaError("model-gguf", file=stream.name)
         elif kind == "empty":
             raise PlomadaError("file-empty", file=stream.name)
         else:

@@ -20,7 +20,8 @@ _SIGNATURES = {
     "other-archive": rb"7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar(\x00|  \x00)",
     "lfs-pointer": rb"version https://git-lfs",
     "numpy": rb"\x93NUMPY",
-    "network": rb"GGUF[\x01-\x09]\x00|\x89HDF|.{4}\x00{4}\{\"",
+    "gguf": rb"GGUF[\x01-\x09]\x00",
+    "network": rb"\x89HDF|.{4}\x00{4}\{\"",
 }
 _WEB_PAGE = re.compile(rb"\s*<(!doctype|html|head|body|\?xml|!--|script|meta)", re.IGNORECASE)
 _HEADER = re.compile(rb"\s*(\d{1,18})[ \t]+(\d{1,9})[ \t\r]*(?:\n|\Z)")

@@ -18,6 +18,7 @@ from plomada.checked import Checked
 from plomada.digest import digest
 from plomada.errors import PlomadaError, writing
 from plomada.geometry import unit
+from plomada.libraries import require_library
 from plomada.progress import advance
 from plomada.storage.corpus.index import CorpusIndex
 from plomada.storage.corpus.phrases import frequent_phrases
@@ -58,6 +59,7 @@ class Training(Checked):
 
     def fingerprint(self, index: CorpusIndex) -> str:
         """It ends as the corpus's starts, by which unnamed vectors are found when their corpus goes."""
+        require_library("gensim")
         settings = digest("trained", index.fingerprint, self.model_dump(mode="json"), version("gensim"))
         return settings[:20] + index.fingerprint[:12]
 
