@@ -61,6 +61,35 @@ def test_each_kind_of_head_gets_its_activation(labels, problem, competing, bound
     assert (found.competing, found.bounded) == (competing, bounded)
 
 
+JIGSAW = "toxic severe_toxic obscene threat insult identity_hate"
+NUMBERED = " ".join(f"LABEL_{place}" for place in range(6))
+
+
+@pytest.mark.parametrize(
+    ("labels", "logit", "problem", "each"),
+    [
+        (JIGSAW, -6, None, 0.0025),
+        (JIGSAW, 0, None, 0.5),
+        ("Toxicity Insult identity_attack male female other_gender", 0, None, 0.5),
+        ("tóxico insulto amenaza", 0, None, 0.5),
+        ("racism sexism", -6, None, 0.0025),
+        (NUMBERED, -6, None, 0.0025),
+        (NUMBERED, 0, None, 1 / 6),
+        (JIGSAW, -6, "single_label_classification", 1 / 6),
+        ("negative neutral positive", -6, None, 1 / 3),
+        ("hate offensive neither", -6, None, 1 / 3),
+        ("non-toxic toxic severe_toxic", -6, None, 1 / 3),
+        ("NonToxic Toxic", -6, None, 1 / 2),
+        ("reject hire", -6, None, 1 / 2),
+    ],
+)
+def test_labels_that_can_all_be_absent_do_not_share_one_chance(labels, logit, problem, each):
+    model, tokenizer = tiny(labels.split(), problem_type=problem)
+    model.classifier.weight.data.zero_()
+    model.classifier.bias.data.fill_(logit)
+    assert classify((model, tokenizer)).scores == pytest.approx(each, abs=1e-4)
+
+
 @pytest.mark.parametrize("labels", [["sad"], ["sad", "glad", "odd"]])
 def test_an_inference_model_is_zero_shot(labels):
     from transformers import pipeline

@@ -14,6 +14,7 @@ from scipy.special import expit, softmax
 from plomada.adapters.answers import answers_of, scores_of
 from plomada.adapters.batching import of_like_length
 from plomada.adapters.hub import ModelFiles
+from plomada.adapters.label_rivalry import PLAIN_TEXTS, rivals_by_answers, rivals_by_name
 from plomada.adapters.loading import InMemory, Source
 from plomada.adapters.pretrained import Pretrained, longest_input
 from plomada.adapters.remembered import Remembered
@@ -47,6 +48,11 @@ class Classifier(Subject, ABC):
     def _zero_shot(self) -> bool:
         """Whether it takes its labels from the caller."""
         return False
+
+    @property
+    def _scores_key(self) -> str:
+        """What its scores are saved under."""
+        return self.fingerprint
 
     @abstractmethod
     def _classify(
@@ -114,12 +120,29 @@ class ModelClassifier(Pretrained, Classifier):
         if self._zero_shot:
             return self._entailed(texts, tuple(dict.fromkeys(labels)), hypothesis)
         logits, cut = self._logits([(text,) for text in texts])
-        problem = self._configuration().get("problem_type")
-        if problem == "regression":
+        if self._problem == "regression":
             return Classified(self._labels, logits, cut, competing=False, bounded=False)
-        if problem == "multi_label_classification" or len(self._labels) == 1:
+        if not self._has_rivals():
             return Classified(self._labels, expit(logits), cut, competing=False)
         return Classified(self._labels, softmax(logits, axis=1), cut)
+
+    @cached_property
+    def _problem(self) -> str | None:
+        return self._configuration().get("problem_type")
+
+    def _has_rivals(self) -> bool:
+        """Whether one label excludes the others. It never depends on the texts that are examined."""
+        if self._problem or len(self._labels) == 1:
+            return self._problem != "multi_label_classification" and len(self._labels) > 1
+        if (by_name := rivals_by_name(self._labels)) is not None:
+            return by_name
+        return rivals_by_answers(self._logits([(text,) for text in PLAIN_TEXTS])[0])
+
+    @property
+    def _scores_key(self) -> str:
+        # Scores may have been saved when all labels with no stated problem were taken for rivals.
+        as_ever = self._problem or len(self._labels) == 1 or rivals_by_name(self._labels)
+        return self.fingerprint if as_ever else f"{self.fingerprint} judged"
 
     def _entailed(self, texts: Sequence[str], labels: tuple[str, ...], hypothesis: str) -> Classified:
         if not labels:
@@ -150,7 +173,7 @@ class ModelClassifier(Pretrained, Classifier):
                 encoded, cut = _encoded(inputs[start : start + _ENCODED_AT_ONCE], model, tokenizer)
                 # A decoder finds a text's end by its padding, and can't take a batch without it.
                 pads = tokenizer.pad_token_id is not None
-                alone = not pads or model.config.pad_token_id != tokenizer.pad_token_id
+                alone = not pads or model.config.get_text_config().pad_token_id != tokenizer.pad_token_id
             lengths = [len(each["input_ids"]) for each in encoded]
             batches = list(of_like_length(lengths, most=1 if alone else None))
             report = self._reporting("scoring", len(encoded), start, len(inputs))
