@@ -123,6 +123,36 @@ def test_a_gpu_is_used_when_there_is_one_and_the_nearest_choice_wins(folder, two
     assert moved(plomada.load(folder, device="cpu"), device=torch.device("cuda", 0)) == {"cuda:0"}
 
 
+@pytest.mark.parametrize(
+    ("built", "cards", "chosen"),
+    [
+        ("sm_75 sm_80 sm_86 sm_90 sm_100 sm_120", [(6, 1), (7, 0)], "cpu"),
+        ("sm_75 sm_80 sm_86 sm_90 sm_100 sm_120", [(6, 1), (8, 9)], "cuda:1"),
+        ("sm_75 sm_80 sm_86 sm_90 sm_100 sm_120", [(12, 1), (7, 5)], "cuda:0"),
+        ("sm_50 sm_60 sm_90a", [(12, 0), (6, 1)], "cuda:1"),
+        ("sm_60 compute_90", [(12, 0), (6, 1)], "cuda:0"),
+        ("gfx900 gfx1030", [(9, 0), (10, 3)], "cuda:0"),
+    ],
+)
+def test_a_card_that_torch_has_no_code_for_is_passed_over(
+    built, cards, chosen, two_gpus, folder, monkeypatch
+):
+    import torch
+
+    monkeypatch.setattr(torch.cuda, "get_arch_list", built.split)
+    monkeypatch.setattr(torch.cuda, "get_device_capability", cards.__getitem__)
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: False)
+    assert devices.present("auto") == chosen
+    if chosen != "cuda:0":
+        with pytest.raises(PlomadaError, match="too old"):
+            devices.present("cuda:0")
+    if chosen == "cpu":
+        steps = []
+        with watched_by(lambda step: steps.append(step.code)):
+            assert plomada.sentences.score(folder, "she is").evidence[0]["score"] < 0
+        assert "device-passed-over" in steps
+
+
 def test_apples_gpu_is_found(monkeypatch):
     import torch
 

@@ -2,12 +2,14 @@
 
 import os
 import re
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
 from plomada.errors import PlomadaError
+from plomada.libraries import require_library
 from plomada.progress import advance
 
 AUTO = "auto"
@@ -51,19 +53,51 @@ def present(name: str) -> str:
     """The device of this machine that the name stands for."""
     if name == "cpu":
         return name
+    require_library("torch")
     import torch
 
-    found = [f"cuda:{number}" for number in range(torch.cuda.is_available() and torch.cuda.device_count())]
-    found += ["mps"] * torch.backends.mps.is_available() + ["cpu"]
-    device = {AUTO: found[0], "cuda": "cuda:0"}.get(name, name)
+    cards = _cards()
+    found = (
+        [card for card, runs in cards.items() if runs] + ["mps"] * torch.backends.mps.is_available() + ["cpu"]
+    )
+    device = {AUTO: found[0], "cuda": found[0] if found[0] in cards else "cuda:0"}.get(name, name)
     if device not in found:
-        raise PlomadaError("device-missing", device=name, found=", ".join(found), torch=torch.__version__)
+        code = "device-unsupported" if device in cards else "device-missing"
+        raise PlomadaError(code, device=name, found=", ".join(found), torch=torch.__version__)
     return device
+
+
+def _cards() -> dict[str, bool]:
+    """NVIDIA's cards, and whether this torch has code for each. It lists the others too, and then fails."""
+    import torch
+
+    count = torch.cuda.is_available() and torch.cuda.device_count()
+    return {f"cuda:{number}": _has_code_for(number) for number in range(count)}
+
+
+def _has_code_for(card: int) -> bool:
+    """Machine code (`sm_86`) runs on later cards of its generation, and `compute_86` on all later ones."""
+    import torch
+
+    # torch's own complaint is many lines long, and ours follows.
+    warnings.filterwarnings("ignore", r"(?s).*(CUDA capability|compute capability)", module="torch.cuda")
+    try:
+        built = re.findall(r"(sm|compute)_(\d+)(\d)", " ".join(torch.cuda.get_arch_list()))
+        own = tuple(torch.cuda.get_device_capability(card))
+    except Exception:  # What can't be asked is tried.
+        return True
+    # A build for AMD's cards names them otherwise.
+    return not built or any(
+        own >= (int(major), int(minor)) and (kind == "compute" or own[0] == int(major))
+        for kind, major, minor in built
+    )
 
 
 def placed(model: Any, device: str, name: str) -> Any:
     """A model too large for a GPU that nobody chose stays on the processor."""
     target = present(device)
+    if device == AUTO and target == "cpu" and _cards():
+        advance("device-passed-over", name=name)
     try:
         return model.to(target)
     except Exception as error:
