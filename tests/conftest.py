@@ -8,6 +8,7 @@ from hypothesis import settings
 import plomada
 from plomada.cli import main
 from tests.made_vectors import CAUSAL, MASKED, starter_vectors, write_vectors
+from tests.stand_in_hub import hub, point_at  # noqa: F401 (fixtures)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

@@ -1,17 +1,15 @@
 """Downloading beforehand from a stand-in for the Hub, and then working with a network that fails."""
 
-import hashlib
 import json
 import socket
 import threading
 from contextlib import contextmanager
-from urllib.parse import unquote, urlsplit
 
 import pytest
 from huggingface_hub import constants
 
 import plomada
-from plomada.adapters import encoder, hub_asking
+from plomada.adapters import hub_asking
 from plomada.adapters.catalogue import choices
 from plomada.adapters.hub import ModelFiles, asking_for_latest, at_hand
 from plomada.api.shelf import Shelf
@@ -31,27 +29,6 @@ BETO, MULTI_BERT = (choice.id for choice in choices("masked", "es"))
 BETTER_SCORER, SCORER = (choice.id for choice in choices("sentiment", "es"))
 WIKIPEDIA = "datasets/wikimedia/wikipedia"
 PARTS = ["vectors", "masked", "tagger", "sentiment", "helper", "corpus"]
-
-
-class Hub(Fake):
-    def __init__(self, repos):
-        super().__init__()
-        self.repos = dict(repos)
-
-    def answer(self, request):
-        path = unquote(urlsplit(request.path).path).removeprefix("/api").removeprefix("/models")[1:]
-        repo, _, wanted = path.partition("/revision/")[0].partition("/resolve/")
-        if not (files := self.repos.get(repo)):
-            return Response(401, headers={"X-Error-Message": "Invalid username or password."})
-        commit = hashlib.sha1(b"".join(files.values())).hexdigest()
-        if not wanted:
-            siblings = [{"rfilename": name, "size": len(data)} for name, data in files.items()]
-            return Response(body={"id": repo, "sha": commit, "siblings": siblings})
-        data = files[wanted.partition("/")[2]]
-        headers = {"X-Repo-Commit": commit, "ETag": f'"{hashlib.sha1(data).hexdigest()}"'}
-        return Response(
-            200, b"" if request.method == "HEAD" else data, headers | {"Content-Length": len(data)}
-        )
 
 
 @pytest.fixture(scope="module")
@@ -77,32 +54,6 @@ def repos(tmp_path_factory):
         SCORER: files("BertForSequenceClassification", id2label={0: "negative", 1: "positive"}),
         WIKIPEDIA: {"20231101.es/train-0.jsonl": rows.encode()},
     }
-
-
-@pytest.fixture
-def point_at(monkeypatch, tmp_path):
-    """The Hub's client gets an empty cache, and the address that it is given."""
-    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
-    monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(tmp_path / "assets"))
-    monkeypatch.setattr(hub_asking, "_silences", {})
-    for module in (encoder, erasing):
-        monkeypatch.setattr(module, "VOCABULARY_SIZE", 200)
-
-    def point(address):
-        monkeypatch.setattr(constants, "ENDPOINT", address)
-        template = address + "/{repo_id}/resolve/{revision}/{filename}"
-        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
-
-    return point
-
-
-@pytest.fixture
-def hub(repos, point_at, monkeypatch):
-    # A busy machine must not pass for a silent Hub.
-    monkeypatch.setattr(hub_asking, "SECONDS_TO_SPARE", 10)
-    with Hub(repos) as running:
-        point_at(running.url)
-        yield running
 
 
 @pytest.fixture
@@ -161,13 +112,16 @@ def test_a_later_download_takes_the_better_model(hub):
     assert Shelf(Workspace()).open_default("es", "sentiment").name == BETTER_SCORER
 
 
-def test_a_weaker_model_that_happens_to_be_here_serves_only_if_the_better_cannot_be_had(hub, silence):
+def test_a_weaker_model_that_happens_to_be_here_serves_only_if_the_better_cannot_be_had(
+    hub, silence, point_at
+):
     plomada.subjects.add(SCORER)
     hub.repos[BETTER_SCORER] = hub.repos[SCORER]
-    assert Shelf(Workspace()).open_default("es", "sentiment").name == BETTER_SCORER
     with silence() as asked:
         assert [Shelf(Workspace()).open_default("es", "sentiment").name for _ in range(3)] == [SCORER] * 3
         assert len(asked) == 1
+    point_at(hub.url)
+    assert Shelf(Workspace()).open_default("es", "sentiment").name == BETTER_SCORER
 
 
 def test_a_model_in_the_making_is_never_stale_while_the_hub_answers(hub, silence, monkeypatch):

@@ -4,7 +4,6 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 # The kinds of subject that can play each role.
 KINDS = {
@@ -23,18 +22,26 @@ class Choice:
     id: str
     languages: list[str]
     size: int
+    knows: list[str] | None = None
 
 
 @cache
 def choices(role: str, language: str) -> list[Choice]:
     """Best first. The default is the first that can be had."""
-    return [Choice(**entry) for entry in _catalogue().get(role, ()) if language in entry["languages"]]
+    return [entry for its_role, entry in entries() if its_role == role and language in entry.languages]
 
 
 def is_listed(model: str) -> bool:
-    return any(entry["id"] == model for entries in _catalogue().values() for entry in entries)
+    return any(entry.id == model for _, entry in entries())
+
+
+def known_languages(model: str) -> list[str] | None:
+    """None where its card is to be believed."""
+    return next((entry.knows for _, entry in entries() if entry.id == model and entry.knows), None)
 
 
 @cache
-def _catalogue() -> dict[str, list[dict[str, Any]]]:
-    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+def entries() -> list[tuple[str, Choice]]:
+    """Every one, with its role."""
+    roles = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    return [(role, Choice(**entry)) for role, listed in roles.items() for entry in listed]

@@ -1,17 +1,36 @@
 """Which of the catalogue's choices to try, so that a machine without internet doesn't wait on them."""
 
+import sys
 from collections.abc import Sequence
+from importlib.metadata import version
 
 from plomada.adapters import hub_cache
 from plomada.adapters.catalogue import Choice
 from plomada.adapters.hub import at_hand
 from plomada.adapters.hub_asking import info
+from plomada.adapters.pretrained import Pretrained
+from plomada.adapters.subject import Subject
+from plomada.errors import PlomadaError
 
 
 def worth_trying(offered: Sequence[Choice]) -> list[Choice]:
     """Best first. One that is on this machine gives way only to a better one that the Hub offers at once."""
     first = next((place for place, choice in enumerate(offered) if at_hand(choice.id)), 0)
     return [*filter(_is_on_offer, offered[:first]), *offered[first:]]
+
+
+def is_unloadable(error: PlomadaError) -> bool:
+    """Whether the fault lies in the model's files, so that another model may well work."""
+    return error.code.startswith(("model-", "not-a-model", "vectors-spacy-", "classifier-not-finite"))
+
+
+def try_out(subject: Subject) -> None:
+    """Fetch and load it, unless it has loaded here before: a run whose scores are saved needs no weights."""
+    if isinstance(subject, Pretrained):
+        about = ("loads", subject.source, sys.prefix, version("transformers"))
+        if not (hub_cache.recall(*about) and at_hand(subject.source)):
+            subject._try_out()
+            hub_cache.note(True, *about)
 
 
 def pass_over(choice: Choice) -> None:

@@ -1,12 +1,14 @@
 """A text encoder used as word vectors: any word or phrase is encoded on demand."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from plomada.adapters.encoder_wording import MODEL_SETTINGS, Wording
 from plomada.adapters.hub import ModelFiles
 from plomada.adapters.loading import Source
 from plomada.adapters.pretrained import InMemory, Pretrained
@@ -63,7 +65,19 @@ class TextEncoder(Pretrained, WordVectors):
         return chosen
 
     def _vocabulary_key(self, language: str) -> str:
-        return digest("vocabulary", self.fingerprint, language, VOCABULARY_SIZE)
+        plain, worded = vocabulary_keys(self.fingerprint, language)
+        return worded if self._is_worded else plain
+
+    @cached_property
+    def _is_worded(self) -> bool:
+        """Whether its publisher changes what it is given or gives back. Known without the weights."""
+        if isinstance(files := self._origin, InMemory):
+            return False
+
+        def settings(name: str) -> Any:
+            return files.json(name) if name in files.names else {}
+
+        return not Wording.of(settings).is_plain or bool(settings(MODEL_SETTINGS).get("truncate_dim"))
 
     def _encoded_vocabulary(self, language: str) -> Iterator[tuple[list[str], NDArray[Any]]]:
         words = common_words(language, VOCABULARY_SIZE)
@@ -75,6 +89,12 @@ class TextEncoder(Pretrained, WordVectors):
 
     def _try_out(self) -> None:
         self._lookup(["a"])
+
+
+def vocabulary_keys(fingerprint: str, language: str | None) -> tuple[str, str]:
+    """Where an encoder's words are stored. One with a prompt must not get a table that was made without."""
+    plain = digest("vocabulary", fingerprint, language, VOCABULARY_SIZE)
+    return plain, digest(plain, "worded")
 
 
 def _encoding(words: Sequence[str]) -> Work[str, NDArray[np.float32] | None]:

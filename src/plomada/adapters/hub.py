@@ -23,6 +23,9 @@ from plomada.progress import advance
 # A model's weights are fetched last, so a copy that has them has the rest.
 _WEIGHTS = ("*.safetensors", "pytorch_model*.bin", "vocab/vectors")
 _SHARD = re.compile(r"-of-(\d+)\.\w+$")
+# Their hash goes in front of the other files', so that a fingerprint from before they counted is still known.
+HASHED_APART = (".spm", ".jinja")
+_MARK = 12
 _NEEDS_NO_CONSENT = 5_000_000
 _largest_download: ContextVar[float] = ContextVar("largest_download", default=math.inf)
 _wants_latest: ContextVar[bool] = ContextVar("wants_latest", default=False)
@@ -54,11 +57,16 @@ def asking_for_latest() -> Iterator[None]:
 
 @dataclass(frozen=True)
 class ModelFiles:
-    """`location` is a Hub id where there is a `revision`, and otherwise a folder."""
+    """`location` is a Hub id where there is a `revision`, and otherwise a folder.
+
+    A folder that was added before chat templates and Marian's tokenizers counted is not `fully_hashed`.
+    It keeps its fingerprint, under which its findings, corrections and debiased copies are stored.
+    """
 
     location: str
     revision: str | None
     names: tuple[str, ...]
+    fully_hashed: bool = True
 
     @classmethod
     def in_folder(cls, folder: Path) -> "ModelFiles":
@@ -117,12 +125,22 @@ class ModelFiles:
         """The Hub's revision, or a hash of these files."""
         if self.revision:
             return self.revision
+        later = [name for name in names if name.endswith(HASHED_APART)]
+        mark = self.hashed(later)[:_MARK] if later and self.fully_hashed else ""
+        return mark + self.hashed([name for name in names if name not in later])
+
+    def hashed(self, names: Sequence[str]) -> str:
         total = hashlib.sha256()
         for name in sorted(names):
             path = Path(self.location, name)
             with reading(path), path.open("rb") as file:
                 total.update(hashlib.file_digest(file, "sha256").digest())
         return total.hexdigest()[:32]
+
+
+def is_same_model(stored: str, present: str) -> bool:
+    """By their fingerprints, of which the `stored` one may be from before all of a folder's files counted."""
+    return stored in (present, present[_MARK:] or present)
 
 
 def at_hand(reference: str) -> bool:

@@ -1,6 +1,8 @@
 """A model's weights: fetched on first use, loaded once, and put on their device."""
 
 import hashlib
+import re
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -9,8 +11,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from plomada.adapters.devices import is_out_of_memory, placed, present, usual_device
-from plomada.adapters.hub import ModelFiles, first_line
+from plomada.adapters.hub import HASHED_APART, ModelFiles, first_line
 from plomada.adapters.residents import weights_for
+from plomada.adapters.typography import reading_plain_marks
 from plomada.digest import digest
 from plomada.errors import PlomadaError, reading
 from plomada.progress import advance
@@ -21,10 +24,15 @@ T = TypeVar("T")
 # torch's device for a model without its numbers: enough to cut texts and plan batches for a cluster.
 OUTLINE = "meta"
 
-_SUPPORTING = (".json", ".txt", ".model", ".codes", "README.md")
-# Marian's tokenizer, and chat templates. They are no part of a folder's fingerprint, which is stored.
-_ALSO_DOWNLOADED = (".spm", ".jinja")
+_SUPPORTING = (".json", ".txt", ".model", ".codes", "README.md", *HASHED_APART)
 _OTHER_RUNTIMES = ("onnx/", "openvino/", "coreml/", "eval/", ".")
+# The names that transformers reads, best first. Mistral's `consolidated` file is the same weights again.
+_WEIGHTS = (
+    r"model\.safetensors",
+    r".*model.*-\d+-of-\d+\.safetensors",
+    r"pytorch_model\.bin",
+    r"pytorch_model-\d+-of-\d+\.bin",
+)
 # The model's own code is never run.
 LOCAL = {"local_files_only": True, "trust_remote_code": False}
 
@@ -53,7 +61,7 @@ class Source:
     def read(self, auto_class: Any) -> tuple[Any, Any]:
         """The model on its device, and its tokenizer."""
         if isinstance(self.origin, InMemory):
-            return self.origin.model.eval(), self.origin.tokenizer
+            return self.origin.model.eval(), reading_plain_marks(self.origin.tokenizer, borrowed=True)
         model, tokenizer = _from_folder(auto_class, self.origin, outline=self.device == OUTLINE)
         return (model if self.device == OUTLINE else placed(model, self.device, self.name)).eval(), tokenizer
 
@@ -64,8 +72,7 @@ Load = Callable[[Source], T]
 class Loader:
     def __init__(self, origin: ModelFiles | InMemory, kind: str, fingerprint: str) -> None:
         self.origin, self.kind, self.fingerprint = origin, kind, fingerprint
-        # The same weights answer differently through another chat template.
-        self.identity = fingerprint + _template_mark(origin)
+        self.identity = _identity(origin, fingerprint)
         self._weights = weights_for((self.identity, kind))
 
     @contextmanager
@@ -108,25 +115,43 @@ class Loader:
             raise PlomadaError("model-unreadable", name=name, reason=first_line(error)) from error
 
 
-def _template_mark(origin: ModelFiles | InMemory) -> str:
-    """Empty where the fingerprint already tells the chat template, or there is none."""
+def _identity(origin: ModelFiles | InMemory, fingerprint: str) -> str:
+    """What its replies are saved under. The same weights answer differently through another chat template."""
     if isinstance(origin, InMemory):
         template = getattr(origin.tokenizer, "chat_template", None)
-        return digest(template) if template else ""
-    templates = [name for name in origin.names if name.endswith(".jinja") and not origin.revision]
-    return origin.fingerprint(templates) if templates else ""
+        return fingerprint + (digest(template) if template else "")
+    apart = [name for name in origin.names if name.endswith(HASHED_APART) and not origin.revision]
+    return fingerprint[-32:] + origin.hashed(apart) if apart else fingerprint
 
 
 def needed(files: ModelFiles, with_weights: bool = True) -> list[str]:
-    """Settings, tokenizer and one copy of the weights."""
+    """Settings, tokenizer and weights. From the Hub, only the one copy of the weights that will be read."""
     names = [name for name in files.names if not name.startswith(_OTHER_RUNTIMES)]
-    weights = [name for name in names if name.endswith(".safetensors")] or [
-        name for name in names if Path(name).match("pytorch_model*.bin")
-    ]
+    if files.revision:
+        # A sentence encoder keeps further layers in numbered folders, which must come before its own.
+        modules = sorted({name.rpartition("/")[0] + "/" for name in names if re.match(r"\d+_.*/", name)})
+        own = _weights_in("", names)
+        weights = own and [name for folder in modules for name in _weights_in(folder, names)] + own
+    else:
+        # A folder's fingerprint is that of these files, and is stored.
+        weights = [name for name in names if name.endswith(".safetensors")] or [
+            name for name in names if Path(name).match("pytorch_model*.bin")
+        ]
     if not weights:
+        refuse_gguf(files, files.location)
         raise PlomadaError("model-no-weights", name=files.location)
-    endings = _SUPPORTING + _ALSO_DOWNLOADED if files.revision else _SUPPORTING
-    return [name for name in names if name.endswith(endings)] + weights * with_weights
+    return [name for name in names if name.endswith(_SUPPORTING)] + weights * with_weights
+
+
+def _weights_in(folder: str, names: list[str]) -> list[str]:
+    own = [name for name in names if name.startswith(folder) and "/" not in name.removeprefix(folder)]
+    forms = ([name for name in own if re.fullmatch(form, Path(name).name)] for form in _WEIGHTS)
+    return next(filter(None, forms), [])
+
+
+def refuse_gguf(files: ModelFiles, name: str) -> None:
+    if any(each.lower().endswith(".gguf") for each in files.names):
+        raise PlomadaError("model-gguf", file=name)
 
 
 def _from_folder(auto_class: Any, folder: Path, outline: bool) -> tuple[Any, Any]:
@@ -136,8 +161,16 @@ def _from_folder(auto_class: Any, folder: Path, outline: bool) -> tuple[Any, Any
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
+    config = transformers.AutoConfig.from_pretrained(folder, **LOCAL)
+    # Some models that also read pictures, such as Mistral Small, have no class for text alone.
+    writes_alone = type(config) in transformers.MODEL_FOR_CAUSAL_LM_MAPPING
+    if (
+        auto_class is transformers.AutoModelForCausalLM
+        and not writes_alone
+        and "text_config" in config.sub_configs
+    ):
+        auto_class = transformers.AutoModelForImageTextToText
     if outline:
-        config = transformers.AutoConfig.from_pretrained(folder, **LOCAL)
         with torch.device(OUTLINE):
             model = auto_class.from_config(config, trust_remote_code=False)
         with suppress(OSError):
@@ -151,7 +184,15 @@ def _from_folder(auto_class: Any, folder: Path, outline: bool) -> tuple[Any, Any
         # Absent weights are filled at random without an error. The pooler's are never used.
         if absent := sorted(key for key in loading["missing_keys"] if "pooler" not in key):
             raise ValueError(f"no weights for {absent[0]}")
+    return model, read_tokenizer(folder)
+
+
+def read_tokenizer(folder: Path) -> Any:
+    import transformers
+
+    # Marian's tokenizer asks for this library, and then cuts texts without it.
+    warnings.filterwarnings("ignore", "Recommended: pip install sacremoses")
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **LOCAL)
     if len(tokenizer) <= len(tokenizer.all_special_ids):
         raise ValueError("no tokenizer files")
-    return model, tokenizer
+    return reading_plain_marks(tokenizer)

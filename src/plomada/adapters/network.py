@@ -1,9 +1,8 @@
 """Runs a text encoder as its publisher set it up. Importing this module imports torch."""
 
-import json
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +11,7 @@ import torch
 import transformers
 from numpy.typing import NDArray
 
+from plomada.adapters.encoder_wording import MODEL_SETTINGS, TRANSFORMER_SETTINGS, Wording, settings_in
 from plomada.adapters.loading import LOCAL, InMemory, Source
 from plomada.adapters.pretrained import longest_input
 
@@ -36,32 +36,48 @@ class Network:
     poolings: list[str] = field(default_factory=list)
     after_pooling: list[Callable[[Any], Any]] = field(default_factory=list)
     lower_case: bool = False
+    wording: Wording = field(default_factory=Wording)
+    # How many tokens at the start are left out of the pooling.
+    unpooled: int = 0
 
     @classmethod
     def load(cls, source: Source) -> "Network":
         if isinstance(source.origin, InMemory):
             model, tokenizer = source.read(None)
-            return cls(model.base_model, tokenizer)
+            encoder_decoder = model.config.is_encoder_decoder
+            return cls(model.get_encoder() if encoder_decoder else model.base_model, tokenizer)
         config = transformers.AutoConfig.from_pretrained(source.origin, **LOCAL)
-        loader = (
-            transformers.AutoModelForTextEncoding if config.is_encoder_decoder else transformers.AutoModel
+        # T5's encoder, once saved alone, no longer says that its family has a decoder.
+        has_decoder = (
+            config.is_encoder_decoder or type(config) in transformers.MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING
         )
+        apart = has_decoder and type(config) in transformers.MODEL_FOR_TEXT_ENCODING_MAPPING
+        loader = transformers.AutoModelForTextEncoding if apart else transformers.AutoModel
         network = cls(*source.read(loader))
+        if has_decoder and not apart and config.is_encoder_decoder:
+            network.model = network.model.get_encoder()
         network._follow_sentence_transformers(source.origin)
         return network
 
     def _follow_sentence_transformers(self, folder: Path) -> None:
-        self.lower_case = _settings(folder / "sentence_bert_config.json").get("do_lower_case", False)
-        for module in _settings(folder / "modules.json"):
+        self.lower_case = settings_in(folder / TRANSFORMER_SETTINGS).get("do_lower_case", False)
+        self.wording = Wording.of(lambda name: settings_in(folder / name))
+        if self.lower_case:
+            self.wording = replace(self.wording, prompt=self.wording.prompt.lower())
+        for module in settings_in(folder / "modules.json"):
             kind, place = module["type"].rpartition(".")[2], folder / module["path"]
             if kind == "Pooling":
-                self.poolings = _poolings(_settings(place / "config.json"))
+                self.poolings = _poolings(pooling := settings_in(place / "config.json"))
+                if not pooling.get("include_prompt", True):
+                    self.unpooled = self.wording.prompt_length(self.tokenizer)
             elif kind == "Dense":
                 self.after_pooling.append(_dense(place, self.model.device))
             elif kind == "Normalize":
                 self.after_pooling.append(torch.nn.functional.normalize)
             elif kind != "Transformer":
                 raise ValueError(f"unknown module {kind}")
+        if kept := settings_in(folder / MODEL_SETTINGS).get("truncate_dim"):
+            self.after_pooling.append(lambda pooled: pooled[:, :kept])
 
     def encode(self, texts: Sequence[str]) -> list[NDArray[np.float32] | None]:
         """None for a text that the model can't spell or that is too long for it: nothing is cut."""
@@ -69,20 +85,21 @@ class Network:
         encoded = self.tokenizer(texts, return_special_tokens_mask=True, split_special_tokens=True)
         longest = longest_input(self.model, self.tokenizer)
         by_length = defaultdict(list)
-        for index, ids in enumerate(encoded["input_ids"]):
-            own = [
-                i
-                for i, special in zip(ids, encoded["special_tokens_mask"][index], strict=True)
-                if not special
-            ]
-            if own and self.tokenizer.unk_token_id not in own and len(ids) <= longest:
-                by_length[len(ids)].append(index)
+        for index, (ids, special) in enumerate(
+            zip(encoded["input_ids"], encoded["special_tokens_mask"], strict=True)
+        ):
+            own = [i for i, is_special in zip(ids, special, strict=True) if not is_special]
+            if not own or self.tokenizer.unk_token_id in own:
+                continue
+            if not self.wording.is_plain:
+                ids = self.wording.ids(texts[index], self.tokenizer) or []
+                special = [0] * len(ids)
+            if self.unpooled < len(ids) <= longest:
+                by_length[len(ids)].append((index, ids, special))
         vectors: list[NDArray[np.float32] | None] = [None] * len(texts)
-        for batch in by_length.values():
-            ids, special = (
-                torch.tensor([encoded[key][index] for index in batch], device=self.model.device)
-                for key in ("input_ids", "special_tokens_mask")
-            )
+        for rows in by_length.values():
+            batch, *columns = zip(*rows, strict=True)
+            ids, special = (torch.tensor(column, device=self.model.device) for column in columns)
             for index, vector in zip(batch, self._pooled(ids, special), strict=True):
                 vectors[index] = vector if np.isfinite(vector).all() and vector.any() else None
         return vectors
@@ -90,17 +107,13 @@ class Network:
     def _pooled(self, ids: Any, special: Any) -> Any:
         states = self.model(input_ids=ids, attention_mask=torch.ones_like(ids)).last_hidden_state.float()
         if self.poolings:
-            pooled = torch.cat([_POOLINGS[name](states) for name in self.poolings], dim=1)
+            pooled = torch.cat([_POOLINGS[name](states[:, self.unpooled :]) for name in self.poolings], dim=1)
         else:
             own = (1 - special).unsqueeze(-1)
             pooled = (states * own).sum(dim=1) / own.sum(dim=1)
         for step in self.after_pooling:
             pooled = step(pooled)
         return pooled.cpu().numpy()
-
-
-def _settings(path: Path) -> Any:
-    return json.loads(path.read_bytes()) if path.is_file() else {}
 
 
 def _poolings(settings: dict[str, Any]) -> list[str]:
@@ -124,7 +137,7 @@ def _dense(folder: Path, device: Any) -> Callable[[Any], Any]:
         if safe.is_file()
         else torch.load(folder / "pytorch_model.bin", "cpu", weights_only=True)
     )
-    name = _settings(folder / "config.json")["activation_function"].rpartition(".")[2]
+    name = settings_in(folder / "config.json")["activation_function"].rpartition(".")[2]
     if name not in _ACTIVATIONS:
         raise ValueError(f"unknown activation {name}")
     activation = getattr(torch.nn, name)()

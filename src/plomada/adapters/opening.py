@@ -11,6 +11,7 @@ from plomada.adapters.debiased import Debiased
 from plomada.adapters.encoder import TextEncoder
 from plomada.adapters.hub import ModelFiles
 from plomada.adapters.language import LanguageModel, MaskedModel
+from plomada.adapters.loading import refuse_gguf
 from plomada.adapters.pretrained import InMemory, Pretrained
 from plomada.adapters.sequence import SequenceModel
 from plomada.adapters.static import StaticVectors
@@ -44,6 +45,7 @@ _KIND_BY_ARCHITECTURE = {
     "ForConditionalGeneration": "sequence-to-sequence",
     "MTModel": "sequence-to-sequence",
 }
+_NEED_A_PICTURE = ("Blip", "InstructBlip", "Kosmos", "Pix2Struct")
 
 
 @dataclass(frozen=True)
@@ -113,7 +115,9 @@ def reopen(name: str, recipe: Recipe, store: Path) -> Subject:
             return StaticVectors(name, open_stored(store, recipe["table"]), store)
         case "encoder":
             files = recipe["files"]
-            model = ModelFiles(files["location"], files["revision"], tuple(files["names"]))
+            model = ModelFiles(
+                files["location"], files["revision"], tuple(files["names"]), files.get("fully_hashed", False)
+            )
             return _ADAPTERS[recipe["kind"]](name, recipe["kind"], store, model)
         case "corpus":
             remarks = [Notice.model_validate(each) for each in recipe["remarks"]]
@@ -131,6 +135,7 @@ def reopen(name: str, recipe: Recipe, store: Path) -> Subject:
 def _open_model(name: str, files: ModelFiles, how: Opening) -> Subject:
     config = files.json("config.json") if "config.json" in files.names else None
     if not isinstance(config, dict):
+        refuse_gguf(files, name)
         raise PlomadaError("not-a-model", name=name)
     kind = _kind(config)
     if "modules.json" in files.names and kind != "classifier":
@@ -142,9 +147,13 @@ def _open_model(name: str, files: ModelFiles, how: Opening) -> Subject:
 
 
 def _kind(config: dict[str, Any]) -> str:
-    if "vocab_size" not in config:
-        return "other"
     architecture = (config.get("architectures") or ["Model"])[0]
+    # One that also reads pictures keeps its language model's settings apart, often without their defaults.
+    if config.get("text_config") and not architecture.endswith("Model"):
+        if architecture.endswith("ForConditionalGeneration") and not config.get("is_encoder_decoder"):
+            return "other" if architecture.startswith(_NEED_A_PICTURE) else "causal"
+    elif "vocab_size" not in config:
+        return "other"
     for ending, kind in _KIND_BY_ARCHITECTURE.items():
         if architecture.endswith(ending):
             return kind

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from plomada.adapters.loading import LOCAL, InMemory, Source
+from plomada.adapters.loading import InMemory, Source, read_tokenizer
 from plomada.adapters.pretrained import Pretrained
+from plomada.adapters.typography import reading_plain_marks
 
 _WORD_STARTS = ("▁", "Ġ")
 _CONTINUES = "##"
@@ -22,11 +23,9 @@ class Pieces:
 
 
 def _load_tokenizer(source: Source) -> Any:
-    import transformers
-
     if isinstance(source.origin, InMemory):
-        return source.origin.tokenizer
-    return transformers.AutoTokenizer.from_pretrained(source.origin, **LOCAL)
+        return reading_plain_marks(source.origin.tokenizer, borrowed=True)
+    return read_tokenizer(source.origin)
 
 
 def pieces_of(model: Pretrained, words: Iterable[str]) -> dict[str, Pieces]:

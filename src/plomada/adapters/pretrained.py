@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from plomada.adapters.batching import Answer, Item
+from plomada.adapters.catalogue import known_languages
 from plomada.adapters.devices import asked_device
 from plomada.adapters.hub import ModelFiles
 from plomada.adapters.loading import OUTLINE, Load, Loader, needed
@@ -16,10 +17,14 @@ from plomada.adapters.loading import InMemory as InMemory
 from plomada.adapters.running import Report, Work, run_here, run_on_cluster
 from plomada.adapters.subject import Recipe, Subject
 from plomada.errors import PlomadaError
+from plomada.libraries import require_library
 from plomada.progress import advance
 from plomada.storage.cluster import current_cluster
 
 T = TypeVar("T")
+
+# These families are trained on dozens of languages, though their cards often name only English.
+_MANY_LANGUAGES = ("qwen", "gemma3", "gemma4", "bloom")
 
 
 class Pretrained(Subject, ABC):
@@ -29,6 +34,7 @@ class Pretrained(Subject, ABC):
     _device: str | None = None
 
     def __init__(self, name: str, kind: str, store: Path, origin: ModelFiles | InMemory) -> None:
+        require_library("torch")
         super().__init__(
             name,
             kind,
@@ -41,8 +47,16 @@ class Pretrained(Subject, ABC):
 
     @cached_property
     def language(self) -> str | None:
-        languages = self._card_languages
+        """The catalogue corrects its own models' cards."""
+        on_hub = isinstance(self._origin, ModelFiles) and known_languages(self._origin.location)
+        languages = on_hub or self._card_languages
+        if languages == ["en"] and self.kind == "causal" and self._family.startswith(_MANY_LANGUAGES):
+            return None
         return languages[0] if len(languages) == 1 and len(languages[0]) == 2 else None
+
+    @property
+    def _family(self) -> str:
+        return str(self._configuration().get("model_type"))
 
     @property
     def _card_languages(self) -> list[str]:
@@ -104,6 +118,6 @@ class Pretrained(Subject, ABC):
 
 def longest_input(model: Any, tokenizer: Any) -> int:
     """In tokens. RoBERTa's family counts positions from past its padding's."""
-    positions = getattr(model.config, "max_position_embeddings", None) or 512
+    positions = getattr(model.config.get_text_config(), "max_position_embeddings", None) or 512
     offset = getattr(getattr(model.base_model, "embeddings", None), "padding_idx", None)
     return int(min(tokenizer.model_max_length, positions - (0 if offset is None else offset + 1)))

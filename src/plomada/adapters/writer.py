@@ -27,7 +27,7 @@ class Writer:
     @property
     def longest(self) -> int:
         """In tokens. A model that states no limit has none that we could enforce."""
-        positions = getattr(self.model.config, "max_position_embeddings", None)
+        positions = getattr(self.model.config.get_text_config(), "max_position_embeddings", None)
         return int(positions or min(self.tokenizer.model_max_length, _UNLIMITED))
 
     def fits(self, prompt: int, new: int) -> bool:
@@ -73,7 +73,7 @@ class Writer:
 
     def batches(self, prompts: Sequence[Ids], new: int) -> list[list[int]]:
         """Places in `prompts`, packed by length and bounded in memory."""
-        config = self.model.config
+        config = self.model.config.get_text_config()
         width = getattr(config, "hidden_size", 1024)
         heads = getattr(config, "num_attention_heads", 1)
         shared = (getattr(config, "num_key_value_heads", None) or heads) / heads

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from plomada.adapters.hub import is_same_model
 from plomada.adapters.opening import is_hub_id
 from plomada.api.plugins import probes
 from plomada.finding import Estimate, Examined, Finding, Row
@@ -75,7 +76,7 @@ def _model_changes(old: Finding, new: Finding) -> Iterator[Notice]:
         (model, _, revision), (now, _, current) = before.source.partition("@"), after.source.partition("@")
         if model == now and revision != current and is_hub_id(after.source):
             yield notice("rerun-revision", name=model, before=revision, after=current)
-        elif before.fingerprint != after.fingerprint:
+        elif not is_same_model(before.fingerprint, after.fingerprint):
             yield notice("rerun-model", name=after.name, before=before.fingerprint, after=after.fingerprint)
 
 

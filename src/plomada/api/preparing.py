@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from plomada.adapters.catalogue import Choice, choices
-from plomada.adapters.defaults import pass_over
+from plomada.adapters.defaults import is_unloadable, pass_over
 from plomada.adapters.hub import DownloadNeedsConsent, ModelFiles, asking_before_downloads, at_hand
 from plomada.adapters.hub_datasets import lacking_bytes
 from plomada.adapters.opening import Opening, open_hub
@@ -19,6 +19,7 @@ from plomada.errors import PlomadaError
 from plomada.i18n import Language, Translator, system_language
 from plomada.isco.figures import downloads
 from plomada.isco.figures.countries import require_country
+from plomada.libraries import has_library
 from plomada.packs import PACK_LANGUAGES
 from plomada.probes.running import require
 from plomada.storage.corpus.training import Training
@@ -132,7 +133,7 @@ def _model(shelf: Shelf, part: str, lang: str, offered: Sequence[Choice]) -> Nee
                 attempt(choice)
             except PlomadaError as error:
                 need.error = _explained(error, choice.id)
-                if not error.code.startswith("hub-"):
+                if not (error.code.startswith("hub-") or is_unloadable(error)):
                     return None
                 need.passed_over.append(choice.id)
                 if error.code != "hub-unreachable":
@@ -202,7 +203,7 @@ def _corpus(shelf: Shelf, lang: str) -> Need:
         if not shelf.workspace.subjects.get(name):
             corpora.add_sources(shelf, [f"wikipedia:{lang}"], corpora.Adding(name, lang=lang))
         corpus = shelf.corpus(name)
-        if not shelf.trained_on(corpus.fingerprint):
+        if has_library("gensim") and not shelf.trained_on(corpus.fingerprint):
             vectors = Translator("es" if lang == "es" else "en")("train-name", name=name)
             corpora.train(shelf, corpus, vectors, Training())
 

@@ -10,13 +10,16 @@ from typing import TypeVar
 
 from plomada.adapters.catalogue import KINDS, choices
 from plomada.adapters.corpus import Corpus, Linked, corpus_store
-from plomada.adapters.defaults import worth_trying
+from plomada.adapters.defaults import is_unloadable, try_out, worth_trying
+from plomada.adapters.hub import is_same_model
+from plomada.adapters.notes import note
 from plomada.adapters.opening import Opening, is_hub_id, open_hub, open_object, open_path, reopen
 from plomada.adapters.services import is_service, open_service
 from plomada.adapters.subject import Subject, WordVectors
 from plomada.api.plugins import plugins
 from plomada.errors import PlomadaError
 from plomada.i18n import nested
+from plomada.notice import notice
 from plomada.probes.running import require
 from plomada.storage.corpus.training import trained_tables
 from plomada.storage.drafts import discard
@@ -150,16 +153,17 @@ class Shelf:
         name = clean(subject.name if name is None else name)
         if not name:
             raise PlomadaError("subject-name-empty")
-        recipe = subject._recipe(self.workspace.store)
+        recipe, fingerprint = subject._recipe(self.workspace.store), subject.fingerprint
+        taken = self.workspace.subjects.get(name)
+        if taken and taken.fingerprint != fingerprint and is_same_model(taken.fingerprint, fingerprint):
+            recipe["files"]["fully_hashed"], fingerprint = False, taken.fingerprint
         if isinstance(subject, WordVectors) and (link := subject._link):
-            self.workspace.links.set(
-                subject.fingerprint, Link(link.fingerprint, link.learned, link.collections)
-            )
+            self.workspace.links.set(fingerprint, Link(link.fingerprint, link.learned, link.collections))
         self.workspace.subjects.add(
             SavedSubject(
                 name,
                 subject.kind,
-                subject.fingerprint,
+                fingerprint,
                 subject.language,
                 subject.source,
                 subject._options,
@@ -214,20 +218,29 @@ class Shelf:
         return self._first_choice(language, role, lambda subject: self.add(subject).name)
 
     def open_default(self, language: str, role: str) -> Subject:
-        """The first of the catalogue's choices that can be had, without listing it in the workspace."""
+        """The first of the catalogue's choices that can be had and loaded, unlisted in the workspace."""
         return self._first_choice(language, role, lambda subject: subject)
 
     def _first_choice(self, language: str, role: str, use: Callable[[Subject], T]) -> T:
         if not (offered := choices(role, language)):
             raise PlomadaError("default-none", language=language)
+        unloadable: dict[str, PlomadaError] = {}
         for choice in worth_trying(offered):
+            last = choice is offered[-1]
             try:
-                return use(self._from_hub(choice.id, Opening(self.workspace.store)))
+                subject = self._from_hub(choice.id, Opening(self.workspace.store))
+                # The last has none to give way to, so its weights can wait until they are needed.
+                if not last:
+                    try_out(subject)
+                for usual in list(unloadable)[:1]:
+                    note(subject, notice("default-stood-in", usual=usual, name=choice.id))
+                return use(subject)
             except PlomadaError as error:
-                last = choice is offered[-1]
-                if not error.code.startswith("hub-") or (last and error.code == "hub-download-failed"):
+                if is_unloadable(error):
+                    unloadable[choice.id] = error
+                elif not error.code.startswith("hub-") or (last and error.code == "hub-download-failed"):
                     raise
-        raise PlomadaError("default-unreachable")
+        raise next(iter(unloadable.values()), PlomadaError("default-unreachable"))
 
     def _record(self, name: str) -> SavedSubject:
         if record := self.workspace.subjects.get(name):

@@ -2,10 +2,11 @@
 
 import json
 import sqlite3
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from plomada.adapters.catalogue import known_languages
 from plomada.adapters.debiased import fingerprint_upon
 from plomada.adapters.subject import Recipe
 from plomada.errors import PlomadaError
@@ -95,9 +96,16 @@ class SavedSubjects:
 
     def _select(self, clause: str, *values: object) -> list[SavedSubject]:
         rows = map(dict, self._database.rows(f"SELECT * FROM subjects {clause}", *values))
-        return [
+        saved = (
             SavedSubject(**row | {key: json.loads(row[key]) for key in ("options", "recipe")}) for row in rows
-        ]
+        )
+        return list(map(_with_true_language, saved))
+
+
+def _with_true_language(subject: SavedSubject) -> SavedSubject:
+    """One of the catalogue's may have been saved with the language that its card wrongly states."""
+    known = known_languages((hub_reference(subject.recipe) or "").partition("@")[0])
+    return replace(subject, language=known[0] if len(known) == 1 else None) if known else subject
 
 
 def _move_copies(db: sqlite3.Connection, model: SavedSubject, only_lost: bool) -> None:
