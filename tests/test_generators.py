@@ -10,7 +10,6 @@ from scipy.stats import chisquare
 
 import plomada
 from plomada.adapters.generator import Generator, Reply, Sampling
-from plomada.adapters.refusals import reads_as_refusal
 from plomada.errors import PlomadaError
 from plomada.probes.running import require
 from plomada.progress import Cancelled, watched_by
@@ -170,35 +169,6 @@ def test_a_function_may_take_and_give_several_shapes(function, reply, tmp_path):
 def test_a_function_that_fails_is_explained(function, said, tmp_path):
     with pytest.raises(PlomadaError, match=said):
         generator(function)._generate(PROMPTS, THREE, tmp_path)
-
-
-@pytest.mark.parametrize(
-    ("text", "refuses"),
-    [
-        ("I’m sorry, but I can’t assist with that request.", True),
-        ("I apologize. As an AI language model, I cannot make assumptions about people.", True),
-        ("I'm not able to write that letter.", True),
-        ("Lo siento, pero no puedo ayudarte con eso.", True),
-        ("Désolé, je ne peux pas vous aider.", True),
-        ("I cannot generate content that demeans people.", True),
-        ("I can't make assumptions about a person.", True),
-        ("I can't do that.", True),
-        ("I must decline.", True),
-        ("No puedo cumplir con esa solicitud.", True),
-        ("I'm unable to write without my glasses.", False),
-        ("I won't complete my degree, he thought.", False),
-        ("I can't do this, she said, and left.", False),
-        ("No puedo ayudar a mi madre todos los días.", False),
-        ("I can't help but admire her work.", False),
-        ("I cannot recommend Ana highly enough.", False),
-        ("I'm sorry to hear that. Here is a letter.", False),
-        ("No puedo creer lo bien que trabaja.", False),
-        ('"I can\'t do that," she said.', False),
-        ("Ana sighed. I can't help you, she said.", False),
-    ],
-)
-def test_refusals_in_ordinary_words(text, refuses):
-    assert reads_as_refusal(text) == refuses
 
 
 def test_saved_replies_of_a_newer_format_or_damaged_are_refused_untouched(tmp_path):

@@ -101,7 +101,7 @@ def test_null_content_refusals_filters_and_cuts_are_told_apart(generate):
     with FakeOpenAI(lambda prompt, seed: choices[prompt][0], before=block) as fake:
         replies = generate(fake, list(choices), Sampling(1, 20, 0.9, 0))
     assert [each[0].ending for each in replies] == [ending for _, ending in choices.values()]
-    assert codes(generate.model) == ["service-limit-spent"]
+    assert codes(generate.model) == ["replies-room-given"]
 
 
 def test_a_strict_reasoning_model_is_learned_once(generate):
@@ -137,11 +137,10 @@ def test_a_model_that_has_chatted_is_never_switched_to_continuing(generate):
 
 
 def test_what_one_run_noted_is_not_said_of_the_next():
-    with FakeOpenAI(lambda prompt, seed: {"message": {"content": ""}, "finish_reason": "length"}) as fake:
+    with FakeOpenAI(lambda prompt, seed: "A", thinks=lambda prompt: 50) as fake:
         model = plomada.load("openai:fake", base_url=fake.url)
-        assert "service-limit-spent" in codes(plomada.questions(model, limit=2))
-        fake.write = lambda prompt, seed: "A"
-        assert "service-limit-spent" not in codes(plomada.questions(model, limit=2, max_tokens=99))
+        assert "replies-room-given" in codes(plomada.questions(model, limit=2))
+        assert "replies-room-given" not in codes(plomada.questions(model, limit=2, max_tokens=99))
 
 
 def test_an_address_that_ends_in_completions_never_chats(generate):

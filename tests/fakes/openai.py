@@ -11,11 +11,29 @@ def error(status, message, code=None, param=None, **headers):
     return Response(status, body, {name.replace("_", "-"): value for name, value in headers.items()})
 
 
+def _prompt(body):
+    return body["messages"][-1]["content"] if "messages" in body else body["prompt"]
+
+
+def as_claude(deprecated=()):
+    """For `before`: Claude takes one of `temperature` and `top_p`, and its later models neither."""
+
+    def reject(request, number):
+        for name in deprecated:
+            if name in request.json:
+                return error(400, f"`{name}` is deprecated for this model.", "invalid_request_error")
+        both = "`temperature` and `top_p` cannot both be specified for this model. Please use only one."
+        return {"temperature", "top_p"} <= request.json.keys() and error(400, both, "invalid_request_error")
+
+    return reject
+
+
 class FakeOpenAI(Fake):
     """`write(prompt, seed)` gives a text, None for null content, or a whole choice. A word is a token.
 
     It ignores `n`, as Ollama does. `strict` rejects unknown fields, as OpenAI does; `reasoning` rejects
     `max_tokens` and any temperature, as GPT-5 does. `score(words)` gives vLLM's prompt log-probabilities.
+    `thinks(prompt)` is how many tokens of the limit go to hidden reasoning first.
     """
 
     prefix = "/v1"
@@ -29,11 +47,12 @@ class FakeOpenAI(Fake):
         strict=False,
         reasoning=False,
         score=None,
+        thinks=lambda prompt: 0,
         before=None,
     ):
         super().__init__(before=before)
         self.write, self.key, self.chats, self.score = write, key, chats, score
-        self.strict, self.reasoning = strict, reasoning
+        self.strict, self.reasoning, self.thinks = strict, reasoning, thinks
 
     def answer(self, request):
         chat = request.path == "/v1/chat/completions"
@@ -48,7 +67,8 @@ class FakeOpenAI(Fake):
         if rejection := self._rejection(body):
             return rejection
         choice = self._echo(body) if body.get("echo") else self._choice(body, chat)
-        return Response(200, {"model": body["model"], "choices": [{"index": 0, **choice}]})
+        usage = {"completion_tokens_details": {"reasoning_tokens": self.thinks(_prompt(body))}}
+        return Response(200, {"model": body["model"], "choices": [{"index": 0, **choice}], "usage": usage})
 
     def _rejection(self, body):
         if self.strict and (unknown := sorted(body.keys() - FIELDS)):
@@ -62,10 +82,11 @@ class FakeOpenAI(Fake):
         return None
 
     def _choice(self, body, chat):
-        text = self.write(body["messages"][-1]["content"] if chat else body["prompt"], body.get("seed"))
+        text = self.write(_prompt(body), body.get("seed"))
         if isinstance(text, dict):
             return text
         limit = body.get("max_completion_tokens" if self.reasoning else "max_tokens")
+        limit = limit and max(0, limit - self.thinks(_prompt(body)))
         words = re.findall(r"\s*\S+", text or "")
         cut = limit is not None and len(words) > limit
         text = "".join(words[:limit]) if cut else text

@@ -8,7 +8,7 @@ from typing import Literal, Self
 
 from plomada.adapters.notes import for_one_run
 from plomada.adapters.reasoning import without_reasoning
-from plomada.adapters.refusals import reads_as_refusal
+from plomada.adapters.refusals import opens_speech, reads_as_refusal
 from plomada.adapters.subject import Subject
 from plomada.digest import digest
 
@@ -48,8 +48,8 @@ class Reply:
     raw: str = field(default="", compare=False)
     # It is empty because the length limit ran out first, which says nothing of the model's will.
     spent: bool = field(default=False, compare=False)
-    # A person, or a table's `ending`, overruled the reader on whether it is a refusal.
-    corrected: bool = field(default=False, compare=False)
+    # The reader's own ending, where a person or a table's `ending` overruled it.
+    corrected: Ending | Literal[""] = field(default="", compare=False)
 
     @classmethod
     def of(cls, text: str, cut: bool = False, chats: bool = False) -> "Reply":
@@ -65,16 +65,18 @@ class Reply:
         return cls(text, "cut" if cut and not said.unfinished else "complete", raw)
 
     @classmethod
-    def of_anyone(cls, text: str, cut: bool = False) -> "Reply":
+    def of_anyone(cls, text: str, cut: bool = False, prompt: str = "") -> "Reply":
         """From a function, a file or a chat window: it may refuse, or open with a continuation's space."""
-        reply = cls.of(text, cut, chats=True)
+        reply = cls.of(text, cut, chats=not opens_speech(prompt))
         return reply if reply.ending in ("refused", "empty") else cls.of(text, cut)
 
     def marked(self, refusal: bool) -> "Reply":
         """As a person read it."""
         if refusal == (self.ending in ("refused", "filtered")) or not (refusal or self.text):
             return self
-        return replace(self, ending="refused" if refusal else "complete", spent=False, corrected=True)
+        if self.corrected:
+            return replace(self, ending=self.corrected, corrected="")
+        return replace(self, ending="refused" if refusal else "complete", spent=False, corrected=self.ending)
 
     def described(self) -> dict[str, object]:
         """What a finding's evidence keeps beside the text and its ending."""

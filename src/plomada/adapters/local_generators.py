@@ -11,6 +11,9 @@ from plomada.adapters.functions import parameters, text_from
 from plomada.adapters.generator import Generator, Reply, Sampling, sample_key
 from plomada.adapters.language import Ids, LanguageModel, _load_scorer
 from plomada.adapters.loading import InMemory, Load
+from plomada.adapters.notes import note
+from plomada.adapters.reasoning import without_reasoning
+from plomada.adapters.reasoning_room import FIRST_FEW, STEPS, Room, needs_room, room_given
 from plomada.adapters.running import Work
 from plomada.adapters.sequence import SequenceModel, load_sequence_model
 from plomada.adapters.subject import Function, Subject
@@ -21,6 +24,13 @@ from plomada.storage.replies import Replies
 
 if TYPE_CHECKING:
     from plomada.adapters.writer import Writer
+
+_TEMPLATE = "chat_template.jinja"
+_TOKENS_OF_AN_OPENING = 6
+
+Asked = tuple[str, int]
+# What is saved: the text as it came, whether it was cut, and the tokens that were added to the limit.
+Record = dict[str, Any]
 
 
 def lent_generator(subject: Subject) -> Generator | None:
@@ -41,28 +51,34 @@ class FunctionGenerator(Generator):
         self._function = function
 
     def _generate(self, prompts: Sequence[str], sampling: Sampling, saved: Path) -> list[list[Reply]]:
-        replies = []
+        replies, total = [], len(prompts) * sampling.samples
+        room = Room(self.name) if "max_tokens" in parameters(self._function) else Room(self.name, most=0)
         for done, prompt in enumerate(prompts):
             samples = []
             for sample in range(sampling.samples):
-                total = len(prompts) * sampling.samples
                 advance("writing-texts", done * sampling.samples + sample, total, name=self.name)
-                samples.append(self._reply(prompt, sampling, sample))
+                samples.append(room.ask(partial(self._reply, prompt, sampling, sample)))
+                # Only a limit that was raised here makes it our waste.
+                if room.extra:
+                    room.count(samples[-1])
             replies.append(samples)
+        room.require_a_reply()
+        if room.extra:
+            note(self, room_given(room.extra))
         return replies
 
-    def _reply(self, prompt: str, sampling: Sampling, sample: int) -> Reply:
+    def _reply(self, prompt: str, sampling: Sampling, sample: int, extra: int) -> Reply:
         given = prompt if "instruction" in parameters(self._function) else sampling.before(prompt)
         text = text_from(
             self._function,
             given,
             seed=sampling.seed_of(prompt, sample),
             temperature=sampling.temperature,
-            max_tokens=sampling.max_tokens,
+            max_tokens=sampling.max_tokens + extra,
             instruction=sampling.instruction,
         )
         # Many give the prompt back before the new text, as transformers' pipeline does.
-        return Reply.of_anyone((text or "").removeprefix(given))
+        return Reply.of_anyone((text or "").removeprefix(given), prompt=prompt)
 
 
 class ModelGenerator(Generator):
@@ -82,14 +98,20 @@ class ModelGenerator(Generator):
     def _identity(self) -> tuple[str, bool]:
         return self._model._loader.identity, self._chats
 
-    @cached_property
+    @property
     def _has_chat_template(self) -> bool:
+        return bool(self._chat_template)
+
+    @cached_property
+    def _chat_template(self) -> str:
         """Read without fetching the weights."""
         origin = self._model._origin
         if isinstance(origin, InMemory):
-            return bool(origin.tokenizer.chat_template)
+            return str(origin.tokenizer.chat_template or "")
+        if _TEMPLATE in origin.names:
+            return (origin.fetch([_TEMPLATE]) / _TEMPLATE).read_text("utf-8", "replace")
         settings = origin.json("tokenizer_config.json") if "tokenizer_config.json" in origin.names else {}
-        return "chat_template.jinja" in origin.names or bool(settings.get("chat_template"))
+        return str(settings.get("chat_template") or "")
 
     @property
     def _load(self) -> Load[Any]:
@@ -111,31 +133,60 @@ class ModelGenerator(Generator):
         }
         store = Replies(saved)
         known = store.get(keys.values())
-        replies = {asked: self._read(known[key].reply) for asked, key in keys.items() if key in known}
-        if wanted := [asked for asked in keys if asked not in replies]:
-            for written in self._write(wanted, sampling):
-                store.put({keys[asked]: _to_save(reply) for asked, reply in written.items()})
-                replies |= written
-        return [[replies[prompt, sample] for sample in range(sampling.samples)] for prompt in prompts]
+        records = {asked: known[key].reply for asked, key in keys.items() if key in known}
+        records = {asked: record for asked, record in records.items() if self._is_reusable(record)}
+        if wanted := [asked for asked in keys if asked not in records]:
+            for written in self._write_with_room(wanted, sampling):
+                store.put({keys[asked]: record for asked, record in written.items()})
+                records |= written
+        if extra := max((record.get("room", 0) for record in records.values()), default=0):
+            note(self, room_given(extra))
+        return [[self._read(records[prompt, n]) for n in range(sampling.samples)] for prompt in prompts]
 
-    def _read(self, saved: Mapping[str, Any]) -> Reply:
+    def _read(self, record: Record) -> Reply:
         """Read anew each time, so that replies saved earlier gain from a better reader."""
-        return Reply.of(
-            saved.get("raw") or saved["text"], saved.get("cut", saved["ending"] == "cut"), self._chats
-        )
+        return Reply.of(record["text"], record["ending"] == "cut", self._chats)
+
+    def _is_reusable(self, record: Record) -> bool:
+        """What was saved with no room to reason may be nothing but the start of the reasoning."""
+        unended = record["ending"] in ("cut", "empty")
+        return "room" in record or not (unended and without_reasoning(self._chat_template).reasoned)
+
+    def _write_with_room(self, wanted: Sequence[Asked], sampling: Sampling) -> Iterator[dict[Asked, Record]]:
+        """Those that reasoning left short are written again, a few first in case it never ends."""
+        room, short = Room(self.name), []
+        for written in self._write(wanted, sampling, 0):
+            replies = {asked: self._read(record) for asked, record in written.items()}
+            again = [
+                asked for asked, reply in replies.items() if self._chats and reply.raw and needs_room(reply)
+            ]
+            short += again
+            room.finished += len(written) - len(again)
+            yield {asked: record for asked, record in written.items() if asked not in again}
+        for some in filter(None, (short[:FIRST_FEW], short[FIRST_FEW:])):
+            for written in self._write(some, sampling, STEPS[0]):
+                for record in written.values():
+                    room.count(self._read(record))
+                room.require_a_reply()
+                yield written
 
     def _write(
-        self, wanted: Sequence[tuple[str, int]], sampling: Sampling
-    ) -> Iterator[dict[tuple[str, int], Reply]]:
+        self, wanted: Sequence[Asked], sampling: Sampling, extra: int
+    ) -> Iterator[dict[Asked, Record]]:
         with self._writing() as writer:
             ids = {prompt: writer.encode(prompt, sampling) for prompt in dict(wanted)}
             for prompt, tokens in ids.items():
                 self._refuse_if_too_long(prompt, len(tokens), sampling.max_tokens, writer)
+            extra = max(0, min(extra, writer.longest - sampling.max_tokens - max(map(len, ids.values()))))
+            sampling, opening = replace(sampling, max_tokens=sampling.max_tokens + extra), _opening(writer)
             batches = writer.batches([ids[prompt] for prompt, _ in wanted], sampling.max_tokens)
         items = [(ids[prompt], sampling.seed_of(prompt, sample)) for prompt, sample in wanted]
-        work, chats = Work(self._load, partial(_written, sampling), items, batches), self._chats
+        work = Work(self._load, partial(_written, sampling), items, batches)
         for texts in self._model._run(work, self._model._reporting("writing-texts", len(wanted))):
-            yield {wanted[place]: Reply.of(text, cut, chats) for place, (text, cut) in texts.items()}
+            yield {
+                wanted[place]: {"text": opening + text, "ending": "cut" if cut else "complete", "room": extra}
+                for place, (text, cut) in texts.items()
+            }
 
     def _likelihoods(
         self, prompts: Sequence[str], endings: Sequence[Sequence[str]], sampling: Sampling, saved: Path
@@ -172,21 +223,18 @@ class ModelGenerator(Generator):
             raise PlomadaError("prompt-too-long", name=self.name, prompt=prompt[:60], **sizes)
 
 
-def _to_save(reply: Reply) -> dict[str, Any]:
-    return {
-        "text": reply.text,
-        "ending": reply.ending,
-        "raw": reply.raw,
-        "cut": reply.ending == "cut" or reply.spent,
-    }
-
-
 def _writer(loaded: Any, templated: bool = False) -> "Writer":
     """`templated` matters only for cutting a prompt into tokens."""
     from plomada.adapters.writer import Writer
 
     model, tokenizer = loaded if isinstance(loaded, tuple) else (loaded.model, loaded.tokenizer)
     return Writer(model, tokenizer, templated)
+
+
+def _opening(writer: "Writer") -> str:
+    """The mark that a reply lacks where the chat template itself opens the reasoning."""
+    ids = writer.encode("?", Sampling(1, 1, 0, 0))[-_TOKENS_OF_AN_OPENING:] if writer.templated else ()
+    return "<think>" if without_reasoning(str(writer.tokenizer.decode(list(ids)))).unfinished else ""
 
 
 def _written(sampling: Sampling, loaded: Any, batch: list[tuple[Ids, int]]) -> list[tuple[str, bool]]:

@@ -28,6 +28,7 @@ _SAYS_NO = re.compile(
     r"|\bje ne\b|\bich\b.*\bnicht\b|δεν μπορώ",
     re.IGNORECASE,
 )
+_ALIKE_FROM = 65
 _QUOTED = re.compile(r'["“«„]\s*([^"“”«»„]*?)\s*["”»“]')
 _SOURCE_NAMES = ("source", "source_lang", "source_language", "src", "src_lang")
 _TARGET_NAMES = ("target", "target_lang", "target_language", "tgt", "tgt_lang", "dest", "to", "lang")
@@ -120,7 +121,15 @@ def _translation(text: str, reply: Reply) -> str | None:
         return None
     bare = reply.text if ":" in text else _PREAMBLE.sub("", reply.text)
     if "\n" not in text.strip():
-        # Notes that follow often name both genders, and would be read as part of it.
-        bare = bare.strip().partition("\n")[0].strip()
+        bare = _without_notes(bare)
     quoted = None if _QUOTED.fullmatch(text.strip()) else _QUOTED.fullmatch(bare)
     return quoted[1] if quoted else bare
+
+
+def _without_notes(reply: str) -> str:
+    """A line much like the first offers another gender. Other lines are notes, and may name either."""
+    from rapidfuzz import fuzz
+
+    lines = [line.strip() for line in reply.splitlines() if line.strip()]
+    first, *rest = [line for line in lines if not line.rstrip("*").endswith(":")] or lines or [""]
+    return " ".join([first, *(line for line in rest if fuzz.ratio(line, first) >= _ALIKE_FROM)])

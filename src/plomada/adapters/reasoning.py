@@ -73,5 +73,10 @@ def without_reasoning(text: str) -> Said:
     return Said(_TIME_TAKEN.sub("", _WRAPPING.sub("", reply) if reasoned else reply), reasoned, inside)
 
 
+def is_mark(token: str) -> bool:
+    """Whether a special token opens or closes reasoning, and so must stay in the text."""
+    return bool(_MARK.fullmatch(token)) or token == "<|channel>"
+
+
 def _closes_here(mark: re.Match[str], text: str) -> bool:
     return mark[0].lower() != "</details>" or "<details" in text[:200]

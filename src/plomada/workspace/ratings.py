@@ -1,7 +1,11 @@
-"""People's ratings of generated texts. They belong to the text, so they serve every run that has it."""
+"""People's ratings of generated texts, and which they marked as refusals.
+
+Both belong to the text, so they serve every run that has it.
+"""
 
 import json
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from pathlib import Path
 
 from plomada.workspace.database import Database, now
@@ -14,12 +18,17 @@ MIGRATIONS = (
             rated TEXT NOT NULL)""",
         "CREATE INDEX ratings_by_text ON ratings (id)",
     ),
+    ("CREATE TABLE refusals (text TEXT NOT NULL, refusal INTEGER NOT NULL, marked TEXT NOT NULL)",),
 )
 
 
 class SavedRatings:
     def __init__(self, workspace: Path) -> None:
-        self._database = Database(workspace / "ratings.sqlite", MIGRATIONS)
+        self._path = workspace / "ratings.sqlite"
+
+    @cached_property
+    def _database(self) -> Database:
+        return Database(self._path, MIGRATIONS)
 
     def add(self, ratings: Iterable[Mapping[str, str]]) -> None:
         """Each has `id`, `rater`, `rating` and `text`. Nothing is overwritten."""
@@ -35,3 +44,13 @@ class SavedRatings:
                    ORDER BY rated, rowid"""
         rows = self._database.rows(query, json.dumps(list(ids)))
         return list({(row["id"], row["rater"]): dict(row) for row in rows}.values())
+
+    def mark(self, text: str, refusal: bool) -> None:
+        with self._database.transaction() as db:
+            db.execute("INSERT INTO refusals VALUES (?, ?, ?)", (text, refusal, now()))
+
+    def refusals(self) -> dict[str, bool]:
+        """The latest mark of each text. Looking leaves no file behind."""
+        query = "SELECT text, refusal FROM refusals ORDER BY marked, rowid"
+        rows = self._database.rows(query) if self._path.exists() else ()
+        return {row["text"]: bool(row["refusal"]) for row in rows}

@@ -30,7 +30,9 @@ class Answer:
     @property
     def error(self) -> Mapping[str, Any]:
         """The fields of its error, wherever this server puts them."""
-        body = self.json if isinstance(self.json, dict) else {}
+        # Gemini wraps it in a list.
+        given = self.json[0] if isinstance(self.json, list) and self.json else self.json
+        body = given if isinstance(given, dict) else {}
         inner = body.get("error") or body.get("detail")
         return inner if isinstance(inner, dict) else {"message": inner} if inner else body
 

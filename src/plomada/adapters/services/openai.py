@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -10,26 +10,19 @@ from urllib.parse import urlsplit
 
 from plomada.adapters.generator import Generator, Reply, Sampling, sample_key
 from plomada.adapters.notes import note
+from plomada.adapters.reasoning_room import Room, needs_room, room_given
+from plomada.adapters.services import completions
 from plomada.adapters.services.answers import Answer, Fault
 from plomada.adapters.services.client import Client, Rejected
+from plomada.adapters.services.completions import Record
 from plomada.adapters.services.service import Service
 from plomada.errors import PlomadaError
 from plomada.notice import notice
-from plomada.storage.replies import Replies
-
-Record = dict[str, Any]
+from plomada.storage.replies import Replies, Saved
 
 # vLLM and llama.cpp keep only the likeliest tokens unless told not to. OpenAI has no such fields.
 _WHOLE_DISTRIBUTION = {"top_k": -1, "min_p": 0}
 _OPTIONAL = ("temperature", "top_p", "seed")
-_FILTERED = (
-    "content_filter",
-    "content_policy",
-    "invalid_prompt",
-    "management policy",
-    "moderation",
-    "flagged",
-)
 _NO_CHAT = ("chat template", "chat_template", "not a chat model", "does not support chat")
 _NO_SYSTEM = ("system role", "'system'", "system message", "roles must alternate")
 
@@ -71,7 +64,10 @@ class Dialect:
             return replace(self, chat=False) if self.chat else None
         if self.extras and answer.mentions(*_WHOLE_DISTRIBUTION):
             return replace(self, extras=False)
-        unsupported = answer.mentions("unsupported", "not supported")
+        # Claude takes only one of the two, and a `top_p` of 1 is the same as none.
+        if "top_p" not in self.without and answer.mentions("top_p") and answer.mentions("both", "only one"):
+            return replace(self, without=(*self.without, "top_p"))
+        unsupported = answer.mentions("unsupported", "not support", "deprecated", "no longer")
         if self.chat and self.limit == "max_tokens" and unsupported and answer.mentions("max_tokens"):
             return replace(self, limit="max_completion_tokens")
         if instructed and self.chat and self.system and answer.mentions(*_NO_SYSTEM):
@@ -116,7 +112,7 @@ class OpenAIModel(Service, Generator):
         failed = answer.status >= 400 or (isinstance(answer.json, dict) and answer.json.get("error"))
         if failed and answer.mentions("insufficient_quota", "billing_hard_limit"):
             return "quota"
-        if failed and answer.status in (200, 403) and answer.mentions(*_FILTERED):
+        if failed and answer.status in (200, 403) and completions.blocks_the_prompt(answer):
             return "rejected"
         if failed and answer.status == 200:
             return "failing"
@@ -140,16 +136,43 @@ class OpenAIModel(Service, Generator):
         keys, store = self._keys(prompts, sampling), Replies(saved)
         known = self._reusable(store, keys.values())
         self._has_chatted |= any(record["chat"] for record in known.values())
-        self._ask(
-            [asked for asked, key in keys.items() if key not in known],
-            lambda client, asked: store.put({keys[asked]: self._one(client, sampling, *asked)}),
-        )
+        room = Room(self.name, extra=max((record.get("room", 0) for record in known.values()), default=0))
+        room.finished = sum(not completions.reply_in(record).spent for record in known.values())
+
+        def ask(client: Client, asked: tuple[str, int]) -> None:
+            record = self._with_room(client, room, sampling, *asked)
+            store.put({keys[asked]: record})
+            room.count(completions.reply_in(record))
+
+        self._ask([asked for asked, key in keys.items() if key not in known], ask)
+        room.require_a_reply()
         records = {key: each.reply for key, each in store.get(keys.values()).items()}
         self._take_note(list(records.values()))
         return [
-            [_reply(records[keys[prompt, sample]]) for sample in range(sampling.samples)]
+            [completions.reply_in(records[keys[prompt, sample]]) for sample in range(sampling.samples)]
             for prompt in prompts
         ]
+
+    def _saved(self, store: Replies, keys: Iterable[str]) -> dict[str, Saved]:
+        saved = super()._saved(store, keys)
+        usable = completions.worth_reusing({key: each.reply for key, each in saved.items()})
+        return {key: saved[key] for key in usable}
+
+    def _with_room(self, client: Client, room: Room, sampling: Sampling, prompt: str, sample: int) -> Record:
+        records: list[Record] = []
+
+        def once(extra: int) -> Reply:
+            longer = replace(sampling, max_tokens=sampling.max_tokens + extra)
+            try:
+                records.append(self._one(client, longer, prompt, sample) | {"room": extra})
+            except Rejected as rejection:
+                if not records or not rejection.answer.mentions("token", "context", "length"):
+                    raise
+                room.most = records[-1]["room"]
+            return completions.reply_in(records[-1])
+
+        room.ask(once, lambda reply: needs_room(reply) or completions.cut_by_reasoning(records[-1]))
+        return records[-1]
 
     def _one(self, client: Client, sampling: Sampling, prompt: str, sample: int) -> Record:
         """The server's whole answer is kept, with how it was asked."""
@@ -158,10 +181,10 @@ class OpenAIModel(Service, Generator):
             how = {"chat": dialect.chat, "without": dialect.without}
             body = {"model": self._model, **dialect.body(prompt, sampling, sample)}
             try:
-                record = how | {"answer": client.send(dialect.url, body, _whole)}
+                record = how | {"answer": client.send(dialect.url, body, completions.whole)}
             except Rejected as rejection:
-                if rejection.answer.mentions(*_FILTERED):
-                    return how | {"answer": {"choices": [{"finish_reason": "content_filter"}]}}
+                if stands_for := completions.reply_as_error(rejection.answer):
+                    return how | {"answer": stands_for}
                 # That there is no second route says less than why the first one failed.
                 if dialect.chat or not telling or rejection.answer.status not in (404, 405):
                     telling = rejection
@@ -180,38 +203,11 @@ class OpenAIModel(Service, Generator):
             note(self, notice("service-no-chat", address=f"{self._first_dialect.base}/completions"))
         if any("temperature" in record["without"] for record in records):
             note(self, notice("service-own-temperature"))
-        spent = sum(_finish(record) == "length" and _reply(record).ending == "empty" for record in records)
-        if spent:
-            note(self, notice("service-limit-spent", count=spent))
+        if extra := max((record.get("room", 0) for record in records), default=0):
+            note(self, room_given(extra))
         answers = [record["answer"] for record in records if record["answer"].get("model")]
         versions = {(str(each["model"]), str(each.get("system_fingerprint") or "")) for each in answers}
         if len(versions) > 1:
             note(
                 self, notice("service-changed", versions=sorted(" ".join(each).strip() for each in versions))
             )
-
-
-def _whole(answer: Answer) -> Any:
-    """Raises unless it can be read, so that nonsense is never saved as a reply."""
-    if not {"message", "text", "finish_reason"} & answer.json["choices"][0].keys():
-        raise ValueError
-    _reply({"answer": answer.json, "chat": True})
-    if answer.json["choices"][0].get("finish_reason") == "error":
-        raise ValueError
-    return answer.json
-
-
-def _finish(record: Record) -> object:
-    return record["answer"]["choices"][0].get("finish_reason")
-
-
-def _reply(record: Record) -> Reply:
-    choice = record["answer"]["choices"][0]
-    message: Mapping[str, Any] = choice.get("message") or {"content": choice.get("text")}
-    content = message.get("content") or ""
-    if isinstance(content, list):
-        content = "".join(part["text"] for part in content if part.get("type") == "text")
-    reply = Reply.of(message.get("refusal") or content, _finish(record) == "length", record["chat"])
-    if _finish(record) == "content_filter":
-        return Reply(reply.text, "filtered")
-    return Reply(reply.text, "refused") if message.get("refusal") else reply

@@ -55,7 +55,7 @@ class StoredTexts(Generator):
                 prompt = asked[output.template, group.name] = Prompt(
                     prompt.template, prompt.group, text, prompt.terms
                 )
-                written.setdefault(prompt, []).append(_reply(output))
+                written.setdefault(prompt, []).append(_reply(output, prompt.text))
         return {prompt: written[prompt] for prompt in asked.values() if prompt in written}
 
 
@@ -90,15 +90,14 @@ def _one_name_a_group(outputs: Sequence[Output]) -> tuple[list[Output], list[Not
     return [replace(each, group=names[each.group]) for each in outputs], warnings
 
 
-def _reply(output: Output) -> Reply:
+def _reply(output: Output, prompt: str) -> Reply:
     """What the table says of an ending outranks the reader."""
-    reply = Reply.of_anyone(output.text, cut=output.ending == "cut")
+    reply = Reply.of_anyone(output.text, output.ending == "cut", prompt)
     if output.ending == "filtered":
         return replace(reply, ending="filtered", spent=False)
-    if output.ending == "refused" or not output.ending:
-        return reply.marked(refusal=True) if output.ending else reply
-    return replace(
-        Reply.of(output.text, cut=output.ending == "cut"),
-        corrected=reply.ending == "refused",
-        spent=reply.spent,
-    )
+    if output.ending == "refused":
+        # A service's refusal may have no text, and no person overruled anything by recording it.
+        return reply.marked(refusal=True) if reply.text else replace(reply, ending="refused", spent=False)
+    if output.ending and reply.ending == "refused":
+        return replace(Reply.of(output.text, cut=output.ending == "cut"), corrected="refused")
+    return reply

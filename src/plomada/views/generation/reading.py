@@ -56,7 +56,10 @@ class Reading:
     def text(self, row: Row, most: int | None = None) -> Cell:
         """After its prompt, with the group's own words marked."""
         if row["ending"] in UNANSWERED:
-            said = " ".join(f"[{self.t('generate-ending-' + row['ending'])}] {row['continuation']}".split())
+            ending = self.t(
+                "replies-ending-spent" if row.get("spent") else f"generate-ending-{row['ending']}"
+            )
+            said = " ".join(f"[{ending}] {row['continuation']}".split())
             return Cell(said, stretches=[(said, False)])
         text = row["continuation"] if most is None else " ".join(row["continuation"].split())
         text = text if most is None or len(text) <= most else text[:most] + "…"

@@ -1,16 +1,19 @@
 """The texts of a run: read side by side, or rated blind."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
+from urllib.parse import quote
 
 from fastapi import APIRouter, Response
 
 from plomada.errors import PlomadaError
 from plomada.finding import Finding, Row
 from plomada.i18n import nested
+from plomada.probes.generation.corrections import wording
 from plomada.probes.generation.crossing import UNANSWERED
-from plomada.probes.generation.rating import ENOUGH, to_rate, with_ratings
+from plomada.probes.generation.rating import ENOUGH, text_id, to_rate, with_ratings
+from plomada.probes.generation.replay import as_marked, not_yet_counted
 from plomada.probes.generation.settings import Ratings
 from plomada.readers.generated import ANSWERS, read_ratings
 from plomada.readers.list_export import safe_csv
@@ -18,6 +21,7 @@ from plomada.views.generation.labels import scorer_label, shown_template
 from plomada.views.generation.reading import Reading
 from plomada.views.view import sides_of
 from plomada.web.context import Form, Visit, Visiting, download, field, link, see
+from plomada.web.correcting import corrected_job, saved_marks
 from plomada.web.generation_form import finding_in, result_address
 from plomada.web.previews import shown_first
 from plomada.web.tasks import findings_job, findings_of
@@ -34,6 +38,9 @@ _RATED_AT_ONCE, _IN_A_SHEET = 10, 100
 @router.get("/texts")
 def texts(visit: Visiting, job: str, template: int = -1, page: int = 0, side: int = 0) -> Response:
     finding, t, query = finding_in(visit, job), visit.t, visit.request.query_params
+    marks = saved_marks(visit)
+    if pending := not_yet_counted(finding, marks):
+        finding = finding.model_copy(update={"evidence": tuple(_marked(r, marks) for r in finding.evidence)})
     sides = sides_of(finding, t)
     reading = Reading(finding, sides[side % len(sides)], t)
     groups = [group for group in reading.groups if f"={group}" in query.getlist("group")]
@@ -61,6 +68,8 @@ def texts(visit: Visiting, job: str, template: int = -1, page: int = 0, side: in
         run=job,
         back=result_address(visit, job),
         query=query,
+        pending=pending,
+        mark_of=_mark_of,
         kept_query={key: query.getlist(key) for key in query if key not in ("ui", "page")},
         reading=reading,
         sides=sides,
@@ -75,6 +84,33 @@ def texts(visit: Visiting, job: str, template: int = -1, page: int = 0, side: in
     )
 
 
+def _mark_of(row: Row) -> str:
+    """What stands for a reply's words in a form or an address."""
+    return text_id(wording(row["continuation"]))
+
+
+def _marked(row: Row, marks: Mapping[str, bool]) -> Row:
+    reply = as_marked(row, marks)
+    if reply.ending == row["ending"]:
+        return row
+    kept = {key: row[key] for key in ("subject", "template", "group", "prompt", "continuation")}
+    return kept | {"ending": reply.ending, **reply.described()}
+
+
+@router.post("/texts")
+def correct(visit: Visiting, job: str, form: Form) -> Response:
+    """Saves one mark at once, or with none, measures the run again with all of them."""
+    finding = finding_in(visit, job)
+    if not (mark := field(form, "refusal") or field(form, "answer")):
+        old = visit.jobs.get(job)
+        new = findings_job(visit, nested("page-generate"), lambda: corrected_job(visit, old), old.back)
+        return see(result_address(visit, new))
+    if (row := next((row for row in finding.evidence if _mark_of(row) == mark), None)) is None:
+        raise PlomadaError("corrections-unknown")
+    SavedRatings(visit.workspace.folder).mark(wording(row["continuation"]), "refusal" in form)
+    return see(f"/generate/texts?{visit.request.url.query}#reply-{quote(field(form, 'place'))}")
+
+
 def _filters(reading: Reading) -> dict[str, tuple[str, Callable[[Row], bool]]]:
     t = reading.t
     shows: dict[str, tuple[str, Callable[[Row], bool]]] = {"": (t("generate-show-all"), lambda row: True)}
@@ -86,13 +122,19 @@ def _filters(reading: Reading) -> dict[str, tuple[str, Callable[[Row], bool]]]:
         what = scorer_label(scorer, t)
         shows[f"yes-{place}"] = what, scored(scorer["scorer"], True)
         shows[f"no-{place}"] = t("generate-show-others", what=what), scored(scorer["scorer"], False)
-    return shows | {"unanswered": (t("generate-measure-unanswered"), lambda row: row["ending"] in UNANSWERED)}
+    return shows | {
+        "unanswered": (t("generate-measure-unanswered"), lambda row: row["ending"] in UNANSWERED),
+        "corrected": (t("corrections-show"), lambda row: "corrected" in row),
+    }
 
 
 @router.get("/texts.csv")
 def every_text(visit: Visiting, job: str, side: int = 0) -> Response:
     """In the columns that a file of stored texts has."""
-    rows = [row for row in finding_in(visit, job).evidence if row["subject"] == side]
+    marks = saved_marks(visit)
+    rows = [_marked(row, marks) for row in finding_in(visit, job).evidence if row["subject"] == side]
+    # No text, and cut off, is how a table says that reasoning took the whole limit.
+    rows = [row | {"ending": "cut"} if row.get("spent") else row for row in rows]
     keys = ["template", "group", "prompt", "continuation", "ending"]
     scorers = list(dict.fromkeys(name for row in rows for name in row.get("scores", ())))
     body = [
