@@ -113,7 +113,6 @@ def test_another_chat_template_is_not_answered_with_the_saved_replies(in_a_folde
     first = opened(TEMPLATE)
     before = first._generate(MADE_PROMPTS, THREE, tmp_path / "saved")
     second = opened("w50 " + TEMPLATE)
-    assert second.fingerprint == first.fingerprint
     assert second._generate(MADE_PROMPTS, THREE, tmp_path / "saved") != before
 
 

@@ -181,7 +181,7 @@ def test_a_function_that_takes_the_limit_is_given_room(tmp_path):
 def reasoner(ends):
     """A tiny model whose template opens the reasoning. If it `ends`, about one word in twenty closes it."""
     model, tokenizer = made("llama", TEMPLATE + " <think>")
-    tokenizer.add_tokens(["<think>", "</think>"])
+    tokenizer.add_tokens(["<think>", "</think>"], special_tokens=True)
     model.resize_token_embeddings(len(tokenizer), mean_resizing=False)
 
     def steer(module, given, logits):

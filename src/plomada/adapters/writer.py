@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import groupby
 from typing import Any
 
 from jinja2 import TemplateError
@@ -10,6 +12,7 @@ from jinja2 import TemplateError
 from plomada.adapters import decoding
 from plomada.adapters.generator import Sampling
 from plomada.adapters.language import Ids
+from plomada.adapters.reasoning import is_mark
 
 _ROWS_AT_ONCE = 160
 _PROMPT_TOKENS_AT_ONCE = 4096
@@ -129,8 +132,16 @@ class Writer:
     def _text(self, prompt: Ids, new: list[int]) -> str:
         """Some tokenizers drop the space that opens a text, so a continuation is read after its prompt."""
         before = [] if self.model.config.is_encoder_decoder else list(prompt[-8:])
-        start, whole, alone = (
-            str(self.tokenizer.decode(ids, skip_special_tokens=True, clean_up_tokenization_spaces=False))
-            for ids in (before, before + new, new)
-        )
+        start, whole, alone = map(self._decoded, (before, before + new, new))
         return whole.removeprefix(start) if whole.startswith(start) else alone
+
+    def _decoded(self, ids: list[int]) -> str:
+        """Without special tokens, but for those that mark reasoning."""
+        decode = partial(self.tokenizer.decode, skip_special_tokens=True, clean_up_tokenization_spaces=False)
+        runs = groupby(ids, key=self._marks.get)
+        return "".join(mark or decode(list(run)) for mark, run in runs)
+
+    @cached_property
+    def _marks(self) -> dict[int, str]:
+        added = self.tokenizer.added_tokens_decoder.items()
+        return {id: token.content for id, token in added if token.special and is_mark(token.content)}
