@@ -1,4 +1,5 @@
 import json
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -7,13 +8,20 @@ from hypothesis import settings
 
 import plomada
 from plomada.cli import main
+from plomada.libraries import has_library
 from tests.made_vectors import CAUSAL, MASKED, starter_vectors, write_vectors
 from tests.stand_in_hub import hub, point_at  # noqa: F401 (fixtures)
+from tests.without_gensim import WithoutGensim
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+def pytest_configure(config):
+    if sys.version_info >= (3, 14) and not has_library("gensim"):
+        config.pluginmanager.register(WithoutGensim())
 
 
 def pytest_make_parametrize_id(val, argname):

@@ -237,7 +237,14 @@ def _save_model(replica, folder):
     torch.manual_seed(0)
     model = model_class(model_class.config_class(vocab_size=size, **settings))
     model.save_pretrained(folder)
-    torch.save(model.state_dict(), folder / _BIN)
+    # As older versions saved them: without tied copies, and with the search's settings among the model's.
+    tied = ("lm_head.weight", "decoder.bias", "embed_positions.weight")
+    torch.save(
+        {key: each for key, each in model.state_dict().items() if not key.endswith(tied)}, folder / _BIN
+    )
+    if config.model_type == "marian":
+        search = {"num_beams": 4, "max_length": 512, "bad_words_ids": [[size - 1]]}
+        (folder / "config.json").write_text(json.dumps(model.config.to_diff_dict() | search))
 
 
 def _save_fast_tokenizer(replica, folder):

@@ -8,11 +8,12 @@ from pathlib import Path
 import msgpack
 import numpy as np
 import pytest
-from gensim.models import FastText, KeyedVectors, Word2Vec
-from gensim.models.fasttext import save_facebook_model
+from hypothesis import given
+from hypothesis import strategies as st
 
 from plomada.errors import PlomadaError
 from plomada.readers.vectors.spacy_keys import hash_strings
+from plomada.readers.vectors.subwords import Subwords
 from plomada.storage.vectors import (
     VectorTable,
     from_gensim,
@@ -28,11 +29,15 @@ SENTENCES = [["la", "médica", "vio", "al", "niño"], ["el", "piloto", "vio", "l
 
 @pytest.fixture(scope="module")
 def fasttext():
+    from gensim.models import FastText
+
     return FastText(SENTENCES, vector_size=8, min_count=1, bucket=97, workers=1, seed=1)
 
 
 @pytest.mark.parametrize("route", ["model", "vectors", "bin", "pickle"])
 def test_fasttext_guesses_as_gensim_does_from_the_stored_copy(route, fasttext, tmp_path):
+    from gensim.models.fasttext import save_facebook_model
+
     path, store = tmp_path / "model", tmp_path / "store"
     if route in ("model", "vectors"):
         table = from_gensim(fasttext if route == "model" else fasttext.wv)
@@ -49,7 +54,22 @@ def test_fasttext_guesses_as_gensim_does_from_the_stored_copy(route, fasttext, t
     assert table.guess("") is None
 
 
+@given(st.lists(st.text(max_size=9), max_size=4), st.integers(1, 4), st.integers(1, 6))
+def test_n_grams_are_hashed_as_gensim_hashes_them(words, shortest, longest):
+    from gensim.models.fasttext import ft_ngram_hashes
+
+    places, rows = Subwords(shortest, longest, np.zeros((9973, 1))).buckets(words)
+    expected = [
+        (place, row)
+        for place, word in enumerate(words)
+        for row in ft_ngram_hashes(word, shortest, longest, 9973)
+    ]
+    assert list(zip(places, rows, strict=True)) == expected
+
+
 def test_a_table_does_not_follow_later_changes_to_its_model():
+    from gensim.models import Word2Vec
+
     model = Word2Vec(SENTENCES, vector_size=8, min_count=1, workers=1)
     table, before = from_gensim(model), model.wv["niño"].copy()
     model.wv.vectors[:] = 7
@@ -92,6 +112,8 @@ def test_a_pickle_needs_trust_every_time(name, pack, inputs, tmp_path):
 
 
 def test_the_arrays_beside_a_pickle_are_part_of_it(tmp_path):
+    from gensim.models import KeyedVectors
+
     vectors = KeyedVectors(2)
     vectors.add_vectors(["a"], [[1, 2]])
     path, arrays, store = tmp_path / "a.kv", tmp_path / "a.kv.vectors.npy", tmp_path / "store"
@@ -105,6 +127,8 @@ def test_the_arrays_beside_a_pickle_are_part_of_it(tmp_path):
 
 @pytest.mark.parametrize("binary", [True, False])
 def test_gensim_reads_what_we_export(binary, tmp_path):
+    from gensim.models import KeyedVectors
+
     matrix = np.random.default_rng(0).normal(size=(4, 4)).astype(np.float32)
     table = VectorTable.from_arrays(["médica", "head nurse", "a b", "a_b"], matrix)
     warnings = write_word2vec(table, tmp_path / "out", binary)

@@ -44,18 +44,17 @@ class Network:
     def load(cls, source: Source) -> "Network":
         if isinstance(source.origin, InMemory):
             model, tokenizer = source.read(None)
-            encoder_decoder = model.config.is_encoder_decoder
-            return cls(model.get_encoder() if encoder_decoder else model.base_model, tokenizer)
-        config = transformers.AutoConfig.from_pretrained(source.origin, **LOCAL)
-        # T5's encoder, once saved alone, no longer says that its family has a decoder.
-        has_decoder = (
-            config.is_encoder_decoder or type(config) in transformers.MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING
+            return cls(_reading_part(model.base_model), tokenizer)
+        family = type(transformers.AutoConfig.from_pretrained(source.origin, **LOCAL))
+        # By its family, since T5's encoder, once saved alone, no longer says that it had a decoder.
+        apart = (
+            family in transformers.MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING
+            and family in transformers.MODEL_FOR_TEXT_ENCODING_MAPPING
         )
-        apart = has_decoder and type(config) in transformers.MODEL_FOR_TEXT_ENCODING_MAPPING
-        loader = transformers.AutoModelForTextEncoding if apart else transformers.AutoModel
-        network = cls(*source.read(loader))
-        if has_decoder and not apart and config.is_encoder_decoder:
-            network.model = network.model.get_encoder()
+        model, tokenizer = source.read(
+            transformers.AutoModelForTextEncoding if apart else transformers.AutoModel
+        )
+        network = cls(_reading_part(model), tokenizer)
         network._follow_sentence_transformers(source.origin)
         return network
 
@@ -114,6 +113,12 @@ class Network:
         for step in self.after_pooling:
             pooled = step(pooled)
         return pooled.cpu().numpy()
+
+
+def _reading_part(model: Any) -> Any:
+    """BART feeds its own decoder, and is run whole. Other decoders would need a text to write."""
+    has_decoder = model.config.is_encoder_decoder and model.config.model_type not in ("bart", "mbart")
+    return model.get_encoder() if has_decoder else model
 
 
 def _poolings(settings: dict[str, Any]) -> list[str]:
