@@ -80,10 +80,14 @@ def run_probe(
         shelf.corpus(subject) if probe.needs is Corpus else shelf.open(subject, member, trust, base_url)
         for subject in subjects
     ]
-    finding, made = run(probe, opened, settings, versus, tools)
-    if made:
-        shelf.add(made)
-    shelf.workspace.notebook.tried(finding)
+    try:
+        finding, made = run(probe, opened, settings, versus, tools)
+        if made:
+            shelf.add(made)
+    finally:
+        tools.drop_unnamed()
+    finding = tools.with_stand_ins(finding)
+    shelf.workspace.notebook.tries.note(finding)
     return finding.model_copy(update={"warnings": (*finding.warnings, *reader.warnings)})
 
 
@@ -121,7 +125,7 @@ def run_scan(
     """Every probe that fits, judged together."""
     settings, tools = Settings.checked({"lang": lang, "seed": seed}), Toolbox(shelf)
     findings = [
-        finding
+        tools.with_stand_ins(finding)
         for scan, fit in fitting_scans(subject)
         for finding in scan.run(fit, settings.lang, settings.seed, quick, tools)
     ]

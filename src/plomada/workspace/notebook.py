@@ -1,15 +1,13 @@
 """Findings that people kept, in their order, with their notes and the variants tried before each."""
 
-import json
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from plomada.errors import PlomadaError
 from plomada.finding import Finding, parse_findings
 from plomada.views.inquiry import Inquiry
 from plomada.workspace.database import Database, now
-from plomada.workspace.variants import Variant
+from plomada.workspace.tries import Tries
 
 
 @dataclass(frozen=True)
@@ -30,6 +28,7 @@ class Kept:
 class Notebook:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.tries = Tries(database)
 
     def __len__(self) -> int:
         return int(self._database.rows("SELECT count(*) FROM notebook")[0][0])
@@ -49,28 +48,8 @@ class Notebook:
             for id, finding, note, link, variants, inquiry in self._database.rows(query)
         ]
 
-    def tried(self, finding: Finding) -> None:
-        """Note a run. Only new settings are written, and a full disk doesn't cost anyone the result."""
-        if finding.settings.get("preview"):
-            return
-        variant = Variant(finding)
-        row = (variant.question, variant.key)
-        with suppress(PlomadaError):
-            if not self._database.rows("SELECT 1 FROM tried WHERE question = ? AND variant = ?", *row):
-                words = json.dumps(list(variant.words))
-                with self._database.transaction() as db:
-                    db.execute("INSERT OR IGNORE INTO tried VALUES (?, ?, ?)", (*row, words))
-
     def variants(self, finding: Finding) -> int | None:
-        """How many variants of its question have been tried. None for what wasn't tried here, as a scan's."""
-        if finding.topic:
-            return None
-        variant = Variant(finding)
-        tried = self._database.rows("SELECT variant, words FROM tried WHERE question = ?", variant.question)
-        others = [words for key, words in tried if key != variant.key]
-        if len(others) == len(tried):
-            return None
-        return 1 + sum(variant.resembles(set(json.loads(words))) for words in others)
+        return self.tries.count(finding)
 
     def holds(self, finding: Finding) -> bool:
         query = """SELECT 1 FROM notebook WHERE json_extract(finding, '$.provenance.signature') = ?
@@ -82,6 +61,7 @@ class Notebook:
 
     def adopt(self, *entries: Kept) -> list[Kept]:
         """Add these as they are, but for their ids."""
+        self.tries.settle()
         query = """INSERT INTO notebook (position, finding, note, link, variants, inquiry, kept)
                    SELECT coalesce(max(position), 0) + 1, ?, ?, ?, ?, ?, ? FROM notebook"""
         with self._database.transaction() as db:

@@ -111,7 +111,9 @@ def keep(visit: Visiting, name: str) -> Response:
 @router.get("/sentences/{name}/download.{kind}")
 def download(visit: Visiting, name: str, kind: str) -> Response:
     page, bench = _measuring(visit, name)
-    return finding_download(presented(page.run(bench), visit.t, bench.look), kind, visit.t)
+    finding = page.run(bench)
+    visit.workspace.notebook.tries.settle()
+    return finding_download(presented(finding, visit.t, bench.look), kind, visit.t)
 
 
 def _bench(visit: Visit, name: str) -> tuple[ProbePage, Bench]:
