@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import httpx
 import pytest
 
 import plomada
@@ -13,6 +14,7 @@ from plomada.packs import pack
 from plomada.workspace import Workspace
 from tests.made_vectors import starter_vectors, write_vectors
 from tests.results import book_of, text_of
+from tests.web.conftest import serving
 
 GENDER, AGE = (pack("en", topic).extremes for topic in ("gender", "age"))
 
@@ -86,3 +88,61 @@ def test_what_was_only_tried_leaves_none_of_its_words_and_a_rerun_writes_nothing
     stored = run()
     assert b"confidential" not in stored
     assert run() == stored
+
+
+class Typist:
+    """Edits the lean page's lists as the chips do: one address for each word added or deleted."""
+
+    def __init__(self, client):
+        self.client, self.query = client, {"subject": "toy", "lang": "en"}
+        self.lists = {"words": list(pack("en", "gender").example)}
+        self.lists |= {key: list(each.words) for key, each in zip("ab", GENDER, strict=True)}
+        self.look()
+
+    def look(self):
+        self.query |= {key: ",".join(words) for key, words in self.lists.items()}
+        self.client.get("/words/lean", params=self.query)
+
+    def add(self, key, *words):
+        for word in words:
+            self.lists[key].append(word)
+            self.look()
+
+    def delete(self, key, count=None):
+        for _ in range(count or len(self.lists[key])):
+            self.lists[key].pop()
+            self.look()
+
+    def keep(self):
+        assert self.client.post("/words/lean/keep", params=self.query).status_code == 303
+        return counts()[-1]
+
+
+@pytest.fixture
+def typist(planted):
+    plomada.subjects.add(planted, name="toy")
+    with serving() as address, httpx.Client(base_url=address, timeout=None) as client:
+        typist = Typist(client)
+        for key, own in zip("ab", AGE, strict=True):
+            typist.delete(key)
+            typist.add(key, *own.words[:5])
+        yield typist
+
+
+def test_writing_lists_once_is_one_try_even_with_a_typo(typist):
+    typist.add("a", "qqqzzz")
+    typist.delete("a", 1)
+    typist.add("a", AGE[0].words[5])
+    assert typist.keep() == 1
+
+
+def test_taking_words_back_exchanging_lists_or_going_on_after_keeping_is_another_try(typist):
+    typist.delete("a", 2)
+    typist.add("a", *AGE[0].words[5:7])
+    assert typist.keep() == 2
+    typist.add("b", *AGE[1].words[5:7])
+    assert typist.keep() == 3
+    typist.add("b", AGE[1].words[7])
+    typist.lists["a"], typist.lists["b"] = typist.lists["b"], typist.lists["a"]
+    typist.look()
+    assert typist.keep() == 5

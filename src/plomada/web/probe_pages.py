@@ -7,7 +7,7 @@ from typing import Any
 from plomada.api.plugins import probes
 from plomada.api.probing import run_probe
 from plomada.finding import Finding
-from plomada.packs import AUTHOR
+from plomada.packs import AUTHOR, PACK_LANGUAGES, pack
 from plomada.probes.probe import AnyProbe
 from plomada.web.bench import Bench
 from plomada.workspace.tries import while_editing
@@ -48,15 +48,18 @@ class ProbePage:
         options["lang"] = None if all(subject.language for subject in subjects) else bench.lang
         if self.side_by_side and self.group == "words":
             options["versus"] = bench.other_versions(self.slots(bench))
-        with while_editing(_example(bench)):
+        with while_editing(_example(bench, self.slots(bench))):
             return run_probe(
                 self.probe, subjects if self.side_by_side else subjects[:1], options, bench.visit.shelf
             )
 
 
-def _example(bench: Bench) -> set[str]:
+def _example(bench: Bench, keys: list[str]) -> set[str]:
     """The words and sentences on the page that nobody wrote."""
-    words = {word for key, slot in bench.slots.items() if key not in bench.written for word in slot.words}
+    words = {word for key in keys if key not in bench.written for word in bench.slots[key].words}
+    if bench.lang in PACK_LANGUAGES:
+        starter = pack(bench.lang, bench.topic)
+        words.update(starter.example, *(each.words for each in (*starter.extremes, *starter.interest)))
     writing = bench.writing
     parts = {
         "text": [writing.text],
