@@ -7,7 +7,9 @@ export function showWord(word, from) {
   const { subject, lang, corpus = "", absent } = from.closest("[data-subject]").dataset;
   // Another model or corpus must not answer for one that the reader lacks.
   if (absent) return;
-  return showInDialog(`/words/about?${new URLSearchParams({ subject, lang, corpus, word })}`);
+  const query = new URLSearchParams({ subject, lang, corpus, word });
+  if (corpus) for (const { value } of document.querySelectorAll("[name=collection]:checked")) query.append("collection", value);
+  return showInDialog(`/words/about?${query}`);
 }
 
 async function showInDialog(address) {
