@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from plomada.adapters.batching import within_budget
 from plomada.adapters.encoder_wording import MODEL_SETTINGS, Wording
 from plomada.adapters.hub import ModelFiles
 from plomada.adapters.loading import Source
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from plomada.adapters.network import Network
 
 VOCABULARY_SIZE = 20_000
-_BATCH = 256
+_CHARACTERS_AT_ONCE = 2048
 _WORDS_REMEMBERED = 50_000
 
 
@@ -98,5 +99,5 @@ def vocabulary_keys(fingerprint: str, language: str | None) -> tuple[str, str]:
 
 
 def _encoding(words: Sequence[str]) -> Work[str, NDArray[np.float32] | None]:
-    batches = [range(len(words))[start : start + _BATCH] for start in range(0, len(words), _BATCH)]
+    batches = within_budget([len(word) for word in words], _CHARACTERS_AT_ONCE)
     return Work(_load_network, _encoded, words, batches)

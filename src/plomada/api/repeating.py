@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 
-from plomada.adapters.hub import asking_for_latest
+from plomada.adapters.hub import asking_for_latest, is_same_model
 from plomada.adapters.opening import is_hub_id
 from plomada.adapters.subject import Subject, WordVectors
 from plomada.api.audits import judge_together
@@ -156,7 +156,7 @@ def _repeat_all(stored: Sequence[Finding], opened: _Subjects, shelf: Shelf) -> l
         advance("rerun-step", number - 1, len(stored), name=subjects[0].name)
         new = None
         of_word_scan = old.topic and probes()[old.probe].needs is WordVectors
-        if of_word_scan and subjects[0].fingerprint != old.subjects[0].fingerprint:
+        if of_word_scan and not is_same_model(old.subjects[0].fingerprint, subjects[0].fingerprint):
             # Only the scan can say whether another model knows enough of a topic's words.
             key = (id(subjects[0]), old.settings.get("lang"), old.settings.get("seed", 0))
             scan = scans.setdefault(key, _Rescan(subjects[0], *key[1:], Toolbox(shelf)))
