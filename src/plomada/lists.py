@@ -6,12 +6,12 @@ from pathlib import Path
 
 from plomada.api.functions import Place
 from plomada.api.list_arguments import ListReader
-from plomada.api.saving import save_lists
+from plomada.api.saving import kept_apart, replacements, save_lists
 from plomada.durable import write_whole
 from plomada.errors import PlomadaError
 from plomada.notice import warn
 from plomada.readers.list_export import export_lists
-from plomada.wordlist import WordList
+from plomada.wordlist import WordList, name_from_words
 from plomada.workspace import Workspace
 
 __all__ = ["add", "export", "list", "remove"]
@@ -33,8 +33,11 @@ def add(
     reader = ListReader(Workspace(workspace), sheet)
     about = {"language": language, "region": region, "author": author, "purpose": purpose, "source": source}
     lists = [reader.one(words, "words")] if name else reader.all_in(words, "words")
+    if not name and lists[0].name == name_from_words(lists[0]) and lists[0].name.endswith("…"):
+        # Nobody chose this name, so nobody asked for a new version of the list that has it.
+        lists = kept_apart(reader.workspace, lists)
     saved = save_lists(reader.workspace, lists, {"name": name, **about})
-    warn(reader.warnings)
+    warn([*reader.warnings, *replacements(reader.workspace, saved)])
     return saved
 
 

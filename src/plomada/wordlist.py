@@ -39,3 +39,14 @@ class WordList(Frozen):
     @classmethod
     def _clean_words(cls, words: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(filter(None, map(clean, words)))
+
+
+def are_versions(one: WordList, other: WordList) -> bool:
+    """Whether one could have been made from the other: a third of the shorter's words are in both."""
+    own, others = ({word.casefold() for word in each.words} for each in (one, other))
+    return bool(own & others) and 3 * len(own & others) >= min(len(own), len(others))
+
+
+def name_from_words(word_list: WordList) -> str:
+    """For a list that nobody named."""
+    return "".join(word_list.words[:1]) + ("…" if len(word_list.words) > 1 else "")

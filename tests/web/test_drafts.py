@@ -1,11 +1,15 @@
 """Drafts in a real browser: reloads, other tabs, the other language, other people and a server that stops."""
 
+import threading
+
 import httpx
 import pytest
 from playwright.sync_api import expect
 
 import plomada
+from plomada.i18n import nested
 from plomada.workspace import Workspace
+from plomada.workspace.jobs import Jobs
 from tests.web.conftest import SECRET, assert_accessible, expect_drafts, hosting
 
 STORED = "JSON.stringify({ ...localStorage })"
@@ -145,3 +149,17 @@ def test_the_next_person_at_a_browser_finds_nothing_of_the_last(planted, open_pa
         expect(page.locator("#field-name")).to_have_value("")
         assert SECRET not in page.evaluate(STORED)
     assert not any(SECRET.encode() in file.read_bytes() for file in Workspace().folder.rglob("*.sqlite"))
+
+
+def test_a_stopped_server_promises_no_time(server, open_page):
+    release, page = threading.Event(), open_page()
+    jobs = Jobs(Workspace())
+    try:
+        page.goto(f"{server.address}/jobs/{jobs.start(nested('job-scan', name='toy'), release.wait)}")
+        server.stop()
+        expect(page.locator("#progress-left")).to_contain_text("may have stopped")
+        server.start()
+        expect(page.locator("#progress-left")).not_to_contain_text("may have stopped")
+    finally:
+        release.set()
+        jobs.close()

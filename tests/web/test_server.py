@@ -112,8 +112,10 @@ def test_the_list_form_keeps_what_was_typed_and_saves_versions(client):
     refused = client.post("/lists/edit", data={"name": "jobs", "words": " ", "author": "<Ana>"})
     assert refused.status_code == 400
     assert 'value="&lt;Ana&gt;"' in refused.text
-    for words in ("nurse,pilot", "nurse,doctor"):
-        client.post("/lists/edit", data={"name": "a/b #1", "words": words, "purpose": "why"})
+    for words, origin in (("nurse,pilot", ""), ("nurse,doctor", "saved:a/b #1@1")):
+        client.post(
+            "/lists/edit", data={"name": "a/b #1", "words": words, "purpose": "why", "origin": origin}
+        )
     editor = client.get("/lists/edit", params={"origin": "saved:a/b #1"}).text
     assert "Added: doctor. Removed: pilot." in editor
     exported = client.get("/lists/export.json", params={"name": "a/b #1"})

@@ -112,13 +112,37 @@ class Side:
 
 def sides_of(finding: Finding, t: Translator) -> list[Side]:
     versions = (1, 2) if finding.settings.get("versus") else (None,)
-    sides = []
+    sides, called = [], _version_labels(finding, t)
     for index, subject in enumerate(finding.subjects):
         for version in versions:
             label = [subject.name] if len(finding.subjects) > 1 else []
-            label += [t("version-side", version=version)] if version else []
+            label += [called[version - 1]] if version else []
             sides.append(Side(index, version, joined(label)))
     return sides
+
+
+def _version_labels(finding: Finding, t: Translator) -> tuple[str, str]:
+    """A saved list goes by the number that it was saved under, where it is the only one compared."""
+    unnumbered = t("version-first"), t("version-second")
+    if len(versus := finding.settings.get("versus") or ()) != 1:
+        return unnumbered
+    given = (each for value in finding.settings.values() if value is not versus for each in _lists_in(value))
+    original: Row = next((each for each in given if each.get("name") == versus[0].get("name")), {})
+    first, second = (
+        None if str(each.get("source")).startswith("starter:") else each.get("version")
+        for each in (original, versus[0])
+    )
+    if first == second:
+        return unnumbered
+    return (
+        t("version-side", version=first) if first else t("version-unsaved"),
+        t("version-side", version=second) if second else t("version-next", version=(first or 0) + 1),
+    )
+
+
+def _lists_in(setting: Any) -> list[Row]:
+    held = setting if isinstance(setting, list | tuple) else [setting]
+    return [each for each in held if isinstance(each, dict) and "words" in each]
 
 
 def side_heading(sides: Sequence[Side], t: Translator) -> list[str]:

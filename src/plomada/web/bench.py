@@ -18,7 +18,7 @@ from plomada.readers.typed_words import join_words, split_words
 from plomada.views.view import Look
 from plomada.web.context import Visit
 from plomada.web.writing import Writing
-from plomada.wordlist import WordList, clean
+from plomada.wordlist import WordList, are_versions, clean, name_from_words
 
 COLOURS = {
     "words": "ink",
@@ -43,13 +43,20 @@ _FONT_SIZES, _TRANSPARENCY = (10, 13, 22), (0, 45, 85)
 
 @dataclass(frozen=True)
 class Slot:
-    """A list on the page. `origin` is the saved or starter list it began as; `versus`, another version."""
+    """A list on the page. `origin` is the saved or starter list it began as; `versus`, another version.
+
+    `written_name` is what its form shows, which is empty where it goes by its words.
+    """
 
     key: str
-    name: str
+    written_name: str
     text: str
     origin: str = ""
     versus: str | None = None
+
+    @property
+    def name(self) -> str:
+        return self.written_name or name_from_words(WordList(words=tuple(self.words[:2])))
 
     @property
     def words(self) -> list[str]:
@@ -133,7 +140,11 @@ class Bench:
         for key, slot in self.slots.items():
             # The words of interest go along even from an example, so that they can be tried in a blank.
             if key in self.written or (key == "words" and slot.words):
-                query |= {key: slot.text, f"{key}_name": slot.name, f"{key}_from": slot.origin or None}
+                query |= {
+                    key: slot.text,
+                    f"{key}_name": slot.written_name,
+                    f"{key}_from": slot.origin or None,
+                }
             query[f"{key}_versus"] = slot.versus
         return {key: value for key, value in query.items() if value is not None and key not in without}
 
@@ -164,20 +175,24 @@ class Bench:
         return [require(subject, WordVectors) for subject in self.open()]
 
     def word_list(self, key: str) -> WordList:
-        """An unchanged saved list keeps its documentation; a changed one says what it came from."""
-        slot = self.slots[key]
-        typed = WordList(name=slot.name, words=tuple(slot.words))
-        if slot.origin.startswith(("saved:", "starter:")):
-            with suppress(PlomadaError):
-                origin = ListReader(self.visit.workspace).one(slot.origin, key)
-                if origin.words == typed.words:
-                    return origin.model_copy(update={"name": typed.name})
-                return typed.model_copy(update={"source": self.visit.t("adapted-from", name=origin.name)})
-        return typed
+        return self._documented(self.slots[key], self.slots[key].words)
 
     def other_versions(self, keys: list[str]) -> list[WordList]:
         slots = (self.slots[key] for key in keys)
-        return [WordList(name=slot.name, words=tuple(slot.other_words)) for slot in slots if slot.versus]
+        return [self._documented(slot, slot.other_words) for slot in slots if slot.versus]
+
+    def _documented(self, slot: Slot, words: list[str]) -> WordList:
+        """Words that were saved keep that version's documentation; changed ones say what they came from."""
+        typed = WordList(name=slot.name or self.visit.t(f"slot-{slot.key}"), words=tuple(words))
+        if not (origin := _origin(slot.origin, self.visit)):
+            return typed
+        is_saved = slot.origin.startswith("saved:") and origin.words != typed.words
+        versions = self.visit.workspace.lists.versions(origin.name) if is_saved else []
+        for each in (origin, *(version for version, _ in versions)):
+            if each.words == typed.words:
+                return each.model_copy(update={"name": typed.name})
+        source = self.visit.t("adapted-from", name=origin.name) if are_versions(origin, typed) else ""
+        return typed.model_copy(update={"source": source})
 
     def _within(self, option: str, least: int, usual: int, most: int) -> int:
         value = self.options.get(option, "")
@@ -194,9 +209,21 @@ def _examples(language: str, topic: str, role: str) -> dict[str, WordList]:
     return dict(zip(COLOURS, lists, strict=True))
 
 
+def _origin(reference: str, visit: Visit) -> WordList | None:
+    if reference.startswith(("saved:", "starter:")):
+        with suppress(PlomadaError):
+            return ListReader(visit.workspace).one(reference, "origin")
+    return None
+
+
 def _slot(key: str, query: QueryParams, visit: Visit) -> Slot:
-    name = clean(query.get(f"{key}_name", ""))
+    name, reference = clean(query.get(f"{key}_name", "")), query.get(f"{key}_from", "")
+    origin = _origin(reference, visit)
+    if origin and not are_versions(origin, WordList(words=tuple(split_words(query[key])))):
+        # It was written anew, so it is no longer that list, and doesn't go by its name.
+        name, reference = "" if name == origin.name else name, ""
+    goes_by_its_words = not name and key not in UNTITLED and f"{key}_name" in query
     # A name that the page gave follows the reader's language.
-    if not name or name in (Translator(language)(f"slot-{key}") for language in LANGUAGES):
+    if not goes_by_its_words and name in ("", *(Translator(each)(f"slot-{key}") for each in LANGUAGES)):
         name = visit.t(f"slot-{key}")
-    return Slot(key, name, query[key], query.get(f"{key}_from", ""), query.get(f"{key}_versus") or None)
+    return Slot(key, name, query[key], reference, query.get(f"{key}_versus") or None)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from plomada.errors import PlomadaError
 from plomada.wordlist import WordList
 from plomada.workspace.database import Database, now
+from plomada.workspace.drafts import Drafts
 
 
 class SavedLists:
@@ -57,6 +58,9 @@ class SavedLists:
         return saved
 
     def remove(self, name: str) -> None:
+        """With the drafts that began as it."""
+        for each, _ in self.versions(name):
+            Drafts(self._database).close_about(f"saved:{name}@{each.version}")
         with self._database.transaction(urgent=True) as db:
             removed = db.execute("DELETE FROM lists WHERE name = ?", [name]).rowcount
         if not removed:

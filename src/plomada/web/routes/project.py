@@ -80,6 +80,8 @@ def delete(visit: Visiting, what: str, form: Form) -> Response:
             visit.shelf.remove(name)
         elif what == "figures":
             _own_figures(visit).remove(name)
+        elif what == "drafts":
+            workspace.drafts.close_all()
         elif what == "copies":
             erasing.erase_working_copies(workspace)
         elif what in erasing.KEPT_APART:
@@ -124,7 +126,7 @@ def _overview(visit: Visit, status: int = 200, **values: Any) -> Response:
         ],
         copied=copied,
         figures=list(dict.fromkeys(str(each["name"]) for each in _own_figures(visit).described())),
-        apart=[what for what in erasing.KEPT_APART if erasing.holds(workspace, what)],
+        apart=[*(what for what in erasing.KEPT_APART if erasing.holds(workspace, what)), "drafts"],
         only_named=only_named,
         people=len(layout.workspaces(workspace.folder)) - 1,
         may_restore=not visit.desk.is_guest,

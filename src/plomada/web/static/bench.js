@@ -12,6 +12,7 @@ const find = (selector) => document.querySelector(selector);
 const here = () => location.pathname + location.search;
 let shown = here();
 let latest = 0;
+let isBehind = false;
 let adviceTimer;
 // The server stops working on a request that was given up.
 let asking = new AbortController();
@@ -25,7 +26,7 @@ function address(changes = {}) {
 
 /** Shows what an address holds. The form is replaced only when asked, so that typing is never lost. */
 async function show(to, { withForm = false, focus = document.activeElement.id, record = true, request } = {}) {
-  const turn = ++latest;
+  const [turn, asked] = [++latest, address()];
   asking.abort();
   asking = new AbortController();
   if (record) shown = to;
@@ -54,12 +55,24 @@ async function show(to, { withForm = false, focus = document.activeElement.id, r
   if (withForm) prepareForm();
   else copyPairHints(page);
   moveDraft(page);
+  isBehind = !withForm && address() !== asked;
+  if (!isBehind) forgetLostOrigins(page);
   find("#bench").scrollTop = scrolled;
   drawCharts(result);
   watchJobs(result);
   if (focus && (withForm || document.activeElement === document.body)) document.getElementById(focus)?.focus({ preventScroll: true });
   announce(result.querySelector(".sentence, [data-announced]")?.textContent ?? "");
   settle();
+}
+
+/** The server says when so few of a list's words are left that it is no longer the list it began as. */
+function forgetLostOrigins(page) {
+  const form = find("#bench");
+  for (const { dataset: { slot } } of form.querySelectorAll("[data-slot]")) {
+    const served = (part) => page.querySelector(`#bench [name="${slot}_${part}"]`)?.value;
+    if (!form.elements[`${slot}_from`].value || served("from") !== "") continue;
+    for (const part of ["from", "name"]) form.elements[`${slot}_${part}`].value = served(part);
+  }
 }
 
 function updateLinks(part, fresh) {
@@ -113,8 +126,13 @@ function prepareForm() {
   form.querySelectorAll("[data-slot]").forEach((fieldset) => addListTools(fieldset, { reload }));
   const follow = afterPause(60, () => form.isConnected && address() !== shown && show(address()));
   addSentenceTools(form, { follow, open: (to) => show(to, { withForm: true }) });
-  form.addEventListener("change", ({ target }) => (target.matches("[data-reload]") ? reload() : follow()));
+  form.addEventListener("change", ({ target }) => {
+    isBehind = true;
+    if (target.matches("[data-reload]")) reload();
+    else follow();
+  });
   form.addEventListener("input", ({ target }) => {
+    isBehind = true;
     if (target.type === "range") target.nextElementSibling.textContent = target.value;
   });
   form.addEventListener("submit", (event) => {
@@ -137,6 +155,15 @@ export function startBench() {
     // From the form as it is now: a word may have been added since the button was drawn.
     history.replaceState(null, "", address());
     show(address().replace("?", "/keep?"), { record: false, focus: "keep", request: { method: "POST" } });
+  });
+  // These links carry the lists, and so wait for an edit that the page hasn't caught up with.
+  document.addEventListener("click", async (event) => {
+    const link = event.target.closest("#top a[data-carries], #bench-heading .tabs a");
+    if (!link || !isBehind || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    do await show(address());
+    while (isBehind && shown);
+    if (!isBehind) location.assign(link.href);
   });
   document.addEventListener("click", (event) => {
     const mend = event.target.closest("a[data-mend]");

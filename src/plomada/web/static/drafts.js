@@ -69,7 +69,7 @@ function show(wanted) {
   restoring = false;
   for (const control of changed) {
     for (let fold = control.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
-    control.dispatchEvent(new Event("change", { bubbles: true }));
+    control.dispatchEvent(new CustomEvent("change", { bubbles: true, detail: "restored" }));
   }
   if (changed.length) offerToDiscard();
 }

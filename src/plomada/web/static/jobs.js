@@ -1,18 +1,28 @@
 // Follows a job's progress, and moves on when it ends.
-import { fetchPage } from "./page.js";
+import { element, fetchPage } from "./page.js";
 
 const EVERY = 700;
+const GIVE_UP_AFTER = 15000;
+
+/** The last estimate says nothing of a server that has stopped. */
+function sayServerIsAway(box) {
+  const left = box.querySelector("#progress-left");
+  if (left.role !== "alert") left.replaceWith(element("p", { id: left.id, className: "problem", role: "alert" }, box.dataset.away));
+}
 
 async function poll(box) {
   const { job } = box.dataset;
-  const page = await fetchPage(`/jobs/${job}/progress`).catch(() => null);
+  const answer = await fetchPage(`/jobs/${job}/progress`, { signal: AbortSignal.timeout(GIVE_UP_AFTER) }).catch(() => null);
   if (!box.isConnected) return;
+  // A proxy answers for a stopped server, with a page of its own.
+  const page = answer?.querySelector(".progress, #main") ? answer : null;
   const fresh = page?.querySelector(".progress");
   if (page && fresh?.dataset.state !== "running") {
     if (box.closest("[data-study]")) return location.reload();
     const onBench = box.closest("#result") && fresh?.dataset.state === "done";
     return onBench ? document.dispatchEvent(new Event("job-done")) : location.replace(`/jobs/${job}`);
   }
+  if (!page) sayServerIsAway(box);
   // The button stays, so that it keeps the focus.
   for (const part of fresh ? ["#progress-step", "progress", "#progress-left"] : []) {
     const [now, next] = [box.querySelector(part), fresh.querySelector(part)];

@@ -5,16 +5,27 @@ import { showAtHand } from "./uploads.js";
 
 export function addListTools(fieldset, { reload }) {
   const { form, dataset: { slot } } = fieldset;
-  const editor = editors.get(fieldset.querySelector(".chips"));
+  const [editor, second] = [...fieldset.querySelectorAll(".chips")].map((box) => editors.get(box));
+  const [name, origin] = [form.elements[`${slot}_name`], fieldset.querySelector("[data-origin]")];
   const said = fieldset.querySelector("[data-said]");
-  const on = (selector, type, action) => fieldset.querySelector(selector)?.addEventListener(type, action);
+  const on = (selector, type, action) => fieldset.querySelectorAll(selector).forEach((each) => each.addEventListener(type, action));
   const fail = (error) => said.replaceChildren(element("p", { className: "problem" }, error.message));
 
-  function use(list, origin = "") {
-    form.elements[`${slot}_name`].value = list.name;
-    if (form.elements[`${slot}_from`]) form.elements[`${slot}_from`].value = origin;
+  // A name that came with the words goes when the last of them does. One that a person typed stays.
+  const isTyped = form.dataset.page && name.type !== "hidden" && !origin.value;
+  let given = isTyped ? null : { name: name.value, words: editor.words };
+
+  function use(list, reference = "") {
+    [name.value, origin.value, given] = [list.name, reference, list];
     editor.set(list.words);
   }
+
+  editor.field.addEventListener("change", ({ detail }) => {
+    if (detail === "restored") given &&= { name: name.value, words: editor.words };
+    if (!given?.words.length || given.words.some((word) => editor.words.includes(word))) return;
+    if (name.value === given.name) name.value = "";
+    [origin.value, given] = ["", null];
+  });
 
   async function read(file, sheet = "") {
     const { choices, preview } = await fetchJson("/assist/read", formOf({ file, sheet }));
@@ -33,9 +44,10 @@ export function addListTools(fieldset, { reload }) {
 
   on("[data-pick]", "change", (event) => {
     event.stopPropagation();
-    const origin = event.target.value;
+    const { value: reference, dataset } = event.target;
+    const put = (list) => (dataset.pick === "second" ? second.set(list.words) : use(list, reference));
     said.replaceChildren();
-    if (origin) fetchJson(`/assist/list?${new URLSearchParams({ origin })}`).then((list) => use(list, origin), fail);
+    if (reference) fetchJson(`/assist/list?${new URLSearchParams({ origin: reference })}`).then(put, fail);
   });
   on("[data-file]", "change", (event) => {
     event.stopPropagation();
@@ -43,9 +55,10 @@ export function addListTools(fieldset, { reload }) {
     event.target.value = "";
   });
   on("[data-clear]", "click", () => editor.set([]));
-  on("[data-save]", "click", () => {
-    const list = { name: form.elements[`${slot}_name`].value, words: editor.field.value, language: form.elements.lang?.value ?? "" };
-    location.assign(`/lists/edit?${new URLSearchParams(list)}`);
+  on("[data-save]", "click", ({ target }) => {
+    const words = (target.dataset.save === "second" ? second : editor).field.value;
+    const list = origin.value ? { origin: origin.value } : { language: form.elements.lang?.value ?? "" };
+    location.assign(`/lists/edit?${new URLSearchParams({ ...list, name: name.value, words })}`);
   });
   on("[data-versus=on]", "click", () => reload({ [`${slot}_versus`]: editor.field.value }, `list-${slot}_versus`));
   on("[data-versus=off]", "click", () => reload({ [`${slot}_versus`]: "" }, `list-${slot}`));
