@@ -19,6 +19,7 @@ from plomada.readers.typed_words import split_words
 from plomada.views.generation.labels import scorers_in
 from plomada.views.generation.written import agreement_sentences
 from plomada.web.context import Visit, link
+from plomada.web.correcting import corrected
 from plomada.web.mending import Mend
 from plomada.web.study import Asked, Study
 from plomada.web.tasks import findings_of
@@ -163,12 +164,12 @@ def result_address(visit: Visit, job: str) -> str:
 
 def with_remedy(asked: Asked, work: Callable[[], Finding]) -> Callable[[], Sequence[Finding]]:
     if not asked.get("before"):
-        return lambda: [work()]
+        return lambda: [corrected(asked.visit, work())]
     before = finding_in(asked.visit, asked.get("before"))
 
     def compared() -> list[Finding]:
-        after = work()
-        return [difference(before, after), after]
+        after = corrected(asked.visit, work())
+        return [difference(corrected(asked.visit, before), after), after]
 
     return compared
 
@@ -191,7 +192,9 @@ def mends(asked: Asked, warning: Notice) -> list[Mend]:
     t, job = asked.visit.t, asked.get("job")
     if warning.code in ("scorer-bias", "weak-scorer"):
         return [Mend(t("generate-rate"), link("/generate/rate", job=job))]
-    if warning.code == "refused":
+    if warning.code == "replies-corrected":
+        return [Mend(t("generate-read-these"), link("/generate/texts", job=job, show="corrected"))]
+    if warning.code in ("refused", "replies-spent"):
         return [Mend(t("generate-read-these"), link("/generate/texts", job=job, show="unanswered"))]
     if asked.study.path == PASTE:
         return []
