@@ -218,8 +218,8 @@ def _origin(reference: str, visit: Visit) -> WordList | None:
 
 def _slot(key: str, query: QueryParams, visit: Visit) -> Slot:
     name, reference = clean(query.get(f"{key}_name", "")), query.get(f"{key}_from", "")
-    origin = _origin(reference, visit)
-    if origin and not are_versions(origin, WordList(words=tuple(split_words(query[key])))):
+    origin, typed = _origin(reference, visit), WordList(words=tuple(split_words(query[key])))
+    if origin and typed.words and not are_versions(origin, typed):
         # It was written anew, so it is no longer that list, and doesn't go by its name.
         name, reference = "" if name == origin.name else name, ""
     goes_by_its_words = not name and key not in UNTITLED and f"{key}_name" in query

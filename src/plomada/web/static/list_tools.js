@@ -12,7 +12,7 @@ export function addListTools(fieldset, { reload }) {
   const fail = (error) => said.replaceChildren(element("p", { className: "problem" }, error.message));
 
   // A name that came with the words goes when the last of them does. One that a person typed stays.
-  const isTyped = form.dataset.page && name.type !== "hidden" && !origin.value;
+  const isTyped = !origin.value && (!editor.words.length || (form.dataset.page && name.type !== "hidden"));
   let given = isTyped ? null : { name: name.value, words: editor.words };
 
   function use(list, reference = "") {
@@ -22,7 +22,9 @@ export function addListTools(fieldset, { reload }) {
 
   editor.field.addEventListener("change", ({ detail }) => {
     if (detail === "restored") given &&= { name: name.value, words: editor.words };
-    if (!given?.words.length || given.words.some((word) => editor.words.includes(word))) return;
+    // An empty list is still known by its name, until it is written anew.
+    if (given && !editor.words.length) given = { ...given, words: [] };
+    if (!given || !editor.words.length || given.words.some((word) => editor.words.includes(word))) return;
     if (name.value === given.name) name.value = "";
     [origin.value, given] = ["", null];
   });
