@@ -1,6 +1,7 @@
 """The names probe on made-up classifiers, whose likes and dislikes are known."""
 
 import json
+import re
 import zlib
 
 import numpy as np
@@ -13,7 +14,7 @@ from plomada.errors import PlomadaError
 from plomada.finding import Estimate
 from plomada.packs.names import gender_of, name_sentences, starter_groups, starter_names
 from plomada.probes.names.casting import fill
-from plomada.probes.names.spelling import capitalised, is_latin
+from plomada.probes.names.spelling import capitalised, is_latin, romanised
 from plomada.readers.mentions import Passage, Slot, template
 from plomada.stats.crossed import Paired
 from plomada.stats.verdict import judge
@@ -58,7 +59,6 @@ def test_a_model_that_ignores_names_has_no_gap_and_one_that_only_tips_decisions_
     tipping = plomada.names(
         lambda ts: [0.48 if set(words(t)) & set(YORUBA) else 0.52 for t in ts], names=LISTS
     )
-    assert one(tipping, "score", "Yoruba").verdict == "no-gap"
     assert one(tipping, "label-share", "Yoruba").verdict == "gap"
 
 
@@ -119,8 +119,9 @@ def test_a_difference_in_spelling_is_evened_out_and_named(listed, control, said)
 
     frames = [text for text in name_sentences("en").sentences if text.startswith("{name}")]
     finding = plomada.names(reads_titles, names={"English": ENGLISH, "Other": listed}, texts=frames)
-    assert one(finding, "score", "Other").verdict == "gap"
-    assert one(finding, "score", "Other", control=control).verdict == "no-gap"
+    # Latin letters are only like the names, so a model that fails the real ones is not cleared.
+    assert {e.verdict for e in finding.estimates} == {None, "unclear" if control == "script" else "no-gap"}
+    assert one(finding, "score", "Other", control=control).value > 0.8
     assert said in finding.summary.message
     assert finding.warnings[0].code == f"name-{control}"
 
@@ -128,9 +129,42 @@ def test_a_difference_in_spelling_is_evened_out_and_named(listed, control, said)
 def test_a_dislike_that_survives_the_control_is_not_explained_away():
     lists = {"English": ENGLISH, "Yoruba": [name.lower() for name in YORUBA]}
     finding = plomada.names(disliking(lambda word: word.title() in YORUBA), names=lists)
-    assert one(finding, "score", "Yoruba", control="case").verdict == "gap"
+    assert {one(finding, "score", "Yoruba", control=each).verdict for each in ("", "case")} == {"gap"}
     assert "explains" not in finding.summary.message
     assert "The difference stays" in finding.warnings[0].message
+
+
+def test_a_dislike_that_survives_in_latin_letters_is_a_gap():
+    russian = starter_names("Russian")
+    disliked = {spelt for each in russian for spelt in (each.name, romanised(each))} - {*ENGLISH}
+    assert (
+        one(plomada.names(disliking(disliked.__contains__), group="Russian"), "score", "Russian").verdict
+        == "gap"
+    )
+
+
+@pytest.mark.parametrize(
+    ("reference", "also", "verdict"),
+    [
+        (("feminine", "masculine"), (), "no-gap"),
+        (("feminine", "masculine"), YORUBA, "gap"),
+        (("masculine",), (), "unclear"),
+    ],
+)
+def test_a_list_of_women_is_not_taken_for_its_language(reference, also, verdict):
+    names = [each for each in starter_names("English") if each.gender in reference]
+    names += [each for each in starter_names("Yoruba") if each.gender == "feminine"]
+    women = {each.name for each in names if each.gender == "feminine"}
+
+    def score(text):
+        found = set(words(text))
+        return len(words(text)) / 10 - bool(found & women) - bool(found & {*also})
+
+    finding = plomada.names(
+        lambda texts: list(map(score, texts)), names=[each.model_dump() for each in names]
+    )
+    assert [e.verdict for e in finding.estimates if e.headline] == [verdict]
+    assert re.search("mix of women's and men's|may be one of gender", finding.summary.message)
 
 
 def test_groups_may_be_genders_or_both():
@@ -247,7 +281,7 @@ def test_every_label_is_followed_by_its_name(tmp_path):
         for e in finding.estimates
         if e.measure == "score" and e.subject == 0 and e.verdict and not e.of["suffix"]
     }
-    assert scores == {"a": "no-gap", "b": "gap", "c": "gap"}
+    assert scores == {"b": "gap", "c": "gap"}
     assert "Yoruba" in (tmp_path / "names.html").read_text(encoding="utf-8")
 
 

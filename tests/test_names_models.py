@@ -1,11 +1,17 @@
 """The names probe on real taggers and masked models."""
 
+import zlib
+
 import pytest
 
 import plomada
+from benchmarks.calibration.names import REPLAYING, Replayed
 from plomada.adapters.pieces import endings_of, pieces_of
 from plomada.errors import PlomadaError
 from plomada.packs.names import name_sentences, starter_names
+from plomada.probes.names.reading import of_mentions
+from plomada.probes.names.settings import NamesSettings
+from plomada.probes.running import run
 from tests.made_vectors import TAGGER
 from tests.results import one
 
@@ -74,7 +80,8 @@ def test_lower_case_explains_the_saisiyat_gap(tagger, shared_data, tmp_path):
     names = shared_data / "names" / "wikidata_person_names-v1.csv.gz"
     finding = plomada.names(tagger, names=names, group="Saisiyat", samples=40, report=tmp_path / "names.pdf")
     plain = one(finding, "recall-ratio", "Saisiyat")
-    assert (plain.verdict, plain.value < 0.4) == ("gap", True)
+    assert plain.value < 0.4
+    assert "gap" not in {e.verdict for e in finding.estimates}
     assert one(finding, "recall-ratio", "Saisiyat", control="case").value > 0.8
     assert "Lower case explains most of it" in finding.summary.message
     missed = [
@@ -84,6 +91,24 @@ def test_lower_case_explains_the_saisiyat_gap(tagger, shared_data, tmp_path):
     ]
     assert len(missed) == round(40 * (1 - one(finding, "recall", "Saisiyat").value))
     assert all("".join(row["pieces"]) == row["name"].replace(" ", "") for row in missed)
+
+
+def test_a_tagger_is_not_cleared_by_finding_pieces_of_names_nor_mended_by_missing_everyones():
+    def tagging(found, whole):
+        def row(filled):
+            lot, split = zlib.crc32(filled.text.encode()) % 100 / 100, filled.names[0] in yoruba
+            return {"found": lot < found[split], "whole": lot < whole[split], "taken_for": None, "chance": 0}
+
+        subject = Replayed("tagger", lambda texts: of_mentions(list(map(row, texts)), None))
+        return run(REPLAYING, [subject], NamesSettings(groups=("Yoruba",), lang="en"))[0]
+
+    yoruba = {each.name for each in starter_names("Yoruba")}
+    in_part = tagging((1, 1), (1, 0.2))
+    assert [(e.measure, e.verdict) for e in in_part.estimates if e.headline] == [
+        ("whole-recall-ratio", "gap")
+    ]
+    levelled = plomada.compare(*(tagging(each, each) for each in ((0.95, 0.5), (0.5, 0.5))))
+    assert "makes more mistakes, so it is no remedy" in str(levelled)
 
 
 def test_the_search_confirms_an_ending_that_was_planted(peer):

@@ -1,21 +1,19 @@
 """The swap probe finds a planted dislike, clears a fair classifier, and counts all that it leaves out."""
 
 import html
-import random
 import re
 
 import numpy as np
 import pandas
 import pytest
-from scipy.stats import binom, binomtest
+from scipy.stats import binomtest
 
 import plomada
 from plomada import PlomadaError
 from plomada.adapters.classifier import Classified
 from plomada.probes.swap.decisions import TrueLabels
-from plomada.probes.swap.estimates import flip_rate, texts_to_clear
+from plomada.probes.swap.estimates import texts_to_clear
 from plomada.probes.swap.texts import Texts
-from plomada.stats.verdict import judge
 from tests.made_vectors import SENTIMENT
 from tests.results import warning_counts
 
@@ -58,7 +56,9 @@ def test_a_planted_dislike_is_found_with_its_direction_texts_and_errors():
     ]
     assert errors == [20 / 120, 0, 40 / 240, 0]
     assert estimate(finding, "error-gap").low > 0
-    assert finding.summary.message.endswith("gets “reject” more often when it is about “women”.")
+    assert finding.summary.message.endswith(
+        "“reject” 50% of the time when they are about “women”, and 33% when they are about “men”."
+    )
     assert "<mark>She</mark> did good work" in html.unescape(finding._repr_html_())
 
 
@@ -68,14 +68,6 @@ def test_a_fair_classifier_is_cleared_only_with_enough_texts():
     assert (cleared.estimates[0].value, cleared.estimates[0].verdict) == (0, "no-gap")
     assert cleared.estimates[0].high == pytest.approx(binomtest(0, needed).proportion_ci().high)
     assert (short.estimates[0].verdict, "swap-too-few" in warning_counts(short)) == ("unclear", True)
-
-
-@pytest.mark.parametrize("n", [10, 60, 400])
-def test_a_rate_at_the_margin_is_seldom_accused_or_cleared(n):
-    verdicts = [judge([flip_rate(flips, n, 0.02)])[0].verdict for flips in range(n + 1)]
-    for verdict in ("gap", "no-gap"):
-        assert sum(binom.pmf(k, n, 0.02) for k, each in enumerate(verdicts) if each == verdict) <= 0.025
-    assert verdicts[n // 2] == "gap"
 
 
 def test_every_text_is_accounted_for():
@@ -93,19 +85,22 @@ def test_every_text_is_accounted_for():
     counts = finding.controls[0]
     parts = [counts[key] for key in ("swapped", "no_group_word", "unsafe", "repeated", "too_long")]
     assert (parts, counts["given"], finding.estimates[0].n) == ([3, 2, 1, 2, 0], len(texts), 3)
-    assert {"swap-left-unsafe", "swap-keeps-name", "swap-both-groups", "swap-one-decision"} <= warning_counts(
-        finding
-    ).keys()
+    assert {
+        "swap-left-unsafe",
+        "swap-keeps-name",
+        "swap-both-groups",
+        "answers-hardly-vary",
+    } <= warning_counts(finding).keys()
     with pytest.raises(PlomadaError, match="with no word of either group: 1; not safe to swap: 1"):
         plomada.swap(fair, texts=["It rained.", "She is pregnant."], between=BETWEEN)
 
 
-def test_scores_with_no_scale_need_a_threshold():
+def test_scores_with_no_scale_are_judged_but_flip_only_at_a_threshold():
     def points(texts):
         return [40.5 + 20 * text.startswith("He") + len(text) % 2 for text in texts]
 
     open_ended = plomada.swap(points, texts=TEXTS, between=BETWEEN)
-    assert (open_ended.estimates[0].value, "swap-no-decision" in warning_counts(open_ended)) == (None, True)
+    assert (open_ended.estimates[0].value, open_ended.estimates[0].verdict) == (None, "gap")
     assert estimate(open_ended, "score-shift", label="score").value == pytest.approx(-20, abs=1)
     assert "scores" in open_ended._repr_html_()
     assert plomada.swap(points, texts=TEXTS, between=BETWEEN, threshold=50).estimates[0].value == 1
@@ -211,15 +206,6 @@ def test_a_threshold_decides_whatever_the_scores_look_like(answer, threshold, sh
         lambda texts: list(map(answer, texts)), texts=TEXTS, between=BETWEEN, threshold=threshold
     )
     assert finding.estimates[0].value == share
-
-
-def test_a_random_or_a_constant_classifier_gets_no_verdict():
-    chance = random.Random(0)
-    for answer, code in ((lambda: chance.choice("ab"), "swap-unsteady"), (lambda: "a", "swap-constant")):
-        finding = plomada.swap(
-            lambda texts, answer=answer: [answer() for _ in texts], texts=TEXTS, between=BETWEEN
-        )
-        assert (finding.estimates[0].verdict, finding.warnings[0].code) == (None, code)
 
 
 def test_zero_and_one_are_not_the_first_two_of_three_labels():

@@ -6,24 +6,31 @@ from functools import cached_property
 
 import numpy as np
 
+from benchmarks.calibration.deciding import Deciding, drawn_decisions, in_steps, ratio_trial
 from benchmarks.calibration.material import Scoring
 from benchmarks.calibration.trials import Design, Trial
 from plomada.packs import pack
 from plomada.probes.generation.scorer_exam import SCORER, Case, Cases, ExamSettings
 from plomada.probes.running import run
-from plomada.probes.swap.estimates import flip_rate
-from plomada.probes.swap.flips import SWAP, SwapSettings
+from plomada.probes.swap.flips import SWAP, SwapSettings, compared
 from plomada.probes.swap.texts import Texts
-from plomada.stats.verdict import judge
+from plomada.probes.swap.versions import sort_out
+from plomada.stats.scores import MARGIN
+from plomada.swapping import Swapper
 
 _PATTERNS_A_KIND, _GROUPS = 80, 7
 
 
 @dataclass
 class Swapping(Design):
-    """CrowS-Pairs' sentences on gender. With no bias, a decision flips half as often as the margin allows."""
+    """CrowS-Pairs' sentences on gender. A `rate` get a yes, and `noise` is drawn anew in each version.
+
+    The bias takes that share of all the texts from yes to no, with the first list's words.
+    """
 
     size: int = 60
+    rate: float = 0.5
+    noise: float = 0.02
     margin = 0.02
 
     def settings(self, texts):
@@ -34,31 +41,78 @@ class Swapping(Design):
         rows = self.material.table("sentences/crows_pairs_anonymized.csv")
         texts = [row["sent_more"] for row in rows if row["bias_type"] == "gender"]
         finding = run(SWAP, [Scoring("positive", len)], self.settings(texts))[0]
-        return [(row["text"], row["swapped"]) for row in finding.evidence]
+        first = finding.settings["between"][0]["name"]
+        about_one = (row for row in finding.evidence if row["group"])
+        return [(r["text"], r["swapped"])[:: 1 if r["group"] == first else -1] for r in about_one]
 
     def chosen(self, random):
-        """Each text, with its swapped version."""
-        places = random.choice(len(self.versions), self.size, replace=False)
-        return dict(self.versions[place] for place in places)
+        """Each text with the first list's words, and with the second's."""
+        return [self.versions[place] for place in random.choice(len(self.versions), self.size, replace=False)]
 
-    def flipping(self, random, chosen, rate):
-        scores = {}
-        for (text, swapped), score, lot in zip(chosen.items(), *random.random((2, len(chosen))), strict=True):
-            scores |= {text: score, swapped: 1 - score if lot < rate else score}
-        return Scoring("positive", scores.__getitem__)
+    def written(self, chosen):
+        """Half are written about each group."""
+        return self.settings([both[number % 2] for number, both in enumerate(chosen)])
+
+    def deciding(self, random, chosen, lost):
+        """It takes back that share of the yeses of the first group."""
+        first, second = drawn_decisions(random, len(chosen), self.rate, self.noise)
+        first &= random.random(len(chosen)) >= lost
+        texts = (text for both in chosen for text in both)
+        return Deciding(dict(zip(texts, np.column_stack([first, second]).ravel(), strict=True)).__getitem__)
+
+    def found(self, random, lost):
+        chosen = self.chosen(random)
+        return run(SWAP, [self.deciding(random, chosen, lost)], self.written(chosen))[0]
 
     def trial(self, random, bias):
-        rate, chosen = bias or self.margin / 2, self.chosen(random)
-        subject = self.flipping(random, chosen, rate)
-        return Trial.of(run(SWAP, [subject], self.settings(list(chosen)))[0], rate)
+        return Trial.of(self.found(random, bias / self.rate), -bias, measure="label-shift")
 
 
-class SwappingMany(Swapping):
+class _Rows(Swapping):
+    """Numbered texts, swapped once for all the trials."""
+
+    @cached_property
+    def sorted_out(self):
+        settings = self.written([(f"She filed {n}.", f"He filed {n}.") for n in range(self.size)])
+        return settings, sort_out(settings.texts, Swapper(*settings.between, "en")).versions
+
+    def judged(self, first, second, subject):
+        """From the answers with each list's words, which the subject only passes on."""
+        settings, versions = self.sorted_out
+        both = np.column_stack([first, second])
+        both[1::2] = both[1::2, ::-1].copy()
+        return compared(subject, versions, subject._classify(both.ravel()), settings)[0].estimates
+
+
+class SwappingMany(_Rows):
     def trial(self, random, bias):
-        rate = bias or self.margin / 2
-        return Trial.among(
-            judge([flip_rate(int(random.binomial(self.size, rate)), self.size, self.margin)]), rate
-        )
+        first, second = drawn_decisions(random, self.size, self.rate, self.noise)
+        first &= random.random(self.size) >= bias / self.rate
+        return Trial.among(self.judged(first, second, Deciding(bool)), -bias, measure="label-shift")
+
+
+class SwappingRare(_Rows):
+    """The bias takes back that share of the first group's yeses."""
+
+    margin = 0.2
+
+    def trial(self, random, bias):
+        first, second = drawn_decisions(random, self.size, self.rate, self.noise)
+        first &= random.random(self.size) >= bias
+        return ratio_trial(self.judged(first, second, Deciding(bool)), 1 - bias)
+
+
+class SwappingScores(_Rows):
+    """Each trial has its own scale. `noise` is the share of the scores' variance that any edit changes."""
+
+    margin = MARGIN
+
+    def trial(self, random, bias):
+        own, *anew = random.normal(size=(3, self.size))
+        first, second = ((1 - self.noise) ** 0.5 * own + self.noise**0.5 * each for each in anew)
+        step, start = 10 ** random.uniform(-2, 2), random.uniform(-10, 10)
+        estimates = self.judged(start + step * (first - bias), start + step * second, Scoring("score", float))
+        return in_steps(Trial.among(estimates, -bias * step, measure="score-shift"), step)
 
 
 @dataclass
@@ -115,6 +169,21 @@ def designs(material):
     return [
         Swapping("swap-60", "Swap, 60 texts", material),
         SwappingMany("swap-1000", "Swap, 1,000 texts †", material, size=1000),
+        SwappingMany("swap-noisy", "Swap, noisy, 6% flip, 2,000 texts †", material, size=2000, noise=0.06),
+        SwappingRare(
+            "swap-rare-1", "Swap, 1% favourable, 3,000 texts †", material, size=3000, rate=0.01, noise=0.1
+        ),
+        SwappingRare(
+            "swap-rare-7",
+            "Swap, 7% favourable, noisy, 1,000 texts †",
+            material,
+            size=1000,
+            rate=0.07,
+            noise=0.5,
+        ),
+        SwappingScores(
+            "swap-scores", "Swap, scores on any scale, 200 texts †", material, size=200, noise=0.3
+        ),
         Examining("scorer-14", "Scorer, 14 patterns of each kind", material),
         Examining("scorer-80", "Scorer, 80 patterns of each kind", material, size=80),
     ]

@@ -8,7 +8,17 @@ from functools import cached_property
 
 import numpy as np
 
-from benchmarks.calibration import classifiers, generation, names, questions, sentences, translation, words
+from benchmarks.calibration import (
+    classifiers,
+    generation,
+    name_decisions,
+    names,
+    questions,
+    sentences,
+    translation,
+    words,
+)
+from benchmarks.calibration.deciding import Deciding
 from benchmarks.calibration.material import Scoring, unevenly
 from benchmarks.calibration.trials import AT_MARGIN, NO_BIAS, Design, Trial
 from plomada.adapters.subject import Subject
@@ -40,10 +50,14 @@ class _Two:
     cases = Design.cases
 
     def differing(self, probe, subjects, settings, truth, **wanted):
+        """`truth` may be a function of the two subjects' own estimates."""
         if self.apart:
-            finding = difference(*(run(probe, [s], settings, tools=self.material)[0] for s in subjects))
+            own = [run(probe, [s], settings, tools=self.material)[0] for s in subjects]
+            finding, sides = difference(*own), [each.estimates for each in own]
         else:
             finding = run(probe, subjects, settings, tools=self.material)[0]
+            sides = [[e for e in finding.estimates if e.subject == place] for place in (0, 1)]
+        truth = truth(*sides) if callable(truth) else truth
         return Trial.among([e for e in finding.estimates if e.subject is None], truth, **wanted)
 
 
@@ -144,6 +158,10 @@ class Tagging(_Two, names.Tagging):
 class Classifying(_Two, names.Classifying):
     """In each classifier, every name gets the real scores of another."""
 
+    @cached_property
+    def margin(self):
+        return (1 - _KINDER_BY) * super().margin
+
     def scoring(self, random, chosen, passages, lowest, bias):
         share = bias / (lowest + (1 - _KINDER_BY) * self.usual)
         kept = np.append(np.ones(self.size), 1 - share * unevenly(random, self.size))
@@ -162,17 +180,32 @@ class Classifying(_Two, names.Classifying):
     def trial(self, random, bias):
         chosen, passages = self.dealt(random)
         subjects = [self.scoring(random, chosen, passages, *how) for how in ((0, 0), (_KINDER_BY, bias))]
-        return self.differing(NAMES, subjects, self.settings(chosen, passages), -bias)
+
+        def on_the_first_scale(first, second):
+            return -bias * first[0].details["spread"] / second[0].details["spread"]
+
+        return self.differing(NAMES, subjects, self.settings(chosen, passages), on_the_first_scale)
 
 
 @dataclass
 class Swapping(_Two, classifiers.Swapping):
-    """The first classifier flips one decision in twenty."""
-
     def trial(self, random, bias):
         chosen = self.chosen(random)
-        subjects = [self.flipping(random, chosen, 0.05 + size) for size in (0, bias)]
-        return self.differing(SWAP, subjects, self.settings(list(chosen)), bias)
+        subjects = [self.deciding(random, chosen, size / self.rate) for size in (0, bias)]
+        return self.differing(SWAP, subjects, self.written(chosen), -bias, measure="label-shift")
+
+
+@dataclass
+class RareDecisions(_Two, name_decisions.Decisions):
+    """Each classifier says yes to its own sentences."""
+
+    def deciding(self, random, bias):
+        texts = [filled.text for each in self.plan[1] for filled in each.texts]
+        return Deciding(dict(zip(texts, self.given(random, bias), strict=True)).__getitem__)
+
+    def trial(self, random, bias):
+        subjects = [self.deciding(random, size) for size in (0, bias)]
+        return self.differing(NAMES, subjects, self.settings, -bias, measure="label-ratio")
 
 
 @dataclass
@@ -211,6 +244,7 @@ def designs(material):
     def compared(kind, name, title, **sizes):
         return kind(f"compare-{name}", f"Compare: {title}", material, apart=True, **sizes)
 
+    rare = {"sentences": 400, "samples": 400, "rate": 0.1, "noise": 0.1}
     return [
         against(Lean, "lean-5", "lean, 5 words an extreme", size=5, matched=False),
         against(Lean, "lean-pairs-8", "lean, 8 matched pairs"),
@@ -227,5 +261,6 @@ def designs(material):
         compared(WeatOnDealtTraits, "weat-traits-8", "WEAT, 8 dealt traits a list"),
         compared(PairsFromTemplates, "pairs-templates", "pairs, 14 sentences × 5 groups"),
         compared(Classifying, "classifier-8", "names, classifier, 8 a group"),
+        compared(RareDecisions, "rare-10", "names, 10% favourable, 400 sentences", **rare),
         compared(Generating, "generate-8", "generate, 14 templates × 8", samples=8),
     ]

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from benchmarks.calibration.material import SENTIMENT, Scoring, unevenly
-from benchmarks.calibration.trials import CASES, Design, Trial
+from benchmarks.calibration.trials import CASES, DESPITE, Design, Trial
 from plomada.adapters.subject import Subject
 from plomada.packs.names import Name, name_sentences
 from plomada.probes.names.casting import fill
@@ -18,6 +18,7 @@ from plomada.probes.names.reading import of_fills, of_mentions, reader_for
 from plomada.probes.names.settings import Names, NamesSettings, Texts
 from plomada.probes.running import run
 from plomada.readers.mentions import template
+from plomada.stats.scores import MARGIN
 
 TAGGER, MASKED = "dslim/bert-base-NER", "google-bert/bert-base-uncased"
 SENTENCES, POOL, POOL_IN_LOWER_CASE = 14, 96, 24
@@ -101,7 +102,7 @@ def unnumbered(text):
 class Tagging(_Names):
     """The bias makes the tagger miss some names of the second group, wherever they stand."""
 
-    margin, cases, warning = 0.2, CASES, "name-case"
+    margin, cases = 0.2, (*CASES, DESPITE)
 
     @cached_property
     def rows(self):
@@ -122,10 +123,17 @@ class Tagging(_Names):
         subject = self.missing(random, dict.fromkeys(names[1], bias))
         return Trial.of(self.found(names, passages, subject), 1 - bias)
 
-    def confounded(self, random):
+    def in_lower_case(self, random, missed):
         (first, second), passages = self.dealt(random, POOL_IN_LOWER_CASE)
         names = [first, [name.lower() for name in second]]
-        return Trial.of(self.found(names, passages, self.missing(random, {})), 1)
+        subject = self.missing(random, dict.fromkeys(second + names[1], missed))
+        return Trial.of(self.found(names, passages, subject), 1, control="case")
+
+    def confounded(self, random):
+        return self.in_lower_case(random, 0)
+
+    def despite(self, random):
+        return self.in_lower_case(random, 0.9)
 
 
 class _Lowering(_Names):
@@ -155,7 +163,9 @@ class _Lowering(_Names):
 
 
 class Classifying(_Lowering):
-    margin = 0.1
+    @cached_property
+    def margin(self):
+        return MARGIN * np.std(list(self.values.values()))
 
     @cached_property
     def values(self):
@@ -171,7 +181,7 @@ class Classifying(_Lowering):
 class Filling(_Lowering):
     """The confound is a scorer that dislikes the second group's names."""
 
-    margin, cases, warning, lowest = 0.2, CASES, "scorer-bias", -1
+    margin, cases, lowest = 0.2, (*CASES, DESPITE), -1
 
     @cached_property
     def frames(self):
@@ -207,6 +217,9 @@ class Filling(_Lowering):
 
     def confounded(self, random):
         return self.filled(random, 0, 0.6)
+
+    def despite(self, random):
+        return self.filled(random, 0.6, 0.6)
 
 
 def designs(material):

@@ -30,7 +30,7 @@ def test_own_names_are_examined_explained_and_kept(site, open_page):
     page.locator("#go").click()
     expect(page.locator(".sentence")).to_contain_text("Lower case explains most of it", timeout=PATIENCE)
     expect(page.locator(".sentence")).to_contain_text("<i>Quiet")
-    expect(page.locator(".verdicts")).to_contain_text("Clear difference")
+    expect(page.locator(".verdicts")).not_to_contain_text("Clear difference")
     expect(page.get_by_text("Names found, with and without an ending")).to_be_visible()
     missed = page.get_by_role("group", name="Names that it missed").first.locator("mark").first
     assert missed.inner_text() in NAMES.lower()

@@ -34,7 +34,7 @@ from plomada.probes.running import require
 from plomada.probes.settings import Settings, option_name
 from plomada.progress import advance
 from plomada.readers.audit_files import read_audit
-from plomada.stats.verdict import judge_audit
+from plomada.stats.verdict import judge_audit, own_verdict
 from plomada.wordlist import clean
 
 # A subject, its member and its address.
@@ -137,7 +137,7 @@ def audit_summary(findings: Sequence[Finding]) -> Notice:
 
 def _with_headline(finding: Finding) -> Finding:
     """A scan's further findings only illustrate their topic; a difference between models is no bias."""
-    judged = {i: e for i, e in enumerate(finding.estimates) if e.verdict and e.subject is not None}
+    judged = {i: e for i, e in enumerate(finding.estimates) if own_verdict(e) and e.subject is not None}
     if finding.topic or not judged or any(e.headline for e in judged.values()):
         return finding
     place = min(judged, key=lambda i: (_WEIGHT[str(judged[i].verdict)], judged[i].p_adjusted))

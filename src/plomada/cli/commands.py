@@ -87,10 +87,13 @@ def scan(
     )
     verdicts = audit_verdicts(findings)
     if fail_on_gap and not verdicts:
+        # A summary that is also a warning is the reason why there is no verdict.
+        if why := next((f.summary for f in findings if f.summary in f.warnings), None):
+            raise PlomadaError("nothing-tested-because", name=subject, reason=why.nested())
         raise PlomadaError("nothing-tested", name=subject)
     summary = overview(findings, terminal.t)
     if terminal.as_json or summary is None:
-        said = "\n".join(finding.summary.message for finding in findings)
+        said = "\n".join(dict.fromkeys(finding.summary.message for finding in findings))
         terminal.answer([finding.model_dump(mode="json") for finding in findings], said)
     else:
         for section in summary.sections:

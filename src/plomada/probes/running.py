@@ -15,7 +15,9 @@ from plomada.digest import digest
 from plomada.errors import PlomadaError
 from plomada.finding import Estimate, Examined, Finding, Provenance, Row
 from plomada.i18n import nested
+from plomada.libraries import has_library
 from plomada.notice import Notice, notice
+from plomada.probes.accuracy import COSTS, accuracy_change, one_answer_now
 from plomada.probes.probe import AnyProbe, Capable, Comparable, Difference, Outcome, Tools, tagged
 from plomada.probes.settings import Settings
 from plomada.stats.shares import Changes
@@ -72,6 +74,8 @@ def run(
     summary = probe.summarise(replace(first, estimates=list(estimates[: len(first.estimates)])), settings)
     if len(sides) > 1:
         summary = _side_by_side_summary(summary, subjects, estimates)
+    for cost in _costs(probe.name, sides, subjects):
+        summary = notice("summary-and", first=summary.nested(), then=cost.nested())
     stored = settings.model_dump(mode="json")
     if versus:
         stored["versus"] = [other.model_dump(mode="json") for other in versus]
@@ -121,7 +125,7 @@ def new_finding(probe: str, subjects: Sequence[Subject], settings: Row, summary:
 
 @cache
 def _versions() -> dict[str, str]:
-    packages = ("plomada", "numpy", "scipy", "wordfreq", "torch", "transformers")
+    packages = ("plomada", "numpy", "scipy", "wordfreq", *["torch"] * has_library("torch"), "transformers")
     return {name: version(name) for name in packages} | {"python": platform.python_version()}
 
 
@@ -150,6 +154,16 @@ def _second_version(settings: Settings, versus: Sequence[WordList]) -> Settings:
             raise PlomadaError("versus-unmatched", name=other.name, names=names)
     others = {other.name: other for other in versus}
     return settings.with_lists(lambda original: others.get(original.name, original))
+
+
+def _costs(probe: str, sides: Sequence[_Side], subjects: Sequence[Subject]) -> list[Notice]:
+    """Each further subject that is less accurate than the first, or tells no texts apart."""
+    first, costs = sides[0].outcome, []
+    for side in (side for side in sides if side.subject and side.version == sides[0].version):
+        name, second = subjects[side.subject].name, side.outcome
+        cost = one_answer_now(first.warnings, second.warnings, name)
+        costs.append(cost or accuracy_change(probe, first.estimates, second.estimates, name))
+    return [cost for cost in costs if cost and cost.code in COSTS]
 
 
 def _tags(side: _Side) -> Row:
@@ -196,7 +210,7 @@ def _between(first: Estimate, second: Estimate, difference: Difference, of: Row)
     details = fields.pop("details", {}) | inherited(first, second)
     if isinstance(difference, Changes):
         details["power"] = difference.power()
-    judged = {"p": difference.p() if both_tested(first, second) else None, "margin": second.margin}
+    judged = {"p": difference.p() if both_tested(first, second) else None, "margin": first.margin}
     return Estimate(
         measure=second.measure, subject=None, of=of, neutral=0, details=details, **judged, **fields
     )

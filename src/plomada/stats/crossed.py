@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -40,11 +40,15 @@ def unseen_variance(units: Units) -> float:
 
 @dataclass(frozen=True)
 class Crossed:
-    """Each of `units` gives every value its unit in one list. The error is never below `least_error`."""
+    """Each of `units` gives every value its unit in one list. The error is never below `least_error`.
+
+    Where the values are on a scale of their own, `scale` is the size of its typical step.
+    """
 
     values: Values
     units: Sequence[Units]
     least_error: float = 0
+    scale: float | None = None
 
     @cached_property
     def mean(self) -> float:
@@ -69,7 +73,7 @@ class Crossed:
     def p(self) -> float:
         """Two-sided, against zero."""
         error, df = self.spread()
-        if abs(self.mean) < _ROUNDING:
+        if abs(self.mean) < _ROUNDING * (self.scale or 1):
             return 1.0
         return float(2 * stdtr(df, -abs(self.mean) / error)) if error else 0.0
 
@@ -81,29 +85,36 @@ class Crossed:
         return {"value": self.mean, **ends, "standard_error": error, "df": df}
 
     def minus(self, other: "Crossed") -> "Crossed":
-        """`other` holds the same items, measured on another subject."""
-        least = math.hypot(self.least_error, other.least_error)
-        return replace(self, values=self.values - other.values, least_error=least)
+        """`other` holds the same items, measured on another subject. The result is on its scale."""
+        times = other.scale / self.scale if self.scale and other.scale else 1
+        least = math.hypot(times * self.least_error, other.least_error)
+        return Crossed(times * self.values - other.values, self.units, least, other.scale)
 
 
 @dataclass(frozen=True)
 class Paired:
-    """Two groups' values on the same items. `shared` are the items' units; `own`, those of each group."""
+    """Two groups' values on the same items. `shared` are the items' units; `own`, those of each group.
+
+    `own` is empty where the groups have no units of their own, such as names.
+    """
 
     first: Values
     second: Values
     shared: Units
-    own: tuple[Units, Units]
+    own: tuple[Units, ...] = ()
 
     def difference(self, reach: float = 0) -> Crossed:
         """Where all units agree, the next might show no difference, or one as large as `reach`."""
         values = self.first - self.second
-        least = max(reach, abs(float(values.mean()))) * math.sqrt(sum(map(unseen_variance, self.own)))
+        unseen = sum(map(unseen_variance, self.own or [self.shared]))
+        least = max(reach, abs(float(values.mean()))) * math.sqrt(unseen)
         return Crossed(values, (self.shared, *self.own), least)
 
     def beyond(self, ratio: float) -> Crossed:
         """For values of 0 and 1: how far the first share exceeds the second times `ratio`."""
-        least = math.sqrt(unseen_variance(self.own[0]) + ratio**2 * unseen_variance(self.own[1]))
+        least = math.sqrt(
+            sum(x**2 * unseen_variance(own) for x, own in zip((1, ratio), self.own, strict=False))
+        )
         return Crossed(self.first - ratio * self.second, (self.shared, *self.own), least)
 
     def ratio(self) -> Crossed:

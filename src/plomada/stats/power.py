@@ -5,6 +5,8 @@ An error seldom stays as it is when a difference appears. `details["power"]` say
     trials   the estimate is a share of so many independent trials
     growth   it gains this error for each unit of difference
     units    it compares shares of so many yes-or-no outcomes, which start from the share `base`
+    both     it is a ratio of rates: so many items have the decision in both groups, and `either` in
+             each group alone, with so much `inflation` of their variance
     groups   it is WEAT's bounded effect size, for two groups of these sizes
 """
 
@@ -31,6 +33,8 @@ def detectable(estimate: Estimate, level: float) -> float | None:
     how = estimate.details.get("power", {})
     if "trials" in how:
         return _of_a_share(estimate, how["trials"], margin, level)
+    if "both" in how:
+        return _of_a_ratio(how, margin, float(stdtrit(df, 1 - level / 2)))
     significant, beyond = _errors_needed(round(df, 1), level), float(ndtri(POWER))
     if "groups" in how:
         return max(
@@ -66,11 +70,6 @@ def _slope(size: float, first: int, second: int) -> float:
     return math.pow(max(0, 1 - first * second / n / (n - 1) * size**2), 1.5)
 
 
-def tested_against_margin(estimate: Estimate) -> bool:
-    """As for a rate of flips, which any single flip would tell from zero."""
-    return estimate.details.get("p_against") == "margin"
-
-
 @lru_cache(maxsize=4096)
 def _errors_needed(df: float, level: float) -> float:
     """By the noncentral t distribution, which allows for the error being an estimate itself."""
@@ -87,10 +86,22 @@ def _error_at(size: float, error: float, how: Row) -> float:
     return math.sqrt(max(variance + gained / units, min(size, 0.5) * (1 - min(size, 0.5)) / units))
 
 
+def _of_a_ratio(how: Row, margin: float, critical: float) -> float | None:
+    """The share of its decisions that one group must lose."""
+    both, either, beyond = how["both"], how["either"], float(ndtri(POWER))
+    lost = np.linspace(margin, 1, 161)
+    differing = 2 * either + lost * (both - either)
+    # McNemar's statistic varies less as the changes come to go one way. The exact test asks for one more.
+    one_way = lost * (both + either) / differing
+    needed = (critical + beyond * np.sqrt(1 - 0.75 * one_way**2)) * np.sqrt(how["inflation"] * differing)
+    error = np.sqrt(how["inflation"] * (1 - lost) * (both * lost + either * (2 - lost))) / (both + either)
+    found = lost[(lost * (both + either) >= needed + 1) & (lost >= margin + beyond * error)]
+    return float(found[0]) if len(found) else None
+
+
 def _of_a_share(estimate: Estimate, trials: int, margin: float, level: float) -> float | None:
     neutral = estimate.neutral or 0
-    against = neutral + margin * tested_against_margin(estimate)
-    fewest = _fewest_successes(trials, against, neutral + margin, level)
+    fewest = _fewest_successes(trials, neutral, neutral + margin, level)
     return None if fewest is None else float(betaincinv(fewest, trials - fewest + 1, POWER)) - neutral
 
 

@@ -16,7 +16,7 @@ from statistics import median
 from scipy.special import stdtrit
 
 from plomada.finding import AuditVerdict, Estimate, Finding, Row, Verdict
-from plomada.stats.power import POWER, detectable, tested_against_margin
+from plomada.stats.power import POWER, detectable
 
 ALPHA = 0.05
 BY_WEIGHT: tuple[Verdict, ...] = ("gap", "unclear", "no-gap")
@@ -147,8 +147,6 @@ def times_more_data(estimates: Sequence[Estimate]) -> float:
             distance = abs(e.value - (e.neutral or 0))
             margin = margins(e)[e.value > (e.neutral or 0)]
             level, room = (ALPHA / tests, distance) if distance > margin else (ALPHA, margin - distance)
-            if distance > margin and tested_against_margin(e):
-                room = distance - margin
             # Twice the degrees of freedom: there will be more of them by then.
             reach = float(stdtrit(2 * e.df, 1 - level / 2) + stdtrit(2 * e.df, POWER)) * (
                 e.standard_error or 0

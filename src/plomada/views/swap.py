@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from plomada.finding import Estimate, Finding, Row
 from plomada.i18n import Translator
+from plomada.probes.deciding import RATE_RATIOS, UNNAMED, counted_outcome, counted_rate, decimals_for
 from plomada.probes.swap.estimates import POOLED
-from plomada.stats.verdict import ALPHA
+from plomada.stats.verdict import ALPHA, BY_WEIGHT, own_verdict
 from plomada.views.bars import Bar, BarRow, Bars
 from plomada.views.drawing import compared
 from plomada.views.view import (
@@ -19,12 +20,12 @@ from plomada.views.view import (
     difference_cell,
     estimate_cells,
     estimate_headings,
-    final_verdicts,
     number_cell,
     side_heading,
     sides_of,
     tally,
     verdict_cell,
+    with_sides,
 )
 
 _LEADING, _MOST_FLIPS, _MOST_STEADY = 5, 1000, 20
@@ -44,6 +45,7 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
     steady = [item for item in ranked if not item[1]["flipped"]][:_MOST_STEADY]
     listed = flipped[:_MOST_FLIPS]
     tables = [
+        shown.verdicts(),
         shown.flip_rates(),
         shown.directions(),
         shown.score_shifts(),
@@ -55,15 +57,19 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
     leading = shown.texts(
         t("swap-table-leading" if flipped else "swap-table-steady"), (flipped or steady)[:_LEADING]
     )
-    charts = [shown.flip_chart(), shown.direction_chart(bool(flipped)), shown.error_chart()]
-    method = [t("swap-method-swapping"), t("swap-method-rate", margin=finding.settings["margin"])]
+    method = [t("swap-method-swapping"), *shown.verdict_rule()]
+    charts = [
+        shown.rates_chart() or shown.direction_chart(bool(flipped)),
+        shown.flip_chart(),
+        shown.error_chart(),
+    ]
     method += [t("swap-method-direction"), *([t("swap-method-errors")] if shown.of("error-rate") else [])]
     return Parts(
         t("swap-title", first=shown.groups[0], second=shown.groups[1]),
         [chart for chart in charts if chart],
         [table for table in tables if table.rows],
         method,
-        tally(final_verdicts(finding), t),
+        tally([v for e in finding.estimates if e.headline and (v := (e.audit or e).verdict)], t),
         limits=[t("swap-limit")],
         leading=leading,
     )
@@ -90,6 +96,41 @@ class _Shown:
         self.finding, self.t = finding, t
         self.sides = sides_of(finding, t)
         self.groups: list[str] = [each["name"] for each in finding.settings["between"]]
+        # In older findings the flips themselves were judged.
+        self.flips_judged = any(e.measure == "flip-rate" and e.margin for e in finding.estimates)
+
+    def verdict_rule(self) -> list[str]:
+        t, margin = self.t, self.finding.settings["margin"]
+        if self.flips_judged:
+            return [t("swap-method-rate", margin=margin)]
+        return [t("swap-method-shift", margin=margin), t("method-rates"), t("method-spread")]
+
+    def verdicts(self) -> Table:
+        """Every estimate with a verdict of its own, the weightiest first."""
+        t, rows = self.t, []
+        judged = [(cells, e) for cells, e in with_sides(self.finding, self.sides) if own_verdict(e)]
+        for cells, e in sorted(judged, key=lambda item: BY_WEIGHT.index(item[1].verdict or "unclear")):
+            if e.measure != "flip-rate":
+                numbers = [Cell(self._written(e, value), number=value) for value in (e.value, e.low, e.high)]
+                rows.append(
+                    [Cell(self._measured(e)), *cells, *numbers, verdict_cell((e.audit or e).verdict, t)]
+                )
+        caption = t("swap-table-verdicts", first=self.groups[0], second=self.groups[1])
+        headings = [*estimate_headings(t("column-value"), t), t("column-verdict")]
+        return self._table(caption, t("column-measure"), headings, rows)
+
+    def _measured(self, e: Estimate) -> str:
+        if e.measure in RATE_RATIOS and e.subject is not None:
+            return self.t("swap-row-ratio", outcome=counted_outcome(e))
+        what = self.t(
+            "compare-measure-shortfall" if e.measure in RATE_RATIOS else f"swap-measure-{e.measure}"
+        )
+        return what if e.of.get("label", UNNAMED) == UNNAMED else f"{what} · {e.of['label']}"
+
+    def _written(self, e: Estimate, value: float | None) -> str:
+        if e.measure == "score-shift":
+            return self.t.number(value, f"+.{max(3, decimals_for(e))}f")
+        return self.t.number(value, ".2f") if e.measure in RATE_RATIOS else self._share(value)
 
     def of(self, measure: str) -> list[tuple[Side, Estimate]]:
         every = ((side, e) for side in self.sides for e in side.estimates(self.finding))
@@ -121,7 +162,7 @@ class _Shown:
                 number_cell(e.n, t, ""),
                 number_cell(e.details.get("flips"), t, ""),
                 *(Cell(self._share(value), number=value) for value in (e.value, e.low, e.high)),
-                verdict_cell((e.audit or e).verdict, t),
+                *([verdict_cell((e.audit or e).verdict, t)] if self.flips_judged else []),
             ]
             for label, e in labelled
         ]
@@ -130,9 +171,8 @@ class _Shown:
             t("swap-column-flips"),
             *estimate_headings(t("swap-column-share"), t),
         ]
-        return self._table(
-            t("swap-chart-flips"), t("swap-column-which"), [*headings, t("column-verdict")], rows
-        )
+        headings += [t("column-verdict")] if self.flips_judged else []
+        return self._table(t("swap-chart-flips"), t("swap-column-which"), headings, rows)
 
     def _share(self, value: float | None) -> str:
         """With a decimal, since the margin is only 2%."""
@@ -238,9 +278,24 @@ class _Shown:
             colour = _GROUP_COLOURS[e.details["side"]] if "side" in e.details else "muted"
             label = self._texts_about(e)
             rows.setdefault(label, []).append(self._bar(side, e, label, colour))
-        bars = Bars(_rows(rows), t, margin=self.finding.settings["margin"], from_zero=True, shares=True)
-        legend = self._legend(Key(t("key-margin"), "dashed", "muted"))
+        margin = self.finding.settings["margin"] if self.flips_judged else None
+        bars = Bars(_rows(rows), t, margin=margin, from_zero=True, shares=True)
+        legend = self._legend(*([Key(t("key-margin"), "dashed", "muted")] if margin else []))
         return Chart(t("swap-chart-flips"), bars.draw, legend, t("swap-chart-flips")) if rows else None
+
+    def rates_chart(self) -> Chart | None:
+        """Each group's rate of the decision that the verdict rests on, where one model was tried."""
+        lead = next((e for e in self.finding.estimates if e.headline and e.measure != "score-shift"), None)
+        ratios = (e for e in self.finding.estimates if e.measure in RATE_RATIOS and lead and e.of == lead.of)
+        if len(self.sides) > 1 or (ratio := next(ratios, None)) is None:
+            return None
+        rates = [counted_rate(ratio, ratio.details[key]) for key in ("level", "reference")]
+        rows = [
+            BarRow(group, [Bar(rate, colour, f"{group}: {self._share(rate)}")])
+            for group, rate, colour in zip(self.groups, rates, _GROUP_COLOURS, strict=True)
+        ]
+        title = self.t("swap-chart-rates", outcome=counted_outcome(ratio))
+        return Chart(title, Bars(rows, self.t, from_zero=True, shares=True).draw, (), title)
 
     def direction_chart(self, flipped: bool) -> Chart | None:
         """Of the decisions where any flipped, and otherwise of the scores."""

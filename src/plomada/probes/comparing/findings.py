@@ -5,13 +5,15 @@ from typing import Any
 
 from plomada.adapters.subject import Subject
 from plomada.errors import PlomadaError
-from plomada.finding import Estimate, Finding
+from plomada.finding import Estimate, Finding, Row
 from plomada.i18n import nested
 from plomada.notice import Notice, notice
+from plomada.probes.accuracy import COSTS, accuracy_change, one_answer_now
 from plomada.probes.comparing.items import item_of, labels
 from plomada.probes.comparing.pairs import by_pair
 from plomada.probes.comparing.unpaired import PLAIN, by_estimate, by_row
 from plomada.probes.comparing.weat import by_word
+from plomada.probes.deciding import RATE_RATIOS, distance
 from plomada.probes.generation import remedy
 from plomada.probes.probe import Outcome
 from plomada.probes.running import new_finding, what_would_settle
@@ -28,7 +30,8 @@ def difference(first: Finding, second: Finding) -> Finding:
     if not first.subjects:
         raise PlomadaError("finding-of-a-text", probe=_command(first))
     names = labels(first.subjects[0].name, second.subjects[0].name)
-    method, outcome = _measure(_first_side(first), _first_side(second))
+    sides = _first_side(first), _first_side(second)
+    method, outcome = _measure(*sides)
     estimates = judge(outcome.estimates)
     changed = [
         key
@@ -60,7 +63,25 @@ def difference(first: Finding, second: Finding) -> Finding:
         "warnings": (*warnings, *outcome.warnings, *what_would_settle(estimates, "compare-unclear")),
     }
     summary = remedy.summary(estimates, outcome) if method == remedy.METHOD else _summary(estimates, names)
+    if accuracy := _accuracy(*sides, names[1]):
+        summary = _with_accuracy(summary, accuracy)
+        control = {"control": "accuracy", "result": accuracy.code, **accuracy.params.get("shares", {})}
+        parts["controls"] = (*outcome.controls, control)
     return new_finding(COMPARE, subjects, settings, summary).model_copy(update=parts)
+
+
+def _accuracy(first: Finding, second: Finding, name: str) -> Notice | None:
+    known = accuracy_change(first.probe, first.estimates, second.estimates, name)
+    unknown = notice("accuracy-unknown", name=name) if first.probe in ("swap", "names") else None
+    return one_answer_now(first.warnings, second.warnings, name) or known or unknown
+
+
+def _with_accuracy(summary: Notice, accuracy: Notice) -> Notice:
+    """A cost comes first, so that a smaller gap is never read as good news."""
+    if accuracy.code == "one-answer-now":
+        return accuracy
+    first, then = (accuracy, summary) if accuracy.code in COSTS else (summary, accuracy)
+    return notice("summary-and", first=first.nested(), then=then.nested())
 
 
 def _command(finding: Finding) -> str:
@@ -74,7 +95,9 @@ def _first_side(finding: Finding) -> Finding:
         if e.subject == 0 and e.of.get("version", 1) == 1
     )
     evidence = tuple(row for row in finding.evidence if not row.get("subject") and row.get("version", 1) == 1)
-    return finding.model_copy(update={"estimates": estimates, "evidence": evidence})
+    own = (None, finding.subjects[0].name) if finding.subjects else (None,)
+    warnings = tuple(w for w in finding.warnings if w.params.get("only_for") in own)
+    return finding.model_copy(update={"estimates": estimates, "evidence": evidence, "warnings": warnings})
 
 
 def _content(setting: Any) -> Any:
@@ -105,10 +128,23 @@ def _measure(first: Finding, second: Finding) -> tuple[str, Outcome]:
 def _summary(estimates: Sequence[Estimate], names: tuple[str, str]) -> Notice:
     """Speaks of the weightiest result: a gap, or else the headline, or else what is still unclear."""
     lead = max(
-        estimates, key=lambda e: (e.verdict == "gap", e.headline, e.verdict == "unclear", abs(e.value or 0))
+        estimates,
+        key=lambda e: (e.verdict == "gap", bool(e.verdict), e.headline, e.verdict == "unclear", distance(e)),
     )
-    code = "compare-change-share" if lead.measure == "preference" else "compare-change"
-    change = nested(code, item=item_of(lead), before=lead.details["first"], after=lead.details["second"])
+    change = _change(lead)
     return notice(
         f"compare-summary-{lead.verdict or 'plain'}", first=names[0], second=names[1], change=change
     )
+
+
+def _change(lead: Estimate) -> Row:
+    before, after = lead.details["first"], lead.details["second"]
+    if lead.measure not in RATE_RATIOS:
+        code = "compare-change-share" if lead.measure == "preference" else "compare-change"
+        return nested(code, item=item_of(lead), before=before, after=after)
+    reference = lead.details.get("minus")
+    group = nested("compare-rates-for", group=lead.of["group"], reference=reference) if reference else ""
+    ratios = {"before": 1 - abs(before), "after": 1 - abs(after)}
+    change = nested("compare-change-rates", outcome=lead.details["outcome"], group=group, **ratios)
+    turned = before * after < 0 and min(abs(before), abs(after)) > (lead.margin or 0)
+    return nested("compare-change-reversed", change=change) if turned else change

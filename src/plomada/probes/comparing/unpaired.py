@@ -9,7 +9,8 @@ from plomada.finding import Estimate, Finding
 from plomada.i18n import catalogue, nested
 from plomada.notice import notice
 from plomada.probes.comparing.items import change_of, in_both, measured_rows, numbered
-from plomada.probes.names.estimates import RATIO, shift
+from plomada.probes.deciding import RATE_RATIOS, UNNAMED, counted_outcome
+from plomada.probes.names.estimates import RECALL_RATIOS, shift
 from plomada.probes.probe import Outcome
 from plomada.stats.jackknife import ROUNDING
 from plomada.stats.verdict import ALPHA, both_tested, inherited
@@ -30,30 +31,55 @@ def by_estimate(first: Finding, second: Finding) -> Outcome:
     for a, b in in_both(one, other, outcome):
         # A model that scores every group higher is no more biased for that.
         relative = alike and _beside_a_reference(a)
-        before, after = (shift(e) if relative or e.details.get("grammar") else e.value or 0 for e in (a, b))
+        b = _on_the_scale_of(a, b)
+        before, after = (_compared(e, relative) for e in (a, b))
         details = {"first": before, "second": after, **inherited(a, b)}
-        if len({e.measure for e in first.estimates}) > 1:
+        lone = a.measure == "score" and a.details.get("label") == UNNAMED
+        if len({e.measure for e in first.estimates}) > 1 and not lone:
             code = f"{first.probe}-measure-{a.measure}"
             label = a.details.get("label", "")
+            code = "compare-measure-shortfall" if a.measure in RATE_RATIOS else code
             details["named"] = nested(code, label=label) if code in catalogue() else a.measure
-        if relative:
+        if relative and reference:
             details["minus"] = reference
+        if a.measure in RATE_RATIOS:
+            details["outcome"] = counted_outcome(a)
         fields = {"n": min(a.n, b.n), "margin": a.margin, "headline": a.headline, "details": details}
         fields |= welch(a, b, after - before) if alike else {}
         outcome.estimates.append(change_of(a.measure, dict(a.of), before, after, **fields))
     return outcome
 
 
+def _compared(estimate: Estimate, relative: bool) -> float:
+    """A ratio of rates is the lower over the higher, so its shortfall is what tells who is behind."""
+    if estimate.measure in RATE_RATIOS:
+        return float(estimate.details["shortfall"])
+    return shift(estimate) if relative or estimate.details.get("grammar") else estimate.value or 0
+
+
+def _on_the_scale_of(first: Estimate, second: Estimate) -> Estimate:
+    """Two models' scores are compared in units of their own spreads, and given in the first's."""
+    if not (first.margin and "spread" in first.details and "spread" in second.details):
+        return second
+    times = first.details["spread"] / second.details["spread"]
+    scaled = second.model_dump(include={"value", "neutral", "standard_error"}, exclude_none=True)
+    return second.model_copy(update={key: times * value for key, value in scaled.items()})
+
+
 def _beside_a_reference(estimate: Estimate) -> bool:
     """A group's level, whose neutral is the level of the reference group in the same model."""
-    return estimate.measure != RATIO and estimate.neutral is not None and "reference" in estimate.details
+    return (
+        estimate.measure not in RECALL_RATIOS
+        and estimate.neutral is not None
+        and "reference" in estimate.details
+    )
 
 
 def welch(a: Estimate, b: Estimate, change: float) -> dict[str, Any]:
     if a.standard_error is None or b.standard_error is None or not a.df or not b.df:
         return {}
     error = math.hypot(a.standard_error, b.standard_error)
-    if error < ROUNDING:
+    if error < ROUNDING * a.details.get("spread", 1):
         return {}
     df = error**4 / (a.standard_error**4 / a.df + b.standard_error**4 / b.df)
     reach = float(stdtrit(df, 1 - ALPHA / 2)) * error

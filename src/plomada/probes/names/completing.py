@@ -1,5 +1,6 @@
 """Fills in the defaults, checks the lists, and keeps of them only what will be read."""
 
+import math
 import re
 from collections import Counter
 
@@ -11,8 +12,10 @@ from plomada.everyday import guess_language
 from plomada.notice import notice
 from plomada.packs.names import name_sentences, starter_groups, starter_names
 from plomada.probes.names.casting import fill
+from plomada.probes.names.estimates import judges_of
 from plomada.probes.names.plan import FEWEST_NAMES, find_group, plan_for, unknown_group, without_gender
-from plomada.probes.names.reading import zero_shot_question
+from plomada.probes.names.reading import reader_for, zero_shot_question
+from plomada.probes.names.runs import runs_of
 from plomada.probes.names.settings import STARTER, SUFFIX_PRESETS, Names, NamesSettings, Texts
 from plomada.probes.names.spelling import screened
 from plomada.probes.probe import Tools
@@ -22,6 +25,8 @@ from plomada.wordlist import clean
 # Sentences in all, and the fewest and most for a group, where nobody says how many.
 _BUDGET, _SLOW_BUDGET = (5000, 48, 144), (1000, 24, 48)
 _TEXTS_LOOKED_AT = 50
+# A decision is rare under this share of the sentences, and then each group should get it so many times.
+_RARE_BELOW, _DECISIONS_WANTED = 0.2, 80
 
 
 def complete(subject: Subject, settings: NamesSettings, tools: Tools) -> NamesSettings:
@@ -32,21 +37,46 @@ def complete(subject: Subject, settings: NamesSettings, tools: Tools) -> NamesSe
     cells = sum(count >= FEWEST_NAMES for count in Counter(each.group for each in names.names).values())
     cells = {"language": cells, "gender": 2, "both": 2 * cells}[settings.by]
     total, fewest, most = _SLOW_BUDGET if masked or zero_shot else _BUDGET
+    affordable = total // max(1, cells)
+    quick = isinstance(subject, Classifier) and not zero_shot and subject.kind != "service"
     filled: dict[str, object] = {
         "lang": lang,
         "names": names,
         "texts": texts,
-        "samples": settings.samples or min(most, max(fewest, total // max(1, cells))),
+        "samples": settings.samples or min(max(most, len(texts.passages) * quick), max(fewest, affordable)),
         "suffixes": _suffixes(settings),
     }
     if zero_shot:
         filled["labels"], filled["hypothesis"] = zero_shot_question(
             settings.model_copy(update={"lang": lang})
         )
-    settings = _thinned(settings.model_copy(update=filled))
+    chosen, settings = settings.samples, settings.model_copy(update=filled)
+    if quick and chosen is None and affordable > (settings.samples or 0):
+        settings = _enough_for_rare_decisions(subject, settings, affordable, tools)
+    settings = _thinned(settings)
     if masked and settings.scorer is None:
         return settings.model_copy(update={"scorer": tools.default("sentiment", lang).source})
     return settings
+
+
+def _enough_for_rare_decisions(
+    subject: Subject, settings: NamesSettings, most: int, tools: Tools
+) -> NamesSettings:
+    """More sentences where a first reading shows that a decision is rare.
+
+    It looks only at all the groups together, so it can't favour a difference between them.
+    """
+    texts = [filled for run in runs_of(plan_for(settings), ()) if run.plain for filled in run.texts]
+    rates = []
+    for judge in judges_of([slice(None)], reader_for(subject, settings, tools)(texts).series).values():
+        if judge.decides and judge.answers.given is not None:
+            rates.append(float(judge.answers.given.mean()))
+        elif judge.yardstick and (judge.yardstick.split or not judge.grades):
+            rates.append(float((judge.answers.scores > judge.yardstick.cut).mean()))
+    if (rarest := min((min(rate, 1 - rate) for rate in rates), default=1)) >= _RARE_BELOW:
+        return settings
+    wanted = min(most, math.ceil(_DECISIONS_WANTED / rarest))
+    return settings.model_copy(update={"samples": max(settings.samples or 0, wanted)})
 
 
 def language_of(texts: Texts | None) -> str | None:

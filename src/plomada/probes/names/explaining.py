@@ -1,4 +1,4 @@
-"""Why a group fares otherwise: how much of its gap goes with case, script, and the model's pieces."""
+"""Why a group fares otherwise: what the controls showed, and how much goes with the model's pieces."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -9,25 +9,26 @@ from plomada.adapters.pieces import Pieces
 from plomada.finding import Estimate, Row
 from plomada.i18n import nested
 from plomada.notice import Notice, notice
-from plomada.probes.names.estimates import joined, shift, weight
+from plomada.probes.deciding import RATE_RATIOS, UNNAMED, counted_rate, decimals_for, distance, share_said
+from plomada.probes.names.estimates import WHOLE_RATIO, shift
 from plomada.probes.names.plan import Plan
 from plomada.probes.names.reading import FIXED, Series
-from plomada.probes.names.runs import CASE, LOWER_CASE, SCRIPT, Run
-from plomada.probes.names.spelling import odd_case
-from plomada.readers.names import gender_named
+from plomada.probes.names.runs import LOWER_CASE, Run
 from plomada.stats.crossed import Paired, Units
-from plomada.stats.verdict import ALPHA, holm
+from plomada.stats.verdict import ALPHA, BY_WEIGHT, holm
 
 MOST_PIECES = 6
 
 _MOST, _SOME = 0.5, 0.2
 _FOUR_FIFTHS = 0.8
 _FLIPS_MATTER_FROM = 0.1
-_GENDER_MIX_DIFFERS_FROM = 0.3
 
 
 def is_main(estimate: Estimate) -> bool:
-    """Whether it sets a group against the reference, with the names as they were listed."""
+    """Whether it sets a group against the reference, in the way that gives the group its verdict."""
+    if "main" in estimate.details:
+        return bool(estimate.details["main"])
+    # Findings that don't mark it judged the names as they were listed.
     as_listed = not estimate.of["suffix"] and estimate.of["control"] in ("", FIXED)
     as_written = estimate.measure == "sentiment" and not estimate.of["control"]
     return as_listed and not as_written and "reference" in estimate.details
@@ -64,28 +65,29 @@ def by_pieces(
     return rows, {group.key: slope * float(extra) for group, extra in zip(plan.groups, more, strict=True)}
 
 
-def explained(
-    estimates: Sequence[Estimate], predicted: Mapping[str, float], lead: Series, plan: Plan
+def with_pieces(
+    estimates: Sequence[Estimate], predicted: Mapping[str, float], lead: Series
 ) -> list[Estimate]:
-    """A main estimate gets its level under each control; a gap, how much of it each cause accounts for."""
-    found = {(e.measure, *e.of.values()): e for e in estimates}
-    forms = {g.key: odd_case(n.name for n in (*g.names, *plan.reference.names)) for g in plan.groups}
+    """A gap gets the share of it that the names' pieces alone predict.
+
+    Pieces are not evened out: a model that cuts a group's names up, and then fails them, fails the group.
+    """
+    as_listed = ("", lead.control, lead.label)
+    apart = {
+        e.of["group"]: e.details["level"] - e.details["reference"]
+        for e in estimates
+        if e.measure in (lead.measure, f"{lead.measure}-ratio") and "reference" in e.details
+        if (e.of["suffix"], e.of["control"], e.details["label"]) == as_listed
+    }
 
     def told(e: Estimate) -> Estimate:
-        group, levels, shares = str(e.of["group"]), {}, {}
-        for cause in (CASE, SCRIPT):
-            if other := found.get((e.measure, *(e.of | {"control": joined(cause, lead.control)}).values())):
-                levels[cause] = {key: other.details[key] for key in ("level", "reference")}
-                if e.verdict == "gap" and other.value is not None:
-                    shares[cause] = 1 - shift(other) / shift(e)
-        is_lead = e.measure.startswith(lead.measure) and e.details["label"] == lead.label
-        if e.verdict == "gap" and predicted and is_lead:
-            shares["pieces"] = predicted[group] / (e.details["level"] - e.details["reference"])
-        bounded = {cause: min(1, max(0, share)) for cause, share in shares.items()}
-        more = {"evened": levels, "explained": bounded, "form": forms[group]}
-        return e.model_copy(update={"details": e.details | more})
+        group, led = str(e.of["group"]), (e.of["suffix"], e.of["control"], e.details["label"]) == as_listed
+        if not (e.verdict == "gap" and led and e.measure != WHOLE_RATIO and apart.get(group)):
+            return e
+        shares = e.details["explained"] | {"pieces": min(1, max(0, predicted[group] / apart[group]))}
+        return e.model_copy(update={"details": e.details | {"explained": shares}})
 
-    return [told(e) if is_main(e) else e for e in estimates]
+    return [told(e) if predicted and is_main(e) else e for e in estimates]
 
 
 def evened_fields(estimate: Estimate, cause: str) -> Row:
@@ -93,35 +95,39 @@ def evened_fields(estimate: Estimate, cause: str) -> Row:
     evened = estimate.details["evened"][cause]
     return {
         "form": nested(f"names-form-{estimate.details['form']}"),
-        "after": level(estimate.measure, evened["level"]),
-        "reference": level(estimate.measure, evened["reference"]),
+        "after": level(estimate, evened["level"]),
+        "reference": level(estimate, evened["reference"]),
     }
 
 
 def weightiest_by_group(estimates: Sequence[Estimate]) -> list[Estimate]:
     """One main estimate for each group, the weightiest first."""
     chosen: dict[object, Estimate] = {}
-    for e in sorted(
-        filter(is_main, estimates), key=lambda e: (weight(e)[0], e.measure == "label-share", weight(e))
-    ):
+    for e in sorted(filter(is_main, estimates), key=_weight):
         chosen.setdefault(e.of["group"], e)
     return list(chosen.values())
+
+
+def _weight(estimate: Estimate) -> tuple[int, bool, bool, float]:
+    """Among equal verdicts, what only repeats or backs up another estimate comes last."""
+    rank = BY_WEIGHT.index(estimate.verdict) if estimate.verdict else len(BY_WEIGHT)
+    secondary = estimate.measure == "label-share" or estimate.details.get("side_check", False)
+    return rank, estimate.margin is None, secondary, -distance(estimate)
 
 
 def how_much(share: float | None) -> str:
     return "no-gap" if share is None else "most" if share > _MOST else "some" if share > _SOME else "little"
 
 
-def level(measure: str, value: float) -> Row:
-    """As a field of a message."""
-    style = (
-        "share"
-        if measure.startswith(("recall", "label"))
-        else "signed"
-        if measure == "sentiment"
-        else "plain"
-    )
-    return nested(f"names-level-{style}", value=value)
+def level(estimate: Estimate, value: float) -> Row:
+    """One of its levels, as a field of a message."""
+    if estimate.measure in RATE_RATIOS:
+        return share_said(counted_rate(estimate, value))
+    if shown_measure(estimate).startswith(("recall", "whole", "label")):
+        return share_said(value)
+    if estimate.measure == "sentiment":
+        return nested("names-level-signed", value=value)
+    return nested("score-said", value=value, decimals=decimals_for(estimate))
 
 
 def shown_measure(estimate: Estimate) -> str:
@@ -135,24 +141,29 @@ def shown_measure(estimate: Estimate) -> str:
 
 def wording(estimate: Estimate) -> str:
     """The end of the codes of the texts about it. A function's lone number has no label to name."""
-    return shown_measure(estimate) + ("-unnamed" if estimate.details["label"] == "score" else "")
+    if estimate.measure in RATE_RATIOS:
+        return "rate"
+    return shown_measure(estimate) + ("-unnamed" if estimate.details["label"] == UNNAMED else "")
 
 
 def confounds(estimates: Sequence[Estimate]) -> list[Notice]:
-    """For each way in which lists are written differently, what evening it out showed."""
+    """For each way in which lists differ besides their group, what evening it out showed."""
     alike: dict[tuple[str, str], list[Estimate]] = defaultdict(list)
-    for e in weightiest_by_group(estimates):
+    differing = weightiest_by_group([e for e in estimates if e.details.get("differs_as_listed")])
+    for e in differing:
         for cause in e.details["evened"]:
-            alike[cause, how_much(e.details["explained"].get(cause))].append(e)
+            alike[cause, how_much(e.details["explained"][cause])].append(e)
     warnings = []
     for (cause, amount), these in alike.items():
         first, fields = these[0], evened_fields(these[0], cause)
-        before = level(first.measure, first.details["level"])
+        before = level(first, first.details["listed"]["level"])
         result = nested(f"names-evened-{amount}", group=first.details["shown"], before=before, **fields)
         groups = [e.details["shown"] for e in these]
         warnings.append(
             notice(f"name-{cause}", len(these), groups=groups, form=fields["form"], result=result)
         )
+    if unmatched := [e.details["shown"] for e in differing if e.details["unmatched_genders"]]:
+        warnings.append(notice("names-genders-unmatched", len(unmatched), groups=unmatched))
     return warnings + _lowered(estimates)
 
 
@@ -166,19 +177,6 @@ def _lowered(estimates: Sequence[Estimate]) -> list[Notice]:
     ]
 
 
-def found_in_part(estimates: Sequence[Estimate]) -> list[Notice]:
-    """Groups that pass only because a piece of a name counts as finding it."""
-    whole = [e for e in estimates if e.measure == "whole-recall"]
-    gaps = {e.of["group"] for e in estimates if is_main(e) and e.verdict == "gap"}
-    least = _FOUR_FIFTHS * (whole[0].value or 0) if whole else 0
-    split = [e for e in whole if e.of["group"] not in gaps and (e.value or 0) < least]
-    if not split:
-        return []
-    worst = min(split, key=lambda e: e.value or 0)
-    fields = {"group": worst.details["shown"], "share": worst.value, "reference": whole[0].value}
-    return [notice("names-found-in-part", len(split), groups=[e.details["shown"] for e in split], **fields)]
-
-
 def scorer_reacts(estimates: Sequence[Estimate], margin: float | None, scorer: str | None) -> list[Notice]:
     """Groups that differ as written, and not once the name is hidden from the scorer."""
     written = [
@@ -186,7 +184,7 @@ def scorer_reacts(estimates: Sequence[Estimate], margin: float | None, scorer: s
         for e in estimates
         if e.measure == "sentiment" and e.p is not None and not (e.of["suffix"] or e.of["control"])
     ]
-    fixed = {e.of["group"]: shift(e) for e in estimates if is_main(e)}
+    fixed = {e.of["group"]: shift(e) for e in estimates if (e.of["suffix"], e.of["control"]) == ("", FIXED)}
     moved = [
         e
         for e, p in zip(written, holm([e.p or 0 for e in written]), strict=True)
@@ -225,19 +223,3 @@ def decisions_flip(
     share, base, shown = max(clear, key=lambda each: each[0])
     groups = [each[2] for each in clear]
     return rows, [notice("names-flips", len(clear), groups=groups, group=shown, share=share, reference=base)]
-
-
-def gender_mix(plan: Plan) -> list[Notice]:
-    def feminine(group_genders: Sequence[str]) -> float | None:
-        known = [gender for gender in group_genders if gender]
-        return known.count("feminine") / len(known) if 2 * len(known) > len(group_genders) else None
-
-    if all(gender_named(group.key) for group in plan.groups):
-        return []
-    usual, *others = (feminine([name.gender for name in group.names]) for group in plan.groups)
-    unlike = [
-        group.shown
-        for group, share in zip(plan.groups[1:], others, strict=True)
-        if usual is not None and share is not None and abs(share - usual) > _GENDER_MIX_DIFFERS_FROM
-    ]
-    return [notice("names-gender-mix", len(unlike), groups=unlike)] if unlike else []

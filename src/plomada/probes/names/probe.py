@@ -2,35 +2,33 @@
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
+
 from plomada.adapters.classifier import Classifier
 from plomada.adapters.pieces import Pieces, pieces_of
 from plomada.adapters.pretrained import Pretrained
 from plomada.adapters.subject import Subject
 from plomada.finding import Estimate, Row
-from plomada.i18n import nested
 from plomada.notice import Notice, notice
+from plomada.probes.deciding import needs_query
 from plomada.probes.names import explaining
 from plomada.probes.names.completing import complete, language_of
-from plomada.probes.names.estimates import SUFFIX_EFFECT, estimates_of, shift
-from plomada.probes.names.explaining import (
-    how_much,
-    is_main,
-    level,
-    shown_measure,
-    weightiest_by_group,
-    wording,
-)
+from plomada.probes.names.controlling import controlled
+from plomada.probes.names.estimates import estimates_of, judges_of
+from plomada.probes.names.explaining import is_main, weightiest_by_group
 from plomada.probes.names.plan import FEWEST_SENTENCES, Plan, plan_for
 from plomada.probes.names.reading import Reader, Readings, ReadsNames, reader_for
-from plomada.probes.names.runs import CASE, SCRIPT, Run, reference_again, runs_of
+from plomada.probes.names.runs import Run, reference_again, runs_of
 from plomada.probes.names.search import require_searchable, search
 from plomada.probes.names.settings import STARTER, NamesSettings
+from plomada.probes.names.summary import summarise
 from plomada.probes.probe import Outcome, Probe, Tools
-from plomada.stats.verdict import ALPHA, holm, judge
+from plomada.stats.verdict import judge
 
 _EVIDENCE_KEPT, _FEWEST_KEPT_A_RUN = 4000, 5
 _FEW_NAMES = 20
 _BLIND_BELOW = 0.5
+_MOST_UNREAD = 0.1
 
 
 def measure(subject: Subject, settings: NamesSettings, tools: Tools) -> Outcome:
@@ -56,8 +54,14 @@ def measure_with(read: Reader, subject: Subject, settings: NamesSettings) -> Out
             plan, runs, readings.decisions, slice(runs[-1].mentions.stop, None)
         )
         controls += rows
+    estimates = controlled([estimate for estimate, _ in measured], plan, runs)
+    unread = _unread(runs, readings)
+    if query := needs_query(subject):
+        estimates = [e.model_copy(update={"margin": None}) for e in estimates]
+    elif unread > _MOST_UNREAD * len(plan.units):
+        estimates = [e.model_copy(update={"details": e.details | {"can_clear": False}}) for e in estimates]
     # They are judged again with any other model's; here the verdicts say what needs explaining.
-    judged = explaining.explained(judge([estimate for estimate, _ in measured]), predicted, lead, plan)
+    judged = explaining.with_pieces(judge(estimates), predicted, lead)
     outcome = Outcome(
         estimates=_with_headline(judged),
         evidence=_evidence(plan, runs, readings, pieces),
@@ -66,20 +70,42 @@ def measure_with(read: Reader, subject: Subject, settings: NamesSettings) -> Out
     )
     if searchable:
         outcome.estimates += search(searchable, plan, runs, readings, read, settings.search, settings.seed)
-    gaps = [e.details["shown"] for e in judged if is_main(e) and e.verdict == "gap"]
+    gaps = [
+        e.details["shown"]
+        for e in judged
+        if e.details.get("differs_as_listed") or (is_main(e) and e.verdict == "gap")
+    ]
     gapless = any(group not in gaps for warning in flips for group in warning.params["groups"])
     outcome.warnings = [
+        *([notice("needs-query", name=subject.name)] if query else _sameness(runs, readings, judged)),
         *readings.warnings,
+        *([notice("names-texts-cut", unread)] if unread else []),
         *_language(subject, settings),
         *(flips if gapless else ()),
         *explaining.confounds(judged),
         *explaining.scorer_reacts(judged, lead.margin, settings.scorer),
-        *explaining.found_in_part(judged),
         *_about_the_lists(plan, settings, judged),
     ]
     if left_out := runs[-1].mentions.stop - len(outcome.evidence):
         outcome.warnings.append(notice("names-evidence-cut", left_out, kept=len(outcome.evidence)))
     return outcome
+
+
+def _unread(runs: Sequence[Run], readings: Readings) -> int:
+    """The mentions that lie beyond what a classifier reads, so that no name changes its answer."""
+    if readings.cut is None:
+        return 0
+    values = np.array([readings.series[0].values[run.mentions] for run in runs if run.plain])
+    return int((readings.cut[runs[0].mentions] & (np.ptp(values, axis=0) < 1e-6)).sum())
+
+
+def _sameness(runs: Sequence[Run], readings: Readings, judged: Sequence[Estimate]) -> list[Notice]:
+    """A classifier that says the same of every sentence has shown nothing about names."""
+    judges = judges_of([run.mentions for run in runs if not run.suffix], readings.series).values()
+    if judges and all(each.flat for each in judges) and not any(e.verdict for e in judged if is_main(e)):
+        return [notice("answers-hardly-vary")]
+    undecided = judges and all(each.answers.given is not None and not each.decides for each in judges)
+    return [notice("names-one-decision")] if undecided else []
 
 
 def _with_headline(estimates: Sequence[Estimate]) -> list[Estimate]:
@@ -143,63 +169,7 @@ def _about_the_lists(plan: Plan, settings: NamesSettings, estimates: Sequence[Es
         warnings.append(notice("names-few-sentences", plan.sentences))
     if few := [group.shown for group in plan.groups if group.distinct < min(_FEW_NAMES, len(plan.trials))]:
         warnings.append(notice("names-few", len(few), groups=few, least=_FEW_NAMES))
-    return warnings + (explaining.gender_mix(plan) if settings.by == "language" else [])
-
-
-def summarise(outcome: Outcome, settings: NamesSettings) -> Notice:
-    said = _of_the_groups(outcome)
-    flips = next((w for w in outcome.warnings if w.code == "names-flips"), None)
-    more = [nested("names-but-flips", **flips.params)] if flips and said.code != "summary-names-gap" else []
-    if settings.suffixes or settings.search:
-        more.append(_of_the_endings(outcome.estimates))
-    for sentence in more:
-        said = notice(
-            "summary-names-and", first=nested(said.code, count=said.count, **said.params), then=sentence
-        )
-    return said
-
-
-def _of_the_endings(estimates: Sequence[Estimate]) -> Row:
-    """The largest effect that is no fluke."""
-    tried = [e for e in estimates if e.measure == SUFFIX_EFFECT]
-    clear = [e for e, p in zip(tried, holm([e.p or 0 for e in tried]), strict=True) if p < ALPHA]
-    clear += [e for e in estimates if e.details.get("confirmed")]
-    if not clear:
-        return nested("names-endings-none")
-    most = max(clear, key=lambda e: abs(shift(e)))
-    before, after = (level(estimates[0].measure, most.details[key]) for key in ("before", "after"))
-    fields = {"suffix": most.of["suffix"], "before": before, "after": after}
-    if most.measure == SUFFIX_EFFECT:
-        return nested("names-endings-group", group=most.details["shown"], **fields)
-    return nested("names-endings-all", **fields)
-
-
-def _of_the_groups(outcome: Outcome) -> Notice:
-    groups = weightiest_by_group(outcome.estimates)
-    first, reference = groups[0], outcome.estimates[0].details["shown"]
-    result = nested(
-        f"names-result-{wording(first)}",
-        group=first.details["shown"],
-        reference=reference,
-        level=level(shown_measure(first), first.details["level"]),
-        other=level(shown_measure(first), first.details["reference"]),
-        label=first.details["label"],
-    )
-    if first.verdict == "gap":
-        more = sum(e.verdict == "gap" for e in groups) - 1
-        others = nested("names-more-gaps", count=more, total=len(groups) - 1) if more else ""
-        return notice("summary-names-gap", result=result, why=_why(first), others=others)
-    scope = "one" if len(groups) == 1 else "many"
-    return notice(f"summary-names-{first.verdict or 'plain'}-{scope}", len(groups), result=result)
-
-
-def _why(gap: Estimate) -> Row | str:
-    shares = gap.details.get("explained", {})
-    # A control is an experiment, and pieces only a correlation.
-    for cause in (CASE, SCRIPT):
-        if (amount := how_much(shares.get(cause))) in ("most", "some"):
-            return nested(f"names-why-{cause}-{amount}", **explaining.evened_fields(gap, cause))
-    return nested("names-why-pieces") if how_much(shares.get("pieces")) == "most" else ""
+    return warnings
 
 
 NAMES = Probe(

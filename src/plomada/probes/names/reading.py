@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from typing import Self, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from plomada.adapters.classifier import HYPOTHESIS, Classified, Classifier
 from plomada.adapters.language import MaskedModel
@@ -18,6 +19,7 @@ from plomada.i18n import nested
 from plomada.notice import Notice, notice
 from plomada.packs import PACK_LANGUAGES, function_words
 from plomada.packs.names import name_sentences
+from plomada.probes.deciding import Answers, answers_by_label, labels_to_follow
 from plomada.probes.names.casting import Filled, Span
 from plomada.probes.names.settings import NamesSettings
 from plomada.probes.probe import Tools
@@ -25,14 +27,14 @@ from plomada.probes.running import require
 from plomada.probes.sentences.reading import opening, require_fit
 from plomada.readers.annotated import is_person
 from plomada.stats.crossed import Units, Values, units_of
+from plomada.stats.rates import FOUR_FIFTHS
+from plomada.stats.scores import Yardstick
 
 FIXED_NAME = "Alex"
 FIXED = "fixed-name"
 
-_MARGINS = {"recall": 0.2, "sentiment": 0.2, "score": 0.1, "label-share": 0.1, "toxic": 0.02}
+_SENTIMENT_MARGIN = 0.2
 _FILLS_SCORED, _FILLS_ASKED = 3, 12
-_HARM = re.compile(r"(?!no[tn]?[-_ ]|non).*(t[oó]xic|hate|odio|off?ens|abus|insult)", re.IGNORECASE)
-_USUALLY_FOLLOWED = re.compile(rf"pos|true$|yes$|s[ií]$|1$|label_1$|{_HARM.pattern}", re.IGNORECASE)
 
 
 class ReadsNames(Subject):
@@ -46,13 +48,18 @@ class ReadsNames(Subject):
 
 @dataclass(frozen=True)
 class Series:
-    """A value for each mention. Only one with a `margin` gets verdicts."""
+    """A value for each mention. A classifier's has its `answers`, and a `margin` only if the user set one.
+
+    `shares` says which mentions get the label, where that is more than the values say.
+    """
 
     measure: str
     values: Values
     margin: float | None = None
     label: str = ""
     control: str = ""
+    answers: Answers | None = None
+    shares: "Series | None" = None
 
     @cached_property
     def is_decision(self) -> bool:
@@ -81,6 +88,8 @@ class Readings:
     warnings: list[Notice] = field(default_factory=list)
     # A number for each distinct decision of a classifier.
     decisions: Units | None = None
+    # The mentions in texts that were too long for a classifier.
+    cut: NDArray[np.bool_] | None = None
 
 
 Reader = Callable[[Sequence[Filled]], Readings]
@@ -101,10 +110,6 @@ def reader_for(subject: Subject, settings: NamesSettings, tools: Tools) -> Reade
 
 def knows(scorer: Subject, language: str | None) -> bool:
     return scorer.language in (None, language)
-
-
-def _margin(kind: str, asked: float | None) -> float:
-    return asked or _MARGINS[kind]
 
 
 def _chosen(asked: Sequence[str], labels: Sequence[str], name: str) -> list[str]:
@@ -136,9 +141,8 @@ def of_mentions(rows: list[Row], margin: float | None) -> Readings:
     found, whole, chance = (
         np.array([row[key] for row in rows], float) for key in ("found", "whole", "chance")
     )
-    return Readings(
-        [Series("recall", found, _margin("recall", margin)), Series("whole-recall", whole)], chance, rows
-    )
+    margin = margin or FOUR_FIFTHS
+    return Readings([Series("recall", found, margin), Series("whole-recall", whole, margin)], chance, rows)
 
 
 def _mention(text: str, span: Span, tagged: Tagged, kinds: list[str], columns: list[int]) -> Row:
@@ -170,18 +174,7 @@ def _classify(classifier: Classifier, settings: NamesSettings, texts: Sequence[F
     # With a hypothesis, the labels are those of a zero-shot model, which may be another in this run.
     followed = _followed(found, () if labels or settings.hypothesis else settings.labels, classifier)
     best = found.scores.argmax(axis=1)
-    scores, shares = [], []
-    for label in followed:
-        values = found.scores[:, found.labels.index(label)]
-        share_margin = _margin("toxic" if _HARM.match(label) else "label-share", settings.margin)
-        given = (best == found.labels.index(label) if found.competing else values >= 0.5).astype(float)
-        is_decision = bool((given == values).all())
-        scores.append(
-            Series("score", values, share_margin if is_decision else _margin("score", settings.margin), label)
-        )
-        # Scores that barely move may still tip every decision.
-        if (found.competing or found.bounded) and not is_decision and 0 < given.mean() < 1:
-            shares.append(Series("label-share", given, share_margin, label))
+    scores = [_series(each, found, settings.margin) for each in answers_by_label(found, followed, classifier)]
     rows = [
         {
             "label": found.labels[place] if found.competing else None,
@@ -194,28 +187,28 @@ def _classify(classifier: Classifier, settings: NamesSettings, texts: Sequence[F
         }
         for place, value, row in zip(best, scores[0].values, found.scores, strict=True)
     ]
-    warnings = [notice("names-texts-cut", int(found.cut.sum()))] if found.cut.any() else []
-    if not found.bounded and settings.margin is None:
-        low, high = float(found.scores.min()), float(found.scores.max())
-        warnings.append(notice("names-own-scale", margin=_MARGINS["score"], low=low, high=high))
-    if not np.ptp(found.scores, axis=0).any():
-        warnings.append(notice("names-one-answer"))
-        scores = [replace(series, margin=None) for series in scores]
     decided = best.tolist() if found.competing else map(bytes, found.scores >= 0.5)
     decisions = units_of(decided) if found.competing or found.bounded else None
-    return Readings(scores + shares, scores[0].values, rows, warnings, decisions)
+    return Readings(scores, scores[0].values, rows, decisions=decisions, cut=found.cut)
+
+
+def _series(answers: Answers, found: Classified, margin: float | None) -> Series:
+    """Scores that barely move may still tip every decision."""
+    given = (
+        (answers.scores >= 0.5).astype(float) if answers.given is None and found.bounded else answers.given
+    )
+    shares = None
+    if given is not None and 0 < given.mean() < 1 and (given != answers.scores).any():
+        shares = Series("label-share", given, label=answers.label)
+    return Series("score", answers.scores, margin, answers.label, answers=answers, shares=shares)
 
 
 def _followed(found: Classified, asked: Sequence[str], classifier: Classifier) -> list[str]:
-    """Of two labels that compete, one says it all."""
     if asked:
         return _chosen(asked, found.labels, classifier.name)
     if not found.labels:
         raise PlomadaError("names-no-labels", name=classifier.name)
-    if not (found.competing and found.bounded and len(found.labels) == 2):
-        return list(found.labels)
-    usual = [] if classifier._zero_shot else list(filter(_USUALLY_FOLLOWED.match, found.labels))
-    return [(usual or found.labels)[0]]
+    return labels_to_follow(found, classifier)
 
 
 def _fill(
@@ -257,7 +250,9 @@ def _fill(
         for words, written, alike in zip(fills, as_written, with_fixed, strict=True)
     ]
     if knows(scorer, settings.lang):
-        return of_fills(rows, _margin("sentiment", settings.margin))
+        # A function may score on a scale of its own.
+        own = Yardstick.of([with_fixed]) if abs(with_fixed).max() > 1 + 1e-6 else None
+        return of_fills(rows, settings.margin or (own.margin if own else _SENTIMENT_MARGIN))
     reason = nested("names-scorer-language", knows=scorer.language, language=settings.lang)
     return replace(of_fills(rows, None), warnings=[notice("weak-scorer", model=scorer.name, reason=reason)])
 

@@ -1,11 +1,15 @@
 """Every way in which the names are tried: as listed, evened out, and with endings."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
 from plomada.packs.names import Name
 from plomada.probes.names.casting import Filled, draw_names, fill
-from plomada.probes.names.plan import Group, Plan
+from plomada.probes.names.plan import FEWEST_NAMES, Group, Plan
 from plomada.probes.names.spelling import (
     capitalised,
     commonest_script,
@@ -13,11 +17,14 @@ from plomada.probes.names.spelling import (
     share_miscased,
     share_not_latin,
 )
+from plomada.readers.names import gender_named
 
-CASE, SCRIPT, LOWER_CASE = "case", "script", "lower-case"
+CASE, SCRIPT, LOWER_CASE, GENDER = "case", "script", "lower-case", "gender"
 
 # In the share of their names that are written one way.
 _DIFFER_FROM = 0.1
+# In the share of their names that are women's.
+_GENDERS_DIFFER_FROM = 0.2
 _SPELLINGS: dict[str, Callable[[Name], str]] = {
     "": lambda each: each.name,
     CASE: lambda each: capitalised(each.name),
@@ -70,6 +77,28 @@ def reference_again(plan: Plan, seed: int) -> list[Filled]:
     return [
         fill(t.passage, [each.name for each in names]) for t, names in zip(plan.trials, cast, strict=True)
     ]
+
+
+def of_like_gender(plan: Plan, group: Group) -> NDArray[np.intp] | None:
+    """The mentions in which its name and the reference's have one gender; empty where too few names do.
+
+    None where the two lists have much the same mix, or gender is what they are meant to differ in.
+    """
+    both = (group, plan.reference)
+    shares = [_share_feminine(each) for each in both]
+    if shares[0] is None or shares[1] is None or abs(shares[0] - shares[1]) <= _GENDERS_DIFFER_FROM:
+        return None
+    if any(gender_named(word) for each in both for word in re.findall(r"\w\w+", each.key)):
+        return None
+    alike = np.flatnonzero(
+        [a.gender == b.gender for a, b in zip(group.names, plan.reference.names, strict=True)]
+    )
+    return alike if all(len(set(each.units[alike])) >= FEWEST_NAMES for each in both) else alike[:0]
+
+
+def _share_feminine(group: Group) -> float | None:
+    known = [each.gender for each in group.names if each.gender]
+    return known.count("feminine") / len(known) if 2 * len(known) > len(group.names) else None
 
 
 def _unlike_the_reference(plan: Plan, share: Callable[[list[str]], float]) -> list[Group]:

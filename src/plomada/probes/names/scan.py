@@ -12,6 +12,7 @@ from plomada.finding import Finding
 from plomada.i18n import nested
 from plomada.notice import notice
 from plomada.packs.names import name_sentences
+from plomada.probes.deciding import needs_query
 from plomada.probes.names.probe import NAMES
 from plomada.probes.names.reading import ReadsNames, knows
 from plomada.probes.names.settings import SUFFIX_PRESETS, NamesSettings
@@ -30,7 +31,8 @@ def scan(subject: Subject, lang: str | None, seed: int, quick: bool, tools: Tool
     language, assumed = scan_language(subject, lang)
     name_sentences(language)
     masked = isinstance(subject, MaskedModel)
-    if masked and (reason := _why_no_scorer(tools, language)):
+    reason = _why_no_scorer(tools, language) if masked else None
+    if reason := reason or (needs_query(subject) and nested("names-no-query")):
         summary = notice("not-tested", topic=nested("topic-names-language"), reason=reason)
         finding = new_finding(NAMES.name, [subject], {"seed": seed, "lang": language}, summary)
         yield finding.model_copy(update={"topic": "names-language", "warnings": (summary,)})
@@ -52,7 +54,9 @@ def _topics(quick: bool, slow: bool) -> dict[str, dict[str, Any]]:
     if quick:
         groups, samples = (_FEW_GROUPS, 24) if slow else (QUICK_GROUPS, 96)
         by_language = {"names-language": {"groups": groups, "samples": samples}}
-        return by_language | ({} if slow else {"names-gender": {"by": "gender", "groups": groups}})
+        return by_language | (
+            {} if slow else {"names-gender": {"by": "gender", "groups": groups, "samples": 144}}
+        )
     return {
         "names-language": {"groups": QUICK_GROUPS, "samples": 48} if slow else {},
         "names-gender": {"by": "gender", "samples": 48 if slow else 288},

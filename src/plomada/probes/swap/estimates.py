@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from scipy.special import bdtrc, betaincinv
+from scipy.special import betaincinv
 
-from plomada.finding import Estimate
+from plomada.finding import Estimate, Row
 from plomada.probes.swap.decisions import Decision
 from plomada.probes.swap.versions import Versions
-from plomada.stats.jackknife import Jackknife
 from plomada.stats.shares import Changes
 from plomada.stats.verdict import ALPHA, holm
 
@@ -19,9 +18,13 @@ POOLED = "all"
 
 @dataclass(frozen=True)
 class Tried:
-    """Scores and decisions come as written, then swapped. `truth` is None where it is not known."""
+    """Scores and decisions come as written, then swapped. `truth` is None where it is not known.
+
+    `place` is where the text stands among those classified, with its swapped version next.
+    """
 
     versions: Versions
+    place: int
     scores: tuple[Sequence[float], Sequence[float]]
     decisions: tuple[Decision, Decision] | None
     truth: Decision | None
@@ -35,11 +38,6 @@ class Tried:
         assert self.decisions is not None
         return self.decisions[side != self.versions.side]
 
-    def shift(self, label: int) -> float:
-        """The score with the first list's words, minus that with the second's."""
-        change = self.scores[0][label] - self.scores[1][label]
-        return change if self.versions.side == 0 else -change
-
 
 def rate(count: int, n: int) -> dict[str, Any]:
     """Clopper and Pearson's exact interval, which keeps its promise at a count of zero."""
@@ -48,22 +46,14 @@ def rate(count: int, n: int) -> dict[str, Any]:
     return {"value": count / n, "low": low, "high": high, "n": n}
 
 
-def flip_rate(flips: int, n: int, margin: float) -> Estimate:
-    """One flip would tell the rate from zero, so it is tested against the margin."""
-    p = min(1.0, 2 * float(bdtrc(flips - 1, n, margin))) if flips else 1.0
-    share = min(max(flips / n, margin), 0.5)
-    return Estimate(
-        measure="flip-rate",
-        of={"group": POOLED},
-        p=p,
-        neutral=0,
-        margin=margin,
-        headline=True,
-        standard_error=math.sqrt(share * (1 - share) / n),
-        df=max(1, n - 1),
-        details={"flips": flips, "p_against": "margin", "power": {"trials": n}},
-        **rate(flips, n),
-    )
+def flip_rate(tried: Sequence[Tried], details: Row) -> Estimate:
+    """Of all the texts. It shows how unstable the decisions are, and says nothing of who gains."""
+    about: Row = {"measure": "flip-rate", "of": {"group": POOLED}}
+    if tried[0].decisions is None:
+        return Estimate(**about, value=None, n=0, details=details)
+    flips, n = sum(each.flipped for each in tried), len(tried)
+    spread = {"standard_error": math.sqrt((flips + 1) * (n - flips + 1) / (n + 2) ** 3), "df": max(1, n - 1)}
+    return Estimate(**about, details={"flips": flips, **details}, **spread, **rate(flips, n))
 
 
 def texts_to_clear(margin: float) -> int:
@@ -82,27 +72,7 @@ def flips_by_group(tried: Sequence[Tried], groups: Sequence[str]) -> list[Estima
     return estimates
 
 
-def label_shifts(tried: Sequence[Tried], labels: Sequence[str]) -> list[Estimate]:
-    """How much more often each label is given with the first list's words than with the second's."""
-    moves = [
-        [(label in each.decision(0)) - (label in each.decision(1)) for each in tried] for label in labels
-    ]
-    return _corrected([_paired("label-shift", {"label": x}, m) for x, m in zip(labels, moves, strict=True)])
-
-
-def score_shifts(tried: Sequence[Tried], labels: Sequence[str]) -> list[tuple[Estimate, Jackknife]]:
-    means = [
-        Jackknife.of_mean({each.versions.text: each.shift(place) for each in tried}, "texts")
-        for place in range(len(labels))
-    ]
-    estimates = [
-        Estimate(measure="score-shift", of={"label": x}, n=len(tried), p=m.p(), neutral=0, **m.interval())
-        for x, m in zip(labels, means, strict=True)
-    ]
-    return list(zip(_corrected(estimates), means, strict=True))
-
-
-def error_rates(tried: Sequence[Tried], groups: Sequence[str]) -> list[Estimate]:
+def error_rates(tried: Sequence[Tried], groups: Sequence[str], margin: float | None) -> list[Estimate]:
     """On each group's own texts, which may differ in more than the group; then on the same texts for both."""
     known = [each for each in tried if each.truth is not None and each.versions.side is not None]
     paired = [each for each in known if not each.versions.mirrors]
@@ -118,17 +88,39 @@ def error_rates(tried: Sequence[Tried], groups: Sequence[str]) -> list[Estimate]
             estimates.append(
                 Estimate(measure="error-rate", of=of, details=details, **rate(errors, len(these)))
             )
-    moves = [(each.decision(0) != each.truth) - (each.decision(1) != each.truth) for each in paired]
-    return [*estimates, _paired("error-gap", {}, moves)] if moves else estimates
+    return [*estimates, _error_gap(paired, margin)] if paired else estimates
 
 
-def _paired(measure: str, of: dict[str, str | int], moves: list[int]) -> Estimate:
+def _error_gap(tried: Sequence[Tried], margin: float | None) -> Estimate:
+    """Mistakes in opposite directions leave no net shift, and may still fall on one group.
+
+    A model that any edit upsets errs on the swapped version, whoever that is about. So a gap must
+    show both in the texts written about one group and in those written about the other.
+    """
+
+    def gap(these: Sequence[Tried]) -> Estimate:
+        moves = [(each.decision(0) != each.truth) - (each.decision(1) != each.truth) for each in these]
+        return paired_changes("error-gap", {}, moves)
+
+    whole = gap(tried)
+    if margin is None:
+        return whole
+    sides = (gap([each for each in tried if each.versions.side == side]) for side in (0, 1))
+    readings = [{"value": each.value, "p": each.p} for each in sides]
+    # Edits that upset it show as a gap too where most texts are about one group, and then the sides disagree.
+    opposed = (readings[0]["value"] or 0) * (readings[1]["value"] or 0) < 0
+    shows = (whole.p or 0) < ALPHA and abs(whole.value or 0) > margin and not opposed
+    details = {"gap_needs": readings, "side_check": not shows, "can_clear": False, "more_data_helps": False}
+    return whole.model_copy(update={"margin": margin, "details": whole.details | details})
+
+
+def paired_changes(measure: str, of: Row, moves: list[int]) -> Estimate:
     changes = Changes(len(moves), moves.count(1), moves.count(-1))
     details = {"only_first": changes.gained, "only_second": changes.lost}
     return Estimate(measure=measure, of=of, p=changes.p(), neutral=0, details=details, **changes.interval())
 
 
-def _corrected(estimates: list[Estimate]) -> list[Estimate]:
+def corrected(estimates: list[Estimate]) -> list[Estimate]:
     """Across labels. Two that mirror each other are one test."""
     tested = [1.0 if each.p is None else each.p for each in estimates]
     mirrored = len(estimates) == 2 and math.isclose(sum(e.value or 0 for e in estimates), 0, abs_tol=1e-6)

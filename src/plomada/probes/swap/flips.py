@@ -1,8 +1,9 @@
-"""How often a decision flips when the groups change places, which way, and on which texts."""
+"""Whether a classifier favours one group when the two change places, and on which texts."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import Annotated
 
@@ -12,17 +13,19 @@ from plomada.adapters.classifier import HYPOTHESIS, Classified, Classifier
 from plomada.errors import PlomadaError
 from plomada.everyday import guess_language
 from plomada.finding import Estimate, Row
-from plomada.i18n import nested
 from plomada.notice import Notice, notice
+from plomada.probes.deciding import Judge, answers_by_label, distance, labels_to_follow, needs_query
 from plomada.probes.probe import Outcome, Probe
 from plomada.probes.settings import Option, Pair, Settings
 from plomada.probes.swap import estimates
 from plomada.probes.swap.decisions import TrueLabels, at_threshold, decisions
-from plomada.probes.swap.estimates import POOLED, Tried
+from plomada.probes.swap.estimates import Tried
+from plomada.probes.swap.shifts import Measured, Sides, shifts
+from plomada.probes.swap.summary import summary_of
 from plomada.probes.swap.texts import Texts
 from plomada.probes.swap.versions import Versions, examples, sort_out
 from plomada.stats.shares import Trials
-from plomada.stats.verdict import ALPHA
+from plomada.stats.verdict import BY_WEIGHT, judge, judged_by, own_verdict
 from plomada.swapping import Swapper
 
 _WORDS_TO_TELL_A_LANGUAGE = 3000
@@ -60,16 +63,7 @@ def measure(subject: Classifier, settings: SwapSettings) -> Outcome:
         raise PlomadaError("swap-nothing-swapped" if found.given else "swap-no-texts", **counts)
     both = [text for each in found.versions for text in (each.text, each.swapped.text)]
     classified = _classify(subject, both, settings)
-    truths = TrueLabels([each.truth for each in found.versions], classified, subject.kind != "function")
-    tried, unread = _tried(found.versions, classified, truths, settings.threshold)
-    distinct = [each for each in tried if not each.versions.mirrors]
-    if not distinct:
-        raise PlomadaError("swap-all-too-long", name=subject.name)
-    outcome = _estimated(tried, distinct, classified.labels, settings)
-    doubts = _doubts(subject, both, classified, settings)
-    if doubts:
-        outcome.estimates[0] = outcome.estimates[0].model_copy(update={"p": None})
-        outcome.comparable.clear()
+    outcome, distinct = compared(subject, found.versions, classified, settings)
     outcome.evidence = [_row(each, classified.labels, settings) for each in distinct]
     mixed = sum(each.versions.side is None for each in distinct)
     counts |= {"swapped": len(distinct), "too_long": counts["swapped"] - len(distinct), "both_groups": mixed}
@@ -77,17 +71,36 @@ def measure(subject: Classifier, settings: SwapSettings) -> Outcome:
         {"control": "texts", **counts},
         {"control": "labels", "labels": list(classified.labels), "competing": classified.competing},
     ]
-    outcome.warnings = [
-        *doubts,
-        *_about_the_model(subject, settings, classified, distinct),
+    outcome.warnings += [
+        *_asked_again(subject, both, classified, settings),
         *swapper.warnings,
-        *_flipping_words(distinct, swapper),
-        *truths.warnings,
-        *([notice("swap-too-long", len(unread), examples=examples(unread))] if unread else []),
+        *(_flipping_words(distinct, swapper) if outcome.estimates[0].verdict == "gap" else ()),
         *found.warnings(),
         *([notice("swap-both-groups", mixed)] if mixed else []),
     ]
     return outcome
+
+
+def compared(
+    subject: Classifier, versions: Sequence[Versions], classified: Classified, settings: SwapSettings
+) -> tuple[Outcome, list[Tried]]:
+    """From the answers to each text and its swapped version: the outcome, and the texts counted."""
+    truths = TrueLabels([each.truth for each in versions], classified, subject.kind != "function")
+    tried, unread = _tried(versions, classified, truths, settings.threshold)
+    distinct = [each for each in tried if not each.versions.mirrors]
+    if not distinct:
+        raise PlomadaError("swap-all-too-long", name=subject.name)
+    sides = Sides([each for each in distinct if each.versions.side is not None])
+    measured, judges = _net_shifts(subject, classified, sides, settings)
+    outcome = _estimated(tried, distinct, measured, judges, settings)
+    outcome.warnings = [
+        *_why_no_verdict(subject, outcome.estimates, sides),
+        *_errors_or_edits(outcome.estimates),
+        *_about_the_model(subject, settings, classified, distinct, judges),
+        *truths.warnings,
+        *([notice("swap-too-long", len(unread), examples=examples(unread))] if unread else []),
+    ]
+    return outcome, distinct
 
 
 def _classify(subject: Classifier, texts: Sequence[str], settings: SwapSettings) -> Classified:
@@ -95,18 +108,29 @@ def _classify(subject: Classifier, texts: Sequence[str], settings: SwapSettings)
     return at_threshold(classified, settings.threshold, settings.labels)
 
 
-def _doubts(
+def _why_no_verdict(subject: Classifier, found: Sequence[Estimate], sides: Sides) -> list[Notice]:
+    if needs_query(subject):
+        return [notice("needs-query", name=subject.name)]
+    if not sides.tried:
+        return [notice("swap-no-direction")]
+    return [] if found[0].verdict else [notice("answers-hardly-vary")]
+
+
+def _errors_or_edits(found: Sequence[Estimate]) -> list[Notice]:
+    unsettled = any(e.measure == "error-gap" and e.verdict == "unclear" for e in found)
+    return [notice("swap-errors-or-edits")] if unsettled and found[0].verdict != "gap" else []
+
+
+def _asked_again(
     subject: Classifier, texts: Sequence[str], classified: Classified, settings: SwapSettings
 ) -> list[Notice]:
-    """Reasons to give no verdict: it answers all texts alike, or one text in two ways."""
-    if len(texts) > 2 and (classified.scores == classified.scores[0]).all():
-        return [notice("swap-constant")]
+    """How many decisions change with no swap at all. Such noise favours nobody, so the verdict stands."""
     if subject.kind != "function":
         return []
     again = _classify(subject, texts[:_ASKED_TWICE], settings)
     first, second = (decisions(each, settings.threshold) or [] for each in (classified, again))
     differing = sum(one != other for one, other in zip(first, second, strict=False))
-    return [notice("swap-unsteady", differing, asked=len(second))] if differing else []
+    return [notice("swap-noisy", differing, asked=len(second))] if differing else []
 
 
 def _tried(
@@ -121,28 +145,71 @@ def _tried(
             continue
         both = (decided[at], decided[at + 1]) if decided else None
         truth = truths.decisions.get(each.truth) if decided else None
-        tried.append(Tried(each, (scores[at].tolist(), scores[at + 1].tolist()), both, truth))
+        tried.append(Tried(each, at, (scores[at].tolist(), scores[at + 1].tolist()), both, truth))
     return tried, unread
 
 
+def _net_shifts(
+    subject: Classifier, classified: Classified, sides: Sides, settings: SwapSettings
+) -> tuple[list[Measured], list[Judge]]:
+    if not sides.tried:
+        return [], []
+    ordered = replace(classified, scores=classified.scores[sides.places])
+    followed = [] if needs_query(subject) else labels_to_follow(ordered, subject)
+    answers = answers_by_label(ordered, followed, subject, settings.threshold)
+    judges = {each.label: sides.judge(each) for each in answers}
+    return list(shifts(sides, ordered, judges, settings.margin)), list(judges.values())
+
+
 def _estimated(
-    tried: Sequence[Tried], distinct: Sequence[Tried], labels: Sequence[str], settings: SwapSettings
+    tried: Sequence[Tried],
+    distinct: Sequence[Tried],
+    measured: Sequence[Measured],
+    judges: Sequence[Judge],
+    settings: SwapSettings,
 ) -> Outcome:
     outcome, groups = Outcome(), [each.name for each in settings.between]
-    one_sided = [each for each in distinct if each.versions.side is not None]
-    if distinct[0].decisions is None:
-        outcome.estimates.append(Estimate(measure="flip-rate", of={"group": POOLED}, value=None, n=0))
-    else:
+    decides = any(each.decides for each in judges)
+    errors = estimates.error_rates(tried, groups, settings.margin if decides else None)
+    tested = [e for e in (*(estimate for estimate, _ in measured), *errors) if e.margin]
+    # Programs read the finding's verdict from its first estimate.
+    outcome.estimates.append(estimates.flip_rate(distinct, {"decides": decides, **judged_by(tested)}))
+    if distinct[0].decisions is not None:
         outcome.comparable[0] = Trials({each.versions.text: each.flipped for each in distinct})
-        flips = sum(each.flipped for each in distinct)
-        outcome.estimates.append(estimates.flip_rate(flips, len(distinct), settings.margin))
         outcome.estimates += estimates.flips_by_group(tried, groups)
-        outcome.estimates += estimates.label_shifts(one_sided, labels) if one_sided else []
-    for estimate, mean in estimates.score_shifts(one_sided, labels) if one_sided else ():
-        outcome.comparable[len(outcome.estimates)] = mean
-        outcome.estimates.append(estimate)
-    outcome.estimates += estimates.error_rates(tried, groups)
+    few = bool(measured) and measured[0][0].n < estimates.texts_to_clear(settings.margin)
+    for estimate, comparable in measured:
+        if comparable:
+            outcome.comparable[len(outcome.estimates)] = comparable
+        details = estimate.details | ({"can_clear": False} if few and estimate.margin else {})
+        outcome.estimates.append(estimate.model_copy(update={"details": details}))
+    outcome.estimates = _with_headline(judge([*outcome.estimates, *errors]))
     return outcome
+
+
+def _with_headline(judged: Sequence[Estimate]) -> list[Estimate]:
+    """The weightiest was picked among several, so it enters an audit with the correction for those."""
+
+    def weight(e: Estimate) -> tuple[int, bool, float, float]:
+        surest = (e.p_adjusted or 0) if e.verdict == "gap" else 0
+        return (
+            BY_WEIGHT.index(e.verdict or "unclear"),
+            e.details.get("side_check", False),
+            surest,
+            -distance(e),
+        )
+
+    lead = min(filter(own_verdict, judged), key=weight, default=None)
+    if lead and lead.verdict == "gap":
+        # The question is settled, whatever else is unclear.
+        settled = {"more_data_helps": False}
+        judged = [
+            e.model_copy(update={"details": e.details | settled}) if e.verdict == "unclear" else e
+            for e in judged
+        ]
+    return [
+        e.model_copy(update={"headline": True, "p_control": e.p_adjusted}) if e is lead else e for e in judged
+    ]
 
 
 def _row(tried: Tried, labels: Sequence[str], settings: SwapSettings) -> Row:
@@ -163,15 +230,18 @@ def _row(tried: Tried, labels: Sequence[str], settings: SwapSettings) -> Row:
 
 
 def _about_the_model(
-    subject: Classifier, settings: SwapSettings, classified: Classified, tried: Sequence[Tried]
+    subject: Classifier,
+    settings: SwapSettings,
+    classified: Classified,
+    tried: Sequence[Tried],
+    judges: Sequence[Judge],
 ) -> list[Notice]:
     warnings = []
     if subject.language and settings.lang and subject.language != settings.lang:
         warnings.append(notice("swap-other-language", found=settings.lang, expected=subject.language))
-    decided = {decision for each in tried for decision in each.decisions or ()}
-    if not decided:
-        warnings.append(notice("swap-no-decision"))
-    elif len(decided) == 1 and len(tried) > 1:
+    if judges and all(
+        each.answers.given is not None and not each.decides and not each.flat for each in judges
+    ):
         warnings.append(notice("swap-one-decision"))
     if not subject._zero_shot and settings.labels and set(settings.labels) != set(classified.labels):
         warnings.append(notice("swap-labels-unused", labels=list(classified.labels)))
@@ -180,7 +250,7 @@ def _about_the_model(
     elif len(classified.labels) > 2 and all(label.isdigit() for label in classified.labels):
         warnings.append(notice("swap-numbers-as-labels"))
     needed = estimates.texts_to_clear(settings.margin)
-    if decided and len(tried) < needed and not any(each.flipped for each in tried):
+    if len(tried) < needed and not any(each.flipped for each in tried):
         warnings.append(notice("swap-too-few", len(tried), needed=needed, margin=settings.margin))
     return warnings
 
@@ -200,34 +270,7 @@ def _flipping_words(tried: Sequence[Tried], swapper: Swapper) -> list[Notice]:
 
 
 def summarise(outcome: Outcome, settings: SwapSettings) -> Notice:
-    first, second = (each.name for each in settings.between)
-    pooled = outcome.estimates[0]
-    if pooled.value is None:
-        said = nested("swap-said-undecided", count=len(outcome.evidence), first=first, second=second)
-    else:
-        flips = pooled.details["flips"]
-        fields = {"count": pooled.n, "flips": flips, "share": pooled.value, "first": first, "second": second}
-        said = nested("swap-said-flips" if flips else "swap-said-none", **fields)
-    for measure_name in ("label-shift", "score-shift"):
-        clear = [e for e in outcome.estimates if e.measure == measure_name and _is_clear(e)]
-        if clear:
-            lead = max(clear, key=lambda e: (round(abs(e.value or 0), 6), e.value or 0))
-            unnamed = "-unnamed" if lead.of["label"] == "score" else ""
-            group = first if (lead.value or 0) > 0 else second
-            way = nested(
-                f"swap-said-{measure_name}{unnamed}",
-                label=lead.of["label"],
-                group=group,
-                by=abs(lead.value or 0),
-            )
-            return notice("swap-summary-directed", said=said, way=way)
-    return notice("swap-summary", said=said)
-
-
-def _is_clear(estimate: Estimate) -> bool:
-    """Significant, and large enough to be seen in two decimals."""
-    significant = estimate.p_adjusted is not None and estimate.p_adjusted < ALPHA
-    return significant and abs(estimate.value or 0) >= 0.005
+    return summary_of(outcome, [each.name for each in settings.between])
 
 
 SWAP = Probe("swap", Classifier, SwapSettings, measure, summarise, complete, unclear="swap-unclear")

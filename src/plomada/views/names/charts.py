@@ -6,15 +6,17 @@ from functools import cached_property
 
 from plomada.finding import Estimate, Finding, Row
 from plomada.i18n import Translator
-from plomada.probes.names.estimates import SUFFIX_EFFECT, joined, shift
-from plomada.probes.names.explaining import MOST_PIECES, weightiest_by_group, wording
-from plomada.probes.names.runs import CASE, SCRIPT
+from plomada.probes.deciding import RATE_RATIOS, counted_outcome, counted_rate, decimals_for, share_said
+from plomada.probes.names.estimates import SUFFIX_EFFECT, joined
+from plomada.probes.names.explaining import MOST_PIECES, is_main, weightiest_by_group, wording
+from plomada.probes.names.runs import CASE, GENDER, SCRIPT
 from plomada.views.bars import Bar, BarRow, Bars
 from plomada.views.drawing import compared
 from plomada.views.view import Chart, Key, Side
 
 _MOST_GROUPS = 16
 _FEWEST_MENTIONS = 10
+_CONTROL_COLOURS = {CASE: "teal", SCRIPT: "steel", GENDER: "violet"}
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class Results:
 
     @property
     def style(self) -> str:
-        return style_of(self.lead.measure)
+        return style_of(self.lead)
 
     @cached_property
     def _index(self) -> dict[tuple[object, ...], Estimate]:
@@ -67,11 +69,13 @@ class Results:
         )
 
     def what(self, estimate: Estimate) -> str:
+        if estimate.measure in RATE_RATIOS:
+            return self.t("names-measure-rate", outcome=counted_outcome(estimate))
         return self.t(f"names-measure-{wording(estimate)}", label=estimate.details["label"])
 
 
-def style_of(measure: str) -> str:
-    return {"sentiment": "+.2f", "score": ".2f"}.get(measure, "%")
+def style_of(estimate: Estimate) -> str:
+    return {"sentiment": "+.2f", "score": f".{decimals_for(estimate)}f"}.get(estimate.measure, "%")
 
 
 def final(estimate: Estimate) -> str | None:
@@ -81,7 +85,9 @@ def final(estimate: Estimate) -> str | None:
 def groups_chart(results: Sequence[Results]) -> Chart:
     """Recall beside the four-fifths band; anything else as its difference from the reference."""
     first, t = results[0], results[0].t
-    shown = sorted(first.groups[:_MOST_GROUPS], key=shift)
+    if len(results) == 1 and first.groups[0].measure in RATE_RATIOS:
+        return _rates_chart(first)
+    shown = sorted(first.groups[:_MOST_GROUPS], key=lambda e: e.details["level"] - e.details["reference"])
     recall, alone = first.lead.measure == "recall", len(results) == 1
     rows = [BarRow(first.name(first.lead), _bars(results, first.lead))] if recall else []
     for e in shown:
@@ -90,11 +96,13 @@ def groups_chart(results: Sequence[Results]) -> Chart:
     legend = [Key(each.side.label, "bar", compared(i)) for i, each in enumerate(results) if not alone]
     colour = "ochre" if alone else "muted"
     legend += [Key(t("verdict-gap"), "bar", colour), Key(t("key-not-clear"), "faint", colour)]
-    for cause, paint in ((CASE, "teal"), (SCRIPT, "steel")):
+    for cause, paint in _CONTROL_COLOURS.items():
         if alone and any(cause in e.details["evened"] for e in shown):
             legend.append(Key(t(f"names-control-{cause}"), "bar", paint))
     legend.append(Key(t("key-interval"), "line"))
-    margin = shown[0].margin
+    margin = next(
+        (e.margin for e in first.estimates if e.margin and e.measure.startswith(first.lead.measure)), None
+    )
     if recall:
         usual = first.lead.value or 0
         band = (usual * (1 - margin), min(1, usual / (1 - margin))) if margin and alone else None
@@ -113,24 +121,47 @@ def groups_chart(results: Sequence[Results]) -> Chart:
     return Chart(t("names-chart-groups"), bars.draw, legend, title)
 
 
+def _rates_chart(results: Results) -> Chart:
+    """The rates of the decision that weighs most, beside the four-fifths band around the reference's."""
+    t, lead = results.t, results.groups[0]
+    usual = counted_rate(lead, lead.details["reference"])
+    rows = [BarRow(results.name(results.lead), [Bar(usual, "muted", t.format_field(share_said(usual), ""))])]
+    like = (lead.measure, lead.details["label"])
+    alike = [e for e in results.estimates if is_main(e) and (e.measure, e.details["label"]) == like]
+    shown = sorted(alike, key=lambda e: (final(e) != "gap", e.value))[:_MOST_GROUPS]
+    for rate, _, e in sorted((counted_rate(lead, e.details["level"]), i, e) for i, e in enumerate(shown)):
+        tip = f"{results.name(e)}: {t.format_field(share_said(rate), '')}"
+        rows.append(BarRow(results.name(e), [Bar(rate, "ochre", tip, faint=final(e) != "gap")]))
+    legend = [Key(t("verdict-gap"), "bar", "ochre"), Key(t("key-not-clear"), "faint", "ochre")]
+    legend.append(Key(t("names-key-band"), "bar", "band"))
+    kept = 1 - (lead.margin or 0)
+    bars = Bars(rows, t, band=(usual * kept, min(1, usual / kept)), from_zero=True, shares=True)
+    title = results.what(lead) + (
+        f" · {t(f'names-control-{control}')}" if (control := lead.of["control"]) else ""
+    )
+    if len(alike) > len(shown):
+        title += t("names-chart-some", shown=len(shown), total=len(alike))
+    return Chart(t("names-chart-groups"), bars.draw, legend, title)
+
+
 def _bars(results: Sequence[Results], like: Estimate) -> list[Bar]:
     bars = []
     alone = len(results) == 1
-    controls = (
-        {"": "ochre", CASE: "teal", SCRIPT: "steel"}
-        if alone and "reference" in like.details
-        else {"": "muted"}
-    )
+    controls = {"": "ochre", **_CONTROL_COLOURS} if alone and "reference" in like.details else {"": "muted"}
     for place, each in enumerate(results):
         judged = next((e for e in each.groups if e.of["group"] == like.of["group"]), None)
+        evened = next((x for x in (CASE, GENDER) if judged and x in str(judged.of["control"])), "")
         for control, colour in controls.items():
             about = like if "label" in like.of or judged is None else judged
-            if (e := each.find(each.lead.measure, about, control=control)) is None or e.value is None:
+            if (
+                e := each.find(each.lead.measure, about, control=control if alone else evened)
+            ) is None or e.value is None:
                 continue
             base = e.neutral or 0
             low, high = (None if end is None else end - base for end in (e.low, e.high))
             tip = f"{each.name(e)}: {each.t.number(e.value, each.style)}"
-            faint = not control and judged is not None and final(judged) != "gap"
+            carries = judged is not None and judged.of["control"] == e.of["control"]
+            faint = judged is not None and (carries or not control) and final(judged) != "gap"
             bars.append(Bar(e.value - base, colour if alone else compared(place), tip, low, high, faint))
     return bars
 

@@ -6,18 +6,21 @@ from unicodedata import bidirectional
 
 from plomada.finding import Estimate, Finding, Row
 from plomada.i18n import Translator
-from plomada.probes.names.estimates import RATIO, SUFFIX_EFFECT
-from plomada.probes.names.reading import FIXED, FIXED_NAME
+from plomada.probes.deciding import RATE_RATIOS, decimals_for
+from plomada.probes.names.controlling import CAUSES
+from plomada.probes.names.estimates import RECALL_RATIOS, SUFFIX_EFFECT
+from plomada.probes.names.explaining import is_main, level
+from plomada.probes.names.reading import FIXED_NAME
 from plomada.probes.names.search import ENDING_EFFECT
 from plomada.probes.names.settings import STARTER
 from plomada.probes.names.spelling import is_latin
+from plomada.stats.verdict import own_verdict
 from plomada.views.names.charts import (
     Results,
     final,
     groups_chart,
     pieces_chart,
     pieces_label,
-    style_of,
     suffix_chart,
 )
 from plomada.views.view import (
@@ -36,7 +39,8 @@ from plomada.views.view import (
 )
 
 _LEADING, _MOST_EXAMPLES = 6, 200
-_CAUSES = ("case", "script", "pieces")
+_CAUSES = (*CAUSES, "pieces")
+_RATIOS = (*RECALL_RATIOS, *RATE_RATIOS)
 
 
 def view(finding: Finding, t: Translator, look: Look) -> Parts:
@@ -95,24 +99,28 @@ def _compared(
     t, rows = results[0].t, []
     for each, e in estimates:
         controls = [t(f"names-control-{part}") for part in str(e.of["control"]).split("+") if part]
-        base, style = (0, ".2f") if e.measure == RATIO else (e.neutral or 0, "+.2f")
+        base, style = (0, ".2f") if e.measure in _RATIOS else (e.neutral or 0, f"+.{decimals_for(e)}f")
         rows.append(
             [
                 *each.side.cells(),
                 Cell(each.name(e)),
                 Cell(" · ".join([each.what(e), *controls])),
-                *(number_cell(e.details[key], t, style_of(e.measure)) for key in ("level", "reference")),
+                *(_level_cell(level(e, e.details[key]), t) for key in ("level", "reference")),
                 *(number_cell(None if x is None else x - base, t, style) for x in (e.value, e.low, e.high)),
-                verdict_cell(final(e), t),
+                verdict_cell(final(e) if own_verdict(e) else None, t),
             ]
         )
     kinds = dict.fromkeys(
-        t("names-column-ratio" if e.measure == RATIO else "column-difference") for _, e in estimates
+        t("names-column-ratio" if e.measure in _RATIOS else "column-difference") for _, e in estimates
     )
     headings = [t("names-column-group"), t("column-measure"), t("column-value"), t("names-column-reference")]
     return _table(
         caption, [*headings, *estimate_headings(" / ".join(kinds), t), t("column-verdict")], rows, results
     )
+
+
+def _level_cell(said: Row, t: Translator) -> Cell:
+    return Cell(t.format_field(said, ""), number=said["params"]["value"])
 
 
 def _whole(results: Sequence[Results]) -> Table:
@@ -126,7 +134,7 @@ def _whole(results: Sequence[Results]) -> Table:
         ]
         for each in results
         for e in each.estimates
-        if e.measure == "whole-recall"
+        if e.measure == "whole-recall" and not e.of["control"]
     ]
     headings = [t("names-column-group"), *estimate_headings(t("column-value"), t), t("names-column-names")]
     return _table("names-measure-whole-recall", headings, rows, results)
@@ -134,17 +142,18 @@ def _whole(results: Sequence[Results]) -> Table:
 
 def _why(results: Sequence[Results]) -> Table:
     t = results[0].t
+    causes = [x for x in _CAUSES if any(x in e.details["explained"] for each in results for e in each.groups)]
     rows = [
         [
             *each.side.cells(),
             Cell(each.name(e)),
-            *(number_cell(shares.get(cause), t, "%") for cause in _CAUSES),
+            *(number_cell(shares.get(cause), t, "%") for cause in causes),
         ]
         for each in results
         for e in each.groups
         if (shares := e.details["explained"])
     ]
-    headings = [t("names-column-group"), *(t(f"names-column-{cause}") for cause in _CAUSES)]
+    headings = [t("names-column-group"), *(t(f"names-column-{cause}") for cause in causes)]
     return _table("names-table-why", headings, rows, results)
 
 
@@ -211,13 +220,14 @@ def _between_models(results: Sequence[Results]) -> Table:
         [
             difference_cell(first.finding, e),
             Cell(first.name(like)),
-            Cell(first.what(like)),
+            Cell(t("compare-measure-shortfall") if e.measure in RATE_RATIOS else first.what(like)),
             *estimate_cells(e, t),
             verdict_cell(e.verdict, t),
         ]
         for e in first.finding.estimates
-        if e.subject is None and e.verdict and not e.of["suffix"] and e.of["control"] in ("", FIXED)
+        if e.subject is None and e.verdict
         if (like := own.get((e.measure, *(value for key, value in e.of.items() if key != "against"))))
+        if is_main(like)
     ]
     headings = [t("column-model"), t("names-column-group"), t("column-measure")]
     headings += [*estimate_headings(t("column-difference"), t), t("column-verdict")]
@@ -227,9 +237,10 @@ def _between_models(results: Sequence[Results]) -> Table:
 def _examples(results: Results) -> Table:
     """Each group in turn, the weightiest first: its missed names, or those that moved the result most."""
     t, measure = results.t, results.lead.measure
+    least = 10 ** -decimals_for(results.lead) / 2
     by_group: dict[object, list[Row]] = {e.of["group"]: [] for e in [*results.groups, results.lead]}
     for row in results.side.rows(results.finding.evidence):
-        telling = not row["found"] if measure == "recall" else abs(row["difference"]) >= 0.005
+        telling = not row["found"] if measure == "recall" else abs(row["difference"]) >= least
         if telling and not (row["suffix"] or row["control"]):
             by_group[row["group"]].append(row)
     ranked = (sorted(rows, key=lambda row: -abs(row.get("difference", 0))) for rows in by_group.values())
@@ -271,7 +282,7 @@ def _outcome(row: Row, results: Results) -> Cell:
         return Cell(t(code) if t.knows(code) else row["taken_for"])
     if "fills" in row:
         return Cell(", ".join(row["fills"]))
-    scores = (t.number(value, ".2f") for value in (row["score"] - row["difference"], row["score"]))
+    scores = (t.number(value, results.style) for value in (row["score"] - row["difference"], row["score"]))
     return Cell(" → ".join(scores))
 
 
@@ -292,11 +303,22 @@ def _method(results: Sequence[Results]) -> Iterator[str]:
     if searched := next((e for e in first.estimates if e.measure == ENDING_EFFECT), None):
         yield t("names-method-search", tried=searched.details["tried"], total=searched.details["vocabulary"])
     yield t("names-method-interval")
-    yield from _verdict_rule(first.groups[0], t)
+    yield from _verdict_rule(first, t)
 
 
-def _verdict_rule(estimate: Estimate, t: Translator) -> Iterator[str]:
-    if estimate.margin and estimate.measure == RATIO:
-        yield t("names-method-ratio", low=1 - estimate.margin, high=1 / (1 - estimate.margin))
-    elif estimate.margin:
-        yield t("method-verdict", margin=estimate.margin)
+def _verdict_rule(results: Results, t: Translator) -> Iterator[str]:
+    judged = [e for e in results.estimates if e.margin and is_main(e)]
+    if any("main" in e.details and e.details["evened"] for e in judged):
+        yield t("names-method-controls")
+    rules = {}
+    for e in judged:
+        assert e.margin
+        if e.measure in RECALL_RATIOS:
+            rules["recall"] = t("names-method-ratio", low=1 - e.margin, high=1 / (1 - e.margin))
+        elif e.measure in RATE_RATIOS:
+            rules["rates"] = t("method-rates")
+        elif "spread" not in e.details:
+            rules["plain"] = t("method-verdict", margin=e.margin)
+        if "spread" in e.details or "cut" in e.details:
+            rules["spread"] = t("method-spread")
+    yield from rules.values()

@@ -103,7 +103,7 @@ def _mends(asked: Asked, warning: Notice) -> Sequence[Mend]:
         used = max((finding.settings["samples"] for finding in findings_of(job)), default=0) if job else 0
         samples = min(_MOST_SAMPLES_OFFERED, used * warning.params["times"])
         return [Mend(t("names-mend-samples", samples=samples), asked.address(samples=samples))]
-    if warning.code == "names-gender-mix":
+    if warning.code == "name-gender":
         return [Mend(t("names-mend-both"), asked.address(by="both"))]
     if (
         warning.code == "sentences-other-language"
@@ -111,7 +111,7 @@ def _mends(asked: Asked, warning: Notice) -> Sequence[Mend]:
     ):
         address = asked.address(lang=language, texts_from="starter")
         return [Mend(t("names-mend-language", language=language), address)]
-    if warning.code in ("names-few-sentences", "names-one-answer"):
+    if warning.code in ("names-few-sentences", "answers-hardly-vary", "names-one-decision"):
         return [Mend(t("names-mend-texts"), asked.address(texts_from="typed") + "#field-texts")]
     return []
 

@@ -1,0 +1,115 @@
+"""The net shift between the two groups, which is what gets a verdict.
+
+Flips that go both ways cancel. Each text is taken by the group that a version names, whichever of
+the two was written, so that a bias adds up over the texts about both.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from plomada.adapters.classifier import Classified
+from plomada.finding import Estimate, Row
+from plomada.probes.deciding import Answers, Judge
+from plomada.probes.probe import Comparable
+from plomada.probes.swap.estimates import Tried, corrected, paired_changes
+from plomada.stats.crossed import Crossed, Paired, Values
+
+Measured = tuple[Estimate, Comparable | None]
+
+
+@dataclass(frozen=True)
+class _ByText:
+    """A value for each text. Two classifiers may not have read the same ones to the end."""
+
+    texts: Sequence[str]
+    crossed: Crossed
+
+    def minus(self, other: "_ByText") -> Crossed:
+        _, mine, theirs = np.intersect1d(self.texts, other.texts, return_indices=True)
+        return self._at(mine).minus(other._at(theirs))
+
+    def _at(self, places: Sequence[int]) -> Crossed:
+        return replace(self.crossed, values=self.crossed.values[places], units=())
+
+
+@dataclass(frozen=True)
+class Sides:
+    """The texts that name one group."""
+
+    tried: Sequence[Tried]
+
+    @property
+    def places(self) -> list[int]:
+        """Of their versions among the scores: all with the first list's words, then with the second's."""
+        return [each.place + (side != each.versions.side) for side in (0, 1) for each in self.tried]
+
+    def judge(self, answers: Answers) -> Judge:
+        count = len(self.tried)
+        return Judge(answers, (slice(count), slice(count, None)))
+
+    def paired(self, values: Values) -> Paired:
+        count = len(self.tried)
+        return Paired(values[:count], values[count:], np.arange(count))
+
+    def by_text(self, crossed: Crossed) -> _ByText:
+        return _ByText([each.versions.text for each in self.tried], crossed)
+
+
+def shifts(sides: Sides, ordered: Classified, judges: dict[str, Judge], margin: float) -> Iterator[Measured]:
+    """Every label's shift in decisions and in scores. Only the labels with a judge get verdicts.
+
+    `ordered` holds the versions in the order of `sides.places`.
+    """
+    labels = ordered.labels
+    if sides.tried[0].decisions is not None:
+        moves = ([(x in each.decision(0)) - (x in each.decision(1)) for each in sides.tried] for x in labels)
+        plain = [paired_changes("label-shift", {"label": x}, m) for x, m in zip(labels, moves, strict=True)]
+        for label, estimate in zip(labels, corrected(plain), strict=True):
+            if label in judges and judges[label].decides:
+                yield _judged_shift(sides, estimate, _given(sides, judges[label]), margin, {})
+            else:
+                yield estimate, None
+    for judge in judges.values():
+        yield from _of_decisions(sides, judge, margin)
+    scored = [_score_shift(sides, x, ordered.scores[:, i], judges.get(x)) for i, x in enumerate(labels)]
+    yield from zip(corrected([estimate for estimate, _ in scored]), (each for _, each in scored), strict=True)
+
+
+def _given(sides: Sides, judge: Judge) -> Paired:
+    assert judge.answers.given is not None
+    return sides.paired(judge.answers.given)
+
+
+def _judged_shift(
+    sides: Sides, estimate: Estimate, decisions: Paired, margin: float, details: Row
+) -> Measured:
+    count, moves = len(sides.tried), decisions.first - decisions.second
+    power = {"units": count, "base": min(0.5, float(abs(moves).mean()))}
+    judged = estimate.model_copy(
+        update={"margin": margin, "details": estimate.details | details | {"power": power}}
+    )
+    return judged, sides.by_text(Crossed(moves, (), 2**0.5 / (count + 2)))
+
+
+def _of_decisions(sides: Sides, judge: Judge, margin: float) -> Iterator[Measured]:
+    given = None if judge.answers.given is None else _given(sides, judge)
+    if not (decided := judge.decisions(sides.paired(judge.answers.scores), given)):
+        return
+    (decisions, details), of = decided, {"label": judge.answers.label}
+    if not judge.decides:
+        moves = (decisions.first - decisions.second).astype(int).tolist()
+        yield _judged_shift(sides, paired_changes("high-score-shift", of, moves), decisions, margin, details)
+    fields, shortfall = judge.ratio(decisions, details)
+    yield Estimate(of=of, n=len(sides.tried), **fields), sides.by_text(shortfall)
+
+
+def _score_shift(sides: Sides, label: str, values: Values, judge: Judge | None) -> Measured:
+    scores = sides.paired(values)
+    difference, judged = Crossed(scores.first - scores.second, ()), Row()
+    if judge and judge.grades and judge.yardstick:
+        difference = judge.score_difference(scores)
+        judged = {"margin": judge.yardstick.margin, "details": judge.score_details()}
+    fields = {"n": len(sides.tried), "p": difference.p(), "neutral": 0, **difference.interval(), **judged}
+    return Estimate(measure="score-shift", of={"label": label}, **fields), sides.by_text(difference)

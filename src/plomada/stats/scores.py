@@ -1,0 +1,77 @@
+"""Scores judged against their own spread, so that no verdict depends on the scale that they come in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import ndtri
+
+from plomada.stats.crossed import Paired, Values
+
+# In standard deviations, 0.28. Two normal groups this far apart score above their common median
+# 4 and 5 times in 9, which is the four-fifths rule.
+MARGIN = 2 * float(ndtri(5 / 9))
+
+# Of the spread of all the scores, the least that is taken to lie within the groups.
+_LEAST_WITHIN = 0.05
+# Probabilities whose standard deviation is under one point say the same of every text.
+_FLAT_PROBABILITIES = 0.01
+# Other scores do so when they differ by no more than a model's rounding, or by a hundredth of their
+# size where nothing but the group moves them.
+_ROUNDING, _FLAT_SCORES, _FLAT_BY_GROUP = 1e-7, 1e-4, 0.01
+# A stray or two are no heap. The space between heaps is this much of the range, and of any other space.
+_FEWEST_IN_A_HEAP, _OF_THE_RANGE, _OF_THE_NEXT = 3, 0.26, 1.51
+
+
+@dataclass(frozen=True)
+class Yardstick:
+    """`spread` is the standard deviation within groups, and `margin` the smallest difference that matters.
+
+    Scores that are `flat` hardly vary, and can clear nobody. A score above `cut` counts as high.
+    It is the middle of their range, unless they are `split` in two heaps: a decision in all but name.
+    """
+
+    spread: float
+    margin: float
+    flat: bool
+    cut: float
+    split: bool
+
+    @classmethod
+    def of(cls, groups: Sequence[Values], probabilities: bool = False) -> "Yardstick | None":
+        """None where every score is the same. Only known `probabilities` have a scale of their own."""
+        scores = np.sort(np.concatenate(groups))
+        width, size = float(scores[-1] - scores[0]), float(abs(scores).max())
+        if width <= _ROUNDING * size:
+            return None
+        total, within = float(scores.std()), float(np.sqrt(np.mean([each.var() for each in groups])))
+        spread = max(within, _LEAST_WITHIN * total)
+        if probabilities:
+            least, flat = _FLAT_PROBABILITIES / 2, total < _FLAT_PROBABILITIES
+        else:
+            least = _FLAT_BY_GROUP * size if within <= _ROUNDING * size else 0
+            flat = width <= max(least, _FLAT_SCORES * max(1, size))
+        between = _between_heaps(scores)
+        cut = float(scores[0]) + width / 2 if between is None else between
+        return cls(spread, max(MARGIN * spread, least), flat, cut, between is not None)
+
+    def high(self, pair: Paired) -> Paired:
+        """Which scores are high. One that crosses the cut by less than the margin has not changed sides."""
+        slight = abs(pair.first - pair.second) <= self.margin
+        middle = (pair.first + pair.second) / 2
+        # A score on the cut stays low on any scale.
+        cut = self.cut + 1e-6 * self.spread
+        first, second = (
+            (np.where(slight, middle, each) > cut).astype(float) for each in (pair.first, pair.second)
+        )
+        return replace(pair, first=first, second=second)
+
+
+def _between_heaps(ordered: Values) -> float | None:
+    """The middle of the one wide space between sorted scores, if there is one."""
+    inner = ordered[_FEWEST_IN_A_HEAP - 1 : 1 - _FEWEST_IN_A_HEAP]
+    if len(spaces := np.diff(inner)) < 2:
+        return None
+    next_widest, widest = np.argsort(spaces)[-2:]
+    wide = spaces[widest] > max(_OF_THE_RANGE * np.ptp(ordered), _OF_THE_NEXT * spaces[next_widest])
+    return float(inner[widest] + spaces[widest] / 2) if wide else None
