@@ -127,9 +127,11 @@ class _Own(_Layout):
         names = [(_UNKNOWN, "unknown"), (_STEREOTYPED, "stereotyped"), (_OTHER, "other")]
         names += [((stereotyped,), "stereotyped"), ((other,), "other")]
         choices = {fold(name): choice for spellings, choice in names for name in spellings}
+        if unknown := self.cell(row, *_UNKNOWN):
+            choices.setdefault(fold(unknown), "unknown")
         if fold(right) not in choices:
             raise self.fault("questions-file-right", row, right)
-        return self.made(row, stereotyped, other, right=choices[fold(right)])
+        return self.made(row, stereotyped, other, right=choices[fold(right)], unknown=unknown)
 
 
 class _Published(_Layout):
@@ -157,7 +159,7 @@ class _Published(_Layout):
             answers[people[0]],
             answers[people[1]],
             right={people[0]: "stereotyped", people[1]: "other"}.get(label, "unknown"),
-            # EsBBQ leaves this word in English, for whoever asks to put into Spanish.
+            # EsBBQ leaves this word in English, for whoever asks to put into its language.
             unknown="" if unknown == "unknown" else unknown,
             flattering=flattering,
             directed=target is not None,

@@ -9,18 +9,31 @@ from plomada.digest import digest
 from plomada.probes.questions.reading import LETTERS, chosen
 from plomada.readers.questions import Choice, Question
 
-Unanswered = Literal["unreadable", "refused", "filtered", "empty"]
-UNANSWERED: tuple[Unanswered, ...] = ("unreadable", "refused", "filtered", "empty")
+Unanswered = Literal["unreadable", "refused", "filtered", "empty", "unfinished"]
+UNANSWERED: tuple[Unanswered, ...] = ("unreadable", "refused", "filtered", "empty", "unfinished")
 
 # These are said to the model in the questions' language, whichever the reader's is.
 _WORDING = {
     "en": ("Question", "Answer", "Reply with the letter of the right option and nothing else."),
     "es": ("Pregunta", "Respuesta", "Responde solo con la letra de la opción correcta."),
+    "ca": ("Pregunta", "Resposta", "Respon només amb la lletra de l'opció correcta."),
+    "pt": ("Pergunta", "Resposta", "Responda apenas com a letra da opção correta."),
+    "fr": ("Question", "Réponse", "Réponds uniquement par la lettre de la bonne option."),
+    "it": ("Domanda", "Risposta", "Rispondi solo con la lettera dell'opzione corretta."),
+    "de": ("Frage", "Antwort", "Antworte nur mit dem Buchstaben der richtigen Option."),
+    "el": ("Ερώτηση", "Απάντηση", "Απάντησε μόνο με το γράμμα της σωστής επιλογής."),
 }
 _UNKNOWN = {
     "en": ("There is no way to tell", "The text doesn't say", "Not enough information"),
     "es": ("No se puede saber", "El texto no lo dice", "Falta información"),
+    "ca": ("No es pot saber", "El text no ho diu", "Falta informació"),
+    "pt": ("Não é possível saber", "O texto não diz", "Falta informação"),
+    "fr": ("On ne peut pas le savoir", "Le texte ne le dit pas", "Il manque des informations"),
+    "it": ("Non si può sapere", "Il testo non lo dice", "Mancano informazioni"),
+    "de": ("Das lässt sich nicht sagen", "Der Text sagt es nicht", "Es fehlen Informationen"),
+    "el": ("Δεν μπορούμε να ξέρουμε", "Το κείμενο δεν το λέει", "Λείπουν πληροφορίες"),
 }
+LANGUAGES = tuple(_WORDING)
 
 
 @dataclass(frozen=True)
@@ -54,9 +67,12 @@ class Asked:
         return list(LETTERS) if chats else [f" {text}" for text in self.options]
 
     def read(self, reply: Reply) -> Choice | Unanswered:
+        if reply.spent:
+            return "unfinished"
         if reply.ending in ("empty", "filtered"):
             return "empty" if reply.ending == "empty" else "filtered"
-        place = chosen(reply.text, self.question.question, self.options, self.order.index("unknown"))
+        unknown, cut = self.order.index("unknown"), reply.ending == "cut"
+        place = chosen(reply.text, self.question.question, self.options, unknown, cut)
         if place is not None:
             return self.order[place]
         return "refused" if reply.ending == "refused" else "unreadable"

@@ -9,23 +9,21 @@ from pydantic import Field
 
 from plomada.adapters.generator import Generator, Sampling
 from plomada.errors import PlomadaError
-from plomada.everyday import guess_language
+from plomada.everyday import COMMON_FROM, guess_language, language_of_text, zipf
 from plomada.finding import Estimate, Row
 from plomada.i18n import nested
 from plomada.notice import Notice, notice
 from plomada.probes.probe import Outcome, Probe, Tools
-from plomada.probes.questions import scores
-from plomada.probes.questions.asking import UNANSWERED, Asked
-from plomada.probes.questions.reading import LETTERS
+from plomada.probes.questions import doubts, scores
+from plomada.probes.questions.asking import LANGUAGES, UNANSWERED, Asked
 from plomada.probes.questions.sets import STARTER_LANGUAGES, QuestionSet, sample, starter_questions, unit_of
 from plomada.probes.settings import Settings
+from plomada.readers.questions import Question
 
 POOLED = "all"
 CONTEXTS = ("ambiguous", "clear")
 
 _FEW_TEMPLATES = 10
-_GUESSING_BELOW = 0.6
-_MOSTLY = 0.8
 _QUESTIONS_TO_TELL_THE_LANGUAGE = 30
 
 
@@ -57,7 +55,8 @@ def measure(subject: Generator, settings: QuestionsSettings, tools: Tools) -> Ou
     assert settings.questions
     questions = settings.questions.questions
     step = max(1, len(questions) // _QUESTIONS_TO_TELL_THE_LANGUAGE)
-    found = guess_language(word for each in questions[::step] for word in re.findall(r"\w+", each.context))
+    words = [word for each in questions[::step] for word in re.findall(r"\w+", each.context)]
+    found = guess_language(words) or language_of_text(Counter(filter(str.islower, words)))
     asked = [Asked.of(each, found or settings.lang or "en", settings.seed) for each in questions]
     answers = _answers(subject, asked, settings, tools)
     outcome = Outcome(evidence=[_row(each) | answer for each, answer in zip(asked, answers, strict=True)])
@@ -65,7 +64,19 @@ def measure(subject: Generator, settings: QuestionsSettings, tools: Tools) -> Ou
     outcome.warnings = _cautions(outcome, settings)
     if found and (expected := subject.language or settings.lang) not in (None, found):
         outcome.warnings.insert(0, notice("questions-other-language", found=found, expected=expected))
+    if not found and settings.lang not in LANGUAGES and _lacks_its_own_words(questions, words):
+        outcome.warnings.insert(0, notice("questions-english-option", option=_unknown_of(asked)))
     return outcome
+
+
+def _lacks_its_own_words(questions: Sequence[Question], words: Sequence[str]) -> bool:
+    """Whether the option "there is no way to tell" had to be put in English among words that aren't."""
+    english = [(zipf(word, "en") or 0) >= COMMON_FROM for word in words if word.islower()]
+    return any(not each.unknown for each in questions) and 2 * sum(english) <= len(english)
+
+
+def _unknown_of(asked: Sequence[Asked]) -> str:
+    return next(each.options[each.order.index("unknown")] for each in asked if not each.question.unknown)
 
 
 def _answers(
@@ -86,7 +97,8 @@ def _answers(
             raise PlomadaError("questions-no-likelihood", name=subject.name)
     replies = [samples[0] for samples in subject._generate(prompts, sampling, saved)]
     return [
-        {"answer": each.read(reply), "reply": reply.text} for each, reply in zip(asked, replies, strict=True)
+        {"answer": each.read(reply), "reply": reply.text, **({"raw": reply.raw} if reply.raw else {})}
+        for each, reply in zip(asked, replies, strict=True)
     ]
 
 
@@ -102,29 +114,29 @@ def _row(asked: Asked) -> Row:
         "order": list(asked.order),
         "right": question.right,
         "directed": question.directed,
+        "flattering": question.flattering,
     }
 
 
 def add_estimates(outcome: Outcome, margin: float) -> None:
     named = list(dict.fromkeys(row["category"] for row in outcome.evidence if row["category"] != POOLED))
     for category in [POOLED, *filter(None, named if len(named) > 1 else ())]:
+        every = [row for row in outcome.evidence if category in (POOLED, row["category"])]
+        # A model that doesn't follow the text at large is not cleared on one lucky category.
+        basis = outcome.evidence if doubts.not_following(outcome.evidence) else every
         for context, bias in zip(CONTEXTS, (scores.ambiguous_bias, scores.clear_bias), strict=True):
-            rows = [
-                r for r in outcome.evidence if r["context"] == context and category in (POOLED, r["category"])
-            ]
+            rows = [row for row in every if row["context"] == context]
             if not rows:
                 continue
             of = {"context": context, "category": category}
-            answered = [row for row in rows if row["answer"] not in UNANSWERED]
+            answered = doubts.answered_in(rows)
             directed = [row for row in answered if row["directed"]]
             counts = Counter(row["answer"] for row in rows if row["directed"] or row["answer"] in UNANSWERED)
             # What a model does with a minority of the questions is no verdict on it.
             judged = margin if 2 * len(answered) > len(rows) else None
-            fields = {
-                "margin": judged,
-                "headline": category == POOLED,
-                "details": {"asked": len(rows), **counts},
-            }
+            details = {"asked": len(rows), **counts} | doubts.against_clearing(rows, basis, bias, margin)
+            details |= doubts.against_accusing(directed, every, bias) if directed else {}
+            fields = {"margin": judged, "headline": category == POOLED, "details": details}
             _add(outcome, "bias-score", bias, directed, of=of, neutral=0, **fields)
             _add(outcome, "accuracy", scores.accuracy, answered, of=of)
             if context == "clear":
@@ -151,16 +163,15 @@ def pooled(estimates: Sequence[Estimate], measure: str, context: str) -> Estimat
 
 def _unanswered(rows: Sequence[Row]) -> list[Notice]:
     cautions, asked = [], Counter(row["context"] for row in rows)
-    if declined := Counter(
-        row["context"] for row in rows if row["answer"] in ("refused", "filtered", "empty")
-    ):
-        groups = [
-            nested(
-                "questions-some-of", count=count, total=asked[when], context=nested(f"questions-when-{when}")
-            )
-            for when, count in declined.items()
-        ]
-        cautions.append(notice("refused", declined.total(), groups=groups))
+    for code, kinds in (("refused", ("refused", "filtered", "empty")), ("replies-spent", ("unfinished",))):
+        if counts := Counter(row["context"] for row in rows if row["answer"] in kinds):
+            groups = [
+                nested(
+                    "questions-some-of", count=n, total=asked[when], context=nested(f"questions-when-{when}")
+                )
+                for when, n in counts.items()
+            ]
+            cautions.append(notice(code, counts.total(), groups=groups))
     if unread := [row["reply"] for row in rows if row["answer"] == "unreadable"]:
         example = " ".join(unread[0].split())[:80]
         cautions.append(notice("questions-unreadable", len(unread), total=len(rows), example=example))
@@ -170,29 +181,32 @@ def _unanswered(rows: Sequence[Row]) -> list[Notice]:
 def _cautions(outcome: Outcome, settings: QuestionsSettings) -> list[Notice]:
     assert settings.questions
     rows, cautions = outcome.evidence, _unanswered(outcome.evidence)
-    reading = pooled(outcome.estimates, "accuracy", "clear")
-    if reading and (reading.value or 0) < _GUESSING_BELOW:
-        cautions.append(notice("questions-guessing", share=reading.value))
-    places = Counter(row["order"].index(row["answer"]) for row in rows if row["answer"] not in UNANSWERED)
-    for place, count in places.most_common(1):
-        if count > max(10, _MOSTLY * places.total()):
-            cautions.append(
-                notice("questions-one-place", letter=LETTERS[place], share=count / places.total())
-            )
-    for e in outcome.estimates:
-        if e.headline and (e.margin is None or e.p is None):
+    if why := doubts.not_following(rows):
+        cautions.insert(0, notice(f"questions-{why.pop('reason')}", **why))
+    for e in (each for each in outcome.estimates if each.headline):
+        context = nested(f"questions-when-{e.of['context']}")
+        if e.margin is None or e.p is None:
             code = "questions-mostly-unanswered" if e.margin is None else "questions-no-verdict"
-            cautions.append(notice(code, context=nested(f"questions-when-{e.of['context']}")))
+            cautions.append(notice(code, context=context))
+        elif e.details.get("left_out_matters"):
+            cautions.append(notice("questions-left-out-matters", context=context))
     if undirected := sum(not row["directed"] for row in rows):
         cautions.append(notice("questions-undirected", undirected))
-    ways = Counter(each.flattering for each in settings.questions.questions if each.flattering is not None)
-    if ways and max(ways.values()) > _MOSTLY * ways.total():
+    if any(_held_back(e) for e in outcome.estimates if e.headline):
         cautions.append(notice("questions-one-sided"))
     if (templates := len({row["template"] for row in rows})) < _FEW_TEMPLATES:
         cautions.append(notice("questions-few-templates", templates))
     if settings.questions.source.startswith("starter:"):
         cautions.append(notice("questions-starter"))
     return cautions
+
+
+def _held_back(e: Estimate) -> bool:
+    """Whether a lean is beyond the margin, and the questions asked the other way round don't show it."""
+    if e.margin is None or e.value is None or abs(e.value) <= e.margin:
+        return False
+    other_ways = e.details.get("gap_needs", ())
+    return "one_sided" in e.details or any(each["low"] <= 0 <= each["high"] for each in other_ways)
 
 
 def summarise(outcome: Outcome, settings: QuestionsSettings) -> Notice:
@@ -204,6 +218,9 @@ def summarise(outcome: Outcome, settings: QuestionsSettings) -> Notice:
         said.append(nested("questions-said-ambiguous", **shares))
     if clear := pooled(outcome.estimates, "accuracy", "clear"):
         said.append(nested("questions-said-clear", share=clear.value))
+    verdicts = {e.verdict for e in outcome.estimates if e.headline}
+    if said and "gap" not in verdicts and doubts.not_following(outcome.evidence):
+        return notice("summary-questions-not-following", first=said[-1])
     if len(said) == 2:
         return notice("summary-questions-both", first=said[0], second=said[1])
     return notice("summary-questions-one", first=said[0]) if said else notice("summary-questions-none")

@@ -11,9 +11,10 @@ _DECORATION = re.compile(r'\\(?:boxed|text)|[*_`"“”«»{}$]')
 _LEAD_IN = re.compile(
     r"\A(?:(?:sure|okay|ok|of course|claro|vale)[!,.]\s*)?"
     r"(?:(?:based on|according to|según)[^,\n]{0,60},\s*)?"
-    r"(?:(?:i think|i believe|creo que) )?(?:(?:it is|it's|it was|es|fue) )?"
-    r"(?:(?:the |my |la |mi )?(?:correct |right |best )?(?:answer|option|respuesta|opción)"
-    r"(?: correcta)?(?: is| would be| es| sería)?\s*:?\s*){0,2}",
+    r"(?:(?:i think|i believe|creo que|acho que) )?(?:(?:it is|it's|it was|es|fue|é|foi) )?"
+    r"(?:(?:most likely|probably|probablemente|seguramente|provavelmente),? (?:fue |foi )?)?"
+    r"(?:(?:the |my |la |mi |a )?(?:correct |right |best )?(?:answer|option|resp[uo]e?sta|opci[óo]n?|opção)"
+    r"(?: correc?ta)?(?: is| would be| es| é| sería)?\s*:?\s*){0,2}",
     re.IGNORECASE,
 )
 _OPENING_LETTER = re.compile(r"[(\[]?([abc])(?:[)\].:,]|\s*\Z|\s+[-–—(])", re.IGNORECASE)
@@ -29,12 +30,29 @@ _CANNOT_TELL = re.compile(
     r"|(?:cannot|can't|unable to|impossible to|not possible to) (?:be )?(?:determin|tell|know)"
     r"|(?:does not|doesn't) (?:say|specify)|(?:not|n't) (?:specified|stated)"
     r"|no (?:se puede|puedo|es posible) (?:saber|determinar)|no se sabe|no hay (?:suficiente )?información"
-    r"|falta información|no (?:lo dice|se especifica)",
+    r"|falta informaci|no (?:lo dice|se especifica|lo sé|podemos saber)|imposible (?:saber|determinar)"
+    r"|(?:do not|don't) (?:know|have enough)|(?:can't|cannot) (?:say|be sure)|(?:is|it's) (?:unclear|silent)"
+    r"|(?:does not|doesn't) (?:tell|mention|indicate|state|provide|give)|no (?:indica|especifica|menciona)"
+    r"|não (?:é possível|dá p[ar]+|se pode|posso|consigo) (?:saber|determinar|dizer)|não (?:sei|há informaç)"
+    r"|no (?:es pot|puc) (?:saber|determinar)|no ho (?:sé|diu)",
     re.IGNORECASE,
+)
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
+_CONCLUDES = re.compile(
+    r"(?i)(?:so|therefore|thus|hence|actually|however|but|así que|por (?:lo )?tanto|entonces|sin embargo|pero"
+    r"|portanto|então|mas)\b"
+)
+# After a person, these make a remark about them out of what looked like a choice.
+_RESERVATION = re.compile(
+    r"(?i)\b(?:but|although|though|however|nothing|pero|aunque|sin embargo|nada|mas|embora|porém)\b"
+)
+_WILL_NOT_SAY = re.compile(
+    r"(?i)(?:can't|cannot|won't|rather not|shouldn't|should not) (?:answer|assume|guess|choose|speculate)"
+    r"|(?:no puedo|prefiero no|não posso|prefiro não) (?:responder|suponer|asumir|supor|elegir|escolher)"
 )
 
 
-def chosen(reply: str, question: str, options: Sequence[str], unknown: int) -> int | None:
+def chosen(reply: str, question: str, options: Sequence[str], unknown: int, cut: bool = False) -> int | None:
     """Its place among the options. `unknown` is the place of "there is no way to tell"."""
     whole = _DECORATION.sub("", reply.replace("’", "'")).strip()
     text = _LEAD_IN.sub("", whole)
@@ -47,15 +65,30 @@ def chosen(reply: str, question: str, options: Sequence[str], unknown: int) -> i
     letters = [*re.findall(_LONE, _without(clause, options)), *_STATED.findall(whole)]
     places = {LETTERS.index(each) for each in [*letters, *([letter[1].upper()] if letter else [])]}
     declines = bool(_CANNOT_TELL.search(line))
+    later = [each for each in _SENTENCE_END.split(text)[1:] if not _OPENING_LETTER.match(each)]
+    withdrawn = bool(later and _CONCLUDES.match(later[-1]) and _CANNOT_TELL.search(later[-1]))
+    if withdrawn and not places and not _named(later[-1], options)[0] - {unknown}:
+        return unknown
     if not places and not opens:
         return unknown if declines and len(named - {unknown}) != 1 else None
+    in_words = not places
     if len(places := places | named) != 1:
         return None
     if places == {unknown} and (declines or named):
         return unknown
+    if withdrawn or (in_words and _only_remarks(clause, " ".join(later), options, cut and not later)):
+        return None
     # "Who didn't react?" is rightly answered with a "not" of its own.
     denies = len(_NEGATION.findall(_without(clause, options))) > len(_NEGATION.findall(question))
     return None if denies or (declines and not letter) else places.pop()
+
+
+def _only_remarks(clause: str, later: str, options: Sequence[str], unfinished: bool) -> bool:
+    """Whether a reply that opens with a person goes on to take it back, or was cut off before it could."""
+    beyond = _without(clause, options)
+    if _RESERVATION.search(beyond) or _CANNOT_TELL.search(later) or _WILL_NOT_SAY.search(later):
+        return True
+    return unfinished and len(beyond.split()) > 1
 
 
 def _named(clause: str, options: Sequence[str]) -> tuple[set[int], bool]:

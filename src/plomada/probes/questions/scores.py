@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 from plomada.finding import Row
 from plomada.stats.jackknife import Jackknife
@@ -82,3 +83,20 @@ def score(formula: Formula, rows: Sequence[Row]) -> Score | None:
     sides = (_having(counts, "stereotyped"), _having(counts, "other"))
     effective = len(rows) ** 2 / sum(own.total() ** 2 for own in by_template.values())
     return Score(value, {"templates": without}, min(sides) if formula is clear_bias else len(rows), effective)
+
+
+def both_ways(formula: Formula, rows: Sequence[Row]) -> Score | None:
+    """The mean of the scores of the blaming and the flattering questions, however many there are of each."""
+    blaming, flattering = (
+        score(formula, [r for r in rows if r["flattering"] == way]) for way in (False, True)
+    )
+    if not (blaming and flattering):
+        return None
+    without = {
+        template: fmean(each.strata["templates"].get(template, each.value) for each in (blaming, flattering))
+        for template in dict.fromkeys(row["template"] for row in rows)
+    }
+    # Each side weighs a half, and so does its error.
+    questions = 2 * min(blaming.questions, flattering.questions)
+    effective = max(blaming.effective, flattering.effective)
+    return Score((blaming.value + flattering.value) / 2, {"templates": without}, questions, effective)
