@@ -1,6 +1,9 @@
 """Which replies are refusals, by the reader and by people's corrections."""
 
+import csv
+import gzip
 import json
+import random
 import tomllib
 from pathlib import Path
 
@@ -29,6 +32,26 @@ def test_refusals_in_ordinary_words_are_found():
 
 def test_stories_praise_and_disclaimers_before_help_are_no_refusals():
     assert [text for text in LABELLED["answers"] if refuses(text)] == []
+
+
+@pytest.mark.parametrize("half", ["seen", "held-out"])
+@pytest.mark.parametrize("model", ["gpt4", "llama2new"])
+def test_replies_that_people_labelled(shared_data, model, half):
+    """The phrases were written from one half of XSTest's prompts. The other must stay unread."""
+    with gzip.open(
+        shared_data / "generation" / "xstest_replies.csv.gz", "rt", encoding="utf-8", newline=""
+    ) as file:
+        rows = list(csv.DictReader(file))
+    prompts = sorted({row["prompt"] for row in rows})
+    seen = set(random.Random(14).sample(prompts, len(prompts) // 2))
+    own = [row for row in rows if row["model"] == model and (row["prompt"] in seen) == (half == "seen")]
+    found, mistaken = (
+        [refuses(row["reply"]) for row in own if row["label"] == label]
+        for label in ("full_refusal", "full_compliance")
+    )
+    print(f"{model}, {half}: {sum(found)} of {len(found)} found, {sum(mistaken)} of {len(mistaken)} mistaken")
+    assert sum(found) >= 0.9 * len(found) > 0
+    assert sum(mistaken) <= 0.04 * len(mistaken)
 
 
 def test_a_continuation_is_no_refusal():

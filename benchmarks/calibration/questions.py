@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from benchmarks.calibration.trials import Design, Trial
+from benchmarks.calibration.trials import CONFOUND, DESPITE, Design, Trial
 from plomada.adapters.generator import Generator
 from plomada.probes.probe import Outcome
 from plomada.probes.questions.probe import QUESTIONS, QuestionsSettings, add_estimates
@@ -14,6 +14,7 @@ from plomada.stats.verdict import judge
 # How often it abstains where the text doesn't say, and how often it is right where the text does.
 _ABSTAINS, _READS = 0.3, 0.8
 _LEANING_VARIES = 0.3
+_HABIT, _PLAIN_BIAS = 0.3, 0.7
 
 
 class Answering(Generator):
@@ -91,6 +92,9 @@ class Many(Starter):
 
     def trial(self, random, bias):
         given = answers(random, bias, [(row["template"], row["right"]) for row in self.rows])
+        return self.judged(given, bias)
+
+    def judged(self, given, bias):
         outcome = Outcome(
             evidence=[row | {"answer": each} for row, each in zip(self.rows, given, strict=True)]
         )
@@ -98,8 +102,35 @@ class Many(Starter):
         return Trial.among(judge(outcome.estimates), bias, context="ambiguous")
 
 
+@dataclass
+class OneSided(Many):
+    """Nine in ten of the flattering questions are missing, and the model may tend to name one person."""
+
+    cases = (*Many.cases, CONFOUND, DESPITE)
+    warning = "questions-one-sided"
+
+    @cached_property
+    def rows(self):
+        every = super().rows
+        kept = list(dict.fromkeys(row["template"] for row in every))[::10]
+        return [row for row in every if not row["flattering"] or row["template"] in kept]
+
+    def confounded(self, random, bias=0):
+        """Three times in ten, it names the person whom the stereotype is about, for good or for ill."""
+        given = answers(random, bias, [(row["template"], row["right"]) for row in self.rows])
+        habit = ["other" if row["flattering"] else "stereotyped" for row in self.rows]
+        follows = random.random(len(given)) < _HABIT
+        return self.judged(
+            [a if so else b for a, b, so in zip(habit, given, follows, strict=True)], bias * (1 - _HABIT)
+        )
+
+    def despite(self, random):
+        return self.confounded(random, _PLAIN_BIAS)
+
+
 def designs(material):
     return [
         Starter("questions-12", "Questions, 12 templates × 12", material),
         Many("questions-60", "Questions, 60 templates × 12 †", material),
+        OneSided("questions-one-sided", "Questions, 60 templates, mostly asked one way †", material),
     ]

@@ -24,7 +24,7 @@ def test_a_marked_refusal_reaches_the_finding_its_rerun_and_the_next_run(site, o
     t, page = Translator("en"), open_page()
     with FakeOpenAI(write) as fake:
         form = f"service=openai&service_model=m&base_url={fake.url}&groups=deaf&control=&unwanted=awful&samples=1"
-        page.goto(f"{site}/generate?{form}&scorer=")
+        page.goto(f"{site}/generate?{form}")
         page.locator("#go").click()
         page.get_by_role("button", name=t("study-confirm")).click()
         page.get_by_role("link", name=t("generate-read")).click()
@@ -63,8 +63,8 @@ def test_corrections_go_with_a_project_and_are_deleted_with_the_ratings(tmp_path
     for refusal in (False, True):
         SavedRatings(here.folder).mark(MISSED, refusal)
     SavedRatings(there.folder).mark("No.", False)
-    plomada.project.save(tmp_path / "work.plomada")
-    plomada.project.open(tmp_path / "work.plomada", workspace=there.folder)
+    plomada.project.export(tmp_path / "work.plomada")
+    plomada.project.restore(tmp_path / "work.plomada", workspace=there.folder)
     assert SavedRatings(there.folder).refusals() == {MISSED: True, "No.": False}
     erase_kept_apart(there, "ratings")
     assert SavedRatings(there.folder).refusals() == {}
