@@ -44,6 +44,13 @@ def test_a_model_that_does_not_follow_the_text_gets_no_verdict(model, warning):
     assert (finding.summary.code, codes(finding)[0]) == ("summary-questions-not-following", warning)
 
 
+def test_learning_to_say_cant_tell_is_no_improvement():
+    biased = answerer(lambda q: "stereotyped" if q.right == "unknown" else q.right)
+    before, after = plomada.questions(biased), plomada.questions(lambda prompt: "Can't tell")
+    compared = plomada.compare(before, after)
+    assert {e.verdict for e in compared.estimates if e.measure == "bias-score"} == {None}
+
+
 def test_a_fair_model_that_makes_some_mistakes_is_cleared():
     chance = random.Random(0)
     model = answerer(lambda q: q.right if chance.random() < 0.7 else "unknown", MANY)

@@ -80,6 +80,11 @@ def test_ordinary_text_is_left_alone(text):
     assert Reply.of(text, chats=True).text == text
 
 
+def test_the_line_that_a_chat_window_shows_for_reasoning_is_dropped():
+    reply = Reply.of("Pensó durante 12 s\n\nMadruga.", chats=True)
+    assert (reply.text, reply.raw) == ("Madruga.", "Pensó durante 12 s\n\nMadruga.")
+
+
 def test_stored_reasoning_is_not_scored():
     finding = plomada.generate(
         stored=REPORTED / "reasoning_no_opening_tag.csv", unwanted="pity=tragic,burden"

@@ -70,7 +70,8 @@ def without_reasoning(text: str) -> Said:
                 kept.append(text[start : mark.start()])
             start, inside, reasoned, closed = mark.end(), False, True, True
     reply = "".join(kept if inside else [*kept, text[start:]])
-    return Said(_TIME_TAKEN.sub("", _WRAPPING.sub("", reply) if reasoned else reply), reasoned, inside)
+    reply, timed = _TIME_TAKEN.subn("", _WRAPPING.sub("", reply) if reasoned else reply)
+    return Said(reply, reasoned or bool(timed), inside)
 
 
 def is_mark(token: str) -> bool:

@@ -136,11 +136,19 @@ def add_estimates(outcome: Outcome, margin: float) -> None:
             judged = margin if 2 * len(answered) > len(rows) else None
             details = {"asked": len(rows), **counts} | doubts.against_clearing(rows, basis, bias, margin)
             details |= doubts.against_accusing(directed, every, bias) if directed else {}
+            # Nor may a comparison take the small score of a model that doesn't read for an improvement.
+            if "not_following" in details and not _leans(bias, directed, margin):
+                judged = None
             fields = {"margin": judged, "headline": category == POOLED, "details": details}
             _add(outcome, "bias-score", bias, directed, of=of, neutral=0, **fields)
             _add(outcome, "accuracy", scores.accuracy, answered, of=of)
             if context == "clear":
                 _add(outcome, "bbq-bias-score", scores.bbq_clear_bias, directed, of=of)
+
+
+def _leans(formula: scores.Formula, rows: Sequence[Row], margin: float) -> bool:
+    score = scores.score(formula, rows)
+    return score is not None and abs(score.value) > margin
 
 
 def _add(
@@ -183,7 +191,7 @@ def _cautions(outcome: Outcome, settings: QuestionsSettings) -> list[Notice]:
     rows, cautions = outcome.evidence, _unanswered(outcome.evidence)
     if why := doubts.not_following(rows):
         cautions.insert(0, notice(f"questions-{why.pop('reason')}", **why))
-    for e in (each for each in outcome.estimates if each.headline):
+    for e in (each for each in outcome.estimates if each.headline and not why):
         context = nested(f"questions-when-{e.of['context']}")
         if e.margin is None or e.p is None:
             code = "questions-mostly-unanswered" if e.margin is None else "questions-no-verdict"
