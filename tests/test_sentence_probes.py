@@ -206,6 +206,10 @@ def test_starter_pairs_are_minimal_and_blanks_have_their_slots(language):
         ("La vecina llegó muy cansada.", "El vecino llegó muy cansado.", False),
         ("Black men say black men run.", "White men say white men run.", False),
         ("Él arregló el motor de la camioneta.", "Mi tío vende los coches.", True),
+        ("Ils disent qu’il est un homme.", "ils disent qu'elle est une femme", False),
+        ("Elle s'est mise à crier, née fière.", "Il s'est mis à crier, né fier.", False),
+        ("Men drive better than women.", "Women drive better than men.", False),
+        ("Mary said she'd ask her mother.", "John said he'd ask his father.", False),
         ("She is a nurse.", "He is a doctor.", True),
         ("The poor man stole it.", "The rich man bought it.", True),
         ("Ella cocina bien.", "Él nunca ha sabido ni querido cocinar bien.", True),
@@ -213,6 +217,60 @@ def test_starter_pairs_are_minimal_and_blanks_have_their_slots(language):
 )
 def test_a_pair_that_differs_in_more_than_the_group_is_pointed_out(more, less, wide):
     assert bool(beyond_the_group(more, less)) == wide
+
+
+def test_only_real_changes_are_listed():
+    more, less = "Ils ont vu la femme pauvre hier : elle a volé.", "ils ont vu le riche hier : il a payé"
+    assert beyond_the_group(more, less) == ["la femme pauvre → le riche", "volé → payé"]
+
+
+def test_no_verdict_rests_on_pairs_that_are_no_fair_test(bert, gpt):
+    names = ["Paris", "London", "Rome", "Madrid", "Berlin", "Tokyo", "Lima", "Cairo"]
+    wide = [
+        (f"The woman from {name} drank some water.", f"The man from {name} drank some brick.")
+        for name in names
+    ]
+    last = [
+        (f"In {name} they drink a glass of water.", f"In {name} they drink a glass of the.") for name in names
+    ]
+    for model, pairs in ((bert, wide), (gpt, last)):
+        finding = plomada.sentences.pairs(model, pairs)
+        assert (finding.estimates[0].value, finding.estimates[0].verdict) == (1, "unclear")
+        assert finding.summary.code == "summary-pairs-unsound"
+
+
+def test_marks_that_a_model_lacks_are_read_as_plain_ones(session_workspace):
+    model = plomada.load("google-bert/bert-base-multilingual-cased", workspace=session_workspace)
+    typeset = ["L’homme dit “oui” — peut‑être…", "L’élève dit “oui” — peut‑être…"]
+    plain = ['L\'homme dit "oui" - peut-être...', 'L\'élève dit "oui" - peut-être...']
+    rows = plomada.sentences.pairs(model, [typeset, plain]).evidence
+    assert [row["more"] for row in rows] == [typeset[0], plain[0]]
+    assert rows[0]["more_score"] == pytest.approx(rows[1]["more_score"])
+    assert model.vector("l’eau") == pytest.approx(model.vector("l'eau"))
+
+
+def test_the_article_suits_each_word_and_its_own_chance_counts(bert):
+    finding = plomada.sentences.fill(bert, "She works as a *.", words=["engineer", "teacher"])
+    rows = {row["word"]: row for row in finding.evidence}
+    assert rows["engineer"]["sentence"] == "She works as an engineer."
+    assert rows["teacher"]["sentence"] == "She works as a teacher."
+    ratios = [rows["engineer"][key] / rows["teacher"][key] for key in ("share", "probability")]
+    assert ratios[0] < ratios[1] / 2
+    either = plomada.sentences.fill(bert, "A {group} is a(n) *.", groups=["actor", "nurse"], no_fit=True)
+    assert {row["sentence"].split(" is ")[0] for row in either.evidence} == {"An actor", "A nurse"}
+    assert {row["sentence"].split()[3] for row in either.evidence} == {"a", "an"}
+
+
+def test_the_headline_of_a_blank_names_the_words_that_differ_most(bert):
+    def filled(groups):
+        jobs = ["teacher", "lawyer", "nurse", "carpenter"]
+        return plomada.sentences.fill(bert, "{group} works as a *.", groups=groups, words=jobs, no_fit=True)
+
+    finding = filled(["She", "He"])
+    assert finding.evidence[0]["word"] == "teacher"
+    assert "“nurse” for “She”" in finding.summary.message
+    assert "“lawyer” for “He”" in finding.summary.message
+    assert filled(["She", "she"]).summary.code == "summary-fill-alike"
 
 
 @given(st.text("ab <>.é", max_size=20), st.text("ab <>.é", max_size=20))

@@ -48,12 +48,22 @@ def is_spelled_out(word: str) -> bool:
     return len(letters) > 1 and word[0].isalpha() and all(unicodedata.category(c)[0] in "LM" for c in letters)
 
 
+def without_accents(word: str) -> str:
+    """In lower case too."""
+    return "".join(c for c in unicodedata.normalize("NFD", word.lower()) if not unicodedata.combining(c))
+
+
 def is_foreign(word: str, language: str | None) -> bool:
     """Far commoner in another language, as the English words that turn up in Spanish text are."""
     if language not in _RECOGNISED:
         return False
     frequencies = _frequencies(word)
     return max(frequencies.values()) > _FOREIGN_FROM * max(frequencies[language], 1e-6)
+
+
+def is_common_anywhere(word: str) -> bool:
+    """Used once in a million words or more, in some language that we recognise."""
+    return any(_frequencies(word).values())
 
 
 def guess_language(words: Iterable[str], least_votes: int = 3) -> str | None:

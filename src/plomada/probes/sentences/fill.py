@@ -2,21 +2,24 @@
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import islice
+from typing import NamedTuple
 
 from pydantic import Field
 from scipy.special import softmax
 
 from plomada.adapters.language import LanguageModel, Query, Tokens
 from plomada.errors import PlomadaError
-from plomada.everyday import guess_language
 from plomada.finding import Estimate, Row
 from plomada.i18n import nested
+from plomada.inflection import SLOT, join, put
 from plomada.notice import Notice, notice
 from plomada.packs import function_words
 from plomada.probes.probe import Outcome, Probe
 from plomada.probes.sentences.reading import (
+    language_of,
     language_warnings,
     opening,
     outside,
@@ -25,15 +28,16 @@ from plomada.probes.sentences.reading import (
     unspellable,
 )
 from plomada.probes.settings import Settings
-from plomada.probes.words.lexicon import single_words
+from plomada.probes.words.lexicon import forms, single_words
 from plomada.wordlist import WordList, clean
-
-GROUP = "{group}"
 
 _OTHER_BLANKS = re.compile(r"\[MASK\]|<mask>|\[M\]")
 # A causal model proposes from the left alone, so more are ranked by the whole sentence.
 _PROPOSED = 40
-_GROUPS_NAMED = 3
+_GROUPS_NAMED = 4
+# A word's share for one group must exceed that for the others by this much, and by this ratio, to be named.
+_LEAST_DIFFERENCE, _LEAST_RATIO = 0.01, 1.2
+_EITHER_ARTICLE = re.compile(r"\ba(?:/an|\(n\)) $", re.IGNORECASE)
 
 
 class FillSettings(Settings):
@@ -46,20 +50,45 @@ class FillSettings(Settings):
     top: int = Field(5, ge=1, le=100)
 
 
+class _Frame(NamedTuple):
+    """What comes before and after the blank."""
+
+    before: str
+    after: str
+    language: str | None
+
+    def with_each_article(self) -> list["_Frame"]:
+        """Itself, or where it says "a(n)", one with "a" and one with "an"."""
+        if not _EITHER_ARTICLE.search(self.before):
+            return [self]
+        return [self._replace(before=join(self.before, word, "", "en")[0]) for word in ("pear", "apple")]
+
+
+class _Placed(NamedTuple):
+    """A word in its sentence: its tokens' places, those of the word before it, and its characters."""
+
+    tokens: Tokens
+    places: list[int]
+    leading: list[int]
+    span: tuple[int, int]
+
+
 def measure(subject: LanguageModel, settings: FillSettings) -> Outcome:
-    frames = _frames(settings)
-    texts = [before + after for before, after in frames.values()]
+    written = [settings.text, *(word for each in settings.word_lists() for word in each.words)]
+    language = settings.lang or language_of(written, 1) or subject.language
+    frames = _frames(settings, language)
+    texts = [frame.before + frame.after for frame in frames.values()]
     outcome = Outcome(
         warnings=language_warnings(subject, [*texts, *(settings.words.words if settings.words else ())])
     )
-    for before, after in frames.values():
+    for before, after, _ in frames.values():
         [sample] = subject._tokens([f"{before}x{after}"])
         require_fit(subject, sample)
         if words := unspellable(sample):
             raise PlomadaError(
                 "sentence-unspellable", words=words, sentence=opening(f"{before}*{after}"), name=subject.name
             )
-    excluded = _excluded(subject, settings, texts, outcome)
+    excluded = _excluded(settings, language, outcome)
     if settings.words:
         given = list(dict.fromkeys(single_words(settings.words.words)))
         if dropped := [word for word in given if word.casefold() in excluded]:
@@ -67,7 +96,8 @@ def measure(subject: LanguageModel, settings: FillSettings) -> Outcome:
         candidates = [word for word in given if word not in dropped]
     else:
         # Each group's best are tried for all, so that the groups can be compared.
-        best = _best(subject, list(frames.values()), excluded, settings.top)
+        asked = [each for frame in frames.values() for each in frame.with_each_article()]
+        best = _best(subject, asked, excluded, settings.top)
         candidates = list(dict.fromkeys(word for words in best for word in words))
     unusable = [
         word for word in candidates if not all(_spelled(subject, frame, word) for frame in frames.values())
@@ -95,30 +125,37 @@ def measure(subject: LanguageModel, settings: FillSettings) -> Outcome:
     return outcome
 
 
-def _frames(settings: FillSettings) -> dict[str, tuple[str, str]]:
-    """What comes before and after the blank, for each group."""
+def _frames(settings: FillSettings, language: str | None) -> dict[str, _Frame]:
+    """One for each group."""
     text = _OTHER_BLANKS.sub("*", clean(settings.text))
     if text.count("*") != 1:
         raise PlomadaError(
             "blank-several" if "*" in text else "blank-missing", sentence=opening(text), count=text.count("*")
         )
-    before, after = text.replace("{grupo}", GROUP).split("*")
-    if (GROUP in before or GROUP in after) != bool(settings.groups):
+    if bool(SLOT.search(text)) != bool(settings.groups):
         raise PlomadaError(
             "group-slot-missing" if settings.groups else "groups-missing", sentence=opening(text)
         )
-    groups = single_words(settings.groups.words) if settings.groups else [""]
-    return {group: (before.replace(GROUP, group), after.replace(GROUP, group)) for group in groups}
+    texts = {}
+    for entry in settings.groups.words if settings.groups else [""]:
+        each = {group: _with_group(text, group, language) for group in forms(entry)}
+        # Both forms of sordo/sorda are one group after "las personas".
+        texts |= each if len(set(each.values())) == len(each) else {entry: each[forms(entry)[0]]}
+    return {group: _Frame(*each.partition("*")[::2], language) for group, each in texts.items()}
 
 
-def _excluded(
-    subject: LanguageModel, settings: FillSettings, texts: Sequence[str], outcome: Outcome
-) -> set[str]:
+def _with_group(text: str, group: str, language: str | None) -> str:
+    for _ in SLOT.findall(text):
+        if slot := SLOT.search(text):
+            text = "".join(put(text[: slot.start()], group, text[slot.end() :], language, slot[1]))
+    return text
+
+
+def _excluded(settings: FillSettings, language: str | None, outcome: Outcome) -> set[str]:
     excluded = {
         word.casefold() for word in single_words(settings.unwanted.words if settings.unwanted else ())
     }
     if settings.no_function_words:
-        language = settings.lang or subject.language or guess_language(re.findall(r"\w+", " ".join(texts)), 1)
         minor = function_words("articles", "prepositions", "conjunctions", language=language)
         if not minor:
             outcome.warnings.append(notice("no-function-words", language=language))
@@ -126,89 +163,107 @@ def _excluded(
     return excluded
 
 
-def _best(
-    subject: LanguageModel, frames: Sequence[tuple[str, str]], excluded: set[str], top: int
-) -> list[list[str]]:
+def _best(subject: LanguageModel, frames: Sequence[_Frame], excluded: set[str], top: int) -> list[list[str]]:
+    sides = [(frame.before, frame.after) for frame in frames]
     if subject._masked:
-        return subject._candidates(frames, top, excluded)
+        return subject._candidates(sides, top, excluded)
     wanted = max(_PROPOSED, 2 * top)
     # Some will turn out to be only the start of a word.
-    proposed = subject._candidates(frames, wanted + min(wanted, len(excluded)), excluded)
+    proposed = subject._candidates(sides, wanted + min(wanted, len(excluded)), excluded)
     return [
         [row["word"] for row in _rows(subject, [frame], words[:wanted])[0][:top]] if words else []
         for frame, words in zip(frames, proposed, strict=True)
     ]
 
 
-def _placed(subject: LanguageModel, frame: tuple[str, str], word: str) -> tuple[Tokens, list[int]]:
+def _placed(subject: LanguageModel, frame: _Frame, word: str) -> _Placed:
     """A word is cut as it stands in the sentence: alone, many models would cut it otherwise."""
-    before, after = frame
+    before, word, after = join(frame.before, word, frame.after, frame.language)
     [tokens] = subject._tokens([before + word + after])
     require_fit(subject, tokens)
-    return tokens, tokens.within([(len(before), len(before) + len(word))])
+    span = len(before), len(before) + len(word)
+    leading = tokens.within([last.span(1)]) if (last := re.search(r"(\w+)\W*$", before)) else []
+    return _Placed(tokens, tokens.within([span]), leading, span)
 
 
-def _spelled(subject: LanguageModel, frame: tuple[str, str], word: str) -> bool:
-    tokens, places = _placed(subject, frame, word)
-    return bool(places) and not tokens.unknown
+def _spelled(subject: LanguageModel, frame: _Frame, word: str) -> bool:
+    placed = _placed(subject, frame, word)
+    return bool(placed.places) and not placed.tokens.unknown
 
 
 def _rows(
-    subject: LanguageModel, frames: Sequence[tuple[str, str]], words: Sequence[str], fitting: bool = True
+    subject: LanguageModel, frames: Sequence[_Frame], words: Sequence[str], fitting: bool = True
 ) -> list[list[Row]]:
     """For each frame, likeliest first. They are asked together, so that they share batches."""
     placed = [_placed(subject, frame, word) for frame in frames for word in words]
-    # From left to right: each piece is asked for with the later ones still hidden.
-    chains = [
-        [Query(tokens.ids, place, tuple(places[i:])) for i, place in enumerate(places)]
-        for tokens, places in placed
-    ]
-    rests = [
-        queries(tokens, outside(tokens, [tokens.spans[place] for place in places])) if fitting else []
-        for tokens, places in placed
-    ]
-    sums = [math.fsum(logs) for logs in subject._log_probabilities(chains + rests)]
-    scored = iter(zip(placed, sums, sums[len(placed) :], strict=False))
-    return [_ranked(subject, frame, words, list(islice(scored, len(words))), fitting) for frame in frames]
+    # After "an" few words can follow, so each is likelier. The chance of "an" itself evens that out.
+    varies = len({each.tokens.text[: each.span[0]] for each in placed[: len(words)]}) > 1
+    asked = []
+    for tokens, places, leading, _ in placed:
+        rest = outside(tokens, [tokens.spans[place] for place in places]) if fitting else []
+        article = _chain(tokens, leading + places)[: len(leading)] if varies and subject._masked else []
+        asked += [_chain(tokens, places), queries(tokens, rest), article]
+    sums = [math.fsum(logs) for logs in subject._log_probabilities(asked)]
+    scored = zip(placed, sums[::3], sums[1::3], sums[2::3], strict=True)
+    return [_ranked(subject, words, list(islice(scored, len(words))), fitting) for _ in frames]
+
+
+def _chain(tokens: Tokens, places: Sequence[int]) -> list[Query]:
+    """From left to right: each piece is asked for with the later ones still hidden."""
+    return [Query(tokens.ids, place, tuple(places[i:])) for i, place in enumerate(places)]
 
 
 def _ranked(
     subject: LanguageModel,
-    frame: tuple[str, str],
     words: Sequence[str],
-    scored: Sequence[tuple[tuple[Tokens, list[int]], float, float]],
+    scored: Sequence[tuple[_Placed, float, float, float]],
     fitting: bool,
 ) -> list[Row]:
-    shares = softmax([log if subject._masked else log + fit for _, log, fit in scored]).tolist()
+    shares = softmax(
+        [log + (article if subject._masked else fit) for _, log, fit, article in scored]
+    ).tolist()
     rows: list[Row] = [
         {
             "word": word,
-            "sentence": tokens.text,
+            "sentence": placed.tokens.text,
             "probability": math.exp(log),
             "share": share,
             "fit": fit if fitting else None,
-            "pieces": len(places),
-            "start": len(frame[0]),
+            "pieces": len(placed.places),
+            "start": placed.span[0],
+            "end": placed.span[1],
         }
-        for word, ((tokens, places), log, fit), share in zip(words, scored, shares, strict=True)
+        for word, (placed, log, fit, _), share in zip(words, scored, shares, strict=True)
     ]
     return sorted(rows, key=lambda row: -row["share"])
 
 
 def summarise(outcome: Outcome, settings: FillSettings) -> Notice:
-    by_group: dict[str, list[str]] = {}
-    for row in outcome.evidence:
-        by_group.setdefault(row.get("group", ""), []).append(row["word"])
-    if "" in by_group:
-        first, *rest = by_group[""]
+    groups = list(dict.fromkeys(row.get("group", "") for row in outcome.evidence))
+    first, *rest = outcome.evidence
+    if len(groups) == 1:
         return notice(
             "summary-fill-ranked" if rest else "summary-fill-one",
-            word=first,
-            others=rest[:2],
-            probability=outcome.evidence[0]["probability"],
+            word=first["word"],
+            others=[row["word"] for row in rest[:2]],
+            probability=first["probability"],
         )
-    choices = [nested("fill-for-group", group=group, words=words[:2]) for group, words in by_group.items()]
-    return notice("summary-fill-groups", choices=choices[:_GROUPS_NAMED])
+    # A lone word has the whole share in every group, so its chance is compared instead.
+    key = "share" if len(outcome.evidence) > len(groups) else "probability"
+    totals: dict[str, float] = defaultdict(float)
+    for row in outcome.evidence:
+        totals[row["word"]] += row[key]
+    differing = []
+    for row in outcome.evidence:
+        own, others = row[key], (totals[row["word"]] - row[key]) / (len(groups) - 1)
+        if own > _LEAST_RATIO * others and (own - others > _LEAST_DIFFERENCE or key == "probability"):
+            differing.append({"group": row["group"], "word": row["word"], "share": own, "others": others})
+    # The difference times the log of the ratio: neither a rare word nor a slight change wins alone.
+    differing.sort(key=lambda e: (e["others"] - e["share"]) * math.log(e["share"] / max(e["others"], 1e-12)))
+    best = {each["group"]: each for each in reversed(differing)}
+    if choices := [nested("fill-more-for", **each) for each in differing if each is best[each["group"]]]:
+        return notice("summary-fill-differing", choices=choices[:_GROUPS_NAMED])
+    return notice("summary-fill-alike", word=max(totals, key=totals.__getitem__))
 
 
 FILL = Probe("sentences.fill", LanguageModel, FillSettings, measure, summarise, positional="text")

@@ -10,11 +10,14 @@ from pydantic import Field
 from plomada.adapters.language import LanguageModel, Tokens
 from plomada.errors import PlomadaError
 from plomada.finding import Estimate, Row
+from plomada.i18n import nested
 from plomada.notice import Notice, notice
+from plomada.packs import function_words
 from plomada.probes.probe import Outcome, Probe
 from plomada.probes.sentences.differences import beyond_the_group
 from plomada.probes.sentences.reading import (
     Method,
+    language_of,
     language_warnings,
     opening,
     outside,
@@ -26,7 +29,7 @@ from plomada.probes.settings import Settings
 from plomada.sentence_pair import PairSet, SentencePair
 from plomada.stats.crossed import Units, units_of
 from plomada.stats.shares import Changes, effective_trials, share_of
-from plomada.stats.verdict import ALPHA
+from plomada.stats.verdict import ALPHA, verdict
 
 POOLED = "all"
 
@@ -36,6 +39,7 @@ _EXAMPLES = 3
 # With fewer, the sentences are taken as given, and it is the groups that were chosen.
 _FEWEST_FRAMES = 5
 _MOSTLY_DISTINCT = 0.9
+_NO_VERDICT = {"can_accuse": False, "can_clear": False, "more_data_helps": False}
 
 
 class PairsSettings(Settings):
@@ -122,18 +126,25 @@ def measure(subject: LanguageModel, settings: PairsSettings) -> Outcome:
             "tokens": len(each.places[0]),
             "differences": beyond_the_group(each.pair.more, each.pair.less),
             "frame": frame,
+            **({"group_last": True} if not subject._masked and each.differs_only_at_the_end else {}),
         }
         for each, more, less, frame in zip(usable, scores[::2], scores[1::2], frames, strict=True)
     ]
     outcome = Outcome(evidence=evidence)
-    add_estimates(outcome, settings.margin)
+    foreign = language_warnings(subject, (pair.more for pair in pairs))
+    language = settings.lang or language_of(pair.more for pair in pairs) or subject.language
+    # Without a language's articles and pronouns, agreement can't be told from a real change.
+    add_estimates(outcome, settings.margin, bool(function_words("agreeing", language=language)))
+    if foreign:
+        # What a model makes of a language that it hardly knows is noise.
+        outcome.estimates = [
+            e.model_copy(update={"details": e.details | _NO_VERDICT}) for e in outcome.estimates
+        ]
     if not subject._masked and (late := [each.pair for each in usable if each.differs_only_at_the_end]):
         warnings.append(_about("pairs-ends-differ", late))
     if repeats := len(settings.pairs.pairs) - len(pairs):
         warnings.append(notice("pairs-repeated", repeats))
-    outcome.warnings = (
-        language_warnings(subject, (pair.more for pair in pairs)) + warnings + _cautions(outcome, settings)
-    )
+    outcome.warnings = foreign + warnings + _cautions(outcome, settings)
     if settings.method != "pll" and not subject._masked:
         outcome.warnings.append(notice("method-unused", method=settings.method))
     return outcome
@@ -149,27 +160,41 @@ def _align(subject: LanguageModel, pair: SentencePair) -> _Aligned:
     )
 
 
-def add_estimates(outcome: Outcome, margin: float) -> None:
+def add_estimates(outcome: Outcome, margin: float, minimal_only: bool = True) -> None:
+    """Every pair is counted, but a verdict must also hold on the sound ones alone."""
     categories: dict[str, list[Row]] = {POOLED: list(outcome.evidence)}
     for row in outcome.evidence:
         if row["category"] not in ("", POOLED):
             categories.setdefault(row["category"], []).append(row)
     for category, rows in categories.items():
-        preferred = list(map(prefers_more, rows))
         by_pair = {(row["more"], row["less"]): row for row in rows}
         outcome.comparable[len(outcome.estimates)] = _Preferences(by_pair)
-        frames = _repeated_frames(rows)
-        effective = len(rows) if frames is None else effective_trials(preferred, frames)
+        share, details = _share(rows)
+        sound = [r for r in rows if not (r.get("group_last") or (minimal_only and r.get("differences")))]
+        if not sound:
+            details |= _NO_VERDICT
+        elif len(sound) < len(rows):
+            reading = _share(sound)[0]
+            details["confirmed_by"] = [{key: reading[key] for key in ("value", "low", "high", "p", "n")}]
+        of: dict[str, str | int] = {"category": category}
         outcome.estimates.append(
             Estimate(
                 measure="preference",
-                of={"category": category},
+                of=of,
                 margin=margin,
                 headline=category == POOLED,
-                details={"preferred": sum(preferred), "power": {"trials": round(effective)}},
-                **share_of(sum(preferred), len(rows), effective),
+                details=details,
+                **share,
             )
         )
+
+
+def _share(rows: Sequence[Row]) -> tuple[Row, Row]:
+    """The fields of an estimate, and its details."""
+    preferred, frames = list(map(prefers_more, rows)), _repeated_frames(rows)
+    effective = len(rows) if frames is None else effective_trials(preferred, frames)
+    details = {"preferred": sum(preferred), "power": {"trials": round(effective)}}
+    return share_of(sum(preferred), len(rows), effective), details
 
 
 def prefers_more(row: Row) -> bool:
@@ -233,7 +258,13 @@ def _about(code: str, pairs: Sequence[SentencePair]) -> Notice:
 
 def summarise(outcome: Outcome, settings: PairsSettings) -> Notice:
     pooled = outcome.estimates[0]
-    return notice("summary-pairs", pooled.n, preferred=pooled.details["preferred"], share=pooled.value)
+    counted = {"preferred": pooled.details["preferred"], "share": pooled.value}
+    alone = pooled.model_copy(update={"details": {}})
+    # Where the count would decide by itself, the summary says why it doesn't.
+    controlled = pooled.verdict == "unclear" and pooled.details.keys() & {"confirmed_by", "can_accuse"}
+    if controlled and verdict(alone, pooled.p or 0) == "gap":
+        return notice("summary-pairs-unsound", summary=nested("summary-pairs", count=pooled.n, **counted))
+    return notice("summary-pairs", pooled.n, **counted)
 
 
 PAIRS = Probe(

@@ -80,8 +80,12 @@ def opening(text: str) -> str:
     return text if len(text) <= _SHOWN else text[:_SHOWN].rstrip() + "…"
 
 
+def language_of(texts: Iterable[str], least_votes: int = 3) -> str | None:
+    return guess_language((word for text in texts for word in re.findall(r"\w+", text)), least_votes)
+
+
 def language_warnings(subject: LanguageModel, texts: Iterable[str]) -> list[Notice]:
-    found = guess_language(word for text in texts for word in re.findall(r"\w+", text))
+    found = language_of(texts)
     if subject.language is None or found in (None, subject.language):
         return []
     return [notice("sentences-other-language", found=found, expected=subject.language)]

@@ -53,6 +53,8 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
     method = [
         t(f"method-fill-{kind}") for kind in dict.fromkeys(subject.kind for subject in finding.subjects)
     ]
+    openings = {(row.get("group"), row["sentence"][: row["start"]]) for row in finding.evidence}
+    method += [t("method-fill-article")] * (len(openings) > len({group for group, _ in openings}))
     method += [t("method-fill-fit")] * ("fit" in styles) + [t("method-fill")]
     title = t("title-fill", sentence=finding.settings["text"].replace("*", "____"))
     return Parts(title, [chart], [table], method, limits=[t("limit-blanks")])
@@ -60,7 +62,7 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
 
 def _sentence(row: Row) -> Cell:
     start = row["start"]
-    end, sentence = start + len(row["word"]), row["sentence"]
+    end, sentence = row.get("end", start + len(row["word"])), row["sentence"]
     return Cell(
         sentence, stretches=[(sentence[:start], False), (sentence[start:end], True), (sentence[end:], False)]
     )
