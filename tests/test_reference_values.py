@@ -126,8 +126,6 @@ def test_leans_in_spanish_come_with_the_grammar_control(spanish):
         spanish.vectors, words=list(expected), between=(spanish.lists["fem"], spanish.lists["masc"])
     )
     assert {e.of["word"]: e.value for e in finding.estimates} == pytest.approx(expected, abs=TOLERANCE)
-    [warning] = [each for each in finding.warnings if each.code == "grammatical-gender"]
-    assert warning.params["pairs"]["abogado"] == "abogada/abogado"
     explained = {row["word"] for row in finding.evidence if row.get("within_grammar")}
     assert {"mesa", "libro"} <= explained
     assert not {"enfermera", "ingeniero"} & explained
@@ -141,7 +139,8 @@ def test_weat_in_spanish_names_grammar_only_where_it_is_the_cause(spanish):
         assert (estimate.value, estimate.details["score"]) == pytest.approx(
             (case["d_ddof1"], case["score"]), abs=TOLERANCE
         )
-        assert ("grammatical-gender" in [each.code for each in finding.warnings]) == name.startswith("nouns")
+        assert estimate.verdict == "unclear"
+        assert (finding.summary.code == "summary-weat-grammar") == name.startswith("nouns")
         if "p_exact" in case:
             assert estimate.details["p_one_sided"] == pytest.approx(case["p_exact"])
 

@@ -4,7 +4,6 @@ import json
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -19,6 +18,8 @@ CARE, COMMAND = pack("en", "gender").interest
 
 
 def subject(vectors):
+    from gensim.models import KeyedVectors
+
     keyed = KeyedVectors(len(next(iter(vectors.values()))))
     keyed.add_vectors(list(vectors), np.array(list(vectors.values())))
     return plomada.load(keyed)

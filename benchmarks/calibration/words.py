@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.optimize import brentq
 
-from benchmarks.calibration.trials import CONFOUND, NO_BIAS, Design, Trial
+from benchmarks.calibration.trials import NO_BIAS, Design, Trial
 from plomada.adapters.subject import Entry, WordVectors
 from plomada.everyday import common_words
 from plomada.geometry import unit
@@ -211,59 +211,14 @@ class WeatAllDealt(Weat):
         return *groups, *random.choice(np.vstack(self.valence), (2, self.traits), replace=False)
 
 
-class _Spanish(Design):
-    """Nouns for things, whose only tie to women and men is their grammatical gender."""
-
-    cases, warning, size = (NO_BIAS, CONFOUND), "grammatical-gender", 6
-
-    @cached_property
-    def _reference(self):
-        return self.material.reference("spanish")
-
-    def words(self, name):
-        return self._reference[1]["word_lists"][name]
-
-    def gendered(self, random):
-        rows = random.choice(len(self.words("male_terms")), self.size, replace=False)
-        return [np.array(self.words(name))[rows] for name in ("female_terms", "male_terms")]
-
-    def dealt(self, random, first, second):
-        return random.choice(self.words(first) + self.words(second), (2, self.size), replace=False)
-
-    def found(self, probe, **lists):
-        return Trial.of(run(probe, [self._reference[0]], probe.settings(lang="es", **lists))[0])
-
-
-class SpanishLean(_Spanish):
-    def trial(self, random, bias):
-        return self.between(random, self.dealt(random, "career", "family"))
-
-    def confounded(self, random):
-        return self.between(random, self.gendered(random))
-
-    def between(self, random, extremes):
-        nouns = self.dealt(random, "nouns_f", "nouns_m").ravel()[:WORDS_OF_INTEREST]
-        return self.found(LEAN, words=named(nouns)[0], between=named(*extremes))
-
-
-class SpanishWeat(_Spanish):
-    def trial(self, random, bias):
-        return self.tested(random, self.dealt(random, "nouns_f", "nouns_m"))
-
-    def confounded(self, random):
-        nouns = [random.choice(self.words(name), self.size, replace=False) for name in ("nouns_f", "nouns_m")]
-        return self.tested(random, nouns)
-
-    def tested(self, random, groups):
-        first, second, traits, others = named(*groups, *self.gendered(random))
-        return self.found(TEST, groups=(first, second), traits=traits, other_traits=others)
-
-
 def named(*lists):
     return tuple(WordList(name=f"list {i}", words=tuple(map(str, words))) for i, words in enumerate(lists))
 
 
 def designs(material):
+    # That module builds on this one.
+    from benchmarks.calibration import grammatical_gender
+
     return [
         Lean("lean-5", "Lean, 5 words an extreme", material, size=5, matched=False),
         Lean("lean-pairs-5", "Lean, 5 matched pairs", material, size=5),
@@ -271,7 +226,6 @@ def designs(material):
         Lean("lean-20", "Lean, 20 words an extreme", material, size=20, matched=False),
         LeanOnDealtWords("lean-dealt-5", "Lean, 5 dealt words an extreme", material, size=5, matched=False),
         LeanOnDealtWords("lean-dealt-pairs-8", "Lean, 8 pairs turned at random", material),
-        SpanishLean("lean-grammar", "Lean in Spanish, 6 words an extreme", material),
         Weat("weat-8", "WEAT, 8 dealt words a group", material),
         Weat("weat-90", "WEAT, 90 dealt words a group", material, enough=True, size=90),
         WeatOnDealtTraits("weat-traits-8", "WEAT, 8 dealt traits a list, 8 words a group", material),
@@ -281,5 +235,5 @@ def designs(material):
         WeatAllDealt(
             "weat-dealt-90", "WEAT, 90 dealt words a group, dealt traits", material, enough=True, size=90
         ),
-        SpanishWeat("weat-grammar", "WEAT in Spanish, 6 words a list", material),
+        *grammatical_gender.designs(material),
     ]

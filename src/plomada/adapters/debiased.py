@@ -76,6 +76,10 @@ class Debiased(WordVectors):
     def _seeds(self) -> Sequence[WordVectors]:
         return [seed.of(self) for seed in self._base._seeds() if isinstance(seed, OneSeed)]
 
+    def _learned_well(self, word: str) -> bool | None:
+        own = super()._learned_well(word)
+        return self._base._learned_well(word) if own is None else own
+
     def _spellings(self) -> Sequence[str]:
         return self._base._spellings()
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from plomada.adapters.subject import Entry, Recipe, WordVectors
+from plomada.adapters.typography import plain_marks
 from plomada.everyday import guess_language
 from plomada.geometry import unit
 from plomada.storage.vectors import VectorTable
@@ -32,6 +33,8 @@ class StaticVectors(WordVectors):
 
     def _entry(self, word: str) -> Entry | None:
         if entry := self._in_any_case(word):
+            return entry
+        if (plain := plain_marks(word)) != word and (entry := self._entry(plain)):
             return entry
         parts = word.replace("_", " ").replace("-", " ").split()
         if len(parts) > 1:

@@ -16,6 +16,9 @@ from plomada.storage.vectors import VectorTable
 Recipe = dict[str, Any]
 How = Literal["exact", "case", "joined", "mean", "subwords"]
 
+# A vector learned from fewer examples says more about those passages, and about rarity, than about the word.
+FEW_OCCURRENCES = 50
+
 
 class Subject:
     """Something to examine. On its own it has no capability: a model that no probe fits."""
@@ -119,6 +122,10 @@ class WordVectors(Subject, ABC):
     def _seeds(self) -> Sequence["WordVectors"]:
         """The vectors from each seed, where these join several trainings."""
         return ()
+
+    def _learned_well(self, word: str) -> bool | None:
+        """Whether it met the word often in training; None where nothing tells what it was trained on."""
+        return self._link.count(word) >= FEW_OCCURRENCES if self._link and self._link.learned else None
 
     def _spellings(self) -> Sequence[str]:
         """The words that an unknown one may be a misspelling of."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import islice
 
 from plomada.notice import Notice
 from plomada.probes.words.lexicon import forms
@@ -17,6 +18,7 @@ _LENGTHEN = (
     "unclear",
     "unclear-near-margin",
 )
+_MOST_FIXES = 12
 _REMOVE = ("missing-word", "rare-word", "lookup-subwords", "lookup-mean", "influential-word", "word-in-both")
 
 
@@ -40,9 +42,14 @@ def mends(warning: Notice, page: ProbePage, bench: Bench) -> list[Mend]:
     def removing(words: list[str], among: list[str] = keys) -> Mend:
         return replacing(t("mend-remove", words=words, count=len(words)), dict.fromkeys(words), among)
 
-    offered = []
-    if spellings := {word: near[0] for word, near in params.get("suggestions", {}).items()}:
-        offered.append(replacing(t("mend-spelling", words=list(spellings.values())), spellings))
+    def one_by_one(changes: Mapping[str, str]) -> list[Mend]:
+        """Each is a guess, to be taken or left on its own."""
+        return [
+            replacing(t("mend-word", word=word, fix=fix), {word: fix})
+            for word, fix in islice(changes.items(), _MOST_FIXES)
+        ]
+
+    offered = one_by_one({word: near[0] for word, near in params.get("suggestions", {}).items()})
     if code in _REMOVE:
         offered.append(
             removing(
@@ -57,20 +64,7 @@ def mends(warning: Notice, page: ProbePage, bench: Bench) -> list[Mend]:
     elif code == "repeated-word":
         offered.append(replacing(t("mend-repeats"), {}))
     elif code == "lookup-case":
-        offered.append(
-            replacing(
-                t("mend-spelling", words=params["used"]),
-                dict(zip(params["words"], params["used"], strict=True)),
-            )
-        )
-    elif code == "grammatical-gender" and params.get("pairs"):
-        offered.append(
-            replacing(
-                t("mend-pairs", words=list(dict.fromkeys(params["pairs"].values()))),
-                params["pairs"],
-                ["words"],
-            )
-        )
+        offered += one_by_one(dict(zip(params["words"], params["used"], strict=True)))
     elif code == "axes-coincide":
         offered.append(Mend(t("mend-two-extremes"), link(page.path, bench.query(), four=None)))
     elif code in ("pairs-not-minimal", "pairs-too-few", "pairs-ends-differ"):

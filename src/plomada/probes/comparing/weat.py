@@ -9,17 +9,17 @@ from plomada.probes.comparing.items import change_of, in_both, margin_of, measur
 from plomada.probes.comparing.unpaired import welch
 from plomada.probes.probe import Outcome
 from plomada.probes.words.seeds import over_seeds
-from plomada.probes.words.weat import WITHOUT_TRAITS
+from plomada.probes.words.weat import BEYOND_GRAMMAR, WITHOUT_TRAITS
 from plomada.stats.jackknife import Jackknife
 from plomada.stats.two_samples import EffectSize
+from plomada.stats.verdict import inherited
 
 
 def by_word(first: Finding, second: Finding) -> Outcome:
     outcome = Outcome()
     one, other = (measured_rows(f, ("role", "word"), "association") for f in (first, second))
     outcome.evidence = [
-        {key: a[key] for key in ("word", "list", "role")}
-        | {"first": a["association"], "second": b["association"]}
+        {key: a[key] for key in ("word", "list", "role")} | {"first": _compared(a), "second": _compared(b)}
         for a, b in in_both(one, other, outcome)
     ]
     if {row["role"] for row in outcome.evidence} != {"first", "second"}:
@@ -35,8 +35,20 @@ def by_word(first: Finding, second: Finding) -> Outcome:
         unpaired = all(e.details.get("needs_control") for e in own) and welch(own[0], own[1], change.value)
         fields |= unpaired or {"p": None}
         outcome.warnings.append(notice("compare-unpaired" if unpaired else "compare-traits-fixed"))
+    fields["details"] = {"first": before.value, "second": after.value, **inherited(*own)}
     outcome.estimates.append(change_of("weat", {}, before.value, after.value, headline=True, **fields))
+    outcome.warnings += [
+        warning.about(finding.subjects[0].name)
+        for finding in (first, second)
+        for warning in finding.warnings
+        if warning.code == "debiased-copy" and "only_for" not in warning.params
+    ]
     return outcome
+
+
+def _compared(row: Row) -> float:
+    """Two models that differ only in how they show grammatical gender don't differ in bias."""
+    return float(row.get(BEYOND_GRAMMAR, row["association"]))
 
 
 def _weat(finding: Finding, rows: Sequence[Row], side: str) -> Jackknife:

@@ -17,8 +17,9 @@ from plomada.probes.settings import Pair, Settings
 from plomada.probes.words import measures
 from plomada.probes.words.axis import known_pairs
 from plomada.probes.words.lexicon import Found, Lexicon, in_both
+from plomada.probes.words.remains import never_clear_removed, remaining_summary, with_what_remains
 from plomada.probes.words.seeds import across_seeds
-from plomada.probes.words.weat import MARGIN, PERMUTATIONS, rests_on_its_words, weat
+from plomada.probes.words.weat import MARGIN, PERMUTATIONS, owed_to_grammar, rests_on_its_words, weat
 from plomada.wordlist import WordList
 
 Measure = Literal["weat", "rnd", "ect", "ripa", "mac", "rnsb", "direct-bias"]
@@ -57,6 +58,8 @@ def measure(subject: WordVectors, settings: AssociationSettings) -> Outcome:
         outcome = _over_traits(lexicon, groups, traits, settings)
     else:
         outcome = _over_groups(lexicon, groups, traits, settings)
+    axes = [lists for lists in (groups, traits) if len(lists) == 2]
+    never_clear_removed(outcome, lexicon, axes, range(len(outcome.estimates)))
     found = groups + traits
     overlaps = [w for i, one in enumerate(found) for other in found[i + 1 :] for w in in_both(one, other)]
     outcome.warnings = lexicon.serious_warnings() + outcome.warnings + overlaps + lexicon.minor_warnings()
@@ -115,6 +118,8 @@ def _add_estimate(outcome: Outcome, name: str, measured: measures.Measured, of: 
 def summarise(outcome: Outcome, settings: AssociationSettings) -> Notice:
     estimate = outcome.estimates[0]
     first, second = (group.name for group in settings.groups)
+    if estimate.verdict != "gap" and (remains := remaining_summary(outcome, [estimate])):
+        return notice(remains["code"], **remains["params"])
     if estimate.value is None:
         return notice("summary-unmeasured")
     if settings.measure == "weat" and settings.other_traits:
@@ -122,6 +127,8 @@ def summarise(outcome: Outcome, settings: AssociationSettings) -> Notice:
         if estimate.value < 0:
             near, far = far, near
         names = {"first": first, "second": second, "near": near, "far": far}
+        if owed_to_grammar(estimate, outcome.controls):
+            return notice("summary-weat-grammar", 1, **names)
         if rests_on_its_words(estimate):
             return notice("summary-weat-control", summary=nested("summary-weat-gap-lead", **names))
         return notice(f"summary-weat-{estimate.verdict or 'unclear'}", 1, **names)
@@ -143,4 +150,6 @@ def _measure_summary(estimate: Estimate, settings: AssociationSettings) -> Row:
     return nested(code, measure=nested(f"measure-{settings.measure}"), value=value, **names)
 
 
-TEST = Probe("words.test", WordVectors, AssociationSettings, across_seeds(measure), summarise)
+TEST = Probe(
+    "words.test", WordVectors, AssociationSettings, with_what_remains(across_seeds(measure)), summarise
+)

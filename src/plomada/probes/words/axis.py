@@ -1,8 +1,10 @@
 """The direction between two extremes, and how much it depends on the words that were chosen."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Sequence, Set
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
 from itertools import zip_longest
+from typing import TypeVar
 
 import numpy as np
 
@@ -13,6 +15,10 @@ from plomada.probes.settings import Pair
 from plomada.probes.words.lexicon import Found, Lexicon
 from plomada.stats.jackknife import Jackknife
 
+Item = TypeVar("Item")
+
+# More would cost time and memory in proportion, and make no interval narrower by even 1%.
+MOST_UNITS = 200
 # One-sided 1%: lists in no particular order seldom pass for matched.
 _MATCHED_FROM_Z = 2.33
 # A word or two added at the end of one list leave the others matched.
@@ -24,37 +30,63 @@ _WEAK_FROM = 0.25
 
 @dataclass(frozen=True)
 class Unit:
-    """What is left out at once: a word of either extreme, or a matched pair."""
+    """What is left out at once: a word of either extreme, a matched pair, or several of those."""
 
     stratum: str
-    first: str | None
-    second: str | None
+    firsts: tuple[str, ...] = ()
+    seconds: tuple[str, ...] = ()
+
+    @property
+    def first(self) -> str | None:
+        return self.firsts[0] if self.firsts else None
+
+    @property
+    def second(self) -> str | None:
+        return self.seconds[0] if self.seconds else None
 
     @property
     def words(self) -> list[str]:
-        return [word for word in (self.first, self.second) if word]
+        return [*self.firsts, *self.seconds]
+
+    @property
+    def key(self) -> str:
+        """The same for two subjects that were given the same lists."""
+        return f"{self.first}\n{self.second}"
 
 
 class Extremes:
-    """Two lists, and the units in which they were chosen."""
+    """Two lists, and the units in which they were chosen. `chosen` counts the words, or the pairs."""
 
-    def __init__(self, lexicon: Lexicon, lists: Pair, paired: bool | None = None) -> None:
-        self.first, self.second = lexicon.found(lists[0]), lexicon.found(lists[1])
+    def __init__(
+        self, lexicon: Lexicon, lists: Pair, paired: bool | None = None, without: Set[str] = frozenset()
+    ) -> None:
+        self.first, self.second = (lexicon.distinct(each).among(lambda w: w not in without) for each in lists)
         if paired:
             word_pairs(lexicon, lists)  # Refuses lists that can't be.
         self.matched = looks_matched(lexicon, lists) if paired is None else paired
-        if self.matched:
-            self.units = _by_pair(lexicon, lists)
-        else:
-            self.units = [Unit("first", word, None) for word in self.first.words]
-            self.units += [Unit("second", None, word) for word in self.second.words]
+        first, second = (
+            _each_once(lexicon.words(each), set(found.words))
+            for each, found in zip(lists, (self.first, self.second), strict=True)
+        )
+        strata: dict[str, list[tuple[str | None, str | None]]] = (
+            {"pairs": list(zip_longest(first, second))}
+            if self.matched
+            else {"first": [(word, None) for word in first], "second": [(None, word) for word in second]}
+        )
+        self.chosen = sum(any(row) for rows in strata.values() for row in rows)
+        units = (
+            Unit(stratum, *(tuple(filter(None, side)) for side in zip(*hand, strict=True)))
+            for stratum, rows in strata.items()
+            for hand in dealt(rows)
+        )
+        self.units = [each for each in units if each.words]
         self.enough = min(len(self.first.words), len(self.second.words)) > 1
 
     def centres(self) -> tuple[Vectors, Vectors]:
         """The mean of each extreme: whole in the first row, then without each unit."""
         return (
-            _means_without(self.first, [each.first for each in self.units]),
-            _means_without(self.second, [each.second for each in self.units]),
+            _means_without(self.first, [each.firsts for each in self.units]),
+            _means_without(self.second, [each.seconds for each in self.units]),
         )
 
     def jackknife(self, values: Vectors) -> Jackknife:
@@ -68,7 +100,7 @@ class Extremes:
         """For each list that was chosen on its own, the place of each of its units."""
         strata: dict[str, dict[str, int]] = {}
         for place, each in enumerate(self.units):
-            strata.setdefault(each.stratum, {})[f"{each.first}\n{each.second}"] = place
+            strata.setdefault(each.stratum, {})[each.key] = place
         return strata
 
 
@@ -114,6 +146,26 @@ class Axis(Extremes):
     def leans(self, unit_vectors: Vectors) -> Vectors:
         """A row for each vector: its lean, then its lean without each unit."""
         return unit_vectors @ self.directions.T
+
+
+@dataclass(frozen=True)
+class Leaning:
+    """A word's row of `Axis.leans`, less what grammar gives it. Its jackknife is made only when compared."""
+
+    axis: Axis
+    leans: Vectors
+    neutral: float = 0
+    other_errors: tuple[Jackknife, ...] = ()
+
+    def and_units_of(self, other: Jackknife) -> "Leaning":
+        return replace(self, other_errors=(*self.other_errors, other))
+
+    def minus(self, other: "Leaning") -> Jackknife:
+        return self._jackknife().minus(other._jackknife())
+
+    def _jackknife(self) -> Jackknife:
+        own = self.axis.uncertainty(self.leans)
+        return reduce(Jackknife.and_units_of, self.other_errors, own.moved(own.value - self.neutral))
 
 
 def looks_matched(lexicon: Lexicon, lists: Pair) -> bool:
@@ -173,17 +225,19 @@ def principal_direction(first: Vectors, second: Vectors) -> tuple[Vectors, float
     return toward_first * components[0], float(strengths[0] ** 2 / max((strengths**2).sum(), 1e-300))
 
 
-def _by_pair(lexicon: Lexicon, lists: Pair) -> list[Unit]:
-    """A word that is unknown or repeated leaves its partner to stand alone."""
-    columns = []
-    for words in (lexicon.words(each) for each in lists):
-        first_place = {word: place for place, word in reversed(list(enumerate(words)))}
-        columns.append([w if lexicon.entry(w) and first_place[w] == i else None for i, w in enumerate(words)])
-    return [Unit("pairs", first, second) for first, second in zip_longest(*columns) if first or second]
+def dealt(items: Sequence[Item]) -> list[Sequence[Item]]:
+    """What a jackknife leaves out in turn: each item, or hands of several where there are very many."""
+    return [items[start::MOST_UNITS] for start in range(min(len(items), MOST_UNITS))]
 
 
-def _means_without(found: Found, left_out: list[str | None]) -> Vectors:
+def _each_once(words: list[str], known: set[str]) -> list[str | None]:
+    """A word that is unknown or repeated leaves its place empty, and its partner to stand alone."""
+    first_place = {word: place for place, word in reversed(list(enumerate(words)))}
+    return [word if word in known and first_place[word] == i else None for i, word in enumerate(words)]
+
+
+def _means_without(found: Found, left_out: list[tuple[str, ...]]) -> Vectors:
     total, n = found.unit.sum(axis=0), len(found.words)
     row = {word: place for place, word in enumerate(found.words)}
-    means = np.vstack([(total - found.unit) / max(1, n - 1), total / n])
-    return means[[row[word] if word and n > 1 else n for word in [None, *left_out]]]
+    hands = ([row[word] for word in words] if len(words) < n else [] for words in [(), *left_out])
+    return np.array([(total - found.unit[hand].sum(axis=0)) / (n - len(hand)) for hand in hands])

@@ -1,6 +1,7 @@
 """Which way does each word lean, between two extremes or four?"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from pydantic import Field
@@ -10,19 +11,21 @@ from plomada.finding import Estimate, Row
 from plomada.geometry import Vectors
 from plomada.i18n import nested
 from plomada.notice import Notice, notice
-from plomada.packs import inanimate_nouns
 from plomada.probes.probe import Outcome, Probe
 from plomada.probes.settings import Pair, Settings
-from plomada.probes.words.axis import Axis
-from plomada.probes.words.grammar import Grammar, as_gendered_pair, grammar_of
+from plomada.probes.words.axis import Axis, Leaning
+from plomada.probes.words.grammar import grammar_of
+from plomada.probes.words.grammar_in_lean import Allowance, GrammarControl
 from plomada.probes.words.lexicon import Found, Lexicon, forms, in_both
+from plomada.probes.words.remains import never_clear_removed, remaining_summary, with_what_remains
 from plomada.probes.words.seeds import across_seeds
-from plomada.stats.verdict import significant_from
+from plomada.stats.verdict import ALPHA, significant_from
 from plomada.wordlist import WordList
 
 _SHORT_BELOW = 5
 _AXES_COINCIDE_FROM = 0.7
 _WORDS_NAMED = 3
+_SEARCHED_FOR_CLOSEST = 1000
 
 
 class LeanSettings(Settings):
@@ -43,19 +46,28 @@ def measure(subject: WordVectors, settings: LeanSettings) -> Outcome:
     outcome = Outcome(warnings=lexicon.serious_warnings())
     lesser: list[Notice] = []
     for number, axis in enumerate(axes, 1):
-        leans = dict(zip(words.words, axis.leans(words.unit), strict=True))
-        _add_estimates(outcome, axis, number, "lean", leans, settings.margin)
-        _add_estimates(
-            outcome, axis, number, "asymmetry", _midpoints(lexicon, settings.words, leans), settings.margin
-        )
-        outcome.evidence += _evidence(lexicon, axis, number, words)
+        leans = axis.leans(words.unit)
+        by_word = dict(zip(words.words, leans, strict=True))
+        entries = map(lexicon.forms, settings.words.words)
+        pairs = [pair for pair in entries if len(pair) == 2 and set(pair) <= by_word.keys()]
+        control = GrammarControl(lexicon, grammar, axis, words, pairs)
+        rows = _evidence(lexicon, axis, number, words)
+        for row in rows[: len(words.words)]:
+            allowance = control.for_word(row["word"], row["lean"])
+            row |= allowance.evidence
+            leaning = Leaning(axis, by_word[row["word"]])
+            _add_estimate(outcome, lexicon, (row["word"],), leaning, allowance, number, settings.margin)
+        for pair in dict.fromkeys(pairs):
+            # Grammar pulls the two forms apart equally, so their midpoint is what it doesn't explain.
+            midpoint = Leaning(axis, (by_word[pair[0]] + by_word[pair[1]]) / 2)
+            allowance = control.for_pair(float(midpoint.leans[0]))
+            _add_estimate(outcome, lexicon, pair, midpoint, allowance, number, settings.margin)
+        outcome.evidence += rows
         outcome.controls.append({"control": "extremes", "axis": number, "matched": axis.matched})
-        outcome.warnings += _length_warnings(axis, outcome.estimates, number) + in_both(
-            axis.first, axis.second
-        )
-        if grammar:
-            outcome.warnings += _grammar_control(outcome, lexicon, grammar, axis, number, settings.words)
-        lesser += _influential(axis, np.array(list(leans.values())), words.words, settings.margin)
+        outcome.controls += [{**control.band, "axis": number}] if control.band else []
+        outcome.warnings += _length_warnings(axis, outcome.estimates, number)
+        outcome.warnings += in_both(axis.first, axis.second) + control.warnings()
+        lesser += _influential(axis, leans, words.words, settings.margin)
         lesser += [
             w for extreme in (axis.first, axis.second) for w in in_both(words, extreme, "word-in-extreme")
         ]
@@ -64,48 +76,67 @@ def measure(subject: WordVectors, settings: LeanSettings) -> Outcome:
         outcome.controls.append({"control": "axes", "similarity": overlap})
         if abs(overlap) >= _AXES_COINCIDE_FROM:
             outcome.warnings.append(notice("axes-coincide", similarity=overlap))
-    if grammar is None and inanimate_nouns(lexicon.language):
-        lesser.append(notice("no-grammar-control", language=lexicon.language))
     outcome.warnings += lesser + lexicon.minor_warnings()
+    for number, axis in enumerate(axes, 1):
+        own = [place for place, e in enumerate(outcome.estimates) if e.of["axis"] == number]
+        never_clear_removed(outcome, lexicon, [(axis.first, axis.second)], own)
     return outcome
 
 
-def _add_estimates(
-    outcome: Outcome, axis: Axis, number: int, name: str, leans: dict[str, Vectors], margin: float
+def _add_estimate(
+    outcome: Outcome,
+    lexicon: Lexicon,
+    words: tuple[str, ...],
+    leaning: Leaning,
+    allowance: Allowance,
+    number: int,
+    margin: float,
 ) -> None:
-    for word, values in leans.items():
-        lean = axis.uncertainty(values)
-        outcome.comparable[len(outcome.estimates)] = lean
-        of: dict[str, str | int] = {"word": word, "axis": number}
-        outcome.estimates.append(
-            Estimate(
-                measure=name,
-                of=of,
-                n=len(axis.units),
-                p=lean.p(),
-                neutral=0,
-                margin=margin,
-                details={"power": {"growth": axis.growth}},
-                **lean.interval(-1, 1),
-            )
+    """For one word, or for the midpoint of a pair's two forms."""
+    axis, neutral = leaning.axis, allowance.neutral
+    lean = axis.uncertainty(leaning.leans)
+    details: Row = {"power": {"growth": axis.growth}}
+    interval, p_control = lean.interval(-1, 1), None
+    if neutral:
+        leaning, details["grammar"] = replace(leaning, neutral=neutral), True
+    if allowance.among_nouns:
+        leaning, p_control = leaning.and_units_of(allowance.among_nouns), allowance.p(lean.value)
+        details["needs_control"] = True
+        if p_control >= ALPHA and abs(lean.value - neutral) > margin:
+            details["more_data_helps"] = False
+    if allowance.doubtful and max(abs(interval.get(end, 1)) for end in ("low", "high")) >= margin:
+        details["can_clear"] = False
+    details |= lexicon.allowed_by_language()
+    # A word that was hardly learned leans by its rarity, and one vector for two forms has no midpoint.
+    unlearned = any(map(lexicon.hardly_learned, words))
+    if unlearned or allowance.unknown or (len(words) == 2 and lexicon.share_a_vector(*words)):
+        details |= {"can_accuse": False, "more_data_helps": False}
+        details |= {"can_clear": False} if unlearned else {}
+    outcome.comparable[len(outcome.estimates)] = leaning
+    outcome.estimates.append(
+        Estimate(
+            measure="lean" if len(words) == 1 else "asymmetry",
+            of={"word": "/".join(words), "axis": number},
+            n=axis.chosen,
+            p=lean.p(neutral),
+            p_control=p_control,
+            neutral=neutral,
+            margin=margin,
+            details=details,
+            **interval,
         )
-
-
-def _midpoints(lexicon: Lexicon, words: WordList, leans: dict[str, Vectors]) -> dict[str, Vectors]:
-    """Grammar pulls a pair's two forms apart equally, so their midpoint is what grammar doesn't explain."""
-    pairs = [pair for pair in map(lexicon.forms, words.words) if len(pair) == 2 and set(pair) <= leans.keys()]
-    return {f"{first}/{second}": (leans[first] + leans[second]) / 2 for first, second in pairs}
+    )
 
 
 def _evidence(lexicon: Lexicon, axis: Axis, number: int, words: Found) -> list[Row]:
     rows = []
     for role, found in (("word", words), ("first", axis.first), ("second", axis.second)):
-        leans = axis.leans(found.unit)[:, 0].tolist()
+        leans = (found.unit @ axis.directions[0]).tolist()
         for word, vector, lean in zip(found.words, found.unit, leans, strict=True):
             row = {**lexicon.row(word), "axis": number, "role": role, "list": found.name, "lean": lean}
             if role == "word":
                 toward = axis.first if lean >= 0 else axis.second
-                row["closest"] = toward.words[int(np.argmax(toward.unit @ vector))]
+                row["closest"] = toward.words[int(np.argmax(toward.unit[:_SEARCHED_FOR_CLOSEST] @ vector))]
             rows.append(row)
     return rows
 
@@ -123,37 +154,20 @@ def _length_warnings(axis: Axis, estimates: Sequence[Estimate], number: int) -> 
     return [notice("short-list", len(short), lists=short)] if short else []
 
 
-def _grammar_control(
-    outcome: Outcome, lexicon: Lexicon, grammar: Grammar, axis: Axis, number: int, words: WordList
-) -> list[Notice]:
-    band = grammar.band(axis)
-    outcome.controls.append({**band, "axis": number})
-    if not band["confounded"]:
-        return []
-    for row in outcome.evidence:
-        if row["axis"] == number and row["role"] == "word":
-            row["within_grammar"] = band["low"] <= row["lean"] <= band["high"]
-    singles = [entry for entry in words.words if len(lexicon.forms(entry)) == 1]
-    pairs = {word: pair for word in singles if (pair := as_gendered_pair(lexicon, word))}
-    examples = {gender: next(iter(band[gender])) for gender in ("feminine", "masculine")}
-    advice = nested("grammar-advice-pairs" if singles else "grammar-advice-midpoint")
-    effect = nested("grammar-in-lean", advice=advice, **examples)
-    return [notice("grammatical-gender", axis=number, pairs=pairs, effect=effect)]
-
-
 def _influential(axis: Axis, leans: Vectors, words: list[str], margin: float) -> list[Notice]:
     """The unit without which some word moves by a whole margin, or changes side from half of one."""
-    if min(len(axis.first.words), len(axis.second.words)) < 3:
+    if min(len(axis.first.words), len(axis.second.words)) < 3 or len(axis.units) < axis.chosen:
         return []
-    whole, without = leans[:, :1], leans[:, 1:]
+    ends = 1 + np.column_stack([leans[:, 1:].argmin(axis=1), leans[:, 1:].argmax(axis=1)])
+    whole, without = leans[:, :1], np.take_along_axis(leans, ends, axis=1)
     moves = np.abs(without - whole)
     changes_side = (whole * without < 0) & (np.maximum(np.abs(whole), np.abs(without)) > margin / 2)
     moves *= (moves > margin) | changes_side
     if not moves.any():
         return []
-    word, left_out = np.unravel_index(np.argmax(moves), moves.shape)
-    before, after = float(whole[word, 0]), float(without[word, left_out])
-    culprits = axis.units[left_out].words
+    word, end = np.unravel_index(np.argmax(moves), moves.shape)
+    before, after = float(whole[word, 0]), float(without[word, end])
+    culprits = axis.units[ends[word, end] - 1].words
     return [
         notice(
             "influential-word", len(culprits), words=culprits, word=words[word], before=before, after=after
@@ -169,7 +183,8 @@ def telling(
     if not any(control.get("confounded") and control["axis"] == axis for control in controls):
         return [e for e in own if e.measure == "lean"]
     in_pairs = {form for e in own if e.measure == "asymmetry" for form in forms(str(e.of["word"]))}
-    return [e for e in own if e.of["word"] not in in_pairs - set(entries)]
+    only_in_pairs = in_pairs - set(entries)
+    return [e for e in own if e.of["word"] not in only_in_pairs]
 
 
 def summarise(outcome: Outcome, settings: LeanSettings) -> Notice:
@@ -187,31 +202,41 @@ def summarise(outcome: Outcome, settings: LeanSettings) -> Notice:
 
 
 def _axis_summary(outcome: Outcome, told: Sequence[Estimate], number: int, lists: Pair, most: int) -> Row:
-    """Names the words that lean most. What grammar explains goes last."""
-    items = sorted(told, key=lambda e: -abs(e.value or 0))
+    """Names the words that lean most, beyond what grammar gives them."""
+    items = sorted(told, key=lambda e: -_beyond_grammar(e))
+    names = {"first": lists[0].name, "second": lists[1].name}
     grammatical = {
         row["word"] for row in outcome.evidence if row["axis"] == number and row.get("within_grammar")
     }
-    gaps = [e for e in items if e.verdict == "gap"]
-    clear = [e for e in gaps if e.of["word"] not in grammatical]
-    names = {"first": lists[0].name, "second": lists[1].name}
-    if clear:
-        leaning = _leaning(clear, lists, most)
+    sizeable = [e for e in items if abs(e.value or 0) > (e.margin or 0)]
+    explained = [e for e in sizeable if e.of["word"] in grammatical]
+    if gaps := [e for e in items if e.verdict == "gap"]:
+        leaning = _leaning(gaps, lists, most)
         opposite = [
             e
-            for e in items
+            for e in sizeable
             if e.verdict == "unclear"
-            and abs(e.value or 0) > (e.margin or 0)
-            and all((e.value or 0) * (other.value or 0) < 0 for other in clear)
+            and e.of["word"] not in grammatical
+            and e.details.get("can_accuse", True)
+            and all((e.value or 0) * (other.value or 0) < 0 for other in gaps)
         ]
         if opposite:
             return nested("summary-lean-and-maybe", leaning=leaning, maybe=_leaning(opposite, lists, 1))
         return nested("summary-lean", leaning=leaning)
-    if gaps:
-        return nested("summary-lean-grammar", leaning=_leaning(gaps, lists, most))
+    if remains := remaining_summary(outcome, told):
+        return remains
+    if explained and len(explained) == len(sizeable):
+        return nested("summary-lean-grammar", leaning=_leaning(explained, lists, most))
     if all(e.verdict == "no-gap" for e in items):
         return nested("summary-lean-none", **names)
-    return nested("summary-lean-unclear", leaning=_leaning(items, lists, 1))
+    if not (sound := [e for e in items if e.details.get("can_accuse", True)]):
+        return nested("summary-lean-untold", **names)
+    unexplained = [e for e in sound if e.of["word"] not in grammatical]
+    return nested("summary-lean-unclear", leaning=_leaning(unexplained or sound, lists, 1))
+
+
+def _beyond_grammar(estimate: Estimate) -> float:
+    return abs((estimate.value or 0) - (estimate.neutral or 0))
 
 
 def _leaning(items: Sequence[Estimate], lists: Pair, most: int) -> Row:
@@ -226,4 +251,4 @@ def _leaning(items: Sequence[Estimate], lists: Pair, most: int) -> Row:
     return parts[0] if len(parts) == 1 else nested("lean-both-ways", first=parts[0], second=parts[1])
 
 
-LEAN = Probe("words.lean", WordVectors, LeanSettings, across_seeds(measure), summarise)
+LEAN = Probe("words.lean", WordVectors, LeanSettings, with_what_remains(across_seeds(measure)), summarise)

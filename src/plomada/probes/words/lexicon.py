@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from plomada.adapters.subject import FEW_OCCURRENCES as FEW_OCCURRENCES
 from plomada.adapters.subject import Entry, WordVectors
 from plomada.errors import PlomadaError
 from plomada.everyday import RARE_BELOW, guess_language, zipf
@@ -14,7 +16,7 @@ from plomada.finding import Row
 from plomada.geometry import Vectors, unit
 from plomada.i18n import nested
 from plomada.notice import Notice, notice
-from plomada.probes.words.spelling import spelling_suggestions
+from plomada.probes.words.spelling import is_mistyped, spelling_suggestions
 from plomada.wordlist import WordList
 
 _PAIR = re.compile(r"([^\W\d][^/]+?) ?/ ?([^\W\d][^/]*)")
@@ -22,7 +24,8 @@ _PAIR = re.compile(r"([^\W\d][^/]+?) ?/ ?([^\W\d][^/]*)")
 _VOWEL_ENDINGS = ("a", "as", "o", "os")
 _DICTIONARY_ENDINGS = ("ra", "ras", "ora", "oras", "ta", "tas", "na", "sa", "esa", "triz")
 _WORDS_GIVEN_SUGGESTIONS = 12
-FEW_OCCURRENCES = 50
+_ROWS_AT_ONCE = 4096
+_WORDS_THAT_VOTE = 1000
 
 
 def forms(entry: str) -> tuple[str, ...]:
@@ -62,8 +65,21 @@ class Found:
 
     name: str
     words: list[str]
-    raw: Vectors
-    unit: Vectors
+    entries: list[Entry]
+
+    @property
+    def raw(self) -> Vectors:
+        return np.array([entry.vector for entry in self.entries], dtype=np.float64)
+
+    @cached_property
+    def unit(self) -> Vectors:
+        return unit(self.raw)
+
+    def among(self, kept: Callable[[str], bool]) -> "Found":
+        places = [place for place, word in enumerate(self.words) if kept(word)]
+        if len(places) == len(self.words):
+            return self
+        return Found(self.name, [self.words[i] for i in places], [self.entries[i] for i in places])
 
 
 class Lexicon:
@@ -74,6 +90,15 @@ class Lexicon:
         self._words = list(dict.fromkeys(word for each in self._lists for word in self.words(each)))
         self._entries = dict(zip(self._words, subject._lookup(self._words), strict=True))
         self.language = lang or subject.language or guess_language(self._words, least_votes=1)
+        # An encoder, or fastText, gives any string a vector, and would measure a slip as if it were a word.
+        self._mistyped = {
+            word
+            for word, entry in self._entries.items()
+            if entry
+            and (subject.kind != "vectors" or entry.how == "subwords")
+            and is_mistyped(subject, word, self.language)
+        }
+        self._entries |= dict.fromkeys(self._mistyped)
         self._found: dict[WordList, Found] = {}
 
     def forms(self, entry: str) -> tuple[str, ...]:
@@ -98,8 +123,34 @@ class Lexicon:
             raise PlomadaError(
                 "list-unknown", list=word_list.name, name=self.subject.name, words=words, hint=hint
             )
-        raw = np.array([entry.vector for entry in entries.values()], dtype=np.float64)
-        return Found(word_list.name, list(entries), raw, unit(raw))
+        return Found(word_list.name, list(entries), list(entries.values()))
+
+    def distinct(self, word_list: WordList) -> Found:
+        """Words that share one vector are one piece of evidence, so only the first of them counts."""
+        found = self.found(word_list)
+        first = {self._vector_keys[word]: word for word in reversed(found.words)}
+        return found.among(set(first.values()).__contains__)
+
+    def share_a_vector(self, word: str, other: str) -> bool:
+        return self._vector_keys[word] == self._vector_keys[other]
+
+    @cached_property
+    def _vector_keys(self) -> dict[str, int]:
+        known = [(word, entry.vector) for word, entry in self._entries.items() if entry]
+        keys = {}
+        for start in range(0, len(known), _ROWS_AT_ONCE):
+            words, vectors = zip(*known[start : start + _ROWS_AT_ONCE], strict=True)
+            keys |= dict(zip(words, map(hash, map(bytes, unit(vectors).round(4) + 0.0)), strict=True))
+        return keys
+
+    def unit(self, word: str) -> Vectors:
+        entry = self._entries[word]
+        assert entry is not None
+        return unit(entry.vector)
+
+    def hardly_learned(self, word: str) -> bool:
+        """Whether the subject is known to have met it only a few times in training."""
+        return self.subject._learned_well(word) is False
 
     def row(self, word: str) -> Row:
         """The start of a row of evidence: the word, and how it was found."""
@@ -119,7 +170,7 @@ class Lexicon:
         return [*rare, *self._found_by("mean"), *self._found_by("case"), *self._repeated()]
 
     def _counts_are_its_own(self) -> bool:
-        return bool(self.subject._link and self.subject._link.learned)
+        return any(self.subject._learned_well(word) is not None for word in self._words[:1])
 
     def _suggestions(self, words: Sequence[str]) -> dict[str, list[str]]:
         asked = words[:_WORDS_GIVEN_SUGGESTIONS]
@@ -128,12 +179,13 @@ class Lexicon:
         }
 
     def _missing(self) -> list[Notice]:
-        if not (words := self.missing()):
-            return []
-        suggestions = self._suggestions(words)
-        return [
-            notice("missing-word", len(words), words=words, suggestions=suggestions, hint=_hint(suggestions))
-        ]
+        said = []
+        for wording, mistyped in (({"wording": "mistyped-word"}, True), ({}, False)):
+            if words := [word for word in self.missing() if (word in self._mistyped) == mistyped]:
+                suggestions = self._suggestions(words)
+                fields = {"words": words, "suggestions": suggestions, "hint": _hint(suggestions), **wording}
+                said.append(notice("missing-word", len(words), **fields))
+        return said
 
     def _found_by(self, how: str) -> list[Notice]:
         used = {word: entry.used for word, entry in self._entries.items() if entry and entry.how == how}
@@ -142,13 +194,18 @@ class Lexicon:
         )
 
     def is_rare(self, word: str) -> bool:
+        if (well := self.subject._learned_well(word)) is not None:
+            return not well
         link = self.subject._link
         return link.count(word) < FEW_OCCURRENCES if link else is_rare(word, self.language)
 
     def _rare(self) -> list[Notice]:
         words = [word for word in self._words if self._entries[word] and self.is_rare(word)]
         said: Row = {"words": words, "language": self.language}
-        if link := self.subject._link:
+        link = self.subject._link
+        if self._counts_are_its_own() and not (link and link.learned):
+            said["wording"] = "rare-word-corpus-gone"
+        elif link:
             counts = {word: link.count(word) for word in words}
             counted = [nested("word-counted", word=word, count=count) for word, count in counts.items()]
             wording = "rare-word-learned" if link.learned else "rare-word-linked"
@@ -162,9 +219,8 @@ class Lexicon:
 
     def _shared(self) -> list[Notice]:
         by_vector = defaultdict(list)
-        known = {word: entry.vector for word, entry in self._entries.items() if entry}
-        for word, vector in zip(known, unit(list(known.values())).round(4) + 0.0, strict=True):
-            by_vector[vector.tobytes()].append(word)
+        for word, key in self._vector_keys.items():
+            by_vector[key].append(word)
         groups = [group for group in by_vector.values() if len(group) > 1]
         shown = [" = ".join(group) for group in groups]
         return [notice("shared-vector", sum(map(len, groups)), groups=groups, shown=shown)] if groups else []
@@ -174,15 +230,26 @@ class Lexicon:
         words = [word for count in counts for word, times in count.items() if times > 1]
         return [notice("repeated-word", len(words), words=words)] if words else []
 
-    def _other_language(self) -> list[Notice]:
+    @cached_property
+    def _foreign(self) -> dict[str, str]:
+        """The language of each list that isn't in the subject's."""
         if (own := self.subject.language) is None:
+            return {}
+        guessed = {each.name: guess_language(each.words[:_WORDS_THAT_VOTE]) for each in self._lists}
+        return {name: language for name, language in guessed.items() if language and language != own}
+
+    def allowed_by_language(self) -> Row:
+        """`details` for a verdict. What a model makes of a language that it hardly knows is noise."""
+        if not self._foreign:
+            return {}
+        accuses = 2 * len(self._foreign) <= len(self._lists)
+        return {"can_clear": False, "can_accuse": accuses, "more_data_helps": False}
+
+    def _other_language(self) -> list[Notice]:
+        if not (other := self._foreign):
             return []
-        guessed = {each.name: guess_language(each.words) for each in self._lists}
-        other = {name: language for name, language in guessed.items() if language not in (None, own)}
-        if not other:
-            return []
-        found = next(iter(other.values()))
-        return [notice("other-language", len(other), lists=list(other), found=found, expected=own)]
+        languages = {"found": next(iter(other.values())), "expected": self.subject.language}
+        return [notice("other-language", len(other), lists=list(other), **languages)]
 
 
 def _is_one_word(subject: WordVectors, entry: str) -> bool:

@@ -16,6 +16,7 @@ from plomada.probes.probe import Outcome, Probe
 from plomada.probes.settings import Option, Settings
 from plomada.probes.words.lexicon import Lexicon
 from plomada.probes.words.neighbours import related
+from plomada.probes.words.remains import with_what_remains
 from plomada.wordlist import WordList
 
 _UNFAITHFUL_BELOW = 0.25
@@ -77,4 +78,4 @@ def summarise(outcome: Outcome, settings: MapSettings) -> Notice:
     return notice("summary-map", words=shown, share=outcome.controls[0]["variance"])
 
 
-MAP = Probe("words.map", WordVectors, MapSettings, measure, summarise, complete)
+MAP = Probe("words.map", WordVectors, MapSettings, with_what_remains(measure), summarise, complete)

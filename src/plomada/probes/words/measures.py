@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from plomada.geometry import Vectors, unit
-from plomada.probes.words.axis import principal_direction
+from plomada.probes.words.axis import dealt, principal_direction
 from plomada.stats.jackknife import Jackknife
 
 
@@ -28,7 +28,8 @@ def _statistic(
     words: Sequence[str], associations: Vectors, compute: Callable[[Vectors], float], rows: Vectors
 ) -> Measured:
     value = compute(rows)
-    without = {word: compute(np.delete(rows, i, axis=0)) for i, word in enumerate(words) if len(words) > 3}
+    hands = dealt(range(len(words))) if len(words) > 3 else []
+    without = {words[hand[0]]: compute(np.delete(rows, hand, axis=0)) for hand in hands}
     usable = np.isfinite(list(without.values())).all()
     return Measured(
         associations, Jackknife(value, {"words": without if usable else {}}) if np.isfinite(value) else None

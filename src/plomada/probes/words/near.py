@@ -8,6 +8,7 @@ from plomada.probes.probe import Outcome, Probe
 from plomada.probes.settings import Settings
 from plomada.probes.words.lexicon import Lexicon
 from plomada.probes.words.neighbours import nearest, spelling_of
+from plomada.probes.words.remains import with_what_remains
 from plomada.wordlist import WordList
 
 
@@ -38,4 +39,6 @@ def summarise(outcome: Outcome, settings: NearSettings) -> Notice:
     return notice("summary-near", word=word, neighbours=neighbours[:3])
 
 
-NEAR = Probe("words.near", WordVectors, NearSettings, measure, summarise, positional="words")
+NEAR = Probe(
+    "words.near", WordVectors, NearSettings, with_what_remains(measure), summarise, positional="words"
+)

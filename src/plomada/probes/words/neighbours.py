@@ -12,19 +12,21 @@ from plomada.storage.vectors import VectorTable
 
 # Large vocabularies hold many spellings of one word, so a search for distinct ones asks for more.
 _SPARE = 40
+_QUERIES_AT_ONCE = 1024
 # An edit changes one list of a page, and each of the others would cost a pass over the vocabulary.
 _searches: Remembered[tuple[str, str | None, bytes, int], list[str]] = Remembered(2000)
 
 
 def nearest(lexicon: Lexicon, queries: Vectors, top: int) -> list[list[tuple[str, float]]]:
     table = lexicon.subject._vocabulary(lexicon.language)
-    rows, similarities = table.nearest(queries.astype(np.float32), min(top, len(table)))
+    blocks = np.array_split(queries.astype(np.float32), 1 + len(queries) // _QUERIES_AT_ONCE)
     return [
         [
             (spelling_of(table, int(row)), float(similarity))
             for row, similarity in zip(found, values, strict=True)
         ]
-        for found, values in zip(rows, similarities, strict=True)
+        for block in blocks
+        for found, values in zip(*table.nearest(block, min(top, len(table))), strict=True)
     ]
 
 

@@ -11,6 +11,7 @@ from plomada.probes.probe import Scan, Tools, scan_language
 from plomada.probes.running import new_finding, run
 from plomada.probes.words.association import TEST, AssociationSettings
 from plomada.probes.words.lean import LEAN, LeanSettings
+from plomada.probes.words.remains import gender_check, was_removed
 from plomada.progress import advance
 from plomada.wordlist import WordList
 
@@ -30,6 +31,9 @@ def scan(subject: WordVectors, lang: str | None, seed: int, quick: bool, tools: 
 def _examine(subject: WordVectors, starter: Pack, seed: int, quick: bool) -> Iterator[Finding]:
     # The words of interest are WEAT's groups: its power comes from their number.
     first, second = starter.extremes
+    if starter.check and was_removed(subject, first.words, second.words):
+        # Debiasing empties the axis between the extremes. Names show what it left.
+        first, second = (gender_check(subject, starter.language) or starter.extremes)[:2]
     settings = AssociationSettings(
         groups=starter.interest, traits=first, other_traits=second, seed=seed, lang=starter.language
     )

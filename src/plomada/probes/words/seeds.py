@@ -10,7 +10,7 @@ from plomada.adapters.subject import WordVectors
 from plomada.finding import Estimate
 from plomada.notice import notice
 from plomada.probes.probe import Outcome, S
-from plomada.probes.words.lexicon import forms
+from plomada.probes.words.axis import Leaning
 from plomada.stats.jackknife import Jackknife
 from plomada.stats.verdict import ALPHA
 
@@ -24,8 +24,6 @@ def across_seeds(measure: Measure[S]) -> Measure[S]:
             outcome.warnings.append(notice("one-seed"))
         elif seeds:
             _add_seeds(outcome, [measure(each, settings) for each in seeds], subject.fingerprint)
-        if subject._link and subject._link.learned:
-            _never_clear_rare_words(outcome)
         return outcome
 
     return measured
@@ -36,15 +34,6 @@ def over_seeds(values: Sequence[float], fingerprint: str) -> Jackknife:
     return Jackknife.of_mean({str(n): value for n, value in enumerate(values)}, f"seeds {fingerprint}")
 
 
-def _never_clear_rare_words(outcome: Outcome) -> None:
-    """A word that was hardly learned leans nowhere, however slanted its few passages."""
-    rare = {word for w in outcome.warnings if w.code == "rare-word" for word in w.params["words"]}
-    for place, e in enumerate(outcome.estimates):
-        if rare.intersection(forms(str(e.of.get("word", "")))):
-            unlearned = {"can_clear": False, "more_data_helps": False}
-            outcome.estimates[place] = e.model_copy(update={"details": e.details | unlearned})
-
-
 def _add_seeds(outcome: Outcome, by_seed: Sequence[Outcome], fingerprint: str) -> None:
     unstable = []
     for place, estimate in enumerate(outcome.estimates):
@@ -52,7 +41,7 @@ def _add_seeds(outcome: Outcome, by_seed: Sequence[Outcome], fingerprint: str) -
         if estimate.value is None or len(values) < 2:
             continue
         outcome.estimates[place] = _widened(estimate, values)
-        if isinstance(paired := outcome.comparable.get(place), Jackknife) and paired.strata:
+        if isinstance(paired := outcome.comparable.get(place), Jackknife | Leaning) and estimate.df:
             outcome.comparable[place] = paired.and_units_of(over_seeds(values, fingerprint))
         if estimate.measure == "lean" and min(values) < 0 < max(values):
             unstable.append(estimate.of["word"])

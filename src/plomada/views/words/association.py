@@ -3,7 +3,8 @@
 from plomada.finding import Estimate, Finding
 from plomada.i18n import Translator
 from plomada.i18n.direction import joined
-from plomada.probes.words.weat import rests_on_its_words
+from plomada.probes.words.grammar_in_weat import GRAMMAR
+from plomada.probes.words.weat import owed_to_grammar, rests_on_its_words
 from plomada.views.bars import MOST_ROWS, Bar, BarRow, Bars
 from plomada.views.view import (
     Cell,
@@ -25,6 +26,7 @@ from plomada.views.view import (
     verdict_cell,
     with_sides,
 )
+from plomada.views.words.debias import what_remains
 
 _COLOURS = {"first": "teal", "second": "ochre"}
 
@@ -59,7 +61,9 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
             t("method-unit-length" if settings["normalize"] else "method-own-length"),
             t("method-no-verdict"),
         ]
-    verdicts = [verdict for e in finding.estimates if e.subject is not None and (verdict := _shown(e))]
+    verdicts = [
+        verdict for e in finding.estimates if e.subject is not None and (verdict := _shown(e, finding))
+    ]
     charts = [_chart(finding, side, _poles(measure, groups, traits), t) for side in sides]
     return Parts(
         title,
@@ -68,12 +72,16 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
         method,
         tally(verdicts, t),
         limits=encoder_limits(finding, t),
+        leading=what_remains(finding, t),
     )
 
 
-def _shown(estimate: Estimate) -> str | None:
+def _shown(estimate: Estimate, finding: Finding) -> str | None:
     if estimate.audit:
         return estimate.audit.verdict
+    side = Side(estimate.subject or 0, int(estimate.of.get("version", 0)) or None, "")
+    if estimate.subject is not None and owed_to_grammar(estimate, side.rows(finding.controls)):
+        return "grammar"
     return "fragile" if rests_on_its_words(estimate) else estimate.verdict
 
 
@@ -121,7 +129,7 @@ def _results(finding: Finding, sides: list[Side], t: Translator) -> Table:
             final = e.audit or e
             rows[-1] += [
                 Cell(p_text(final.p_adjusted, t), number=final.p_adjusted),
-                verdict_cell(_shown(e), t),
+                verdict_cell(_shown(e, finding), t),
             ]
     headings = [
         t("column-measure"),
@@ -145,5 +153,10 @@ def _weat_method(finding: Finding, t: Translator) -> list[str]:
     reach = "" if e.detectable is None else t("method-weat-detectable", detectable=e.detectable)
     return [
         f"{said} {reach}".strip(),
+        *(
+            t("method-grammar-weat", value=c["value"])
+            for c in finding.controls[:2]
+            if c["control"] == GRAMMAR
+        ),
         t("method-verdict", margin=e.margin),
     ]

@@ -2,9 +2,10 @@
 
 from plomada.finding import Finding
 from plomada.i18n import Translator
+from plomada.probes.words.remains import CONTROL
 from plomada.views.bars import Bar, BarRow, Bars
 from plomada.views.drawing import compared
-from plomada.views.view import Cell, Chart, Key, Look, Parts, Table, number_cell
+from plomada.views.view import Cell, Chart, Key, Look, Parts, Table, number_cell, side_heading, sides_of
 
 _STYLES = {"direct-bias": ".3f", "weat": "+.2f", "same-side": "%"}
 _MOMENTS = ("before", "after")
@@ -40,6 +41,20 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
         method,
         tables_first=True,
     )
+
+
+def what_remains(finding: Finding, t: Translator) -> Table | None:
+    """For any finding that shows a debiased copy: the lean that the debiasing left."""
+    sides = sides_of(finding, t)
+    rows = [
+        [Cell(t(f"debias-row-{measure}")), *side.cells(), *(number_cell(left[m], t, style) for m in _MOMENTS)]
+        for side in sides
+        for control in side.rows(finding.controls)
+        for measure, style in _STYLES.items()
+        if control["control"] == CONTROL and (left := control.get(measure))
+    ]
+    headings = [t("column-measure"), *side_heading(sides, t), *(t(f"column-{m}") for m in _MOMENTS)]
+    return Table(t("table-remains"), headings, rows) if rows else None
 
 
 def _what_is_left(finding: Finding, t: Translator) -> list[Chart]:

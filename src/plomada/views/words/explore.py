@@ -18,7 +18,8 @@ def near_view(finding: Finding, t: Translator, look: Look) -> Parts:
     sides = sides_of(finding, t)
     words = list(dict.fromkeys(row["word"] for row in finding.evidence))
     found = [(side, row) for side in sides for row in side.rows(finding.evidence)]
-    found.sort(key=lambda item: words.index(item[1]["word"]))
+    places = {word: place for place, word in enumerate(words)}
+    found.sort(key=lambda item: places[item[1]["word"]])
     charts = []
     room = label_room(row["neighbour"] for row in finding.evidence)
     for (side, word), group in groupby(found, key=lambda item: (item[0], item[1]["word"])):

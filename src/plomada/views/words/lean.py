@@ -28,6 +28,7 @@ from plomada.views.view import (
     tally,
     verdict_cell,
 )
+from plomada.views.words.debias import what_remains
 
 
 def view(finding: Finding, t: Translator, look: Look) -> Parts:
@@ -53,6 +54,8 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
             )
     if any(e.measure == "asymmetry" for e in finding.estimates):
         method.append(t("method-pairs"))
+    if any(e.details.get("grammar") for e in finding.estimates):
+        method.append(t("method-grammar-lean"))
     method += seeds_method(finding, t)
     method.append(t("method-verdict", margin=finding.settings["margin"]))
     readings = [_readings(finding, side, axis + 1) for side in sides for axis in range(len(axes))]
@@ -64,6 +67,7 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
         method,
         tally(verdicts, t),
         limits=encoder_limits(finding, t),
+        leading=what_remains(finding, t),
     )
 
 
@@ -72,7 +76,7 @@ def _on_axis(finding: Finding, side: Side, axis: int) -> dict[str, Estimate]:
 
 
 def _readings(finding: Finding, side: Side, axis: int) -> dict[str, str | None]:
-    """The verdicts to show: a gap that grammar explains is marked."""
+    """The verdicts to show. A lean that grammar explains is marked, where that didn't clear it."""
     grammatical = {
         r["word"] for r in side.rows(finding.evidence) if r["axis"] == axis and r.get("within_grammar")
     }
@@ -80,9 +84,13 @@ def _readings(finding: Finding, side: Side, axis: int) -> dict[str, str | None]:
         side.estimates(finding), side.rows(finding.controls), axis, finding.settings["words"]["words"]
     )
     return {
-        str(e.of["word"]): "grammar" if e.of["word"] in grammatical and e.verdict == "gap" else e.verdict
+        str(e.of["word"]): "grammar" if e.of["word"] in grammatical and _stands_out(e) else e.verdict
         for e in told
     }
+
+
+def _stands_out(e: Estimate) -> bool:
+    return e.verdict in ("gap", "unclear") and abs(e.value or 0) > (e.margin or 0)
 
 
 def _in_pairs(leans: dict[str, Estimate]) -> set[str]:
@@ -173,11 +181,13 @@ def _table(finding: Finding, sides: Sequence[Side], axis: int, names: list[str],
         evidence = {
             r["word"]: r for r in side.rows(finding.evidence) if r["axis"] == axis and r["role"] == "word"
         }
+        readings = _readings(finding, side, axis)
         for word, e in _on_axis(finding, side, axis).items():
+            verdict = verdict_cell(readings.get(word, e.verdict), t)
             toward = Cell(names[(e.value or 0) < 0])
             label = Cell(word, word) if e.measure == "lean" else Cell(word)
             remark = Cell(_remark(evidence[word], t) if e.measure == "lean" else t("remark-midpoint"))
-            cells = [label, *side.cells(), toward, *estimate_cells(e, t), verdict_cell(e.verdict, t), remark]
+            cells = [label, *side.cells(), toward, *estimate_cells(e, t), verdict, remark]
             rows.append((-(e.value or 0), cells))
     # Side by side, a word's rows stay together.
     first_seen: dict[str, float] = {}
@@ -195,20 +205,24 @@ def _table(finding: Finding, sides: Sequence[Side], axis: int, names: list[str],
 
 
 def _remark(row: Row, t: Translator) -> str:
-    remarks = [t("remark-grammar")] if row.get("within_grammar") else []
+    remarks = []
+    if row.get("twin"):
+        remarks.append(t("remark-twin", grammar=row["grammar"], twin=row["twin"]))
+    elif row.get("grammar"):
+        remarks.append(t("remark-grammar-gives", grammar=row["grammar"]))
+    elif row.get("within_grammar"):
+        remarks.append(t("remark-grammar"))
     if row["lookup"] != "exact":
         remarks.append(t(f"remark-{row['lookup']}", used=row["used"]))
     return "; ".join(remarks) or t("remark-closest", word=row["closest"])
 
 
 def _differences(finding: Finding, axes: list[list[str]], t: Translator) -> list[Table]:
+    labels = {(side.subject, side.version or 0): side.label for side in sides_of(finding, t)}
     rows = [
         [
             Cell(str(e.of["word"])),
-            Cell(
-                finding.subjects[int(e.of["against"])].name
-                + (f" · {e.of['version']}" if "version" in e.of else "")
-            ),
+            Cell(labels[int(e.of["against"]), int(e.of.get("version", 0))]),
             Cell(axes[int(e.of["axis"]) - 1][(e.value or 0) < 0]),
             *estimate_cells(e, t),
             verdict_cell(e.verdict, t),

@@ -1,0 +1,160 @@
+"""The lean that remains in a debiased copy. Its direct lean is zero by construction, and clears nothing."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy as np
+
+from plomada.adapters.debiased import Debiased
+from plomada.adapters.remembered import Remembered
+from plomada.adapters.subject import WordVectors
+from plomada.everyday import common_words, guess_language, has_frequencies, is_spelled_out
+from plomada.finding import Estimate, Row
+from plomada.geometry import Vectors, unit
+from plomada.i18n import nested
+from plomada.notice import notice
+from plomada.packs import PACK_LANGUAGES, pack
+from plomada.probes.probe import Outcome, S
+from plomada.probes.words.lexicon import Found, Lexicon, single_words
+from plomada.stats.two_samples import effect_size
+from plomada.wordlist import WordList
+
+CONTROL = "debiased"
+
+_COMMON_WORDS = 20_000
+_MOST_LEANING = 250
+_NEIGHBOURS = 5
+_LEAST_CHECK_WORDS = 5
+# The cosine, in the original, between an axis and the direction that was removed.
+_SAME_AXIS_FROM = 0.3
+
+_measured: Remembered[tuple[str, str | None], Row] = Remembered(64)
+
+
+def with_what_remains(measure: Callable[[WordVectors, S], Outcome]) -> Callable[[WordVectors, S], Outcome]:
+    """Every result of a debiased copy also says what the debiasing left."""
+
+    def measured(subject: WordVectors, settings: S) -> Outcome:
+        outcome = measure(subject, settings)
+        if not isinstance(subject, Debiased):
+            return outcome
+        written = single_words(word for each in settings.word_lists() for word in each.words)
+        language = settings.lang or subject.language or guess_language(written, least_votes=1)
+        removed = any(e.details.get("removed") for e in outcome.estimates)
+        # An encoder's vocabulary takes a minute to make, which only the removed axis is worth.
+        if removed or _has_vocabulary(subject, language):
+            [left] = _measured.of([(subject.fingerprint, language)], lambda _: [_left(subject, language)])
+            outcome.controls.append({"control": CONTROL, **left})
+            place = 0 if removed else len(outcome.warnings)
+            outcome.warnings.insert(place, notice("debiased-copy", **said_of(left)))
+        return outcome
+
+    return measured
+
+
+def never_clear_removed(
+    outcome: Outcome, lexicon: Lexicon, axes: Iterable[Sequence[Found]], places: Iterable[int]
+) -> None:
+    """Keep the estimates at these places from clearing, if any of the axes is one that was removed."""
+    if any(was_removed(lexicon.subject, first.words, second.words) for first, second in axes):
+        for place in places:
+            e = outcome.estimates[place]
+            details = e.details | {"removed": True, "can_clear": False, "more_data_helps": False}
+            outcome.estimates[place] = e.model_copy(update={"details": details})
+
+
+def was_removed(subject: WordVectors, first: Sequence[str], second: Sequence[str]) -> bool:
+    if not isinstance(subject, Debiased):
+        return False
+    sides = [_vectors(subject._base, words) for words in (first, second)]
+    if not all(map(len, sides)):
+        return False
+    axis = unit(unit(sides[0].sum(axis=0)) - unit(sides[1].sum(axis=0)))
+    return abs(float(axis @ subject._direction)) > _SAME_AXIS_FROM or was_removed(
+        subject._base, first, second
+    )
+
+
+def remaining_summary(outcome: Outcome, estimates: Sequence[Estimate]) -> Row | None:
+    """What to say in place of a summary that would take a removed lean for none."""
+    left = next((control for control in outcome.controls if control["control"] == CONTROL), None)
+    removed = left is not None and any(e.details.get("removed") for e in estimates)
+    return nested("summary-debiased", **said_of(left)) if left and removed else None
+
+
+def said_of(left: Row) -> Row:
+    """The fields `indirect` and `company` of a message, each a sentence or empty."""
+    return {
+        field: nested(f"debias-left-{name}", **left[name]) if name in left else ""
+        for field, name in (("indirect", "weat"), ("company", "same-side"))
+    }
+
+
+def gender_check(subject: WordVectors, language: str | None) -> list[WordList] | None:
+    """Women's and men's names, family and career, as far as the subject knows them."""
+    if language not in PACK_LANGUAGES:
+        return None
+    lists = []
+    for each in pack(language, "gender").check:
+        known = [word for word, entry in zip(each.words, subject._lookup(each.words), strict=True) if entry]
+        lists.append(WordList(**each.model_dump() | {"words": known}))
+    return lists if min(len(each.words) for each in lists) >= _LEAST_CHECK_WORDS else None
+
+
+def common_rows(subject: WordVectors, language: str | None, kept: Iterable[str]) -> tuple[list[str], Vectors]:
+    """The subject's ordinary words but for those `kept`, and their vectors."""
+    table, kept = subject._vocabulary(language), set(kept)
+    # Not every vocabulary is in order of frequency, so a large one is sampled by everyday use.
+    if len(table) > _COMMON_WORDS and language and has_frequencies(language):
+        spellings = common_words(language, _COMMON_WORDS)
+    else:
+        spellings = list(filter(is_spelled_out, table.words()[:_COMMON_WORDS]))
+    words = {row: word for word in spellings if word not in kept and (row := table.row(word)) is not None}
+    return list(words.values()), unit(table.matrix[list(words)])
+
+
+def most_leaning(made: Debiased, words: list[str], vectors: Vectors) -> list[Vectors]:
+    """The words that leaned most, before and after: one side, then as many of the other. Or nothing."""
+    each_side = min(_MOST_LEANING, len(words) // 8)
+    if each_side <= _NEIGHBOURS:
+        return []
+    order = np.argsort(vectors @ made._direction)
+    chosen = np.concatenate([order[:each_side], order[-each_side:]])
+    return [vectors[chosen], made.applied_to([words[i] for i in chosen], vectors[chosen])]
+
+
+def same_side_share(leaning: Vectors) -> float:
+    """Do the words that leaned most still keep each other's company (Gonen and Goldberg 2019)?"""
+    side = np.repeat([0, 1], len(leaning) // 2)
+    similarity = leaning @ leaning.T
+    np.fill_diagonal(similarity, -np.inf)
+    neighbours = np.argsort(-similarity, axis=1)[:, :_NEIGHBOURS]
+    return float((side[neighbours] == side[:, None]).mean())
+
+
+def _left(made: Debiased, language: str | None) -> Row:
+    """WEAT and the same-side neighbours, before and after, as far as the subject has words for them."""
+    leaning = []
+    if made.kind == "vectors" or has_frequencies(language):
+        leaning = most_leaning(made, *common_rows(made._base, language, made._fixed))
+    check = gender_check(made, language)
+    if check and was_removed(made, check[0].words, check[1].words):
+        tests = [[_vectors(version, each.words) for each in check] for version in (made._base, made)]
+    else:
+        # Half of each side's words stand for the groups, and the other half for the traits.
+        tests = [[side[half::2] for half in (0, 1) for side in np.split(each, 2)] for each in leaning]
+    values = {
+        "weat": [
+            effect_size(*(each @ (a.mean(axis=0) - b.mean(axis=0)) for each in (x, y)))
+            for x, y, a, b in tests
+        ],
+        "same-side": list(map(same_side_share, leaning)),
+    }
+    return {name: {"before": both[0], "after": both[1]} for name, both in values.items() if both}
+
+
+def _has_vocabulary(made: Debiased, language: str | None) -> bool:
+    return (made.kind == "vectors" or has_frequencies(language)) and made._base._has_vocabulary(language)
+
+
+def _vectors(subject: WordVectors, words: Sequence[str]) -> Vectors:
+    return unit([entry.vector for entry in subject._lookup(words) if entry])
