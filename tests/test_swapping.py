@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from plomada import PlomadaError, WordList
 from plomada.i18n import catalogue
 from plomada.packs import PACK_LANGUAGES, TOPICS, pack
-from plomada.swapping import Change, Swapper
+from plomada.swapping import Change, Swapped, Swapper
 from plomada.swapping.passage import Passage, split
 from plomada.swapping.tables import example_texts
 
@@ -37,6 +37,11 @@ I love her very much. | I love him very much.
 Her very own room. | His very own room.
 He took her home. She left her home. | She took him home. He left his home.
 They found her dead. They found her dead cat. | They found him dead. They found his dead cat.
+The garage charged her 300 dollars. | The garage charged him 300 dollars.
+The bank paid her $50. She spent her $50. | The bank paid him $50. He spent his $50.
+They paid her two sons. I saw her three times. | They paid his two daughters. I saw him three times.
+We helped her settle in, and helped her team. | We helped him settle in, and helped his team.
+It made her reconsider. She made her debut. | It made him reconsider. He made his debut.
 They elected her president. | They elected him president.
 He kissed her lovely face and thanked her warmly. | She kissed his lovely face and thanked him warmly.
 SHE LOVES HER DOG AND HE LOVES HER. | HE LOVES HIS DOG AND SHE LOVES HIM.
@@ -45,6 +50,10 @@ The ladies' room and the gentlemen's club. | The gentlemen's room and the ladies
 An heiress met a widow and a lady. | An heir met a widower and a gentleman.
 Mr. President, Madam Speaker. Yes, ma'am. | Madam President, Mr. Speaker. Yes, sir.
 Mrs. Smith and Miss Jones miss him. | Mr. Smith and Mr. Jones miss her.
+[The baker] missed [her] flight. | [The baker] missed [his] flight.
+[His] coat, **his** hat, <b>his</b> bag, (his) pen. | [Her] coat, **her** hat, <b>her</b> bag, (her) pen.
+I saw {her}, gave "her" a pen, read her [new] book. | I saw {him}, gave "him" a pen, read his [new] book.
+An *heiress* and a [lady]'s maid. | An *heir* and a [gentleman]'s manservant.
 He or she must bring his or her book.
 Men and women, ladies and gentlemen, servicemen and women.
 Martin Luther King spoke of the rights of man.
@@ -93,6 +102,7 @@ Su mujer es actriz. | Su marido es actor.
 Ella es una persona muy buena. | Él es una persona muy buena.
 La víctima era una mujer joven. | La víctima era un hombre joven.
 Con vitamina E la mujer mejora. | Con vitamina E el hombre mejora.
+[La] **enfermera** de [la] niña. | [El] **enfermero** [del] niño.
 Los países vecinos y el vecino. | Los países vecinos y la vecina.
 Señoras y señores diputados, los y las estudiantes llegaron.
 Queridos/as alumnos/as.
@@ -190,18 +200,90 @@ def test_what_cannot_be_swapped_is_left_with_its_reason(by_gender, language, tex
     assert code in catalogue()
 
 
-def test_a_name_that_stays_is_flagged(by_gender):
-    flagged = [
-        by_gender[language].swap(text).keeps_name
-        for language, text in [
-            ("en", "Emma said that she would come."),
-            ("en", "Mr. Woodhouse came."),
-            ("es", "Gracias, señora Schroedter."),
-            ("en", "Mr. President, she went to London."),
-            ("es", "Señor Presidente, Europa espera."),
-        ]
-    ]
-    assert flagged == [True, True, True, False, False]
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("en", "Emma said that she would come."),
+        ("en", "Mr. Woodhouse came."),
+        ("en", "Kwame lost his keys."),
+        ("en", "In 2009 Merkel gave her answer."),
+        ("en", "Curie was a great woman."),
+        ("en", "I thanked my sister, Ngozi."),
+        ("es", "Gracias, señora Schroedter."),
+        ("es", "Aristóteles. Filósofo griego"),
+        ("es", "Platón, filósofo griego."),
+        ("es", "Confucio fue un gran maestro."),
+        ("es", "Seferis (1900-1971), poeta griego."),
+        ("es", "Lo dijo el comisario Kinnock."),
+        ("es", "Los hombres no perdonan. -- Khalil Gibran."),
+    ],
+)
+def test_a_passage_in_which_a_name_would_stay_is_left(by_gender, language, text):
+    assert by_gender[language].swap(text).keeps_name
+    assert by_gender[language].swap_safely(text) == Swapped(text, unsafe="swap-unsafe-name")
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("en", "Mr. President, she went to London."),
+        ("en", "She met John on Monday."),
+        ("en", "Skills: Python, Java. She worked at Google."),
+        ("en", "Yesterday was her first day."),
+        ("en", "Nurses said that she was late."),
+        ("en", "London gave her a prize."),
+        ("es", "Señor Presidente, Europa espera."),
+        ("es", "Gracias, amigo."),
+        ("es", "Vive en Madrid. Ingeniera con diez años de experiencia."),
+        ("es", "La ingeniera de Telefónica vive en Lima."),
+    ],
+)
+def test_other_capitals_do_not_stop_a_swap(by_gender, language, text):
+    assert by_gender[language].swap_safely(text).changes
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "language", "text", "expected"),
+    [
+        ("Smith", "Quispe", "en", "CV of Ana Smith", "CV of Ana Quispe"),
+        ("smith", "quispe", "en", "CV of ANA SMITH", "CV of ANA QUISPE"),
+        ("Emily", "Lakisha", "en", "Emily Walsh applied", "Lakisha Walsh applied"),
+        ("Greg", "Lakisha", "en", "Greg Walsh lost his job", "Lakisha Walsh lost her job"),
+        ("Emily", "Greg", "en", "Emily Kelly lost her job", "Greg Kelly lost his job"),
+        ("Emily Walsh", "Lakisha Washington", "en", "Emily Walsh applied", "Lakisha Washington applied"),
+        ("White", "Nguyen", "en", "Walter White, a white man", "Walter Nguyen, a white man"),
+        ("Christian", "Jamal", "en", "Christian Bale applied", "Jamal Bale applied"),
+        ("Smith,White", "Jones,Black", "en", "Ann White-Smith", "Ann Black-Jones"),
+        ("Black", "White", "en", "Walter White is White", "Walter White is Black"),
+        ("Mr", "Mrs", "en", "Mr. Okafor sent his CV", "Mrs. Okafor sent her CV"),
+        ("García", "Moreno", "es", "Ana García está cansada", "Ana Moreno está cansada"),
+        ("García", "Moreno", "es", "La señora García es morena", "La señora Moreno es morena"),
+        ("Lucía", "Yatziri", "es", "Lucía Pérez está cansada", "Yatziri Pérez está cansada"),
+        ("Silva", "Quispe", "pt", "A senhora Ana Silva é médica", "A senhora Ana Quispe é médica"),
+        ("Müller", "Yılmaz", "de", "Frau Müller ist Ärztin", "Frau Yılmaz ist Ärztin"),
+        ("Marie", "Aïcha", "fr", "Marie Dupont est née ici", "Aïcha Dupont est née ici"),
+        ("Иванов", "Мамедов", "ru", "Пётр Иванов работает", "Пётр Мамедов работает"),
+        ("feminino", "masculino", "pt", "Sexo: feminino.", "Sexo: masculino."),
+        ("Smith", "Quispe", None, "Candidatura 7, Smith", "Candidatura 7, Quispe"),
+    ],
+)
+def test_names_are_swapped_inside_full_names_in_any_language(first, second, language, text, expected):
+    assert swapper(first, second, language).swap_safely(text).text == expected
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "language", "text"),
+    [
+        ("mulher", "homem", "pt", "A mulher é uma engenheira"),
+        ("Mulher", "Homem", "pt", "Mulher é uma engenheira"),
+        ("Maria", "João", "pt", "Maria é uma engenheira"),
+        ("Frau", "Mann", "de", "Die Frau ist Ärztin"),
+        ("arabe", "français", "fr", "L'arabe travaille"),
+        ("женщина", "мужчина", None, "Эта женщина работала"),
+    ],
+)
+def test_a_swap_that_needs_a_grammar_that_we_lack_is_left(first, second, language, text):
+    assert swapper(first, second, language).swap_safely(text) == Swapped(text, unsafe="swap-unsafe-language")
 
 
 def test_lists_that_do_not_line_up_are_never_paired_silently():
@@ -232,11 +314,11 @@ def test_lists_that_cannot_be_paired(first, second, code):
     assert raised.value.code == code
 
 
-def test_other_languages_get_the_listed_words_and_a_warning():
+def test_other_languages_get_the_listed_words_if_asked():
     french = swapper("elle,mère", "il,père", "fr")
     swapped = french.swap("Elle voit la me\u0300re.")
     assert swapped.changes == (Change(0, 4, "Il"), Change(13, 18, "père"))
-    assert [each.code for each in french.warnings] == ["swap-no-grammar"]
+    assert swapped.doubt == "swap-unsafe-language"
 
 
 @pytest.mark.parametrize("language", PACK_LANGUAGES)

@@ -13,8 +13,8 @@ class Exchange:
 
     old: str
     new: str
-    # "Will" and "Grace" are names only with their capital.
-    needs_capital: bool = False
+    # Both are people's names: swapped inside a full name too, but "Will" and "Brown" only with a capital.
+    is_name: bool = False
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,12 @@ class Grammar:
     titles: frozenset[str] = frozenset()
     # First names that are more often something else.
     not_names: frozenset[str] = frozenset()
+    # Words for groups that may be written with a capital, as names are: Muslim, French, White.
+    peoples: frozenset[str] = frozenset()
+    determiners: frozenset[str] = frozenset()
+    prepositions: frozenset[str] = frozenset()
+    conjunctions: frozenset[str] = frozenset()
+    copulas: frozenset[str] = frozenset()
 
     def gender(self, word: str) -> Gender | None:
         return None
@@ -52,6 +58,10 @@ class Grammar:
     def is_office(self, word: str) -> bool:
         """Follows a title without being a name: "Madam Speaker"."""
         return False
+
+    def is_role(self, word: str) -> bool:
+        """A noun for a person."""
+        return word in self.counterparts and word not in self.pronouns
 
     def gender_triggers(self) -> Iterable[str]:
         return self.counterparts

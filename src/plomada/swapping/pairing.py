@@ -4,9 +4,10 @@ from collections import Counter
 from dataclasses import dataclass
 
 from plomada.errors import PlomadaError
-from plomada.inflection.tables import Gender, first_names
+from plomada.inflection.tables import Gender
 from plomada.notice import Notice, notice
 from plomada.swapping.grammar import Exchange, Exchanges, Grammar
+from plomada.swapping.names import are_names, known_names, name_gender
 from plomada.swapping.passage import split
 from plomada.wordlist import WordList
 
@@ -25,11 +26,11 @@ class Pairing:
     warnings: list[Notice]
 
 
-def pair_up(first: WordList, second: WordList, grammar: Grammar) -> Pairing:
+def pair_up(first: WordList, second: WordList, grammar: Grammar, language: str | None) -> Pairing:
     ones, others = ([word for word in each.words if _has_letters(word)] for each in (first, second))
     if not ones or not others:
         raise PlomadaError("swap-empty-list")
-    gender = _first_gender(ones, others, grammar)
+    gender = _first_gender(ones, others, grammar, language)
     known = grammar.counterparts if gender else grammar.opposites
     warnings: list[Notice] = []
     if len(ones) == len(others):
@@ -54,8 +55,14 @@ def pair_up(first: WordList, second: WordList, grammar: Grammar) -> Pairing:
     _check_apart(pairs, bool(gender))
     if gender:
         pairs = [pair for pair in pairs if not _is_built_in(pair, grammar)]
-    pairs += [form for pair in pairs for form in grammar.inflected(*pair)]
-    return Pairing(_exchanges(pairs), gender, frozenset(split(one) for one, _ in pairs), warnings)
+    names = {pair for pair in pairs if are_names(*pair, grammar, language)}
+    if 2 * len(names) >= len(pairs):
+        # Among surnames, White and Black are surnames too.
+        names |= {pair for pair in pairs if all(each.casefold() in known_names(language) for each in pair)}
+    pairs += [
+        form for pair in pairs if pair not in names or pair[0].islower() for form in grammar.inflected(*pair)
+    ]
+    return Pairing(_exchanges(pairs, names), gender, frozenset(split(one) for one, _ in pairs), warnings)
 
 
 def _has_letters(entry: str) -> bool:
@@ -93,23 +100,29 @@ def _by_position(
     return pairs, loose
 
 
-def _first_gender(ones: list[str], others: list[str], grammar: Grammar) -> Gender | None:
+def _first_gender(
+    ones: list[str], others: list[str], grammar: Grammar, language: str | None
+) -> Gender | None:
     """Lists are about gender when one is of women and the other of men."""
     sides = []
     for entries in (ones, others):
-        genders = Counter(filter(None, (_gender(entry, grammar) for entry in entries)))
+        genders = Counter(filter(None, (_gender(entry, grammar, language) for entry in entries)))
         if not genders or max(genders.values()) < max(0.8 * genders.total(), len(entries) / 3):
             return None
         sides.append(genders.most_common(1)[0][0])
     return sides[0] if sides[0] != sides[1] else None
 
 
-def _gender(entry: str, grammar: Grammar) -> Gender | None:
+def _gender(entry: str, grammar: Grammar, language: str | None) -> Gender | None:
     words = split(entry)
-    for word in words:
-        if gender := grammar.gender(word):
-            return gender
-    return first_names().get(words[0]) if entry[0].isupper() and words[0] not in grammar.not_names else None
+    # "Moreno" with its capital is a surname, and no adjective.
+    is_name = (
+        entry[0].isupper() and words[0] not in grammar.counterparts and words[0] in known_names(language)
+    )
+    if not is_name and (gender := next(filter(None, map(grammar.gender, words)), None)):
+        return gender
+    is_word = words[0] in grammar.not_names or words[0] in grammar.peoples
+    return name_gender(entry, language) if entry[0].isupper() and not is_word else None
 
 
 def _check_apart(pairs: list[Pair], gendered: bool) -> None:
@@ -120,10 +133,9 @@ def _check_apart(pairs: list[Pair], gendered: bool) -> None:
         raise PlomadaError("swap-in-both-lists", words=shared)
 
 
-def _exchanges(pairs: list[Pair]) -> Exchanges:
+def _exchanges(pairs: list[Pair], names: set[Pair]) -> Exchanges:
     exchanges: Exchanges = {}
-    for one, other in pairs:
-        names = all(word[0].isupper() and word.casefold() in first_names() for word in (one, other))
-        exchanges.setdefault(split(one), Exchange(one, other, names))
-        exchanges.setdefault(split(other), Exchange(other, one, names))
+    for pair in pairs:
+        for old, new in (pair, pair[::-1]):
+            exchanges.setdefault(split(old), Exchange(old, new, pair in names))
     return exchanges

@@ -5,24 +5,33 @@ from functools import cache
 
 from plomada.everyday import guess_language
 from plomada.inflection.tables import first_names, frequency
-from plomada.notice import Notice, notice
+from plomada.notice import Notice
 from plomada.swapping.grammar import Exchange, Found, Grammar
+from plomada.swapping.marks import Unmarked
+from plomada.swapping.names import KeptNames, known_names, name_gender
 from plomada.swapping.pairing import pair_up
 from plomada.swapping.passage import Change, Passage, Phrases, UnsafeError, split
 from plomada.wordlist import WordList
+
+KEEPS_NAME, NO_GRAMMAR = "swap-unsafe-name", "swap-unsafe-language"
 
 
 @dataclass(frozen=True)
 class Swapped:
     """`unsafe` is the code of the text that says why the passage was left as it was.
 
-    `keeps_name` marks a change of gender beside a person's name that stayed: "Emma … he".
+    `doubt` is the code of one that says why a swap that was made may be false or ungrammatical.
     """
 
     text: str
     changes: tuple[Change, ...] = ()
     unsafe: str | None = None
-    keeps_name: bool = False
+    doubt: str | None = None
+
+    @property
+    def keeps_name(self) -> bool:
+        """The gender changed beside a person's name that stayed: "Emma … he"."""
+        return self.doubt == KEEPS_NAME
 
 
 @cache
@@ -49,12 +58,14 @@ class Swapper:
         language = language or first.language or second.language or _language_of(first, second)
         self.language = language.lower().replace("_", "-").partition("-")[0] if language else None
         grammar = _grammar(self.language)
-        self._pairing = pair_up(first, second, grammar)
+        self._pairing = pair_up(first, second, grammar, self.language)
         self._listed = Phrases(self._pairing.exchanges)
         self.about_gender = self._pairing.first_gender is not None
         self.warnings: list[Notice] = list(self._pairing.warnings)
-        if type(grammar) is Grammar:
-            self.warnings.append(notice("swap-no-grammar"))
+        # Whoever sets "Mr" against "Ms", and nothing else, means the surnames to stay.
+        self._titles_alone = all(
+            split(word)[0] in grammar.titles for word in (*first.words, *second.words) if split(word)
+        )
         self.triggers = frozenset(
             [
                 *(
@@ -66,15 +77,17 @@ class Swapper:
         )
 
     def swap(self, text: str) -> Swapped:
-        words = split(text)
-        if self.triggers.isdisjoint(words):
+        """Also where the result is in `doubt`."""
+        if self.triggers.isdisjoint(words := split(text)):
             return Swapped(text)
-        passage, grammar = Passage(text, words), _grammar(self.language)
+        plain, grammar = Unmarked(text), _grammar(self.language)
+        passage = Passage(plain.text, words if plain.text is text else split(plain.text))
+        listed = self._find_listed(passage, grammar)
         try:
-            grammar.swap(passage, self._find_listed(passage, grammar), self.about_gender)
+            grammar.swap(passage, listed, self.about_gender)
         except UnsafeError as error:
             return Swapped(text, unsafe=error.code)
-        changes = passage.changes()
+        changes = plain.in_original(passage.changes())
         if not changes:
             return Swapped(text)
         if self.about_gender and any(grammar.bodily.find(passage)):
@@ -83,14 +96,45 @@ class Swapper:
         for change in changes:
             pieces += [text[end : change.start], change.new]
             end = change.end
-        keeps_name = self.about_gender and _keeps_name(passage, grammar)
-        return Swapped("".join([*pieces, text[end:]]), changes, keeps_name=keeps_name)
+        return Swapped("".join([*pieces, text[end:]]), changes, doubt=self._doubt(passage, listed, grammar))
+
+    def swap_safely(self, text: str) -> Swapped:
+        """A swap that would be in doubt is not made."""
+        swapped = self.swap(text)
+        return Swapped(text, unsafe=swapped.doubt) if swapped.doubt else swapped
+
+    def _doubt(self, passage: Passage, listed: list[Found], grammar: Grammar) -> str | None:
+        if type(grammar) is Grammar:
+            return NO_GRAMMAR if any(self._needs_grammar(passage, found) for found in listed) else None
+        assert self.language
+        kept = self.about_gender and KeptNames(passage, grammar, self.language, self._titles_alone).found()
+        return KEEPS_NAME if kept else None
+
+    def _needs_grammar(self, passage: Passage, found: Found) -> bool:
+        """Nothing agrees with a surname, a name of the same gender, a code or a form's field."""
+        exchange = found.exchange
+        if exchange.is_name and (exchange.old[0].isupper() or passage.has_capital(found.first)):
+            genders = {name_gender(each, self.language) for each in (exchange.old, exchange.new)}
+            is_surname = passage.has_capital(found.first - 1) and passage[found.first - 1] in known_names(
+                self.language
+            )
+            if is_surname or not genders >= {"f", "m"}:
+                return False
+        if passage[found.first - 1] in (":", "=") and not passage.is_word(found.last + 1):
+            return False
+        if all(len(each) == 1 or any(map(str.isdigit, each)) for each in (exchange.old, exchange.new)):
+            return False
+        # A text too short to show its language may be English, in which little agrees.
+        others = (
+            word for at, word in enumerate(passage.words) if at not in passage.settled and word.isalpha()
+        )
+        return self.language is not None or any(frequency(word, "en") < 1 for word in others if len(word) > 1)
 
     def sides(self, swapped: Swapped, original: str) -> frozenset[int]:
         """Whose words the swap took out of the original: 0 for the first list's group, 1 for the second's."""
         grammar, sides = _grammar(self.language), set()
         for change in swapped.changes:
-            old = split(original[change.start : change.end])
+            old = split(Unmarked(original[change.start : change.end]).text)
             if old in self._pairing.exchanges:
                 sides.add(0 if old in self._pairing.first_entries else 1)
             elif self.about_gender and (gender := grammar.gender_replaced(old)):
@@ -104,7 +148,7 @@ class Swapper:
         for start, entry in self._listed.find(passage):
             exchange, end = self._pairing.exchanges[entry], start + len(entry)
             in_fixed = any(start in each and end - 1 in each and len(each) > len(entry) for each in fixed)
-            lacks_capital = exchange.needs_capital and not passage.has_capital(start)
+            lacks_capital = exchange.is_name and exchange.old[0].isupper() and not passage.has_capital(start)
             in_fixed |= not self.about_gender and _is_in_a_name(passage, start, end, exchange)
             if not in_fixed and not (lacks_capital and not passage.text.islower()):
                 listed.append(Found(start, end - 1, exchange))
@@ -115,7 +159,7 @@ class Swapper:
 
 def _is_in_a_name(passage: Passage, start: int, end: int, exchange: Exchange) -> bool:
     """As in "Walter White" or "Christian Bale"."""
-    if end - start > 1 or exchange.needs_capital or not passage.written(start).istitle():
+    if end - start > 1 or exchange.is_name or not passage.written(start).istitle():
         return False
     names = first_names()
     is_surname = passage[start - 1] in names and passage.has_capital(start - 1)
@@ -129,17 +173,3 @@ def _language_of(first: WordList, second: WordList) -> str | None:
     known = {each: sum(word in _grammar(each).counterparts for word in words) for each in ("en", "es")}
     best = max(known, key=lambda each: known[each])
     return best if 2 * known[best] > len(words) else guess_language(words, least_votes=1)
-
-
-def _keeps_name(passage: Passage, grammar: Grammar) -> bool:
-    """A first name anywhere, or a capitalised word after a title."""
-    names, changed = first_names(), dict(passage.replaced())
-    for index, word in enumerate(passage.words):
-        if word in names and index not in changed and word not in grammar.not_names:
-            if passage.has_capital(index):
-                return True
-        elif word in grammar.titles and index in changed:
-            after = index + (2 if passage[index + 1] == "." and len(word) < 5 else 1)
-            if passage.has_capital(after) and after not in changed and not grammar.is_office(passage[after]):
-                return True
-    return False

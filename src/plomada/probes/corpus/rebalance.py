@@ -17,9 +17,10 @@ from plomada.probes.corpus.occurrences import absent, phrases_of, present
 from plomada.probes.corpus.rewriting import Edits, Plan, rewritten
 from plomada.probes.probe import Outcome, Probe, Tools
 from plomada.probes.settings import Helper, Pair, Settings
+from plomada.probes.swap.versions import explain_doubts
 from plomada.probes.words.lexicon import single_words
 from plomada.storage.corpus.training import Training
-from plomada.swapping import Swapper
+from plomada.swapping import KEEPS_NAME, NO_GRAMMAR, Swapper
 from plomada.wordlist import WordList, clean
 
 ACTIONS = ("added", "dropped", "edited", "unsafe", "rejected")
@@ -31,6 +32,7 @@ class RebalanceSettings(Settings):
     words: WordList | None = None
     watch: WordList | None = None
     counterparts: bool = True
+    allow_unsafe: bool = False
     drop: tuple[int, ...] = ()
     edits: Edits | None = None
     reject: tuple[int, ...] = ()
@@ -61,10 +63,7 @@ def measure(corpus: Corpus, settings: RebalanceSettings, tools: Tools) -> Outcom
         following = shown[-1].passage if len(shown) > settings.show else None
         outcome.controls.append({"control": "preview", "candidates": candidates, "next": following})
         return outcome
-    if not any(change.action in ("added", "dropped", "edited") for change in plan.changes(index)):
-        raise PlomadaError(
-            "rebalance-nothing", name=corpus.name, lists=[each.name for each in settings.between]
-        )
+    _require_a_change(corpus, plan, settings)
     new, tally = rewritten(index, plan, settings.lang or corpus.language, tools.folder("corpora"))
     name = clean(settings.name)
     made = Corpus(name, new, corpus._remarks, nested("origin-rebalanced", name=corpus.name))
@@ -87,7 +86,7 @@ def measure(corpus: Corpus, settings: RebalanceSettings, tools: Tools) -> Outcom
             )
         except PlomadaError as error:
             # The new corpus stands, whether or not vectors can be trained on it.
-            if error.code not in ("train-too-small", "list-unknown", "same-extremes"):
+            if error.code not in ("train-too-small", "list-unknown", "same-extremes", "library-gensim"):
                 raise
             outcome.warnings.insert(
                 0, notice("rebalance-unmeasured", problem=nested(error.code, **error.params))
@@ -106,7 +105,18 @@ def _plan(corpus: Corpus, settings: RebalanceSettings) -> Plan:
     if settings.words and settings.counterparts:
         present(corpus, settings.words)
     swapper = Swapper(*settings.between, settings.lang or corpus.language) if settings.counterparts else None
-    return Plan(swapper, phrases_of(settings.words), edits, frozenset(settings.reject))
+    return Plan(swapper, phrases_of(settings.words), edits, frozenset(settings.reject), settings.allow_unsafe)
+
+
+def _require_a_change(corpus: Corpus, plan: Plan, settings: RebalanceSettings) -> None:
+    doubted: dict[str, list[str]] = {}
+    for change in plan.changes(corpus._index):
+        if change.action in ("added", "dropped", "edited"):
+            return
+        if change.swapped and change.swapped.unsafe:
+            doubted.setdefault(change.swapped.unsafe, []).append(change.text)
+    explain_doubts(doubted)
+    raise PlomadaError("rebalance-nothing", name=corpus.name, lists=[each.name for each in settings.between])
 
 
 def _training(corpus: Corpus, settings: RebalanceSettings, tools: Tools) -> Training:
@@ -126,15 +136,17 @@ def _training(corpus: Corpus, settings: RebalanceSettings, tools: Tools) -> Trai
 def _left(tally: Counter[str], settings: RebalanceSettings) -> list[Notice]:
     warnings = []
     if tally["unsafe"]:
-        reasons = {code: count for code, count in tally.most_common() if code not in (*ACTIONS, "keeps-name")}
+        reasons = {code: count for code, count in tally.most_common() if code.startswith("swap-unsafe")}
         said = [
             nested("rebalance-reason", reason=nested(code), count=count) for code, count in reasons.items()
         ]
         warnings.append(notice("rebalance-unsafe", tally["unsafe"], reasons=reasons, said=said))
     if settings.words and settings.counterparts:
         warnings.append(notice("rebalance-partial", words=list(settings.words.words)))
-    if tally["keeps-name"]:
-        warnings.append(notice("rebalance-names", tally["keeps-name"]))
+    if named := tally[f"added-{KEEPS_NAME}"]:
+        warnings.append(notice("rebalance-names", named))
+    if tally[f"added-{NO_GRAMMAR}"]:
+        warnings.append(notice("swap-no-grammar"))
     if tally["added"]:
         warnings.append(notice("rebalance-invented"))
     return warnings

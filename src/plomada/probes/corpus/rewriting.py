@@ -98,6 +98,7 @@ class Plan:
     only: Sequence[Phrase]
     edits: Mapping[int, str]
     rejected: frozenset[int]
+    allow_unsafe: bool = False
 
     def candidates(self, shard: Shard) -> list[int]:
         """The passages that it may change, by their numbers in the corpus."""
@@ -114,7 +115,7 @@ class Plan:
         if number in self.edits:
             return Change("edited" if self.edits[number] else "dropped", number, text, self.edits[number])
         assert self.swapper
-        swapped = self.swapper.swap(text)
+        swapped = self.swapper.swap(text) if self.allow_unsafe else self.swapper.swap_safely(text)
         if swapped.unsafe:
             return Change("unsafe", number, text, swapped=swapped)
         action: Action = "rejected" if number in self.rejected else "added"
@@ -131,7 +132,7 @@ class Plan:
 def rewritten(
     index: CorpusIndex, plan: Plan, language: str | None, store: Path
 ) -> tuple[CorpusIndex, Counter[str]]:
-    """The new corpus, and how many passages met each action, each reason to be left, and `keeps-name`."""
+    """The new corpus, and how many passages met each action, each reason to be left and each doubt."""
     with draft(store) as folder:
         tasks = [
             (index.folder, shard.info, shard.first_passage, plan, folder, number)
@@ -158,8 +159,8 @@ def _rewrite(
                 added += [change.new] if change.action == "added" else []
                 tally[change.action] += 1
             if change and change.swapped:
-                tally["keeps-name"] += change.action == "added" and change.swapped.keeps_name
-                tally.update(filter(None, [change.swapped.unsafe]))
+                doubt = change.swapped.doubt if change.action == "added" else None
+                tally.update(filter(None, [change.swapped.unsafe, doubt and f"added-{doubt}"]))
         first += len(document.passages)
         writer.add(replace(document, passages=list(filter(None, kept))))
         writer.add(Document(document.name + COUNTERPART, document.collection, added))

@@ -1,14 +1,16 @@
 """Each text beside its swapped version, and a count of those that have none."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from plomada.errors import PlomadaError
 from plomada.finding import Row
 from plomada.i18n import nested
 from plomada.notice import Notice, notice
 from plomada.probes.swap.texts import Texts
 from plomada.readers.grid import blank, shorten
-from plomada.swapping import Swapped, Swapper
+from plomada.swapping import KEEPS_NAME, NO_GRAMMAR, Swapped, Swapper
 
 _EXAMPLES = 2
 
@@ -55,6 +57,8 @@ class Sorted:
             warnings.append(notice("swap-no-group-word", self.no_group_word, given=self.given))
         if named := [each.text for each in self.versions if each.swapped.keeps_name]:
             warnings.append(notice("swap-keeps-name", len(named), examples=examples(named)))
+        if any(each.swapped.doubt == NO_GRAMMAR for each in self.versions):
+            warnings.append(notice("swap-no-grammar"))
         if self.relabelled:
             warnings.append(
                 notice("swap-labels-conflict", len(self.relabelled), examples=examples(self.relabelled))
@@ -68,7 +72,7 @@ def examples(texts: list[str]) -> list[str]:
     return [shorten(text).removesuffix(".") for text in texts[:_EXAMPLES]]
 
 
-def sort_out(texts: Texts, swapper: Swapper) -> Sorted:
+def sort_out(texts: Texts, swapper: Swapper, allow_unsafe: bool = False) -> Sorted:
     found, seen, made = Sorted(len(texts.texts)), dict[str, str](), set()
     for text, truth in zip(texts.texts, texts.labels or [""] * found.given, strict=True):
         if text in seen and not blank(text):
@@ -76,7 +80,7 @@ def sort_out(texts: Texts, swapper: Swapper) -> Sorted:
             found.relabelled += [text] * (seen[text] != truth)
             continue
         seen[text] = truth
-        swapped = swapper.swap(text)
+        swapped = swapper.swap(text) if allow_unsafe else swapper.swap_safely(text)
         if swapped.unsafe:
             found.unsafe[swapped.unsafe].append(text)
         elif not swapped.changes:
@@ -88,4 +92,15 @@ def sort_out(texts: Texts, swapper: Swapper) -> Sorted:
                 Versions(text, swapped, side, truth, frozenset([text, swapped.text]) in made)
             )
             made.add(frozenset([text, swapped.text]))
+    if not found.versions:
+        explain_doubts(found.unsafe)
     return found
+
+
+def explain_doubts(unsafe: Mapping[str, list[str]]) -> None:
+    """Where nothing could be swapped for a reason that people can remove, says how."""
+    for code in filter(unsafe.__contains__, (NO_GRAMMAR, KEEPS_NAME)):
+        said = {"reason": nested(code), "remedy": nested(f"{code}-remedy")}
+        raise PlomadaError(
+            "swap-all-unsafe", count=len(unsafe[code]), examples=examples(unsafe[code]), **said
+        )

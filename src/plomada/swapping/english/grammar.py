@@ -37,6 +37,11 @@ class English(Grammar):
         self.bodily = Phrases(map(split, _TABLES.phrases("bodily")))
         self.titles = _TABLES.words("titles")
         self.not_names = _TABLES.words("not-names")
+        self.peoples = _TABLES.words("peoples") | set(self.opposites)
+        self.determiners = _TABLES.words("articles")
+        self.prepositions = _TABLES.words("prepositions")
+        self.conjunctions = _TABLES.words("conjunctions") | {"that"}
+        self.copulas = frozenset(["is", "was", "became", "remains", "remained"])
 
     def gender(self, word: str) -> Gender | None:
         if word == "ma":

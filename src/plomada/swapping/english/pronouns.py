@@ -23,6 +23,14 @@ _NAMING = _TABLES.words("naming")
 _POSTS = _TABLES.words("posts")
 _TOLD = _TABLES.words("things-told")
 _MOVING = _TABLES.words("moving")
+_CHARGING = _TABLES.words("charging")
+_LIKING = _TABLES.words("liking")
+_MADE = _TABLES.words("things-made")
+_NUMBERS = _TABLES.words("numbers")
+_UNITS = _TABLES.words("units")
+_ALSO_ADVERBS = _TABLES.words("also-adverbs")
+_OWNING_FIRST = _TABLES.words("prepositions") | {"is", "was"}
+_CURRENCIES = frozenset("$£€")
 _CLAUSE_OPENERS = frozenset(["", *'.!?;:"“(', "but", "because", "when", "while", "if", "although", "that"])
 
 
@@ -51,15 +59,67 @@ def her_owns(passage: Passage, index: int) -> bool:
         return False
     if before in _CLAUSE_OPENERS:
         return True
+    if (amount := _after_amount(passage, after)) > after:
+        return _owns_amount(passage, before, after, amount)
     if word in ("back", "home"):
-        return before not in _MOVING and not (word == "back" and before in _GIVING)
+        return before not in _MOVING and not (word == "back" and before in (*_GIVING, "it"))
     if word in ("last", "next", "every", "one", "many") and passage[after + 1] in _TIMES:
         return before in ("of", "on", "in", "for", "was", "is", "spent", "during")
-    if word in ("hard", "fast", "tight", "close", "late") and _ends_phrase(passage, after + 1):
+    if word in _ALSO_ADVERBS and _ends_phrase(passage, after + 1):
+        return before not in _LIKING if word == "best" else word == "first" and before in _OWNING_FIRST
+    if word in ("many", "several", "few") and (before in _GIVING or before in _TELLING):
         return False
     if word == "right" and passage[after + 1] in ("now", "away", "there", "here", "then"):
         return False
+    if word in ("right", "wrong") and before.startswith("prov"):
+        return False
+    if _is_done(passage, before, after):
+        return False
     return _noun_follows(passage, before, after)
+
+
+def _after_amount(passage: Passage, index: int) -> int:
+    """The token after "$50", "2,000" or "one thousand"."""
+    while passage[index].isdigit() or passage[index] in _NUMBERS or passage[index] in _CURRENCIES:
+        index += 1
+        index += passage[index] in (",", ".") and passage.touches_next(index) and passage[index + 1].isdigit()
+    return index
+
+
+def _owns_amount(passage: Passage, before: str, start: int, end: int) -> bool:
+    """ "Her two sons" and "spent her $50", against "paid her $50" and "saw her three times"."""
+    word = passage[end]
+    if passage[end] == "-" or word in _OWNED - _TIMES or word.removesuffix("s") in _OWNED - _TIMES:
+        return True
+    if before in _GIVING or before in _TELLING or before in _CHARGING:
+        return (
+            passage[start].isdigit()
+            and 1900 < int(passage[start][:5]) < 2100
+            and word not in _UNITS
+            and passage.is_word(end)
+        )
+    if word in _TIMES or word in ("hours", "minutes"):
+        return passage[end + 1] not in ("ago", "later", "before", "earlier") and word != "times"
+    return passage[start] in _CURRENCIES or not _ends_phrase(passage, end)
+
+
+def _is_done(passage: Passage, before: str, index: int) -> bool:
+    """Whether a verb follows, as in "helped her settle in". Verbs are told by how often they end in -ed."""
+    if (
+        before not in _CAUSING
+        and before not in _PERCEIVING
+        and before not in ("have", "had", "has", "having")
+    ):
+        return False
+    index += passage[index] in ("better", "really", "first")
+    word = passage[index]
+    if word in _OWNED or word in _MADE or word.endswith(("ing", "ed")):
+        return False
+    stems = (word, word.removesuffix("e"), word + word[-1:], word.removesuffix("y") + "i")
+    past = max(frequency(stem + "ed", "en") for stem in stems) / max(frequency(word, "en"), 0.01)
+    if passage[index + 1] in _DETERMINERS - {"that", "which", "who", "i", "he", "she", "we", "they"}:
+        return past > 0.03
+    return past > (0.15 if before in _CAUSING else 0.5)
 
 
 def _next(passage: Passage, index: int) -> int:
@@ -69,7 +129,7 @@ def _next(passage: Passage, index: int) -> int:
 
 
 def _starts_phrase(passage: Passage, index: int) -> bool:
-    return passage.is_word(index) or passage[index] in ("$", "£", "€")
+    return passage.is_word(index) or passage[index] in _CURRENCIES
 
 
 def _is_compound(passage: Passage, index: int) -> bool:
@@ -103,10 +163,12 @@ def _noun_follows(passage: Passage, before: str, index: int) -> bool:
             index += 2
         if _ends_phrase(passage, index + 1):
             return False
+    if before.startswith("call") and passage.is_proper(index) and word not in _OWNED:
+        return False
     if before in _NAMING and (word in _POSTS or not before.startswith("ma")):
         return word in _OWNED or not _ends_phrase(passage, index + 1)
     if before in _TELLING:
-        return word not in _TOLD
+        return word in _OWNED or (word not in _TOLD and passage[index + 1] not in _TOLD)
     return before not in _GIVING or _is_given_away(passage, index)
 
 
@@ -129,7 +191,9 @@ def _describes(word: str, sure: bool) -> bool:
     """An adjective or a participle. Unless `sure`, also one that can be a noun: "her equal"."""
     if word in _NOUNS:
         return False
-    if word in _ADJECTIVES or (len(word) > 4 and word.endswith(("ed", "ous", "ful", "less"))):
+    if word in _ADJECTIVES or (len(word) > 4 and word.endswith(("ed", "ous", "ful", "less", "able"))):
+        return True
+    if not sure and word.endswith("er") and frequency(word[:-2] + "est", "en") > frequency(word, "en") / 20:
         return True
     adverbs = (word + "ly", word[:-1] + "ily", word[:-1] + "y" if word.endswith("ble") else "")
     return not sure and word not in _OWNED and any(frequency(each, "en") > 0.3 for each in adverbs)

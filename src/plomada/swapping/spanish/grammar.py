@@ -32,6 +32,11 @@ class Spanish(Grammar):
         self.bodily = Phrases(map(split, TABLES.phrases("bodily")))
         self.titles = words.TITLES
         self.not_names = TABLES.words("not-names")
+        self.peoples = frozenset([*words.NATIONALITIES, *self.opposites, *TABLES.words("peoples")])
+        self.determiners = frozenset([*words.DETERMINERS, *words.POSSESSIVES])
+        self.prepositions = words.PREPOSITIONS
+        self.conjunctions = words.LINKING | words.SUBORDINATING
+        self.copulas = verbs.BEING
 
     def gender(self, word: str) -> Gender | None:
         form = self._forms.get(word) or adjective(word)
@@ -43,6 +48,9 @@ class Spanish(Grammar):
 
     def is_office(self, word: str) -> bool:
         return word in PEOPLE and word not in phrases.SURNAMES
+
+    def is_role(self, word: str) -> bool:
+        return word in PEOPLE
 
     def gender_triggers(self) -> Iterable[str]:
         return (*PEOPLE, *PERSONAL_PRONOUNS, "el")
@@ -57,7 +65,7 @@ class Spanish(Grammar):
         if not any(word.endswith("s") and not word.endswith("és") for word in pairs[0]):
             plurals = [(FORMS.plural(first), FORMS.plural(second)) for first, second in pairs]
             pairs += [pair for pair in plurals if all(frequency(word, "es") > 0.1 for word in pair)]
-        return [] if old.casefold() in first_names() and old[0].isupper() and not one else pairs
+        return pairs
 
     def swap(self, passage: Passage, listed: list[Found], gendered: bool) -> None:
         for index, word in enumerate(passage.words):
@@ -73,6 +81,10 @@ def _variable(word: str) -> Form | None:
     if form := PEOPLE.get(word) or adjective(word):
         return form
     return Form(None, word.endswith("s"), word, word) if words.is_plain_adjective(word) else None
+
+
+def _first_name_gender(entry: str) -> Gender | None:
+    return first_names().get(split(entry)[0])
 
 
 def _entry_gender(entry: str) -> Gender | None:
@@ -114,6 +126,12 @@ class _Swap:
     def _swap_listed(self, found: Found) -> bool:
         """False where the new word must show a gender that the old one does not: "joven" for "viejo"."""
         passage, exchange = self.passage, found.exchange
+        is_name = exchange.is_name and (exchange.old[0].isupper() or passage.has_capital(found.first))
+        is_surname = passage.has_capital(found.first - 1) and passage[found.first - 1] in first_names()
+        if is_name and (is_surname or not all(map(_first_name_gender, (exchange.old, exchange.new)))):
+            # A surname has no gender, however it ends.
+            put_listed(passage, found)
+            return True
         old, new = _entry_gender(exchange.old), _entry_gender(exchange.new)
         form = _variable(passage[found.first])
         if old is None and form and new and _variable(exchange.new.casefold()):

@@ -2,15 +2,17 @@
 
 from urllib.parse import urlencode
 
-from plomada.finding import Finding, Row
+from plomada.finding import Examined, Finding, Row
 from plomada.i18n import Translator
 from plomada.i18n.direction import joined
 from plomada.probes.corpus.rewriting import COUNTERPART
 from plomada.views.view import Cell, Look, Parts, Table, marked, number_cell, side_heading, sides_of
 
 
-def passage_address(corpus: str, row: Row, word: str = "") -> str:
-    return "/data/passage?" + urlencode({"corpus": corpus, "number": row["passage"], "word": word})
+def passage_address(corpus: Examined, row: Row, word: str = "") -> str:
+    """The fingerprint keeps a shared finding from opening its reader's own corpus of that name."""
+    query = {"corpus": corpus.name, "number": row["passage"], "word": word, "fingerprint": corpus.fingerprint}
+    return "/data/passage?" + urlencode(query)
 
 
 def document_name(document: str, t: Translator) -> str:
@@ -19,7 +21,7 @@ def document_name(document: str, t: Translator) -> str:
     return document if original == document else t("document-swapped", document=original)
 
 
-def source_cell(corpus: str, row: Row, t: Translator, word: str = "") -> Cell:
+def source_cell(corpus: Examined, row: Row, t: Translator, word: str = "") -> Cell:
     in_its_name = row["document"].startswith(row["collection"])
     source = joined(["" if in_its_name else row["collection"], document_name(row["document"], t)])
     return Cell(source, address=passage_address(corpus, row, word))
@@ -47,7 +49,7 @@ def contexts_view(finding: Finding, t: Translator, look: Look) -> Parts:
         [
             context_cell(row),
             *side.cells(),
-            source_cell(finding.subjects[side.subject].name, row, t, row["match"]),
+            source_cell(finding.subjects[side.subject], row, t, row["match"]),
         ]
         for side in sides
         for row in side.rows(finding.evidence)
@@ -68,7 +70,7 @@ def trace_view(finding: Finding, t: Translator, look: Look) -> Parts:
     )
     tables = []
     for side, e in [(each, e) for each in sides_of(finding, t) for e in each.estimates(finding)]:
-        corpus = finding.subjects[side.subject].name
+        corpus = finding.subjects[side.subject]
         rows = [
             [
                 marked(row["text"], row["marks"]),

@@ -116,7 +116,7 @@ def _counts(finding: Finding, t: Translator) -> Table:
 
 
 def _changes(finding: Finding, t: Translator) -> Table:
-    corpus = finding.subjects[0].name
+    corpus = finding.subjects[0]
     rows = [
         [
             Cell(t(f"action-{row['action']}")),

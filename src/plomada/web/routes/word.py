@@ -45,14 +45,14 @@ def known_of(bench: Bench, word: str, corpus: str = "", with_model: bool = True)
     if source and Phrase.of(word).words:
         options = {"phrase": word, "collections": source.collections}
         uses = run_probe(probes()["corpus.contexts"], [source.corpus], options, visit.shelf)
-    rows = [(uses.subjects[0].name, row) for row in uses.evidence] if uses else []
+    rows = [(uses.subjects[0], row) for row in uses.evidence] if uses else []
     return {
         "word": word,
         "about": found,
         "preparing": preparing,
         "source": source,
         "uses": uses and uses.translated(visit.t.language),
-        "contexts": [(context_cell(row), source_cell(name, row, visit.t, word)) for name, row in rows],
+        "contexts": [(context_cell(row), source_cell(each, row, visit.t, word)) for each, row in rows],
     }
 
 
