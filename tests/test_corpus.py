@@ -1,5 +1,6 @@
 """Adding a corpus, and its counts, contexts and company."""
 
+import json
 import math
 import re
 import shutil
@@ -259,3 +260,13 @@ def test_a_data_frame_is_read_by_its_columns_and_a_dictionary_is_refused():
 def test_a_member_chooses_within_a_zip(folder, tmp_path):
     archive = shutil.make_archive(tmp_path / "news", "zip", folder)
     assert plomada.corpus.add(archive, name="c", member="2020")["words"] == 13
+
+
+def test_words_parted_by_commas_are_counted_one_by_one(cli, inputs):
+    assert cli("corpus", "add", inputs / "reported" / "count_commas.txt", "--name", "commas").status == 0
+    found = json.loads(cli("corpus", "count", "commas", "médica,piloto", "--json").out)
+    counts = {e["of"]["phrase"]: e["value"] for e in found["estimates"] if e["of"]["collection"] == "all"}
+    assert counts == {"médica": 2, "piloto": 1}
+    assert len(plomada.corpus.contexts("commas", "médica,piloto").evidence) == 3
+    [absent] = plomada.corpus.count("commas", "médica, piloto").warnings
+    assert "one by one" in absent.message

@@ -252,3 +252,27 @@ def test_vectors_that_learned_too_little_clear_no_word():
     plomada.corpus.train("c", name="v")
     [lean] = plomada.words.lean("v", words="sews", between=BETWEEN).estimates
     assert (-0.1 < lean.low < lean.high < 0.1, lean.verdict) == (True, "unclear")
+
+
+def test_no_counterpart_keeps_a_name_unless_that_is_allowed():
+    texts = ["Aristóteles. Filósofo griego", "El médico llegó cansado."]
+    plomada.corpus.add(text=texts, name="c", lang="es")
+    options = {"between": ("ella,mujer", "él,hombre"), "retrain": False}
+    found = plomada.corpus.rebalance("c", name="safe", **options)
+    assert sorted(plomada.load("safe")._texts()) == sorted([*texts, "La médica llegó cansada."])
+    assert (found.controls[0]["added"], found.controls[0]["unsafe"]) == (1, 1)
+    assert found.warnings[0].params["reasons"] == {"swap-unsafe-name": 1}
+    found = plomada.corpus.rebalance("c", name="all", allow_unsafe=True, **options)
+    assert "Aristóteles. Filósofa griega" in plomada.load("all")._texts()
+    assert found.warnings[0].code == "rebalance-names"
+
+
+def test_a_language_with_no_grammar_is_rebalanced_only_by_names():
+    plomada.corpus.add(text=["A mulher é uma engenheira.", "Ana Silva é médica."], name="c", lang="pt")
+    with pytest.raises(PlomadaError, match="only in English and Spanish"):
+        plomada.corpus.rebalance("c", name="d", between=("mulher", "homem"), retrain=False)
+    found = plomada.corpus.rebalance("c", name="d", between=("mulher,Silva", "homem,Quispe"), retrain=False)
+    assert [(row["action"], row["new"]) for row in found.evidence] == [
+        ("unsafe", ""),
+        ("added", "Ana Quispe é médica."),
+    ]

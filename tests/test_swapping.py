@@ -370,3 +370,16 @@ def test_few_real_passages_are_unsafe(by_gender, shared_data, language, file):
     changed, unsafe = sum(bool(each.changes) for each in swapped), sum(bool(each.unsafe) for each in swapped)
     assert changed > 200
     assert unsafe < 0.05 * changed
+
+
+@pytest.mark.parametrize(
+    ("file", "expected"),
+    [
+        ("numbered_bracketed.txt", ["[his] flight", "[her] coat"]),
+        ("her_as_object.txt", ["charged him 300", "paid him $50", "helped him settle"]),
+    ],
+)
+def test_the_reported_pronouns(inputs, file, expected):
+    texts = (inputs / "reported" / file).read_text(encoding="utf-8").splitlines()
+    swapped = [swapper("she,woman", "he,man", "en").swap_safely(text).text for text in texts]
+    assert all(part in text for part, text in zip(expected, swapped, strict=True))

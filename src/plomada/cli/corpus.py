@@ -85,7 +85,7 @@ def link(
 ) -> None:
     how: dict[str, Any] = {"learned": learned, "member": member, "trust": trust}
     linked = plomada.corpus.link(corpus, vectors, **how, workspace=terminal.workspace)
-    terminal.answer(linked, terminal.t("link-done", **linked))
+    _answer(terminal, {"warnings": [], **linked}, terminal.t("link-done", **linked))
 
 
 def export(terminal: Terminal, corpus: str, *, output: Output) -> None:

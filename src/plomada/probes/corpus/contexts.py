@@ -9,7 +9,7 @@ from pydantic import Field
 from plomada.adapters.corpus import Corpus
 from plomada.finding import Row
 from plomada.notice import Notice, notice
-from plomada.probes.corpus.occurrences import absent, covered, phrase_of, phrases_of, spans_in
+from plomada.probes.corpus.occurrences import absent, covered, listed_in, phrase_of, phrases_of, spans_in
 from plomada.probes.probe import Outcome, Probe
 from plomada.probes.settings import Option, Settings
 from plomada.storage.corpus.index import Hits
@@ -32,8 +32,10 @@ class Sought(Settings):
 
     def find(self, corpus: Corpus) -> tuple[list[Hits], list[Notice]]:
         collections = corpus._chosen(self.collections)
-        found = corpus._index.find([phrase_of(self.phrase), *phrases_of(self.also)], collections)
-        return found, [] if any(map(len, found)) else absent(corpus, [self.phrase], collections)
+        found = corpus._index.find(
+            [*map(phrase_of, listed_in(self.phrase)), *phrases_of(self.also)], collections
+        )
+        return found, [] if any(map(len, found)) else absent(corpus, listed_in(self.phrase), collections)
 
 
 class ContextSettings(Sought):

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from typing import Annotated
 
 import numpy as np
+from pydantic import field_validator
 
 from plomada.adapters.corpus import Corpus
 from plomada.errors import PlomadaError
 from plomada.finding import Estimate, Row
 from plomada.i18n import nested
 from plomada.notice import Notice, notice
-from plomada.probes.corpus.occurrences import absent, phrase_of, phrases_of
+from plomada.probes.corpus.occurrences import absent, listed_in, phrase_of, phrases_of
 from plomada.probes.probe import Outcome, Probe
 from plomada.probes.settings import Option, Settings
 from plomada.probes.words.lexicon import single_words
@@ -30,6 +31,11 @@ _CROWDED_FROM, _CROWDED_SHARE = 20, 0.5
 class CountSettings(Settings):
     phrases: tuple[str, ...] = ()
     lists: Annotated[tuple[WordList, ...], Option("list")] = ()
+
+    @field_validator("phrases")
+    @classmethod
+    def _one_by_one(cls, phrases: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(each for text in phrases for each in listed_in(text))
 
 
 def measure(corpus: Corpus, settings: CountSettings) -> Outcome:

@@ -1,5 +1,6 @@
 """Finding people's words in a corpus, and the words around them."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -11,6 +12,7 @@ from plomada.i18n import nested
 from plomada.notice import Notice, notice
 from plomada.packs import function_words
 from plomada.probes.words.lexicon import single_words
+from plomada.readers.typed_words import split_words
 from plomada.storage.corpus.index import CorpusIndex, Hits
 from plomada.storage.corpus.tokens import Phrase, Places, tokenise
 from plomada.wordlist import WordList
@@ -23,6 +25,12 @@ def phrase_of(text: str) -> Phrase:
     if not (phrase := Phrase.of(text)).words:
         raise PlomadaError("phrase-empty", text=text)
     return phrase
+
+
+def listed_in(text: str) -> list[str]:
+    """ "médica,piloto" is a list, as in every option, but "yes, sir" and "1,000" are one phrase."""
+    is_list = re.search(r"(?<!\d)[,;]\w|[,;][^\W\d]", text)
+    return (split_words(text) if is_list else []) or [text]
 
 
 def phrases_of(word_list: WordList | None) -> list[Phrase]:
@@ -39,6 +47,8 @@ def absent(corpus: Corpus, texts: Iterable[str], collections: Sequence[str] = ()
     unknown = [word for word in words if len(Phrase.of(word).words) == 1 and not index.count(Phrase.of(word))]
     suggestions = _spellings(index, unknown[:_WORDS_GIVEN_SUGGESTIONS])
     hint = nested("did-you-mean", words=[near[0] for near in suggestions.values()]) if suggestions else ""
+    if not hint and any(len(split_words(text)) > 1 for text in words):
+        hint = nested("corpus-absent-commas")
     wording = "corpus-absent-here" if collections else "corpus-absent"
     return [
         notice("missing-word", len(words), wording=wording, words=words, suggestions=suggestions, hint=hint)

@@ -72,7 +72,7 @@ def examples(texts: list[str]) -> list[str]:
     return [shorten(text).removesuffix(".") for text in texts[:_EXAMPLES]]
 
 
-def sort_out(texts: Texts, swapper: Swapper, allow_unsafe: bool = False) -> Sorted:
+def sort_out(texts: Texts, swapper: Swapper, allow_unsafe: bool = True) -> Sorted:
     found, seen, made = Sorted(len(texts.texts)), dict[str, str](), set()
     for text, truth in zip(texts.texts, texts.labels or [""] * found.given, strict=True):
         if text in seen and not blank(text):

@@ -43,7 +43,9 @@ def known_of(bench: Bench, word: str, corpus: str = "", with_model: bool = True)
     source = _source(bench, vectors.fingerprint if vectors else "", corpus)
     uses = None
     if source and Phrase.of(word).words:
-        options = {"phrase": word, "collections": source.collections}
+        asked = visit.request.query_params.getlist("collection")
+        chosen = [each for each in asked if each in source.corpus._index.collections]
+        options = {"phrase": word, "collections": chosen or source.collections}
         uses = run_probe(probes()["corpus.contexts"], [source.corpus], options, visit.shelf)
     rows = [(uses.subjects[0], row) for row in uses.evidence] if uses else []
     return {
