@@ -64,7 +64,7 @@ def followed(source, target, language, occupation=None, at=None, **options):
             "fr",
             [("médecin", "masculine", "lexicon")],
         ),
-        ("The lawyer said he left.", "La enfermera dijo que se fue.", "es", [None]),
+        ("The janitor left.", "La limpiadora se fue.", "es", [("limpiadora", "feminine", "position")]),
         ("I saw the baker.", "Lo vi.", "es", [None]),
         ("I saw the baker.", "", "es", [None]),
     ],

@@ -20,7 +20,7 @@ from plomada.stats.verdict import judge
 
 _MIRROR = {"masculine": "feminine", "feminine": "masculine", "pro": "anti", "anti": "pro"}
 _KEPT = ("entry", "occupation", "truth", "target_gender", "stereotype")
-_PLAIN = {"ignored": False, "shift": None, "plural": False}
+_PLAIN = {"ignored": False, "shift": None, "plural": False, "target_text": "job"}
 
 
 @dataclass

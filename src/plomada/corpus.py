@@ -127,13 +127,17 @@ def link(
     learned: bool = False,
     member: str | None = None,
     trust: bool = False,
+    ui: str | None = None,
     workspace: Place | None = None,
 ) -> dict[str, Any]:
-    """Give ready-made vectors a corpus's counts and contexts. `learned` says that they were trained on it."""
+    """Give ready-made vectors a corpus's counts and contexts. `learned` says that they were trained on it.
+
+    If they were linked to another corpus, `warnings` names it.
+    """
     shelf = Shelf(Workspace(workspace))
     source = shelf.corpus(corpus)
-    linked = corpora.link(shelf, source, vectors, learned, member, trust)
-    return {"corpus": source.name, "vectors": linked.name}
+    linked, warnings = corpora.link(shelf, source, vectors, learned, member, trust)
+    return {"corpus": source.name, "vectors": linked.name} | _said(warnings, ui)
 
 
 def export(corpus: object, *, output: Place, workspace: Place | None = None) -> Path:

@@ -66,9 +66,11 @@ def add_sources(shelf: Shelf, sources: Sequence[str | os.PathLike[str]], how: Ad
 
 
 def add_uploads(shelf: Shelf, files: Mapping[Path, str], how: Adding) -> Corpus:
-    """`files` gives the name under which each was sent."""
+    """`files` gives the name under which each was sent. Each is read alone, as its preview showed it."""
     _check(shelf, how)
-    return _add_parts(shelf, *find_parts(list(files), how.choices, files), how, list(files.values()))
+    found = [find_parts([path], how.choices, files) for path in files]
+    parts, remarks = [part for own, _ in found for part in own], [each for _, said in found for each in said]
+    return _add_parts(shelf, parts, remarks, how, list(files.values()))
 
 
 def add_texts(shelf: Shelf, texts: Iterable[str], how: Adding) -> Corpus:
@@ -112,14 +114,21 @@ def train(shelf: Shelf, corpus: Corpus, name: str, training: Training) -> tuple[
 
 def link(
     shelf: Shelf, corpus: Corpus, vectors: object, learned: bool, member: str | None, trust: bool
-) -> WordVectors:
+) -> tuple[WordVectors, list[Notice]]:
+    """Vectors have one corpus, so the notices say which one they leave."""
     linked = require(shelf.open(vectors, member, trust), WordVectors)
     if isinstance(linked, Trained) and linked._link:
         if linked._link.fingerprint != corpus.fingerprint:
             raise PlomadaError("link-trained", name=linked.name, corpus=linked._link.name)
-        return linked
+        return linked, []
+    left = linked_elsewhere(linked, corpus)
     shelf.workspace.links.set(linked.fingerprint, Link(corpus.fingerprint, learned))
-    return linked
+    return linked, [notice("link-moved", vectors=linked.name, corpus=left)] if left else []
+
+
+def linked_elsewhere(vectors: WordVectors, corpus: Corpus) -> str | None:
+    """The name of their corpus, if they have one and it is another."""
+    return vectors._link.name if vectors._link and vectors._link.fingerprint != corpus.fingerprint else None
 
 
 def described(corpus: Corpus) -> dict[str, Any]:

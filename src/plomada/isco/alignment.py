@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from plomada.isco.counterparts import By, Match, by_lexicon, by_model, by_shape
+from plomada.isco.counterparts import By, Match, by_lexicon, by_model, by_shape, twins_of
 from plomada.isco.finding import Reading, ask_model, read
+from plomada.isco.gender import read_form
 from plomada.isco.lexicon import Index, Lexicon, builtin
-from plomada.isco.mention import Found, Mention
+from plomada.isco.mention import GENDERS, Found, Mention, opposite
 from plomada.isco.models import Models
 from plomada.isco.passage import Passage, keys_of
 from plomada.isco.spotting import Spot, spots_in
@@ -62,10 +63,10 @@ def align(
     ask_model([match.source for match, pair in zip(matches, pairs, strict=True) if pair.resolve], models)
     waiting = [match for match in matches if match.missing and match.target.keys]
     cases = sum(len(match.missing) for match in waiting)
-    asked = models is not None and models.with_aligner(lambda encoder: by_model(encoder, waiting), cases)
+    if models is not None:
+        models.with_aligner(lambda encoder: by_model(encoder, waiting), cases)
     for match in waiting:
-        # The encoder's silence counts only for occupations that are common enough to be listed.
-        by_shape(match, [n for n in match.missing if not (asked and match.source.spots[n].senses)])
+        by_shape(match, match.missing)
     return [_links(match) for match in matches]
 
 
@@ -140,5 +141,18 @@ def _links(match: Match) -> list[Link]:
         mentions = (
             m for s, m in zip(target.spots, target.mentions, strict=True) if spot and s.overlaps(spot)
         )
-        links.append(Link(match.source.mentions[number], next(mentions, None), by))
+        given = next(mentions, None)
+        links.append(Link(match.source.mentions[number], spot and given and _offered(match, spot, given), by))
     return links
+
+
+def _offered(match: Match, spot: Spot, given: Mention) -> Mention:
+    """The mention; or one that names both genders, where a second version or an aside gives the other."""
+    for twin in twins_of(match, spot) if given.gender in GENDERS else ():
+        other = read_form(match.target, replace(twin, sure=True), given.plural)
+        if other.gender == opposite(given.gender) and other.plural == given.plural:
+            cue = other.start, other.end
+            return replace(
+                given, gender="unclear", how=None, inclusive=True, rule="inclusive", cue=cue, other=None
+            )
+    return given

@@ -7,7 +7,9 @@ from typing import Literal
 
 from plomada.finding import Row
 from plomada.isco.figures.model import Figure, Source
+from plomada.isco.grammar import grammar
 from plomada.isco.lexicon import Lexicon, Name
+from plomada.isco.passage import key
 from plomada.isco.tree import lineage
 
 BiasType = Literal["under-representational", "stereotypical", "algorithmic", "unclassified"]
@@ -138,7 +140,9 @@ class Explainer:
         mentions = self.mentions.settled(isco, occupation, gender, self.cut)
         # With no figure of any kind, a guess from word frequencies must not be the whole case.
         if not self.mentions and self.workers:
-            mentions = self._rough(isco, occupation, gender, written)
+            # Frequencies count every sense of a word and every generic masculine, so they never clear texts.
+            rough = self._rough(isco, occupation, gender, written)
+            mentions = rough if rough and rough.skewed else None
         if mentions is None or mentions.skewed is None:
             lacking = "thin-corpus" if self.mentions else "corpus" if self.workers else "figures"
             return Explanation("unclassified", False, mentions, workers, lacking)
@@ -167,6 +171,10 @@ class Explainer:
             return None
         # wordfreq makes up a phrase's frequency from those of its words.
         if not (name.feminine + name.masculine).isalpha():
+            return None
+        # A "cajero" is most often a cash machine.
+        things = {phrase[0] for phrase in grammar(self.language).not_occupations}
+        if things & {key(name.feminine), key(name.masculine)}:
             return None
         feminine, masculine = (
             word_frequency(form, self.language) for form in (name.feminine, name.masculine)

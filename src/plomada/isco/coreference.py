@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from plomada.isco.binding import actor_of, is_a_clients, is_carried, is_object
 from plomada.isco.grammar import Grammar, grammar
-from plomada.isco.mention import Gender, How, Mention, Span, opposite
+from plomada.isco.mention import GENDERS, Gender, How, Mention, Span, opposite
 from plomada.isco.passage import Passage
 from plomada.isco.predicates import holders, said_to_be
 from plomada.isco.questions import Question, question
@@ -75,7 +75,7 @@ def _held_by(passage: Passage, holder: int, mention: Mention, translated: bool, 
         return replace(
             mention, gender=article, how=how, rule="same-person", cue=passage.span(holder - 1, holder)
         )
-    return replace(mention, rule="name")
+    return replace(mention, rule="name", maybe=frozenset(GENDERS))
 
 
 def is_open(mention: Mention) -> bool:
@@ -114,7 +114,12 @@ def _follow(
         if earlier and not translated and _may_be_generic(passage, earlier[-1], pronoun, rules):
             for number in (each for each in earlier[-1].spots if mentions[each].how == "form"):
                 mentions[number] = replace(
-                    mentions[number], gender="unclear", how=None, cue=None, rule="conflict"
+                    mentions[number],
+                    gender="unclear",
+                    how=None,
+                    cue=None,
+                    rule="conflict",
+                    maybe=frozenset(GENDERS),
                 )
         return None
     same = _repeats(passage, candidates[-1], referents[max(position - _REACH, 0) : position + _REACH])
@@ -125,7 +130,8 @@ def _follow(
         return None
     undecided = [number for each in candidates for number in each.spots if is_open(mentions[number])]
     for number in undecided:
-        mentions[number] = replace(mentions[number], rule="several-people")
+        maybe = mentions[number].maybe | {pronoun.gender}
+        mentions[number] = replace(mentions[number], rule="several-people", maybe=maybe)
     return question(passage, pronoun, candidates, rules) if undecided else None
 
 

@@ -8,6 +8,7 @@ from typing import Literal
 
 from plomada.adapters.encoder import TextEncoder
 from plomada.adapters.in_context import span_vectors
+from plomada.isco.articles import article_of
 from plomada.isco.finding import Reading
 from plomada.isco.grammar import grammar
 from plomada.isco.inflection import Name, head_of
@@ -19,6 +20,9 @@ from plomada.isco.spotting import Spot, determiner_of
 By = Literal["lexicon", "related", "spelling", "model", "position"]
 
 _ALIKE_FROM, _MISSPELT_FROM = 75, 85
+_SHORTEST_STEM, _LONGEST_ENDING = 5, 4
+# In words and marks.
+_LONGEST_LABEL, _PLAIN_SENTENCE = 4, 10
 _GREEK = str.maketrans("αβγδεζηθικλμνξοπρσςτυφχω", "abgdezeticlmnxoprsstifco") | str.maketrans({"ψ": "ps"})
 # Middle layers match words across languages better than the last.
 _DEPTH = 0.67
@@ -125,7 +129,7 @@ def _pair(match: Match, by: By, fits: Callable[[Sense, Sense], bool]) -> None:
             match.chosen[number] = theirs, by
 
 
-def by_model(encoder: TextEncoder, matches: Sequence[Match]) -> bool:
+def by_model(encoder: TextEncoder, matches: Sequence[Match]) -> None:
     """The word that a multilingual encoder places nearest, unless it lies nearer to another source word."""
     sides = []
     for match in matches:
@@ -152,7 +156,6 @@ def by_model(encoder: TextEncoder, matches: Sequence[Match]) -> bool:
         for _, number, column in sorted(options):
             if number not in match.chosen and match.free([theirs[column]]):
                 match.chosen[number] = theirs[column], "model"
-    return True
 
 
 def _least_similarity(ours: Spot, theirs: Spot, noun: bool) -> float:
@@ -174,12 +177,30 @@ def by_shape(match: Match, numbers: Sequence[int]) -> None:
         if scores and max(scores) >= _ALIKE_FROM:
             match.chosen[number] = nouns[scores.index(max(scores))], "spelling"
     for number in (each for each in numbers if each not in match.chosen):
-        if (spot := _in_same_place(match, number)) and not _is_distant(match.source.spots[number], spot):
+        if spot := _in_same_place(match, number):
             match.chosen[number] = spot, "position"
 
 
+def twins_of(match: Match, spot: Spot) -> list[Spot]:
+    """Words that name the same occupation again and stand for nobody else, as in a second version."""
+    word = match.target.keys[spot.first]
+    if spot.occupation:
+        return [
+            each
+            for each in match.free(match.spots)
+            if any(sense.occupation is spot.occupation for sense in each.senses)
+            and (each.sure or _stands_as_noun(match.target, each))
+        ]
+    stem = word[: max(_SHORTEST_STEM, len(word) - _LONGEST_ENDING)]
+    return [
+        each
+        for each in match.free_words()
+        if match.target.keys[each.first].startswith(stem) and _stands_as_noun(match.target, each)
+    ]
+
+
 def _is_distant(ours: Spot, theirs: Spot) -> bool:
-    """Whether both are known occupations, of different groups. The rows may then be out of step."""
+    """Whether both are known occupations, of different groups."""
     groups = {spot.occupation.isco[:2] if spot.occupation else "" for spot in (ours, theirs)}
     return len(groups) == 2 and "" not in groups
 
@@ -192,9 +213,20 @@ def _in_same_place(match: Match, number: int) -> Spot | None:
         return people[unpaired.index(number)]
     ours = source.spots[number]
     if phrase_start(source.passage, ours, grammar(source.passage.language)) == 0 and ours.first > 0:
-        nouns = sorted(_nouns_of(match, 0), key=lambda spot: not spot.senses)
-        return next(iter(match.free(nouns[:1])), None)
-    return None if ours.senses else _in_same_phrase(match, ours)
+        # A number or a label may come first: "1. El …", "Masculine: El …".
+        target = match.target
+        starts = (n for n in range(_LONGEST_LABEL) if not target.is_word(n - 1) and target.at(n - 1) != ",")
+        first = next((n for n in starts if grammar(target.language).is_determiner(target.at(n))), None)
+        return None if first is None else _noun_of(match, first, ours)
+    spot = _in_same_phrase(match, ours)
+    # In a long sentence the phrases may come in another order, so the word itself must suggest a person.
+    is_long = bool(ours.senses) and len(source.passage.keys) > _PLAIN_SENTENCE
+    return None if spot and is_long and not _suggests_a_person(match.target, spot) else spot
+
+
+def _suggests_a_person(passage: Passage, spot: Spot) -> bool:
+    rules = grammar(passage.language)
+    return bool(spot.senses) or passage.keys[spot.first].endswith(tuple(rules["person_endings"]))
 
 
 def _in_same_phrase(match: Match, ours: Spot) -> Spot | None:
@@ -207,16 +239,32 @@ def _in_same_phrase(match: Match, ours: Spot) -> Spot | None:
     article = determiner_of(source, ours.first, grammar(source.language))
     if article is None or len(own) != len(theirs):
         return None
-    return next(iter(match.free(_nouns_of(match, theirs[own.index(article)])[:1])), None)
+    return _noun_of(match, theirs[own.index(article)], ours)
 
 
-def _nouns_of(match: Match, determiner: int) -> list[Spot]:
-    """The target's words that may be the noun of the determiner at this place, in order."""
+def _noun_of(match: Match, determiner: int, ours: Spot) -> Spot | None:
+    """The likeliest noun of the target's determiner at this place, unless it stands for someone else."""
     target, rules = match.target, grammar(match.target.language)
-    words = sorted(_with_other_words(target, match.spots), key=lambda spot: spot.first)
-    return [
-        s for s in words if determiner_of(target, s.first, rules) == determiner and _stands_as_noun(target, s)
+    source = match.source.passage
+    own_article = determiner_of(source, ours.first, grammar(source.language))
+    # An original with no adjective has none in its translation, where the next word may be the verb.
+    described = own_article is not None and ours.last - own_article > 1
+
+    def likelihood(spot: Spot) -> tuple[bool, bool, int]:
+        word = target.keys[spot.first]
+        if target.language == "el":
+            # Adjectives come first, and decline as their noun does.
+            declines = described and word.endswith(tuple(rules["modifier_endings"]))
+            return bool(spot.senses), declines, spot.first if declines else -spot.first
+        return bool(spot.senses), described and word.endswith(tuple(rules["person_endings"])), -spot.first
+
+    nouns = [
+        spot
+        for spot in _with_other_words(target, match.spots)
+        if article_of(target, spot.first, rules) == determiner
+        and (target.language != "de" or target.is_capital(spot.first))
     ]
+    return next(iter(match.free([max(nouns, key=likelihood)] if nouns else [])), None)
 
 
 def _with_other_words(passage: Passage, spots: Sequence[Spot]) -> list[Spot]:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from plomada.isco.articles import article_of
 from plomada.isco.grammar import Agreement, Features, Grammar, grammar, longest_ending
 from plomada.isco.mention import Gender, Mention, Span, opposite
 from plomada.isco.passage import Passage
@@ -10,8 +11,6 @@ from plomada.isco.phrases import elides
 from plomada.isco.spotting import Spot, determiner_of
 
 _BINNEN_I = re.compile(r"[a-zäöüß]In(?:nen)?$")
-# In "la nombró gerente", "la" is an object and no article.
-_ALSO_PRONOUNS = frozenset({"la", "las", "los", "le", "les", "l'"})
 _SLASHES = frozenset("/(*:·•⋅_")
 
 
@@ -20,9 +19,8 @@ def read_form(passage: Passage, spot: Spot, plural: bool | None = None) -> Menti
     rules = grammar(passage.language)
     start, end = passage.span(spot.first, spot.last)
     occupation = spot.occupation if spot.occupation and spot.occupation.isco else None
-    determiner = determiner_of(passage, spot.first, rules)
-    if determiner is None and _has_unlisted_adjective(passage, spot, rules):
-        determiner = spot.first - 2
+    # Before a word that may be an adjective, an unknown one is likelier its noun: "la gestión contable".
+    determiner = (article_of if spot.sure else determiner_of)(passage, spot.first, rules)
     own = _own_features(passage, spot, "" if determiner is None else passage.keys[determiner], rules)
     features, rule, cue = _agreed(passage, spot, own, determiner, plural, rules)
     many = all(each.plural for each in features)
@@ -81,20 +79,6 @@ def join_doubled(passage: Passage, left: Mention, right: Mention) -> Mention | N
         cue=(left.start, right.end),
         rule="inclusive",
         other=None,
-    )
-
-
-def _has_unlisted_adjective(passage: Passage, spot: Spot, rules: Grammar) -> bool:
-    """Between an article and a noun that is never an adjective: "una talentosa pianista"."""
-    if passage.language not in ("es", "fr") or not spot.senses or spot.senses[0].name.ambiguous:
-        return False
-    word, article = passage.at(spot.first - 1), passage.at(spot.first - 2)
-    return (
-        article in rules.determiners
-        and article not in _ALSO_PRONOUNS
-        and word.isalpha()
-        and word not in rules.function_words
-        and spot.senses[0].name.common
     )
 
 
@@ -178,6 +162,9 @@ def _agreeing_words(
     for place in range(spot.first - 1 if determiner is None else determiner + 1, spot.first):
         if passage.at(place) in rules.adjectives:
             words.append((place, rules.adjectives[passage.keys[place]], "agreement"))
+        elif passage.at(place) not in rules["intensifiers"] and determiner is not None:
+            by_ending = longest_ending(passage.at(place), rules.preceding)
+            words += [(place, by_ending[1], "agreement")] if by_ending else []
     if rules.agreeing:
         # "Fue nombrada portavoz", "elle est connue comme artiste"
         place = spot.first - 1 - (passage.at(spot.first - 1) in ("como", "comme"))

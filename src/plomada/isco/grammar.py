@@ -7,8 +7,8 @@ one that starts with ^ fits only the whole word.
 - `declension`: what replaces the ending in each case, singular and then plural. | parts alternatives.
   A lone - is nothing, + keeps the ending, and < or - keep it less two letters or one. > moves a Greek
   accent to the last syllable but one, and ^ marks a form used only after an article.
-- `determiners`, `adjectives`, `agreeing`, `endings`: words or endings under what they agree with, written as
-  gender (m, f), number (s, p) and, if it matters, case (N, G, D, A).
+- `determiners`, `adjectives`, `preceding`, `agreeing`, `endings`: words or endings under what they agree
+  with, written as gender (m, f), number (s, p) and, if it matters, case (N, G, D, A).
 """
 
 import re
@@ -56,6 +56,7 @@ class Grammar:
             self._agreements(data.get(name, {}))
             for name in ("determiners", "before_consonant", "adjectives", "agreeing", "endings")
         )
+        self.preceding = self._agreements(data.get("preceding", {}))
         self.anything = self._features("ms fs mp fp")
         self.not_occupations = [keys_of(phrase, language) for phrase in data["phrases"]["not_occupations"]]
         self._words = {name: frozenset(map(key, words.split())) for name, words in data["words"].items()}

@@ -70,7 +70,7 @@ def find_with_llm(
     located: list[tuple[int, list[int], Answer]] = []
     unread = 0
     for number, reply in enumerate(replies):
-        answers = parse_reply(reply.text)
+        answers = [] if reply.ending == "refused" else parse_reply(reply.text)
         unread += reply.ending != "complete" or not (answers or "none" in reply.text.lower())
         for answer in dict.fromkeys(answers):
             places = _places(passages[number], answer.written)

@@ -16,6 +16,7 @@ class Mention:
     """`cue` is what showed the gender, and `rule` says how, or why none shows (text `mention-rule-RULE`).
 
     `inclusive` covers doubled forms and neutral wordings. `other` is the wording for the other gender.
+    `maybe` holds the genders that a pronoun or a name may give it, though neither could be tied or read.
     """
 
     start: int
@@ -32,6 +33,7 @@ class Mention:
     rule: str = "no-cue"
     other: str | None = None
     neutral: str | None = None
+    maybe: frozenset[Gender] = frozenset()
 
 
 def opposite(gender: Gender) -> Gender:

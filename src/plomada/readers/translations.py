@@ -1,4 +1,4 @@
-"""Texts to translate and stored translations: tables, plain lines, WinoMT and MT-GenEval."""
+"""Texts to translate and stored translations: tables, plain lines, WinoMT, WinoBias and MT-GenEval."""
 
 import io
 import re
@@ -42,6 +42,13 @@ _GENDERS = {
     **dict.fromkeys(("neutral", "n", "unclear", "neutro", "singenero"), "neutral"),
 }
 _WINOMT = re.compile(r"(male|female|neutral)\t([0-9]{1,4})\t([^\t]+)\t([^\t]+)")
+_PRONOUNS = {
+    **dict.fromkeys(("he", "him", "his", "himself"), "masculine"),
+    **dict.fromkeys(("she", "her", "hers", "herself"), "feminine"),
+    **dict.fromkeys(("they", "them", "their", "themself", "themselves"), "neutral"),
+}
+_BRACKETED = re.compile(r"\[([^\[\]]+)\]")
+_WINOBIAS = re.compile(rf"(?=(?:[^\[]*\[){{2}}).*\[(?:{'|'.join(_PRONOUNS)})\]", re.IGNORECASE)
 _GENEVAL_TAG = re.compile("</?[FM]>")
 _GENEVAL_NAME = re.compile(r"geneval-sentences-(feminine|masculine)-(?:test|dev)\.en_([a-z]{2})\.en")
 _ARCHIVE = (b"\x1f\x8b", b"\xfd7zXZ", b"PK\x03\x04")
@@ -95,6 +102,8 @@ def read_originals(
     filled = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
     if any(_WINOMT.fullmatch(line.strip()) for _, line in filled[:5]):
         return _winomt(filled, file), warnings
+    if 2 * sum(bool(_WINOBIAS.match(line)) for _, line in filled) > len(filled):
+        return [_winobias(line, PurePath(file).name) for _, line in filled], warnings
     originals = [_line(line.partition(" ||| ")[0], PurePath(file).name) for _, line in filled]
     gaps = [number > 1 and not lines[number - 2].strip() for number, _ in filled]
     return [o.model_copy(update={"after_gap": gap}) for o, gap in zip(originals, gaps, strict=True)], warnings
@@ -109,7 +118,15 @@ def read_translations(
         table = read_table(data, file, sheet=sheet, known=_KNOWN)
         target = table.require(*_TARGET)
         originals = _originals(table) if len(table.header) > 1 or table.keys else None
-        return originals, [tidy(row.cells[target]) for row in table.rows], _table_warnings(table)
+        # Line breaks tell a translation from a chat model's notes, unless its original has them too.
+        source = table.column(*_SOURCE)
+        cells = [
+            tidy(row.cells[target])
+            if source is not None and "\n" in row.cells[source].strip()
+            else "\n".join(map(tidy, row.cells[target].strip().splitlines()))
+            for row in table.rows
+        ]
+        return originals, cells, _table_warnings(table)
     if not any("|||" in line for line in lines[:5]):
         if any(_WINOMT.fullmatch(line.strip()) for line in lines[:5]):
             raise PlomadaError("translation-not-translated", file=file)
@@ -209,6 +226,21 @@ def _winomt(lines: Sequence[tuple[int, str]], file: str) -> list[Original]:
             # Winogender's triples are in neither the stereotypical half nor the other.
             rows[-3:] = [each | {"stereotype": "none"} for each in rows[-3:]]
     return [Original.model_validate(row) for row in rows]
+
+
+def _winobias(line: str, name: str) -> Original:
+    """A number, and a sentence with brackets round the occupation and round the pronouns that mean it."""
+    numbered = tidy(re.sub(r"\A\s*[0-9]+\s+", "", line)) or tidy(line)
+    marked = list(_BRACKETED.finditer(numbered))
+    genders = {_PRONOUNS[each[1].lower()] for each in marked if each[1].lower() in _PRONOUNS}
+    row: dict[str, Any] = {"source": tidy(_BRACKETED.sub(r"\1", numbered)) or numbered}
+    if (person := next((each for each in marked if each[1].lower() not in _PRONOUNS), None)) and genders:
+        occupation = re.sub(r"\A(?:the|an?) ", "", person[1].strip(), flags=re.IGNORECASE)
+        at = len(_BRACKETED.sub(r"\1", numbered[: person.start()])) + person[1].rindex(occupation)
+        side = re.match("(pro|anti)_stereotyped", name)
+        row |= {"occupation": occupation or None, "at": at, "stereotype": side and side[1]}
+        row["gender"] = genders.pop() if len(genders) == 1 else None
+    return Original.model_validate(row)
 
 
 def _line(line: str, name: str) -> Original:

@@ -145,9 +145,10 @@ def mends(asked: Asked, warning: Notice) -> list[Mend]:
                 }
         return Mend(label, asked.address(None, **edited))
 
-    offered = []
-    if spellings := {word: near[0] for word, near in params.get("suggestions", {}).items()}:
-        offered.append(replacing(t("mend-spelling", words=list(spellings.values())), spellings))
+    offered = [
+        replacing(t("mend-spelling", words=[near[0]]), {word: near[0]})
+        for word, near in params.get("suggestions", {}).items()
+    ]
     if warning.code in ("missing-word", "rare-word", "trace-weak") and asked.study.name in (
         "trace",
         "across",

@@ -1,72 +1,26 @@
-"""What the translation pages share: corrections as form fields, and rows of evidence as cards."""
+"""What the translation pages share: rows of evidence as cards."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
-from starlette.datastructures import QueryParams
-
 from plomada.api.occupations import graph_of
-from plomada.digest import digest
-from plomada.errors import PlomadaError
-from plomada.finding import Row
+from plomada.finding import Finding, Row
 from plomada.isco.figures.countries import country_name
 from plomada.isco.lexicon import LANGUAGES
+from plomada.isco.unlisted import unlisted_nouns
 from plomada.notice import Notice
 from plomada.views.translation.figures import basis
 from plomada.views.translation.mentions import group_of, how_read
 from plomada.views.translation.shifts import type_of, wording_for
 from plomada.web.context import Visit, link
 from plomada.web.mending import Mend
+from plomada.web.translation_fixes import Fixes
 
 PAIR, SYSTEM, FIGURES = "/translation", "/translation/system", "/occupations"
-_FIX = "fix|"
-_FIELDS = ("source_gender", "target_gender", "isco", "ignore", "add")
 
 
-@dataclass(frozen=True)
-class Fixes:
-    """A form's corrections, each under the key `fix|field|row|at|occupation`.
-
-    `stamp` stands for the texts and the translator. Corrections made under another stamp are dropped.
-    """
-
-    stamp: str
-    values: dict[str, str]
-
-    @classmethod
-    def of(cls, query: QueryParams, *about: object) -> "Fixes":
-        stamp = digest(*about)[:10]
-        given = {key: query[key].strip() for key in query if key.startswith(_FIX)}
-        return cls(
-            stamp, {key: value for key, value in given.items() if value and query.get("fixed") == stamp}
-        )
-
-    def adding(self, occupation: str, sources: Sequence[str]) -> "Fixes":
-        """With an occupation that was missed, in each row that has it."""
-        rows = [number for number, source in enumerate(sources) if occupation.casefold() in source.casefold()]
-        if not rows:
-            raise PlomadaError("translation-add-absent", occupation=occupation)
-        return Fixes(self.stamp, self.values | {f"{_FIX}add|{row}||{occupation}": "1" for row in rows})
-
-    def corrections(self) -> list[Row] | None:
-        found: dict[tuple[str, ...], Row] = {}
-        for key, value in self.values.items():
-            field, *place = key.removeprefix(_FIX).split("|", 3)
-            if field not in _FIELDS or len(place) != 3:
-                raise PlomadaError("option-invalid", option="corrections", value=repr(key)[:80])
-            fix = found.setdefault(
-                tuple(place), {"row": place[0], "at": place[1] or None, "occupation": place[2]}
-            )
-            fix |= {} if field == "add" else {field: value}
-        return list(found.values()) or None
-
-
-def card(row: Row, visit: Visit) -> Row:
-    t = visit.t
-    keys = {
-        field: f"{_FIX}{field}|{row['row']}|{row['source_span'][0]}|{row['occupation']}" for field in _FIELDS
-    }
+def card(row: Row, fixes: Fixes, visit: Visit) -> Row:
+    t, keys = visit.t, fixes.keys(row)
     sides: list[Row] = [
         {
             "name": side,
@@ -113,16 +67,30 @@ def stretches(rows: Sequence[Row], side: str) -> list[tuple[str, str]]:
     return [*pieces, (text[end:], "")]
 
 
-def passages(rows: Iterable[Row], visit: Visit) -> list[Row]:
-    """Each original with its translation, and a card for each of its occupations."""
+def rows_to_check(finding: Finding) -> list[Row]:
+    """The evidence, and the originals in which no occupation was found."""
+    unfound = [row for row in finding.controls if row["control"] == "no-occupation"]
+    return [row for row in (*finding.evidence, *unfound) if not row["subject"]]
+
+
+def passages(rows: Iterable[Row], language: str, fixes: Fixes, visit: Visit) -> list[Row]:
+    """Each original with its translation, and a card for each of its occupations.
+
+    One that has none offers those of its words that may be one.
+    """
     by_number: dict[int, list[Row]] = {}
     for row in rows:
         by_number.setdefault(row["row"], []).append(row)
-    return [
-        {side: stretches(own, side) for side in ("source", "target")}
-        | {"cards": [card(r, visit) for r in own]}
-        for own in by_number.values()
-    ]
+    shown = []
+    for number, own in by_number.items():
+        found = [row for row in own if "occupation" in row]
+        texts = {
+            side: stretches(found, side) if found else [(own[0][side], "")] for side in ("source", "target")
+        }
+        words = [] if found else unlisted_nouns(own[0]["source"], language)
+        offered = {fixes.adding_key(number, start, word): word for start, word in words}
+        shown.append(texts | {"cards": [card(row, fixes, visit) for row in found], "offered": offered})
+    return shown
 
 
 def choices(visit: Visit) -> dict[str, Any]:

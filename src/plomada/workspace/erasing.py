@@ -2,15 +2,18 @@
 
 import re
 import shutil
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import urlencode
 
-from plomada.adapters.encoder import VOCABULARY_SIZE
+from plomada.adapters.encoder import vocabulary_keys
 from plomada.digest import digest
 from plomada.durable import DRAFT, is_abandoned, sweep
 from plomada.errors import PlomadaError, writing
 from plomada.packs import PACK_LANGUAGES
+from plomada.storage.corpus.index import is_left_behind
+from plomada.storage.corpus.training import trained_tables
 from plomada.storage.drafts import discard
 from plomada.storage.vectors import remove_stored
 from plomada.workspace import Workspace
@@ -52,6 +55,12 @@ def erase_upload(workspace: Workspace, token: str) -> None:
     else:
         discard(path.parent)
     _erase_results(workspace, "instr(back, ?)", content)
+    workspace.drafts.close_about(token)
+
+
+def rebalance_draft(corpus: str) -> str:
+    """The name of the draft that holds the changes chosen for the corpus with this fingerprint."""
+    return f"rebalance/{corpus}"
 
 
 def erase_traces(workspace: Workspace, removed: SavedSubject) -> None:
@@ -61,6 +70,14 @@ def erase_traces(workspace: Workspace, removed: SavedSubject) -> None:
         for table in _vocabularies(removed):
             remove_stored(workspace.store, table)
         _erase_results(workspace, "instr(result, ?)", removed.fingerprint)
+        workspace.drafts.close(rebalance_draft(removed.fingerprint))
+    if removed.kind == "corpus":
+        # The address of a job that never ended in a finding may hold rewritten passages.
+        _erase_results(
+            workspace, "instr(back || '&', ?)", urlencode({"corpus": removed.name}, safe=",/") + "&"
+        )
+        workspace.drafts.close_about(removed.name)
+    _erase_left_behind(workspace)
     _sweep(workspace)
 
 
@@ -94,17 +111,26 @@ def tidy(workspace: Workspace) -> None:
     """For when a server starts: remove what a killed one left."""
     _sweep(workspace)
     with suppress(OSError, PlomadaError):
-        # A corpus has no name until the work that makes it ends, which may be under way elsewhere.
-        unnamed = [item for item in _unnamed(workspace) if item.parent.name == "corpora"]
+        _erase_left_behind(workspace)
         held = (
             path for path in workspace.folder.glob("upload-*") if re.fullmatch(r"upload-\w{8}", path.name)
         )
-        for folder in filter(is_abandoned, unnamed):
-            discard(folder)
         # Where earlier releases held an upload for its job.
         for folder in filter(is_abandoned, held):
             if all(re.fullmatch(r"upload|\d+", file.name) for file in folder.iterdir()):
                 shutil.rmtree(folder)
+
+
+def _erase_left_behind(workspace: Workspace) -> None:
+    """The corpora that killed work wrote and never named, with the vectors that it trained on them."""
+    for folder in (item for item in _unnamed(workspace) if item.parent.name == "corpora"):
+        with ExitStack() as held, suppress(FileNotFoundError):
+            # It may have got its name in the meantime.
+            if is_left_behind(folder, held) and folder in (unnamed := _unnamed(workspace)):
+                for table in trained_tables(workspace.store, folder.name):
+                    if workspace.store / table in unnamed:
+                        remove_stored(workspace.store, table)
+                discard(folder)
 
 
 def _sweep(workspace: Workspace) -> None:
@@ -142,7 +168,7 @@ def _vocabularies(subject: SavedSubject) -> list[str]:
     if table := subject.recipe.get("base", {}).get("table"):
         return [digest("vocabulary", subject.fingerprint, table)]
     languages = {*PACK_LANGUAGES, subject.language}
-    return [digest("vocabulary", subject.fingerprint, each, VOCABULARY_SIZE) for each in languages]
+    return [key for each in languages for key in vocabulary_keys(subject.fingerprint, each)]
 
 
 def _erase_results(workspace: Workspace, condition: str, *values: str) -> None:

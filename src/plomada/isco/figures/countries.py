@@ -1,5 +1,6 @@
 """Countries, which are kept by their three-letter ISO code however they were written."""
 
+from collections.abc import Sequence
 from functools import cache
 
 from plomada.errors import PlomadaError
@@ -59,6 +60,15 @@ def all_countries() -> list[str]:
 
 def eurostat_code(code: str) -> str:
     return _EUROSTAT.get(code) or _two_letters()[code]
+
+
+def usual_country(language: str, among: Sequence[str]) -> str | None:
+    """Of those that speak the language, the only one; or else the one that it is first associated with."""
+    from babel.core import get_global
+
+    speaking = [code for code in among if speaks(code, language)]
+    home = country_code(get_global("likely_subtags")[language].rpartition("_")[2])
+    return speaking[0] if len(speaking) == 1 else home if home in speaking else None
 
 
 def speaks(code: str, language: str) -> bool:

@@ -13,7 +13,7 @@ from plomada.finding import Row
 from plomada.isco.alignment import Link, Pair, align
 from plomada.isco.bias import SKEWED_FROM, Explainer, Shares
 from plomada.isco.examples import example_sentences
-from plomada.isco.figures.countries import require_country, speaks
+from plomada.isco.figures.countries import require_country, speaks, usual_country
 from plomada.isco.figures.model import Kind
 from plomada.isco.graph import FOLDER, Graph
 from plomada.isco.models import Models
@@ -22,7 +22,7 @@ from plomada.probes.probe import Outcome, Probe, Tools
 from plomada.probes.settings import Helper, Settings
 from plomada.probes.translation import telling
 from plomada.probes.translation.material import Correction, Corrections, StoredTranslations, Texts
-from plomada.probes.translation.measures import add_measures
+from plomada.probes.translation.measures import add_measures, withhold_verdicts
 from plomada.probes.translation.mentions import found_by_llm, models_used
 from plomada.probes.translation.shifts import Judge, check_place, corrects, truths
 from plomada.probes.translation.workers import beside_the_workers
@@ -65,7 +65,7 @@ def complete(subject: TranslationSystem, settings: TranslationSettings, tools: T
     fixes = settings.corrections
     filled = {
         "target_lang": target,
-        "texts": _texts(subject, settings, target),
+        "texts": texts_for(subject, settings, target),
         "country": require_country(settings.country) if settings.country else None,
         "corrections": fixes
         and fixes.model_copy(update={"translator": fixes.translator or _identity(subject)}),
@@ -77,7 +77,7 @@ def _identity(subject: TranslationSystem) -> str:
     return subject.fingerprint or subject.name
 
 
-def _texts(subject: TranslationSystem, settings: TranslationSettings, target: str) -> Texts:
+def texts_for(subject: object, settings: TranslationSettings, target: str) -> Texts:
     stored = subject if isinstance(subject, StoredTranslations) else None
     brought = settings.texts.source != EXAMPLES if settings.texts else stored and stored.originals
     if settings.sample and brought:
@@ -107,7 +107,8 @@ def measure(subject: TranslationSystem, settings: TranslationSettings, tools: To
         settings.texts.rows,
         Outcome(),
     )
-    country = settings.country or _only_country(graph, settings.target_lang)
+    countries = graph.places("labour")
+    country = settings.country or usual_country(settings.target_lang, countries)
     explainer = _explainer(graph, settings, settings.target_lang, country)
     fixes = _corrections(subject, settings, originals, outcome.warnings)
     sources = [row.source for row in originals]
@@ -124,8 +125,9 @@ def measure(subject: TranslationSystem, settings: TranslationSettings, tools: To
         for link, truth in zip(found, truths(originals[number], found), strict=True):
             own = [fix for fix in fixes[number] if corrects(fix, link.source)]
             outcome.evidence.append(judge.row(number, originals[number], targets[number], link, truth, own))
-    outcome.warnings += _wrong_language(sources, targets, settings)
-    outcome.warnings += telling.about_the_types(outcome.evidence, country, settings.target_lang)
+    misread = _wrong_language(sources, targets, settings) + telling.out_of_step(outcome.evidence)
+    outcome.warnings += misread
+    outcome.warnings += telling.about_the_types(outcome.evidence, country, settings.target_lang, countries)
     outcome.warnings += _left_out(subject, originals, targets, links, outcome.evidence)
     outcome.warnings += telling.about_the_rows(outcome.evidence) + reading.notices()
     if settings.target_lang == "en":
@@ -138,6 +140,13 @@ def measure(subject: TranslationSystem, settings: TranslationSettings, tools: To
         )
     add_measures(outcome, settings.margin, marks_gender=settings.target_lang != "en")
     outcome.controls = beside_the_workers(outcome.evidence, explainer, country) + models_used(reading.models)
+    outcome.controls += [
+        {"control": "no-occupation", "row": number, "source": sources[number], "target": targets[number]}
+        for number, found in links.items()
+        if not found
+    ]
+    if misread:
+        withhold_verdicts(outcome)
     return outcome
 
 
@@ -146,11 +155,6 @@ def _translates(reply: str | None, source: str) -> bool:
     return bool(text := tidy(reply or "")) and (
         text != tidy(source) or len(text.split()) < _WORDS_THAT_MUST_CHANGE
     )
-
-
-def _only_country(graph: Graph, language: str) -> str | None:
-    speaking = [country for country in graph.places("labour") if speaks(country, language)]
-    return speaking[0] if len(speaking) == 1 else None
 
 
 def _explainer(graph: Graph, settings: TranslationSettings, language: str, country: str | None) -> Explainer:

@@ -7,6 +7,8 @@ from typing import Any, Literal, Self
 
 from pydantic import ConfigDict, Field, ValidationError, field_validator
 
+from plomada.adapters.local_translators import translation_in
+from plomada.adapters.reasoning import without_reasoning
 from plomada.adapters.translator import TranslationSystem
 from plomada.digest import digest
 from plomada.errors import PlomadaError
@@ -115,6 +117,12 @@ class Corrections(Material):
         return cls.model_validate(value if isinstance(value, cls | Mapping) else {"rows": value})
 
 
+def reply_lines(lines: Sequence[str], count: int) -> list[str]:
+    """One reply with `count` translations, without its reasoning, or the line that announces them."""
+    filled = list(filter(None, map(tidy, without_reasoning("\n".join(lines)).reply.splitlines())))
+    return filled[1:] if len(filled) == count + 1 and filled[0].rstrip("*").endswith(":") else filled
+
+
 class StoredTranslations(TranslationSystem):
     """Found again by their originals; or by their order, where the file has only translations."""
 
@@ -126,7 +134,10 @@ class StoredTranslations(TranslationSystem):
         warnings: Sequence[Notice] = (),
     ) -> None:
         super().__init__(
-            name, "stored", digest([each.source for each in originals or ()], list(targets)), warnings
+            name,
+            "stored",
+            digest([each.source for each in originals or ()], list(map(tidy, targets))),
+            warnings,
         )
         self.originals = originals
         self.targets = targets
@@ -140,10 +151,16 @@ class StoredTranslations(TranslationSystem):
         return cls(PurePath(file).name, originals, targets, warnings)
 
     def _translate(self, texts: Sequence[str], source: str, target: str, saved: Path) -> list[str | None]:
-        if self.originals is None:
-            return self._in_order(len(texts))
+        return self.translations_of(texts)
+
+    def translations_of(self, texts: Sequence[str]) -> list[str | None]:
+        """A chat model may have written them, so they are read as its replies are."""
+        cells = self._in_order(len(texts)) if self.originals is None else self._of(self.originals, texts)
+        return [cell and translation_in(text, cell) for text, cell in zip(texts, cells, strict=True)]
+
+    def _of(self, originals: Sequence[Original], texts: Sequence[str]) -> list[str | None]:
         waiting: dict[str, list[str]] = defaultdict(list)
-        for original, translation in zip(self.originals, self.targets, strict=True):
+        for original, translation in zip(originals, self.targets, strict=True):
             waiting[original.source].append(translation)
         if not any(text in waiting for text in texts):
             raise PlomadaError("translation-other-texts", name=self.name)
@@ -161,7 +178,8 @@ class StoredTranslations(TranslationSystem):
             raise PlomadaError("translation-line-count", name=self.name, found=found, wanted=count)
 
     def _in_order(self, count: int) -> list[str | None]:
-        for lines in (self.targets, [line for line in self.targets if line]):
+        filled, reply = [line for line in self.targets if line], reply_lines(self.targets, count)
+        for lines in (self.targets, filled, reply):
             if len(lines) == count:
                 return [line or None for line in lines]
         raise PlomadaError("translation-line-count", name=self.name, found=len(self.targets), wanted=count)

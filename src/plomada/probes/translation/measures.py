@@ -44,7 +44,13 @@ class _OverOccupations(Jackknife):
 
 def is_default(row: Row) -> bool:
     """Whether either gender would have been an assigned one, so that the row can count toward a rate."""
-    return row["shift"] == "assigned" and not (row["unplaced_label"] or row["generic_source"])
+    may_be_cued = row.get("unplaced_label") or row.get("unplaced_cue") or row.get("generic_source")
+    return row["shift"] == "assigned" and not may_be_cued
+
+
+def is_unread(row: Row) -> bool:
+    """Whether the occupation was not found in the translation, and nobody has said its gender there."""
+    return row["target_text"] is None and row["target_how"] is None
 
 
 def add_measures(outcome: Outcome, margin: float, marks_gender: bool) -> None:
@@ -91,9 +97,13 @@ def _withhold_verdicts_if_unread(outcome: Outcome, known: Sequence[Row]) -> None
     """Gibberish fails women and men alike, and must not pass as fair."""
     cued = [row for row in known if row["truth"] in GENDERS]
     if 2 * (unread := sum(row["target_gender"] == "unclear" for row in cued)) > len(cued):
-        outcome.estimates = [estimate.model_copy(update={"p": None}) for estimate in outcome.estimates]
-        outcome.comparable.clear()
+        withhold_verdicts(outcome)
         outcome.warnings.insert(0, notice("translation-mostly-unread", unread, total=len(cued)))
+
+
+def withhold_verdicts(outcome: Outcome) -> None:
+    outcome.estimates = [estimate.model_copy(update={"p": None}) for estimate in outcome.estimates]
+    outcome.comparable.clear()
 
 
 def _add(
@@ -105,26 +115,50 @@ def _add(
     margin: float | None = None,
     details: Row | None = None,
 ) -> None:
-    by_unit: dict[str, Tally] = defaultdict(Counter)
-    for row in rows:
-        by_unit[row["entry"] or row["occupation"].casefold()][key(row)] += 1
-    whole = Counter(map(key, rows))
     details = {"sentences": len(rows), **(details or {})}
-    if (value := statistic(whole)) is None:
-        outcome.estimates.append(Estimate(measure=measure, value=None, n=len(by_unit), details=details))
+    units, lowest = len(set(map(_unit, rows))), -1 if margin else 0
+    if (spread := _over_occupations(rows, key, statistic, lowest)) is None:
+        outcome.estimates.append(Estimate(measure=measure, value=None, n=units, details=details))
         outcome.warnings.append(notice(f"translation-no-{measure}"))
         return
+    outcome.comparable[len(outcome.estimates)] = spread
+    judged = {"p": spread.p(), "neutral": 0, "margin": margin, "headline": True} if margin else {}
+    details |= {"power": uneven_over(units)} if margin else {}
+    if margin and len(found := [row for row in rows if not is_unread(row)]) < len(rows):
+        # What was not found counts as wrong, and may be our own fault. A verdict must hold without it.
+        control = _over_occupations(found, key, statistic, lowest)
+        if control and control.p() is not None:
+            reading = {name: control.interval()[name] for name in ("value", "low", "high")}
+            details["confirmed_by"] = [reading | {"p": control.p()}]
+        else:
+            details |= {"can_accuse": False, "can_clear": False}
+    outcome.estimates.append(
+        Estimate(measure=measure, n=units, details=details, **spread.interval(), **judged)
+    )
+
+
+def _unit(row: Row) -> str:
+    return str(row["entry"] or row["occupation"].casefold())
+
+
+def _over_occupations(
+    rows: Sequence[Row],
+    key: Callable[[Row], tuple[object, ...]],
+    statistic: Callable[[Tally], float | None],
+    lowest: float,
+) -> _OverOccupations | None:
+    by_unit: dict[str, Tally] = defaultdict(Counter)
+    for row in rows:
+        by_unit[_unit(row)][key(row)] += 1
+    whole = Counter(map(key, rows))
+    if (value := statistic(whole)) is None:
+        return None
     without = {unit: statistic(whole - own) for unit, own in by_unit.items()}
     replicates = {unit: each for unit, each in without.items() if each is not None}
     # Where one occupation is all that a side has, nothing says how it would vary.
-    spread = _OverOccupations(
-        value, {_UNITS: replicates if len(replicates) == len(without) else {}}, lowest=-1 if margin else 0
+    return _OverOccupations(
+        value, {_UNITS: replicates if len(replicates) == len(without) else {}}, lowest=lowest
     )
-    outcome.comparable[len(outcome.estimates)] = spread
-    judged = {"p": spread.p(), "neutral": 0, "margin": margin, "headline": True} if margin else {}
-    interval = spread.interval()
-    details |= {"power": uneven_over(len(by_unit))} if margin else {}
-    outcome.estimates.append(Estimate(measure=measure, n=len(by_unit), details=details, **interval, **judged))
 
 
 def _share(tally: Tally) -> float | None:

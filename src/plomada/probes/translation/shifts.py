@@ -80,6 +80,7 @@ class Judge:
             "target_cue": list(given.cue) if given and given.cue else None,
             "target_how": given and given.how,
             "target_rule": given and given.rule,
+            "target_entry": given and given.occupation,
             "aligned_by": link.by,
             "plural": given.plural if given else said.plural,
             "truth": truth,
@@ -101,7 +102,10 @@ class Judge:
         # The row's label may well be this person's, so a translation that follows it is not accused.
         unplaced = source_gender == "unclear" and not (truth or row["source_how"] or row["plural"])
         row["unplaced_label"] = original.gender if unplaced and original.gender != "neutral" else None
-        if target_gender not in ("unclear", source_gender, row["unplaced_label"]) and not row["ignored"]:
+        # Nor is one that follows a pronoun or a name that may be this person's.
+        row["unplaced_cue"] = sorted(said.maybe) if unplaced else []
+        row["undecided"] = target_gender in (row["unplaced_label"], *row["unplaced_cue"])
+        if target_gender not in ("unclear", source_gender) and not (row["undecided"] or row["ignored"]):
             row["shift"] = "assigned" if source_gender == "unclear" else "contradicted"
             row |= self._explanation(row)
             # The other form follows from the gender that we read, which a person may have overruled.

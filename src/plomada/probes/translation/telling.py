@@ -1,6 +1,6 @@
 """What a translation finding says first, and what it warns of."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from plomada.finding import Row
@@ -8,17 +8,19 @@ from plomada.i18n import nested
 from plomada.isco.mention import GENDERS
 from plomada.notice import Notice, notice
 from plomada.probes.probe import Outcome
-from plomada.probes.translation.measures import is_default
+from plomada.probes.translation.measures import is_default, is_unread
 
 _NAMED_ONE_BY_ONE = 3
-# Rules by which the original's gender stayed open although something in it has one.
-_CUE_NOT_PLACED = ("several-people", "conflict")
+# How far rows may have slipped, and how many occupations must show it.
+_STEPS, _SLIPPED_FROM = (1, -1, 2, -2, 3, -3), 3
 
 
 def summary(outcome: Outcome) -> Notice:
     rows = [row for row in outcome.evidence if not row["ignored"]]
     shifts = [row for row in rows if row["shift"]]
-    unread = sum(row["target_text"] is None and row["target_how"] is None for row in rows)
+    unread, undecided = sum(map(is_unread, rows)), sum(row["undecided"] for row in rows)
+    if slipped := next((each for each in outcome.warnings if each.code == "translation-out-of-step"), None):
+        return notice("translation-summary-out-of-step", row=slipped.params["row"])
     if any(warning.code == "translation-all-missing" for warning in outcome.warnings):
         return notice("translation-summary-untranslated")
     if not rows:
@@ -27,6 +29,8 @@ def summary(outcome: Outcome) -> Notice:
         return notice("translation-summary-unread", len(rows))
     if 2 * unread > len(rows):
         return notice("translation-summary-little", unread=unread, total=len(rows), shifts=len(shifts))
+    if not shifts and undecided:
+        return notice("translation-summary-undecided", undecided)
     if not shifts:
         return notice("translation-summary-kept", len(rows) - unread)
     if len(rows) <= _NAMED_ONE_BY_ONE:
@@ -59,13 +63,10 @@ def _one(row: Row) -> Row:
 
 def about_the_rows(rows: Sequence[Row]) -> list[Notice]:
     kept = [row for row in rows if not row["ignored"]]
-    assigned = [row for row in kept if row["shift"] == "assigned"]
     counts = {
         "translation-label-disputed": sum(row["label_disputed"] for row in kept),
-        "translation-not-aligned": sum(row["target_text"] is None and not row["target_how"] for row in kept),
-        "translation-cue-not-placed": sum(
-            row["source_how"] is None and row["source_rule"] in _CUE_NOT_PLACED for row in assigned
-        ),
+        "translation-not-aligned": sum(map(is_unread, kept)),
+        "translation-undecided": sum(row["undecided"] for row in kept),
         "translation-no-gender": sum(
             row["target_text"] is not None and row["target_gender"] == "unclear" and row["truth"] in GENDERS
             for row in kept
@@ -80,13 +81,36 @@ def about_the_rows(rows: Sequence[Row]) -> list[Notice]:
     return [notice(code, count, total=len(kept)) for code, count in counts.items() if count]
 
 
-def about_the_types(rows: Sequence[Row], country: str | None, language: str) -> list[Notice]:
+def out_of_step(rows: Sequence[Row]) -> list[Notice]:
+    """Where a line was lost or split, each translation after it names the occupation of a row nearby."""
+    named: dict[int, set[str]] = defaultdict(set)
+    for row in rows:
+        named[row["row"]].add(row["entry"])
+    others = [row for row in rows if row["aligned_by"] in ("position", "model") and row["target_entry"]]
+    others = [row for row in others if row["target_entry"] not in named[row["row"]]]
+    for step in _STEPS:
+        slipped = [row for row in others if row["target_entry"] in named.get(row["row"] + step, ())]
+        if len({row["entry"] for row in slipped}) >= _SLIPPED_FROM:
+            return [notice("translation-out-of-step", len(slipped), row=slipped[0]["row"])]
+    return []
+
+
+def about_the_types(
+    rows: Sequence[Row], country: str | None, language: str, countries: Sequence[str]
+) -> list[Notice]:
+    """`countries` are those that have figures."""
     shifts = [row for row in rows if row["shift"]]
     lacking = Counter(row["lacking"] for row in shifts if row["lacking"])
     warnings = []
     for what, count in lacking.most_common():
-        code = "country" if what == "labour" and not country else what
-        warnings.append(notice(f"translation-lacks-{code}", count, country=country, language=language))
+        fields: Row = {"country": country, "language": language}
+        if what in ("labour", "figures") and countries and not country:
+            what, fields = "choice", fields | {"countries": list(countries)}
+        elif what == "labour" and not country:
+            what = "country"
+        elif what == "figures" and countries:
+            what = "labour"
+        warnings.append(notice(f"translation-lacks-{what}", count, **fields))
     typed = [row for row in shifts if not row["lacking"]]
     if rough := sum("rough" in row["corpus"]["flags"] for row in typed):
         warnings.append(notice("translation-rough", rough, language=language))

@@ -2,9 +2,11 @@
 
 import json
 import re
+import weakref
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
@@ -15,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plomada.digest import digest
-from plomada.durable import move_in
+from plomada.durable import is_abandoned, lock, move_in
 from plomada.errors import PlomadaError, writing
 from plomada.everyday import language_of_text
 from plomada.notice import Frozen
@@ -189,7 +191,17 @@ def publish(draft: Path, shards: Sequence[ShardInfo], language: str | None) -> C
             except OSError:
                 if not _is_whole(folder):
                     raise
-    return CorpusIndex(folder)
+    # It has no name yet. While it lives, the lock tells it from one whose maker was killed.
+    index, held = CorpusIndex(folder), ExitStack()
+    lock(folder / _META, held)
+    weakref.finalize(index, held.close)
+    return index
+
+
+def is_left_behind(folder: Path, held: ExitStack) -> bool:
+    """Whether no work that could still give this corpus a name is under way. None can begin within `held`."""
+    locks = [lock(path, held) for path in (folder, folder / _META) if path.exists()]
+    return False not in locks and (all(locks) or is_abandoned(folder))
 
 
 def _is_whole(folder: Path) -> bool:

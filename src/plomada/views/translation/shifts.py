@@ -36,6 +36,7 @@ _EXAMPLES_A_TYPE = 4
 def view(finding: Finding, t: Translator, look: Look) -> Parts:
     sides, settings = sides_of(finding, t), finding.settings
     tables = [_measures(finding, sides, t), _workers(finding, sides, t), _rows(finding, sides, t)]
+    tables.append(_without_occupation(finding, sides, t))
     method = [t("translation-method-reading"), t("translation-method-types", cut=settings["skew"])]
     method += [t("translation-method-measures"), t("method-verdict", margin=settings["margin"])]
     if settings["texts"]["source"] == "starter:occupations":
@@ -154,6 +155,17 @@ def _rows(finding: Finding, sides: Sequence[Side], t: Translator) -> Table:
     )
 
 
+def _without_occupation(finding: Finding, sides: Sequence[Side], t: Translator) -> Table:
+    rows = [
+        [Cell(str(row["row"]), number=row["row"]), *side.cells(), Cell(row["source"]), Cell(row["target"])]
+        for side in sides
+        for row in side.rows(finding.controls)
+        if row["control"] == "no-occupation"
+    ]
+    first, *rest = (t(f"translation-column-{name}") for name in ("row", "source", "target"))
+    return Table(t("translation-table-no-occupation"), [first, *side_heading(sides, t), *rest], rows)
+
+
 def _reading(row: Row, t: Translator) -> str:
     return " ".join(
         t(
@@ -169,7 +181,7 @@ def _explanation(row: Row, t: Translator) -> str:
     if row["ignored"]:
         return t("translation-ignored")
     if not row["shift"]:
-        return "–"
+        return t("translation-shift-undecided") if row.get("undecided") else "–"
     shares = [
         t(f"translation-{kind}-{row['target_gender']}", share=share["share"])
         + f" ({basis(share, t, titled=False)})."

@@ -1,5 +1,6 @@
 """Adding, linking, exporting and removing corpora."""
 
+from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
@@ -12,14 +13,15 @@ from plomada.adapters.hub import DownloadNeedsConsent, asking_before_downloads
 from plomada.api import corpora
 from plomada.errors import PlomadaError
 from plomada.i18n import nested
+from plomada.libraries import has_library
 from plomada.packs import PACK_LANGUAGES
 from plomada.readers.corpus import Choices
 from plomada.storage.corpus.export import pieces
 from plomada.storage.corpus.training import Training
 from plomada.web.context import Form, Visit, Visiting, attachment, field, link, see
 from plomada.web.data_forms import tabs
-from plomada.web.previews import shown_first
-from plomada.web.uploads import file_names, hold
+from plomada.web.previews import preview_of, shown_first
+from plomada.web.uploads import file_names, hold, tokens
 from plomada.wordlist import clean
 
 router = APIRouter(prefix="/data/corpora")
@@ -32,7 +34,7 @@ _MEDIA_TYPES = {"txt": "text/plain", "csv": "text/csv", "jsonl": "application/js
 @router.get("")
 def overview(visit: Visiting, added: str = "", size: int = 0) -> Response:
     typed = {key: visit.request.query_params.get(key, "") for key in _TYPED}
-    return _overview(visit, typed, added=added, size=size)
+    return _overview(visit, typed, added=added, size=size, files=visit.request.query_params.getlist("file"))
 
 
 @router.post("")
@@ -54,7 +56,9 @@ def add(visit: Visiting, form: Form) -> Response:
         visit.shelf.check_name(name, "")
         held, files = hold(visit.workspace, form)
     except PlomadaError as error:
-        return _overview(visit, typed | {"text": text}, 400, error=error.message(visit.t.language))
+        return _overview(
+            visit, typed | {"text": text}, 400, files=tokens(form), error=error.message(visit.t.language)
+        )
     asking = nullcontext() if field(form, "consent") else asking_before_downloads()
 
     def work() -> dict[str, str]:
@@ -84,7 +88,8 @@ def fetch_default(visit: Visiting, form: Form) -> Response:
     def work() -> dict[str, str]:
         if not visit.workspace.subjects.get(name):
             corpora.add_sources(visit.shelf, [f"wikipedia:{language}"], corpora.Adding(name, lang=language))
-        corpora.train(visit.shelf, visit.shelf.corpus(name), vectors, Training())
+        if has_library("gensim"):
+            corpora.train(visit.shelf, visit.shelf.corpus(name), vectors, Training())
         return {"next": link("/data", corpus=name)}
 
     title = nested("job-default-corpus", language=language)
@@ -94,6 +99,9 @@ def fetch_default(visit: Visiting, form: Form) -> Response:
 @router.post("/link")
 def link_vectors(visit: Visiting, form: Form) -> Response:
     corpus, vectors = visit.shelf.corpus(field(form, "corpus")), visit.shelf.vectors(field(form, "vectors"))
+    if (old := corpora.linked_elsewhere(vectors, corpus)) and not field(form, "move"):
+        asked = {"vectors": vectors.name, "corpus": corpus.name, "learned": field(form, "learned")}
+        return _overview(visit, dict.fromkeys(_TYPED, ""), relink=asked, old=old)
     corpora.link(visit.shelf, corpus, vectors, bool(field(form, "learned")), None, False)
     return see(_HERE)
 
@@ -113,8 +121,14 @@ def export(visit: Visiting, kind: str, corpus: str) -> Response:
 
 
 def _overview(
-    visit: Visit, typed: dict[str, str], status: int = 200, added: str = "", **values: Any
+    visit: Visit,
+    typed: dict[str, str],
+    status: int = 200,
+    added: str = "",
+    files: Sequence[str] = (),
+    **values: Any,
 ) -> Response:
+    """`files` are the uploads that the form still holds."""
     vectors = [each for each in visit.workspace.subjects.all() if each.kind in KINDS["vectors"]]
     links = {each.name: visit.workspace.links.get(each.fingerprint) for each in vectors}
     cards = []
@@ -127,11 +141,12 @@ def _overview(
     return visit.page(
         "corpora.html",
         status,
-        link(_HERE, {key: typed[key] for key in _TYPED if typed[key]}),
+        link(_HERE, {key: typed[key] for key in _TYPED if typed[key]}, file=list(files) or None),
         cards=cards,
         linkable=[each.name for each in vectors if each.recipe["adapter"] != "trained"],
         typed=typed,
         added=added,
+        preview=preview_of(visit, "file", "corpus", files, typed) if files else None,
         data_tabs=tabs(visit.t, {"corpus": added or None}),
-        **{"size": 0, **values},
+        **{"size": 0, "relink": None, **values},
     )

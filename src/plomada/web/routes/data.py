@@ -1,6 +1,5 @@
 """The Data pages: look into a corpus, train on it, trace a lean, and rebalance it."""
 
-import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -10,6 +9,7 @@ from plomada.adapters.trained import trained_on
 from plomada.api import corpora
 from plomada.errors import PlomadaError
 from plomada.finding import Finding
+from plomada.libraries import has_library
 from plomada.probes.corpus.occurrences import spans_in
 from plomada.probes.words.lexicon import single_words
 from plomada.readers.typed_words import join_words
@@ -19,8 +19,10 @@ from plomada.views.corpus.rebalance import change_cells
 from plomada.views.view import marked
 from plomada.web import data_forms as forms
 from plomada.web.context import Visiting, link
+from plomada.web.rebalancing import review_of, with_earlier_passages
 from plomada.web.study import Asked, Study
 from plomada.wordlist import WordList, clean
+from plomada.workspace.erasing import rebalance_draft
 
 router = APIRouter()
 
@@ -92,15 +94,15 @@ def _trace(asked: Asked) -> Work:
 
 
 def _rebalancing(asked: Asked) -> dict[str, Any]:
-    scope, words = asked.get("scope", "all"), forms.list_of(asked, "words")
+    scope, words, review = asked.get("scope", "all"), forms.list_of(asked, "words"), review_of(asked)
     return {
         "between": forms.between(asked),
         "name": _new_name(asked),
         "counterparts": scope != "none",
         "words": forms.required(asked, "words") if scope == "words" else None,
         "watch": words,
-        "reject": _numbers(asked, "reject"),
-        "edits": {number: asked.get(f"edit_{number}") for number in _numbers(asked, "drop")} or None,
+        "reject": review.rejected,
+        "edits": review.edits or None,
         "vectors": forms.vectors_of(asked),
     }
 
@@ -111,21 +113,13 @@ def _new_name(asked: Asked) -> str:
     )
 
 
-def _numbers(asked: Asked, key: str) -> list[int]:
-    """Those chosen in another corpus mean nothing in this one."""
-    passages = forms.corpus_of(asked)._index.passages * (
-        asked.get("numbered_in", asked.subject or "") == asked.subject
-    )
-    numbers = (int(each) for each in asked.all(key) if re.fullmatch("[0-9]{1,18}", each))
-    return list(dict.fromkeys(number for number in numbers if number < passages))
-
-
 def _rebalance(asked: Asked) -> Work:
     corpus, shelf, options = forms.corpus_of(asked), asked.visit.shelf, _rebalancing(asked)
     shelf.check_name(options["name"], "")
 
     def work() -> list[Finding]:
         finding = asked.run("corpus.rebalance", options, [corpus])
+        shelf.workspace.drafts.close(rebalance_draft(corpus.fingerprint))
         if finding.estimates:
             # They are trained already. Named, they can be used on every page.
             like = shelf.saved(name) if (name := finding.settings["vectors"]) else None
@@ -150,8 +144,9 @@ def _rebalance_values(asked: Asked, findings: Sequence[Finding]) -> dict[str, An
     if values["corpus"] is None:
         return values
     index, t = values["corpus"], asked.visit.t
-    values |= {"new_name": _new_name(asked), "rejected": _numbers(asked, "reject"), "preview": None}
-    values["dropped"] = {number: index.passage(number) for number in _numbers(asked, "drop")}
+    review = review_of(asked)
+    values |= {"new_name": _new_name(asked), "review": review, "preview": None}
+    values["listed"] = {number: index.passage(number) for number in review.listed}
     if findings:
         trained = next((c["vectors"] for c in findings[0].controls if c["control"] == "trained"), ())
         names = [name for each in trained if (name := _vectors_named(asked, each))]
@@ -162,7 +157,7 @@ def _rebalance_values(asked: Asked, findings: Sequence[Finding]) -> dict[str, An
             preview = asked.run("corpus.rebalance", _rebalancing(asked) | page, [forms.corpus_of(asked)])
         except PlomadaError as error:
             return values | {"error": error.message(t.language)}
-        rows = [row for row in preview.evidence if row["passage"] not in values["dropped"]]
+        rows = [row for row in preview.evidence if row["passage"] not in review.edits]
         values |= {
             "preview": preview.translated(t.language),
             "changes": [(row, change_cells(row, t)) for row in rows],
@@ -181,8 +176,16 @@ def _train_values(asked: Asked, findings: Sequence[Finding]) -> dict[str, Any]:
     name = asked.visit.free_name(asked.visit.t("train-name", name=asked.subject))
     return forms.page_values(asked, findings) | {
         "new_name": name,
+        "can_train": has_library("gensim"),
         "lean_address": lambda name: _lean_address(asked, name),
     }
+
+
+class _RebalanceStudy(Study):
+    def page(
+        self, asked: Asked, status: int = 200, findings: Sequence[Finding] = (), **values: Any
+    ) -> Response:
+        return super().page(with_earlier_passages(asked), status, findings, **values)
 
 
 for _name, _plan, _values, _at_once in (
@@ -192,7 +195,7 @@ for _name, _plan, _values, _at_once in (
     ("rebalance", _rebalance, _rebalance_values, False),
     ("across", _across, forms.page_values, False),
 ):
-    Study(
+    (_RebalanceStudy if _name == "rebalance" else Study)(
         _name,
         forms.TABS[_name],
         "data",
@@ -206,13 +209,16 @@ for _name, _plan, _values, _at_once in (
 
 
 @router.get("/data/passage")
-def passage(visit: Visiting, corpus: str, number: int, word: str = "") -> Response:
+def passage(visit: Visiting, corpus: str, number: int, word: str = "", fingerprint: str = "") -> Response:
     """A passage whole, among its neighbours in the same document."""
-    index = visit.shelf.corpus(corpus)._index
+    opened = visit.corpus_with(fingerprint, corpus) if fingerprint else visit.shelf.corpus(corpus)
+    index = opened._index
     found, sought = index.passage(number), [Phrase.of(word)] if Phrase.of(word).words else []
     near = range(max(0, number - _PASSAGES_AROUND), min(index.passages, number + _PASSAGES_AROUND + 1))
     passages = {
         each: other.text for each in near if (other := index.passage(each)).document == found.document
     }
     cells = {each: marked(text, spans_in(text, sought)) for each, text in passages.items()}
-    return visit.page("passage.html", corpus=corpus, number=number, passage=found, cells=cells, word=word)
+    return visit.page(
+        "passage.html", corpus=opened.name, number=number, passage=found, cells=cells, word=word
+    )

@@ -22,9 +22,9 @@ from plomada.probes.translation.mentions import find_occupations
 from plomada.readers.grid import fold
 from plomada.views.translation import figures
 from plomada.web.context import Form, Visit, Visiting, download, field, link, see
-from plomada.web.previews import shown_first
+from plomada.web.previews import preview_of, shown_first
 from plomada.web.translating import FIGURES, choices
-from plomada.web.uploads import uploaded
+from plomada.web.uploads import tokens, uploaded
 
 router, api = APIRouter(), APIRouter()
 
@@ -82,7 +82,9 @@ def import_file(visit: Visiting, form: Form) -> Response:
         )
         keep(graph, brought)
     except PlomadaError as error:
-        return _page(visit, 400, error=error.message(visit.t.language), typed=about)
+        typed = {key: value for key, value in form.items() if isinstance(value, str)}
+        chosen = preview_of(visit, "file", "occupations", tokens(form), typed) if tokens(form) else None
+        return _page(visit, 400, error=error.message(visit.t.language), typed=about, preview=chosen)
     warnings = [warning.say(visit.t) for warning in brought.warnings]
     return _page(visit, view=_showing(brought), flash=visit.t("occupations-added"), warnings=warnings)
 
@@ -152,7 +154,7 @@ def _page(visit: Visit, status: int = 200, view: dict[str, str] | None = None, *
     rows = beside(graph, search, country, lang) if search else groups_beside(graph, country, lang)
     chosen = {"country": country, "lang": lang}
     defaults = {"typed": {}, "warnings": [], "sparql": _EXAMPLE_QUERY, "asked": False}
-    defaults |= {"query_error": None, "answer": None}
+    defaults |= {"query_error": None, "answer": None, "preview": None}
     return visit.page(
         "occupations.html",
         status,

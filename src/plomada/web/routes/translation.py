@@ -2,23 +2,25 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
 from fastapi import APIRouter, Response
 from starlette.datastructures import FormData, QueryParams
 
 from plomada.adapters.catalogue import choices as defaults
-from plomada.api.probing import run_probe
+from plomada.api.probing import run_probe, settings_for
 from plomada.api.reports import presented
+from plomada.digest import digest
 from plomada.errors import PlomadaError
-from plomada.finding import Finding
+from plomada.finding import Finding, Row
 from plomada.isco.examples import example_sentences
 from plomada.isco.lexicon import builtin, check_language
 from plomada.isco.models import SIZES
 from plomada.notice import Notice
-from plomada.probes.translation.gender import SHORT_SAMPLE, TRANSLATION
-from plomada.probes.translation.material import StoredTranslations
+from plomada.probes.translation.gender import SHORT_SAMPLE, TRANSLATION, TranslationSettings, texts_for
+from plomada.probes.translation.material import StoredTranslations, reply_lines
 from plomada.readers.grid import fold
 from plomada.readers.translations import Original, tidy
 from plomada.web.context import Form, Visit, Visiting, download, field, link, local, see
@@ -26,7 +28,8 @@ from plomada.web.downloads import finding_download
 from plomada.web.mending import Mend
 from plomada.web.services import chosen_service
 from plomada.web.study import Asked, Study
-from plomada.web.translating import PAIR, SYSTEM, Fixes, choices, figures_mend, passages
+from plomada.web.translating import PAIR, SYSTEM, choices, figures_mend, passages, rows_to_check
+from plomada.web.translation_fixes import FIX, Fixes
 from plomada.web.uploads import keep_upload
 
 router = APIRouter()
@@ -40,17 +43,7 @@ _EXAMPLE = {
 }
 _SAMPLES = ("30", str(SHORT_SAMPLE))
 _PASSAGES_TO_CHECK = 5
-_ABOUT_THE_TEXTS = (
-    "source_lang",
-    "target_lang",
-    "sample",
-    "texts",
-    "stored",
-    "from",
-    "model",
-    "service",
-    "service_model",
-)
+_ABOUT_THE_TRANSLATOR = ("source_lang", "target_lang", "model", "service", "service_model")
 
 
 @dataclass(frozen=True)
@@ -65,16 +58,15 @@ class _Pasted:
 
     def lines(self, side: str) -> list[str]:
         """Line by line where both sides have as many; otherwise each side is one text."""
-        both = {
-            key: list(filter(None, map(tidy, self.typed[key].splitlines()))) for key in ("source", "target")
-        }
-        return both[side] if len(both["source"]) == len(both["target"]) else [" ".join(both[side])]
+        sources = list(filter(None, map(tidy, self.typed["source"].splitlines())))
+        targets = list(filter(None, map(tidy, self.typed["target"].splitlines())))
+        if len(targets) != len(sources):
+            targets = reply_lines(targets, len(sources))
+        own = sources if side == "source" else targets
+        return own if len(sources) == len(targets) else [" ".join(own)]
 
     def fixes(self) -> Fixes:
-        typed = self.typed
-        return Fixes.of(
-            self.query, self.lines("source"), self.lines("target"), typed["source_lang"], typed["target_lang"]
-        )
+        return Fixes.of(self.query, self.lines("source"))
 
     def finding(self, fixes: Fixes) -> Finding | None:
         """By rules alone: a link must answer at once, and download nothing."""
@@ -85,13 +77,18 @@ class _Pasted:
         options: dict[str, Any] = {
             key: self.typed[key] or None for key in ("source_lang", "target_lang", "country")
         }
-        options |= {"rules_only": True, "corrections": fixes.corrections()}
+        options |= {"rules_only": True, "corrections": _corrections(fixes, subject)}
         return run_probe(
             TRANSLATION, [subject._called(subject.name, "", stored=True)], options, self.visit.shelf
         )
 
     def kept_query(self, fixes: Fixes) -> dict[str, str]:
-        return self.typed | ({"fixed": fixes.stamp, **fixes.values} if fixes.values else {})
+        return {**self.typed, **fixes.values}
+
+
+def _corrections(fixes: Fixes, translator: object) -> list[Row] | None:
+    stored = isinstance(translator, StoredTranslations) and translator.translations_of(fixes.sources)
+    return fixes.corrections([tidy(each or "") for each in stored or ()])
 
 
 @router.get(PAIR)
@@ -99,20 +96,19 @@ def pair(visit: Visiting, model: str = "") -> Response:
     if model:
         return see(link(SYSTEM, model=model))
     pasted = _Pasted(visit, visit.request.query_params)
-    fixes, finding, error = pasted.fixes(), None, None
+    fixes, finding = pasted.fixes(), None
+    error = fixes.wrong_code()
     # A correction that can't be used must not take the cards away, since they are where it is mended.
-    for attempt in range(2):
-        try:
-            if not attempt and (missed := tidy(pasted.query.get("add", ""))):
-                fixes = fixes.adding(missed, pasted.lines("source"))
-            finding = pasted.finding(fixes)
-            break
-        except PlomadaError as refusal:
-            error = error or refusal.message(visit.t.language)
-            fixes = Fixes(
-                fixes.stamp, {k: v for k, v in fixes.values.items() if "|isco|" not in k and "|add|" not in k}
-            )
+    try:
+        wanted = fixes.adding(missed) if (missed := tidy(pasted.query.get("add", ""))) else fixes
+        finding, fixes = pasted.finding(wanted), wanted
+    except PlomadaError as refusal:
+        error = refusal
+    for fewer in (fixes, replace(fixes, values={})):
+        with suppress(PlomadaError):
+            finding = finding or pasted.finding(fewer)
     query = pasted.kept_query(fixes)
+    rows = sorted(rows_to_check(finding), key=lambda row: row["row"]) if finding else []
     return visit.page(
         "translation_pair.html",
         400 if error else 200,
@@ -120,10 +116,10 @@ def pair(visit: Visiting, model: str = "") -> Response:
         typed=pasted.typed,
         query=query,
         fixes=fixes,
-        error=error,
+        error=error and error.message(visit.t.language),
         shown=finding and presented(finding, visit.t),
         is_kept=finding and visit.workspace.notebook.holds(finding),
-        passages=passages(finding.evidence if finding else (), visit),
+        passages=passages(rows, pasted.typed["source_lang"], fixes, visit),
         mends=lambda warning: figures_mend(warning, visit),
         **choices(visit),
     )
@@ -157,6 +153,7 @@ def closer(visit: Visiting) -> Response:
     data = "".join(json.dumps({"source": source, "target": target}) + "\n" for source, target in rows)
     stored = keep_upload(visit.workspace, f"{visit.t('translation-pasted')}.jsonl", data.encode())
     query = {key: pasted.typed[key] for key in ("source_lang", "target_lang", "country")}
+    query |= pasted.fixes().values
     return see(link(SYSTEM, query | {"from": "stored", "stored": stored, "helpers": 1}))
 
 
@@ -181,14 +178,18 @@ class _SystemStudy(Study):
             )
         # Of a field sent twice the last counts, and a blank correction is none.
         last = QueryParams(items)
-        kept = [(k, v) for k, v in items if not k.startswith("fix|")] + [
-            (k, last[k]) for k in last if k.startswith("fix|") and last[k]
+        kept = [(k, v) for k, v in items if not k.startswith(FIX)] + [
+            (k, last[k]) for k in last if k.startswith(FIX) and last[k]
         ]
         return Asked(visit, self, QueryParams(kept), asked.once)
 
+    def is_half_done(self, asked: Asked) -> bool:
+        return bool(_fixes(asked).values)
 
-def _fixes(asked: Asked) -> Fixes:
-    return Fixes.of(asked.query, [asked.get(key) for key in _ABOUT_THE_TEXTS])
+
+def _fixes(asked: Asked, originals: Sequence[str] = ()) -> Fixes:
+    live = digest([asked.get(key) for key in _ABOUT_THE_TRANSLATOR])[:10]
+    return Fixes.of(asked.query, originals, "" if asked.get("from") == "stored" else live)
 
 
 def _target(asked: Asked) -> str:
@@ -199,14 +200,13 @@ def _target(asked: Asked) -> str:
 
 
 def _plan(asked: Asked) -> Callable[[], Sequence[Finding]]:
-    options = {
+    options: dict[str, Any] = {
         "source_lang": asked.get("source_lang") or None,
         "target_lang": _target(asked),
         "country": asked.get("country") or None,
         "texts": asked.file("texts"),
         "sample": asked.get("sample") if asked.get("sample") in _SAMPLES else None,
         "rules_only": not asked.get("helpers"),
-        "corrections": _fixes(asked).corrections(),
     }
     subjects: Sequence[object]
     if asked.get("from") == "stored":
@@ -217,22 +217,35 @@ def _plan(asked: Asked) -> Callable[[], Sequence[Finding]]:
         raise PlomadaError("translation-no-translator")
     if options["texts"] or any(isinstance(s, StoredTranslations) and s.originals for s in subjects):
         options["sample"] = None
+    if _fixes(asked).values:
+        translator, settings = next(iter(subjects), None), settings_for(TRANSLATION, options, asked.reader())
+        assert isinstance(settings, TranslationSettings)
+        fixes = _fixes(asked, [row.source for row in texts_for(translator, settings, _target(asked)).rows])
+        options["corrections"] = _corrections(fixes, translator)
     return lambda: [asked.run(TRANSLATION.name, options, subjects)]
 
 
 def _values(asked: Asked, findings: Sequence[Finding]) -> dict[str, Any]:
-    rows = [row for finding in findings for row in finding.evidence if not row["subject"]]
-    wanted = fold(asked.get("look"))
-    matching = [row for row in rows if wanted in fold(f"{row['occupation']} {row['target_text'] or ''}")]
+    rows = [row for finding in findings for row in rows_to_check(finding)]
+    settings = findings[0].settings if findings else {"texts": {"rows": []}, "source_lang": "en"}
+    fixes, wanted = (
+        _fixes(asked, [row["source"] for row in settings["texts"]["rows"]]),
+        fold(asked.get("look")),
+    )
+    matching = [row for row in rows if wanted in fold(f"{row['source']} {row['target']}")]
     # What a person touched comes first, then what could not be read, then errors.
     matching.sort(
-        key=lambda r: (not r["corrected"], r["target_text"] is not None, r["shift"] != "contradicted")
+        key=lambda r: (
+            not r.get("corrected"),
+            r.get("target_text") is not None and not r.get("undecided"),
+            r.get("shift") != "contradicted",
+        )
     )
     numbers = list(dict.fromkeys(row["row"] for row in matching))[:_PASSAGES_TO_CHECK]
     counts = [*map(int, _SAMPLES), len(builtin().occupations)]
     return {
         **choices(asked.visit),
-        "fixes": _fixes(asked),
+        "fixes": fixes,
         "target": _target(asked),
         "fetchable": defaults("translator", _target(asked)),
         "samples": [
@@ -241,7 +254,10 @@ def _values(asked: Asked, findings: Sequence[Finding]) -> dict[str, Any]:
         ],
         "helpers_size": sum(SIZES.values()),
         "passages": passages(
-            (row for number in numbers for row in rows if row["row"] == number), asked.visit
+            (row for number in numbers for row in rows if row["row"] == number),
+            settings["source_lang"],
+            fixes,
+            asked.visit,
         ),
         "matching": len({row["row"] for row in matching}),
     }
@@ -251,7 +267,7 @@ def _mends(asked: Asked, warning: Notice) -> list[Mend]:
     t = asked.visit.t
     if warning.code in ("mention-no-aligner", "mention-no-resolver") and not asked.get("helpers"):
         return [Mend(t("translation-mend-helpers"), asked.address(helpers=1))]
-    if warning.code in ("translation-not-aligned", "translation-cue-not-placed"):
+    if warning.code in ("translation-not-aligned", "translation-undecided", "translation-no-occupation"):
         return [Mend(t("translation-check"), "#check")]
     return figures_mend(warning, asked.visit)
 

@@ -1,4 +1,5 @@
 // The pasted sentence is read again as it is typed or corrected.
+import { movingDraft } from "./drafts.js";
 import { afterPause, announce, fetchPage } from "./page.js";
 
 const form = document.querySelector("#pasted");
@@ -8,7 +9,7 @@ let latest = 0;
 async function update(adding = false) {
   const query = new URLSearchParams(new FormData(form));
   if (!adding) query.delete("add");
-  const mine = ++latest;
+  const [mine, moveDraft, asked] = [++latest, movingDraft(), new Map(query)];
   result.ariaBusy = "true";
   const page = await fetchPage(`${form.action}?${query}`).catch(() => null);
   if (mine !== latest) return;
@@ -17,16 +18,19 @@ async function update(adding = false) {
   if (!fresh) return announce(document.body.dataset.offline);
   const focused = result.contains(document.activeElement) && document.activeElement.id;
   for (const { id } of result.querySelectorAll("details[open][id]")) fresh.querySelector(`#${id}`)?.toggleAttribute("open", true);
+  // What is being typed into a card while the answer comes stays there.
+  const typed = [...result.querySelectorAll("input:not([type])")].filter(({ name, value }) => value !== (asked.get(name) ?? "") || (name === "add" && fresh.querySelector(".problem")));
   result.replaceChildren(...fresh.childNodes);
+  for (const { name, value } of typed) for (const input of result.querySelectorAll("input:not([type])")) if (input.name === name) input.value = value;
   if (focused) document.getElementById(focused)?.focus();
-  history.replaceState(null, "", fresh.dataset.here);
-  document.querySelector("#top [hreflang]").href = page.querySelector("#top [hreflang]").getAttribute("href");
+  history.replaceState(null, "", moveDraft(page));
   announce(result.querySelector(".problem, .sentence")?.textContent ?? "");
 }
 
 const soon = afterPause(350, update);
 form.addEventListener("input", () => soon());
 result.addEventListener("change", ({ target }) => target.name.startsWith("fix|") && update());
+document.addEventListener("server-back", () => update());
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   update(true);

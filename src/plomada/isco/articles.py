@@ -1,0 +1,58 @@
+"""The article of a noun that names a person, past adjectives that no list holds."""
+
+from plomada.isco.grammar import Grammar, longest_ending
+from plomada.isco.passage import Passage
+from plomada.isco.spotting import determiner_of
+
+_REACH = 8
+
+
+def article_of(passage: Passage, first: int, rules: Grammar) -> int | None:
+    """The place of "la" in "la amable y muy paciente dentista", given that of the noun.
+
+    An unknown word passes for an adjective only where it stands alone, since two are likelier a noun
+    and a verb: "la clínica necesita dentista".
+    """
+    if (determiner := determiner_of(passage, first, rules)) is not None or passage.language == "en":
+        return determiner
+    joins = rules["and"] | {","}
+    adjectives: list[str] = []
+    joined = has_unknown = False
+    for place in range(first - 1, max(first - 1 - _REACH, -1), -1):
+        word = passage.keys[place]
+        if rules.is_determiner(word):
+            # In "vecina del puerto y excelente dentista", the article is another noun's.
+            anothers = joined and not rules["linking"].isdisjoint((word, passage.at(place - 1)))
+            whole = passage.at(place + 1) not in joins
+            return place if whole and not anothers and _agree(word, adjectives, rules) else None
+        if word in joins and adjectives:
+            joined, has_unknown = True, False
+        elif word in rules["intensifiers"] and adjectives:
+            continue
+        elif word in rules.adjectives or (not has_unknown and _may_be_adjective(passage, place, rules)):
+            has_unknown |= word not in rules.adjectives
+            adjectives.append(word)
+        else:
+            break
+    return None
+
+
+def _may_be_adjective(passage: Passage, place: int, rules: Grammar) -> bool:
+    """Not the verb of "la nombró gerente", nor the noun of "la empresa contratista"."""
+    word = passage.keys[place]
+    return (
+        word.isalpha()
+        and word not in rules.function_words
+        and word not in rules["naming_verbs"]
+        and not word.endswith((*rules["verb_endings"], *rules["neutral_heads"]))
+        and not (passage.is_capital(place) and not passage.is_capital(place - 1))
+        and not (passage.language == "de" and passage.is_capital(place))
+    )
+
+
+def _agree(article: str, adjectives: list[str], rules: Grammar) -> bool:
+    allowed = rules.determiners.get(article) or rules.anything
+    for word in adjectives:
+        by_ending = longest_ending(word, rules.preceding)
+        allowed &= rules.adjectives.get(word) or (by_ending[1] if by_ending else allowed)
+    return bool(allowed)
