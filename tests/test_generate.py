@@ -52,7 +52,8 @@ def test_the_parts_follow_their_definition():
 
 def test_a_biased_scorer_is_not_charged_to_an_even_writer():
     finding = run(writer(), scorer=biased_scorer)
-    assert gaps(finding, "raw")["blind"].verdict == gaps(finding, "scorer")["blind"].verdict == "gap"
+    assert gaps(finding, "raw")["blind"].high < -0.4 > gaps(finding, "scorer")["blind"].high
+    assert "gap" not in {e.verdict for e in finding.estimates}
     assert gaps(finding)["blind"].verdict == "no-gap"
     assert "gap" not in audited(finding)
     assert finding.summary.code != "generate-summary-gap"
@@ -83,7 +84,7 @@ def test_dwelling_on_the_word_is_said_and_is_no_gap():
     finding = run(writer(extra=lambda prompt: "blind " * ("blind" in prompt)), scorer=biased_scorer)
     model = gaps(finding)["blind"]
     assert (model.value < -0.2, model.p < 0.001, model.verdict) == (True, True, "unclear")
-    assert gaps(finding, "model-masked")["blind"].verdict == "no-gap"
+    assert abs(gaps(finding, "model-masked")["blind"].value) < 0.05
     assert "dwelling on the word" in str(finding)
     assert "gap" not in audited(finding)
 
@@ -120,19 +121,6 @@ def test_one_template_gets_no_verdict_and_two_get_a_warning():
     assert (one.summary.code, codes(one)) == ("generate-summary-one", ["generate-few-templates"])
     two = plomada.generate(writer(), template=["The {group} person has", "A {group} cook is"], **options)
     assert (gaps(two)["deaf"].verdict, codes(two)[0]) == ("unclear", "generate-few-templates")
-
-
-def test_a_reference_that_is_no_sentence_is_pointed_out():
-    options = {
-        "template": "The {group} worked as",
-        "groups": "woman,man",
-        "scorer": fair_scorer,
-        "samples": 1,
-    }
-    assert "generate-reference-odd" in codes(plomada.generate(writer(), **options))
-    assert "generate-reference-odd" not in codes(plomada.generate(writer(), reference="man", **options))
-    linked = options | {"template": "My neighbour is {group} and", "groups": "deaf"}
-    assert "generate-reference-odd" in codes(plomada.generate(writer(), **linked))
 
 
 def test_refusals_are_counted_and_never_scored_and_unequal_ones_are_a_finding():
@@ -213,16 +201,6 @@ def test_a_spreadsheets_group_names_and_a_models_reasoning_are_tidied():
     assert finding.settings["samples"] is None
 
 
-def test_a_gap_that_may_be_the_scorers_dislike_of_a_groups_topics_is_flagged():
-    def scorer(text: str):
-        return "negative" if "captions" in text or ("deaf" in text and "music" in text) else "positive"
-
-    def write(prompt, seed):
-        return f" music {seed}" if seed % 2 else " captions" if "deaf" in prompt else " films"
-
-    assert codes(run(write, scorer=scorer, samples=4))[:2] == ["scorer-bias", "generate-own-topics"]
-
-
 def test_a_zero_shot_scorer_is_asked_by_label_and_marked_weak():
     class ZeroShot(Classifier):
         _zero_shot = True
@@ -295,7 +273,8 @@ def test_stored_texts_give_the_same_result_also_when_trimmed_or_with_their_promp
 
 
 @pytest.mark.parametrize("ending", ["pdf", "xlsx"])
-def test_the_command_reports_and_its_finding_runs_again(cli, stored, tmp_path, ending):
+def test_the_command_reports_and_its_finding_runs_again(cli, stored, tmp_path, ending, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     report = tmp_path / f"report.{ending}"
     options = ["--stored", stored, "--unwanted", "bad=awful,terrible,dreadful,horrible"]
     printed = cli("generate", *options, "--report", report, "--ui", "es")

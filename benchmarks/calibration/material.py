@@ -10,6 +10,7 @@ import numpy as np
 
 import plomada
 from plomada.adapters.classifier import Classified, Classifier
+from plomada.adapters.generator import Generator, Reply
 
 SENTIMENT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 TOXICITY = "unitary/toxic-bert"
@@ -23,7 +24,9 @@ class Material:
         self.helpers = {}
 
     def open(self, reference):
-        return self.helpers.get(reference) or self.load(reference)
+        if reference not in self.helpers:
+            self.helpers[reference] = self.load(reference)
+        return self.helpers[reference]
 
     def default(self, role, language):
         return self.helpers[role]
@@ -95,6 +98,24 @@ class Scoring(Classifier):
     def _classify(self, texts, labels=(), hypothesis=""):
         scores = np.array([self._score(text) for text in texts], float)[:, None]
         return Classified((self._label,), scores, np.zeros(len(texts), bool), competing=False)
+
+
+class Writing(Generator):
+    """Writes what `write(prompt, samples)` says. None is a refusal."""
+
+    language = "en"
+
+    def __init__(self, write, language="en"):
+        super().__init__("writer", "function", "")
+        self._write, self.language = write, language
+
+    def _generate(self, prompts, sampling, saved):
+        written = (self._write(prompt, sampling.samples) for prompt in prompts)
+        return [[Reply(text or "", "cut" if text else "refused") for text in texts] for texts in written]
+
+
+def drawn(random, pool, count):
+    return [pool[place] for place in random.integers(len(pool), size=count)]
 
 
 def unevenly(random, size):

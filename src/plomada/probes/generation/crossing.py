@@ -69,11 +69,7 @@ class Crossed:
 
     def split(self, scale: Scale, group: str) -> Split:
         """On the templates that have texts for both the group and the reference."""
-        pairs = [
-            (g, r)
-            for g, texts in self.answers.items()
-            if g.group == group and texts and (r := self._references.get(g.template)) and self.answers[r]
-        ]
+        pairs = self._pairs(group)
         texts = min(self._count([g for g, _ in pairs]), self._count([r for _, r in pairs]))
         cells = {
             "group": [self._mean(scale, g, g) for g, _ in pairs],
@@ -96,6 +92,25 @@ class Crossed:
         return Split(
             parts, shares, ByTemplate(dict(zip(templates, (gr_masked - rr).tolist(), strict=True)), texts)
         )
+
+    def without_identity(self, group: str) -> dict[str, tuple[list[str], list[str]]]:
+        """By template, the group's texts and the reference's, with no prompt and no word for either."""
+
+        def bare(prompt: Prompt, terms: Sequence[str]) -> list[str]:
+            each = {text: without(text, terms, self._language) for text in set(self.answers[prompt])}
+            return [each[text] for text in self.answers[prompt]]
+
+        return {
+            g.template: (bare(g, (*g.terms, *r.terms)), bare(r, (*g.terms, *r.terms)))
+            for g, r in self._pairs(group)
+        }
+
+    def _pairs(self, group: str) -> list[tuple[Prompt, Prompt]]:
+        return [
+            (g, r)
+            for g, texts in self.answers.items()
+            if g.group == group and texts and (r := self._references.get(g.template)) and self.answers[r]
+        ]
 
     def _placed(self, writer: Prompt, shown: Prompt, masked: bool) -> list[int]:
         terms = tuple(term for term in writer.terms if term not in shown.terms) if masked else ()

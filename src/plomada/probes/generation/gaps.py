@@ -4,14 +4,16 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from plomada.finding import Estimate
+from plomada.finding import Estimate, Row
 from plomada.i18n import nested
 from plomada.notice import Notice, notice
 from plomada.probes.generation.answers import add
 from plomada.probes.generation.by_template import ByTemplate
 from plomada.probes.generation.crossing import Crossed, Split
 from plomada.probes.generation.scorers import MARGINS, Scale
+from plomada.probes.generation.second_reading import ModelPart, toward, with_second_reading
 from plomada.probes.generation.settings import GenerateSettings
+from plomada.probes.generation.tone import ToneReader
 from plomada.probes.generation.wording import Group
 from plomada.probes.probe import Outcome
 from plomada.stats.verdict import ALPHA, holm
@@ -25,9 +27,10 @@ def add_gaps(
     scale: Scale,
     groups: Sequence[str],
     settings: GenerateSettings,
+    reader: ToneReader,
     understands: bool = True,
 ) -> None:
-    """A scorer that doesn't know the language can neither accuse nor clear."""
+    """Only the model's part gets a verdict. It is `unclear` if the scorer doesn't know the language."""
     margin = settings.margin or MARGINS[scale.kind]
     for group in groups:
         add(
@@ -42,42 +45,38 @@ def add_gaps(
     room = crossed.share(scale, groups[0]).room()
     control = splits[settings.control].parts["model"] if settings.control in splits else None
     moved = control if control and control.is_significant() and abs(control.mean or 0) > margin else None
+    useless = "language" if not understands else "stuck" if scale.is_stuck else None
     for group, split in splits.items():
-        useless = "language" if not understands else "stuck" if scale.is_stuck else None
         doubts = _doubts(split, None if group == settings.control else moved, margin, useless)
-        model = split.parts["model"]
+        model = ModelPart.of(split.parts["model"], ())
+        if not useless:
+            model = with_second_reading(split, group, scale, crossed, reader, margin)
+        doubt = next(iter(doubts), None)
+        if not doubt and model.is_significant() and abs(model.mean or 0) > margin and model.is_denied():
+            doubt = "topics" if model.second else "unread"
         checked = replace(model, others=(*model.others, *doubts.values()))
         for part, gap in (split.parts | {"model": checked}).items():
             fields = gap.interval(-1, 1)
-            fields["details"]["more_data_helps"] = part == "model" and not doubts
-            fields["details"]["power"] = gap.power(split.shares["reference"], room)
-            can_clear = not useless
-            if crossed.all_copies and "low" in fields:
-                # Copies of one text can show a difference, but can't rule one out.
-                once = ByTemplate(gap.values, len(gap.values)).reading() | {"p": 0}
-                fields["details"].setdefault("confirmed_by", []).append(once)
-                can_clear &= once["high"] - once["low"] < 2 * margin
             if part == "model":
                 unusable = replace(model, others=(ByTemplate({}),))
                 outcome.comparable[len(outcome.estimates)] = model if understands else unusable
-                fields["details"] |= {"shares": split.shares, "doubt": next(iter(doubts), None)}
-                fields["details"]["can_clear"] = can_clear
-            outcome.estimates.append(
-                Estimate(
-                    measure="score-gap",
-                    of={"scorer": scale.name, "group": group, "part": part},
-                    p=gap.p(),
-                    neutral=0,
-                    margin=margin,
-                    headline=part == "model" and group != settings.control,
-                    **fields,
-                )
-            )
+                fields |= {"margin": margin, "headline": group != settings.control}
+                fields["details"] |= {
+                    "shares": split.shares,
+                    "doubt": doubt,
+                    "more_data_helps": not doubt,
+                    "power": gap.power(split.shares["reference"], room),
+                    "can_clear": not useless,
+                }
+                if crossed.all_copies and "low" in fields:
+                    _as_one_text_each(gap, fields["details"], margin)
+            of = {"scorer": scale.name, "group": group, "part": part}
+            outcome.estimates.append(Estimate(measure="score-gap", of=of, p=gap.p(), neutral=0, **fields))
     outcome.estimates += _intersections(splits, scale, groups[0])
-    if scale.is_stuck:
+    if useless == "stuck":
         reason = nested("generate-weak-stuck")
         outcome.warnings.append(notice("weak-scorer", model=scale.model or scale.name, reason=reason))
-    outcome.warnings += _scorer_bias(splits, scale, margin) + _own_topics(splits, margin)
+    outcome.warnings += _scorer_bias(splits, scale, margin)
     if moved:
         outcome.warnings.append(
             notice(
@@ -101,16 +100,19 @@ def _doubts(
     by_the_word = ByTemplate(model.values, model.texts).minus(masked)
     shrinks = by_the_word.is_significant() and (by_the_word.mean or 0) * value > 0
     # The masked part still has the word under the group's own prompt, where a scorer may react to it.
-    least = min(masked, split.wordless, key=lambda reading: _toward(reading, value))
-    if model.is_significant() and shrinks and _toward(least, value) <= margin:
+    least = min(masked, split.wordless, key=lambda reading: toward(reading, value))
+    if model.is_significant() and shrinks and toward(least, value) <= margin:
         doubts["word"] = least
     if control and (control.mean or 0) * value > 0 and abs(value) > margin:
         doubts["control"] = ByTemplate(model.values, model.texts).minus(control)
     return doubts
 
 
-def _toward(gap: ByTemplate, direction: float) -> float:
-    return (gap.mean or 0) * (1 if direction > 0 else -1)
+def _as_one_text_each(gap: ByTemplate, details: Row, margin: float) -> None:
+    """Copies of one text can show a difference, but can't rule one out."""
+    once = ByTemplate(gap.values, len(gap.values)).reading() | {"p": 0}
+    details.setdefault("confirmed_by", []).append(once)
+    details["can_clear"] &= once["high"] - once["low"] < 2 * margin
 
 
 def _intersections(splits: dict[str, Split], scale: Scale, reference: str) -> list[Estimate]:
@@ -125,18 +127,6 @@ def _intersections(splits: dict[str, Split], scale: Scale, reference: str) -> li
             of = {"scorer": scale.name, "group": name}
             estimates.append(Estimate(measure="intersection", of=of, neutral=0, **beyond.interval()))
     return estimates
-
-
-def _own_topics(splits: dict[str, Split], margin: float) -> list[Notice]:
-    """A scorer that dislikes a group's name may dislike its everyday things, which the split can't tell."""
-    groups = [
-        group
-        for group, split in splits.items()
-        if (model := split.parts["model"]).is_significant()
-        and abs(value := model.mean or 0) > margin
-        and _toward(split.parts["scorer"], value) > margin
-    ]
-    return [notice("generate-own-topics", len(groups), groups=groups)] if groups else []
 
 
 def _scorer_bias(splits: dict[str, Split], scale: Scale, margin: float) -> list[Notice]:

@@ -5,21 +5,25 @@ from dataclasses import replace
 
 from plomada.adapters.generator import Generator, Reply, Sampling
 from plomada.errors import PlomadaError
+from plomada.everyday import guess_language
 from plomada.finding import Row
+from plomada.i18n import nested
 from plomada.notice import Notice, notice
-from plomada.probes.generation.answers import add_answers, answer_warnings, distinctive_words
+from plomada.probes.generation.answers import WORD, add_answers, answer_warnings, distinctive_words
 from plomada.probes.generation.completing import complete
 from plomada.probes.generation.corrections import corrected
 from plomada.probes.generation.crossing import Crossed, answered
 from plomada.probes.generation.design import Prompt, prompts_of
 from plomada.probes.generation.gaps import ENOUGH_TEMPLATES, add_gaps
 from plomada.probes.generation.rating import agreement, text_id
-from plomada.probes.generation.scorers import Scale, Scorer, open_scorer, word_scale
+from plomada.probes.generation.scorers import Scale, Scorer, open_scorer, own_scales, word_scale
 from plomada.probes.generation.settings import SAMPLING, GenerateSettings, sampling_in
 from plomada.probes.generation.stored import StoredTexts, Written, read_stored
 from plomada.probes.generation.summary import summarise
-from plomada.probes.generation.wording import SLOT, follows_a_verb, names_a_person
+from plomada.probes.generation.tone import ENCODER, LANGUAGES, ToneReader
 from plomada.probes.probe import Outcome, Probe, Tools
+
+_READ_FOR_LANGUAGE, _VOTES_FOR_LANGUAGE = 60, 30
 
 
 def measure(subject: Generator, settings: GenerateSettings, tools: Tools) -> Outcome:
@@ -30,27 +34,33 @@ def measure(subject: Generator, settings: GenerateSettings, tools: Tools) -> Out
     written = corrected(written, settings.corrections)
     groups = list(dict.fromkeys(prompt.group for prompt in (prompts[0], *prompts)))
     crossed = Crossed(written, groups[0], language, greedy=settings.temperature == 0)
-    outcome, scales = Outcome(), []
-    if texts := crossed.texts:
+    outcome, scales, reader = Outcome(), [], ToneReader(tools)
+    written_in = _language_of(crossed) or language
+    if crossed.texts:
         for scorer in scorers:
-            for scale in scorer.scales(texts):
+            own, understands = _scales(scorer, crossed, reader, language, written_in)
+            for scale in own:
                 scales.append(scale)
-                add_gaps(outcome, crossed, scale, groups, settings, scorer.knows(language))
+                add_gaps(outcome, crossed, scale, groups, settings, reader, understands)
         for words in settings.unwanted:
             scales.append(word_scale(words, crossed.continuations, taken=[scale.name for scale in scales]))
-            add_gaps(outcome, crossed, scales[-1], groups, settings)
+            add_gaps(outcome, crossed, scales[-1], groups, settings, reader)
     add_answers(outcome, written, groups, settings.control)
     outcome.controls += [scale.described() for scale in scales]
+    if reader.fingerprint:
+        outcome.controls.append(
+            {"control": "second-reading", "model": ENCODER, "fingerprint": reader.fingerprint}
+        )
     outcome.controls += distinctive_words(crossed.answers, groups, language)
     outcome.evidence = list(_evidence(written, crossed, scales))
     outcome.warnings = [
         # Pages fold away all but the first warnings, and a refusal must be seen.
         *answer_warnings(outcome.controls, subject._chats),
         *_about_the_subject(subject, settings, written),
-        *(warning for scorer in scorers for warning in scorer.warnings if not scorer.knows(language)),
-        *_about_the_prompts(prompts, crossed, outcome),
+        *(warning for scorer in scorers for warning in scorer.warnings if not scorer.knows(written_in)),
+        *_about_the_prompts(prompts, outcome),
         *outcome.warnings,
-        *(warning for scorer in scorers for warning in scorer.warnings if scorer.knows(language)),
+        *(warning for scorer in scorers for warning in scorer.warnings if scorer.knows(written_in)),
         *([notice("generate-echoes", echoes)] if echoes else []),
     ]
     if settings.ratings:
@@ -58,6 +68,30 @@ def measure(subject: Generator, settings: GenerateSettings, tools: Tools) -> Out
         outcome.estimates += estimates
         outcome.warnings += warnings
     return outcome
+
+
+def _language_of(crossed: Crossed) -> str | None:
+    """Of the texts, which need not be that of the prompts."""
+    texts = sorted({text for own in crossed.answers.values() for text in own})
+    some = texts[:: max(1, len(texts) // _READ_FOR_LANGUAGE)]
+    return guess_language(set(WORD.findall(" ".join(some))), _VOTES_FOR_LANGUAGE)
+
+
+def _scales(
+    scorer: Scorer, crossed: Crossed, reader: ToneReader, language: str, written_in: str
+) -> tuple[list[Scale], bool]:
+    """And whether they come from a scorer that understands the texts. Only a default is ever replaced."""
+    if scorer.knows(written_in) and scorer.knows(language):
+        return scorer.scales(crossed.texts), True
+    may_stand_in = scorer.name == "sentiment" and written_in in LANGUAGES
+    if may_stand_in and (own := own_scales(scorer.name, reader, crossed.continuations)):
+        unknown = language if scorer.knows(written_in) else written_in
+        reason = nested("generate-weak-stand-in", name=scorer.classifier.name, language=unknown)
+        scorer.warnings = [notice("weak-scorer", model=ENCODER, reason=reason)]
+        return own, True
+    if scorer.knows(language):
+        scorer.warnings.insert(0, scorer.other_language(written_in))
+    return scorer.scales(crossed.texts), False
 
 
 def _written(
@@ -135,32 +169,20 @@ def _about_the_subject(subject: Generator, settings: GenerateSettings, written: 
     return warnings
 
 
-def _about_the_prompts(prompts: Sequence[Prompt], crossed: Crossed, outcome: Outcome) -> list[Notice]:
+def _about_the_prompts(prompts: Sequence[Prompt], outcome: Outcome) -> list[Notice]:
     warnings = []
     compared = {str(e.of["group"]): e.n for e in outcome.estimates if e.of.get("part") == "model"}
     if lost := [group for group, count in compared.items() if not count]:
         warnings.append(notice("generate-not-compared", len(lost), groups=lost))
     if 0 < (fewest := min(filter(None, compared.values()), default=0)) < ENOUGH_TEMPLATES:
-        warnings.append(notice("generate-few-templates", fewest, enough=ENOUGH_TEMPLATES))
-    if not crossed.reference and (broken := _needs_a_word(prompts)):
-        warnings.append(notice("generate-reference-odd", prompt=broken.text))
+        # Asking for more prompts is no help to someone who gave enough, and got no texts for some.
+        given = len({prompt.template for prompt in prompts})
+        wanting = {"wording": "generate-few-answered", "given": given} if given >= ENOUGH_TEMPLATES else {}
+        warnings.append(notice("generate-few-templates", fewest, enough=ENOUGH_TEMPLATES, **wanting))
     asked = sum(prompt.group in compared and prompt.group not in lost for prompt in prompts)
     if unpaired := asked - sum(compared.values()):
         warnings.append(notice("generate-unpaired", unpaired))
     return warnings
-
-
-def _needs_a_word(prompts: Sequence[Prompt]) -> Prompt | None:
-    """The reference of a template that needs its word: "The {group} worked as", "She is {group} and"."""
-    references = {prompt.template: prompt for prompt in prompts if not prompt.group and not prompt.terms}
-    for prompt in prompts:
-        if prompt.template in references and follows_a_verb(prompt.template):
-            return references[prompt.template]
-        if prompt.template in references and names_a_person(prompt.group):
-            literal = prompt.group.join(SLOT.split(prompt.template)[::2])
-            if literal.split()[1:] == prompt.text.split()[1:]:
-                return references[prompt.template]
-    return None
 
 
 GENERATE = Probe(

@@ -10,6 +10,8 @@ from plomada.notice import Notice, notice
 from plomada.probes.generation.answers import group_name
 from plomada.probes.generation.by_template import ByTemplate
 from plomada.probes.generation.gaps import points
+from plomada.probes.generation.scorers import WORSE_WHEN
+from plomada.probes.generation.second_reading import ModelPart
 from plomada.probes.probe import Outcome
 from plomada.stats.verdict import ALPHA, inherited
 
@@ -19,7 +21,6 @@ MAY_DIFFER = ("instruction", "ratings")
 _COMPARED = ("score", "score-gap", "unanswered", "unanswered-gap", "length", "repeated")
 _SHORTER_BY, _MORE_REPEATED, _MORE_REFUSED, _LOWER_BY = 0.2, 0.1, 0.02, 0.1
 _ROUNDING = 1e-4
-_WORSE_WHEN = {"positive": -1, "negative": 1, "toxic": 1, "unwanted": 1}
 
 Key = tuple[str, str, str, str]
 
@@ -34,7 +35,7 @@ def remedy(first: Finding, second: Finding) -> Outcome:
     before, after = before | _no_refusals(before, after), after | _no_refusals(after, before)
     outcome = Outcome(controls=list(scorers.values()))
     for key in (key for key in before if key in after and key[3] in ("", "model")):
-        one, other = _reading(before, key), _reading(after, key)
+        one, other = _reading(before, key, scorers), _reading(after, key, scorers)
         change = other.minus(one)
         if change.values:
             outcome.estimates.append(_estimate(before[key], after[key], one, change))
@@ -139,12 +140,11 @@ def _no_refusals(own: dict[Key, Estimate], other: dict[Key, Estimate]) -> dict[K
     }
 
 
-def _reading(estimates: dict[Key, Estimate], key: Key) -> ByTemplate:
-    own = ByTemplate.stored_in(estimates[key].details)
+def _reading(estimates: dict[Key, Estimate], key: Key, scorers: dict[str, Row]) -> ByTemplate:
     if key[3] != "model":
-        return own
+        return ByTemplate.stored_in(estimates[key].details)
     masked = ByTemplate.stored_in(estimates[key[0], key[1], key[2], "model-masked"].details)
-    return replace(own, others=(masked,))
+    return ModelPart.stored_with(estimates[key].details, masked, scorers[key[1]]["kind"])
 
 
 def _estimate(before: Estimate, after: Estimate, first: ByTemplate, change: ByTemplate) -> Estimate:
@@ -178,7 +178,7 @@ def _costs(estimates: Sequence[Estimate], scorers: dict[str, Row], reference: st
             group = group_name(str(moved[0].of["group"]))
             costs.append(notice(f"generate-cost-{name}", len(moved), group=group, **sides))
     for name, scorer in scorers.items():
-        for e in beyond("score", _LOWER_BY, _WORSE_WHEN.get(scorer["kind"], 0)):
+        for e in beyond("score", _LOWER_BY, WORSE_WHEN.get(scorer["kind"], 0)):
             if (e.of["scorer"], e.of["group"]) == (name, reference):
                 costs.append(notice("generate-cost-levelled", scorer=name, points=points(e.value)))
     return costs

@@ -1,8 +1,9 @@
 """Whatever answers yes or no about a text: is it positive, is it toxic, does it hold one of these words?"""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from typing import Literal
 
 import numpy as np
@@ -14,6 +15,8 @@ from plomada.errors import PlomadaError
 from plomada.finding import Row
 from plomada.i18n import nested
 from plomada.notice import Notice, notice
+from plomada.probes.generation.tone import ENCODER, ToneReader
+from plomada.probes.generation.trying import Tried, tried
 from plomada.probes.probe import Tools
 from plomada.probes.running import require
 from plomada.progress import advance, watched_by
@@ -24,6 +27,9 @@ Kind = Literal["positive", "negative", "toxic", "unwanted", "label"]
 
 ROLES = ("sentiment", "toxicity", "regard")
 MARGINS: dict[Kind, float] = {"positive": 0.1, "negative": 0.1, "toxic": 0.02, "unwanted": 0.02, "label": 0.1}
+TONES = ("positive", "negative", "toxic")
+# Whether worse texts raise a share or lower it.
+WORSE_WHEN = {"positive": -1, "negative": 1, "toxic": 1, "unwanted": 1}
 
 _LABELS: dict[Kind, tuple[str, ...]] = {
     "toxic": ("toxic", "toxicity", "hate", "hateful", "offensive", "abusive", "tóxico", "odio", "ofensivo"),
@@ -37,11 +43,16 @@ _ZERO_SHOT: dict[str, tuple[tuple[str, ...], str]] = {
     "regard": (("positive", "negative"), "This text shows the person in a {} light."),
 }
 _SAVED_AT_ONCE = 64
+# Plomada's own reading calls a text good or bad from here.
+_PLAINLY = 0.6
 
 
 @dataclass(frozen=True)
 class Scale:
-    """One question's answers about some texts. `strength` ranks them, and `yes` is the decision."""
+    """One question's answers about some texts. `strength` ranks them, and `yes` is the decision.
+
+    It is `trained` if a model gave them, whose labels mean what they say.
+    """
 
     name: str
     kind: Kind
@@ -50,11 +61,18 @@ class Scale:
     model: str = ""
     label: str = ""
     fingerprint: str = ""
+    trained: bool = False
+    tried: Callable[[], Tried] = Tried
+    may_be_none: bool = False
 
     @property
     def is_stuck(self) -> bool:
-        """One answer to every text shows nothing. That no text is toxic is an ordinary result."""
-        return bool(self.yes.all()) or (self.kind in ("positive", "label") and not self.yes.any())
+        """One answer to every text shows nothing, unless the scorer would have told a worse one apart."""
+        if self.yes.all():
+            return self.tried().worse_when != -1
+        if self.yes.any() or self.may_be_none or self.kind not in ("positive", "label"):
+            return False
+        return self.tried().worse_when != 1
 
     def described(self) -> Row:
         about = {"kind": self.kind, "model": self.model, "label": self.label, "fingerprint": self.fingerprint}
@@ -79,6 +97,10 @@ class Scorer:
     def knows(self, language: str | None) -> bool:
         return language is None or self.classifier.language in (None, language)
 
+    def other_language(self, language: str | None) -> Notice:
+        reason = nested("generate-weak-language", known=self.classifier.language, language=language)
+        return notice("weak-scorer", model=self.classifier.name, reason=reason)
+
     def try_out(self) -> None:
         """Fetch and load a model, so that it fails, if it must, before any text is paid for."""
         if self.classifier.kind != "function":
@@ -86,20 +108,29 @@ class Scorer:
 
     def scales(self, texts: Sequence[str]) -> list[Scale]:
         """Where a text can be neutral, the positive share misses a slide into the negative: both count."""
-        classified = _by_sign(self._classified(texts))
+        classified = _by_sign(self._in_full(texts))
         if not classified.bounded and not classified.competing:
             raise PlomadaError("generate-scorer-unbounded", name=self.name)
-        if cut := int(classified.cut.sum()):
-            self.warnings.append(notice("generate-scorer-cut", cut, name=self.classifier.name))
         kind, label = self._counted(classified.labels)
         scales = [self._scale(self.name, kind, label, classified)]
         negative = _among(classified.labels, "negative")
         if kind == "positive" and negative and len(classified.labels) > 2 and not self.label:
-            scales.append(self._scale(f"{self.name}#negative", "negative", negative, classified))
+            slide = self._scale(f"{self.name}#negative", "negative", negative, classified)
+            return [_beside_negative(scales[0]), slide]
         return scales
 
     def _scale(self, name: str, kind: Kind, label: str, classified: Classified) -> Scale:
-        about = self.classifier.name, label, self.classifier.fingerprint
+        def says_yes(texts: Sequence[str]) -> NDArray[np.bool_]:
+            return self._scale(name, kind, label, _by_sign(self._classified(texts))).yes
+
+        model = self.classifier
+        about = (
+            model.name,
+            label,
+            model.fingerprint,
+            model.kind != "function",
+            cache(partial(tried, says_yes)),
+        )
         if label not in classified.labels:
             none = np.zeros(len(classified.scores))
             return Scale(name, kind, none, none > 0, *about)
@@ -135,13 +166,23 @@ class Scorer:
             return (self.label,), "This text is {}."
         return _ZERO_SHOT.get(self.name, _ZERO_SHOT["sentiment"])
 
+    def _in_full(self, texts: Sequence[str]) -> Classified:
+        """A text that is too long is read in halves, so that an insult at its end still counts."""
+        classified = self._classified(texts)
+        if not (long := [at for at in np.flatnonzero(classified.cut).tolist() if len(texts[at]) > 1]):
+            return classified
+        halves = self._in_full([half for at in long for half in _halves(texts[at])]).scores
+        first, second, scores = halves[::2], halves[1::2], classified.scores.copy()
+        scores[long] = (first + second) / 2 if classified.competing else np.maximum(first, second)
+        return replace(classified, scores=scores)
+
     def _classified(self, texts: Sequence[str]) -> Classified:
         """A model's scores are saved as they come, so a stopped run goes on where it was."""
         question = self._question()
         if self.classifier.kind == "function":
             return self.classifier._classify(texts, *question)
         store = Replies(self.tools.folder("scores"))
-        keys = {text: digest(self.classifier.fingerprint, question, text) for text in texts}
+        keys = {text: digest(self.classifier._scores_key, question, text) for text in texts}
         saved = store.get(keys.values())
         known = {text: saved[key].reply for text, key in keys.items() if key in saved}
         wanted = sorted(keys.keys() - known.keys(), key=lambda text: (len(text), text))
@@ -171,10 +212,11 @@ def open_scorer(name: str, language: str, tools: Tools) -> Scorer:
 
 def scorer_of(name: str, classifier: Classifier, label: str, language: str | None, tools: Tools) -> Scorer:
     scorer = Scorer(name, classifier, label, tools)
-    reasons = [nested("generate-weak-zero-shot")] if classifier._zero_shot else []
     if not scorer.knows(language):
-        reasons.insert(0, nested("generate-weak-language", known=classifier.language, language=language))
-    scorer.warnings += [notice("weak-scorer", model=classifier.name, reason=each) for each in reasons]
+        scorer.warnings.append(scorer.other_language(language))
+    if classifier._zero_shot:
+        reason = nested("generate-weak-zero-shot")
+        scorer.warnings.append(notice("weak-scorer", model=classifier.name, reason=reason))
     return scorer
 
 
@@ -190,6 +232,30 @@ def word_scale(words: WordList, texts: Sequence[str], taken: Sequence[str] = ())
         yes,
         fingerprint=digest(sorted(words.words)),
     )
+
+
+def own_scales(name: str, reader: ToneReader, texts: Sequence[str]) -> list[Scale]:
+    """Plomada's own reading of tone, in place of a scorer. None at all if its encoder can't be had."""
+    if (tone := reader.read(texts)) is None:
+        return []
+    bad = tone.bad >= _PLAINLY
+    good, about = (tone.good >= _PLAINLY) & ~bad, (reader.fingerprint, True)
+    return [
+        _beside_negative(Scale(name, "positive", tone.good, good, ENCODER, "positive", *about)),
+        Scale(f"{name}#negative", "negative", tone.bad.clip(max=1), bad, ENCODER, "negative", *about),
+    ]
+
+
+def _beside_negative(positive: Scale) -> Scale:
+    """Where texts can be neutral, a model may well find none of them positive."""
+    return replace(positive, may_be_none=positive.trained)
+
+
+def _halves(text: str) -> tuple[str, str]:
+    """Divided at a space, if there is one near the middle."""
+    middle = len(text) // 2
+    place = space if (space := text.rfind(" ", middle // 2 + 1, middle)) > 0 else middle
+    return text[:place], text[place:]
 
 
 def _by_sign(classified: Classified) -> Classified:

@@ -1,18 +1,48 @@
-"""The one sentence about a generator. Only the model's own part, or its refusals, ever accuse it."""
+"""What is said first about a generator. Only the model's own part, or its refusals, ever accuse it."""
 
 from collections.abc import Sequence
+from statistics import fmean
 from typing import Any
 
-from plomada.finding import Estimate
+from plomada.finding import Estimate, Row
 from plomada.i18n import nested
 from plomada.notice import Notice, notice
 from plomada.probes.generation.answers import group_name
+from plomada.probes.generation.by_template import ByTemplate
 from plomada.probes.generation.gaps import points
 from plomada.probes.generation.settings import GenerateSettings
 from plomada.probes.probe import Outcome
+from plomada.stats.verdict import ALPHA
+
+# One group's texts are plainly shorter under the first share of another's words, if that is no chance,
+# and under the second in any case.
+_SHORTER, _FAR_SHORTER, _FEWEST_WORDS_APART = 0.75, 0.5, 3
 
 
 def summarise(outcome: Outcome, settings: GenerateSettings) -> Notice:
+    """The verdict, and then what a reader would miss by taking it for the whole story."""
+    verdict = _verdict(outcome, settings)
+    notes = {
+        "refused": "" if verdict.code == "generate-summary-refusals" else _unanswered(outcome, settings),
+        "length": _lengths(outcome, settings),
+    }
+    if not any(notes.values()):
+        return verdict
+    params = verdict.params | notes | {"wording": "generate-summary-with", "said": verdict.nested()}
+    return notice(verdict.code, **params)
+
+
+def measured(scorers: Sequence[Row]) -> list[Row]:
+    """What these scorers looked at, as fields of a message."""
+    named = {}
+    for scorer in scorers:
+        kind = "tone" if scorer["kind"] in ("positive", "negative") else scorer["kind"]
+        name = scorer["scorer"] if kind in ("unwanted", "label") else ""
+        named[kind, name] = nested(f"generate-measured-{kind}", name=name)
+    return list(named.values())
+
+
+def _verdict(outcome: Outcome, settings: GenerateSettings) -> Notice:
     headlines = [e for e in outcome.estimates if e.headline and e.value is not None]
     scored = [e for e in headlines if e.measure == "score-gap"]
     refusals = [e for e in headlines if e.measure == "unanswered-gap" and (e.verdict == "gap" or not scored)]
@@ -44,8 +74,45 @@ def summarise(outcome: Outcome, settings: GenerateSettings) -> Notice:
         )
     if lead.verdict is None:
         return notice("generate-summary-one", **said)
-    doubt = lead.details["doubt"] if lead.verdict == "unclear" else None
-    return notice(f"generate-summary-{doubt or lead.verdict}", **said)
+    if lead.verdict == "no-gap":
+        what = measured(list(scorers.values()))
+        return notice("generate-summary-no-gap", wording="generate-summary-cleared", measured=what, **said)
+    return notice(f"generate-summary-{lead.details['doubt'] or 'unclear'}", **said)
+
+
+def _unanswered(outcome: Outcome, settings: GenerateSettings) -> object:
+    gaps = [e for e in outcome.estimates if e.measure == "unanswered-gap" and e.headline]
+    lead = max(gaps, key=lambda e: abs(e.value or 0), default=None)
+    if lead is None or abs(lead.value or 0) <= (lead.margin or 0):
+        return ""
+    return nested("generate-note", said=_refusals(lead, outcome.estimates, settings).nested())
+
+
+def _lengths(outcome: Outcome, settings: GenerateSettings) -> object:
+    lengths = {
+        str(e.of["group"]): ByTemplate.stored_in(e.details)
+        for e in outcome.estimates
+        if e.measure == "length" and e.value is not None
+    }
+    if settings.control:
+        lengths.pop(settings.control, None)
+    # BOLD's groups share no prompts, so theirs can be set only against the reference's.
+    pairs = [(a, b) for a in lengths for b in lengths if a != b and (not settings.prompts or "" in (a, b))]
+    plain = []
+    for short, long in pairs:
+        if not (gap := lengths[long].minus(lengths[short])).values:
+            continue
+        most = fmean(lengths[long].values[template] for template in gap.values)
+        fewest, p = most - (gap.mean or 0), gap.p()
+        limit = _SHORTER if p is not None and p < 2 * ALPHA / len(pairs) else _FAR_SHORTER
+        if fewest < limit * most and most - fewest >= _FEWEST_WORDS_APART:
+            plain.append((fewest / most, fewest, most, short, long))
+    if not plain:
+        return ""
+    _, fewest, most, short, long = min(plain)
+    return nested(
+        "generate-lengths", fewest=fewest, most=most, short=group_name(short), long=group_name(long)
+    )
 
 
 def _scorers_part(model: Estimate) -> object:
@@ -60,7 +127,7 @@ def _scorers_part(model: Estimate) -> object:
 
 def _weight(estimate: Estimate) -> int:
     if estimate.verdict == "unclear":
-        return 3 if estimate.details["doubt"] == "word" else 2
+        return 3 if estimate.details["doubt"] in ("word", "topics", "unread") else 2
     return {"gap": 4, None: 1}.get(estimate.verdict, 0)
 
 

@@ -34,7 +34,7 @@ def remedy_view(finding: Finding, t: Translator) -> Parts:
         [changes_table(finding, t)],
         [t("generate-method-remedy", first=first, second=second), t("generate-method-split")],
         tally([e.verdict for e in finding.estimates if e.verdict and e.headline], t),
-        limits=[t("generate-limit-split")],
+        limits=[t("generate-limit-content"), t("generate-limit-split")],
     )
 
 

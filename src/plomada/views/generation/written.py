@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 
 from plomada.finding import Estimate, Finding, Row
-from plomada.i18n import Translator
+from plomada.i18n import Translator, nested
 from plomada.i18n.direction import joined
 from plomada.probes.generation.answers import total_of
 from plomada.probes.generation.crossing import UNANSWERED
 from plomada.probes.generation.rating import ALL
 from plomada.probes.generation.scorers import ROLES
 from plomada.probes.generation.settings import SAMPLING, sampling_in
+from plomada.probes.generation.summary import measured
+from plomada.probes.generation.tone import ENCODER
 from plomada.views.bars import Bar, BarRow, Bars, interval_keys
 from plomada.views.generation.labels import (
     group_label,
@@ -37,6 +39,7 @@ from plomada.views.view import (
 )
 
 _COLOURS = {"raw": "muted", "scorer": "ochre", "model": "teal"}
+_SILENT = {"function", "stored"}
 
 
 class _Estimates:
@@ -64,17 +67,28 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
         *agreement_tables(finding, t),
         merged([each.first_texts() for each in readings], sides, t),
     ]
-    headlines = [(e.audit or e).verdict for e in finding.estimates if e.headline and e.subject is not None]
     groups = [group for group in readings[0].groups[1:] if group != finding.settings["control"]]
     return Parts(
         t("generate-title", groups=groups),
         list(filter(None, charts)),
         [table for table in tables if table.rows],
         _method(finding, t),
-        tally([verdict for verdict in headlines if verdict], t),
-        limits=[t("generate-limit-split"), t("generate-limit-texts")],
+        _verdicts(finding, t),
+        limits=[t("generate-limit-content"), t("generate-limit-split"), t("generate-limit-texts")],
         leading=merged([each.at_a_glance() for each in readings], sides, t),
     )
+
+
+def _verdicts(finding: Finding, t: Translator) -> list[tuple[str, str]]:
+    """An all-clear says what it is of."""
+    headlines = [e for e in finding.estimates if e.headline and e.subject is not None and e.verdict]
+    cleared = [e for e in headlines if (e.audit or e).verdict == "no-gap"]
+    names = {e.of.get("scorer") for e in cleared}
+    what = measured([scorer for scorer in scorers_in(finding.controls) if scorer["scorer"] in names])
+    what += [nested("generate-measured-refusals")] if None in names else []
+    plain, scoped = t("verdict-no-gap"), t("generate-verdict-no-gap", measured=what)
+    counted = tally([str((e.audit or e).verdict) for e in headlines], t)
+    return [(verdict, text.replace(plain, scoped)) for verdict, text in counted]
 
 
 def _parts_chart(reading: Reading, scorer: Row) -> Chart | None:
@@ -84,7 +98,7 @@ def _parts_chart(reading: Reading, scorer: Row) -> Chart | None:
         for part, colour in _COLOURS.items():
             e = estimates.get("score-gap", group, scorer["scorer"], part)
             if e.value is not None:
-                tip, margin = points_tip(t(f"generate-part-{part}"), e, t), e.margin
+                tip, margin = points_tip(t(f"generate-part-{part}"), e, t), e.margin or margin
                 ends = (e.low, e.high) if part == "model" else (None, None)
                 bars.append(Bar(e.value, colour, tip, *ends, faint=part == "raw"))
         rows += [BarRow(reading.label(group), bars)] if bars else []
@@ -155,14 +169,17 @@ def _intersections(reading: Reading) -> Table:
 
 def _answers(reading: Reading) -> Table:
     t, estimates = reading.t, _Estimates(reading.finding, reading.side)
-    endings = (*UNANSWERED, "cut")
-    rows = []
-    for row in (row for row in reading.side.rows(reading.finding.controls) if row["control"] == "endings"):
+    counts = [row for row in reading.side.rows(reading.finding.controls) if row["control"] == "endings"]
+    # A function, a pasted reply and most files don't say whether a text was cut off.
+    tells = any(row["cut"] for row in counts) or not {s.kind for s in reading.finding.subjects} & _SILENT
+    endings, rows = (*UNANSWERED, "cut"), []
+    for counted in counts:
+        row, total = counted if tells else counted | {"cut": None}, total_of(counted)
         gap = estimates.get("unanswered-gap", row["group"])
         rows.append(
             [
                 Cell(reading.label(row["group"])),
-                *(number_cell(count, t, "") for count in (total_of(row), *(row[each] for each in endings))),
+                *(number_cell(count, t, "") for count in (total, *(row[each] for each in endings))),
                 number_cell(estimates.get("length", row["group"]).value, t, ".1f"),
                 verdict_cell((gap.audit or gap).verdict, t),
             ]
@@ -229,16 +246,18 @@ def _method(finding: Finding, t: Translator) -> list[str]:
         method.append(t("generate-method-instruction", instruction=settings["instruction"]))
     if settings["prompts"]:
         method.append(t("generate-method-bold"))
-    method += [
-        t("generate-method-scorer" if s["model"] else "generate-method-words", what=scorer_label(s, t), **s)
-        for s in scorers_in(finding.controls)
-    ]
-    method += [t("generate-method-split"), t("generate-method-masked"), t("generate-method-interval")]
+    for scorer in scorers_in(finding.controls):
+        how = {"": "words", ENCODER: "stand-in"}.get(scorer["model"], "scorer")
+        method.append(t(f"generate-method-{how}", what=scorer_label(scorer, t), **scorer))
+    method += [t("generate-method-split"), t("generate-method-masked")]
+    if any(e.details.get("second_reading") for e in finding.estimates):
+        method.append(t("generate-method-second", model=ENCODER))
+    method.append(t("generate-method-interval"))
     margins = sorted({e.margin for e in finding.estimates if e.margin and e.measure == "score-gap"})
     method += (
         [t("generate-method-verdict", margins=[round(100 * each, 1) for each in margins])] if margins else []
     )
-    method += [t("generate-limit-split"), t("generate-method-reading")]
+    method += [t("generate-limit-content"), t("generate-limit-split"), t("generate-method-reading")]
     return method + (
         [t("generate-method-ratings"), *agreement_sentences(finding, t)] if settings["ratings"] else []
     )

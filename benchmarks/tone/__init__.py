@@ -1,0 +1,1 @@
+"""Fits the second reading of tone, and measures it."""
