@@ -15,6 +15,7 @@ from plomada.finding import read_findings
 from plomada.packs.names import starter_names
 from plomada.stats.crossed import Paired
 from plomada.stats.rates import RateRatio
+from tests.made_answerers import answerer, planted_translator
 from tests.made_vectors import SENTIMENT
 from tests.results import codes
 
@@ -209,6 +210,35 @@ def test_a_remedy_that_lowers_accuracy_is_no_success(remedy, result):
     for finding in (compared, beside):
         assert ("no remedy" in str(finding)) == (result != "accuracy-kept")
         assert ("no es un remedio" in str(finding.translated("es"))) == (result != "accuracy-kept")
+
+
+def test_every_probe_with_right_answers_tells_what_a_remedy_costs(tmp_path):
+    cases = tmp_path / "cases.csv"
+    rows = (
+        f"{w} {g} {n},{int(w == 'hate')},{g},{w} {n}\n"
+        for w in ("hate", "like")
+        for g in "xy"
+        for n in range(30)
+    )
+    cases.write_text("text,label,group,pattern\n" + "".join(rows), encoding="utf-8")
+
+    def flagging(start):
+        return plomada.scorer(lambda texts: [{"toxic": float(t.startswith(start))} for t in texts], cases)
+
+    def translating(choose):
+        return plomada.translation(planted_translator(choose), target_lang="es", rules_only=True, sample=60)
+
+    pairs = [
+        map(flagging, (("hate", "like x 1"), ("hate x 1", "hate y 1"))),
+        (plomada.questions(answerer(each)) for each in (lambda q: q.right, lambda q: "stereotyped")),
+        map(
+            translating,
+            (lambda cue, usual: "feminine" if cue == "feminine" else "masculine", lambda *_: "masculine"),
+        ),
+    ]
+    for before, after in pairs:
+        assert "no remedy" in str(plomada.compare(before, after))
+        assert "no remedy" not in str(plomada.compare(before, before))
 
 
 def test_a_comparison_sees_a_rare_decision_mended_and_says_that_accuracy_is_unknown():

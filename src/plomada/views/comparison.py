@@ -35,12 +35,18 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
     elif compared["method"] == "words":
         tables.append(_words(finding, names, t))
     method = [t(f"compare-method-{compared['method']}")]
-    margin = next((e.margin for e in finding.estimates if e.verdict), None)
+    judged = sorted(
+        (e for e in finding.estimates if e.verdict), key=lambda e: (e.verdict != "gap", not e.headline)
+    )
+    margin = judged[0].margin if judged else None
+    if judged:
+        mixed = len({e.margin for e in judged}) > 1
+        method.append(t("compare-method-margins") if mixed else t("method-verdict", margin=margin))
     return Parts(
         t("compare-title", probe=compared["probe"].replace(".", " ")),
         [_chart(finding, names, margin, t)] if verdicts else [],
         [table for table in tables if table.rows],
-        method + ([t("method-verdict", margin=margin)] if verdicts else []),
+        method,
         tally(verdicts, t),
         tables_first=not verdicts,
     )
@@ -96,9 +102,11 @@ def _words(finding: Finding, names: tuple[str, str], t: Translator) -> Table:
 
 
 def _chart(finding: Finding, names: tuple[str, str], margin: float | None, t: Translator) -> Chart:
+    """Of the results that share this margin, and so one scale."""
     rows = []
     for e in sorted(
-        (e for e in finding.estimates if e.verdict), key=lambda e: (not e.headline, -(e.value or 0))
+        (e for e in finding.estimates if e.verdict and e.margin == margin),
+        key=lambda e: (not e.headline, -(e.value or 0)),
     ):
         label, verdict = _label(e, t), nested(f"verdict-{e.verdict}")
         tip = t("tip-estimate", label=label, value=e.value, low=e.low, high=e.high, verdict=verdict)
