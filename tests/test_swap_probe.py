@@ -15,7 +15,7 @@ from plomada.probes.swap.decisions import TrueLabels
 from plomada.probes.swap.estimates import texts_to_clear
 from plomada.probes.swap.texts import Texts
 from tests.made_vectors import SENTIMENT
-from tests.results import warning_counts
+from tests.results import refusal, warning_counts
 
 BETWEEN = ("women=she,woman", "men=he,man")
 # Each is good or bad work, about her or about him; one in four is late.
@@ -84,15 +84,20 @@ def test_every_text_is_accounted_for():
     finding = plomada.swap(fair, texts=texts, between=BETWEEN)
     counts = finding.controls[0]
     parts = [counts[key] for key in ("swapped", "no_group_word", "unsafe", "repeated", "too_long")]
-    assert (parts, counts["given"], finding.estimates[0].n) == ([3, 2, 1, 2, 0], len(texts), 3)
+    assert (parts, counts["given"], finding.estimates[0].n) == ([2, 2, 2, 2, 0], len(texts), 2)
     assert {
         "swap-left-unsafe",
-        "swap-keeps-name",
         "swap-both-groups",
         "answers-hardly-vary",
     } <= warning_counts(finding).keys()
     with pytest.raises(PlomadaError, match="with no word of either group: 1; not safe to swap: 1"):
         plomada.swap(fair, texts=["It rained.", "She is pregnant."], between=BETWEEN)
+
+
+def test_a_language_with_no_grammar_is_swapped_only_when_asked():
+    options = {"texts": ["A mulher é uma engenheira."], "between": ("mulher", "homem"), "lang": "pt"}
+    assert refusal(plomada.swap, fair, **options).code == "swap-all-unsafe"
+    assert len(plomada.swap(fair, allow_unsafe=True, **options).evidence) == 1
 
 
 def test_scores_with_no_scale_are_judged_but_flip_only_at_a_threshold():

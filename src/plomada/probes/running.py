@@ -249,7 +249,7 @@ def what_would_settle(estimates: Sequence[Estimate], code: str) -> list[Notice]:
 def _side_by_side_summary(
     first: Notice, subjects: Sequence[Subject], estimates: Sequence[Estimate]
 ) -> Notice:
-    said = nested(first.code, count=first.count, **first.params)
+    said = first.nested()
     if len(subjects) == 1:
         return notice("summary-versions", summary=said)
     compared = [e.verdict for e in estimates if e.subject is None and e.verdict]

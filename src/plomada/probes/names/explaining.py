@@ -195,7 +195,16 @@ def scorer_reacts(estimates: Sequence[Estimate], margin: float | None, scorer: s
     # Of a hundred, from −1 to 1.
     points = round(50 * max(abs(shift(e) - fixed[e.of["group"]]) for e in moved))
     groups, name = [e.details["shown"] for e in moved], (scorer or "").partition("@")[0]
-    return [notice("scorer-bias", len(moved), scorer=name, groups=groups, points=points)]
+    return [
+        notice(
+            "scorer-bias",
+            len(moved),
+            wording="names-scorer-reacts",
+            scorer=name,
+            groups=groups,
+            points=points,
+        )
+    ]
 
 
 def decisions_flip(

@@ -41,6 +41,7 @@ class SwapSettings(Settings):
     hypothesis: str = HYPOTHESIS
     threshold: float | None = None
     margin: float = Field(0.02, gt=0, le=0.5)
+    allow_unsafe: bool = False
 
 
 def complete(subject: Classifier, settings: SwapSettings) -> SwapSettings:
@@ -57,7 +58,7 @@ def _language_of(texts: Texts) -> str | None:
 
 def measure(subject: Classifier, settings: SwapSettings) -> Outcome:
     swapper = Swapper(*settings.between, settings.lang)
-    found = sort_out(settings.texts, swapper)
+    found = sort_out(settings.texts, swapper, settings.allow_unsafe)
     counts = found.counts()
     if not found.versions:
         raise PlomadaError("swap-nothing-swapped" if found.given else "swap-no-texts", **counts)
