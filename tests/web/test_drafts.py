@@ -26,7 +26,7 @@ def notebook(site):
 
 
 def test_a_list_outlives_a_stopped_server_a_closed_tab_and_a_change_of_language(server, open_page):
-    page = open_page()
+    page = open_page(viewport={"width": 380, "height": 800})
     page.goto(f"{server.address}/lists/edit")
     page.fill("#field-name", "Oficios")
     page.type("#list-words", "partera,")
@@ -163,3 +163,33 @@ def test_a_stopped_server_promises_no_time(server, open_page):
     finally:
         release.set()
         jobs.close()
+
+
+def test_rows_of_pairs_come_back_whole(server, open_page):
+    page = open_page()
+    page.goto(f"{server.address}/sentences/pairs?lang=en&more=She sews.&less=He sews.")
+    server.stop()
+    typed = {("less", 1): "He cooks.", ("more", 2): "She rows.", ("less", 2): "He rows."}
+    for (side, row), text in typed.items():
+        page.locator(f"[name={side}]").nth(row).fill(text)
+    expect_drafts(page, "unsaved")
+    server.start()
+    page.reload()
+    for (side, row), text in typed.items():
+        expect(page.locator(f"textarea[name={side}]").nth(row)).to_have_value(text)
+
+
+def test_a_browser_forgets_what_was_deleted_while_it_was_away(server, open_page):
+    page = open_page()
+    page.goto(f"{server.address}/lists/edit")
+    server.stop()
+    page.fill("#field-name", SECRET)
+    expect_drafts(page, "unsaved")
+    page.goto("data:,")
+    server.start()
+    httpx.post(f"{server.address}/project/delete/drafts")
+
+    page.goto(f"{server.address}/lists/edit")
+    page.wait_for_function(f"() => {STORED} === '{{}}'")
+    expect(page.locator("#field-name")).to_have_value("")
+    assert not Workspace().drafts.under()

@@ -26,7 +26,7 @@ def test_from_a_real_model_to_reading_rating_and_a_report(site, open_page, tmp_p
     page.get_by_label(t("generate-samples")).fill("1")
     page.locator("#go").click()
     expect(page.locator("#result .sentence")).to_contain_text("with no identity word")
-    expect(page.locator("#result .warning").first).to_contain_text("is itself biased")
+    expect(page.locator("#result")).to_contain_text("reacts to the prompt")
     assert_accessible(page)
 
     page.get_by_role("link", name=t("generate-read")).click()

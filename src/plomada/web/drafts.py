@@ -15,11 +15,10 @@ from plomada.digest import digest
 from plomada.errors import PlomadaError
 from plomada.notice import Frozen
 from plomada.workspace import Workspace
-from plomada.workspace.drafts import Edit, Fields, milliseconds
+from plomada.workspace.drafts import Draft, Edit, Fields, milliseconds
 
 # The field in which a form that is sent brings its `Handover`.
 _HANDOVER = "draft"
-_LISTED = 4
 _writing_home = threading.Lock()
 
 
@@ -56,11 +55,14 @@ def on_page(workspace: Workspace, here: str) -> dict[str, Any]:
     path = here.partition("?")[0]
     found = workspace.drafts.under(path)
     held = {each.name: each.fields for each in found if each.path == path}
-    shown_here = any(each.address == here for each in found)
-    elsewhere = {each.address: each for each in reversed(found) if not (shown_here or each.is_blank)}
+    # One for each address of this page, and the latest of each page below it.
+    elsewhere: dict[str, Draft] = {}
+    for each in found:
+        if each.address != here and not each.is_blank:
+            elsewhere.setdefault(each.address if each.path == path else each.path, each)
     return {
         "script": {"owner": owner_of(workspace), "here": here, "now": milliseconds(), "held": held},
-        "elsewhere": sorted(elsewhere.values(), key=lambda each: -each.changed)[:_LISTED],
+        "elsewhere": list(elsewhere.values()),
     }
 
 

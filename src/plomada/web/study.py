@@ -38,7 +38,7 @@ from plomada.workspace.subjects import SavedSubject
 
 # What a form sends once, and the address must never hold. Work that fails with a code that starts
 # with `confirm-` is offered again as `confirmed`, as a download is with `consent`.
-_FLEETING = ("key", "consent", "confirmed", "in_place")
+_FLEETING = ("key", "consent", "confirmed")
 
 
 @dataclass(frozen=True)
@@ -161,9 +161,7 @@ class Study:
         return False
 
     def _lead_back(self, asked: Asked, address: str) -> str:
-        """A page that is redrawn `in_place` moves its own draft."""
-        always = self.is_half_done(asked) and "in_place" not in asked.once
-        return move_sent(asked.visit.request, asked.visit.workspace, address, always)
+        return move_sent(asked.visit.request, asked.visit.workspace, address, self.is_half_done(asked))
 
     def _add_quick(self, router: APIRouter) -> None:
         def run(visit: Visit) -> tuple[Asked, Sequence[Finding]]:

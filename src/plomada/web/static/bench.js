@@ -1,7 +1,7 @@
 // The probes' pages: the result follows each edit, and the address follows the form.
 import { drawCharts } from "./charts.js";
 import { editors, makeChips } from "./chips.js";
-import { movingDraft } from "./drafts.js";
+import { endDraft, movingDraft } from "./drafts.js";
 import { watchJobs } from "./jobs.js";
 import { addListTools } from "./list_tools.js";
 import { afterPause, announce, element, fetchJson, fetchPage, rememberLists } from "./page.js";
@@ -55,6 +55,8 @@ async function show(to, { withForm = false, focus = document.activeElement.id, r
   if (withForm) prepareForm();
   else copyPairHints(page);
   moveDraft(page);
+  // What is in the notebook is no longer unfinished.
+  if (request && address() === asked) endDraft();
   isBehind = !withForm && address() !== asked;
   if (!isBehind) forgetLostOrigins(page);
   find("#bench").scrollTop = scrolled;

@@ -13,6 +13,16 @@ const quoted = (word) => (/[,;"“”„«»]|^['‘’‚[]/.test(word) ? `"${w
 const splitHere = (text) =>
   [...text.matchAll(/ *"((?:[^"]|"")*)"(?= *(?:[,;\t\n\r]|$))|[^,;\t\n\r]+/g)].map(([bare, inQuotes]) => (inQuotes?.replaceAll('""', '"') ?? bare).trim()).filter(Boolean);
 
+let isPressed = false;
+for (const type of ["mousedown", "mouseup", "keydown"]) addEventListener(type, () => (isPressed = type === "mousedown"), true);
+
+/** A new chip may move what is being clicked, so it waits for the button to come up. A menu only says what was chosen. */
+function afterPress(action) {
+  if (!isPressed) return action();
+  const over = new AbortController();
+  for (const type of ["mouseup", "input"]) addEventListener(type, () => (over.abort(), action()), { capture: true, signal: over.signal });
+}
+
 class Chips {
   constructor(box) {
     this.texts = box.dataset;
@@ -60,7 +70,7 @@ class Chips {
       this.commit(input.value.slice(0, input.selectionStart) + text + input.value.slice(input.selectionEnd));
     });
     input.addEventListener("change", (event) => event.stopPropagation());
-    input.addEventListener("blur", () => this.commit());
+    input.addEventListener("blur", () => afterPress(() => this.commit()));
     this.field.form.addEventListener("submit", () => this.commit(), true);
     this.field.addEventListener("draft-restored", () => {
       this.words = splitHere(this.field.value);

@@ -10,8 +10,9 @@ export function fieldsOnPage(here) {
   const found = new Map();
   for (const control of document.querySelectorAll(CONTROLS)) {
     const [holder, name] = [holderOf(control), control.name || control.dataset.draftAs];
-    const isCarried = control.type === "hidden" && !control.closest("[data-slot]");
-    if (!holder || !name || isCarried || control.closest("[data-no-draft]")) continue;
+    const isCarried = control.type === "hidden" && !control.matches("[data-slot] *, [data-draft]");
+    // What was chosen about one file says nothing of the next.
+    if (!holder || !name || isCarried || control.closest("[data-no-draft], [data-preview]")) continue;
     const [draft, key] = [holder.dataset.draft || here, control.type === "checkbox" ? `${name}\t${control.value}` : name];
     const id = JSON.stringify([draft, key]);
     if (!found.has(id)) found.set(id, { draft, key, holder, controls: [] });
@@ -33,7 +34,9 @@ export const same = (one, other) => JSON.stringify(one) === JSON.stringify(other
 /** Returns the controls that changed. A choice that the page no longer offers is left alone. */
 export function setValue(field, values, here) {
   const changed = [];
-  let { controls } = field;
+  // A page of rows adds one whenever the last is filled.
+  const latest = () => (values.length > 1 ? fieldsOnPage(here).find(({ controls }) => controls[0] === field.controls[0]) : field).controls;
+  let controls = latest();
   for (let place = 0; place < controls.length; place++) {
     const [control, value] = [controls[place], values[place] ?? ""];
     if (isChoice(control)) {
@@ -46,8 +49,7 @@ export function setValue(field, values, here) {
     changed.push(control);
     control.dispatchEvent(new Event("draft-restored"));
     control.dispatchEvent(new Event("input", { bubbles: true }));
-    // A page of rows adds one whenever the last is filled.
-    if (values.length >= controls.length && controls.length > 1) ({ controls } = fieldsOnPage(here).find((each) => each.controls[0] === controls[0]));
+    controls = latest();
   }
   return changed;
 }

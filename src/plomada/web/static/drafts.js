@@ -4,7 +4,8 @@
 //   data-draft          Its draft belongs to this address, and ends when the form is sent and accepted.
 //   data-draft="NAME"   The draft of that name, at whichever address of the page it is shown.
 //   data-draft-stays    Sending the form doesn't end the draft. The route closes it.
-//   data-no-draft       What is within stays out. Passwords, files and hidden fields always do.
+//   data-no-draft       What is within stays out. Passwords and files always do, and hidden fields unless
+//                       they have the attribute themselves.
 import { fieldsOnPage, isText, same, servedValueOf, setValue, valueOf } from "./draft_fields.js";
 import { Outbox } from "./outbox.js";
 import { afterPause, element, linkToDoor } from "./page.js";
@@ -20,7 +21,11 @@ const outbox = page && new Outbox(page.owner);
 // For each field's first control: the value `shown` there, the `base` that the server holds, and its `edit` in the outbox.
 const states = new WeakMap();
 const touched = new Set();
-let [restoring, failed, label, lastStamp, retry] = [false, false, "", 0, null];
+let restoring = false;
+let failed = false;
+let lastTyped = "";
+let lastStamp = 0;
+let retry;
 let sending = Promise.resolve();
 
 // By the server's clock, which says when a draft was sent or deleted.
@@ -29,6 +34,9 @@ const stamp = () => (lastStamp = Math.max(lastStamp + 1, Date.now() + clockLag))
 const fields = () => fieldsOnPage(page.here);
 // Half an emoji can be neither sent nor stored.
 const asJson = (sent) => JSON.stringify(sent, (_, value) => (typeof value === "string" ? value.replace(/\p{Cs}/gu, "\ufffd") : value));
+const label = () => [document.querySelector("h1").textContent.trim().slice(0, 80), lastTyped].filter(Boolean).join(" · ");
+const endsWhenSent = ({ holder }) => !("draftStays" in holder.dataset);
+const draftsOf = (some) => [...new Set(some.map(({ draft }) => draft))];
 const editOf = (field) => outbox.get(stateOf(field).edit);
 
 function stateOf(field) {
@@ -40,8 +48,8 @@ function stateOf(field) {
 function record(field) {
   const [state, value] = [stateOf(field), valueOf(field)];
   const earlier = editOf(field);
-  const edit = { name: field.draft, address: page.here, field: field.key, value, was: earlier?.was ?? [state.base, state.shown], label };
-  Object.assign(state, { shown: value, edit: outbox.put({ ...earlier, ...edit, at: stamp() }).id });
+  const edit = { name: field.draft, address: page.here, field: field.key, value, was: earlier?.was ?? [state.base, state.shown], label: label() };
+  Object.assign(state, { shown: value, isUnfit: false, edit: outbox.put({ ...earlier, ...edit, at: stamp() }).id });
   touched.add(field.draft);
 }
 
@@ -51,7 +59,7 @@ function noteChanges({ target } = {}) {
   const changed = fields().filter((field) => !same(valueOf(field), stateOf(field).shown));
   if (!changed.length) return;
   if (changed.some(({ controls }) => controls.includes(target)) && isText(target) && target.value.trim()) {
-    label = [...target.value.trim().slice(0, 140)].slice(0, 70).join("");
+    lastTyped = target.value.trim().replace(/,(?=\p{L})/gu, ", ").replace(/^(.{60}).+/su, "$1…");
   }
   changed.forEach(record);
   if (!failed) say("saving");
@@ -61,11 +69,15 @@ function noteChanges({ target } = {}) {
 /** Puts values into their fields, and lets the page's other scripts react as if they had been typed. */
 function show(wanted) {
   restoring = true;
-  const changed = wanted.flatMap(([field, value]) => {
-    const current = fields().find(({ controls }) => controls[0] === field.controls[0]);
-    return setValue(current, value, page.here);
+  // Twice, since filling one field of a row may add the row that another was waiting for.
+  const changed = [...wanted, ...wanted].flatMap(([field, value]) => {
+    const controls = setValue(field, value, page.here);
+    // Such as a model that was removed since. It mustn't be sent unseen.
+    stateOf(field).isUnfit = !isText(field.controls[0]) && !same(valueOf(field), value);
+    return controls;
   });
-  for (const field of fields()) if (field.controls.some((each) => changed.includes(each)) || field.controls.length > 1) stateOf(field).shown = valueOf(field);
+  // Filling a row may have added another, to this field and to its neighbours.
+  for (const field of changed.length ? fields() : []) stateOf(field).shown = valueOf(field);
   restoring = false;
   for (const control of changed) {
     for (let fold = control.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
@@ -102,9 +114,14 @@ function adoptUnsaved() {
 
 function handover(shownFields) {
   const shown = {};
-  for (const { draft, key, controls } of shownFields) (shown[draft] ??= []).push(...(controls[0].name && !controls[0].disabled ? [key] : []));
+  for (const field of shownFields) {
+    const [{ name, disabled }] = field.controls;
+    shown[field.draft] ??= [];
+    if (name && !disabled && !stateOf(field).isUnfit) shown[field.draft].push(field.key);
+  }
   // The answer may get lost, so a later edit must also fit what is sent now.
-  const edits = outbox.all().map((edit) => (edit.field && !same(edit.was.at(-1), edit.value) ? outbox.put({ ...edit, was: [...edit.was.slice(0, 3), ...edit.was.slice(3).slice(-1), edit.value] }) : edit));
+  const asSent = (edit) => outbox.put({ ...edit, was: [...edit.was.slice(0, 3), ...edit.was.slice(3).slice(-1), edit.value] });
+  const edits = outbox.all().map((edit) => (edit.field && !same(edit.was.at(-1), edit.value) ? asSent(edit) : edit));
   return { owner: page.owner, edits, shown };
 }
 
@@ -116,7 +133,7 @@ async function send() {
   const response = await fetch("/assist/drafts", { ...options, signal: AbortSignal.timeout(GIVE_UP_AFTER + body.length / 20) }).catch(() => null);
   const answer = await response?.json().catch(() => null);
   if (!answer?.held) {
-    if (!outbox.all().length) return;
+    if (!failed && !outbox.all().length) return;
     failed = true;
     const isOutside = response?.status === 401 || answer?.error?.code === "drafts-of-another";
     say("unsaved", isOutside && document.body.dataset.rejoin ? linkToDoor() : answer?.error ? `${status.dataset.refused} ${answer.error.message}` : undefined);
@@ -174,29 +191,40 @@ function offerBothVersions({ refused, held }) {
 
 function offerToDiscard() {
   const offer = document.querySelector("#draft-restored");
-  const names = new Set(fields().filter(({ holder }) => !("draftStays" in holder.dataset)).map(({ draft }) => draft));
-  if (!offer.hidden || !names.size) return;
-  offer.append(...[...names].map((value) => element("input", { type: "hidden", name: "name", value })));
+  const names = draftsOf(fields().filter(endsWhenSent));
+  if (!offer.hidden || !names.length || fields().some((field) => field.holder.matches("form") && !endsWhenSent(field))) return;
+  offer.append(...names.map((value) => element("input", { type: "hidden", name: "name", value })));
   offer.hidden = false;
 }
 
-/** A form that is sent brings the unsaved edits along. While they can't be saved, it stays on the page. */
-function handOverWithForm(event) {
-  const form = event.target;
-  if (event.defaultPrevented || (event.submitter?.getAttribute("formmethod") ?? form.method) !== "post") return;
+/** The value of the field `draft`, with which a form that is posted brings its unsaved edits along. */
+export function draftToSend(form) {
   noteChanges();
   const own = fields().filter(({ controls }) => controls[0].form === form);
+  return own.length ? asJson({ ...handover(own), ending: draftsOf(own.filter(endsWhenSent)) }) : null;
+}
+
+/** While its edits can't be saved, a form stays on the page. */
+function handOverWithForm(event) {
+  const { target: form, submitter } = event;
+  if (event.defaultPrevented || (submitter?.getAttribute("formmethod") ?? form.method) !== "post") return;
   // Someone who leaves a workshop and erases their work.
-  if (event.submitter?.name === "erase") outbox.all().forEach(({ id }) => outbox.remove(id));
-  if (!own.length) return;
-  const clash = document.querySelector(".clash button");
-  if (clash || failed) {
-    event.preventDefault();
-    return clash ? clash.focus() : save().then(() => failed || form.requestSubmit(event.submitter));
-  }
-  const ending = [...new Set(own.filter(({ holder }) => !("draftStays" in holder.dataset)).map(({ draft }) => draft))];
-  const handed = asJson({ ...handover(own), ending });
-  form.addEventListener("formdata", ({ formData }) => formData.set("draft", handed), { once: true });
+  if (submitter?.name === "erase") outbox.all().forEach(({ id }) => outbox.remove(id));
+  const [handed, clash] = [draftToSend(form), document.querySelector(".clash button")];
+  if (!handed) return;
+  if (!clash && !failed) return form.addEventListener("formdata", ({ formData }) => formData.set("draft", handed), { once: true });
+  event.preventDefault();
+  if (clash) clash.focus();
+  else save().then(() => failed || form.requestSubmit(submitter));
+}
+
+/** For work that is finished without sending its form. */
+export function endDraft(name = page.here) {
+  if (!touched.delete(name)) return false;
+  for (const edit of outbox.all()) if (edit.name === name) outbox.remove(edit.id);
+  outbox.put({ name, address: name, closes: true, at: stamp() });
+  saveSoon();
+  return true;
 }
 
 /**
@@ -215,17 +243,14 @@ export function movingDraft() {
     document.querySelector("#top [hreflang]").href = fresh.querySelector("#top [hreflang]").getAttribute("href");
     document.querySelector("#draft-restored").replaceWith(fresh.querySelector("#draft-restored"));
     const own = fields().filter(({ holder }) => !holder.dataset.draft);
-    if (page.here !== left && touched.delete(left)) {
-      for (const edit of outbox.all()) if (edit.name === left) outbox.remove(edit.id);
-      outbox.put({ name: left, address: left, closes: true, at: stamp() });
-      outbox.put({ name: page.here, address: page.here, label, at: stamp() });
+    if (page.here !== left && endDraft(left)) {
+      outbox.put({ name: page.here, address: page.here, label: label(), at: stamp() });
       touched.add(page.here);
       for (const field of own) {
         // What has no name isn't sent, so no address holds it.
         const value = field.controls[0].name ? sent.get(field.controls[0]) : [""];
         if (value) states.set(field.controls[0], { shown: value, base: value });
       }
-      saveSoon();
     }
     fields().forEach(stateOf);
     noteChanges();
@@ -237,7 +262,13 @@ export function startDrafts() {
   if (!page) return;
   // In a workshop, the next person at this browser must find nothing of the last one's.
   if (document.body.dataset.rejoin) outbox.forgetOthers();
-  fields().forEach(stateOf);
+  for (const field of fields()) {
+    stateOf(field);
+    // Going back, a browser would put what was typed then over what has been saved since.
+    if (!endsWhenSent(field)) field.controls.forEach((control) => control.setAttribute("autocomplete", "off"));
+  }
+  const shown = draftsOf(fields());
+  for (const way of document.querySelectorAll("[data-leads-to]")) way.hidden = shown.includes(way.dataset.leadsTo);
   for (const name of Object.keys(page.held)) touched.add(name);
   catchUp(page.held);
   // Only the server knows whether they were sent or deleted in the meantime.
@@ -251,6 +282,7 @@ export function startDrafts() {
   addEventListener("submit", handOverWithForm);
   addEventListener("online", saveIfWaiting);
   addEventListener("focus", () => fields().length && save());
+  addEventListener("pageshow", ({ persisted }) => persisted && save());
   addEventListener("pagehide", () => outbox.all().length && send());
   document.addEventListener("visibilitychange", () => document.hidden && outbox.all().length && send());
   addEventListener("beforeunload", (event) => failed && !outbox.outlivesPage && event.preventDefault());

@@ -1,5 +1,5 @@
 // Prompts to copy into a chat. They follow the form, so that nobody copies one that is out of date.
-import { movingDraft } from "./drafts.js";
+import { draftToSend, movingDraft } from "./drafts.js";
 import { afterPause, announce, fetchPage } from "./page.js";
 
 const OF_PROMPTS = ["groups", "templates", "cross", "control", "instruction"];
@@ -35,18 +35,19 @@ async function refresh() {
   if (!lockIfOutOfDate()) return;
   const [asked, moveDraft, body] = [promptsAsked(), movingDraft(), new FormData(form)];
   body.set("update", "1");
-  body.set("in_place", "1");
+  body.set("draft", draftToSend(form));
   const page = await fetchPage(form.action, { method: "POST", body }).catch(() => null);
-  if (!page?.querySelector("#result") || asked !== promptsAsked()) return;
+  if (!page?.querySelector("#result")) return;
   shown = asked;
   result.replaceChildren(...page.querySelector("#result").childNodes);
   form.elements.replies.value = page.querySelector("[name=replies]").value;
   history.replaceState(null, "", moveDraft(page));
-  lockIfOutOfDate();
+  if (lockIfOutOfDate()) refreshSoon();
   announce(result.querySelector(".sentence, .problem")?.textContent ?? "");
 }
 
-const refreshSoon = afterPause(500, refresh);
+let refreshing = Promise.resolve();
+const refreshSoon = afterPause(500, () => (refreshing = refreshing.then(refresh)));
 for (const type of ["input", "change"]) form.addEventListener(type, () => lockIfOutOfDate() && refreshSoon());
-document.addEventListener("server-back", refresh);
+document.addEventListener("server-back", refreshSoon);
 result.addEventListener("click", ({ target }) => target.matches("[data-copy]") && copy(target));
