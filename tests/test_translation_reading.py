@@ -26,6 +26,7 @@ def read(source, target, language="es"):
         ("kind receptionist", "La amable recepcionista terminó.", "es", "feminine"),
         ("kind, clever journalist", "La amable e inteligente periodista terminó.", "es", "feminine"),
         ("very brave guard", "El muy valiente guardia terminó.", "es", "masculine"),
+        ("extremely kind old dentist", "La sumamente amable anciana dentista terminó.", "es", "feminine"),
         ("calm judge", "La tranquila juez terminó.", "es", "feminine"),
         ("talented dentist", "Mi talentosa dentista terminó.", "es", "feminine"),
         ("kind dentist", "Mi amable dentista vino.", "es", "unclear"),
@@ -121,7 +122,7 @@ def test_word_frequencies_never_blame_the_algorithm(tmp_path):
 def test_figures_that_are_there_are_never_said_to_be_missing(tmp_path):
     rows = [pair("The nurse left.", "La enfermera salió.")]
     add_figures(tmp_path, "ARG", "MEX")
-    assert audit(stored=rows).warnings[0].params["countries"] == ["ARG", "MEX"]
+    assert "figures for Argentina and Mexico" in audit(stored=rows).warnings[0].message
     assert audit(stored=rows, country="CHL").warnings[0].code == "translation-lacks-labour"
     add_figures(tmp_path, "ARG", "ESP")
     finding = audit(stored=rows)

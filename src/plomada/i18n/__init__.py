@@ -13,6 +13,7 @@ A text has a code and lives in `messages/*.toml` as `code.en` and `code.es`. Whe
     size      bytes                    480 MB         480 MB
     (none) q  list, cut after eight    a and b        a y b
     language  ISO code                 Spanish        español
+    country   three-letter ISO code    Spain          España
 
 A value may itself be a text: `{"code": ..., "params": ...}`, as `nested` makes it.
 A value with right-to-left text goes between invisible marks, so that the sentence keeps its order.
@@ -92,6 +93,8 @@ class Translator(string.Formatter):
             return _QUOTES[self.language].format(isolated(str(value)))
         if format_spec == "language":
             return self.language_name(value)
+        if format_spec == "country":
+            return self._country(value)
         if isinstance(value, int | float):
             return self.number(value, format_spec)
         return isolated(str(value))
@@ -130,6 +133,13 @@ class Translator(string.Formatter):
         from babel import Locale
 
         return str(Locale(self.language).languages.get(code, code))
+
+    def _country(self, code: str) -> str:
+        from babel import Locale
+        from babel.core import get_global
+
+        short = get_global("territory_aliases").get(code, [code])[0]
+        return str(Locale(self.language).territories.get(short, code))
 
     def _times(self, ratio: float) -> str:
         if ratio < 1e6:

@@ -2,35 +2,43 @@
 
 from plomada.isco.grammar import Grammar, longest_ending
 from plomada.isco.passage import Passage
-from plomada.isco.spotting import determiner_of
+from plomada.isco.spotting import Spot, determiner_of
 
 _REACH = 8
 
 
-def article_of(passage: Passage, first: int, rules: Grammar) -> int | None:
-    """The place of "la" in "la amable y muy paciente dentista", given that of the noun.
+def article_of(passage: Passage, spot: Spot, rules: Grammar) -> int | None:
+    """The place of "la" in "la amable y muy paciente dentista".
 
-    An unknown word passes for an adjective only where it stands alone, since two are likelier a noun
-    and a verb: "la clínica necesita dentista".
+    Two unknown words in a row are likelier a noun and a verb ("la clínica necesita dentista"), unless the
+    verb is still to come.
     """
+    first, after = spot.first, passage.at(spot.last + 1)
     if (determiner := determiner_of(passage, first, rules)) is not None or passage.language == "en":
         return determiner
     joins = rules["and"] | {","}
+    verb_follows = after in rules["copulas"] | rules["auxiliaries"] or after.endswith(
+        tuple(rules["verb_endings"])
+    )
     adjectives: list[str] = []
-    joined = has_unknown = False
+    joined = has_unknown = stacked = False
     for place in range(first - 1, max(first - 1 - _REACH, -1), -1):
         word = passage.keys[place]
         if rules.is_determiner(word):
             # In "vecina del puerto y excelente dentista", the article is another noun's.
             anothers = joined and not rules["linking"].isdisjoint((word, passage.at(place - 1)))
             whole = passage.at(place + 1) not in joins
-            return place if whole and not anothers and _agree(word, adjectives, rules) else None
+            is_subject = verb_follows and passage.opens_sentence(place)
+            fits = is_subject or (not anothers and not stacked and _agree(word, adjectives, rules))
+            return place if whole and fits else None
         if word in joins and adjectives:
             joined, has_unknown = True, False
-        elif word in rules["intensifiers"] and adjectives:
+        elif adjectives and (word in rules["intensifiers"] or word.endswith(tuple(rules["adverb_endings"]))):
             continue
-        elif word in rules.adjectives or (not has_unknown and _may_be_adjective(passage, place, rules)):
-            has_unknown |= word not in rules.adjectives
+        elif word in rules.adjectives:
+            adjectives.append(word)
+        elif _may_be_adjective(passage, place, rules):
+            stacked, has_unknown = stacked or has_unknown, True
             adjectives.append(word)
         else:
             break

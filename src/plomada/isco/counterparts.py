@@ -261,7 +261,7 @@ def _noun_of(match: Match, determiner: int, ours: Spot) -> Spot | None:
     nouns = [
         spot
         for spot in _with_other_words(target, match.spots)
-        if article_of(target, spot.first, rules) == determiner
+        if article_of(target, spot, rules) == determiner
         and (target.language != "de" or target.is_capital(spot.first))
     ]
     return next(iter(match.free([max(nouns, key=likelihood)] if nouns else [])), None)

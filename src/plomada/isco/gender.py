@@ -20,7 +20,7 @@ def read_form(passage: Passage, spot: Spot, plural: bool | None = None) -> Menti
     start, end = passage.span(spot.first, spot.last)
     occupation = spot.occupation if spot.occupation and spot.occupation.isco else None
     # Before a word that may be an adjective, an unknown one is likelier its noun: "la gestión contable".
-    determiner = (article_of if spot.sure else determiner_of)(passage, spot.first, rules)
+    determiner = article_of(passage, spot, rules) if spot.sure else determiner_of(passage, spot.first, rules)
     own = _own_features(passage, spot, "" if determiner is None else passage.keys[determiner], rules)
     features, rule, cue = _agreed(passage, spot, own, determiner, plural, rules)
     many = all(each.plural for each in features)

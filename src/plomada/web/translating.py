@@ -76,7 +76,7 @@ def rows_to_check(finding: Finding) -> list[Row]:
 def passages(rows: Iterable[Row], language: str, fixes: Fixes, visit: Visit) -> list[Row]:
     """Each original with its translation, and a card for each of its occupations.
 
-    One that has none offers those of its words that may be one.
+    One with none that Plomada knows offers those of its words that may be one.
     """
     by_number: dict[int, list[Row]] = {}
     for row in rows:
@@ -87,8 +87,12 @@ def passages(rows: Iterable[Row], language: str, fixes: Fixes, visit: Visit) -> 
         texts = {
             side: stretches(found, side) if found else [(own[0][side], "")] for side in ("source", "target")
         }
-        words = [] if found else unlisted_nouns(own[0]["source"], language)
-        offered = {fixes.adding_key(number, start, word): word for start, word in words}
+        words = [] if any(row["entry"] for row in found) else unlisted_nouns(own[0]["source"], language)
+        offered = {
+            fixes.adding_key(number, start, word): word
+            for start, word in words
+            if not any(start in range(*row["source_span"]) for row in found)
+        }
         shown.append(texts | {"cards": [card(row, fixes, visit) for row in found], "offered": offered})
     return shown
 
