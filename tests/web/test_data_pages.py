@@ -107,6 +107,17 @@ def test_files_outlast_a_taken_name_and_keep_the_collections_of_their_preview(cl
     assert list(Shelf(Workspace()).corpus("free")._index.collections) == ["north", "posts", "south"]
 
 
+def test_the_collection_filter_holds_for_the_whole_page(client, tmp_path):
+    (table := tmp_path / "a.csv").write_text(
+        "text,place\n" + "A nurse came.,north\n" * 3 + "A nurse left.,south"
+    )
+    plomada.corpus.add(table, name="mine", text_column="text", collection_column="place")
+    asked = {"corpus": "mine", "one": "nurse", "two": "", "collection": "south"}
+    count, contexts = (client.get(f"/data/{n}/download.json", params=asked).json() for n in (0, 1))
+    assert (count["estimates"][0]["value"], len(contexts["evidence"])) == (1, 1)
+    assert "In the 3 words of “south”" in client.get("/data", params=asked).text
+
+
 def test_vectors_leave_their_corpus_only_when_that_is_said(client):
     for name in ("first", "second"):
         plomada.corpus.add(text=f"The {name} nurse came.", name=name)

@@ -18,7 +18,8 @@ from plomada.probes.settings import Option, Settings
 from plomada.probes.words.lexicon import single_words
 from plomada.storage.corpus.building import ALL
 from plomada.storage.corpus.index import CorpusIndex, Hits
-from plomada.storage.corpus.tokens import Phrase
+from plomada.storage.corpus.tokens import Phrase, Places
+from plomada.storage.corpus.training import words_in
 from plomada.wordlist import WordList
 
 _CURVE_POINTS = 80
@@ -31,6 +32,7 @@ _CROWDED_FROM, _CROWDED_SHARE = 20, 0.5
 class CountSettings(Settings):
     phrases: tuple[str, ...] = ()
     lists: Annotated[tuple[WordList, ...], Option("list")] = ()
+    collections: Annotated[tuple[str, ...], Option("collection")] = ()
 
     @field_validator("phrases")
     @classmethod
@@ -39,7 +41,7 @@ class CountSettings(Settings):
 
 
 def measure(corpus: Corpus, settings: CountSettings) -> Outcome:
-    index = corpus._index
+    index, chosen = corpus._index, corpus._chosen(settings.collections)
     sought = {text: [phrase_of(text)] for text in settings.phrases}
     for each in settings.lists:
         sought[f"{each.name} (2)" if each.name in sought else each.name] = phrases_of(each)
@@ -48,31 +50,37 @@ def measure(corpus: Corpus, settings: CountSettings) -> Outcome:
     members = [
         (each.name, word) for each in settings.lists for word in dict.fromkeys(single_words(each.words))
     ]
-    outcome = Outcome(controls=[size_of(index), _curve(index)])
+    ascending = np.trim_zeros(np.sort(index.counts_in(chosen))) if chosen else index.ascending_counts
+    outcome = Outcome(controls=[size_of(index), _curve(ascending)])
     outcome.evidence = [
-        {"list": name, "word": word, "count": index.count(phrase_of(word))} for name, word in members
+        {"list": name, "word": word, "count": index.count(phrase_of(word), chosen)} for name, word in members
     ]
     unseen = [row["word"] for row in outcome.evidence if not row["count"]]
     for name, phrases in sought.items():
-        found = index.find(phrases)
-        estimates = counted(index, name, found)
-        outcome.estimates += estimates
-        total = int(estimates[0].value or 0)
+        found = index.find(phrases, chosen)
+        whole, *parts = counted(index, name, found, chosen)
+        if (total := int(whole.value or 0)) and chosen:
+            rank = 1 + int(np.count_nonzero(ascending > total))
+            whole = whole.model_copy(update={"details": whole.details | {"rank": rank}})
+        outcome.estimates += [whole, *parts]
         if name in settings.phrases:
             unseen += [] if total else [name]
-            outcome.warnings += _across_punctuation(index, name, phrases[0], total)
+            outcome.warnings += _across_punctuation(index, name, phrases[0], total, chosen)
         outcome.warnings += _crowded(index, name, found, total)
-    outcome.warnings = absent(corpus, unseen) + outcome.warnings
+    outcome.warnings = absent(corpus, unseen, chosen) + outcome.warnings
     return outcome
 
 
-def counted(index: CorpusIndex, name: str, found: Sequence[Hits]) -> list[Estimate]:
-    """The total, and then each collection's."""
+def counted(
+    index: CorpusIndex, name: str, found: Sequence[Hits], chosen: Sequence[str] = ()
+) -> list[Estimate]:
+    """The total, and then each collection's. With `chosen`, `found` is from those collections alone."""
     counts: Counter[str] = Counter()
     for hits in filter(len, found):
         here = hits.shard.by_collection(hits.starts).tolist()
         counts.update(dict(zip(hits.shard.collections, here, strict=True)))
     total = counts.total()
+    sizes = {each: words for each, words in index.collections.items() if not chosen or each in chosen}
 
     def estimate(collection: str, count: int, words: int, **more: object) -> Estimate:
         rate = 1e6 * count / words if words else None
@@ -81,8 +89,8 @@ def counted(index: CorpusIndex, name: str, found: Sequence[Hits]) -> list[Estima
         return Estimate(measure="count", of=of, value=count, n=words, details=details)
 
     return [
-        estimate(ALL, total, index.words, rank=index.rank(total) if total else None),
-        *(estimate(collection, counts[collection], words) for collection, words in index.collections.items()),
+        estimate(ALL, total, words_in(index, chosen), rank=index.rank(total) if total else None),
+        *(estimate(collection, counts[collection], words) for collection, words in sizes.items()),
     ]
 
 
@@ -91,15 +99,18 @@ def size_of(index: CorpusIndex) -> Row:
     return {"control": "corpus", **sizes, "documents": index.documents}
 
 
-def _curve(index: CorpusIndex) -> Row:
-    ranks = np.unique(np.geomspace(1, len(index.counts), _CURVE_POINTS).round().astype(int))
-    return {"control": "curve", "ranks": ranks.tolist(), "counts": index.ascending_counts[-ranks].tolist()}
+def _curve(ascending: Places) -> Row:
+    ranks = np.unique(np.geomspace(1, max(1, len(ascending)), _CURVE_POINTS).round().astype(int))
+    counts = ascending[-ranks].tolist() if len(ascending) else [0]
+    return {"control": "curve", "ranks": ranks.tolist(), "counts": counts}
 
 
-def _across_punctuation(index: CorpusIndex, name: str, phrase: Phrase, total: int) -> list[Notice]:
+def _across_punctuation(
+    index: CorpusIndex, name: str, phrase: Phrase, total: int, chosen: Sequence[str]
+) -> list[Notice]:
     if len(phrase.words) == 1 or total >= _FEW:
         return []
-    more = index.count(phrase.across_punctuation()) - total
+    more = index.count(phrase.across_punctuation(), chosen) - total
     return [notice("count-across-punctuation", more, phrase=name)] if more else []
 
 
@@ -123,7 +134,9 @@ def _crowded(index: CorpusIndex, name: str, found: Sequence[Hits], total: int) -
 def summarise(outcome: Outcome, settings: CountSettings) -> Notice:
     totals = [e for e in outcome.estimates if e.of["collection"] == ALL]
     said = [nested("count-times", count=int(e.value or 0), phrase=e.of["phrase"]) for e in totals]
-    words = outcome.controls[0]["words"]
+    words = totals[0].n
+    if settings.collections:
+        return notice("summary-count-within", times=said, words=words, collections=list(settings.collections))
     parts = [e for e in outcome.estimates[1:] if e.value] if len(totals) == 1 else []
     most = max(parts, key=lambda e: e.details["per_million"], default=None)
     if most and most.details["per_million"] > _STANDS_OUT * totals[0].details["per_million"]:

@@ -49,6 +49,11 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
     )
 
 
+def _total_name(finding: Finding, t: Translator) -> str:
+    chosen = finding.settings.get("collections")
+    return t.format_field(chosen, "") if chosen else t("corpus-whole")
+
+
 def count_table(finding: Finding, sides: Sequence[Side], t: Translator) -> Table:
     rows = []
     for side in sides:
@@ -58,7 +63,7 @@ def count_table(finding: Finding, sides: Sequence[Side], t: Translator) -> Table
             [
                 Cell(str(e.of["phrase"])),
                 *side.cells(),
-                Cell(t("corpus-whole") if e.of["collection"] == ALL else str(e.of["collection"])),
+                Cell(_total_name(finding, t) if e.of["collection"] == ALL else str(e.of["collection"])),
                 number_cell(int(e.value or 0), t, ""),
                 number_cell(e.details["share"], t, "%"),
                 number_cell(e.details["per_million"], t, ".1f"),
@@ -83,7 +88,7 @@ def rate_chart(finding: Finding, side: Side, t: Translator) -> list[Chart]:
         return []
     rows = [
         BarRow(
-            t("corpus-whole") if collection == ALL else str(collection),
+            _total_name(finding, t) if collection == ALL else str(collection),
             [
                 Bar(e.details["per_million"] or 0, series(names.index(e.of["phrase"])), _tip(e, t))
                 for e in each

@@ -49,7 +49,7 @@ def _explore(asked: Asked) -> Work:
         near = asked.word_list("near")
         contexts = {"max": asked.get("max", "5"), "near": near and WordList(words=near.words)}
         return [
-            asked.run("corpus.count", {"lists": named}, [corpus]),
+            asked.run("corpus.count", {"lists": named, "collections": shared["collections"]}, [corpus]),
             *(asked.run("corpus.contexts", sought(each) | contexts, [corpus]) for each in lists),
             *(asked.run("corpus.company", sought(each) | {"top": 12}, [corpus]) for each in lists),
         ]
