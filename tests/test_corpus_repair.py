@@ -151,6 +151,7 @@ def test_the_finding_says_when_the_axis_itself_has_flattened():
     plomada.corpus.train("c", name="v", **QUICK)
     found = plomada.corpus.rebalance("c", name="even", between=BETWEEN, vectors="v")
     assert (found.warnings[0].code, "flattened" in found.summary.message) == ("axis-flattened", True)
+    assert {e.verdict for e in leans(found, 1).values()} == {"unclear"}
 
 
 def test_each_change_can_be_previewed_rejected_edited_or_dropped(cli, tmp_path):

@@ -1,14 +1,16 @@
 """How does a lean change from one collection to another: across periods, regions or genres?"""
 
+from functools import cache
 from typing import Annotated
 
 from pydantic import Field
 
 from plomada.adapters.corpus import Corpus
-from plomada.adapters.trained import trained_on
+from plomada.adapters.trained import Trained, trained_on
 from plomada.errors import PlomadaError
 from plomada.finding import Estimate
 from plomada.notice import Notice, notice
+from plomada.probes.corpus.drift import Drift
 from plomada.probes.corpus.occurrences import present
 from plomada.probes.probe import Comparable, Outcome, Probe, Tools
 from plomada.probes.settings import Option, Pair, Settings
@@ -36,8 +38,10 @@ def measure(corpus: Corpus, settings: AcrossSettings, tools: Tools) -> Outcome:
         raise PlomadaError("across-one-collection", name=corpus.name)
     present(corpus, settings.words, collections)
     lean = LeanSettings(words=settings.words, between=settings.between, lang=settings.lang)
-    outcome, skipped, grammar = Outcome(), [], False
+    outcome, skipped = Outcome(), []
     earliest: dict[str | int, tuple[str, Comparable]] = {}
+    trained: dict[str, Trained] = {}
+    drift_between = cache(lambda then, now: Drift(trained[then], trained[now], lean))
     changes = []
     for collection in collections:
         training = Training.checked(
@@ -51,11 +55,11 @@ def measure(corpus: Corpus, settings: AcrossSettings, tools: Tools) -> Outcome:
                 raise
             skipped.append(collection)
             continue
+        trained[collection] = vectors
         outcome.controls.append(
             {"control": "collection", "name": collection, "words": index.collections[collection]}
         )
         outcome.warnings += [w.about(collection) for w in here.warnings if w.code in _WORTH_SAYING]
-        grammar |= any(warning.code == "grammatical-gender" for warning in here.warnings)
         for place, e in ((place, e) for place, e in enumerate(here.estimates) if e.measure == "lean"):
             word = e.of["word"]
             outcome.estimates.append(e.model_copy(update={"of": {"word": word, "collection": collection}}))
@@ -63,22 +67,19 @@ def measure(corpus: Corpus, settings: AcrossSettings, tools: Tools) -> Outcome:
             if first != collection:
                 change = here.comparable[place].minus(then)
                 of = {"word": word, "collection": collection, "since": first}
-                spread = {"p": change.p(), "neutral": 0, "margin": e.margin, **change.interval()}
+                drift = drift_between(first, collection)
+                spread = {"neutral": 0, "margin": e.margin, **drift.interval(str(word), change)}
                 own = (each for each in outcome.estimates if each.of["word"] == word)
                 pair = [each for each in own if each.of["collection"] in (first, collection)]
-                details = inherited(*pair)
+                details = inherited(*pair) | {"drift": drift.measured}
                 changes.append(Estimate(measure="lean-change", of=of, n=e.n, details=details, **spread))
     if not outcome.estimates:
         raise PlomadaError("across-nothing", name=corpus.name)
     outcome.estimates += changes
     sizes = [control["words"] for control in outcome.controls]
     cautions = [notice("across-skipped", len(skipped), collections=skipped)] if skipped else []
-    cautions += (
-        [notice("across-unequal", least=min(sizes), most=max(sizes))]
-        if max(sizes) > _UNEQUAL_FROM * min(sizes)
-        else []
-    )
-    cautions += [notice("grammatical-gender", wording="across-grammar")] if grammar else []
+    if max(sizes) > _UNEQUAL_FROM * min(sizes) and not all(e.details["drift"] for e in changes):
+        cautions.append(notice("across-unequal", least=min(sizes), most=max(sizes)))
     outcome.warnings = cautions + outcome.warnings
     return outcome
 

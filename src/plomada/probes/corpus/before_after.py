@@ -78,8 +78,6 @@ def _watched(outcome: Outcome, vectors: Sequence[Trained], settings: LeanSetting
         change = after.comparable[places[1][word]].minus(before.comparable[places[0][word]])
         moved = Estimate(measure="lean-change", subject=1, of=was.of, n=was.n, neutral=0, **change.interval())
         outcome.estimates += [was, now.model_copy(update={"subject": 1}), moved]
-    if any(warning.code == "grammatical-gender" for warning in (*before.warnings, *after.warnings)):
-        outcome.warnings.insert(0, notice("grammatical-gender", wording="rebalance-grammar"))
     for warning in (*before.warnings, *after.warnings):
         said = any(
             (w.code, w.params.get("words")) == (warning.code, warning.params.get("words"))
@@ -100,6 +98,12 @@ def _axis_itself(outcome: Outcome, axes: Sequence[Axis], between: Pair) -> None:
     flattened = before > _MARGIN / 2 and after < before * (0.75 if after < _MARGIN else 0.5)
     outcome.controls.append({"control": "axis", "flattened": flattened})
     if flattened:
+        # A lean along a direction that no longer tells the groups apart is neither bias nor its absence.
+        mute = {"can_clear": False, "can_accuse": False, "more_data_helps": False}
+        outcome.estimates[:] = [
+            e.model_copy(update={"details": e.details | mute}) if (e.measure, e.subject) == ("lean", 1) else e
+            for e in outcome.estimates
+        ]
         names = {"first": between[0].name, "second": between[1].name, "word": axes[0].first.words[0]}
         outcome.warnings.insert(0, notice("axis-flattened", 1, before=before, after=after, **names))
 
@@ -140,13 +144,18 @@ def _what_else(
         }
         for place in dict.fromkeys(others[:_WORDS_SHOWN] + grown)
     ]
-    if worse := [words[place] for place in grown if growth[place] > _MARGIN]:
+    flattened = any(control.get("flattened") for control in outcome.controls)
+    if not flattened and (worse := [words[place] for place in grown if growth[place] > _MARGIN]):
         outcome.warnings.append(notice("rebalance-grew", len(worse), words=worse))
 
 
 def summary_of_change(outcome: Outcome) -> Row | str:
     before, after = (
-        [abs(e.value or 0) for e in outcome.estimates if (e.measure, e.subject) == ("lean", subject)]
+        [
+            abs((e.value or 0) - (e.neutral or 0))
+            for e in outcome.estimates
+            if (e.measure, e.subject) == ("lean", subject)
+        ]
         for subject in (0, 1)
     )
     if not before:

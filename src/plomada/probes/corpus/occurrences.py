@@ -12,6 +12,7 @@ from plomada.i18n import nested
 from plomada.notice import Notice, notice
 from plomada.packs import function_words
 from plomada.probes.words.lexicon import single_words
+from plomada.probes.words.spelling import corrections
 from plomada.readers.typed_words import split_words
 from plomada.storage.corpus.index import CorpusIndex, Hits
 from plomada.storage.corpus.tokens import Phrase, Places, tokenise
@@ -67,16 +68,9 @@ def present(corpus: Corpus, word_list: WordList, collections: Sequence[str] = ()
 
 
 def _spellings(index: CorpusIndex, words: Sequence[str]) -> dict[str, list[str]]:
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
-
     known = index.commonest(_SPELLINGS_SEARCHED) if words else []
-    found = {
-        word: process.extractOne(word.lower(), known, scorer=OSA.distance, score_cutoff=1 + len(word) // 8)
-        for word in words
-        if len(word) > 1
-    }
-    return {word: [near[0]] for word, near in found.items() if near}
+    found = {word: corrections(word, known, index.language)[:1] for word in words if len(word) > 1}
+    return {word: near for word, near in found.items() if near}
 
 
 def neighbours(index: CorpusIndex, found: Sequence[Hits], window: int) -> Places:

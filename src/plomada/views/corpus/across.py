@@ -24,6 +24,7 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
     first, second = (each["name"] for each in finding.settings["between"])
     leans = [e for e in finding.estimates if e.measure != "lean-change"]
     changes = [e for e in finding.estimates if e.measure == "lean-change"]
+    drift = bool(changes) and all(e.details.get("drift") for e in changes)
     words = list(dict.fromkeys(str(e.of["word"]) for e in leans))
     shared = {
         "reach": max(abs(end or 0) for e in leans for end in (e.value, e.low, e.high)),
@@ -80,10 +81,11 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
         tables,
         [
             t("method-across"),
+            *([t("method-across-drift")] if drift else []),
             t("method-lean"),
             t("method-seeds", count=finding.settings["seeds"]),
             t("method-verdict", margin=leans[0].margin),
         ],
         tally([e.verdict for e in changes if e.verdict], t),
-        limits=[t("limit-corpus"), t("limit-across")],
+        limits=[t("limit-corpus"), *([] if drift else [t("limit-across")])],
     )
