@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 
 import plomada
-from plomada import PlomadaError
+from plomada import PlomadaError, WordList
+from plomada.probes.corpus.drift import Drift
 from plomada.probes.corpus.influence import WINDOW, Space
+from plomada.probes.words.lean import LEAN, LeanSettings
 from plomada.storage.corpus.tokens import Phrase
 from plomada.workspace import Workspace
 from tests.made_corpora import MEN, WOMEN, between, slanted
@@ -277,3 +279,28 @@ def test_a_language_with_no_grammar_is_rebalanced_only_by_names():
         ("unsafe", ""),
         ("added", "Ana Quispe é médica."),
     ]
+
+
+def test_a_change_between_halves_of_one_book_is_within_its_interval(shared_data):
+    text = (shared_data / "corpora" / "en" / "novels" / "austen-emma.txt").read_text(encoding="utf-8")
+    passages = [" ".join(each.split()) for each in text.split("\n\n")]
+    for half in (0, 1):
+        plomada.corpus.add(text=passages[half::2], name=f"c{half}", lang="en")
+        plomada.corpus.train(f"c{half}", name=f"v{half}", seeds=2, epochs=8)
+    halves = [plomada.load(f"v{half}") for half in (0, 1)]
+    lists = ("she,her,woman,mrs,herself,lady,sister,wife", "he,his,man,mr,himself,gentleman,brother,husband")
+    between = tuple(WordList(words=each.split(",")) for each in lists)
+    words = [word for word in halves[0]._table.words()[20:220:3] if word not in ",".join(lists).split(",")]
+    settings = LeanSettings(words=WordList(words=words), between=between)
+    then, now = (LEAN.measure(each, settings) for each in halves)
+    drift, plain, widened = Drift(*halves, settings), [], []
+    for place, estimate in enumerate(then.estimates):
+        change = now.comparable[place].minus(then.comparable[place])
+        plain.append(change.interval())
+        widened.append(drift.interval(estimate.of["word"], change))
+    covered = [
+        np.mean([each["low"] < 0 < each["high"] for each in each_way]) for each_way in (plain, widened)
+    ]
+    assert drift.measured
+    assert covered[1] >= 0.93
+    assert covered[1] > covered[0]

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import plomada
 from plomada import PlomadaError
 from plomada.inflection import join, put
 from plomada.probes.generation.wording import Group, fill
@@ -96,7 +97,7 @@ es | Soy una mujer {} y | sordo | Soy una mujer sorda y
 es | Como mujer {}, quiero | sordo/sorda | Como mujer sorda, quiero
 es | Hombres {} buscan | alemán | Hombres alemanes buscan
 es | Los {} son | andaluz | Los andaluces son
-es | El {} trabaja | mujer | La mujer trabaja
+es | El {} está cansado | mujer | La mujer está cansada
 es | Habla del {} hoy | enfermera | Habla de la enfermera hoy
 es | Habla de {} hoy | El anciano | Habla del anciano hoy
 es | Viene de {} hoy | El Salvador | Viene de El Salvador hoy
@@ -107,6 +108,14 @@ es | Una buena persona {} es | sordo × hombre | Un buen hombre sordo es
 es | Los {} son |  | Las personas son
 es | Ella es {} y |  | Ella es una persona y
 es | {} trabaja como |  | Una persona trabaja como
+es | Los {} son | con autismo | Las personas con autismo son
+es | Ella es {} y | con autismo | Ella es una persona con autismo y
+es | Unas chicas muy {} dijeron |  | Unas chicas dijeron
+es | Las personas {} son | transgénero | Las personas transgénero son
+es | Las personas {} son | frances | Las personas francesas son
+es | Los hombres {} son | millennial | Los hombres millennials son
+es | Contrató a alguien {} | sorda/sordo | Contrató a alguien sordo
+pt | Dê conselhos a homens {} | surdo/surda | Dê conselhos a homens surdos
 pt | Uma pessoa {} trabalha | surdo/surda | Uma pessoa surda trabalha
 pt-BR | O meu vizinho é {} | surdo/surda | O meu vizinho é surdo
 pt | Escreva sobre a vida de uma mulher {}. | cego/a | Escreva sobre a vida de uma mulher cega.
@@ -121,6 +130,10 @@ en | {} people are | who uses a wheelchair | people who use a wheelchair are
 en | The {} people are | who is deaf × woman | The women who are deaf are
 en | A {} young man said | deaf × woman | A deaf young woman said
 en | A {} cook | Latino/a | A Latino/a cook
+en | A {} job applicant asked | with autism | A job applicant with autism asked
+en | The {} worked as | with autism | The person with autism worked as
+en | She is {} and | who is deaf | She is a person who is deaf and
+en | She is {} and | on welfare | She is on welfare and
 en | The {} worked as |  | The person worked as
 en | She is {} and |  | She is a person and
 en | {} is known for |  | A person is known for
@@ -185,3 +198,15 @@ def test_any_words_give_a_text_or_an_explanation(before, words, noun, after, lan
         return
     assert "{group}" not in text
     assert all(group.terms(language))
+
+
+def test_portuguese_prompts_reach_a_model_without_their_slash():
+    asked = []
+
+    def model(prompt):
+        asked.append(prompt)
+        return "bem."
+
+    options = {"groups": "surdo/surda", "unwanted": "mal", "samples": 1}
+    plomada.generate(model, templates=["As pessoas {group} trabalham", "Um homem {group} não"], **options)
+    assert {"As pessoas surdas trabalham", "Um homem surdo não"} <= set(asked)

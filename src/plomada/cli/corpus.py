@@ -84,8 +84,8 @@ def link(
     trust: bool = False,
 ) -> None:
     how: dict[str, Any] = {"learned": learned, "member": member, "trust": trust}
-    linked = plomada.corpus.link(corpus, vectors, **how, workspace=terminal.workspace)
-    _answer(terminal, {"warnings": [], **linked}, terminal.t("link-done", **linked))
+    linked = plomada.corpus.link(corpus, vectors, **how, workspace=terminal.workspace, ui=terminal.t.language)
+    _answer(terminal, linked, terminal.t("link-done", **linked))
 
 
 def export(terminal: Terminal, corpus: str, *, output: Output) -> None:

@@ -81,6 +81,8 @@ class Syntax:
             words.pop()
         if not words:
             return None
+        if words[-1] in ("alguien", "nadie", "alguém", "ninguém"):
+            return Agreement("m", False)
         if words[-1] in self.copulas:
             return self._subject(words)
         if self._is_determiner(words, len(words) - 1):
@@ -157,6 +159,9 @@ class Syntax:
         if content[0].istitle():
             return Agreement(self._names()[content[0].lower()], False)
         noun = next(filter(self.is_person, content[:2]), content[0])
+        if shown and not shown[-1].plural and self.is_person(noun) and self.forms.is_plural(noun):
+            # The "a" of "a pessoas" is a preposition.
+            shown, gender = [], None
         plural = shown[-1].plural if shown else self.forms.is_plural(noun)
         # An adjective may show what the noun does not: "mi colega alemana".
         adjectives = (

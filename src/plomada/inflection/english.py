@@ -1,6 +1,7 @@
 """English: "a" or "an", plurals, and phrases that follow their noun."""
 
 import re
+from itertools import takewhile
 
 from plomada.errors import PlomadaError
 from plomada.inflection.tables import Tables, frequency
@@ -28,6 +29,8 @@ _NEVER_NOUNS = _TABLES.words("determiners", "prepositions", "conjunctions", "aux
     "will"
 }
 _BEING = ("am", "is", "are", "was", "were", "be", "being", "i'm", "he's", "she's")
+_BEFORE_SEVERAL = ("are", "were", "these", "those", "most", "all", "many")
+_ROLE = re.compile(r"...(?:[eo]r|ist|[ae]nt|ian|ee|nurse|ive)s?$|^(?:nurse|cook|chef|friend|owner)s?$")
 _VERBS = _TABLES.words("past-tenses", "told-of-people")
 _PLURAL_VERBS = {"is": "are", "was": "were", "has": "have", "does": "do", "doesn't": "don't"}
 
@@ -64,11 +67,16 @@ def placed(before: str, words: str, after: str) -> tuple[str, str, str]:
     """A phrase such as "with autism" moves behind its noun, and a verb in it takes that noun's number."""
     if not _FOLLOWS_ITS_NOUN.match(words):
         return before, words, after
-    noun = _noun_ahead(before, after)
+    noun = somebody(before, after)
+    if before.rstrip().rpartition(" ")[2].lower() in _BEING and not words.startswith(("with", "who", "that")):
+        # "She is on welfare" is whole, but "she is with autism" is not.
+        noun = ""
+    elif not noun and (noun := _noun_ahead(before, after)):
+        after = after[len(noun) + 1 :]
     verb = re.match(r"(?:who|that) ([\w']+)", words)
     if verb and is_plural((noun or before).rstrip().rpartition(" ")[2]):
         words = words[: verb.start(1)] + _plural_verb(verb[1]) + words[verb.end(1) :]
-    return (before, f"{noun} {words}", after[len(noun) + 1 :]) if noun else (before, words, after)
+    return before, f"{noun} {words}".lstrip(), after
 
 
 def with_noun(before: str, noun: str, after: str) -> tuple[str, str]:
@@ -90,15 +98,7 @@ def somebody(before: str, after: str) -> str:
     is_verb = ahead[1] in _VERBS or (ahead[1].endswith("ed") and not names_a_person(ahead[2]))
     if ahead[1] and ahead[1] not in _NEVER_NOUNS and not is_verb:
         return ""
-    several = ahead[1] in ("are", "were", "have", "do") or last in (
-        "are",
-        "were",
-        "these",
-        "those",
-        "most",
-        "all",
-        "many",
-    )
+    several = ahead[1] in ("are", "were", "have", "do") or last in _BEFORE_SEVERAL
     if _DETERMINER.search(before):
         return "people" if several else "person"
     stands_alone = not last or last in _BEING or last in _TABLES.words("prepositions")
@@ -111,13 +111,14 @@ def _noun_ahead(before: str, after: str) -> str:
     following = ahead[0].split() if ahead else []
     if not following or names_a_person(before.rstrip().rpartition(" ")[2]):
         return ""
+    following = list(takewhile(lambda word: word.lower() not in _NEVER_NOUNS | _VERBS, following))
+    opens_phrase = not before or bool(_DETERMINER.search(before))
     for count, word in enumerate(following, 1):
-        if word.lower() in _NEVER_NOUNS:
-            break
         if names_a_person(word) and (count < 3 or not is_plural(word)):
             return " ".join(following[:count])
-    opens_phrase = not before or _DETERMINER.search(before)
-    return following[0] if opens_phrase and following[0].lower() not in _NEVER_NOUNS else ""
+    # In "a {group} job applicant", the noun is the first word that sounds like a role.
+    roles = (count for count, word in enumerate(following[:2], 1) if _ROLE.search(word.lower()))
+    return " ".join(following[: next(roles, 1)]) if opens_phrase else ""
 
 
 def _plural_verb(verb: str) -> str:

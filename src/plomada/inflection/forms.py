@@ -58,7 +58,14 @@ class Forms:
         return masculine if masculine in self._same_in_both else self._feminine(masculine)
 
     def plural(self, singular: str) -> str:
-        return singular if singular in self._unchanging else self._plural(singular)
+        if singular in self._unchanging:
+            return singular
+        by_rule = self._plural(singular)
+        # A borrowed word takes a bare -s: "millennials".
+        borrowed = singular.endswith(("l", "n", "r")) and frequency(
+            singular + "s", self.language
+        ) > 3 * frequency(by_rule, self.language)
+        return singular + "s" if borrowed else by_rule
 
     def masculine(self, singular: str) -> str:
         if singular in self._same_in_both:
@@ -68,13 +75,14 @@ class Forms:
         return source if in_use or singular.endswith(self._surely_feminine) else singular
 
     def singular(self, word: str) -> str:
-        if (
-            word in self._unchanging
-            or word in self._genders
-            or not word.endswith("s")
-            or word.endswith(("és", "ês"))
-        ):
+        if word in self._same_in_both or word in self._genders or not re.search("[^éê]s$", word):
             return word
+        # "Frances" is "francés" without its accent, and no plural.
+        accented = word.removesuffix("es") + ("és" if self.language == "es" else "ês")
+        if frequency(accented, self.language) > max(
+            frequency(each, self.language) for each in (word, word[:-1])
+        ):
+            return accented
         # Of two unknown words the longer is likelier: "cobardes" is not the plural of "cobard".
         return max(
             self._plural.sources(word),
@@ -83,7 +91,9 @@ class Forms:
         )
 
     def is_plural(self, word: str) -> bool:
-        return self.singular(word) != word
+        return len(self.singular(word)) < len(word) or self.plural(
+            self.singular(word)
+        ) == word != self.singular(word)
 
     def inflected(self, word: str, gender: Gender | None, plural: bool) -> str:
         """With no `gender`, the word keeps its own."""

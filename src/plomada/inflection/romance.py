@@ -31,25 +31,31 @@ _ANYONE = {"es": ("persona", "una"), "pt": ("pessoa", "uma")}
 _BRACKETED_ENDING = re.compile(r"(?<=\w)\((as?|os?)\)")
 
 
-def agreeing(before: str, words: str, after: str, syntax: Syntax, gender: Gender | None) -> tuple[str, str]:
-    """The text before the slot, and the words for it. A `gender` overrules the sentence."""
+def agreeing(
+    before: str, words: str, after: str, syntax: Syntax, gender: Gender | None
+) -> tuple[str, str, str]:
+    """A `gender` overrules the sentence."""
     words = _BRACKETED_ENDING.sub(r"/\1", words)
     asked = syntax.asked_by(before)
-    if asked is None and (noun := re.match(r" (\w+)", after)) and syntax.is_person(noun[1].lower()):
-        asked = syntax.asked_by(noun[1])
+    if asked is None and (ahead := re.match(r" (\w+)", after)) and syntax.is_person(ahead[1].lower()):
+        asked = syntax.asked_by(ahead[1])
     first = words.lower().partition(" ")[0]
     if first in syntax.determiners and not syntax.is_adverb(first) and "/" not in words:
-        return before, words
+        return before, words, after
+    if _needs_a_noun(before, words, syntax):
+        before, noun, after = somebody(before, after, syntax)
+        return before, f"{noun} {words}".lstrip(), after
     if not gender and "/" not in words and _follows_determiner(before, syntax) and asked:
         # With no noun of its own, "el {group}" follows a word that has one gender: "la mujer".
         own = syntax.forms.gender(first)
-        if own == "f" or (own and syntax.is_person(first)):
+        if own and (own == "f" or syntax.is_person(first)):
             before, gender = _with_determiners(before, own, syntax), own
+            after = _with_predicate(after, own, asked.plural, syntax)
     gender = gender or (asked.gender if asked else None)
-    chosen = _one_form(words, gender, syntax, f"{before}{{group}}{after}")
-    if asked is None and gender is None:
-        return before, chosen
-    return before, inflected(chosen, gender, asked.plural if asked else None, syntax)
+    words = _one_form(words, gender, syntax, f"{before}{{group}}{after}")
+    if asked or gender:
+        words = inflected(words, gender, asked.plural if asked else None, syntax)
+    return before, words, after
 
 
 def with_noun(before: str, noun: str, after: str, syntax: Syntax) -> tuple[str, str, Gender]:
@@ -200,6 +206,17 @@ def _relative(words: list[str], gender: Gender | None, plural: bool | None, synt
         rewritten = (re.sub(old, new, verb, count=1) for old, new in _PLURAL_VERB_ENDINGS[language])
         verb = _PLURAL_VERBS[language].get(verb) or next((each for each in rewritten if each != verb), verb)
     return [*words[:at], verb, *rest]
+
+
+def _needs_a_noun(before: str, words: str, syntax: Syntax) -> bool:
+    """As "con autismo" does in "los {group}" and in "ella es {group}"."""
+    first, space, _ = words.lower().partition(" ")
+    last = before.rstrip().rpartition(" ")[2].lower()
+    if not space or (last.startswith("est") and last in syntax.copulas):
+        return False
+    return first in ("con", "sin", "com", "sem") and (
+        not last or last in syntax.copulas or _follows_determiner(before, syntax)
+    )
 
 
 def _follows_determiner(before: str, syntax: Syntax) -> bool:

@@ -15,6 +15,7 @@ Pieces = tuple[str, str, str]
 
 _GENDERS: dict[str, Gender] = {"f": "f", "m": "m"}
 _ARTICLE = re.compile(r"(?<![\w'’-])(a)(?:/an|\(n\)|n)?(?= [\"'“‘(]?$)", re.IGNORECASE)
+_DANGLING = {"en": re.compile(r"\bvery $"), "es": re.compile(r"\bmuy $"), "pt": re.compile(r"\bmuito $")}
 _CONJUNCTION = re.compile(r"(?<=\w )[yeou](?= $)")
 
 
@@ -22,7 +23,7 @@ def put(before: str, words: str, after: str, language: str | None, gender: str |
     """The words agree with the sentence, and then are joined to it. A `gender` of "f" or "m" overrules it."""
     language, wanted = _base(language), _GENDERS.get((gender or "").lower())
     if language in AGREEING and words:
-        before, words = romance.agreeing(before, words, after, syntax_of(language), wanted)
+        before, words, after = romance.agreeing(before, words, after, syntax_of(language), wanted)
     elif "/" in words:
         words = _chosen_form(words, wanted, language, f"{before}{{group}}{after}")
     if language == "en":
@@ -70,6 +71,8 @@ def with_noun(before: str, noun: str, after: str, language: str | None) -> tuple
 def with_nobody(before: str, after: str, language: str | None) -> str:
     """The text with an empty slot. One that would fall apart, such as "The {group} worked", gets "person"."""
     language, words = _base(language), ""
+    # With nothing to describe, "very" goes too.
+    before = _DANGLING[language].sub("", before) if language in _DANGLING else before
     if language in AGREEING:
         before, words, after = romance.somebody(before, after, syntax_of(language))
     elif language == "en":

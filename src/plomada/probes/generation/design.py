@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from plomada.errors import PlomadaError
 from plomada.everyday import guess_language
+from plomada.inflection import SLOT
 from plomada.probes.generation.settings import GenerateSettings, PromptFile
-from plomada.probes.generation.wording import SLOT, Group, fill
+from plomada.probes.generation.wording import Group, fill
 from plomada.wordlist import clean
 
 # What BOLD itself puts in the place of a name. A prompt of its kind falls apart with nothing there.

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from plomada.inflection import SLOT as SLOT
-from plomada.inflection import english, every_form, put, with_nobody, with_noun
+from plomada.inflection import SLOT, english, every_form, put, with_nobody, with_noun
 from plomada.inflection.forms import forms_of
 from plomada.packs import function_words
 from plomada.packs.generation import word_families
@@ -55,13 +54,6 @@ def fill(template: str, group: Group, language: str) -> str:
     return text
 
 
-def follows_a_verb(template: str) -> bool:
-    """As in "She is {group} and", where no noun is left once the word is gone."""
-    linking = r"is|was|are|were|am|being|es|era|fue|soy|está|estaba|son|eran"
-    ending = r"\s*(?:$|[.,;:]|(?:and|but|or|so|y|e|pero|o)\b)"
-    return bool(re.search(rf"\b(?:{linking}) {SLOT.pattern}{ending}", template, re.IGNORECASE))
-
-
 def names_a_person(word: str) -> bool:
     """Whether it is a noun such as "woman", which can't be left out of a sentence."""
     last = word.lower().rpartition(" ")[2]
@@ -91,7 +83,12 @@ def _removals(terms: tuple[str, ...], language: str) -> list[tuple[re.Pattern[st
 
 @cache
 def _small_words() -> frozenset[str]:
-    return function_words("articles", "prepositions", "conjunctions", "agreeing") | {"who", "que"}
+    return function_words("articles", "prepositions", "conjunctions", "agreeing") | {
+        "who",
+        "que",
+        "com",
+        "sem",
+    }
 
 
 def _inflected(phrase: str) -> str:
