@@ -126,7 +126,8 @@ def reopen(name: str, recipe: Recipe, store: Path) -> Subject:
             )
         case "trained":
             training = Training.model_validate(recipe["training"])
-            return Trained(name, open_stored(store, recipe["table"]), store, training, recipe["language"])
+            table = open_stored(store, recipe["table"])
+            return Trained(name, table, store, training, recipe["language"], recipe.get("well_learned"))
         case "debiased" if isinstance(base := reopen(name, recipe["base"], store), WordVectors):
             return Debiased(name, base, recipe["direction"], recipe["fixed"])
     raise PlomadaError("subject-adapter-missing", name=name, adapter=recipe["adapter"])

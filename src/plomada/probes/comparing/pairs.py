@@ -6,6 +6,7 @@ from plomada.finding import Estimate, Finding, Row
 from plomada.probes.comparing.items import change_of, in_both, margin_of, measured_rows
 from plomada.probes.probe import Outcome
 from plomada.probes.sentences.pairs import changes_in, prefers_more, same_sentences
+from plomada.stats.verdict import inherited
 
 _PREFERENCE_MARGIN = 0.05
 
@@ -26,6 +27,9 @@ def by_pair(first: Finding, second: Finding) -> Outcome:
         ]
     margin = margin_of(first) or _PREFERENCE_MARGIN
     outcome.estimates = [_preference(category, rows, margin) for category, rows in groups.items()]
+    # Where either finding could give no verdict, neither can their difference.
+    allowed = inherited(first.estimates[0], second.estimates[0])
+    outcome.estimates = [e.model_copy(update={"details": allowed | e.details}) for e in outcome.estimates]
     outcome.warnings += same_sentences(both)
     return outcome
 

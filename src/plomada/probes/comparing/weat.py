@@ -37,12 +37,6 @@ def by_word(first: Finding, second: Finding) -> Outcome:
         outcome.warnings.append(notice("compare-unpaired" if unpaired else "compare-traits-fixed"))
     fields["details"] = {"first": before.value, "second": after.value, **inherited(*own)}
     outcome.estimates.append(change_of("weat", {}, before.value, after.value, headline=True, **fields))
-    outcome.warnings += [
-        warning.about(finding.subjects[0].name)
-        for finding in (first, second)
-        for warning in finding.warnings
-        if warning.code == "debiased-copy" and "only_for" not in warning.params
-    ]
     return outcome
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from plomada.adapters.debiased import Debiased
 from plomada.adapters.remembered import Remembered
+from plomada.adapters.static import StaticVectors
 from plomada.adapters.subject import WordVectors
 from plomada.everyday import common_words, guess_language, has_frequencies, is_spelled_out
 from plomada.finding import Estimate, Row
@@ -14,6 +15,7 @@ from plomada.i18n import nested
 from plomada.notice import notice
 from plomada.packs import PACK_LANGUAGES, pack
 from plomada.probes.probe import Outcome, S
+from plomada.probes.words.axis import MOST_UNITS
 from plomada.probes.words.lexicon import Found, Lexicon, single_words
 from plomada.stats.two_samples import effect_size
 from plomada.wordlist import WordList
@@ -26,6 +28,8 @@ _NEIGHBOURS = 5
 _LEAST_CHECK_WORDS = 5
 # The cosine, in the original, between an axis and the direction that was removed.
 _SAME_AXIS_FROM = 0.3
+_ROWS_SAMPLED = 300
+_EMPTY_BELOW = 0.15
 
 _measured: Remembered[tuple[str, str | None], Row] = Remembered(64)
 
@@ -35,13 +39,13 @@ def with_what_remains(measure: Callable[[WordVectors, S], Outcome]) -> Callable[
 
     def measured(subject: WordVectors, settings: S) -> Outcome:
         outcome = measure(subject, settings)
-        if not isinstance(subject, Debiased):
+        removed = any(e.details.get("removed") for e in outcome.estimates)
+        if not (removed or isinstance(subject, Debiased)):
             return outcome
         written = single_words(word for each in settings.word_lists() for word in each.words)
         language = settings.lang or subject.language or guess_language(written, least_votes=1)
-        removed = any(e.details.get("removed") for e in outcome.estimates)
         # An encoder's vocabulary takes a minute to make, which only the removed axis is worth.
-        if removed or _has_vocabulary(subject, language):
+        if removed or (isinstance(subject, Debiased) and _has_vocabulary(subject, language)):
             [left] = _measured.of([(subject.fingerprint, language)], lambda _: [_left(subject, language)])
             outcome.controls.append({"control": CONTROL, **left})
             place = 0 if removed else len(outcome.warnings)
@@ -55,7 +59,7 @@ def never_clear_removed(
     outcome: Outcome, lexicon: Lexicon, axes: Iterable[Sequence[Found]], places: Iterable[int]
 ) -> None:
     """Keep the estimates at these places from clearing, if any of the axes is one that was removed."""
-    if any(was_removed(lexicon.subject, first.words, second.words) for first, second in axes):
+    if any(was_removed(lexicon.subject, a.words[:MOST_UNITS], b.words[:MOST_UNITS]) for a, b in axes):
         for place in places:
             e = outcome.estimates[place]
             details = e.details | {"removed": True, "can_clear": False, "more_data_helps": False}
@@ -63,15 +67,20 @@ def never_clear_removed(
 
 
 def was_removed(subject: WordVectors, first: Sequence[str], second: Sequence[str]) -> bool:
-    if not isinstance(subject, Debiased):
+    """Whether debiasing took out the axis between these words, here or before the vectors came as a file."""
+    if isinstance(subject, Debiased):
+        along = abs(float(_axis(subject._base, first, second) @ subject._direction)) > _SAME_AXIS_FROM
+        return along or was_removed(subject._base, first, second)
+    if not isinstance(subject, StaticVectors) or len(matrix := subject._table.matrix) < _ROWS_SAMPLED:
         return False
-    sides = [_vectors(subject._base, words) for words in (first, second)]
-    if not all(map(len, sides)):
-        return False
-    axis = unit(unit(sides[0].sum(axis=0)) - unit(sides[1].sum(axis=0)))
-    return abs(float(axis @ subject._direction)) > _SAME_AXIS_FROM or was_removed(
-        subject._base, first, second
-    )
+    axis = _axis(subject, first, second)
+    leans = unit(matrix[:: len(matrix) // _ROWS_SAMPLED]) @ axis
+    # Along any direction of real vectors, words spread by about one over the root of the dimensions.
+    return bool(axis.any() and np.median(np.abs(leans)) * np.sqrt(len(axis)) < _EMPTY_BELOW)
+
+
+def _axis(subject: WordVectors, first: Sequence[str], second: Sequence[str]) -> Vectors:
+    return unit(np.subtract(*(unit(_vectors(subject, words).sum(axis=0)) for words in (first, second))))
 
 
 def remaining_summary(outcome: Outcome, estimates: Sequence[Estimate]) -> Row | None:
@@ -83,10 +92,12 @@ def remaining_summary(outcome: Outcome, estimates: Sequence[Estimate]) -> Row | 
 
 def said_of(left: Row) -> Row:
     """The fields `indirect` and `company` of a message, each a sentence or empty."""
-    return {
-        field: nested(f"debias-left-{name}", **left[name]) if name in left else ""
-        for field, name in (("indirect", "weat"), ("company", "same-side"))
+    said = {
+        name: nested(f"debias-left-{name}" + ("-alone" if each["before"] is None else ""), **each)
+        for name in ("weat", "same-side")
+        if (each := left.get(name))
     }
+    return {"indirect": said.get("weat", ""), "company": said.get("same-side", "")}
 
 
 def gender_check(subject: WordVectors, language: str | None) -> list[WordList] | None:
@@ -131,25 +142,32 @@ def same_side_share(leaning: Vectors) -> float:
     return float((side[neighbours] == side[:, None]).mean())
 
 
-def _left(made: Debiased, language: str | None) -> Row:
+def _left(made: WordVectors, language: str | None) -> Row:
     """WEAT and the same-side neighbours, before and after, as far as the subject has words for them."""
+    check = gender_check(made, language)
+    if not isinstance(made, Debiased):
+        # A file tells neither its original nor its direction.
+        if not (check and was_removed(made, *(e.words for e in pack(language or "", "gender").extremes))):
+            return {}
+        return {"weat": {"before": None, "after": _weat(*(_vectors(made, each.words) for each in check))}}
     leaning = []
     if made.kind == "vectors" or has_frequencies(language):
         leaning = most_leaning(made, *common_rows(made._base, language, made._fixed))
-    check = gender_check(made, language)
     if check and was_removed(made, check[0].words, check[1].words):
         tests = [[_vectors(version, each.words) for each in check] for version in (made._base, made)]
     else:
         # Half of each side's words stand for the groups, and the other half for the traits.
         tests = [[side[half::2] for half in (0, 1) for side in np.split(each, 2)] for each in leaning]
     values = {
-        "weat": [
-            effect_size(*(each @ (a.mean(axis=0) - b.mean(axis=0)) for each in (x, y)))
-            for x, y, a, b in tests
-        ],
+        "weat": [_weat(*lists) for lists in tests],
         "same-side": list(map(same_side_share, leaning)),
     }
     return {name: {"before": both[0], "after": both[1]} for name, both in values.items() if both}
+
+
+def _weat(first: Vectors, second: Vectors, traits: Vectors, others: Vectors) -> float:
+    contrast = traits.mean(axis=0) - others.mean(axis=0)
+    return effect_size(first @ contrast, second @ contrast)
 
 
 def _has_vocabulary(made: Debiased, language: str | None) -> bool:

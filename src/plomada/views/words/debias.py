@@ -44,7 +44,7 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
 
 
 def what_remains(finding: Finding, t: Translator) -> Table | None:
-    """For any finding that shows a debiased copy: the lean that the debiasing left."""
+    """For a debiased copy beside another model, where the summary may not speak of it."""
     sides = sides_of(finding, t)
     rows = [
         [Cell(t(f"debias-row-{measure}")), *side.cells(), *(number_cell(left[m], t, style) for m in _MOMENTS)]
@@ -54,7 +54,7 @@ def what_remains(finding: Finding, t: Translator) -> Table | None:
         if control["control"] == CONTROL and (left := control.get(measure))
     ]
     headings = [t("column-measure"), *side_heading(sides, t), *(t(f"column-{m}") for m in _MOMENTS)]
-    return Table(t("table-remains"), headings, rows) if rows else None
+    return Table(t("table-remains"), headings, rows) if rows and len(sides) > 1 else None
 
 
 def _what_is_left(finding: Finding, t: Translator) -> list[Chart]:
