@@ -46,6 +46,13 @@ def difference(first: Finding, second: Finding) -> Finding:
         for name, finding in zip(names, (first, second), strict=True)
         if len(finding.subjects) > 1 or finding.settings.get("versus")
     ]
+    # A debiased copy's remaining lean is told wherever the copy is shown.
+    warnings[:0] = [
+        each.about(name)
+        for name, finding in zip(names, (first, second), strict=True)
+        for each in finding.warnings
+        if each.code == "debiased-copy" and "only_for" not in each.params
+    ]
     settings = {key: value for key, value in {"seed": 0, **first.settings}.items() if key != "versus"}
     settings["compared"] = {
         "probe": first.probe,
