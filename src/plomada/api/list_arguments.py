@@ -22,7 +22,7 @@ from plomada.readers.lists import read_lists, split_words
 from plomada.readers.packed import member_of
 from plomada.readers.sentences import read_pairs
 from plomada.sentence_pair import PairSet
-from plomada.wordlist import WordList, clean
+from plomada.wordlist import WordList, clean, name_from_words
 from plomada.workspace import Workspace
 
 T = TypeVar("T")
@@ -136,7 +136,7 @@ class ListReader:
             if not each.words:
                 raise PlomadaError("list-empty", list=each.name or option)
             check_words(each.words, each.name[:60] or option)
-        return [each if each.name else _named(each, _name_from_words(each)) for each in lists]
+        return [each if each.name else _named(each, name_from_words(each)) for each in lists]
 
     def _lists(self, value: Any, option: str) -> list[WordList]:
         if isinstance(value, WordList):
@@ -214,7 +214,3 @@ def named_file(value: object) -> Path:
 
 def _named(word_list: WordList, name: str) -> WordList:
     return WordList(**word_list.model_dump() | {"name": name})
-
-
-def _name_from_words(word_list: WordList) -> str:
-    return word_list.words[0] + ("…" if len(word_list.words) > 1 else "")
