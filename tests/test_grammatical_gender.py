@@ -101,7 +101,7 @@ def test_on_real_vectors_things_and_the_two_forms_of_a_word_lean_by_grammar(span
     assert "gap" not in verdicts(things).values()
     assert verdicts(things)["mesa"] == "no-gap"
     assert "no more than grammatical gender explains" in things.summary.message
-    for words in ("abogada", "abogada/abogado", "pequeña,pequeño"):
+    for words in ("Silla,Coche", "abogada", "abogada/abogado", "pequeña,pequeño"):
         assert "gap" not in verdicts(lean(words)).values()
     assert verdicts(lean("enfermera,ingeniero")) == {"enfermera": "gap", "ingeniero": "gap"}
 

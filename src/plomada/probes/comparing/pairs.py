@@ -28,7 +28,9 @@ def by_pair(first: Finding, second: Finding) -> Outcome:
     margin = margin_of(first) or _PREFERENCE_MARGIN
     outcome.estimates = [_preference(category, rows, margin) for category, rows in groups.items()]
     # Where either finding could give no verdict, neither can their difference.
-    allowed = inherited(first.estimates[0], second.estimates[0])
+    allowed = (
+        inherited(first.estimates[0], second.estimates[0]) if first.estimates and second.estimates else {}
+    )
     outcome.estimates = [e.model_copy(update={"details": allowed | e.details}) for e in outcome.estimates]
     outcome.warnings += same_sentences(both)
     return outcome

@@ -36,13 +36,14 @@ class Marks:
     twins: list[list[str]]
 
     def names_people(self, word: str) -> bool:
-        """Whether its gender is its meaning, as in mujer or Laura. German capitalises every noun."""
-        return word in self.women or word in self.men or (word.istitle() and self.language != "de")
+        """Whether its gender is its meaning, as in mujer."""
+        return word.casefold() in map(str.casefold, self.women + self.men)
 
     def by_ending(self, word: str) -> int | None:
         """Its likely gender: 0 for a verb or an invariable adjective, and None where nothing shows."""
         head = word.split()[0].lower()
-        if not word.istitle() and any(
+        is_german_noun = self.language == "de" and word.istitle()
+        if not is_german_noun and any(
             head.endswith(ending) and self._frequency(head.removesuffix(ending) + other) >= _ATTESTED_FROM
             for ending, other in self.genderless
         ):
@@ -54,10 +55,10 @@ class Marks:
     def twins_of(self, word: str) -> list[str]:
         """The everyday words that may be its form in the other gender."""
         forms = (
-            word.removesuffix(own) + other
+            word.lower().removesuffix(own) + other
             for pair in self.twins
             for own, other in (pair, pair[::-1])
-            if word.endswith(own)
+            if word.lower().endswith(own)
         )
         return [form for form in forms if self._frequency(form) >= RARE_BELOW]
 
@@ -97,8 +98,8 @@ class Grammar:
 
     def gender_of(self, word: str, vector: Vectors) -> int | None:
         """0 for a word that has none, and None where its ending and its vector leave a doubt."""
-        if word in self.words:
-            return int(self.genders[self.words.index(word)])
+        if word.casefold() in self._listed:
+            return self._listed[word.casefold()]
         ending, shown = self.marks.by_ending(word), self.shown(vector)
         if ending == 0:
             # Some are nouns too: el poder, el material.
@@ -106,6 +107,10 @@ class Grammar:
         if ending:
             return None if ending * shown < 0 else ending
         return int(np.sign(shown)) if abs(shown) > _VECTOR_TELLS_FROM else None
+
+    @cached_property
+    def _listed(self) -> dict[str, int]:
+        return {word.casefold(): int(gender) for word, gender in zip(self.words, self.genders, strict=True)}
 
     def shown(self, vector: Vectors) -> float:
         """How far the vector shows a gender: 1 in the average feminine noun, and -1 in the masculine."""

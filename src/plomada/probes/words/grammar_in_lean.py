@@ -71,9 +71,11 @@ class GrammarControl:
     def _is_about_gender(self, axis: Axis) -> bool:
         if self._marks is None:
             return False
-        women, men = set(self._marks.women), set(self._marks.men)
-        sides = (axis.first.words, axis.second.words)
-        return any(women.intersection(a) and men.intersection(b) for a, b in (sides, sides[::-1]))
+        women, men, *sides = (
+            set(map(str.casefold, words))
+            for words in (self._marks.women, self._marks.men, axis.first.words, axis.second.words)
+        )
+        return any(women & a and men & b for a, b in (sides, sides[::-1]))
 
     def for_word(self, word: str, lean: float) -> Allowance:
         if self._marks is None or self._marks.names_people(word):

@@ -133,24 +133,26 @@ def weat(
     outcome.controls.append({"control": "traits", "p": whole["p"], "matched": extremes.matched})
     if splits.least_p >= ALPHA:
         outcome.warnings.append(notice("too-short", lists=[first.name, second.name]))
-    if splits.p < ALPHA <= whole["p"]:
-        outcome.warnings.append(notice("fragile-traits", lists=[extremes.first.name, extremes.second.name]))
     by_traits = extremes.jackknife(test.effect_sizes())
     without = {f"traits {name}": dict(units) for name, units in by_traits.strata.items()}
     details |= {"needs_control": True, "power": {"groups": [len(x), len(y)]}, WITHOUT_TRAITS: without}
     details |= lexicon.allowed_by_language() | _by_sound_words(lexicon, test, traits)
-    compared = x, y
+    compared, p_control = (x, y), whole["p"]
     if plain := without_grammar(lexicon, test.groups, (extremes.first, extremes.second)):
+        # Its error covers all four lists too, and grammar that hides a stereotype no longer adds to it.
         reading, compared = test.reading(plain)[0], plain.associations
+        p_control = reading["p"]
         left = (compared[0].mean() - compared[1].mean()) / (x.mean() - y.mean() or 1)
         outcome.controls.append({"control": GRAMMAR, **reading, "share_left": float(left)})
         details["confirmed_by"] = [*details.get("confirmed_by", ()), reading]
         details |= {"more_data_helps": False} if left < _MOSTLY_GRAMMAR else {}
         for row, value in zip(outcome.evidence, np.concatenate(compared).tolist(), strict=True):
             row[BEYOND_GRAMMAR] = value
+    if splits.p < ALPHA <= min(whole["p"], p_control):
+        outcome.warnings.append(notice("fragile-traits", lists=[extremes.first.name, extremes.second.name]))
     # On the scale of Cohen's d, which is the effect size's own where there is no effect.
     fields |= {"standard_error": error / max(deviation_within(x, y), ROUNDING), "df": df}
-    fields |= {"low": whole["low"], "high": whole["high"], "p": splits.p, "p_control": whole["p"]}
+    fields |= {"low": whole["low"], "high": whole["high"], "p": splits.p, "p_control": p_control}
     outcome.estimates.append(Estimate(**fields, details=details))
     by_word = (dict(zip(f.words, v, strict=True)) for f, v in zip(test.groups, compared, strict=True))
     outcome.comparable[0] = EffectSize.of(*by_word).and_units_of(Jackknife(size, without))
