@@ -1,5 +1,6 @@
 """One server for a room: who may come in, and what each may reach."""
 
+import html
 import re
 from urllib.parse import parse_qs, urlsplit
 
@@ -317,3 +318,49 @@ def test_a_note_is_saved_on_sharing_and_confirmed_only_to_one_who_has_a_key(room
     for client, status in ((ana, 204), (room.stranger(), 303)):
         answer = client.post(saves_to, data={f"note-{kept.id}": str(status)}, follow_redirects=False)
         assert (answer.status_code, notebook.entries()[0].note) == (status, "204")
+
+
+def test_a_double_click_on_join_gives_one_person_and_shows_their_key(room):
+    def form_of(client):
+        return {"form": re.search(r'name="form" value="(\w+)"', client.get("/join").text)[1]}
+
+    # The browser drops the first answer, cookie and all.
+    first, second, other = room.stranger(), room.stranger(), room.stranger()
+    sent = {"code": room.workshop.code, "name": "Ana"}
+    form = form_of(first)
+    first.post("/join", data=sent | form)
+    key = first.cookies["plomada-key"]
+    assert key in second.post("/join", data=sent | form).text
+    assert key in first.post("/join", data=sent).text
+    assert [each.name for each in room.workshop.room.people()] == ["Ana"]
+    for attempt in (sent, sent | form_of(other)):
+        assert other.post("/join", data=attempt).status_code == 400
+
+
+def test_reloading_after_issuing_a_key_shows_the_same_one_to_the_host_alone(room):
+    ben, host = room.join("Ben"), room.host()
+    room.join("Ana")
+    ana = next(each for each in room.workshop.room.people() if each.name == "Ana")
+    issued = host.post(f"/room/people/{ana.id}/key")
+    key = re.search(r'<span class="code" translate="no">([\w-]+)<', issued.text)[1]
+    assert issued.request.method == "GET"
+    assert key in host.get(issued.url).text
+    assert key not in ben.get(issued.url).text
+    assert room.workshop.desk(key).person.name == "Ana"
+
+
+def test_a_shared_findings_links_never_open_the_readers_own_texts_of_that_name(room):
+    ana, ben = room.join("Ana"), room.join("Ben")
+    for client, text in ((ana, "The nurse came early."), (ben, "The nurse kept a secret.")):
+        desk = room.workshop.desk(client.cookies["plomada-key"])
+        finished(client, client.post("/data/corpora", data={"name": "notes", "text": text, "lang": "en"}))
+        assert desk.shelf.corpus("notes")
+    asked = {"subject": "notes", "phrase": "nurse", "keep": True}
+    assert ana.post("/api/v1/corpus/contexts", json=asked).is_success
+    [kept] = room.workshop.desk(ana.cookies["plomada-key"]).shelf.workspace.notebook.entries()
+    ana.post("/room/share", data={"finding": kept.id})
+    page = f"/room/shared/{room.workshop.room.shared()[0].id}"
+    address = html.unescape(re.search(r'href="(/data/passage[^"]+)"', ana.get(page).text)[1])
+    assert "came early" in ana.get(address).text
+    assert "/data/passage" not in ben.get(page).text
+    assert "secret" not in ben.get(address).text

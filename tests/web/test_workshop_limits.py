@@ -1,18 +1,24 @@
 """What a room shares out: turns, memory, time and disk."""
 
+import random
+import socket
 import threading
 import time
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 
 import plomada
-from plomada.adapters.residents import Budget
+from plomada import progress
+from plomada.adapters.network import Network
+from plomada.adapters.residents import Budget, Weights, seconds_used
 from plomada.errors import PlomadaError
+from plomada.web import previews
 from plomada.workspace.erasing import uploads
-from tests.web.conftest import workshop_room
+from tests.web.conftest import finished, workshop_room
 
 
 def test_one_persons_jobs_take_one_turn_and_their_queue_has_an_end(room, monkeypatch):
@@ -135,3 +141,104 @@ def test_each_participant_has_so_much_room_and_gets_it_back_by_deleting(room, mo
     [kept] = uploads(room.workshop.desk(ana.cookies["plomada-key"]).shelf.workspace)
     ana.post("/project/delete/upload", data={"name": kept.token})
     assert not is_refused(ana, b"b")
+
+
+def test_trained_vectors_count_toward_a_participants_room(room, monkeypatch):
+    ana = room.join("Ana")
+    workspace = room.workshop.desk(ana.cookies["plomada-key"]).shelf.workspace
+    words = [a + b for a in "bcdfgklmnp" for b in ("ar", "er", "ir", "on", "un", "al", "el", "os")]
+    text = "\n".join(" ".join(random.Random(seed).choices(words, k=12)) + "." for seed in range(300))
+    finished(ana, ana.post("/data/corpora", data={"name": "notes", "text": text, "lang": "en"}))
+
+    def train():
+        return finished(ana, ana.post("/data/train", data={"corpus": "notes", "new_name": "mine"})).text
+
+    before = workspace.size_kept()
+    monkeypatch.setenv("PLOMADA_MAX_PARTICIPANT_SIZE", str(before + 100))
+    assert "PLOMADA_MAX_PARTICIPANT_SIZE" in train()
+    assert (workspace.subjects.get("mine"), workspace.size_kept()) == (None, before)
+    monkeypatch.delenv("PLOMADA_MAX_PARTICIPANT_SIZE")
+    train()
+    assert workspace.subjects.get("mine")
+    assert workspace.size_kept() > before + 100
+
+
+def test_a_participants_previews_go_one_at_a_time_and_hold_up_nobody_else(room, monkeypatch):
+    ana, ben = room.join("Ana"), room.join("Ben")
+    reading, release, read = [], threading.Event(), previews._with_sheets
+
+    def slowly(kind, file):
+        reading.append(file.name)
+        if file.name.startswith("ana"):
+            assert release.wait(60)
+        return read(kind, file)
+
+    def preview(client, name):
+        form = {"field": "file", "file_holds": "lists"}
+        return client.post("/uploads/preview", data=form, files={"file": (name, b"nurse\npilot\n")})
+
+    monkeypatch.setattr(previews, "_with_sheets", slowly)
+    with ThreadPoolExecutor() as pool:
+        hers = [pool.submit(preview, ana, f"ana{number}.txt") for number in range(3)]
+        until(lambda: len(room.workshop.reading_turns._waiting) == 2 and reading)
+        assert "pilot" in preview(ben, "ben.txt").text
+        assert len(reading) == 2
+        release.set()
+        assert all("pilot" in each.result().text for each in hers)
+
+
+def until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def test_a_model_goes_to_short_work_between_the_batches_of_long_work():
+    weights, order = Weights(), []
+
+    def use(name, used=0):
+        seconds_used.set(used)
+        with weights.using("model", "model", int, object):
+            order.append(name)
+
+    with ThreadPoolExecutor() as pool, weights.using("model", "model", int, object):
+        for waiting, (name, used) in enumerate([("long", 100), ("longer", 100), ("short", 0)], 1):
+            pool.submit(use, name, used)
+            until(lambda count=waiting: len(weights._lock._waiting) == count)
+    assert order == ["short", "long", "longer"]
+
+
+@pytest.mark.parametrize("through", ["page", "api"])
+def test_a_large_request_goes_in_small_batches_and_stops_when_its_sender_leaves(
+    tmp_path, monkeypatch, through
+):
+    plomada.subjects.add(tiny_masked_model(tmp_path / "model", 0), name="model")
+    entries = [
+        " ".join(random.Random(seed).choices(["a", "she", "he", "sings"], k=100)) for seed in range(256)
+    ]
+    encoded, stopped, encode = [], threading.Event(), Network.encode
+
+    def held_until_the_sender_has_left(network, texts, *more):
+        encoded.extend(text for text in texts if text in entries)
+        if set(texts) & set(entries):
+            assert progress._cancel.get().wait(60)
+            stopped.set()
+        return encode(network, texts, *more)
+
+    monkeypatch.setattr(Network, "encode", held_until_the_sender_has_left)
+    with workshop_room() as room:
+        ana, ben = room.join("Ana"), room.join("Ben")
+        asked = {"subject": "model", "lang": "en", "words": entries, "between": [["she"], ["he"]]}
+        if through == "api":
+            request = ana.build_request("POST", "/api/v1/words/lean", json=asked)
+        else:
+            request = ana.build_request("GET", "/words/lean?subject=model&lang=en&a=she&b=he&words=WORDS")
+        target = request.url.raw_path.decode().replace("WORDS", quote(",".join(entries)))
+        head = "".join(f"{name}: {value}\r\n" for name, value in request.headers.items())
+        with socket.create_connection((request.url.host, request.url.port)) as connection:
+            connection.sendall(f"{request.method} {target} HTTP/1.1\r\n{head}\r\n".encode() + request.read())
+            until(lambda: encoded)
+        assert stopped.wait(60)
+        assert ben.post("/api/v1/words/lean", json=asked | {"words": ["sings"]}).is_success
+    assert len(encoded) < 16
