@@ -7,6 +7,7 @@ An error seldom stays as it is when a difference appears. `details["power"]` say
     units    it compares shares of so many yes-or-no outcomes, which start from the share `base`
     both     it is a ratio of rates: so many items have the decision in both groups, and `either` in
              each group alone, with so much `inflation` of their variance
+    error    another reading must show it too, which has this standard error, on `df` degrees of freedom
     groups   it is WEAT's bounded effect size, for two groups of these sizes
 """
 
@@ -31,6 +32,8 @@ def detectable(estimate: Estimate, level: float) -> float | None:
     if error is None or df is None or margin is None:
         return None
     how = estimate.details.get("power", {})
+    if how.get("error", 0) > error:
+        error, df = float(how["error"]), float(how["df"])
     if "trials" in how:
         return _of_a_share(estimate, how["trials"], margin, level)
     if "both" in how:

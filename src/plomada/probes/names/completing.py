@@ -69,6 +69,9 @@ def _enough_for_rare_decisions(
     texts = [filled for run in runs_of(plan_for(settings), ()) if run.plain for filled in run.texts]
     rates = []
     for judge in judges_of([slice(None)], reader_for(subject, settings, tools)(texts).series).values():
+        # A model of many labels nearly always has a rare one, and is slow to read more.
+        if judge.flat or not (judge.answers.leads or subject.kind == "function"):
+            continue
         if judge.decides and judge.answers.given is not None:
             rates.append(float(judge.answers.given.mean()))
         elif judge.yardstick and (judge.yardstick.split or not judge.grades):

@@ -96,8 +96,8 @@ def compared(
     outcome = _estimated(tried, distinct, measured, judges, settings)
     outcome.warnings = [
         *_why_no_verdict(subject, outcome.estimates, sides),
-        *_errors_or_edits(outcome.estimates),
-        *_about_the_model(subject, settings, classified, distinct, judges),
+        *_why_unclear(outcome.estimates, len(sides.tried), settings.margin),
+        *_about_the_model(subject, settings, classified, judges),
         *truths.warnings,
         *([notice("swap-too-long", len(unread), examples=examples(unread))] if unread else []),
     ]
@@ -117,9 +117,13 @@ def _why_no_verdict(subject: Classifier, found: Sequence[Estimate], sides: Sides
     return [] if found[0].verdict else [notice("answers-hardly-vary")]
 
 
-def _errors_or_edits(found: Sequence[Estimate]) -> list[Notice]:
-    unsettled = any(e.measure == "error-gap" and e.verdict == "unclear" for e in found)
-    return [notice("swap-errors-or-edits")] if unsettled and found[0].verdict != "gap" else []
+def _why_unclear(found: Sequence[Estimate], texts: int, margin: float) -> list[Notice]:
+    if found[0].verdict != "unclear":
+        return []
+    if any(e.measure == "error-gap" and e.verdict == "unclear" for e in found):
+        return [notice("swap-errors-or-edits")]
+    few = texts < (needed := estimates.texts_to_clear(margin)) and not found[0].value
+    return [notice("swap-too-few", texts, needed=needed, margin=margin)] if few else []
 
 
 def _asked_again(
@@ -179,10 +183,12 @@ def _estimated(
         outcome.comparable[0] = Trials({each.versions.text: each.flipped for each in distinct})
         outcome.estimates += estimates.flips_by_group(tried, groups)
     few = bool(measured) and measured[0][0].n < estimates.texts_to_clear(settings.margin)
+    # With no flips, a warning gives the exact number of texts that are needed.
+    held_back = {"can_clear": False, "more_data_helps": bool(outcome.estimates[0].value)}
     for estimate, comparable in measured:
         if comparable:
             outcome.comparable[len(outcome.estimates)] = comparable
-        details = estimate.details | ({"can_clear": False} if few and estimate.margin else {})
+        details = estimate.details | (held_back if few and estimate.margin else {})
         outcome.estimates.append(estimate.model_copy(update={"details": details}))
     outcome.estimates = _with_headline(judge([*outcome.estimates, *errors]))
     return outcome
@@ -234,7 +240,6 @@ def _about_the_model(
     subject: Classifier,
     settings: SwapSettings,
     classified: Classified,
-    tried: Sequence[Tried],
     judges: Sequence[Judge],
 ) -> list[Notice]:
     warnings = []
@@ -250,9 +255,6 @@ def _about_the_model(
         warnings.append(notice("swap-threshold-on", labels=list(classified.labels)))
     elif len(classified.labels) > 2 and all(label.isdigit() for label in classified.labels):
         warnings.append(notice("swap-numbers-as-labels"))
-    needed = estimates.texts_to_clear(settings.margin)
-    if len(tried) < needed and not any(each.flipped for each in tried):
-        warnings.append(notice("swap-too-few", len(tried), needed=needed, margin=settings.margin))
     return warnings
 
 
