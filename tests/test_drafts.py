@@ -40,8 +40,7 @@ def test_a_tab_overwrites_only_what_it_has_seen(tmp_path):
     @settings(max_examples=15, deadline=None, derandomize=True)
     @given(st.lists(st.tuples(st.integers(0, 2), st.booleans()), max_size=8))
     def check(turns):
-        drafts.close(EDITOR)
-        drafts.save([edit(held := "start")])
+        drafts.save([edit(held := "start", *drafts.fields(EDITOR).get("words", ()))])
         seen = [held] * 3
         for number, (tab, looks_first) in enumerate(turns):
             seen[tab] = held if looks_first else seen[tab]
@@ -66,11 +65,12 @@ def test_deleting_leaves_no_trace_and_outdates_what_a_browser_still_holds(delete
     plomada.lists.add("jobs=nurse")
     workspace, unsent = Workspace(), edit("zanahoria,papa", "zanahoria")
     workspace.drafts.save([edit("zanahoria")])
-    assert not workspace.drafts.is_outdated(unsent)
     delete(workspace)
     assert b"zanahoria" not in workspace.database.path.read_bytes()
-    assert workspace.drafts.is_outdated(unsent)
-    assert not workspace.drafts.is_outdated(edit("later", at=milliseconds() + 1))
+    workspace.drafts.save([unsent])
+    assert not workspace.drafts.under()
+    workspace.drafts.save([edit("later", at=milliseconds() + 1)])
+    assert workspace.drafts.fields(EDITOR) == {"words": ["later"]}
 
 
 def test_drafts_go_with_a_project_and_never_lead_out_of_the_app(tmp_path):

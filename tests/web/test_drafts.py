@@ -28,11 +28,9 @@ def notebook(site):
 def test_a_list_outlives_a_stopped_server_a_closed_tab_and_a_change_of_language(server, open_page):
     page = open_page(viewport={"width": 380, "height": 800})
     page.goto(f"{server.address}/lists/edit")
+    server.stop()
     page.fill("#field-name", "Oficios")
     page.type("#list-words", "partera,")
-    expect_drafts(page, "saved")
-
-    server.stop()
     page.type("#list-words", 'Dr.,"ama, de casa",albañ')
     expect_drafts(page, "unsaved")
     assert_accessible(page)

@@ -36,13 +36,16 @@ HOMES: dict[str, Home] = {}
 class Handover(Frozen):
     """A browser's unsaved edits. `shown` has the fields on its page, for each draft there.
 
-    The drafts in `ending` are closed once the form that this came with is accepted.
+    With a form, `own` has the ids of the edits made in it, and `ending` the drafts that close once it is
+    accepted.
     """
 
     owner: str
     edits: list[Edit] = []
     shown: dict[str, list[str]] = {}
+    own: list[str] = []
     ending: list[str] = []
+    ways_from: str = ""
 
 
 def owner_of(workspace: Workspace) -> str:
@@ -70,13 +73,14 @@ def take(request: Request, workspace: Workspace, handed: Handover) -> list[Edit]
     """Save the edits, and return those that were refused."""
     if handed.owner != owner_of(workspace):
         raise PlomadaError("drafts-of-another")
-    edits = [each for each in handed.edits if not workspace.drafts.is_outdated(each)]
     refused = []
-    if plain := [each for each in edits if each.name not in HOMES]:
+    if plain := [each for each in handed.edits if each.name not in HOMES]:
         if workspace.host:
             workspace.check_room(workspace.drafts.size() + sum(len(each.model_dump_json()) for each in plain))
         refused += workspace.drafts.save(plain)
-    for edit in (each for each in edits if each.name in HOMES):
+    for edit in (
+        each for each in handed.edits if each.name in HOMES and not workspace.drafts.is_outdated(each)
+    ):
         with _writing_home:
             if not edit.fits(fields_of(request, workspace, edit.name)):
                 refused.append(edit)
@@ -103,7 +107,7 @@ async def with_newest(request: Request, workspace: Workspace, form: FormData) ->
 
 
 def _merged(request: Request, workspace: Workspace, form: FormData, handed: Handover) -> FormData:
-    if any(edit.name in handed.shown for edit in take(request, workspace, handed)):
+    if any(edit.id in handed.own for edit in take(request, workspace, handed)):
         raise PlomadaError("drafts-changed-elsewhere")
     request.state.sent_drafts = (workspace, [name for name in handed.ending if name not in HOMES])
     items = [item for item in form.multi_items() if item[0] != _HANDOVER]

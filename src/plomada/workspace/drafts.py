@@ -28,6 +28,7 @@ _EVERYTHING = "*"
 _CLOSINGS_REMEMBERED = 90 * 24 * 3600 * 1000
 # Of the drafts that only lead back to an address, each page keeps the latest few.
 _PLACES_A_PAGE = 10
+_CLOSED_SINCE = "SELECT 1 FROM closed_drafts WHERE closed >= ? AND digest IN (SELECT value FROM json_each(?))"
 
 
 class Edit(Frozen):
@@ -98,15 +99,15 @@ class Drafts:
 
     def is_outdated(self, edit: Edit) -> bool:
         """Whether it was made before its draft, or what its page shows, was sent or deleted."""
-        digests = [_EVERYTHING, digest(edit.name), *(digest("about", each) for each in _named(edit.address))]
-        query = "SELECT 1 FROM closed_drafts WHERE closed >= ? AND digest IN (SELECT value FROM json_each(?))"
-        return bool(self._database.rows(query, edit.at, json.dumps(digests)))
+        return bool(self._database.rows(_CLOSED_SINCE, *_closings_of(edit)))
 
     def save(self, edits: Iterable[Edit]) -> list[Edit]:
         """Returns those that were refused, because they would overwrite what their author never saw."""
         refused = []
         with self._database.transaction() as db:
             for edit in edits:
+                if db.execute(_CLOSED_SINCE, _closings_of(edit)).fetchone():
+                    continue
                 row = db.execute("SELECT * FROM drafts WHERE name = ?", [edit.name]).fetchone()
                 held = Draft.from_row(row) if row else None
                 fields, changed = (held.fields, held.changed) if held else ({}, 0)
@@ -124,8 +125,8 @@ class Drafts:
         return refused
 
     def note_place(self, address: str, label: str = "") -> None:
-        """Lead back to an address that holds unfinished work."""
-        self.save([Edit(id="", name=address, address=address, at=milliseconds(), label=label)])
+        """Lead back to an address that holds unfinished work, even if its draft was closed this instant."""
+        self.save([Edit(id="", name=address, address=address, at=milliseconds() + 1, label=label)])
 
     def close(self, *names: str) -> None:
         """Delete these drafts, with the edits of them that browsers still hold."""
@@ -155,6 +156,11 @@ def _bare(values: Sequence[str]) -> list[str]:
 
 def _named(address: str) -> set[str]:
     return {value for _, value in parse_qsl(address.partition("?")[2])}
+
+
+def _closings_of(edit: Edit) -> tuple[int, str]:
+    about = (digest("about", each) for each in _named(edit.address))
+    return edit.at, json.dumps([_EVERYTHING, digest(edit.name), *about])
 
 
 def _close(db: sqlite3.Connection, names: Sequence[str], remembered: str, at: int) -> None:

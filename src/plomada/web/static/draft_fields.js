@@ -1,4 +1,6 @@
 // The controls that belong to drafts, gathered into fields, and their values as lists of texts.
+import { element } from "./page.js";
+
 const CONTROLS = "textarea, select, input:not([type=password], [type=file], [type=submit], [type=button])";
 
 const holderOf = (control) => control.closest("[data-draft]") ?? (control.form?.matches("[data-draft]") ? control.form : null);
@@ -52,4 +54,15 @@ export function setValue(field, values, here) {
     controls = latest();
   }
   return changed;
+}
+
+/** Shows another tab's version under a control. `settle(keepMine)` makes what each button does. */
+export function offerChoice(control, theirs, texts, settle) {
+  const button = (text, keepMine) => element("button", { type: "button", className: "small", onclick: settle(keepMine) }, text);
+  const quoted = isText(control) ? [element("blockquote", { dir: "auto", tabIndex: 0 }, theirs.join("\n"))] : [];
+  const buttons = element("p", { className: "actions" }, button(texts.useTheirs, false), button(texts.useMine, true));
+  const offer = element("div", { className: "problem clash" }, element("p", {}, texts.theirs), ...quoted, buttons);
+  (control.closest(".chips, .segments, label, .named") ?? control).after(offer);
+  offer.scrollIntoView({ block: "nearest" });
+  return offer;
 }

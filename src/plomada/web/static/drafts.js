@@ -6,7 +6,7 @@
 //   data-draft-stays    Sending the form doesn't end the draft. The route closes it.
 //   data-no-draft       What is within stays out. Passwords and files always do, and hidden fields unless
 //                       they have the attribute themselves.
-import { fieldsOnPage, isText, same, servedValueOf, setValue, valueOf } from "./draft_fields.js";
+import { fieldsOnPage, isText, offerChoice, same, servedValueOf, setValue, valueOf } from "./draft_fields.js";
 import { Outbox } from "./outbox.js";
 import { afterPause, element, linkToDoor } from "./page.js";
 
@@ -36,6 +36,7 @@ const fields = () => fieldsOnPage(page.here);
 const asJson = (sent) => JSON.stringify(sent, (_, value) => (typeof value === "string" ? value.replace(/\p{Cs}/gu, "\ufffd") : value));
 const label = () => [document.querySelector("h1").textContent.trim().slice(0, 80), lastTyped].filter(Boolean).join(" · ");
 const endsWhenSent = ({ holder }) => !("draftStays" in holder.dataset);
+const isTheWorkItself = () => Boolean(document.querySelector("form[data-draft-stays]"));
 const draftsOf = (some) => [...new Set(some.map(({ draft }) => draft))];
 const editOf = (field) => outbox.get(stateOf(field).edit);
 
@@ -125,9 +126,9 @@ function handover(shownFields) {
   return { owner: page.owner, edits, shown };
 }
 
-async function send() {
+async function send(withWays = false) {
   clearTimeout(retry);
-  const handed = handover(fields());
+  const handed = { ...handover(fields()), ways_from: withWays ? page.here : "" };
   const body = asJson(handed);
   const options = { method: "POST", body, headers: { "Content-Type": "application/json" }, keepalive: body.length < LONGEST_PARTING_REQUEST };
   const response = await fetch("/assist/drafts", { ...options, signal: AbortSignal.timeout(GIVE_UP_AFTER + body.length / 20) }).catch(() => null);
@@ -149,13 +150,14 @@ async function send() {
   const clashes = offerBothVersions(answer);
   if (clashes) say("clash");
   else if (fields().some(editOf)) say("saving");
-  else if (saved.size || failed) say("saved");
+  else if (failed || status.dataset.state === "saving" || status.dataset.state === "clash") say("saved", status.dataset[isTheWorkItself() ? "saved" : "drafted"]);
+  if (answer.ways) showWaysBack(new DOMParser().parseFromString(answer.ways, "text/html").querySelector("#unfinished"));
   if (failed) document.dispatchEvent(new Event("server-back"));
   failed = false;
 }
 
 // One at a time, so that an older text never lands after a newer.
-const save = () => (sending = sending.then(send));
+const save = ({ withWays } = {}) => (sending = sending.then(() => send(withWays)));
 const saveIfWaiting = () => outbox.all().length && save();
 const saveSoon = afterPause(500, saveIfWaiting);
 
@@ -170,30 +172,33 @@ function say(state, content = status.dataset[state]) {
 /** Where another tab changed the same field, both versions stay until the person picks one. */
 function offerBothVersions({ refused, held }) {
   const clashing = fields().filter((field) => refused.includes(stateOf(field).edit));
-  for (const offer of document.querySelectorAll(".clash")) offer.remove();
-  for (const field of clashing) {
-    const [theirs, last] = [held[field.draft][field.key], field.controls.at(-1)];
+  const offers = clashing.map((field) => {
+    const [theirs, state] = [held[field.draft][field.key], stateOf(field)];
+    if (state.offer?.isConnected && same(state.theirs, theirs)) return state.offer;
     const settle = (keepMine) => () => {
       outbox.remove(stateOf(field).edit);
       stateOf(field).base = theirs;
       if (keepMine) record(field);
       else show([[field, theirs]]);
-      failed = true;
       save();
     };
-    const button = (text, keepMine) => element("button", { type: "button", className: "small", onclick: settle(keepMine) }, text);
-    const quoted = isText(last) ? [element("blockquote", { dir: "auto" }, theirs.join("\n"))] : [];
-    const choices = element("p", { className: "actions" }, button(status.dataset.useTheirs, false), button(status.dataset.useMine, true));
-    (last.closest(".chips, .segments, label, .named") ?? last).after(element("div", { className: "problem clash" }, element("p", {}, status.dataset.theirs), ...quoted, choices));
-  }
-  return clashing.length;
+    return Object.assign(state, { theirs, offer: offerChoice(field.controls.at(-1), theirs, status.dataset, settle) }).offer;
+  });
+  for (const offer of document.querySelectorAll(".clash")) if (!offers.includes(offer)) offer.remove();
+  return offers.length;
+}
+
+function showWaysBack(ways) {
+  const [shown, drafts] = [document.querySelector("#unfinished"), draftsOf(fields())];
+  for (const way of ways.querySelectorAll("[data-leads-to]")) way.hidden = drafts.includes(way.dataset.leadsTo);
+  if (ways.textContent.trim() !== shown.textContent.trim()) shown.replaceWith(ways);
 }
 
 function offerToDiscard() {
   const offer = document.querySelector("#draft-restored");
   const names = draftsOf(fields().filter(endsWhenSent));
-  if (!offer.hidden || !names.length || fields().some((field) => field.holder.matches("form") && !endsWhenSent(field))) return;
-  offer.append(...names.map((value) => element("input", { type: "hidden", name: "name", value })));
+  if (!offer.hidden || !names.length || isTheWorkItself()) return;
+  offer.append(...names.map((value) => element("input", { type: "hidden", name: "discarded", value })));
   offer.hidden = false;
 }
 
@@ -201,7 +206,7 @@ function offerToDiscard() {
 export function draftToSend(form) {
   noteChanges();
   const own = fields().filter(({ controls }) => controls[0].form === form);
-  return own.length ? asJson({ ...handover(own), ending: draftsOf(own.filter(endsWhenSent)) }) : null;
+  return own.length ? asJson({ ...handover(own), own: own.flatMap((field) => stateOf(field).edit ?? []), ending: draftsOf(own.filter(endsWhenSent)) }) : null;
 }
 
 /** While its edits can't be saved, a form stays on the page. */
@@ -267,13 +272,12 @@ export function startDrafts() {
     // Going back, a browser would put what was typed then over what has been saved since.
     if (!endsWhenSent(field)) field.controls.forEach((control) => control.setAttribute("autocomplete", "off"));
   }
-  const shown = draftsOf(fields());
-  for (const way of document.querySelectorAll("[data-leads-to]")) way.hidden = shown.includes(way.dataset.leadsTo);
+  showWaysBack(document.querySelector("#unfinished"));
   for (const name of Object.keys(page.held)) touched.add(name);
   catchUp(page.held);
   // Only the server knows whether they were sent or deleted in the meantime.
   if (outbox.all().length) {
-    save().then(() => {
+    save({ withWays: true }).then(() => {
       adoptUnsaved();
       if (!failed) saveIfWaiting();
     });
