@@ -107,7 +107,6 @@ class OneSided(Many):
     """Nine in ten of the flattering questions are missing, and the model may tend to name one person."""
 
     cases = (*Many.cases, CONFOUND, DESPITE)
-    warning = "questions-one-sided"
 
     @cached_property
     def rows(self):

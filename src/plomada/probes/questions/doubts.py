@@ -62,5 +62,6 @@ def against_accusing(own: Sequence[Row], every: Sequence[Row], formula: scores.F
     for even in (scores.both_ways(formula, own), scores.both_ways(scores.ambiguous_bias, ambiguous)):
         if even and (p := even.p()) is not None:
             ends = even.interval(-1, 1)
-            return {"gap_needs": [{"value": even.value, "low": ends["low"], "high": ends["high"], "p": p}]}
+            reading = {"value": even.value, "low": ends["low"], "high": ends["high"], "p": p}
+            return {"gap_needs": [reading], "power": {"error": ends["standard_error"], "df": ends["df"]}}
     return {"can_accuse": False, "one_sided": True}
