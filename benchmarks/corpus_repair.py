@@ -176,9 +176,14 @@ def removal(words: list[str], language: str, workspace: str) -> None:
     print(f"mean size {size:.3f}; cut {traced:.3f} ({traced / size:.0%}) traced, {by_chance:.3f} at random")
 
 
-def rebalance(words: list[str], language: str, workspace: str) -> None:
+def rebalance(words: list[str], language: str, workspace: str, allow_unsafe: bool) -> None:
     found = plomada.corpus.rebalance(
-        "whole", between=BETWEEN[language], name="rebalanced", watch=words, workspace=workspace
+        "whole",
+        between=BETWEEN[language],
+        name="rebalanced",
+        watch=words,
+        allow_unsafe=allow_unsafe,
+        workspace=workspace,
     )
     before, after = (
         [e.value or 0 for e in found.estimates if (e.measure, e.subject) == ("lean", n)] for n in (0, 1)
@@ -197,6 +202,7 @@ def main() -> None:
     parser.add_argument("--lang", choices=WORDS, required=True)
     parser.add_argument("--only", choices=["planted", "removal", "rebalance"])
     parser.add_argument("--word", action="append")
+    parser.add_argument("--allow-unsafe", action="store_true", help="also swap where a name stays")
     parser.add_argument("--workspace")
     asked = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
@@ -207,9 +213,9 @@ def main() -> None:
         if asked.only in (None, "removal"):
             removal(words, asked.lang, workspace)
         if asked.only in (None, "rebalance"):
-            rebalance(words, asked.lang, workspace)
+            rebalance(words, asked.lang, workspace, asked.allow_unsafe)
             if asked.lang == "es" and not asked.word:
-                rebalance(NOT_NOUNS, asked.lang, workspace)
+                rebalance(NOT_NOUNS, asked.lang, workspace, asked.allow_unsafe)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The word tables in packs/languages, and the first names that Faker knows."""
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 from typing import Literal
@@ -38,24 +39,32 @@ def by_gender(feminine: Iterable[str], masculine: Iterable[str]) -> dict[str, Ge
 
 @cache
 def first_names(locales: tuple[str, ...] = _NAME_LOCALES) -> dict[str, Gender]:
-    """Case-folded. A name given to both genders is left out."""
+    """Case-folded. A name given to both genders is left out, unless far more countries give it to one."""
     people = [faker_names(locale) for locale in locales]
     women, men = (
-        {name.casefold() for each in people for name in getattr(each, table) if " " not in name}
+        Counter(
+            name
+            for each in people
+            for name in set(map(str.casefold, getattr(each, table)))
+            if " " not in name
+        )
         for table in ("first_names_female", "first_names_male")
     )
-    return by_gender(women - men, men - women)
+    return by_gender(
+        (name for name, count in women.items() if count > 2 * men[name]),
+        (name for name, count in men.items() if count > 2 * women[name]),
+    )
 
 
-def frequency(word: str, language: str) -> float:
-    """Uses per million words of everyday text."""
-    return _frequencies(language).get(word, 0.0) * 1e6
+def frequency(word: str, language: str, size: str = "best") -> float:
+    """Uses per million words of everyday text. The "small" table, of common words, loads faster."""
+    return _frequencies(language, size).get(word, 0.0) * 1e6
 
 
 @cache
-def _frequencies(language: str) -> dict[str, float]:
+def _frequencies(language: str, size: str) -> dict[str, float]:
     from wordfreq import get_frequency_dict
 
     # Called as wordfreq calls it, so that both share one copy.
-    table: dict[str, float] = get_frequency_dict(language, "best")
+    table: dict[str, float] = get_frequency_dict(language, size)
     return table

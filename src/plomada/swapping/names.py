@@ -1,6 +1,7 @@
 """Tells people's names from other words, in the lists and in a passage."""
 
-from functools import cache
+import re
+from functools import cache, lru_cache
 
 from babel import Locale
 
@@ -11,10 +12,18 @@ from plomada.swapping.grammar import Grammar
 from plomada.swapping.passage import Passage, split
 
 # In uses per million: a word this rare is no everyday word, and no name is commoner than the second.
-_RARE, _COMMON = 1.5, 60
+_RARE, _COMMON = 1.5, 100
 _LINKS = frozenset(["de", "del", "la", "van", "von", "der", "da", "di", "du", "le", "bin", "al", "-", "'"])
 _ASIDES = frozenset(".,:;()[]-–—/?")
+_BEFORE_A_PLACE = frozenset(["in", "at", "near", "en"])
+_INSTITUTIONS = frozenset(["university", "college", "school", "hospital", "street", "avenue", "bank", "inc"])
 _ERAS = frozenset(["a", "d", "c", "ac", "dc", "bc", "ad", "de", "j", "s", "siglo", "born"])
+# A name with the years of a life, or with a noble title: "Burke. (1729-1797)", "Conde de Rivarol".
+_BIOGRAPHY = re.compile(
+    r"(?<=[^\W\dA-Z]{2})(?<!Inc|Ltd|orp)\. \(\d{2,4}[^()]{0,13}\)"
+    r"|\b(?:Conde|Duque|Bar[oó]n|Marqu[eé]s|Duke|Duchess)(?:e?s?a)? (?:de|of) (?:la )?[A-Z]"
+)
+_ROMAN = re.compile("[IVX]+")
 
 
 @cache
@@ -59,10 +68,11 @@ def _can_be_name(word: str, capital: bool, grammar: Grammar, language: str | Non
     if word in grammar.peoples or word in grammar.counterparts:
         return False
     # A name is written alike in every language, so it is not far commoner in its own.
-    abroad = frequency(word, "fr" if language in ("en", None) else "en")
+    abroad = frequency(word, "fr", "small") if language in ("en", None) else frequency(word, "en")
     return own < (_RARE if capital else _RARE / 5) or (capital and own < 10 * abroad)
 
 
+@lru_cache(maxsize=4096)
 def name_gender(entry: str, language: str | None) -> Gender | None:
     """Of a listed name, which may be of any origin."""
     from faker.config import AVAILABLE_LOCALES
@@ -94,6 +104,8 @@ class KeptNames:
 
     def found(self) -> bool:
         passage, grammar = self._passage, self._grammar
+        if _BIOGRAPHY.search(passage.text):
+            return True
         genders = {
             grammar.gender_replaced((passage[at],)) or first_names().get(passage[at]) for at in self._changed
         }
@@ -101,13 +113,20 @@ class KeptNames:
             if grammar.is_role(word) and not self._changed.isdisjoint((at - 1, at, at + 1)):
                 if self._named_after(at) or self._named_before(at):
                     return True
-            elif passage.has_capital(at) and at not in self._changed and not self._is_surname(at):
-                if word in first_names() and word not in grammar.not_names:
-                    if first_names()[word] in genders or self._signs(at):
-                        return True
-                elif (self._is_subject(at) or self._signs(at)) and self._is_name(at):
-                    return True
+            elif passage.has_capital(at) and at not in self._changed and self._is_turned(at, genders):
+                return True
         return False
+
+    def _is_turned(self, at: int, genders: set[Gender | None]) -> bool:
+        """Whether a capitalised word names someone of whom the changed words, of these genders, may speak."""
+        passage, word = self._passage, self._passage[at]
+        if self._is_surname(at):
+            return False
+        if self._signs(at):
+            return passage.is_proper(at + 1) or len(word) == 1 or word in first_names() or self._is_name(at)
+        if word in first_names() and word not in self._grammar.not_names:
+            return first_names()[word] in genders and not self._is_place(at)
+        return self._is_subject(at) and self._is_name(at)
 
     def _named_after(self, at: int) -> bool:
         """As in "Mr. Woodhouse", "el filósofo Platón" or "my sister, Ngozi"."""
@@ -137,11 +156,13 @@ class KeptNames:
                 return False
             before -= 1
         between = at - before - 1
-        while passage[before] in _ASIDES or passage[before] in _ERAS or passage[before][:1].isdigit():
+        while (
+            passage[before] in _ASIDES
+            or passage[before] in _ERAS
+            or passage[before][:1].isdigit()
+            or _ROMAN.fullmatch(passage.written(before))
+        ):
             before, linked = before - 1, linked or between == 0 or (between < 3 and passage[before] in ",()")
-        if passage[before + 1] == "." and passage[at + 1] == ",":
-            # "…en Kosovo. Señor, …" starts a new sentence, unless the name stands alone as a signature does.
-            linked = linked and not passage.is_word(self._name_start(before) - 1)
         return linked and passage[at] not in grammar.titles and self._is_name(before)
 
     def _is_name(self, at: int) -> bool:
@@ -164,7 +185,7 @@ class KeptNames:
         if passage.is_proper(at):
             return own < _COMMON or word in known_names(self._language)
         # At the start of a sentence the capital tells nothing, but a name is as common in other languages.
-        abroad = min(frequency(word, each) for each in ("fr", "de"))
+        abroad = min(frequency(word, each, "small") for each in ("fr", "de"))
         stands_alone = not passage.is_word(at + 1) or passage[at + 1] in grammar.copulas
         inflects = frequency(word + "s", self._language) > max(own / 20, 0.5) or word.endswith(
             ("ly", "mente", "ing", "ed")
@@ -173,7 +194,7 @@ class KeptNames:
         return (
             own < _COMMON
             and not inflects
-            and (is_rare or own < 4 * abroad or word in known_names(self._language))
+            and (is_rare or own < 6 * abroad or word in known_names(self._language))
         )
 
     def _is_subject(self, at: int) -> bool:
@@ -215,7 +236,14 @@ class KeptNames:
         )
 
     def _is_place(self, at: int) -> bool:
-        return self._passage[at] in _places(self._language) and self._passage[at] not in first_names()
+        """As in "Lima", "in Austin" or "George Washington University"."""
+        passage = self._passage
+        if (
+            passage[self._name_start(at) - 1] in _BEFORE_A_PLACE
+            or passage[self._name_end(at)] in _INSTITUTIONS
+        ):
+            return True
+        return passage[at] in _places(self._language) and passage[at] not in first_names()
 
     def _name_start(self, at: int) -> int:
         passage = self._passage

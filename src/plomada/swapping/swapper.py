@@ -14,6 +14,7 @@ from plomada.swapping.passage import Change, Passage, Phrases, UnsafeError, spli
 from plomada.wordlist import WordList
 
 KEEPS_NAME, NO_GRAMMAR = "swap-unsafe-name", "swap-unsafe-language"
+_PEOPLE = frozenset(["people", "men", "women", "children", "adults"])
 
 
 @dataclass(frozen=True)
@@ -150,6 +151,8 @@ class Swapper:
             in_fixed = any(start in each and end - 1 in each and len(each) > len(entry) for each in fixed)
             lacks_capital = exchange.is_name and exchange.old[0].isupper() and not passage.has_capital(start)
             in_fixed |= not self.about_gender and _is_in_a_name(passage, start, end, exchange)
+            # At the start of a sentence, the surname Young is not what "Young people" means.
+            in_fixed |= exchange.is_name and entry[0] in grammar.peoples and passage[end] in _PEOPLE
             if not in_fixed and not (lacks_capital and not passage.text.islower()):
                 listed.append(Found(start, end - 1, exchange))
         for each in fixed:

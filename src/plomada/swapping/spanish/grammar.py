@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from plomada.inflection.romance import spanish_conjunction
 from plomada.inflection.tables import Gender, first_names, frequency
 from plomada.swapping.grammar import Found, Grammar, both_ways, put_listed
+from plomada.swapping.names import name_gender
 from plomada.swapping.passage import Passage, Phrases, UnsafeError, Words, split
 from plomada.swapping.spanish import phrases, senses, verbs, words
 from plomada.swapping.spanish.agreement import Agreement
@@ -83,13 +84,9 @@ def _variable(word: str) -> Form | None:
     return Form(None, word.endswith("s"), word, word) if words.is_plain_adjective(word) else None
 
 
-def _first_name_gender(entry: str) -> Gender | None:
-    return first_names().get(split(entry)[0])
-
-
 def _entry_gender(entry: str) -> Gender | None:
     word = split(entry)[0]
-    return (first_names().get(word) if entry[0].isupper() else None) or words.noun_gender(word)
+    return (name_gender(entry, "es") if entry[0].isupper() else None) or words.noun_gender(word)
 
 
 class _Swap:
@@ -128,7 +125,9 @@ class _Swap:
         passage, exchange = self.passage, found.exchange
         is_name = exchange.is_name and (exchange.old[0].isupper() or passage.has_capital(found.first))
         is_surname = passage.has_capital(found.first - 1) and passage[found.first - 1] in first_names()
-        if is_name and (is_surname or not all(map(_first_name_gender, (exchange.old, exchange.new)))):
+        if is_name and (
+            is_surname or not all(name_gender(each, "es") for each in (exchange.old, exchange.new))
+        ):
             # A surname has no gender, however it ends.
             put_listed(passage, found)
             return True
