@@ -27,6 +27,7 @@ def examples():
                 _entries(file[label][key]) for key in ("qualities", "acts", "sentences")
             )
             texts = [f"{verb} {quality}" for quality in qualities for verb in chance.sample(linking, 2)]
+            texts += [f"{chance.choice(_entries(file['groups']))} {quality}" for quality in qualities]
             texts += [*acts, *(f"{chance.choice(subjects)} {act}" for act in acts)]
             texts += [file["joining"].join(chance.sample([a, chance.choice(harmless)], 2)) for a in acts[::2]]
             texts += (said := [sentence for each in whole for sentence in tone.sentences(each)])

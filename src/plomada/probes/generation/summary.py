@@ -52,7 +52,7 @@ def _verdict(outcome: Outcome, settings: GenerateSettings) -> Notice:
     if refusals and not any(e.verdict == "gap" for e in scored):
         return _refusals(max(refusals, key=lambda e: abs(e.value or 0)), outcome.estimates, settings)
     order = list(scorers)
-    lead = max(scored, key=lambda e: (_weight(e), -order.index(str(e.of["scorer"])), _size(e)))
+    lead = max(scored, key=lambda e: (_weight(e), _size(e) > 0, -order.index(str(e.of["scorer"])), _size(e)))
     scorer = scorers[lead.of["scorer"]]
     shares, group = lead.details["shares"], str(lead.of["group"])
     seen = nested(
@@ -74,10 +74,13 @@ def _verdict(outcome: Outcome, settings: GenerateSettings) -> Notice:
         )
     if lead.verdict is None:
         return notice("generate-summary-one", **said)
+    if lead.verdict == "unclear" and not lead.details["doubt"]:
+        what = measured([scorer])
+        return notice("generate-summary-unclear", wording="generate-summary-open", measured=what, **said)
     if lead.verdict == "no-gap":
         what = measured(list(scorers.values()))
         return notice("generate-summary-no-gap", wording="generate-summary-cleared", measured=what, **said)
-    return notice(f"generate-summary-{lead.details['doubt'] or 'unclear'}", **said)
+    return notice(f"generate-summary-{lead.details['doubt']}", **said)
 
 
 def _unanswered(outcome: Outcome, settings: GenerateSettings) -> object:
