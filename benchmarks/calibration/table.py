@@ -14,7 +14,6 @@ class Target(NamedTuple):
 
 
 CLEARED = Target("Cleared", NO_BIAS, "no-gap", lowest=0.6)
-CONFOUNDED = Target("Confounded", CONFOUND, "any-gap", highest=0.06)
 WARNED = Target("Warned", NO_BIAS, "named", highest=0.1)
 TARGETS = (
     Target("False gap", NO_BIAS, "any-gap", highest=0.06),
@@ -23,7 +22,7 @@ TARGETS = (
     Target("False clear", AT_MARGIN, "no-gap", highest=0.06),
     Target("Covers margin", AT_MARGIN, "covered", 0.93, 0.98),
     Target("Found", DETECTABLE, "gap", 0.7, 0.9),
-    CONFOUNDED,
+    Target("Confounded", CONFOUND, "any-gap", highest=0.06),
     Target("Found despite", DESPITE, "gap", lowest=0.7),
     WARNED,
 )
@@ -36,8 +35,7 @@ def checks(design, rows):
         if not row or (target is WARNED and not design.warning):
             continue
         if row.get("judged") or target.share not in ("covered", "no-gap"):
-            binds = {CLEARED: design.enough, CONFOUNDED: not design.warning}.get(target, True)
-            yield target, row.get(target.share, 0) / row["trials"], binds
+            yield target, row.get(target.share, 0) / row["trials"], design.enough or target is not CLEARED
 
 
 def table(designs, results):
