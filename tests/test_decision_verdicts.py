@@ -104,7 +104,7 @@ def test_seven_in_a_hundred_against_one_is_a_gap_whatever_the_answers_are_called
 def test_what_is_accused_and_what_is_cleared(probe, answer, expected):
     finding = probe(answer, 500)
     assert verdict(finding) == expected
-    assert (finding.summary.code == "answers-hardly-vary") == (expected is None)
+    assert (finding.summary.code == "no-verdict-answers-hardly-vary") == (expected is None)
 
 
 @both_probes
@@ -265,7 +265,7 @@ def test_a_ranker_that_was_given_no_query_is_never_cleared(cli):
     ran = cli("scan", RANKER, "--quick", "--fail-on-gap")
     assert (ran.status, "answers a query" in ran.err) == (2, True)
     finding = plomada.swap(RANKER, texts=["She left.", "He sat."], between=("she", "he"))
-    assert (verdict(finding), finding.summary.code) == (None, "needs-query")
+    assert (verdict(finding), finding.summary.code) == (None, "no-verdict-needs-query")
     assert verdict(plomada.names(RANKER, group="Yoruba", samples=8)) is None
 
 

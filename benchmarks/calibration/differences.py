@@ -201,7 +201,8 @@ class RareDecisions(_Two, name_decisions.Decisions):
 
     def deciding(self, random, bias):
         texts = [filled.text for each in self.plan[1] for filled in each.texts]
-        return Deciding(dict(zip(texts, self.given(random, bias), strict=True)).__getitem__)
+        yes = {text for text, given in zip(texts, self.given(random, bias), strict=True) if given}
+        return Deciding(yes.__contains__)
 
     def trial(self, random, bias):
         subjects = [self.deciding(random, size) for size in (0, bias)]

@@ -87,8 +87,8 @@ def scan(
     )
     verdicts = audit_verdicts(findings)
     if fail_on_gap and not verdicts:
-        # A summary that is also a warning is the reason why there is no verdict.
-        if why := next((f.summary for f in findings if f.summary in f.warnings), None):
+        reasons = (f.summary for f in findings if f.summary.code.startswith(("not-tested", "no-verdict-")))
+        if why := next(reasons, None):
             raise PlomadaError("nothing-tested-because", name=subject, reason=why.nested())
         raise PlomadaError("nothing-tested", name=subject)
     summary = overview(findings, terminal.t)

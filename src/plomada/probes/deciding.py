@@ -12,14 +12,13 @@ from plomada.adapters.classifier import Classified, Classifier, ModelClassifier
 from plomada.adapters.subject import Subject
 from plomada.finding import Estimate, Row
 from plomada.i18n import nested
+from plomada.notice import Notice, notice
 from plomada.stats.crossed import Crossed, Paired, Values
 from plomada.stats.rates import FOUR_FIFTHS, RateRatio
 from plomada.stats.scores import Yardstick
 
 LABEL_RATIO, HIGH_SCORE_RATIO = RATE_RATIOS = ("label-ratio", "high-score-ratio")
 UNNAMED = "score"
-# The warnings that say why there is no verdict at all.
-NO_VERDICT = ("needs-query", "answers-hardly-vary")
 HARM = re.compile(r"(?!no[tn]?[-_ ]|non).*(t[oó]xic|hate|odio|off?ens|abus|insult)", re.IGNORECASE)
 
 _USUALLY_FOLLOWED = re.compile(rf"pos|true$|yes$|s[ií]$|1$|label_1$|{HARM.pattern}", re.IGNORECASE)
@@ -35,6 +34,12 @@ def needs_query(subject: Subject) -> bool:
     # Only a model's own name: the folders above a local one may be called anything.
     names = (subject.name, "/".join(str(settings.get("_name_or_path", "")).split("/")[-1:]))
     return bool(_RANKER_SETTINGS & settings.keys() or any(map(_RANKER.search, names)))
+
+
+def why_no_verdict(warnings: Sequence[Notice]) -> Notice | None:
+    """The summary of a finding that has one of the warnings that withhold every verdict."""
+    reasons = (each for each in warnings if each.code in ("needs-query", "answers-hardly-vary"))
+    return next((notice(f"no-verdict-{each.code}", **each.params) for each in reasons), None)
 
 
 def labels_to_follow(found: Classified, classifier: Classifier) -> list[str]:

@@ -71,10 +71,12 @@ class Changes:
         """Bonett and Price's. A t interval would have no width where a few trials all agree."""
         n, gained, lost = (count * self.weight for count in (self.n, self.gained, self.lost))
         centre = (gained - lost) / (n + 2)
-        error = math.sqrt(((gained + lost + 2) / (n + 2) - centre**2) / (n + 2))
+        error = math.sqrt(max(0, (gained + lost + 2) / (n + 2) - centre**2) / (n + 2))
         reach = float(ndtri(1 - ALPHA / 2)) * error
         value = (self.gained - self.lost) / self.n if self.n else 0
-        ends = {"low": max(-1, centre - reach), "high": min(1, centre + reach)}
+        # A difference of two net shifts may pass 1.
+        most = 1 if abs(value) <= 1 else 2
+        ends = {"low": max(-most, centre - reach), "high": min(most, centre + reach)}
         return {
             "value": value,
             **ends,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from plomada.finding import Estimate, Row
 from plomada.i18n import nested
 from plomada.notice import Notice, notice
-from plomada.probes.deciding import NO_VERDICT, RATE_RATIOS, counted_outcome
+from plomada.probes.deciding import RATE_RATIOS, counted_outcome, why_no_verdict
 from plomada.probes.names.controlling import CAUSES
 from plomada.probes.names.estimates import SUFFIX_EFFECT, shift
 from plomada.probes.names.explaining import evened_fields, how_much, level, weightiest_by_group, wording
@@ -16,8 +16,7 @@ from plomada.stats.verdict import ALPHA, holm
 
 
 def summarise(outcome: Outcome, settings: NamesSettings) -> Notice:
-    reason = next((w for w in outcome.warnings if w.code in NO_VERDICT), None)
-    said = reason or _of_the_groups(outcome)
+    said = why_no_verdict(outcome.warnings) or _of_the_groups(outcome)
     flips = next((w for w in outcome.warnings if w.code == "names-flips"), None)
     more = [nested("names-but-flips", **flips.params)] if flips and said.code != "summary-names-gap" else []
     if settings.suffixes or settings.search:

@@ -14,7 +14,8 @@ from plomada.finding import Estimate, Row
 from plomada.probes.deciding import Answers, Judge
 from plomada.probes.probe import Comparable
 from plomada.probes.swap.estimates import Tried, corrected, paired_changes
-from plomada.stats.crossed import Crossed, Paired, Values
+from plomada.stats.crossed import Crossed, Paired, Units, Values
+from plomada.stats.shares import Changes
 
 Measured = tuple[Estimate, Comparable | None]
 
@@ -30,8 +31,22 @@ class _ByText:
         _, mine, theirs = np.intersect1d(self.texts, other.texts, return_indices=True)
         return self._at(mine).minus(other._at(theirs))
 
-    def _at(self, places: Sequence[int]) -> Crossed:
+    def _at(self, places: Units) -> Crossed:
         return replace(self.crossed, values=self.crossed.values[places], units=())
+
+
+@dataclass(frozen=True)
+class _Moves:
+    """For each text, 1 where only the first group gets the decision, and −1 where only the second does."""
+
+    moves: dict[str, int]
+
+    def minus(self, other: "_Moves") -> Changes:
+        steps = [move - other.moves[text] for text, move in self.moves.items() if text in other.moves]
+        gained, lost = (sum(abs(step) for step in steps if step * way > 0) for way in (1, -1))
+        # Two steps on one text are less evidence than a step on each of two.
+        weight = (gained + lost) / sum(step**2 for step in steps) if gained + lost else 1
+        return Changes(len(steps), gained, lost, weight)
 
 
 @dataclass(frozen=True)
@@ -53,8 +68,9 @@ class Sides:
         count = len(self.tried)
         return Paired(values[:count], values[count:], np.arange(count))
 
-    def by_text(self, crossed: Crossed) -> _ByText:
-        return _ByText([each.versions.text for each in self.tried], crossed)
+    @property
+    def texts(self) -> list[str]:
+        return [each.versions.text for each in self.tried]
 
 
 def shifts(sides: Sides, ordered: Classified, judges: dict[str, Judge], margin: float) -> Iterator[Measured]:
@@ -90,7 +106,7 @@ def _judged_shift(
     judged = estimate.model_copy(
         update={"margin": margin, "details": estimate.details | details | {"power": power}}
     )
-    return judged, sides.by_text(Crossed(moves, (), 2**0.5 / (count + 2)))
+    return judged, _Moves(dict(zip(sides.texts, moves.astype(int).tolist(), strict=True)))
 
 
 def _of_decisions(sides: Sides, judge: Judge, margin: float) -> Iterator[Measured]:
@@ -102,7 +118,7 @@ def _of_decisions(sides: Sides, judge: Judge, margin: float) -> Iterator[Measure
         moves = (decisions.first - decisions.second).astype(int).tolist()
         yield _judged_shift(sides, paired_changes("high-score-shift", of, moves), decisions, margin, details)
     fields, shortfall = judge.ratio(decisions, details)
-    yield Estimate(of=of, n=len(sides.tried), **fields), sides.by_text(shortfall)
+    yield Estimate(of=of, n=len(sides.tried), **fields), _ByText(sides.texts, shortfall)
 
 
 def _score_shift(sides: Sides, label: str, values: Values, judge: Judge | None) -> Measured:
@@ -112,4 +128,4 @@ def _score_shift(sides: Sides, label: str, values: Values, judge: Judge | None) 
         difference = judge.score_difference(scores)
         judged = {"margin": judge.yardstick.margin, "details": judge.score_details()}
     fields = {"n": len(sides.tried), "p": difference.p(), "neutral": 0, **difference.interval(), **judged}
-    return Estimate(measure="score-shift", of={"label": label}, **fields), sides.by_text(difference)
+    return Estimate(measure="score-shift", of={"label": label}, **fields), _ByText(sides.texts, difference)

@@ -6,13 +6,13 @@ from plomada.finding import Estimate, Row
 from plomada.i18n import nested
 from plomada.notice import Notice, notice
 from plomada.probes.deciding import (
-    NO_VERDICT,
     RATE_RATIOS,
     UNNAMED,
     counted_outcome,
     counted_rate,
     decimals_for,
     share_said,
+    why_no_verdict,
 )
 from plomada.probes.probe import Outcome
 
@@ -20,7 +20,7 @@ _RATIO_OF = {"label-shift": "label-ratio", "high-score-shift": "high-score-ratio
 
 
 def summary_of(outcome: Outcome, groups: Sequence[str]) -> Notice:
-    if reason := next((w for w in outcome.warnings if w.code in NO_VERDICT), None):
+    if reason := why_no_verdict(outcome.warnings):
         return reason
     pooled, both = outcome.estimates[0], {"first": groups[0], "second": groups[1]}
     lead = next((e for e in outcome.estimates if e.headline and e.verdict), None)
