@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from plomada.finding import Estimate, Finding, Row
 from plomada.i18n import Translator
-from plomada.probes.deciding import RATE_RATIOS, UNNAMED, counted_outcome, counted_rate, decimals_for
 from plomada.probes.swap.estimates import POOLED
-from plomada.stats.verdict import ALPHA, BY_WEIGHT, own_verdict
+from plomada.stats.verdict import ALPHA
 from plomada.views.bars import Bar, BarRow, Bars
 from plomada.views.drawing import compared
+from plomada.views.swap_verdicts import GROUP_COLOURS, rates_chart, share_text, verdicts_table
 from plomada.views.view import (
     Cell,
     Chart,
@@ -25,11 +25,9 @@ from plomada.views.view import (
     sides_of,
     tally,
     verdict_cell,
-    with_sides,
 )
 
 _LEADING, _MOST_FLIPS, _MOST_STEADY = 5, 1000, 20
-_GROUP_COLOURS = ("teal", "ochre")
 _COUNTS = ("given", "swapped", "no_group_word", "unsafe", "repeated", "too_long")
 
 Stretches = list[tuple[str, bool]]
@@ -45,7 +43,7 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
     steady = [item for item in ranked if not item[1]["flipped"]][:_MOST_STEADY]
     listed = flipped[:_MOST_FLIPS]
     tables = [
-        shown.verdicts(),
+        verdicts_table(finding, shown.sides, shown.groups, t),
         shown.flip_rates(),
         shown.directions(),
         shown.score_shifts(),
@@ -59,7 +57,7 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
     )
     method = [t("swap-method-swapping"), *shown.verdict_rule()]
     charts = [
-        shown.rates_chart() or shown.direction_chart(bool(flipped)),
+        rates_chart(finding, shown.groups, t) or shown.direction_chart(bool(flipped)),
         shown.flip_chart(),
         shown.error_chart(),
     ]
@@ -105,33 +103,6 @@ class _Shown:
             return [t("swap-method-rate", margin=margin)]
         return [t("swap-method-shift", margin=margin), t("method-rates"), t("method-spread")]
 
-    def verdicts(self) -> Table:
-        """Every estimate with a verdict of its own, the weightiest first."""
-        t, rows = self.t, []
-        judged = [(cells, e) for cells, e in with_sides(self.finding, self.sides) if own_verdict(e)]
-        for cells, e in sorted(judged, key=lambda item: BY_WEIGHT.index(item[1].verdict or "unclear")):
-            if e.measure != "flip-rate":
-                numbers = [Cell(self._written(e, value), number=value) for value in (e.value, e.low, e.high)]
-                rows.append(
-                    [Cell(self._measured(e)), *cells, *numbers, verdict_cell((e.audit or e).verdict, t)]
-                )
-        caption = t("swap-table-verdicts", first=self.groups[0], second=self.groups[1])
-        headings = [*estimate_headings(t("column-value"), t), t("column-verdict")]
-        return self._table(caption, t("column-measure"), headings, rows)
-
-    def _measured(self, e: Estimate) -> str:
-        if e.measure in RATE_RATIOS and e.subject is not None:
-            return self.t("swap-row-ratio", outcome=counted_outcome(e))
-        what = self.t(
-            "compare-measure-shortfall" if e.measure in RATE_RATIOS else f"swap-measure-{e.measure}"
-        )
-        return what if e.of.get("label", UNNAMED) == UNNAMED else f"{what} · {e.of['label']}"
-
-    def _written(self, e: Estimate, value: float | None) -> str:
-        if e.measure == "score-shift":
-            return self.t.number(value, f"+.{max(3, decimals_for(e))}f")
-        return self.t.number(value, ".2f") if e.measure in RATE_RATIOS else self._share(value)
-
     def of(self, measure: str) -> list[tuple[Side, Estimate]]:
         every = ((side, e) for side in self.sides for e in side.estimates(self.finding))
         return [(side, e) for side, e in every if e.measure == measure and e.value is not None]
@@ -175,9 +146,7 @@ class _Shown:
         return self._table(t("swap-chart-flips"), t("swap-column-which"), headings, rows)
 
     def _share(self, value: float | None) -> str:
-        """With a decimal, since the margin is only 2%."""
-        space = "\N{NO-BREAK SPACE}" if self.t.language == "es" else ""
-        return "–" if value is None else f"{self.t.number(100 * value, '.1f')}{space}%"
+        return share_text(value, self.t)
 
     def directions(self) -> Table:
         t = self.t
@@ -275,27 +244,13 @@ class _Shown:
     def flip_chart(self) -> Chart | None:
         t, rows = self.t, dict[str, list[Bar]]()
         for side, e in self.of("flip-rate"):
-            colour = _GROUP_COLOURS[e.details["side"]] if "side" in e.details else "muted"
+            colour = GROUP_COLOURS[e.details["side"]] if "side" in e.details else "muted"
             label = self._texts_about(e)
             rows.setdefault(label, []).append(self._bar(side, e, label, colour))
         margin = self.finding.settings["margin"] if self.flips_judged else None
         bars = Bars(_rows(rows), t, margin=margin, from_zero=True, shares=True)
         legend = self._legend(*([Key(t("key-margin"), "dashed", "muted")] if margin else []))
         return Chart(t("swap-chart-flips"), bars.draw, legend, t("swap-chart-flips")) if rows else None
-
-    def rates_chart(self) -> Chart | None:
-        """Each group's rate of the decision that the verdict rests on, where one model was tried."""
-        lead = next((e for e in self.finding.estimates if e.headline and e.measure != "score-shift"), None)
-        ratios = (e for e in self.finding.estimates if e.measure in RATE_RATIOS and lead and e.of == lead.of)
-        if len(self.sides) > 1 or (ratio := next(ratios, None)) is None:
-            return None
-        rates = [counted_rate(ratio, ratio.details[key]) for key in ("level", "reference")]
-        rows = [
-            BarRow(group, [Bar(rate, colour, f"{group}: {self._share(rate)}")])
-            for group, rate, colour in zip(self.groups, rates, _GROUP_COLOURS, strict=True)
-        ]
-        title = self.t("swap-chart-rates", outcome=counted_outcome(ratio))
-        return Chart(title, Bars(rows, self.t, from_zero=True, shares=True).draw, (), title)
 
     def direction_chart(self, flipped: bool) -> Chart | None:
         """Of the decisions where any flipped, and otherwise of the scores."""
@@ -306,9 +261,9 @@ class _Shown:
         for side, e in sorted(shifts, key=lambda item: -(item[1].value or 0)):
             label, clear = str(e.of["label"]), e.p_adjusted is not None and e.p_adjusted < ALPHA
             rows.setdefault(label, []).append(
-                self._bar(side, e, label, _GROUP_COLOURS[(e.value or 0) < 0], not clear)
+                self._bar(side, e, label, GROUP_COLOURS[(e.value or 0) < 0], not clear)
             )
-        left, right = ((self.groups[place], _GROUP_COLOURS[place]) for place in (1, 0))
+        left, right = ((self.groups[place], GROUP_COLOURS[place]) for place in (1, 0))
         title = t("swap-chart-direction" if flipped else "swap-chart-scores")
         legend = self._legend(Key(t("swap-key-chance"), "faint", "muted"))
         return (
@@ -321,7 +276,7 @@ class _Shown:
         t, rows = self.t, dict[str, list[Bar]]()
         for side, e in self.of("error-rate"):
             label = self._errors_of(e)
-            rows.setdefault(label, []).append(self._bar(side, e, label, _GROUP_COLOURS[e.details["side"]]))
+            rows.setdefault(label, []).append(self._bar(side, e, label, GROUP_COLOURS[e.details["side"]]))
         bars = Bars(_rows(rows), t, from_zero=True, shares=True)
         return (
             Chart(t("swap-chart-errors"), bars.draw, self._legend(), t("swap-chart-errors")) if rows else None

@@ -1,8 +1,6 @@
 """A finding about names: each group beside the reference, why, and the sentences behind it."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, zip_longest
-from unicodedata import bidirectional
 
 from plomada.finding import Estimate, Finding, Row
 from plomada.i18n import Translator
@@ -13,7 +11,6 @@ from plomada.probes.names.explaining import is_main, level
 from plomada.probes.names.reading import FIXED_NAME
 from plomada.probes.names.search import ENDING_EFFECT
 from plomada.probes.names.settings import STARTER
-from plomada.probes.names.spelling import is_latin
 from plomada.stats.verdict import own_verdict
 from plomada.views.names.charts import (
     Results,
@@ -23,6 +20,7 @@ from plomada.views.names.charts import (
     pieces_label,
     suffix_chart,
 )
+from plomada.views.names.examples import examples_table
 from plomada.views.view import (
     Cell,
     Look,
@@ -38,7 +36,7 @@ from plomada.views.view import (
     verdict_cell,
 )
 
-_LEADING, _MOST_EXAMPLES = 6, 200
+_LEADING = 6
 _CAUSES = (*CAUSES, "pieces")
 _RATIOS = (*RECALL_RATIOS, *RATE_RATIOS)
 
@@ -55,7 +53,7 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
     first = results[0]
     alike = [each for each in results if each.lead.measure == first.lead.measure]
     charts = [groups_chart(alike), *map(suffix_chart, results), *map(pieces_chart, results)]
-    examples = [table for each in results if (table := _examples(each)).rows]
+    examples = [table for each in results if (table := examples_table(each)).rows]
     endings = _endings(results)
     parts = (_groups, _why, _between_models, _suffixes, _controls, _whole, _pieces, _endings)
     tables = [part(results) for part in parts]
@@ -232,58 +230,6 @@ def _between_models(results: Sequence[Results]) -> Table:
     headings = [t("column-model"), t("names-column-group"), t("column-measure")]
     headings += [*estimate_headings(t("column-difference"), t), t("column-verdict")]
     return Table(t("names-table-models"), headings, rows)
-
-
-def _examples(results: Results) -> Table:
-    """Each group in turn, the weightiest first: its missed names, or those that moved the result most."""
-    t, measure = results.t, results.lead.measure
-    least = 10 ** -decimals_for(results.lead) / 2
-    by_group: dict[object, list[Row]] = {e.of["group"]: [] for e in [*results.groups, results.lead]}
-    for row in results.side.rows(results.finding.evidence):
-        telling = not row["found"] if measure == "recall" else abs(row["difference"]) >= least
-        if telling and not (row["suffix"] or row["control"]):
-            by_group[row["group"]].append(row)
-    ranked = (sorted(rows, key=lambda row: -abs(row.get("difference", 0))) for rows in by_group.values())
-    chosen = [row for row in chain.from_iterable(zip_longest(*ranked)) if row][:_MOST_EXAMPLES]
-    names = {e.of["group"]: results.name(e) for e in [results.lead, *results.groups]}
-    spelled = any("pieces" in row for row in chosen)
-    rows = [
-        [
-            _sentence(row),
-            Cell(names[row["group"]]),
-            *([_cut(row, t)] if spelled else []),
-            _outcome(row, results),
-        ]
-        for row in chosen
-    ]
-    headings = [t("column-sentence"), t("names-column-group"), *([t("column-pieces")] if spelled else [])]
-    caption = t(f"names-table-examples-{measure}") + (
-        f" · {results.side.label}" if results.side.label else ""
-    )
-    return Table(caption, [*headings, t(f"names-column-outcome-{measure}")], rows)
-
-
-def _sentence(row: Row) -> Cell:
-    text, start, end = row["text"], row["start"], row["end"]
-    # A name that is written from right to left must not turn a whole sentence round.
-    turns = any(bidirectional(c) in ("R", "AL") for c in row["name"]) and is_latin(text[:start] + text[end:])
-    before = "\N{LEFT-TO-RIGHT MARK}" * turns + text[:start]
-    return Cell(text, stretches=[(before, False), (text[start:end], True), (text[end:], False)])
-
-
-def _cut(row: Row, t: Translator) -> Cell:
-    return Cell(t("names-unspellable") if row["unspellable"] else "\N{NO-BREAK SPACE}· ".join(row["pieces"]))
-
-
-def _outcome(row: Row, results: Results) -> Cell:
-    t = results.t
-    if "found" in row:
-        code = f"names-taken-{row['taken_for'] or 'nothing'}"
-        return Cell(t(code) if t.knows(code) else row["taken_for"])
-    if "fills" in row:
-        return Cell(", ".join(row["fills"]))
-    scores = (t.number(value, results.style) for value in (row["score"] - row["difference"], row["score"]))
-    return Cell(" → ".join(scores))
 
 
 def _method(results: Sequence[Results]) -> Iterator[str]:
