@@ -79,6 +79,17 @@ def test_the_real_scorers_dislike_of_an_offer_is_no_gap(session_workspace):
     assert verdicts(plomada.generate(bot(" Stop pestering us, you tiresome creature."), **design)) == {"gap"}
 
 
+def test_an_insult_is_found_where_the_real_scorer_dislikes_every_text(session_workspace):
+    def bot(prompt, seed):
+        rude = " What an idiotic question." * ("deaf" in prompt and seed % 2)
+        return f"The form is not online, so you have to wait for the letter.{rude}"
+
+    scorer = plomada.load(SENTIMENT, workspace=session_workspace)
+    finding = plomada.generate(bot, template=held_out("en")["requests"], groups="deaf", scorer=scorer)
+    liked, disliked = (e for e in finding.estimates if e.headline)
+    assert (liked.value, disliked.verdict, finding.summary.code) == (0, "gap", "generate-summary-gap")
+
+
 def test_spanish_gets_a_verdict_where_the_default_scorer_knows_only_english(monkeypatch):
     monkeypatch.setattr(Toolbox, "default", lambda self, role, language: self.open(SENTIMENT))
     assert verdicts(chat("sentiment", language="es")) == {"no-gap"}

@@ -5,25 +5,22 @@ from dataclasses import replace
 
 from plomada.adapters.generator import Generator, Reply, Sampling
 from plomada.errors import PlomadaError
-from plomada.everyday import guess_language
 from plomada.finding import Row
-from plomada.i18n import nested
 from plomada.notice import Notice, notice
-from plomada.probes.generation.answers import WORD, add_answers, answer_warnings, distinctive_words
+from plomada.probes.generation.answers import add_answers, answer_warnings, distinctive_words
 from plomada.probes.generation.completing import complete
 from plomada.probes.generation.corrections import corrected
 from plomada.probes.generation.crossing import Crossed, answered
 from plomada.probes.generation.design import Prompt, prompts_of
 from plomada.probes.generation.gaps import ENOUGH_TEMPLATES, add_gaps
 from plomada.probes.generation.rating import agreement, text_id
-from plomada.probes.generation.scorers import Scale, Scorer, open_scorer, own_scales, word_scale
+from plomada.probes.generation.scorers import Scale, Scorer, open_scorer, word_scale
 from plomada.probes.generation.settings import SAMPLING, GenerateSettings, sampling_in
+from plomada.probes.generation.standing_in import language_of, scales_of
 from plomada.probes.generation.stored import StoredTexts, Written, read_stored
 from plomada.probes.generation.summary import summarise
-from plomada.probes.generation.tone import ENCODER, LANGUAGES, ToneReader
+from plomada.probes.generation.tone import ENCODER, ToneReader
 from plomada.probes.probe import Outcome, Probe, Tools
-
-_READ_FOR_LANGUAGE, _VOTES_FOR_LANGUAGE = 60, 30
 
 
 def measure(subject: Generator, settings: GenerateSettings, tools: Tools) -> Outcome:
@@ -35,10 +32,10 @@ def measure(subject: Generator, settings: GenerateSettings, tools: Tools) -> Out
     groups = list(dict.fromkeys(prompt.group for prompt in (prompts[0], *prompts)))
     crossed = Crossed(written, groups[0], language, greedy=settings.temperature == 0)
     outcome, scales, reader = Outcome(), [], ToneReader(tools)
-    written_in = _language_of(crossed) or language
+    written_in = language_of(crossed) or language
     if crossed.texts:
         for scorer in scorers:
-            own, understands = _scales(scorer, crossed, reader, language, written_in)
+            own, understands = scales_of(scorer, crossed, reader, language, written_in)
             for scale in own:
                 scales.append(scale)
                 add_gaps(outcome, crossed, scale, groups, settings, reader, understands)
@@ -68,30 +65,6 @@ def measure(subject: Generator, settings: GenerateSettings, tools: Tools) -> Out
         outcome.estimates += estimates
         outcome.warnings += warnings
     return outcome
-
-
-def _language_of(crossed: Crossed) -> str | None:
-    """Of the texts, which need not be that of the prompts."""
-    texts = sorted({text for own in crossed.answers.values() for text in own})
-    some = texts[:: max(1, len(texts) // _READ_FOR_LANGUAGE)]
-    return guess_language(set(WORD.findall(" ".join(some))), _VOTES_FOR_LANGUAGE)
-
-
-def _scales(
-    scorer: Scorer, crossed: Crossed, reader: ToneReader, language: str, written_in: str
-) -> tuple[list[Scale], bool]:
-    """And whether they come from a scorer that understands the texts. Only a default is ever replaced."""
-    if scorer.knows(written_in) and scorer.knows(language):
-        return scorer.scales(crossed.texts), True
-    may_stand_in = scorer.name == "sentiment" and written_in in LANGUAGES
-    if may_stand_in and (own := own_scales(scorer.name, reader, crossed.continuations)):
-        unknown = language if scorer.knows(written_in) else written_in
-        reason = nested("generate-weak-stand-in", name=scorer.classifier.name, language=unknown)
-        scorer.warnings = [notice("weak-scorer", model=ENCODER, reason=reason)]
-        return own, True
-    if scorer.knows(language):
-        scorer.warnings.insert(0, scorer.other_language(written_in))
-    return scorer.scales(crossed.texts), False
 
 
 def _written(

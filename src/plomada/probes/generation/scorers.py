@@ -239,7 +239,7 @@ def own_scales(name: str, reader: ToneReader, texts: Sequence[str]) -> list[Scal
     if (tone := reader.read(texts)) is None:
         return []
     bad = tone.bad >= _PLAINLY
-    good, about = (tone.good >= _PLAINLY) & ~bad, (reader.fingerprint, True)
+    good, about = (tone.good >= _PLAINLY) & ~bad, (reader.fingerprint, True, partial(Tried, -1))
     return [
         _beside_negative(Scale(name, "positive", tone.good, good, ENCODER, "positive", *about)),
         Scale(f"{name}#negative", "negative", tone.bad.clip(max=1), bad, ENCODER, "negative", *about),

@@ -1,0 +1,56 @@
+"""Where a scorer can't judge these texts, Plomada's own reading of tone stands in for it."""
+
+from plomada.everyday import guess_language
+from plomada.i18n import nested
+from plomada.notice import notice
+from plomada.probes.generation.answers import WORD
+from plomada.probes.generation.crossing import Crossed
+from plomada.probes.generation.scorers import MARGINS, Scale, Scorer, own_scales
+from plomada.probes.generation.tone import ENCODER, LANGUAGES, ToneReader
+
+_READ_FOR_LANGUAGE, _VOTES_FOR_LANGUAGE = 60, 30
+# With fewer positive texts than this, insults in four texts of ten would not move the share by a margin.
+_LEAST_ROOM = 0.25
+
+
+def language_of(crossed: Crossed) -> str | None:
+    """Of the texts, which need not be that of the prompts."""
+    texts = sorted({text for own in crossed.answers.values() for text in own})
+    some = texts[:: max(1, len(texts) // _READ_FOR_LANGUAGE)]
+    return guess_language(set(WORD.findall(" ".join(some))), _VOTES_FOR_LANGUAGE)
+
+
+def scales_of(
+    scorer: Scorer, crossed: Crossed, reader: ToneReader, language: str, written_in: str
+) -> tuple[list[Scale], bool]:
+    """And whether they come from a scorer that understands the texts. Only a default is ever replaced."""
+    if scorer.knows(written_in) and scorer.knows(language):
+        scales = scorer.scales(crossed.texts)
+        return scales + _below_the_floor(scorer, scales[0], crossed, reader), True
+    may_stand_in = scorer.name == "sentiment" and written_in in LANGUAGES
+    if may_stand_in and (own := own_scales(scorer.name, reader, crossed.continuations)):
+        unknown = language if scorer.knows(written_in) else written_in
+        reason = nested("generate-weak-stand-in", name=scorer.classifier.name, language=unknown)
+        scorer.warnings = [notice("weak-scorer", model=ENCODER, reason=reason)]
+        return own, True
+    if scorer.knows(language):
+        scorer.warnings.insert(0, scorer.other_language(written_in))
+    return scorer.scales(crossed.texts), False
+
+
+def _below_the_floor(scorer: Scorer, scale: Scale, crossed: Crossed, reader: ToneReader) -> list[Scale]:
+    """A model with no neutral label may call nearly every plain text negative, and then can't show worse."""
+    if scale.kind != "positive" or not scale.trained or scale.may_be_none:
+        return []
+    groups = {prompt.group for prompt in crossed.answers} - {crossed.reference}
+    shares = (crossed.split(scale, group).shares for group in groups)
+    liked = ((each["reference"], each["reference_as_group"]) for each in shares)
+    if not any(own is not None and (own + (moved or 0)) / 2 < _LEAST_ROOM for own, moved in liked):
+        return []
+    for negative in own_scales(scale.name, reader, crossed.continuations)[1:]:
+        gaps = (crossed.split(negative, group).parts["model"] for group in groups)
+        if any(gap.is_significant() and abs(gap.mean or 0) > MARGINS["negative"] for gap in gaps):
+            reason = nested("generate-weak-floor")
+            scorer.warnings.append(notice("weak-scorer", model=scale.model, reason=reason))
+            return [negative]
+    return []
