@@ -338,7 +338,7 @@ def test_a_hostile_member_is_refused_before_anything_is_unpacked(made, tmp_path,
     with zipfile.ZipFile(made / "all.plomada") as old, zipfile.ZipFile(tmp_path / "bad", "w") as new:
         manifest = json.loads(old.read(MANIFEST))
         for each in manifest["files"]:
-            new.writestr(each, old.read(each))
+            new.writestr(each, old.read(each), zipfile.ZIP_DEFLATED)
         new.writestr(member, data, zipfile.ZIP_DEFLATED)
         manifest["files"][member.filename] = len(data)
         new.writestr(MANIFEST, json.dumps(manifest))

@@ -74,7 +74,8 @@ def test_from_start_to_a_report_by_keys_alone_on_a_phone(site, open_page, tmp_pa
         page.keyboard.press("Enter")
 
     report = unescape(download.value.path().read_text(encoding="utf-8"))
-    said = (t("inquiry-supported"), t("variants-tried", count=2), t("word-not-learned"))
+    # Removing a word that the model lacks changes no result, so it is no second try.
+    said = (t("inquiry-supported"), t("variants-only"), t("word-not-learned"))
     for text in (HYPOTHESIS, CONCLUSION, "It is the job.", "<mark>nurse</mark> came late", *said):
         assert text in report
 
