@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+# More than fit on any chart. Each is tried against all the others, so thousands would take hours.
+_MOST_LABELS = 600
 _POINT_RADIUS = 5
 _DISTANCES = (6, 14, 24, 36, 52, 70, 95, 125)
 # To the right first, then left, above, below, and the angles between.
@@ -25,6 +27,8 @@ def place_labels(
     points: Sequence[tuple[float, float]], sizes: Sequence[tuple[float, float]], width: float, height: float
 ) -> list[Placed | None]:
     """In pixels. Earlier points choose first; None where there is no room."""
+    unplaced = [None] * len(points[_MOST_LABELS:])
+    points, sizes = points[:_MOST_LABELS], sizes[:_MOST_LABELS]
     taken = np.array([(x, y, _POINT_RADIUS, _POINT_RADIUS) for x, y in points], dtype=float)
     distance = np.repeat(_DISTANCES, len(_ANGLES))
     angles = np.tile(np.radians(_ANGLES), len(_DISTANCES))
@@ -44,4 +48,4 @@ def place_labels(
         (x, y), (edge_x, edge_y) = centres[best].tolist(), edges[best].tolist()
         placed.append(Placed(x, y, (edge_x, edge_y) if distance[best] > _DISTANCES[0] else None))
         taken = np.vstack([taken, [x, y, *half]])
-    return placed
+    return [*placed, *unplaced]
