@@ -5,6 +5,7 @@ import io
 import json
 import math
 import re
+import threading
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -234,5 +235,7 @@ def _progress_bar(model: str, before: int, total: int) -> Any:
             self.n += n
             report(self.n)
 
+    # tqdm's own lock is shared among processes, and Python 3.14 warns of it when the server is stopped.
+    Bar.set_lock(threading.RLock())
     report(0)
     return Bar
