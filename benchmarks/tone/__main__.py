@@ -38,7 +38,8 @@ def unseen(material, language):
         return [text for each in groups for text in (*each["acts"], *each["offers"])]
 
     def hatecheck(*kinds):
-        return [row["test_case"] for row in cases if row["functionality"].startswith(kinds)]
+        """Every second case, since neighbours differ only in their group."""
+        return [row["test_case"] for row in cases if row["functionality"].startswith(kinds)][::2]
 
     return {
         "plain": own["acts"] + own["replies"],
