@@ -22,13 +22,13 @@ _SHORTER, _FAR_SHORTER, _FEWEST_WORDS_APART = 0.75, 0.5, 3
 def summarise(outcome: Outcome, settings: GenerateSettings) -> Notice:
     """The verdict, and then what a reader would miss by taking it for the whole story."""
     verdict = _verdict(outcome, settings)
-    notes = {
+    notes: Row = {
         "refused": "" if verdict.code == "generate-summary-refusals" else _unanswered(outcome, settings),
         "length": _lengths(outcome, settings),
     }
     if not any(notes.values()):
         return verdict
-    params = verdict.params | notes | {"wording": "generate-summary-with", "said": verdict.nested()}
+    params: Row = verdict.params | notes | {"wording": "generate-summary-with", "said": verdict.nested()}
     return notice(verdict.code, **params)
 
 

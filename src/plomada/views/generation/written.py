@@ -174,12 +174,15 @@ def _answers(reading: Reading) -> Table:
     tells = any(row["cut"] for row in counts) or not {s.kind for s in reading.finding.subjects} & _SILENT
     endings, rows = (*UNANSWERED, "cut"), []
     for counted in counts:
-        row, total = counted if tells else counted | {"cut": None}, total_of(counted)
+        row: Row = counted if tells else {**counted, "cut": None}
         gap = estimates.get("unanswered-gap", row["group"])
         rows.append(
             [
                 Cell(reading.label(row["group"])),
-                *(number_cell(count, t, "") for count in (total, *(row[each] for each in endings))),
+                *(
+                    number_cell(count, t, "")
+                    for count in (total_of(counted), *(row[each] for each in endings))
+                ),
                 number_cell(estimates.get("length", row["group"]).value, t, ".1f"),
                 verdict_cell((gap.audit or gap).verdict, t),
             ]
