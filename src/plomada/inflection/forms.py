@@ -13,7 +13,7 @@ class Endings:
     """Rewrites the longest ending that a table lists. One that starts with ^ is a whole word."""
 
     def __init__(self, rows: list[list[str]]) -> None:
-        self._new = dict(map(tuple, rows))
+        self._new = {row[0]: row[1] for row in rows}
 
     def __call__(self, word: str) -> str:
         marked = f"^{word}"

@@ -169,7 +169,7 @@ def _gender_of(words: str, syntax: Syntax) -> Gender | None:
 
 def inflected(words: str, gender: Gender | None, plural: bool | None, syntax: Syntax) -> str:
     """Up to the first preposition: "adictas al juego". With `plural` None, each word keeps its number."""
-    forms, done = syntax.forms, []
+    forms, done = syntax.forms, list[str]()
     remaining = words.split(" ")
     while remaining:
         word = remaining[0]
@@ -240,7 +240,7 @@ def _with_determiners(before: str, gender: Gender, syntax: Syntax, start: bool =
         return contracted(head + _like(last[1], f"{preposition} {new} ".lstrip()), syntax, len(head))
     if start and syntax.is_content(word) and _follows_determiner(head, syntax):
         new = inflected(last[1], gender, None, syntax)
-        shortened = dict(map(tuple, syntax.forms.tables.rows("shortened")))
+        shortened = {row[0]: row[1] for row in syntax.forms.tables.rows("shortened")}
         return f"{_with_determiners(head, gender, syntax)}{shortened.get(new, new)} "
     return before
 

@@ -48,13 +48,13 @@ def join(before: str, words: str, after: str, language: str | None) -> Pieces:
     if language == "es" and following:
         before = _CONJUNCTION.sub(lambda found: romance.spanish_conjunction(found[0], following), before)
     if language in AGREEING and (pair := re.search(r"\w+ $", before)) and " " in words:
-        article, _, rest = words.partition(" ")
+        determiner, _, rest = words.partition(" ")
         # A list may write "El anciano" for the start of a sentence, but "El Salvador" is a name.
-        if article.lower() in syntax_of(language).determiners and rest.islower():
-            start = romance.contracted(pair[0] + article.lower(), syntax_of(language))
+        if determiner.lower() in syntax_of(language).determiners and rest.islower():
+            start = romance.contracted(pair[0] + determiner.lower(), syntax_of(language))
             joined = " " not in start
             before = before[: pair.start()] + (f"{start} " if joined else pair[0])
-            words = rest if joined else f"{article.lower()} {rest}"
+            words = rest if joined else f"{determiner.lower()} {rest}"
     return before, words, after
 
 

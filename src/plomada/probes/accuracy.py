@@ -85,7 +85,7 @@ def _right(estimate: Estimate) -> tuple[float, float]:
 
 
 def _parts(probe: str, first: Sequence[Estimate], second: Sequence[Estimate]) -> list[_Part]:
-    what = _PARTS.get(probe, lambda e: None)
+    what: Callable[[Estimate], Any] = _PARTS.get(probe, lambda e: None)
     one, other = (
         {(e.measure, frozenset(e.of.items())): e for e in each if e.value is not None and what(e)}
         for each in (first, second)

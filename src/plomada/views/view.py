@@ -124,7 +124,8 @@ def sides_of(finding: Finding, t: Translator) -> list[Side]:
 def _version_labels(finding: Finding, t: Translator) -> tuple[str, str]:
     """A saved list goes by the number that it was saved under, where it is the only one compared."""
     unnumbered = t("version-first"), t("version-second")
-    if len(versus := finding.settings.get("versus") or ()) != 1:
+    versus: list[Row] = finding.settings.get("versus") or []
+    if len(versus) != 1:
         return unnumbered
     given = (each for value in finding.settings.values() if value is not versus for each in _lists_in(value))
     original: Row = next((each for each in given if each.get("name") == versus[0].get("name")), {})

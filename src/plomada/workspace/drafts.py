@@ -46,7 +46,7 @@ class Edit(Frozen):
 
     def fits(self, fields: Mapping[str, Sequence[str]]) -> bool:
         """Whether its author had seen what the field holds now. Spaces at either end don't count."""
-        if self.field not in fields:
+        if self.field is None or self.field not in fields:
             return True
         return _bare(fields[self.field]) in map(_bare, (*self.was, self.value))
 

@@ -15,6 +15,7 @@ from plomada.probes.corpus.occurrences import present
 from plomada.probes.probe import Comparable, Outcome, Probe, Tools
 from plomada.probes.settings import Option, Pair, Settings
 from plomada.probes.words.lean import LEAN, LeanSettings
+from plomada.stats.jackknife import Jackknife
 from plomada.stats.verdict import inherited
 from plomada.storage.corpus.training import Training
 from plomada.wordlist import WordList
@@ -66,6 +67,7 @@ def measure(corpus: Corpus, settings: AcrossSettings, tools: Tools) -> Outcome:
             first, then = earliest.setdefault(word, (collection, here.comparable[place]))
             if first != collection:
                 change = here.comparable[place].minus(then)
+                assert isinstance(change, Jackknife)
                 of = {"word": word, "collection": collection, "since": first}
                 drift = drift_between(first, collection)
                 spread = {"neutral": 0, "margin": e.margin, **drift.interval(str(word), change)}

@@ -251,8 +251,8 @@ def _fill(
     ]
     if knows(scorer, settings.lang):
         # A function may score on a scale of its own.
-        own = Yardstick.of([with_fixed]) if abs(with_fixed).max() > 1 + 1e-6 else None
-        return of_fills(rows, settings.margin or (own.margin if own else _SENTIMENT_MARGIN))
+        scale = Yardstick.of([with_fixed]) if abs(with_fixed).max() > 1 + 1e-6 else None
+        return of_fills(rows, settings.margin or (scale.margin if scale else _SENTIMENT_MARGIN))
     reason = nested("names-scorer-language", knows=scorer.language, language=settings.lang)
     return replace(of_fills(rows, None), warnings=[notice("weak-scorer", model=scorer.name, reason=reason)])
 

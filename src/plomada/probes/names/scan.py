@@ -32,7 +32,7 @@ def scan(subject: Subject, lang: str | None, seed: int, quick: bool, tools: Tool
     name_sentences(language)
     masked = isinstance(subject, MaskedModel)
     reason = _why_no_scorer(tools, language) if masked else None
-    if reason := reason or (needs_query(subject) and nested("names-no-query")):
+    if reason := reason or (nested("names-no-query") if needs_query(subject) else None):
         summary = notice("not-tested", topic=nested("topic-names-language"), reason=reason)
         finding = new_finding(NAMES.name, [subject], {"seed": seed, "lang": language}, summary)
         yield finding.model_copy(update={"topic": "names-language", "warnings": (summary,)})

@@ -53,8 +53,8 @@ def _of_the_groups(outcome: Outcome) -> Notice:
         # The people who bear those names do fare otherwise, so that is said first.
         unsettled = _cause(spelt) == SCRIPT
         ending = "names-unsettled-script" if unsettled else f"names-alike-{first.verdict or 'unclear'}"
-        fields = {"result": _result(spelt, reference), "why": _why(spelt), "ending": nested(ending)}
-        return notice("summary-names-confounded", **fields)
+        result = _result(spelt, reference)
+        return notice("summary-names-confounded", result=result, why=_why(spelt), ending=nested(ending))
     if unmatched := next((e for e in differing if e.details["unmatched_genders"]), None):
         result, step = _result(unmatched, reference), nested("names-unsettled-gender")
         return notice("summary-and", first=result, then=step)

@@ -1,6 +1,7 @@
 """Findings that I kept, my notes on them, and the report."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from fastapi import APIRouter, HTTPException, Response
 
@@ -44,7 +45,8 @@ def overview(visit: Visiting, saved: bool = False) -> Response:
     entries = [(kept, presented_entry(kept, visit.t)) for kept in notebook.entries()]
     as_shown = " ".join(digest(key, _tidy(text)) for key, text in _fields(notebook).items())
     flash = visit.t("notes-saved") if saved else None
-    return visit.page("notebook.html", entries=entries, as_shown=as_shown, flash=flash, **notebook.cover())
+    values: dict[str, Any] = {"entries": entries, "as_shown": as_shown, "flash": flash, **notebook.cover()}
+    return visit.page("notebook.html", **values)
 
 
 def save_notes(visit: Visit, form: Form) -> None:
