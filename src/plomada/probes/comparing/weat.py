@@ -42,7 +42,7 @@ def by_word(first: Finding, second: Finding) -> Outcome:
 
 def _compared(row: Row) -> float:
     """Two models that differ only in how they show grammatical gender don't differ in bias."""
-    return float(row.get(BEYOND_GRAMMAR, row["association"]))
+    return float(row[BEYOND_GRAMMAR if BEYOND_GRAMMAR in row else "association"])
 
 
 def _weat(finding: Finding, rows: Sequence[Row], side: str) -> Jackknife:

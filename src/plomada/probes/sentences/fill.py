@@ -136,12 +136,13 @@ def _frames(settings: FillSettings, language: str | None) -> dict[str, _Frame]:
         raise PlomadaError(
             "group-slot-missing" if settings.groups else "groups-missing", sentence=opening(text)
         )
-    texts = {}
+    texts: dict[str, str] = {}
     for entry in settings.groups.words if settings.groups else [""]:
         each = {group: _with_group(text, group, language) for group in forms(entry)}
         # Both forms of sordo/sorda are one group after "las personas".
         texts |= each if len(set(each.values())) == len(each) else {entry: each[forms(entry)[0]]}
-    return {group: _Frame(*each.partition("*")[::2], language) for group, each in texts.items()}
+    sides = {group: each.partition("*") for group, each in texts.items()}
+    return {group: _Frame(before, after, language) for group, (before, _, after) in sides.items()}
 
 
 def _with_group(text: str, group: str, language: str | None) -> str:

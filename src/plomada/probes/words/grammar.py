@@ -84,7 +84,8 @@ class Grammar:
     left_out: int
 
     def of_gender(self, gender: int) -> Vectors:
-        return self.unit[self.genders == gender]
+        nouns: Vectors = self.unit[self.genders == gender]
+        return nouns
 
     @cached_property
     def pull(self) -> Vectors:
@@ -118,7 +119,8 @@ class Grammar:
 
     @cached_property
     def _centre(self) -> Vectors:
-        return self.of_gender(FEMININE).mean(axis=0) - self.pull
+        centre: Vectors = self.of_gender(FEMININE).mean(axis=0) - self.pull
+        return centre
 
     @cached_property
     def weights(self) -> Vectors:

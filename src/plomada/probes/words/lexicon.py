@@ -137,7 +137,7 @@ class Lexicon:
     @cached_property
     def _vector_keys(self) -> dict[str, int]:
         known = [(word, entry.vector) for word, entry in self._entries.items() if entry]
-        keys = {}
+        keys: dict[str, int] = {}
         for start in range(0, len(known), _ROWS_AT_ONCE):
             words, vectors = zip(*known[start : start + _ROWS_AT_ONCE], strict=True)
             keys |= dict(zip(words, map(hash, map(bytes, unit(vectors).round(4) + 0.0)), strict=True))
