@@ -142,7 +142,8 @@ def _links(match: Match) -> list[Link]:
             m for s, m in zip(target.spots, target.mentions, strict=True) if spot and s.overlaps(spot)
         )
         given = next(mentions, None)
-        links.append(Link(match.source.mentions[number], spot and given and _offered(match, spot, given), by))
+        given = _offered(match, spot, given) if spot and given else None
+        links.append(Link(match.source.mentions[number], given, by))
     return links
 
 

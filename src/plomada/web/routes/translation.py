@@ -227,7 +227,7 @@ def _plan(asked: Asked) -> Callable[[], Sequence[Finding]]:
 
 def _values(asked: Asked, findings: Sequence[Finding]) -> dict[str, Any]:
     rows = [row for finding in findings for row in rows_to_check(finding)]
-    settings = findings[0].settings if findings else {"texts": {"rows": []}, "source_lang": "en"}
+    settings: Row = findings[0].settings if findings else {"texts": {"rows": []}, "source_lang": "en"}
     fixes, wanted = (
         _fixes(asked, [row["source"] for row in settings["texts"]["rows"]]),
         fold(asked.get("look")),
