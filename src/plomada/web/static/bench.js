@@ -72,7 +72,7 @@ function forgetLostOrigins(page) {
   const form = find("#bench");
   for (const { dataset: { slot } } of form.querySelectorAll("[data-slot]")) {
     const served = (part) => page.querySelector(`#bench [name="${slot}_${part}"]`)?.value;
-    if (!form.elements[`${slot}_from`].value || served("from") !== "") continue;
+    if (!form.elements[`${slot}_from`]?.value || served("from") !== "") continue;
     for (const part of ["from", "name"]) form.elements[`${slot}_${part}`].value = served(part);
   }
 }
