@@ -53,6 +53,10 @@ def test_upload_contexts_train_lean_trace_rebalance_compare_report(site, open_pa
     page.wait_for_url("**/words/lean?*")
     for slot, words in (("a", WOMEN["es"]), ("b", MEN["es"]), ("words", ["cose", "manda"])):
         write_list(page, slot, words)
+    # A list that is written anew loses its name.
+    expect(page.locator("[name=b_name]")).not_to_have_value("hombres")
+    for slot, name in (("a", "mujeres"), ("b", "hombres")):
+        page.locator(f"[name={slot}_name]").fill(name)
     expect(page.locator(".sentence")).to_contain_text(
         "«cose» se inclina hacia «mujeres», mientras que «manda»"
     )
