@@ -92,6 +92,15 @@ def test_without_nouns_to_measure_grammar_by_no_noun_is_accused(tmp_path):
     assert finding.warnings[0].code == "grammar-unmeasured"
 
 
+def test_without_nouns_a_verb_is_still_judged_and_a_noun_that_looks_like_one_is_not(tmp_path, monkeypatch):
+    monkeypatch.setitem(THINGS, "es", ("cuida llora prueba cena", "dirige decide corte viaje"))
+    path, between = gendered("es", tmp_path / "v.vec", pull=0.5, nouns=False)
+    found = verdicts(
+        plomada.words.lean(path, words=" ".join(THINGS["es"]).split(), between=between, lang="es")
+    )
+    assert [word for word in found if found[word] == "gap"] == ["cuida", "llora", "dirige", "decide"]
+
+
 def test_on_real_vectors_things_and_the_two_forms_of_a_word_lean_by_grammar(spanish):
     def lean(words):
         between = (spanish.lists["fem"], spanish.lists["masc"])

@@ -1,5 +1,6 @@
 """Grammatical gender as a subject has it: nouns for things lean too, and that is no stereotype."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -18,6 +19,8 @@ _LEAST_NOUNS = 4
 _SAME_WORD_OTHER_GENDER = 0.45
 # In Zipf values: a form that everyday text has less often may be a slip.
 _ATTESTED_FROM = 1.5
+# A verb's plural (mandan) is nearly as frequent as its singular. That of a noun's look-alike (casan) is not.
+_PLURAL_RARER_BY = 0.9
 # On the scale where feminine nouns average 1 and masculine ones -1.
 _VECTOR_TELLS_FROM, _VECTOR_INSISTS_FROM = 0.5, 0.75
 _RIDGE = 0.3
@@ -34,6 +37,7 @@ class Marks:
     masculine: list[str]
     genderless: list[list[str]]
     twins: list[list[str]]
+    conjugated: Sequence[list[str]] = ()
 
     def names_people(self, word: str) -> bool:
         """Whether its gender is its meaning, as in mujer."""
@@ -51,6 +55,15 @@ class Marks:
         if head.endswith(tuple(self.feminine)):
             return FEMININE
         return MASCULINE if head.endswith(tuple(self.masculine)) else None
+
+    def is_conjugated(self, word: str) -> bool:
+        """Whether everyday text uses it mostly as a verb in the third person."""
+        word = word.lower()
+        least = max(_ATTESTED_FROM, self._frequency(word) - _PLURAL_RARER_BY)
+        return any(
+            word.endswith(singular) and self._frequency(word.removesuffix(singular) + plural) >= least
+            for singular, plural in self.conjugated
+        )
 
     def twins_of(self, word: str) -> list[str]:
         """The everyday words that may be its form in the other gender."""

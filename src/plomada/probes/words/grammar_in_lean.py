@@ -83,7 +83,12 @@ class GrammarControl:
         twin, vector = self._twins.get(word, ("", None))
         # The word's two forms lie equally far from their midpoint.
         mirrored = 0 if vector is None else _up_to(lean, (lean - float(vector @ self._direction)) / 2)
-        if self._blind and not twin and self._marks.by_ending(word) != 0:
+        if (
+            self._blind
+            and not twin
+            and self._marks.by_ending(word) != 0
+            and not self._marks.is_conjugated(word)
+        ):
             self._unmeasured.append(word)
             return Allowance(unknown=True)
         if self._grammar is None or not self.band["confounded"]:
