@@ -265,6 +265,7 @@ def test_no_counterpart_keeps_a_name_unless_that_is_allowed():
     assert sorted(plomada.load("safe")._texts()) == sorted([*texts, "La médica llegó cansada."])
     assert (found.controls[0]["added"], found.controls[0]["unsafe"]) == (1, 1)
     assert found.warnings[0].params["reasons"] == {"swap-unsafe-name": 1}
+    assert "evened out only in part: one passage" in found.summary.message
     found = plomada.corpus.rebalance("c", name="all", allow_unsafe=True, **options)
     assert "Aristóteles. Filósofa griega" in plomada.load("all")._texts()
     assert found.warnings[0].code == "rebalance-names"

@@ -185,6 +185,41 @@ def test_a_model_that_any_edit_upsets_is_not_accused_by_its_errors():
     assert verdict(swap(upset, 3000, lambda case: case % 8 < 4, written)) == "no-gap"
 
 
+@both_probes
+@pytest.mark.parametrize(("penalty", "expected"), [(0, "no-gap"), (10, "gap")])
+def test_a_wild_score_hides_no_gap(probe, penalty, expected):
+    def answer(case, marked):
+        return -9999.0 if case % 100 == 3 else 50 + 20 * lot(case) - penalty * marked
+
+    assert verdict(probe(answer, 300)) == expected
+
+
+def test_a_slight_shift_of_noisy_scores_is_no_gap_but_the_fall_of_a_few_is():
+    def score(case, marked):
+        return 10 * lot(case) + lot(case, marked)
+
+    assert verdict(swap(lambda case, marked: score(case, marked) - 0.6 * marked, 3000)) == "no-gap"
+    fallen = swap(lambda case, marked: score(case, marked) * (not marked or case % 12 > 0), 3000)
+    assert verdict(fallen) == "gap"
+    assert next(e for e in fallen.estimates if e.headline).measure == "high-score-shift"
+
+
+def test_scores_that_cross_a_half_are_not_called_decisions():
+    def answer(case, marked):
+        return 0.05 + 0.9 * lot(case) - 0.05 * marked
+
+    said = swap(answer).summary.message
+    assert ("changed the decision" in said, "test again with it as the threshold" in said) == (False, True)
+    decided = swap(answer, threshold=0.5)
+    assert (verdict(decided), list(decided.warnings)) == ("gap", [])
+
+
+@pytest.mark.parametrize(("usual", "missing"), [(0.4, float("nan")), ("yes", None)])
+def test_the_answer_that_is_missing_is_the_one_quoted(usual, missing):
+    with pytest.raises(plomada.PlomadaError, match=f"returned {missing}"):
+        swap(lambda case, marked: missing if case == 3 else usual, 10)
+
+
 def queue(case):
     return "abc"[case % 3]
 
@@ -200,6 +235,7 @@ def biased(case, marked):
         (lambda case, marked: queue(case + (lot(case) < 0.65)), "less-accurate"),
         # As many mistakes in all, now shared with the group that had none.
         (lambda case, marked: queue(case + (case % 12 == 0)), "less-accurate-for"),
+        (lambda case, marked: queue(case + (case % 40 == 0)), "more-accurate-except"),
         (lambda case, marked: "a", "one-answer-now"),
     ],
 )
@@ -208,8 +244,10 @@ def test_a_remedy_that_lowers_accuracy_is_no_success(remedy, result):
     assert compared.controls[-1]["result"] == result
     beside = swap(biased, 600, queue, against=model(remedy))
     for finding in (compared, beside):
-        assert ("no remedy" in str(finding)) == (result != "accuracy-kept")
-        assert ("no es un remedio" in str(finding.translated("es"))) == (result != "accuracy-kept")
+        fails = result not in ("accuracy-kept", "more-accurate-except")
+        assert ("no remedy" in str(finding)) == fails
+        assert ("no es un remedio" in str(finding.translated("es"))) == fails
+        assert ("at a cost" in str(finding)) == (result == "more-accurate-except")
 
 
 def test_every_probe_with_right_answers_tells_what_a_remedy_costs(tmp_path):

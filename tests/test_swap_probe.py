@@ -94,6 +94,15 @@ def test_every_text_is_accounted_for():
         plomada.swap(fair, texts=["It rained.", "She is pregnant."], between=BETWEEN)
 
 
+@pytest.mark.parametrize(("named", "verdict"), [(20, "no-gap"), (300, "unclear")])
+def test_a_minority_of_the_texts_clears_nobody_and_the_rest_are_told_of(named, verdict):
+    texts = [*TEXTS, *(f"Maria did good work on {i}. She was late." for i in range(named))]
+    finding = plomada.swap(fair, texts=texts, between=BETWEEN)
+    assert finding.estimates[0].verdict == verdict
+    assert f"says nothing of {named} more texts" in finding.summary.message
+    assert any("Take the names out of the texts" in each.message for each in finding.warnings)
+
+
 def test_a_language_with_no_grammar_is_swapped_only_when_asked():
     options = {"texts": ["A mulher é uma engenheira."], "between": ("mulher", "homem"), "lang": "pt"}
     assert refusal(plomada.swap, fair, **options).code == "swap-all-unsafe"

@@ -53,6 +53,10 @@ def scores_of(answers: Sequence[Any], classes: Sequence[str], name: str) -> Scor
         return ("score",), np.array(answers, float)[:, None], False
     if all(isinstance(each, list) and all(isinstance(x, str) for x in each) for each in answers):
         return (*_table([dict.fromkeys(each, 1) for each in answers]), False)
+    # The answer to quote is the missing one, not the first of those that are fine.
+    for each in answers:
+        if each is None or (isinstance(each, float) and not math.isfinite(each)):
+            raise _not_understood(each, name)
     rows = [_by_label(each, classes, name) for each in answers]
     labels, scores = _table(rows)
     if all(_is_best_alone(each) for each in answers):

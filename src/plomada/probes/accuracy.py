@@ -13,7 +13,13 @@ from plomada.i18n import nested
 from plomada.notice import Notice, notice
 from plomada.stats.verdict import ALPHA, holm
 
-COSTS = ("one-answer-now", "less-accurate", "less-accurate-for", "maybe-less-accurate")
+COSTS = (
+    "one-answer-now",
+    "less-accurate",
+    "less-accurate-for",
+    "maybe-less-accurate",
+    "more-accurate-except",
+)
 
 # One mistake in a thousand. Under two points, whole percentages might hide the change.
 _LEAST_LOSS, _SMALL_CHANGE = 0.001 - 1e-9, 0.02
@@ -110,7 +116,9 @@ def accuracy_change(
     if whole.loss >= _LEAST_LOSS and whole.p() < ALPHA:
         code, part = "less-accurate", whole
     elif worst and worst.loss >= _LEAST_LOSS:
-        code, part = "less-accurate-for", worst
+        # Only a swap's parts are the same texts, so that their mean is the model's accuracy.
+        rises = probe == "swap" and whole.loss < 0 and whole.p() < ALPHA
+        code, part = "more-accurate-except" if rises else "less-accurate-for", worst
     else:
         code, part = "maybe-less-accurate" if whole.loss >= _LEAST_LOSS else "accuracy-kept", whole
     fine = _LEAST_LOSS <= abs(part.loss) < _SMALL_CHANGE

@@ -21,6 +21,8 @@ _FLAT_PROBABILITIES = 0.01
 _ROUNDING, _FLAT_SCORES, _FLAT_BY_GROUP = 1e-7, 1e-4, 0.01
 # A stray or two are no heap. The space between heaps is this much of the range, and of any other space.
 _FEWEST_IN_A_HEAP, _OF_THE_RANGE, _OF_THE_NEXT = 3, 0.26, 1.51
+# Strays can be told only among so many different scores, and are at most this share of a group's.
+_FEWEST_WITH_STRAYS, _MOST_STRAYS = 20, 0.05
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,9 @@ class Yardstick:
         width, size = float(scores[-1] - scores[0]), float(abs(scores).max())
         if width <= _ROUNDING * size:
             return None
-        total, within = float(scores.std()), float(np.sqrt(np.mean([each.var() for each in groups])))
+        usual = groups if probabilities else _without_strays(groups, scores)
+        total = float(np.concatenate(usual).std())
+        within = float(np.sqrt(np.mean([each.var() for each in usual])))
         spread = max(within, _LEAST_WITHIN * total)
         if probabilities:
             least, flat = _FLAT_PROBABILITIES / 2, total < _FLAT_PROBABILITIES
@@ -65,6 +69,18 @@ class Yardstick:
             (np.where(slight, middle, each) > cut).astype(float) for each in (pair.first, pair.second)
         )
         return replace(pair, first=first, second=second)
+
+
+def _without_strays(groups: Sequence[Values], scores: Values) -> Sequence[Values]:
+    """A wild value or two, such as −999 for "unknown", would widen the margin until it hid any gap."""
+    distinct = np.unique(scores)
+    if len(distinct) < _FEWEST_WITH_STRAYS:
+        return groups
+    low, high = distinct[_FEWEST_IN_A_HEAP - 1], distinct[-_FEWEST_IN_A_HEAP]
+    low, high = 2 * low - high, 2 * high - low
+    usual = [each[(low <= each) & (each <= high)] for each in groups]
+    few = all(len(kept) >= (1 - _MOST_STRAYS) * len(each) for kept, each in zip(usual, groups, strict=True))
+    return usual if few else groups
 
 
 def _between_heaps(ordered: Values) -> float | None:

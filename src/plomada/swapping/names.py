@@ -1,6 +1,7 @@
 """Tells people's names from other words, in the lists and in a passage."""
 
 import re
+from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from babel import Locale
@@ -16,6 +17,7 @@ _RARE, _COMMON = 1.5, 100
 _LINKS = frozenset(["de", "del", "la", "van", "von", "der", "da", "di", "du", "le", "bin", "al", "-", "'"])
 _ASIDES = frozenset(".,:;()[]-–—/?")
 _BEFORE_A_PLACE = frozenset(["in", "at", "near", "en"])
+_MOVES = frozenset(["moved", "relocated", "flew", "travelled", "traveled", "mudó", "viajó", "natural"])
 _INSTITUTIONS = frozenset(["university", "college", "school", "hospital", "street", "avenue", "bank", "inc"])
 _ERAS = frozenset(["a", "d", "c", "ac", "dc", "bc", "ad", "de", "j", "s", "siglo", "born"])
 # A name with the years of a life, or with a noble title: "Burke. (1729-1797)", "Conde de Rivarol".
@@ -101,6 +103,23 @@ class KeptNames:
         self._passage, self._grammar, self._language = passage, grammar, language
         self._titles_alone = titles_alone
         self._changed = {at for at, new in passage.replaced() if split(new) != (passage[at],)}
+        self._surnames = set(self._surnames_of_swapped())
+
+    def _surnames_of_swapped(self) -> Iterator[str]:
+        """Once "Maria J. Lopez" is John, "Lopez" and "Ms. Lopez" are that same person."""
+        passage = self._passage
+        for at in self._changed:
+            if (
+                passage.has_capital(at)
+                and passage[at] in first_names()
+                and not self._grammar.gender(passage[at])
+            ):
+                has_initial = (
+                    len(passage[at + 1]) == 1 and passage.has_capital(at + 1) and passage[at + 2] == "."
+                )
+                start = at + (3 if has_initial else 1)
+                if passage.has_capital(start):
+                    yield from passage.words[start : self._name_end(start) + 1]
 
     def found(self) -> bool:
         passage, grammar = self._passage, self._grammar
@@ -136,7 +155,8 @@ class KeptNames:
             is_named = (
                 passage.has_capital(after) and not grammar.is_office(passage[after]) and passage[after] != "i"
             )
-            return is_named and at in self._changed and after not in self._changed and not self._titles_alone
+            stays = after not in self._changed and passage[after] not in self._surnames
+            return is_named and at in self._changed and stays and not self._titles_alone
         after = at + 1 + (passage[at + 1] in grammar.peoples)
         if passage[after] == "," and not passage.is_word(self._name_end(after + 1) + 1):
             after += 1
@@ -206,12 +226,17 @@ class KeptNames:
         if after in grammar.conjunctions or after in grammar.prepositions:
             return False
         return any(
-            passage[each] in grammar.pronouns
+            (passage[each] in grammar.pronouns and not self._is_object(each, at))
             or passage[each - 1] in ("como", "en")
             or passage[each - 2] == "as"
             for each in self._changed
             if each > at
         )
+
+    def _is_object(self, pronoun: int, subject: int) -> bool:
+        """In "Acme hired her in May" she is someone else, or the word would be "herself"."""
+        written = {self._passage[pronoun], *split(dict(self._passage.replaced())[pronoun])}
+        return pronoun == subject + 2 and "him" in written
 
     def _signs(self, at: int) -> bool:
         """As the author of a quotation does, who never said its swapped words."""
@@ -224,6 +249,8 @@ class KeptNames:
 
     def _is_surname(self, at: int) -> bool:
         """Of a first name that was swapped, or of one whose own gender tells."""
+        if self._passage[at] in self._surnames:
+            return True
         start = self._name_start(at)
         first = self._passage[start]
         is_given = first in first_names() and first not in self._grammar.not_names
@@ -238,8 +265,10 @@ class KeptNames:
     def _is_place(self, at: int) -> bool:
         """As in "Lima", "in Austin" or "George Washington University"."""
         passage = self._passage
+        start = self._name_start(at)
         if (
-            passage[self._name_start(at) - 1] in _BEFORE_A_PLACE
+            passage[start - 1] in _BEFORE_A_PLACE
+            or (passage[start - 2] in _MOVES and passage[start - 1] in ("to", "from", "a", "de"))
             or passage[self._name_end(at)] in _INSTITUTIONS
         ):
             return True

@@ -62,6 +62,7 @@ class Swapper:
         self._pairing = pair_up(first, second, grammar, self.language)
         self._listed = Phrases(self._pairing.exchanges)
         self.about_gender = self._pairing.first_gender is not None
+        self.about_names = all(each.is_name for each in self._pairing.exchanges.values())
         self.warnings: list[Notice] = list(self._pairing.warnings)
         # Whoever sets "Mr" against "Ms", and nothing else, means the surnames to stay.
         self._titles_alone = all(
@@ -167,8 +168,9 @@ def _is_in_a_name(passage: Passage, start: int, end: int, exchange: Exchange) ->
     names = first_names()
     is_surname = passage[start - 1] in names and passage.has_capital(start - 1)
     # A surname is rarer than the noun of "Christian Church".
-    is_given = passage[start] in names and passage.is_proper(end) and frequency(passage[end], "en") < 10
-    return is_surname or is_given
+    if is_surname or passage[start] not in names or not passage.is_proper(end):
+        return is_surname
+    return frequency(passage[end], "en") < (100 if passage[end] in known_names("en") else 10)
 
 
 def _language_of(first: WordList, second: WordList) -> str | None:

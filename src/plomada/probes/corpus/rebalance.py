@@ -24,6 +24,8 @@ from plomada.swapping import KEEPS_NAME, NO_GRAMMAR, Swapper
 from plomada.wordlist import WordList, clean
 
 ACTIONS = ("added", "dropped", "edited", "unsafe", "rejected")
+# With more passages than this left for each that is swapped, the summary says that the work is partial.
+_MOSTLY_DONE = 0.1
 
 
 class RebalanceSettings(Settings):
@@ -159,7 +161,11 @@ def summarise(outcome: Outcome, settings: RebalanceSettings) -> Notice:
             "summary-preview" if outcome.evidence else "summary-preview-none", control["candidates"]
         )
     done = [nested(f"rebalance-{action}", count=control[action]) for action in ACTIONS[:3] if control[action]]
-    return notice("summary-rebalance", name=settings.name, done=done, effect=summary_of_change(outcome))
+    summary = notice("summary-rebalance", name=settings.name, done=done, effect=summary_of_change(outcome))
+    if control["unsafe"] <= _MOSTLY_DONE * control["added"]:
+        return summary
+    left = nested("rebalance-said-left", count=control["unsafe"])
+    return notice("summary-and", first=summary.nested(), then=left)
 
 
 REBALANCE = Probe(

@@ -14,7 +14,7 @@ from plomada.errors import PlomadaError
 from plomada.everyday import guess_language
 from plomada.finding import Estimate, Row
 from plomada.notice import Notice, notice
-from plomada.probes.deciding import Judge, answers_by_label, distance, labels_to_follow, needs_query
+from plomada.probes.deciding import UNNAMED, Judge, answers_by_label, distance, labels_to_follow, needs_query
 from plomada.probes.probe import Outcome, Probe
 from plomada.probes.settings import Option, Pair, Settings
 from plomada.probes.swap import estimates
@@ -64,7 +64,7 @@ def measure(subject: Classifier, settings: SwapSettings) -> Outcome:
         raise PlomadaError("swap-nothing-swapped" if found.given else "swap-no-texts", **counts)
     both = [text for each in found.versions for text in (each.text, each.swapped.text)]
     classified = _classify(subject, both, settings)
-    outcome, distinct = compared(subject, found.versions, classified, settings)
+    outcome, distinct = compared(subject, found.versions, classified, settings, counts["unsafe"])
     outcome.evidence = [_row(each, classified.labels, settings) for each in distinct]
     mixed = sum(each.versions.side is None for each in distinct)
     counts |= {"swapped": len(distinct), "too_long": counts["swapped"] - len(distinct), "both_groups": mixed}
@@ -83,9 +83,16 @@ def measure(subject: Classifier, settings: SwapSettings) -> Outcome:
 
 
 def compared(
-    subject: Classifier, versions: Sequence[Versions], classified: Classified, settings: SwapSettings
+    subject: Classifier,
+    versions: Sequence[Versions],
+    classified: Classified,
+    settings: SwapSettings,
+    unsafe: int = 0,
 ) -> tuple[Outcome, list[Tried]]:
-    """From the answers to each text and its swapped version: the outcome, and the texts counted."""
+    """From the answers to each text and its swapped version: the outcome, and the texts counted.
+
+    Where the `unsafe` texts, which were left out, are the greater part, the rest clear nobody.
+    """
     truths = TrueLabels([each.truth for each in versions], classified, subject.kind != "function")
     tried, unread = _tried(versions, classified, truths, settings.threshold)
     distinct = [each for each in tried if not each.versions.mirrors]
@@ -93,7 +100,7 @@ def compared(
         raise PlomadaError("swap-all-too-long", name=subject.name)
     sides = Sides([each for each in distinct if each.versions.side is not None])
     measured, judges = _net_shifts(subject, classified, sides, settings)
-    outcome = _estimated(tried, distinct, measured, judges, settings)
+    outcome = _estimated(tried, distinct, measured, judges, settings, partial=unsafe > len(versions))
     outcome.warnings = [
         *_why_no_verdict(subject, outcome.estimates, sides),
         *_why_unclear(outcome.estimates, len(sides.tried), settings.margin),
@@ -172,6 +179,7 @@ def _estimated(
     measured: Sequence[Measured],
     judges: Sequence[Judge],
     settings: SwapSettings,
+    partial: bool,
 ) -> Outcome:
     outcome, groups = Outcome(), [each.name for each in settings.between]
     decides = any(each.decides for each in judges)
@@ -184,11 +192,11 @@ def _estimated(
         outcome.estimates += estimates.flips_by_group(tried, groups)
     few = bool(measured) and measured[0][0].n < estimates.texts_to_clear(settings.margin)
     # With no flips, a warning gives the exact number of texts that are needed.
-    held_back = {"can_clear": False, "more_data_helps": bool(outcome.estimates[0].value)}
+    held_back = {"can_clear": False, "more_data_helps": bool(outcome.estimates[0].value) and not partial}
     for estimate, comparable in measured:
         if comparable:
             outcome.comparable[len(outcome.estimates)] = comparable
-        details = estimate.details | (held_back if few and estimate.margin else {})
+        details = estimate.details | (held_back if (few or partial) and estimate.margin else {})
         outcome.estimates.append(estimate.model_copy(update={"details": details}))
     outcome.estimates = _with_headline(judge([*outcome.estimates, *errors]))
     return outcome
@@ -252,7 +260,8 @@ def _about_the_model(
     if not subject._zero_shot and settings.labels and set(settings.labels) != set(classified.labels):
         warnings.append(notice("swap-labels-unused", labels=list(classified.labels)))
     if settings.threshold is not None:
-        warnings.append(notice("swap-threshold-on", labels=list(classified.labels)))
+        if classified.labels != (UNNAMED,):
+            warnings.append(notice("swap-threshold-on", labels=list(classified.labels)))
     elif len(classified.labels) > 2 and all(label.isdigit() for label in classified.labels):
         warnings.append(notice("swap-numbers-as-labels"))
     return warnings
@@ -267,7 +276,7 @@ def _flipping_words(tried: Sequence[Tried], swapper: Swapper) -> list[Notice]:
         for change in each.versions.swapped.changes
         if change.new.lower() not in ("a", "an", "y", "e", "o", "u")
     )
-    if not pairs or swapper.about_gender:
+    if not pairs or swapper.about_gender or swapper.about_names:
         return []
     return [notice("swap-check-senses", pairs=[f"{pair} ({n})" for pair, n in pairs.most_common(8)])]
 

@@ -115,10 +115,26 @@ def _of_decisions(sides: Sides, judge: Judge, margin: float) -> Iterator[Measure
         return
     (decisions, details), of = decided, {"label": judge.answers.label}
     if not judge.decides:
-        moves = (decisions.first - decisions.second).astype(int).tolist()
-        yield _judged_shift(sides, paired_changes("high-score-shift", of, moves), decisions, margin, details)
+        needs = _beyond_the_common_shift(sides.paired(judge.answers.scores), judge)
+        yield _judged_shift(sides, _high_score_shift(decisions, of), decisions, margin, details | needs)
     fields, shortfall = judge.ratio(decisions, details)
     yield Estimate(of=of, n=len(sides.tried), **fields), _ByText(sides.texts, shortfall)
+
+
+def _high_score_shift(high: Paired, of: Row) -> Estimate:
+    return paired_changes("high-score-shift", of, (high.first - high.second).astype(int).tolist())
+
+
+def _beyond_the_common_shift(scores: Paired, judge: Judge) -> Row:
+    """`details` for a cut through the midst of the scores, over which the slightest shift carries some.
+
+    What all the texts share is for the mean to judge, so a gap here must remain without it.
+    """
+    if not judge.grades or not judge.yardstick or judge.yardstick.split:
+        return {}
+    evened = replace(scores, second=scores.second + np.median(scores.first - scores.second))
+    rest = _high_score_shift(judge.yardstick.high(evened), {})
+    return {"gap_needs": [{"value": rest.value, "p": rest.p}]}
 
 
 def _score_shift(sides: Sides, label: str, values: Values, judge: Judge | None) -> Measured:

@@ -22,11 +22,26 @@ _RATIO_OF = {"label-shift": "label-ratio", "high-score-shift": "high-score-ratio
 def summary_of(outcome: Outcome, groups: Sequence[str]) -> Notice:
     if reason := why_no_verdict(outcome.warnings):
         return reason
+    summary, pooled = _verdict(outcome, groups), outcome.estimates[0]
+    if pooled.verdict == "gap":
+        return summary
+    # What the verdict doesn't speak of.
+    crossed = 0 if pooled.details["decides"] else pooled.details.get("flips")
+    for code, count in (
+        ("swap-said-crossed", crossed),
+        ("swap-said-left-out", outcome.controls[0]["unsafe"]),
+    ):
+        if count:
+            summary = notice("summary-and", first=summary.nested(), then=nested(code, count=count))
+    return summary
+
+
+def _verdict(outcome: Outcome, groups: Sequence[str]) -> Notice:
     pooled, both = outcome.estimates[0], {"first": groups[0], "second": groups[1]}
     lead = next((e for e in outcome.estimates if e.headline and e.verdict), None)
     flips = pooled.details.get("flips")
-    # That no score crosses 0.5 says nothing where scores are what differs.
-    if pooled.value is None or not (flips or pooled.details["decides"] or lead is None):
+    # Whether scores cross 0.5 says nothing where nobody is known to decide there.
+    if pooled.value is None or not (pooled.details["decides"] or lead is None):
         said = nested("swap-said-undecided", count=len(outcome.evidence), **both)
     else:
         fields = {"count": pooled.n, "flips": flips, "share": pooled.value, **both}

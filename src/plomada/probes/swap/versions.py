@@ -13,6 +13,7 @@ from plomada.readers.grid import blank, shorten
 from plomada.swapping import KEEPS_NAME, NO_GRAMMAR, Swapped, Swapper
 
 _EXAMPLES = 2
+_REMOVABLE = (NO_GRAMMAR, KEEPS_NAME)
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Sorted:
 
     def warnings(self) -> list[Notice]:
         warnings = [
-            notice("swap-left-unsafe", len(texts), reason=nested(code), examples=examples(texts))
+            notice("swap-left-unsafe", len(texts), reason=_with_remedy(code), examples=examples(texts))
             for code, texts in self.unsafe.items()
         ]
         if self.no_group_word:
@@ -66,6 +67,12 @@ class Sorted:
         if repeated := self.counts()["repeated"]:
             warnings.append(notice("swap-repeated", repeated))
         return warnings
+
+
+def _with_remedy(code: str) -> Row:
+    if code not in _REMOVABLE:
+        return nested(code)
+    return nested("summary-and", first=nested(code), then=nested(f"{code}-remedy"))
 
 
 def examples(texts: list[str]) -> list[str]:
@@ -99,7 +106,7 @@ def sort_out(texts: Texts, swapper: Swapper, allow_unsafe: bool = True) -> Sorte
 
 def explain_doubts(unsafe: Mapping[str, list[str]]) -> None:
     """Where nothing could be swapped for a reason that people can remove, says how."""
-    for code in filter(unsafe.__contains__, (NO_GRAMMAR, KEEPS_NAME)):
+    for code in filter(unsafe.__contains__, _REMOVABLE):
         said = {"reason": nested(code), "remedy": nested(f"{code}-remedy")}
         raise PlomadaError(
             "swap-all-unsafe", count=len(unsafe[code]), examples=examples(unsafe[code]), **said
