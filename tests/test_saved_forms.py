@@ -206,7 +206,9 @@ def test_show_prints_the_summary_and_swap_takes_the_same_columns(cli, tmp_path):
 
 def test_every_sample_file_has_an_expected_outcome(inputs):
     """test_cli.py, test_vector_files.py and test_corpus_files.py check the outcomes."""
-    assert {path.relative_to(inputs).as_posix() for path in inputs.glob("*/*")} == EXPECTED.keys()
+    # The reported files have a list of their own.
+    files = (path for path in inputs.glob("*/*") if path.parent.name != "reported")
+    assert {path.relative_to(inputs).as_posix() for path in files} == EXPECTED.keys()
 
 
 def test_the_sample_files_are_the_published_ones(inputs, shared_data):
