@@ -73,6 +73,18 @@ def test_versions_go_on_a_chart_under_their_numbers_and_the_second_is_saved_whol
     assert (latest.words, latest.author, latest.purpose) == (("nurse", "Dr. Who"), "Ana", "Hiring")
 
 
+def test_an_unsaved_version_never_takes_the_number_of_a_saved_one(client):
+    for words in ("nurse", "nurse,doctor"):
+        plomada.lists.add(f"jobs={words}")
+    query = {"subject": "toy", "lang": "en", "words": "nurse", "words_from": "saved:jobs@1"}
+    page = client.get("/words/lean", params=query | {"words_name": "jobs", "words_versus": "nurse,engineer"})
+    assert [side in page.text for side in ("Version 1", "Unsaved version", "Version 2")] == [
+        True,
+        True,
+        False,
+    ]
+
+
 def test_a_list_written_anew_loses_its_name_and_origin_and_its_last_word_goes_along(site, open_page):
     page = open_page()
     page.goto(f"{site}/words/lean?subject=toy&lang=en&words=nurse")

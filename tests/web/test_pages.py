@@ -54,7 +54,7 @@ def test_a_list_comes_from_a_file_or_the_saved_ones_and_is_compared_with_another
     expect(page.locator(".sentence")).to_contain_text("“few”")
     page.locator("[data-slot=a] [data-versus]").click()
     page.locator("#list-a_versus").fill("mother,")
-    expect(page.locator(".legend")).to_contain_text("Version 2")
+    expect(page.locator(".legend")).to_contain_text("Unsaved version")
     expect(page).to_have_url(re.compile("a_versus=she,woman,girl,mother"))
 
 

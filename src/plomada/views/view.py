@@ -137,7 +137,7 @@ def _version_labels(finding: Finding, t: Translator) -> tuple[str, str]:
         return unnumbered
     return (
         t("version-side", version=first) if first else t("version-unsaved"),
-        t("version-side", version=second) if second else t("version-next", version=(first or 0) + 1),
+        t("version-side", version=second) if second else t("version-unsaved"),
     )
 
 
