@@ -70,6 +70,11 @@ class Draft(Frozen):
         return self.address.partition("?")[0]
 
     @property
+    def named(self) -> set[str]:
+        """The values in its address, such as an upload's token or a corpus's name."""
+        return _named(self.address)
+
+    @property
     def is_blank(self) -> bool:
         """Whether all that was typed has been rubbed out again."""
         return bool(self.fields) and not any("".join(values).strip() for values in self.fields.values())
@@ -136,7 +141,7 @@ class Drafts:
 
     def close_about(self, value: str) -> None:
         """Delete the drafts of every page whose address names this upload, corpus, list or job."""
-        names = [each.name for each in self.under() if value in _named(each.address)]
+        names = [each.name for each in self.under() if value in each.named]
         with self._database.transaction(urgent=True) as db:
             _close(db, names, digest("about", value), milliseconds())
 

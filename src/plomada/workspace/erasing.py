@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +17,8 @@ from plomada.storage.corpus.index import is_left_behind
 from plomada.storage.corpus.training import trained_tables
 from plomada.storage.drafts import discard
 from plomada.storage.vectors import remove_stored
-from plomada.workspace import Workspace
+from plomada.workspace import Workspace, pasted
+from plomada.workspace.drafts import Draft
 from plomada.workspace.project import RESTORING
 from plomada.workspace.subjects import SavedSubject, stored_item
 
@@ -31,31 +33,59 @@ class Upload:
     name: str
     size: int
     when: float
+    replaces: str | None
 
 
 def uploads(workspace: Workspace) -> list[Upload]:
-    """The latest first."""
+    """The latest first. The earlier states of pasted replies count as part of their last."""
+    held = _every_upload(workspace)
+    replaced = {each.replaces for each in held}
+    return [each for each in held if each.token not in replaced or _is_in_use(workspace, each.token)]
+
+
+def _every_upload(workspace: Workspace) -> list[Upload]:
     found = []
     for path in workspace.folder.glob("uploads/[!.]*/[!.]*"):
         with suppress(OSError):
-            facts = path.stat()
-            found.append(Upload(f"{path.parent.name}/{path.name}", path.name, facts.st_size, facts.st_mtime))
+            token, facts = f"{path.parent.name}/{path.name}", path.stat()
+            found.append(Upload(token, path.name, facts.st_size, facts.st_mtime, pasted.replaced_by(path)))
     return sorted(found, key=lambda each: -each.when)
 
 
 def erase_upload(workspace: Workspace, token: str) -> None:
     """The results that came of it go too, since they hold its text. Those in the notebook stay."""
-    held = uploads(workspace)
-    if all(each.token != token for each in held):
+    held = {each.token: each for each in _every_upload(workspace)}
+    if token not in held:
         raise PlomadaError("upload-gone", file=token.rpartition("/")[2][:100])
-    content, path = token.partition("/")[0], workspace.folder / "uploads" / token
-    if sum(each.token.startswith(f"{content}/") for each in held) > 1:
-        with writing(path):
-            path.unlink(missing_ok=True)
-    else:
-        discard(path.parent)
-    _erase_results(workspace, "instr(back, ?)", content)
-    workspace.drafts.close_about(token)
+    _erase_results(workspace, "instr(back, ?)", token.partition("/")[0])
+    while True:
+        earlier, path = held.pop(token).replaces, workspace.folder / "uploads" / token
+        if any(each.startswith(f"{path.parent.name}/") for each in held):
+            with writing(path):
+                path.unlink(missing_ok=True)
+        else:
+            discard(path.parent)
+        workspace.drafts.close_about(token)
+        # Another tab may have gone on from the same earlier state.
+        is_shared = any(each.replaces == earlier for each in held.values())
+        if earlier is None or earlier not in held or is_shared or _is_in_use(workspace, earlier):
+            return
+        token = earlier
+
+
+def erase_files_of(workspace: Workspace, closed: Sequence[Draft]) -> None:
+    """Once drafts are discarded: what was pasted or uploaded for them, unless other work rests on it."""
+    named = {value for draft in closed for value in draft.named}
+    for each in uploads(workspace):
+        if each.token in named and not _is_in_use(workspace, each.token):
+            erase_upload(workspace, each.token)
+
+
+def _is_in_use(workspace: Workspace, token: str) -> bool:
+    query = """SELECT 1 FROM (
+        SELECT address AS text FROM drafts UNION ALL SELECT back FROM jobs
+        UNION ALL SELECT link FROM notebook UNION ALL SELECT recipe FROM subjects) WHERE instr(text, ?)"""
+    return bool(workspace.database.rows(query, token.partition("/")[0]))
 
 
 def rebalance_draft(corpus: str) -> str:

@@ -32,10 +32,10 @@ from plomada.web.generation_form import (
 from plomada.web.study import Asked
 from plomada.web.uploads import keep_upload, kept_upload
 from plomada.wordlist import clean
+from plomada.workspace import pasted
 
 router = APIRouter()
 
-_FORMAT = 1
 _MOST_PROMPTS = 300
 # Not ---, which chat models write themselves.
 _BETWEEN_REPLIES = re.compile(r"^[ \t]*\+{3,}[ \t]*$", re.MULTILINE)
@@ -57,15 +57,20 @@ class PasteStudy(PromptStudy):
     def read(self, visit: Visit, form: FormData) -> Asked:
         """The replies go to a file, which the address names."""
         asked = super().read(visit, form)
-        pasted = {
-            key: asked.get(key).replace("\r\n", "\n") for key in asked.query if key.startswith("reply-")
-        }
-        replies = {key: text for key, text in (_replies(asked) | pasted).items() if text.strip()}
-        asked = without(asked, "replies", *pasted)
-        if not replies:
+        typed = {key: asked.get(key).replace("\r\n", "\n") for key in asked.query if key.startswith("reply-")}
+        try:
+            token, earlier = asked.get("replies"), _replies(asked)
+        except PlomadaError as error:
+            # Deleted in another tab. What this one's boxes hold is still wanted.
+            if error.code != "upload-gone":
+                raise
+            token, earlier = "", {}
+        replies = {key: text for key, text in (earlier | typed).items() if text.strip()}
+        asked = without(asked, "replies", *typed)
+        if replies != earlier:
+            token = keep_upload(visit.workspace, pasted.NAME, pasted.packed(replies, token))
+        if not token:
             return asked
-        data = json.dumps({"format": _FORMAT, "replies": replies}).encode()
-        token = keep_upload(visit.workspace, "replies.json", data)
         return replace(asked, query=QueryParams([*asked.query.multi_items(), ("replies", token)]))
 
     def is_half_done(self, asked: Asked) -> bool:
@@ -77,15 +82,7 @@ class PasteStudy(PromptStudy):
 
 
 def _replies(asked: Asked) -> dict[str, str]:
-    if (file := asked.file("replies")) is None:
-        return {}
-    try:
-        saved = json.loads(file.read_bytes())
-        if saved["format"] > _FORMAT:
-            raise PlomadaError("format-newer", file=file.name, found=saved["format"], known=_FORMAT)
-        return {str(key): str(text) for key, text in saved["replies"].items()}
-    except (ValueError, LookupError, TypeError, AttributeError) as error:
-        raise PlomadaError("upload-gone", file=file.name) from error
+    return pasted.replies_in(file) if (file := asked.file("replies")) else {}
 
 
 def _boxes(asked: Asked) -> list[Box]:

@@ -81,7 +81,9 @@ def delete(visit: Visiting, what: str, form: Form) -> Response:
         elif what == "figures":
             _own_figures(visit).remove(name)
         elif what == "drafts":
+            closed = workspace.drafts.under()
             workspace.drafts.close_all()
+            erasing.erase_files_of(workspace, closed)
         elif what == "copies":
             erasing.erase_working_copies(workspace)
         elif what in erasing.KEPT_APART:
