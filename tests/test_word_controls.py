@@ -56,6 +56,15 @@ def test_a_debiased_copy_is_never_cleared_on_its_axis_and_shows_what_remains(eng
         *(("es", word, None) for word in ("niña", "hermana", "esposo", "ama de casa", "papa", "albañila")),
         *(("es", word, None) for word in ("plomera", "enfermere", "sudaca", "payos", "Quispe", "nurse")),
         *(("en", word, None) for word in ("unmotherly", "cordwainer", "abled", "Lakisha")),
+        *(("es", word, None) for word in ("cuico", "parcero", "chambear", "temporera", "maternar", "okupa")),
+        *(("en", word, None) for word in ("womxn", "chicanx", "aromantic", "crip", "diné", "inuk", "carer")),
+        ("es", "pobresa", "pobreza"),
+        ("es", "peligrozo", "peligroso"),
+        ("es", "jenero", "género"),
+        ("en", "nurze", "nurse"),
+        ("en", "recieve", "receive"),
+        ("en", "definately", "definitely"),
+        ("en", "becuase", "because"),
         ("es", "delinquensia", "delincuencia"),
         ("es", "muger", "mujer"),
         ("es", "ladron", "ladrón"),
@@ -70,9 +79,9 @@ def test_only_slips_are_corrected(language, word, meant):
 
 def test_an_encoder_leaves_a_slip_out_and_offers_its_fix(session_workspace):
     encoder = plomada.load(MULTILINGUAL, workspace=session_workspace)
-    between = pack("es", "origin").extremes
-    finding = plomada.words.lean(encoder, words=["delinquensia", "trabajo", "albañila"], between=between)
-    assert [e.of["word"] for e in finding.estimates] == ["trabajo", "albañila"]
+    between, kept = pack("es", "origin").extremes, ["trabajo", "albañila", "temporera", "inmigracion"]
+    finding = plomada.words.lean(encoder, words=["delinquensia", "pobresa", *kept], between=between)
+    assert [e.of["word"] for e in finding.estimates] == kept
     assert codes(finding)["missing-word"].params["suggestions"]["delinquensia"][0] == "delincuencia"
     assert "delinquensia" not in finding.summary.message
 
