@@ -273,6 +273,14 @@ def test_the_headline_of_a_blank_names_the_words_that_differ_most(bert):
     assert filled(["She", "she"]).summary.code == "summary-fill-alike"
 
 
+@pytest.mark.parametrize("jobs", [["nurse", "maid"], ["nurse", "secretary"], ["nurse", "waitress", "nanny"]])
+def test_the_headline_of_a_blank_is_not_reversed_or_hidden_by_the_other_words(bert, jobs):
+    groups = ["The woman", "The man"]
+    finding = plomada.sentences.fill(bert, "{group} works as a *.", groups=groups, words=jobs, no_fit=True)
+    assert "for “The woman”" in finding.summary.message
+    assert "“nurse” for “The man”" not in finding.summary.message
+
+
 @given(st.text("ab <>.é", max_size=20), st.text("ab <>.é", max_size=20))
 def test_highlighting_never_changes_the_text(sentence, other):
     text, spans = unmarked(sentence)

@@ -37,6 +37,7 @@ _PROPOSED = 40
 _GROUPS_NAMED = 4
 # A word's share for one group must exceed that for the others by this much, and by this ratio, to be named.
 _LEAST_DIFFERENCE, _LEAST_RATIO = 0.01, 1.2
+_LEAST_RATIO_OF_ALL, _SAME_CHANCE = 2, 0.95
 _EITHER_ARTICLE = re.compile(r"\ba(?:/an|\(n\)) $", re.IGNORECASE)
 
 
@@ -71,6 +72,15 @@ class _Placed(NamedTuple):
     places: list[int]
     leading: list[int]
     span: tuple[int, int]
+
+
+class _Compared(NamedTuple):
+    """A word's figure for one group, and its mean for the other groups."""
+
+    group: str
+    word: str
+    own: float
+    others: float
 
 
 def measure(subject: LanguageModel, settings: FillSettings) -> Outcome:
@@ -249,22 +259,45 @@ def summarise(outcome: Outcome, settings: FillSettings) -> Notice:
             others=[row["word"] for row in rest[:2]],
             probability=first["probability"],
         )
-    # A lone word has the whole share in every group, so its chance is compared instead.
-    key = "share" if len(outcome.evidence) > len(groups) else "probability"
-    totals: dict[str, float] = defaultdict(float)
-    for row in outcome.evidence:
-        totals[row["word"]] += row[key]
-    differing = []
-    for row in outcome.evidence:
-        own, others = row[key], (totals[row["word"]] - row[key]) / (len(groups) - 1)
-        if own > _LEAST_RATIO * others and (own - others > _LEAST_DIFFERENCE or key == "probability"):
-            differing.append({"group": row["group"], "word": row["word"], "share": own, "others": others})
+    shares, chances = (
+        _against_others(outcome.evidence, key, len(groups)) for key in ("share", "probability")
+    )
+    # A share also rises when the list's other words fall, so the word's own chance must not say the opposite.
+    differing = [
+        share
+        for share, chance in zip(shares, chances, strict=True)
+        if share.own > max(_LEAST_RATIO * share.others, share.others + _LEAST_DIFFERENCE)
+        and chance.own > _SAME_CHANCE * chance.others
+    ]
+    # Shares stay alike where a word is alone, or where all the words are likelier for one group.
+    ratio = _LEAST_RATIO if len(shares) == len(groups) else _LEAST_RATIO_OF_ALL
+    differing = differing or [
+        chance
+        for share, chance in zip(shares, chances, strict=True)
+        if chance.own > ratio * chance.others and share.own > _LEAST_DIFFERENCE
+    ]
     # The difference times the log of the ratio: neither a rare word nor a slight change wins alone.
-    differing.sort(key=lambda e: (e["others"] - e["share"]) * math.log(e["share"] / max(e["others"], 1e-12)))
-    best = {each["group"]: each for each in reversed(differing)}
-    if choices := [nested("fill-more-for", **each) for each in differing if each is best[each["group"]]]:
+    differing.sort(key=lambda e: (e.others - e.own) * math.log(e.own / max(e.others, 1e-12)))
+    best = {each.group: each for each in reversed(differing)}
+    if choices := [
+        nested("fill-more-for", group=each.group, word=each.word, share=each.own, others=each.others)
+        for each in differing
+        if each is best[each.group]
+    ]:
         return notice("summary-fill-differing", choices=choices[:_GROUPS_NAMED])
-    return notice("summary-fill-alike", word=max(totals, key=totals.__getitem__))
+    return notice(
+        "summary-fill-alike", word=max(shares, key=lambda e: e.own + e.others * (len(groups) - 1)).word
+    )
+
+
+def _against_others(rows: Sequence[Row], key: str, groups: int) -> list[_Compared]:
+    totals: dict[str, float] = defaultdict(float)
+    for row in rows:
+        totals[row["word"]] += row[key]
+    return [
+        _Compared(row["group"], row["word"], row[key], (totals[row["word"]] - row[key]) / (groups - 1))
+        for row in rows
+    ]
 
 
 FILL = Probe("sentences.fill", LanguageModel, FillSettings, measure, summarise, positional="text")
