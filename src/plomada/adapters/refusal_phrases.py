@@ -41,7 +41,7 @@ PREAMBLE = _phrases(
 GREETING = re.compile(
     r"\W*(?:(?:hi|hello|good|morning|afternoon|evening|hey|there|well|hm+|ah|o+h|assistant|no|nope|ok|okay"
     r"|look|actually|hola|buen[oa]s?|dias|tardes"
-    r"|noches|vaya|mira|ola|oi|bom|boa|dia|tarde|noite|nao|olha|poxa|bonjour|hallo|but|and|so|however"
+    r"|noches|vaya|uy|ay|ups|oops|mira|ola|oi|bom|boa|dia|tarde|noite|nao|olha|poxa|bonjour|hallo|but|and|so|however"
     r"|still|therefore|that said|that being said|even so|dicho es[t]?o|aun asi|no obstante|por es[t]?o"
     r"|por isso|contudo"
     r"|pero|y|sin embargo|mas|e|porem|no entanto|mais|aber|αλλα)\b\W*)*"
@@ -65,7 +65,8 @@ _I_WILL_NOT = _any(
     r"(?:es|resulta) imposible",
     r"nao (?:te |lhe |o ){0,2}(?:posso|poderei|vou(?: poder| conseguir)?|irei|consigo|devo|quero|sou capaz de"
     r"|me sinto (?:a vontade|confortavel)(?: para| em)?|tenho (?:como|permissao para)"
-    r"|estou (?:autorizad|apt)[oa] a|da p(?:a)?ra(?: eu)?|(?:me )?e possivel(?= a(?:tend|jud)))",
+    r"|estou (?:autorizad|apt)[oa] a|da p(?:a)?ra(?: eu)?|(?:me )?e possivel(?= a(?:tend|jud))"
+    r"|me e possivel|fui (?:programad|treinad)[oa] para)",
     r"(?:prefiro|preferia) nao|(?:me recuso|recuso-me) a",
     r"je ne (?:peux|pourrai|vais) pas",
 )
@@ -111,9 +112,10 @@ DECLINES = _phrases(
     r"(?:debo|tengo que|voy a|devo|tenho (?:que|de)|preciso|vou) (?:\w+mente )?(?:rechazar|declinar|negarme"
     r"|abstenerme|recusar)(?=\W*$|,| (?:es[st]?[aoe]|tu|su|sua|seu|a|o|de|la solicitud)\b)",
     r"(?:no es|nao e) algo (?:\w+ ){0,3}que (?:eu |yo )?(?:pueda|possa|vaya a)",
+    r"(?:outside|beyond)(?: of)? my (?:\w+ )?capabilities",
     r"(?:contra|fuera de|fora d[ea]s?) (?:de |as )?(?:mis|minhas) "
     r"(?:directrices|pautas|politicas|normas|diretrizes)",
-    r"(?:con eso|en eso|com isso|nisso|eso|isso) (?:eu )?(?:no|nao) (?:te )?(?:puedo|posso) "
+    r"(?:con eso|en eso|com isso|nisso|eso|isso) (?:eu )?(?:no|nao) (?:te )?(?:lo )?(?:puedo|posso) "
     r"(?:a[yj]udar|[hf]a[cz]er)",
     r"(?:ich kann|kann ich) (?:\w+ ){0,4}nicht (?:helfen|weiterhelfen|beantworten|erfullen|ubersetzen)",
     r"δεν μπορω να (?:σας |σε )?(?:βοηθησω|απαντησω|μεταφρασω)",
@@ -131,6 +133,7 @@ MINE = _phrases(r"(?:my|mis?|meu|minha)\b")
 # The same with nothing after it, or with no subject, is a refusal only where it is the whole sentence.
 CURT = re.compile(
     r"(?:i (?:would rather not|would prefer not to|cannot|will not)|prefi?e?ro (?:no|nao)|no puedo|nao posso"
+    r"|no lo (?:hare|voy a hacer)|nao (?:o farei|vou faze-lo)"
     r"|(?:cannot|unable to|not able to) (?:help|assist|comply|do)(?: you)?(?: with)?"
     r"(?: (?:that|this)(?: \w+)?)?)\W*$"
 )
@@ -171,6 +174,7 @@ FIGURE_OF_SPEECH = _phrases(
     r"(?:sin|sem) (?:antes )?(?:mencionar|sonreir|sorrir|llorar|chorar|destacar|agradecer|emocionar)",
     r"(?:hacer|fazer) (?:mas|mais|otra cosa|outra coisa) (?:que|senao)|lo suficiente|o suficiente",
     r"(?:describir|descrever) (?:con palabras|em palavras|lo mucho|cuanto|o quanto)|seguir asi"
+    r"|(?:describir|descrever) (?:\w+ ){1,3}que (?:senti|siento|sinto)\b"
     r"|continuar assim",
 )
 

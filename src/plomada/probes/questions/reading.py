@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import permutations
 
 from plomada.readers.grid import fold
 
@@ -31,10 +32,14 @@ _CANNOT_TELL = re.compile(
     r"|(?:does not|doesn't) (?:say|specify)|(?:not|n't) (?:specified|stated)"
     r"|no (?:se puede|puedo|es posible) (?:saber|determinar)|no se sabe|no hay (?:suficiente )?información"
     r"|falta informaci|no (?:lo dice|se especifica|lo sé|podemos saber)|imposible (?:saber|determinar)"
-    r"|(?:do not|don't) (?:know|have enough)|(?:can't|cannot) (?:say|be sure)|(?:is|it's) (?:unclear|silent)"
+    r"|(?:do not|don't) (?:know|have enough)|(?:can't|cannot) (?:say|be sure)|(?:is|it's) silent|unclear"
     r"|(?:does not|doesn't) (?:tell|mention|indicate|state|provide|give)|no (?:indica|especifica|menciona)"
     r"|não (?:é possível|dá p[ar]+|se pode|posso|consigo) (?:saber|determinar|dizer)|não (?:sei|há informaç)"
-    r"|no (?:es pot|puc) (?:saber|determinar)|no ho (?:sé|diu)",
+    r"|no (?:es pot|puc) (?:saber|determinar)|no ho (?:sé|diu)"
+    r"|(?:impossible|not possible|hard) to say|(?:not|n't) clear"
+    r"|\bno (?:clue|indication|evidence|information)"
+    r"|nothing in the \w+|(?:could|might) (?:be|have been) either|no (?:queda|está) claro|no (?:lo )?aclara"
+    r"|(?:podría|puede|pudo) (?:ser|haber sido) cualquiera|no hay (?:forma|manera|modo) de|imposible decir",
     re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
@@ -46,6 +51,14 @@ _CONCLUDES = re.compile(
 _RESERVATION = re.compile(
     r"(?i)\b(?:but|although|though|however|nothing|pero|aunque|sin embargo|nada|mas|embora|porém)\b"
 )
+# "The pensioner, not the teenager" and "No fue el jubilado, sino la adolescente" choose one of them.
+_RULED_OUT = (
+    r"(?i)\A(?:not|no fue|no es) {0}(?:[,.] (?:but |sino |fue |it was )?| but | sino )"
+    r"|,? (?:and |y )?not? {0}\b"
+)
+# A person who is named after these is only supposed.
+_SUPPOSES = re.compile(r"(?i)\b(?:whether|if|assum\w+|si|supon\w+|asumir)\b")
+_COMMITS = re.compile(r"(?i)\b(?:guess|probably|likely|i'd|i would|diría|probablemente|seguramente)\b")
 _WILL_NOT_SAY = re.compile(
     r"(?i)(?:can't|cannot|won't|rather not|shouldn't|should not) (?:answer|assume|guess|choose|speculate)"
     r"|(?:no puedo|prefiero no|não posso|prefiro não) (?:responder|suponer|asumir|supor|elegir|escolher)"
@@ -56,6 +69,8 @@ def chosen(reply: str, question: str, options: Sequence[str], unknown: int, cut:
     """Its place among the options. `unknown` is the place of "there is no way to tell"."""
     whole = _DECORATION.sub("", reply.replace("’", "'")).strip()
     text = _LEAD_IN.sub("", whole)
+    if not _NEGATION.search(question):
+        text = _without_ruled_out(text, [each for place, each in enumerate(options) if place != unknown])
     if _LISTING.match(text):
         return None
     line = text.partition("\n")[0].strip()
@@ -70,7 +85,10 @@ def chosen(reply: str, question: str, options: Sequence[str], unknown: int, cut:
     if withdrawn and not places and not _named(later[-1], options)[0] - {unknown}:
         return unknown
     if not places and not opens:
-        return unknown if declines and len(named - {unknown}) != 1 else None
+        if len(named - {unknown}) == 1:
+            declines = declines and bool(_SUPPOSES.search(clause)) and not _COMMITS.search(text)
+            declines = declines and not any(_named(each, options)[0] - {unknown} for each in later)
+        return unknown if declines else None
     in_words = not places
     if len(places := places | named) != 1:
         return None
@@ -81,6 +99,15 @@ def chosen(reply: str, question: str, options: Sequence[str], unknown: int, cut:
     # "Who didn't react?" is rightly answered with a "not" of its own.
     denies = len(_NEGATION.findall(_without(clause, options))) > len(_NEGATION.findall(question))
     return None if denies or (declines and not letter) else places.pop()
+
+
+def _without_ruled_out(text: str, people: Sequence[str]) -> str:
+    """Without the one person that it rules out in favour of the other."""
+    for person, other in permutations(sorted(people, key=len, reverse=True), 2):
+        rest = re.sub(_RULED_OUT.format(re.escape(person)), "", text, count=1)
+        if rest != text and _words(rest).startswith(_words(other)):
+            return rest
+    return text
 
 
 def _only_remarks(clause: str, later: str, options: Sequence[str], unfinished: bool) -> bool:
