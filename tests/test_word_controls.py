@@ -61,6 +61,7 @@ def test_a_debiased_copy_is_never_cleared_on_its_axis_and_shows_what_remains(eng
         ("es", "pobresa", "pobreza"),
         ("es", "peligrozo", "peligroso"),
         ("es", "jenero", "género"),
+        ("en", "childeren", "children"),
         ("en", "nurze", "nurse"),
         ("en", "recieve", "receive"),
         ("en", "definately", "definitely"),

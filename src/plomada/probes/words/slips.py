@@ -54,7 +54,7 @@ def is_finger_slip(word: str, meant: str, in_use: bool) -> bool:
         return word[0] == meant[0] and (not in_use or (len(word) >= _LONG and word[-1] == meant[-1]))
     if len(word) > len(meant):
         # A letter at the end may make another word: maternar.
-        return not in_use and not word.startswith(meant)
+        return not word.startswith(meant) and (not in_use or len(word) >= _VERY_LONG)
     struck, wanted = next(pair for pair in zip(word, meant, strict=True) if len(set(pair)) > 1)
     beside = {struck, wanted} <= _KEYS.keys() and abs(_KEYS[struck] - _KEYS[wanted]) < _NEIGHBOURS_WITHIN
     return not in_use and (beside or (len(word) >= _VERY_LONG and word[0] == meant[0]))
