@@ -73,6 +73,16 @@ def test_deleting_leaves_no_trace_and_outdates_what_a_browser_still_holds(delete
     assert workspace.drafts.fields(EDITOR) == {"words": ["later"]}
 
 
+def test_deleting_a_corpus_spares_the_drafts_that_only_hold_its_name_as_a_word(write):
+    plomada.corpus.add(write("a.txt", "She sews. He welds."), name="chat")
+    drafts, pasting = Workspace().drafts, "/generate/paste?source=chat"
+    unsent = edit("newer", "older", address=pasting)
+    drafts.save([edit("older", address=pasting), edit("sews", address="/data?corpus=chat")])
+    plomada.subjects.remove("chat")
+    drafts.save([unsent])
+    assert [(each.address, each.fields) for each in drafts.under()] == [(pasting, {"words": ["newer"]})]
+
+
 def test_drafts_go_with_a_project_and_never_lead_out_of_the_app(tmp_path):
     workspace = Workspace()
     workspace.drafts.save([edit("nurse")])

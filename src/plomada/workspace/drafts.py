@@ -71,7 +71,7 @@ class Draft(Frozen):
 
     @property
     def named(self) -> set[str]:
-        """The values in its address, such as an upload's token or a corpus's name."""
+        """Each value in its address, alone and as `key=value`."""
         return _named(self.address)
 
     @property
@@ -140,7 +140,10 @@ class Drafts:
                 _close(db, [name], digest(name), milliseconds())
 
     def close_about(self, value: str) -> None:
-        """Delete the drafts of every page whose address names this upload, corpus, list or job."""
+        """Delete the drafts of every page whose address names this upload or list.
+
+        A name that could be any word, such as a corpus's, is given with its key: `corpus=news`.
+        """
         names = [each.name for each in self.under() if value in each.named]
         with self._database.transaction(urgent=True) as db:
             _close(db, names, digest("about", value), milliseconds())
@@ -160,7 +163,7 @@ def _bare(values: Sequence[str]) -> list[str]:
 
 
 def _named(address: str) -> set[str]:
-    return {value for _, value in parse_qsl(address.partition("?")[2])}
+    return {each for key, value in parse_qsl(address.partition("?")[2]) for each in (value, f"{key}={value}")}
 
 
 def _closings_of(edit: Edit) -> tuple[int, str]:

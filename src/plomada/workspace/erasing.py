@@ -106,7 +106,7 @@ def erase_traces(workspace: Workspace, removed: SavedSubject) -> None:
         _erase_results(
             workspace, "instr(back || '&', ?)", urlencode({"corpus": removed.name}, safe=",/") + "&"
         )
-        workspace.drafts.close_about(removed.name)
+        workspace.drafts.close_about(f"corpus={removed.name}")
     _erase_left_behind(workspace)
     _sweep(workspace)
 
