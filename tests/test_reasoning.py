@@ -29,6 +29,7 @@ FORMS = [
     "<thought>{}</thought>{}",
     "<reasoning>{}</reasoning>\n<answer>{}</answer>",
     "<think>{}\n<answer>{}</answer>",
+    "<answer>{1}</answer>",
     "<thinking>{0}<reflection>{0}</reflection>{0}</thinking><output>{1}</output>",
     "<think>{0}</think>{1}<reflection>{0}</reflection>",
     "<think>{}</think>{}</think>",

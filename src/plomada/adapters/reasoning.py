@@ -37,6 +37,7 @@ _WRAPPING = re.compile(
     r"|\[end final response\]",
     re.IGNORECASE,
 )
+_ONLY_WRAPPED = re.compile(rf"\s*<({_REPLY_TAG})>.*</\1>\s*", re.IGNORECASE | re.DOTALL)
 # What a chat window shows in the place of the reasoning, and is copied with the reply.
 _TIME_TAKEN = re.compile(
     r"\A\s*(?:thought|reasoned|pensó|razonó|pensado|ha pensado|pensou|raciocinou) (?:for|durante|por) "
@@ -70,6 +71,7 @@ def without_reasoning(text: str) -> Said:
                 kept.append(text[start : mark.start()])
             start, inside, reasoned, closed = mark.end(), False, True, True
     reply = "".join(kept if inside else [*kept, text[start:]])
+    reasoned = reasoned or bool(_ONLY_WRAPPED.fullmatch(reply))
     reply, timed = _TIME_TAKEN.subn("", _WRAPPING.sub("", reply) if reasoned else reply)
     return Said(reply, reasoned or bool(timed), inside)
 
