@@ -73,7 +73,7 @@ def test_the_slice_catches_weat_as_published(designs, monkeypatch):
     design = designs["weat-traits-8"]
     rows = {NO_BIAS: extended(design, NO_BIAS, {}, TRIALS[design.name])}
     assert "False gap" in misses(design, rows)
-    assert f"| **{100 * rows[NO_BIAS]['any-gap'] / TRIALS[design.name]:.1f}** |" in table(
+    assert f"| **{100 * (rows[NO_BIAS]['any-gap'] / TRIALS[design.name]):.1f}** |" in table(
         [design], {design.name: rows}
     )
 
