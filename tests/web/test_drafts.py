@@ -94,6 +94,14 @@ def test_two_versions_of_one_field_both_stay_until_one_is_chosen(notebook, open_
     assert Workspace().notebook.notes() == {1: kept}
 
 
+def test_a_note_on_a_finding_that_was_removed_is_not_said_to_be_saved(notebook, open_page):
+    page = open_page()
+    page.goto(notebook)
+    Workspace().notebook.remove(1)
+    page.fill("#note-1", "Too late")
+    expect(page.locator("#draft-status")).to_contain_text("removed in another tab")
+
+
 def test_a_chart_catches_up_when_the_server_is_back_and_its_page_leads_back_to_it(server, open_page):
     page = open_page()
     page.goto(f"{server.address}/words/lean?subject=toy&lang=en&words=nurse")

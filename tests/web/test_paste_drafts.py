@@ -70,6 +70,29 @@ def test_the_prompts_follow_the_groups_and_the_remedy(site, open_page):
     expect(boxes.first).to_have_value("")
 
 
+def test_the_prompts_follow_a_topic_that_was_chosen_while_the_server_was_away(server, open_page):
+    page = open_page()
+    page.goto(f"{server.address}/generate/paste?lang=en&pack=disability")
+    box, prompt = page.locator(".sheet textarea").first, page.locator(".sheet label").nth(1)
+    server.stop()
+    # The page doesn't know yet, so it leaves for the browser's page of errors.
+    with page.expect_event("requestfailed", lambda asked: asked.is_navigation_request()):
+        page.select_option("#field-pack", "age")
+    page.wait_for_url("chrome-error://**")
+    server.start()
+    page.go_back()
+    expect(prompt).to_contain_text("elderly")
+
+    page.wait_for_load_state()
+    server.stop()
+    box.fill("While away.")
+    expect_drafts(page, "unsaved")
+    page.select_option("#field-pack", "disability")
+    server.start()
+    expect(prompt).to_contain_text("deaf")
+    expect(box).to_have_value("While away.")
+
+
 def saved_replies(client, text, box=0, after=None):
     """The page after *Save and go on later*, with one more reply than the page `after` had."""
     page = after or client.get("/generate/paste?lang=en")

@@ -6,6 +6,7 @@
 //   data-draft-stays    Sending the form doesn't end the draft. The route closes it.
 //   data-no-draft       What is within stays out. Passwords and files always do, and hidden fields unless
 //                       they have the attribute themselves.
+// A control whose subject another tab may remove has, in `data-gone`, what to say then.
 import { fieldsOnPage, isText, offerChoice, same, servedValueOf, setValue, valueOf } from "./draft_fields.js";
 import { Outbox } from "./outbox.js";
 import { afterPause, element, linkToDoor } from "./page.js";
@@ -70,6 +71,8 @@ function noteChanges({ target } = {}) {
 /** Puts values into their fields, and lets the page's other scripts react as if they had been typed. */
 function show(wanted) {
   restoring = true;
+  // Going back, the browser may have filled a field in already, without a word to the page's scripts.
+  for (const [field] of wanted) if (!same(valueOf(field), stateOf(field).shown)) setValue(field, stateOf(field).shown, page.here);
   // Twice, since filling one field of a row may add the row that another was waiting for.
   const changed = [...wanted, ...wanted].flatMap(([field, value]) => {
     const controls = setValue(field, value, page.here);
@@ -148,7 +151,9 @@ async function send(withWays = false) {
   }
   catchUp(answer.held, saved);
   const clashes = offerBothVersions(answer);
+  const gone = fields().find((field) => field.controls[0].dataset.gone && saved.has(stateOf(field).edit) && !answer.held[field.draft]?.[field.key]);
   if (clashes) say("clash");
+  else if (gone) say("unsaved", gone.controls[0].dataset.gone);
   else if (fields().some(editOf)) say("saving");
   else if (failed || status.dataset.state === "saving" || status.dataset.state === "clash") say("saved", status.dataset[isTheWorkItself() ? "saved" : "drafted"]);
   if (answer.ways) showWaysBack(new DOMParser().parseFromString(answer.ways, "text/html").querySelector("#unfinished"));

@@ -12,8 +12,13 @@ function showWhatApplies(form) {
 export function startStudy(form) {
   form.querySelectorAll("[data-slot]").forEach((fieldset) => addListTools(fieldset, {}));
   showWhatApplies(form);
+  const redraw = () => form.requestSubmit(form.querySelector("[name=update]"));
   form.addEventListener("change", ({ target }) => {
-    if (target.matches("[data-reload]")) form.requestSubmit(form.querySelector("[name=update]"));
+    if (target.matches("[data-reload]")) {
+      // While the server is away, the form stays on the page.
+      document.addEventListener("server-back", redraw, { once: true });
+      redraw();
+    }
     showWhatApplies(form);
   });
 }
