@@ -150,7 +150,7 @@ def test_ratings_are_never_lost_and_a_newer_file_is_left_alone():
     SavedRatings(folder).add({"id": "t1", "text": "A text", "rater": who, "rating": r} for who, r in given)
     assert [each["rating"] for each in SavedRatings(folder).of(["t1"])] == ["positive", "toxic"]
     assert connection.execute("SELECT count(*) FROM ratings").fetchone() == (3,)
-    connection.execute("PRAGMA user_version = 2")
+    connection.execute("PRAGMA user_version = 99")
     connection.close()
     with pytest.raises(PlomadaError, match="newer"):
         SavedRatings(folder)

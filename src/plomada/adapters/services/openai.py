@@ -155,8 +155,10 @@ class OpenAIModel(Service, Generator):
 
     def _saved(self, store: Replies, keys: Iterable[str]) -> dict[str, Saved]:
         saved = super()._saved(store, keys)
-        usable = completions.worth_reusing({key: each.reply for key, each in saved.items()})
-        return {key: saved[key] for key in usable}
+        # A sentence's scores are saved as a list, and always serve again.
+        written = {key: each.reply for key, each in saved.items() if not isinstance(each.reply, list)}
+        stale = written.keys() - completions.worth_reusing(written)
+        return {key: each for key, each in saved.items() if key not in stale}
 
     def _with_room(self, client: Client, room: Room, sampling: Sampling, prompt: str, sample: int) -> Record:
         records: list[Record] = []
