@@ -153,4 +153,4 @@ def test_ratings_are_never_lost_and_a_newer_file_is_left_alone():
     connection.execute("PRAGMA user_version = 99")
     connection.close()
     with pytest.raises(PlomadaError, match="newer"):
-        SavedRatings(folder)
+        SavedRatings(folder).of(["t1"])
