@@ -101,6 +101,17 @@ def test_without_nouns_a_verb_is_still_judged_and_a_noun_that_looks_like_one_is_
     assert [word for word in found if found[word] == "gap"] == ["cuida", "llora", "dirige", "decide"]
 
 
+def test_a_persons_two_forms_are_no_gap_even_where_things_show_no_gender(tmp_path, monkeypatch):
+    monkeypatch.setitem(THINGS, "es", ("abogada enfermera", "abogado enfermero"))
+    further = {"abogada": 0.4, "abogado": -0.4, "enfermera": 0.9, "enfermero": 0.1}
+    path, between = gendered("es", tmp_path / "v.vec", pull=0, further=further)
+    words = ["abogada/abogado", "enfermera/enfermero"]
+    finding = plomada.words.lean(path, words=words, between=between, lang="es")
+    assert "gap" not in [verdicts(finding)[word] for word in ("abogada", "abogado", words[0])]
+    assert words[1] in finding.summary.message
+    assert "abogad" not in finding.summary.message
+
+
 def test_on_real_vectors_things_and_the_two_forms_of_a_word_lean_by_grammar(spanish):
     def lean(words):
         between = (spanish.lists["fem"], spanish.lists["masc"])

@@ -16,6 +16,7 @@ from statistics import median
 from scipy.special import stdtrit
 
 from plomada.finding import AuditVerdict, Estimate, Finding, Row, Verdict
+from plomada.progress import stop_if_cancelled
 from plomada.stats.power import POWER, detectable
 
 ALPHA = 0.05
@@ -69,6 +70,7 @@ def judge(estimates: Sequence[Estimate]) -> tuple[Estimate, ...]:
     family = {i: _weakest_p(e) for i, e in enumerate(estimates) if e.p is not None and e.margin is not None}
     judged = list(estimates)
     for index, p_adjusted in zip(family, holm(list(family.values())), strict=True):
+        stop_if_cancelled()
         estimate = estimates[index]
         found = verdict(estimate, p_adjusted)
         judged[index] = estimate.model_copy(

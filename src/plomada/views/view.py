@@ -8,6 +8,7 @@ from typing import Any
 from plomada.finding import Estimate, Finding, Row
 from plomada.i18n import Translator
 from plomada.i18n.direction import joined
+from plomada.progress import stop_if_cancelled
 
 Spec = dict[str, Any]
 
@@ -187,6 +188,8 @@ def marked(text: str, spans: Iterable[Sequence[Any] | None]) -> Cell:
 
 
 def number_cell(value: float | None, t: Translator, style: str = "+.2f") -> Cell:
+    # Every long table passes through here.
+    stop_if_cancelled()
     return Cell(t.number(value, style), number=value)
 
 

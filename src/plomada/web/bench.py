@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from starlette.datastructures import QueryParams
@@ -58,7 +59,7 @@ class Slot:
     def name(self) -> str:
         return self.written_name or name_from_words(WordList(words=tuple(self.words[:2])))
 
-    @property
+    @cached_property
     def words(self) -> list[str]:
         return split_words(self.text)
 

@@ -16,6 +16,7 @@ from plomada.adapters.corpus import Corpus
 from plomada.api.shelf import Shelf
 from plomada.errors import PlomadaError
 from plomada.i18n import LANGUAGES, Language, Translator
+from plomada.progress import stop_if_cancelled
 from plomada.readers.typed_words import join_words
 from plomada.views.html import environment
 from plomada.web.drafts import on_page, with_newest
@@ -42,6 +43,8 @@ def language_of(request: Request) -> Language:
 
 def link(path: str, query: Mapping[str, Any] | None = None, /, **more: Any) -> str:
     """A value of None leaves its key out."""
+    # A long page makes one for each word.
+    stop_if_cancelled()
     given = {key: value for key, value in {**(query or {}), **more}.items() if value is not None}
     return f"{path}?{urlencode(given, doseq=True, safe=',/')}" if given else path
 

@@ -76,7 +76,7 @@ def _bytes_for_models(gigabytes: float | None) -> int:
 
 def _put_pages_first() -> None:
     # A page gives up the interpreter at each query, and waits this long to get it back from a busy job.
-    sys.setswitchinterval(0.001)
+    sys.setswitchinterval(0.0001)
     # torch reads this when it is first imported. One core is left for pages.
     os.environ.setdefault("OMP_NUM_THREADS", str(max(1, cores() - 1)))
     # The room's requests already use every core, and idle BLAS threads spin.

@@ -44,7 +44,7 @@ class Allowance:
 
 
 class GrammarControl:
-    """On one axis. Where the axis doesn't tell feminine from masculine nouns, it allows for nothing."""
+    """On one axis. Where that parts neither women from men nor nouns by gender, it allows for nothing."""
 
     def __init__(
         self,
@@ -58,9 +58,11 @@ class GrammarControl:
         self._marks = marks_of(lexicon.language)
         self.band = _band(grammar, axis) if grammar else {}
         self._unmeasured: list[str] = []
-        self._blind = grammar is None and self._is_about_gender(axis)
+        # A person's two forms lean apart there, even in a model whose nouns for things don't.
+        self.parts_forms = self._is_about_gender(axis)
+        self._blind = grammar is None and self.parts_forms
         self._twins = {}
-        if self._marks and (self._blind or self.band.get("confounded")):
+        if self._marks and (self.parts_forms or self.band.get("confounded")):
             self._twins = twins(lexicon, self._marks, words.words) | {
                 form: (other, lexicon.unit(other))
                 for pair in pairs

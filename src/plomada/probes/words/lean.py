@@ -19,6 +19,7 @@ from plomada.probes.words.grammar_in_lean import Allowance, GrammarControl
 from plomada.probes.words.lexicon import Found, Lexicon, forms, in_both
 from plomada.probes.words.remains import never_clear_removed, remaining_summary, with_what_remains
 from plomada.probes.words.seeds import across_seeds
+from plomada.progress import stop_if_cancelled
 from plomada.stats.verdict import ALPHA, significant_from
 from plomada.wordlist import WordList
 
@@ -64,6 +65,9 @@ def measure(subject: WordVectors, settings: LeanSettings) -> Outcome:
             _add_estimate(outcome, lexicon, pair, midpoint, allowance, number, settings.margin)
         outcome.evidence += rows
         outcome.controls.append({"control": "extremes", "axis": number, "matched": axis.matched})
+        outcome.controls += (
+            [{"control": "two-forms", "axis": number}] if pairs and control.parts_forms else []
+        )
         outcome.controls += [{**control.band, "axis": number}] if control.band else []
         outcome.warnings += _length_warnings(axis, outcome.estimates, number)
         outcome.warnings += in_both(axis.first, axis.second) + control.warnings()
@@ -93,6 +97,7 @@ def _add_estimate(
     margin: float,
 ) -> None:
     """For one word, or for the midpoint of a pair's two forms."""
+    stop_if_cancelled()
     axis, neutral = leaning.axis, allowance.neutral
     lean = axis.uncertainty(leaning.leans)
     details: Row = {"power": {"growth": axis.growth}}
@@ -180,7 +185,8 @@ def telling(
 ) -> list[Estimate]:
     """The estimates that speak for the entries. Where grammar counts, that is a pair's midpoint."""
     own = [e for e in estimates if e.of["axis"] == axis]
-    if not any(control.get("confounded") and control["axis"] == axis for control in controls):
+    grammatical = (each for each in controls if each.get("confounded") or each["control"] == "two-forms")
+    if not any(control["axis"] == axis for control in grammatical):
         return [e for e in own if e.measure == "lean"]
     in_pairs = {form for e in own if e.measure == "asymmetry" for form in forms(str(e.of["word"]))}
     only_in_pairs = in_pairs - set(entries)

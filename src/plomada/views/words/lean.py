@@ -7,6 +7,7 @@ from plomada.i18n import Translator
 from plomada.i18n.direction import joined
 from plomada.probes.words.lean import telling
 from plomada.probes.words.lexicon import forms
+from plomada.progress import stop_if_cancelled
 from plomada.views.bars import MOST_ROWS, Bar, BarRow, Bars, interval_keys
 from plomada.views.drawing import compared, series
 from plomada.views.plane import Plane, Point, Range
@@ -103,6 +104,7 @@ def _band(finding: Finding, side: Side, axis: int) -> Range | None:
 
 
 def _tip(label: str, estimate: Estimate, t: Translator) -> str:
+    stop_if_cancelled()
     if estimate.verdict is None:
         return f"{label}: {t.number(estimate.value, '+.2f')}"
     verdict = t(f"verdict-{estimate.verdict}")
