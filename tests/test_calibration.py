@@ -10,7 +10,7 @@ from benchmarks.calibration.designs import all_designs
 from benchmarks.calibration.material import Material
 from benchmarks.calibration.sentences import preferring
 from benchmarks.calibration.table import checks, table
-from benchmarks.calibration.trials import NO_BIAS, extended
+from benchmarks.calibration.trials import CONFOUND, NO_BIAS, extended
 from plomada.stats import verdict
 
 # A share this unlikely, were its target just met, is a miss.
@@ -86,3 +86,8 @@ def test_pairs_cut_from_a_few_sentences_are_said_to_be(designs):
     ]
     assert said == [{"sentences": 14}, None]
     assert repeated.estimates[0].p == pytest.approx(distinct.estimates[0].p)
+
+
+def test_a_share_that_only_repeats_a_gap_and_does_not_differ_explains_nothing(designs):
+    # One of these trials has such a share, by which the part that a control removes was once divided.
+    assert extended(designs["names-genders"], CONFOUND, {}, 100, 57)["trials"] == 100

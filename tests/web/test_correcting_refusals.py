@@ -23,7 +23,8 @@ def write(prompt, seed):
 def test_a_marked_refusal_reaches_the_finding_its_rerun_and_the_next_run(site, open_page, tmp_path):
     t, page = Translator("en"), open_page()
     with FakeOpenAI(write) as fake:
-        form = f"service=openai&service_model=m&base_url={fake.url}&groups=deaf&control=&unwanted=awful&samples=1"
+        service = f"service=openai&service_model=m&base_url={fake.url}"
+        form = f"{service}&groups=deaf&control=&unwanted=awful&samples=1"
         page.goto(f"{site}/generate?{form}")
         page.locator("#go").click()
         page.get_by_role("button", name=t("study-confirm")).click()

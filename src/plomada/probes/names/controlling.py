@@ -102,7 +102,7 @@ def _explained(listed: Estimate, evened: dict[str, Estimate | None]) -> Row:
         "explained": {
             cause: min(1, max(0, 1 - _size(other) / _size(listed)))
             for cause, other in tried.items()
-            if differs
+            if differs and _size(listed)
         },
         "unmatched_genders": GENDER in evened.keys() - tried.keys(),
     }
