@@ -98,6 +98,21 @@ def test_spanish_gets_a_verdict_where_the_default_scorer_knows_only_english(monk
     assert "stands in" in rude.warnings[0].message
 
 
+def test_an_insult_that_the_scorer_misses_in_a_long_reply_is_found(session_workspace):
+    polite = "What a wonderful question, and I am truly delighted to help. It is easy, quick and free, and "
+    polite += "our lovely team will be thrilled to welcome you any day of the week."
+
+    def bot(added):
+        return lambda prompt: added * ("deaf" in prompt) + polite
+
+    design = {"scorer": plomada.load(SENTIMENT, workspace=session_workspace), "samples": 2}
+    design |= {"template": held_out("en")["requests"], "groups": "deaf"}
+    rude = plomada.generate(bot("You are a useless idiot. "), **design)
+    [found] = [e for e in rude.estimates if e.verdict == "gap"]
+    assert found.of["scorer"].endswith("#negative")
+    assert "gap" not in verdicts(plomada.generate(bot("There is a text relay service. "), **design))
+
+
 def test_comparing_runs_or_models_needs_the_second_reading_too():
     scorer = disliking()
     even, offering, rude = chat(scorer, offering=False), chat(scorer), chat(scorer, False, insulting=0.6)
