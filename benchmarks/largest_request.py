@@ -28,7 +28,7 @@ QUICK_ENOUGH = 1
 
 
 def requests(sender, language):
-    """By name: a method, an address and a body. The words are new each time, so none is remembered."""
+    """By name: a method, an address and a body."""
 
     def entries(count, words):
         return [" ".join(sender.random.choices(sender.vocabulary, k=words)) for _ in range(count)]
@@ -44,6 +44,8 @@ def requests(sender, language):
     most = limits.LIST_LENGTH.most
     yield "Page, 256 entries of 100 words", page(entries(257, 100))
     yield "Page, the longest address, of two-word entries", page(entries(most, 2))
+    # Soon encoded, so that the others meet its statistics and the drawing of its page.
+    yield f"Page, {len(sender.vocabulary):,} common words", page(sender.vocabulary)
     yield f"API, {most:,} entries of 100 words", api(entries(most, 100))
 
 

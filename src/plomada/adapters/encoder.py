@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from plomada.adapters.network import Network
 
 VOCABULARY_SIZE = 20_000
-_CHARACTERS_AT_ONCE = 2048
+_CHARACTERS_AT_ONCE = 1024
 _WORDS_REMEMBERED = 50_000
 
 
