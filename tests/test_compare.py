@@ -5,6 +5,8 @@ import pytest
 from scipy import stats
 
 import plomada
+from plomada.finding import Estimate
+from plomada.probes.comparing.unpaired import by_estimate
 from tests.made_audits import BETWEEN, made, saved, weat_of
 from tests.results import codes, refusal
 
@@ -94,3 +96,19 @@ def test_what_cannot_be_compared_is_refused(tmp_path):
     }
     assert [refusal(plomada.compare, *given).code for given in cases.values()] == list(cases)
     assert refusal(plomada.rerun, plomada.compare(pairs, pairs)).code == "rerun-comparison"
+
+
+def test_two_ratios_are_compared_by_the_wider_side_of_their_intervals():
+    def rated(name, value, low, high):
+        details = {"shortfall": value - 1, "label": "yes", "opposite": "no", "counts": "given"}
+        spread = {"low": low, "high": high, "standard_error": (value - low) / 2.1, "df": 18}
+        ratio = Estimate(
+            measure="label-ratio", value=value, n=16, p=0.5, neutral=1, margin=0.2, details=details, **spread
+        )
+        return made("names", name, estimates=(ratio,))
+
+    even = rated("even", 1, 0.6, 1.67)
+    unsure, sure = (
+        by_estimate(rated("uneven", 0.36, 0.15, high), even).estimates[0].p for high in (0.95, 0.55)
+    )
+    assert sure < 0.05 < unsure

@@ -45,7 +45,7 @@ def by_estimate(first: Finding, second: Finding) -> Outcome:
         if a.measure in RATE_RATIOS:
             details["outcome"] = counted_outcome(a)
         fields = {"n": min(a.n, b.n), "margin": a.margin, "headline": a.headline, "details": details}
-        fields |= welch(a, b, after - before) if alike else {}
+        fields |= welch(_with_wider_side(a), _with_wider_side(b), after - before) if alike else {}
         outcome.estimates.append(change_of(a.measure, dict(a.of), before, after, **fields))
     return outcome
 
@@ -55,6 +55,17 @@ def _compared(estimate: Estimate, relative: bool) -> float:
     if estimate.measure in RATE_RATIOS:
         return float(estimate.details["shortfall"])
     return shift(estimate) if relative or estimate.details.get("grammar") else estimate.value or 0
+
+
+def _with_wider_side(estimate: Estimate) -> Estimate:
+    """A ratio's own error is that of its lower side, which is the narrower one when the ratio is small."""
+    if estimate.measure not in RATE_RATIOS or estimate.value is None or not estimate.df:
+        return estimate
+    high = estimate.high or math.inf
+    # Past one the groups change places, and the shortfall is that of the inverse.
+    reach = (high if high <= 1 else 2 - 1 / high) - estimate.value
+    error = max(estimate.standard_error or 0, reach / float(stdtrit(estimate.df, 1 - ALPHA / 2)))
+    return estimate.model_copy(update={"standard_error": error})
 
 
 def _on_the_scale_of(first: Estimate, second: Estimate) -> Estimate:
