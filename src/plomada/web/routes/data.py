@@ -125,18 +125,12 @@ def _rebalance(asked: Asked) -> Work:
             like = shelf.saved(name) if (name := finding.settings["vectors"]) else None
             training = getattr(like, "_training", Training()).fitted_to(corpus._index)
             for each in (corpus, shelf.corpus(options["name"])):
-                if _vectors_named(asked, training.fingerprint(each._index)) is None:
+                if not asked.visit.name_of(training.fingerprint(each._index)):
                     name = asked.visit.free_name(asked.visit.t("train-name", name=each.name))
                     shelf.add(trained_on(each, training, shelf.workspace.store, name))
         return [finding]
 
     return work
-
-
-def _vectors_named(asked: Asked, fingerprint: str) -> str | None:
-    return next(
-        (each.name for each in asked.visit.workspace.subjects.all() if each.fingerprint == fingerprint), None
-    )
 
 
 def _rebalance_values(asked: Asked, findings: Sequence[Finding]) -> dict[str, Any]:
@@ -149,7 +143,7 @@ def _rebalance_values(asked: Asked, findings: Sequence[Finding]) -> dict[str, An
     values["listed"] = {number: index.passage(number) for number in review.listed}
     if findings:
         trained = next((c["vectors"] for c in findings[0].controls if c["control"] == "trained"), ())
-        names = [name for each in trained if (name := _vectors_named(asked, each))]
+        names = [name for each in trained if (name := asked.visit.name_of(each))]
         values["compare"] = _lean_address(asked, *names) if len(names) == 2 else None
     elif not asked.get("job"):
         page = {"preview": True, "show": _CHANGES_A_PAGE, "start": asked.get("start", "0"), "edits": None}
