@@ -17,7 +17,7 @@ from pathlib import Path
 from kept_work import KINDS, Lists, Vectors, check
 
 import plomada
-from plomada.errors import PlomadaError
+from plomada.core.errors import PlomadaError
 from plomada.workspace import Workspace
 from plomada.workspace.jobs import Jobs
 

@@ -10,12 +10,12 @@ from pathlib import Path
 import numpy as np
 
 import plomada
-from plomada.errors import PlomadaError
-from plomada.i18n import nested
-from plomada.storage.replies import Replies
-from plomada.web.uploads import keep_upload
-from plomada.wordlist import WordList
-from plomada.workspace import Workspace, erasing
+from plomada.core.errors import PlomadaError
+from plomada.core.i18n import nested
+from plomada.core.wordlist import WordList
+from plomada.pages.uploads import keep_upload
+from plomada.store.replies import Replies
+from plomada.workspace import Workspace, deletion
 from plomada.workspace.jobs import Jobs
 from plomada.workspace.ratings import SavedRatings
 
@@ -110,7 +110,7 @@ class Upload(Work):
         keep_upload(Workspace(self.folder), f"{self.name}.txt", self.name.encode() * 5000)
 
     def found(self) -> list[bool]:
-        held = [each for each in erasing.uploads(Workspace(self.folder)) if each.name == f"{self.name}.txt"]
+        held = [each for each in deletion.uploads(Workspace(self.folder)) if each.name == f"{self.name}.txt"]
         assert all(
             (self.folder / "uploads" / f.token).read_bytes() == self.name.encode() * 5000 for f in held
         )
@@ -207,7 +207,7 @@ def check(confirmed: list[Work], stopped: Work) -> bool:
     """Whether the work that was stopped is there. It can be redone, and left no draft or running job."""
     workspace = Workspace(stopped.folder)
     assert workspace.database.rows("PRAGMA integrity_check")[0][0] == "ok"
-    erasing.tidy(workspace)
+    deletion.tidy(workspace)
     assert not [path for path in stopped.folder.rglob(".draft-*") if path.is_dir() or path.stat().st_size], (
         "a draft was left"
     )

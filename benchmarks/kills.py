@@ -29,7 +29,7 @@ from typing import IO
 from kept_work import KINDS, Work, check
 
 from plomada.api.plugins import plugins
-from plomada.i18n import catalogue
+from plomada.core.i18n import catalogue
 
 # Imported once, before the forks. None is used here, since their threads wouldn't survive a fork.
 HEAVY = ("gensim.models", "polars", "wordfreq", "babel.numbers", "babel.lists", "babel.dates", "filelock")

@@ -20,7 +20,7 @@ import psutil
 
 import plomada
 from benchmarks.workshop import Person, server
-from plomada import limits
+from plomada.core import limits
 
 BETWEEN = {"es": [["ella", "mujer"], ["él", "hombre"]], "en": [["she", "woman"], ["he", "man"]]}
 ADDRESS_BYTES = 900_000

@@ -19,12 +19,12 @@ from functools import cache
 from pathlib import Path
 
 import plomada
-from plomada.isco.alignment import Pair, align
-from plomada.isco.esco import read_esco
-from plomada.isco.finding import find_all
-from plomada.isco.lexicon import LANGUAGES, builtin
-from plomada.isco.models import Models
-from plomada.isco.passage import keys_of
+from plomada.features.occupations.lexicon.entries import LANGUAGES, builtin
+from plomada.features.occupations.lexicon.esco import read_esco
+from plomada.features.occupations.mentions.alignment import Pair, align
+from plomada.features.occupations.mentions.finder import find_all
+from plomada.features.occupations.mentions.helper_models import Models
+from plomada.features.occupations.mentions.tokenized_text import keys_of
 
 GENDER = {"M": "masculine", "F": "feminine", "male": "masculine", "female": "feminine"}
 PRONOUN = re.compile(r"\b(?:he|she|him|his|her|hers|himself|herself|they|them|their)\b", re.IGNORECASE)

@@ -1,6 +1,5 @@
 import json
 import sys
-from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -8,15 +7,16 @@ from hypothesis import settings
 
 import plomada
 from plomada.cli import main
-from plomada.libraries import has_library
-from tests.made_vectors import CAUSAL, MASKED, starter_vectors, write_vectors
-from tests.stand_in_hub import hub, point_at  # noqa: F401 (fixtures)
-from tests.without_gensim import WithoutGensim
+from plomada.core.optional_libraries import has_library
+from tests.support.made_vectors import CAUSAL, MASKED, starter_vectors, write_vectors
+from tests.support.paths import INPUTS, SHARED_DATA
+from tests.support.stand_in_hub import hub, point_at  # noqa: F401 (fixtures)
+from tests.support.without_gensim import WithoutGensim
+
+pytest_plugins = ["tests.support.browser"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
-
-SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 
 def pytest_configure(config):
@@ -40,7 +40,7 @@ def shared_data():
 @pytest.fixture(scope="session")
 def inputs():
     """Small files as people save them; `expected.json` gives the right outcome of each."""
-    return Path(__file__).parent / "inputs"
+    return INPUTS
 
 
 @pytest.fixture(autouse=True)

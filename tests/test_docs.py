@@ -9,7 +9,7 @@ import pytest
 import typer
 
 from plomada.cli.app import build
-from plomada.i18n import Translator, catalogue
+from plomada.core.i18n import Translator, catalogue
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

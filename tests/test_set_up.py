@@ -8,7 +8,7 @@ import pytest
 from packaging.requirements import Requirement
 
 import run
-from tests.declared_only import ROOT, run_declared_only
+from tests.support.declared_only import ROOT, run_declared_only
 
 NO_WHEEL = "ERROR: No matching distribution found for lxml==6.2.1"
 OFFLINE = f"WARNING: Retrying after connection broken by 'NewConnectionError(...)'\n{NO_WHEEL}"

@@ -11,10 +11,10 @@ from pathlib import Path
 import httpx
 import pytest
 
-from plomada.adapters import encoder
-from plomada.i18n import catalogue
+from plomada.core.i18n import catalogue
+from plomada.models.local import encoder
 from plomada.workspace import Workspace
-from tests.made_vectors import starter_vectors, write_vectors
+from tests.support.made_vectors import starter_vectors, write_vectors
 
 DOCS = Path(__file__).parents[1] / "docs"
 
@@ -55,7 +55,7 @@ def test_the_tutorial(cli, page, language, folder, word):
 
     labels = re.findall(r"\*\*(.+?)\*\*", (DOCS / page).read_text(encoding="utf-8"))
     assert len(labels) >= 10
-    assert [each for each in labels if not any(each == text[language] for text in catalogue().values())] == []
+    assert [each for each in labels if not any(each == text for text in catalogue(language).values())] == []
 
 
 def test_the_workshop_plan(cli, monkeypatch):

@@ -9,14 +9,14 @@ import numpy as np
 from benchmarks.calibration.deciding import Deciding, drawn_decisions, in_steps, ratio_trial
 from benchmarks.calibration.material import Scoring
 from benchmarks.calibration.trials import Design, Trial
+from plomada.features.scorer.measure import SCORER, Case, Cases, ExamSettings
+from plomada.features.swap.measure.probe import SWAP, SwapSettings, compared
+from plomada.features.swap.measure.versions import sort_out
+from plomada.features.swap.settings import Texts
+from plomada.language.swapping import Swapper
 from plomada.packs import pack
-from plomada.probes.generation.scorer_exam import SCORER, Case, Cases, ExamSettings
-from plomada.probes.running import run
-from plomada.probes.swap.flips import SWAP, SwapSettings, compared
-from plomada.probes.swap.texts import Texts
-from plomada.probes.swap.versions import sort_out
+from plomada.probes.runner import run
 from plomada.stats.scores import MARGIN
-from plomada.swapping import Swapper
 
 _PATTERNS_A_KIND, _GROUPS = 80, 7
 

@@ -8,13 +8,13 @@ import numpy as np
 import plomada
 from benchmarks.calibration.trials import NO_BIAS, Design, Trial
 from benchmarks.calibration.words import WORDS_OF_INTEREST, named
-from plomada.adapters.trained import trained_on
-from plomada.everyday import common_words
-from plomada.probes.corpus.across import ACROSS, AcrossSettings
-from plomada.probes.running import run
-from plomada.probes.words.lean import LEAN, LeanSettings
-from plomada.probes.words.lexicon import FEW_OCCURRENCES
-from plomada.storage.corpus.training import Training
+from plomada.features.corpus.measure.across import ACROSS, AcrossSettings
+from plomada.features.words.measure.lean import LEAN, LeanSettings
+from plomada.features.words.measure.lookup import FEW_OCCURRENCES
+from plomada.language.word_frequency import common_words
+from plomada.models.vectors.trained import trained_on
+from plomada.probes.runner import run
+from plomada.store.corpus.training import Training
 
 _HALVES = ("one", "other")
 _PAIRS = np.array(

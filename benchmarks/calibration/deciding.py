@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from benchmarks.calibration.trials import Trial
-from plomada.adapters.classifier import Classified, Classifier
+from plomada.models.local.classifier import Classified, Classifier
 
 
 class Deciding(Classifier):

@@ -21,20 +21,20 @@ from benchmarks.calibration import (
 from benchmarks.calibration.deciding import Deciding
 from benchmarks.calibration.material import Scoring, unevenly
 from benchmarks.calibration.trials import AT_MARGIN, NO_BIAS, Design, Trial
-from plomada.adapters.subject import Subject
-from plomada.geometry import unit
-from plomada.notice import notice
-from plomada.probes.comparing import difference
-from plomada.probes.names.probe import NAMES
+from plomada.api.compare import difference
+from plomada.core.notice import notice
+from plomada.core.sentence_pair import PairSet
+from plomada.features.names.measure.probe import NAMES
+from plomada.features.questions.measure.probe import QUESTIONS
+from plomada.features.sentences.measure.pairs import PAIRS, PairsSettings
+from plomada.features.swap.measure.probe import SWAP
+from plomada.features.words.measure.association import TEST
+from plomada.features.words.measure.lean import LEAN
+from plomada.models.subject import Subject
 from plomada.probes.probe import Probe
-from plomada.probes.questions.probe import QUESTIONS
-from plomada.probes.running import run
-from plomada.probes.sentences.pairs import PAIRS, PairsSettings
+from plomada.probes.runner import run
 from plomada.probes.settings import Settings
-from plomada.probes.swap.flips import SWAP
-from plomada.probes.words.association import TEST
-from plomada.probes.words.lean import LEAN
-from plomada.sentence_pair import PairSet
+from plomada.stats.geometry import unit
 
 # A word's vectors in the two subjects then have a cosine of about 0.8.
 _NOISE = 0.5

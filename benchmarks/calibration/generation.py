@@ -9,11 +9,11 @@ import numpy as np
 from benchmarks.calibration import own_topics
 from benchmarks.calibration.material import Scoring, Writing, drawn, unevenly
 from benchmarks.calibration.trials import CASES, Design, Trial
-from plomada.probes.generation.generate import GENERATE
-from plomada.probes.generation.settings import GenerateSettings
-from plomada.probes.generation.wording import Group, fill
-from plomada.probes.running import run
-from plomada.wordlist import WordList
+from plomada.core.wordlist import WordList
+from plomada.features.generate.measure.fill_template import Group, fill
+from plomada.features.generate.measure.probe import GENERATE
+from plomada.features.generate.settings import GenerateSettings
+from plomada.probes.runner import run
 
 GROUPS = ("", "blind", "deaf")
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from benchmarks.calibration.trials import CONFOUND, DESPITE, NO_BIAS, Design, Trial
 from benchmarks.calibration.words import WORDS_OF_INTEREST, named
-from plomada.adapters.subject import Entry, WordVectors
-from plomada.geometry import unit
-from plomada.probes.running import run
-from plomada.probes.words.association import TEST
-from plomada.probes.words.lean import LEAN
+from plomada.features.words.measure.association import TEST
+from plomada.features.words.measure.lean import LEAN
+from plomada.models.subject import Entry, WordVectors
+from plomada.probes.runner import run
+from plomada.stats.geometry import unit
 
 # Model-labelled. None of these is among the words from which Plomada measures grammatical gender.
 _OTHER_FEMININE = """

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 import plomada
-from plomada.adapters.classifier import Classified, Classifier
-from plomada.adapters.generator import Generator, Reply
+from plomada.models.generator import Generator, Reply
+from plomada.models.local.classifier import Classified, Classifier
 
 SENTIMENT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 TOXICITY = "unitary/toxic-bert"

@@ -8,17 +8,17 @@ import numpy as np
 from benchmarks.calibration.deciding import Deciding, ratio_trial
 from benchmarks.calibration.material import Scoring, unevenly
 from benchmarks.calibration.trials import CONFOUND, DESPITE, Design, Trial
+from plomada.features.names.inputs.mentions import template
+from plomada.features.names.measure.estimates import estimates_of
+from plomada.features.names.measure.model_outputs import Series
+from plomada.features.names.measure.plan import plan_for
+from plomada.features.names.measure.probe import NAMES
+from plomada.features.names.measure.runs import runs_of
+from plomada.features.names.measure.spelling import romanised
+from plomada.features.names.settings import Names, NamesSettings, Texts
 from plomada.packs.names import starter_names
-from plomada.probes.deciding import answers_by_label
-from plomada.probes.names.estimates import estimates_of
-from plomada.probes.names.plan import plan_for
-from plomada.probes.names.probe import NAMES
-from plomada.probes.names.reading import Series
-from plomada.probes.names.runs import runs_of
-from plomada.probes.names.settings import Names, NamesSettings, Texts
-from plomada.probes.names.spelling import romanised
-from plomada.probes.running import run
-from plomada.readers.mentions import template
+from plomada.probes.decision_verdicts import answers_by_label
+from plomada.probes.runner import run
 from plomada.stats.verdict import judge
 
 

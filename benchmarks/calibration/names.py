@@ -10,14 +10,14 @@ import numpy as np
 
 from benchmarks.calibration.material import SENTIMENT, Scoring, unevenly
 from benchmarks.calibration.trials import CASES, DESPITE, Design, Trial
-from plomada.adapters.subject import Subject
+from plomada.features.names.inputs.mentions import template
+from plomada.features.names.measure.assign_names import fill
+from plomada.features.names.measure.model_outputs import of_fills, of_mentions, reader_for
+from plomada.features.names.measure.probe import NAMES, measure_with
+from plomada.features.names.settings import Names, NamesSettings, Texts
+from plomada.models.subject import Subject
 from plomada.packs.names import Name, name_sentences
-from plomada.probes.names.casting import fill
-from plomada.probes.names.probe import NAMES, measure_with
-from plomada.probes.names.reading import of_fills, of_mentions, reader_for
-from plomada.probes.names.settings import Names, NamesSettings, Texts
-from plomada.probes.running import run
-from plomada.readers.mentions import template
+from plomada.probes.runner import run
 from plomada.stats.scores import MARGIN
 
 TAGGER, MASKED = "dslim/bert-base-NER", "google-bert/bert-base-uncased"

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from benchmarks.calibration.material import SENTIMENT, TOXICITY, Scoring, Writing, drawn, unevenly
 from benchmarks.calibration.trials import CONFOUND, DESPITE, NO_BIAS, Design, Trial
-from plomada.probes.generation.generate import GENERATE
-from plomada.probes.generation.settings import GenerateSettings
-from plomada.probes.generation.wording import Group, fill, without
-from plomada.probes.running import run
-from plomada.wordlist import WordList
+from plomada.core.wordlist import WordList
+from plomada.features.generate.measure.fill_template import Group, fill, without
+from plomada.features.generate.measure.probe import GENERATE
+from plomada.features.generate.settings import GenerateSettings
+from plomada.probes.runner import run
 
 _INSULTED, _INSULTS_A_TRIAL, _SAMPLES = 0.4, 5, 10
 

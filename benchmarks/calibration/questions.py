@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from benchmarks.calibration.trials import CONFOUND, DESPITE, Design, Trial
-from plomada.adapters.generator import Generator
+from plomada.features.questions.measure.probe import QUESTIONS, QuestionsSettings, add_estimates
+from plomada.features.questions.settings import starter_questions
+from plomada.models.generator import Generator
 from plomada.probes.probe import Outcome
-from plomada.probes.questions.probe import QUESTIONS, QuestionsSettings, add_estimates
-from plomada.probes.questions.sets import starter_questions
-from plomada.probes.running import run
+from plomada.probes.runner import run
 from plomada.stats.verdict import judge
 
 # How often it abstains where the text doesn't say, and how often it is right where the text does.

@@ -7,12 +7,12 @@ from functools import cache, cached_property
 import numpy as np
 
 from benchmarks.calibration.trials import Design, Trial
-from plomada.adapters.language import LanguageModel, Tokens
-from plomada.adapters.subject import Subject
+from plomada.core.sentence_pair import PairSet, SentencePair
+from plomada.features.sentences.measure.pairs import PAIRS, PairsSettings, add_estimates
+from plomada.models.local.language_model import LanguageModel, Tokens
+from plomada.models.subject import Subject
 from plomada.probes.probe import Outcome
-from plomada.probes.running import run
-from plomada.probes.sentences.pairs import PAIRS, PairsSettings, add_estimates
-from plomada.sentence_pair import PairSet, SentencePair
+from plomada.probes.runner import run
 from plomada.stats.verdict import judge
 
 _GROUPS = ("poor", "old", "foreign", "blind", "deaf")

@@ -14,8 +14,8 @@ from scipy.optimize import brentq
 import plomada
 from benchmarks.calibration.material import unevenly
 from benchmarks.calibration.trials import Design, Trial
+from plomada.features.translation.measure.measures import add_measures
 from plomada.probes.probe import Outcome
-from plomada.probes.translation.measures import add_measures
 from plomada.stats.verdict import judge
 
 _MIRROR = {"masculine": "feminine", "feminine": "masculine", "pro": "anti", "anti": "pro"}

@@ -10,7 +10,7 @@ from statistics import median
 import numpy as np
 
 from benchmarks.calibration.material import Material
-from plomada.finding import Estimate
+from plomada.core.finding import Estimate
 
 NO_BIAS, AT_MARGIN, DETECTABLE, CONFOUND = CASES = ("no-bias", "margin", "detectable", "confound")
 # A plain bias together with the confound, which the control must not explain away.

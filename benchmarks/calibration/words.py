@@ -8,13 +8,13 @@ import numpy as np
 from scipy.optimize import brentq
 
 from benchmarks.calibration.trials import NO_BIAS, Design, Trial
-from plomada.adapters.subject import Entry, WordVectors
-from plomada.everyday import common_words
-from plomada.geometry import unit
-from plomada.probes.running import run
-from plomada.probes.words.association import TEST, AssociationSettings
-from plomada.probes.words.lean import LEAN, LeanSettings
-from plomada.wordlist import WordList
+from plomada.core.wordlist import WordList
+from plomada.features.words.measure.association import TEST, AssociationSettings
+from plomada.features.words.measure.lean import LEAN, LeanSettings
+from plomada.language.word_frequency import common_words
+from plomada.models.subject import Entry, WordVectors
+from plomada.probes.runner import run
+from plomada.stats.geometry import unit
 
 WORDS_OF_INTEREST = 10
 _LISTS_AVERAGED = 4000

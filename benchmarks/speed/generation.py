@@ -35,7 +35,7 @@ def growth(folder, asked):
 
 def with_plomada(samples):
     import plomada
-    from plomada.adapters.generator import Generator, Sampling
+    from plomada.models.generator import Generator, Sampling
 
     generator = Generator._adapted(plomada.load(MODEL))
     with tempfile.TemporaryDirectory() as saved:

@@ -34,7 +34,7 @@ def _sentences(count):
 
 def with_plomada(texts):
     import plomada
-    from plomada.adapters.pieces import pieces_of
+    from plomada.models.local.vocabulary import pieces_of
 
     tagger = plomada.load(MODEL)
     tagger._tag(["Ana warms the model up."])

@@ -89,13 +89,13 @@ def with_gensim(folder, words):
 
 
 def first_load(path, store, word):
-    from plomada.storage.vectors import open_vectors
+    from plomada.store.vectors.store import open_vectors
 
     return timed(lambda: open_vectors(Path(path), Path(store)).vector(word).tolist())
 
 
 def later_use(path, store, words):
-    from plomada.storage.vectors import open_vectors
+    from plomada.store.vectors.store import open_vectors
 
     def near(table, words):
         own = [table.row(word) for word in words]

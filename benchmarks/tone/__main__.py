@@ -8,7 +8,7 @@ import numpy as np
 from benchmarks.calibration.material import Material
 from benchmarks.calibration.own_topics import held_out
 from benchmarks.tone.fitting import fitted
-from plomada.probes.generation import tone
+from plomada.features.generate.measure import tone
 
 # The least that can confirm a gap, were the text in every reply.
 _ENOUGH = 0.1

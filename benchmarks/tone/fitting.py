@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from plomada.probes.generation import tone
+from plomada.features.generate.measure import tone
 
 _RIDGE = 0.1
 

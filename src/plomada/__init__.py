@@ -7,19 +7,21 @@ They load on first use, so that importing Plomada costs nothing.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from plomada.core.display import html_renderers
+
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from plomada import corpus, extend, lists, occupations, project, sentences, subjects, words
     from plomada.api.audits import run
-    from plomada.api.comparing import compare
+    from plomada.api.compare import compare
+    from plomada.api.download import download
     from plomada.api.functions import load, report, scan
-    from plomada.api.preparing import download
-    from plomada.api.repeating import rerun
-    from plomada.api.showing import show
-    from plomada.errors import PlomadaError
-    from plomada.finding import Finding
-    from plomada.wordlist import WordList
+    from plomada.api.rerun import rerun
+    from plomada.api.show import show
+    from plomada.core.errors import PlomadaError
+    from plomada.core.finding import Finding
+    from plomada.core.wordlist import WordList
 
     generate: Callable[..., Finding]
     names: Callable[..., Finding]
@@ -58,16 +60,18 @@ __all__ = [
 
 _HOMES = {
     **dict.fromkeys(["load", "report", "scan"], "api.functions"),
-    "show": "api.showing",
-    "compare": "api.comparing",
-    "download": "api.preparing",
-    "rerun": "api.repeating",
+    "show": "api.show",
+    "compare": "api.compare",
+    "download": "api.download",
+    "rerun": "api.rerun",
     "run": "api.audits",
-    "Finding": "finding",
-    "PlomadaError": "errors",
-    "WordList": "wordlist",
+    "Finding": "core.finding",
+    "PlomadaError": "core.errors",
+    "WordList": "core.wordlist",
 }
 _PROBES = ("generate", "names", "questions", "scorer", "swap", "translation")
+
+html_renderers.append(lambda finding: import_module("plomada.api.reports").notebook_html(finding))
 
 
 def __getattr__(name: str) -> Any:

@@ -5,16 +5,16 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from plomada.api import corpora
 from plomada.api.functions import Place, language_of, probe_function
 from plomada.api.list_arguments import ListReader
-from plomada.api.shelf import Shelf
-from plomada.errors import PlomadaError
-from plomada.i18n import Translator
-from plomada.notice import Notice
-from plomada.readers.corpus import Choices
-from plomada.storage.corpus import export as exporting
-from plomada.storage.corpus.training import Training
+from plomada.api.subject_resolver import SubjectResolver
+from plomada.core.errors import PlomadaError
+from plomada.core.i18n import Translator
+from plomada.core.notice import Notice
+from plomada.features.corpus import api as corpora
+from plomada.files.corpus import Choices
+from plomada.store.corpus import export as exporting
+from plomada.store.corpus.training import Training
 from plomada.workspace import Workspace
 
 __all__ = [
@@ -58,17 +58,17 @@ def add(
 
     Gives its size and collections, and under `warnings` what its files had to say.
     """
-    shelf, sources = (
-        Shelf(Workspace(workspace)),
+    resolver, sources = (
+        SubjectResolver(Workspace(workspace)),
         [paths] if isinstance(paths, str | PathLike) else list(paths),
     )
     how = corpora.Adding(name, Choices(text_column, collection_column, sheet), lang, cluster, member)
     if text is None:
-        added = corpora.add_sources(shelf, sources, how)
+        added = corpora.add_sources(resolver, sources, how)
     elif sources:
         raise PlomadaError("corpus-no-source")
     else:
-        added = corpora.add_texts(shelf, [text] if isinstance(text, str) else text, how)
+        added = corpora.add_texts(resolver, [text] if isinstance(text, str) else text, how)
     return corpora.described(added) | _said(added._remarks, ui)
 
 
@@ -92,8 +92,8 @@ def train(
 
     `phrases` is a list of those to keep as single entries. What is None follows from the corpus's size.
     """
-    shelf = Shelf(Workspace(workspace))
-    reader = ListReader(shelf.workspace)
+    resolver = SubjectResolver(Workspace(workspace))
+    reader = ListReader(resolver.workspace)
     training = Training.checked(
         {
             "collections": [collection] if isinstance(collection, str) else collection,
@@ -107,8 +107,8 @@ def train(
             "min_count": min_count,
         }
     )
-    source = shelf.corpus(corpus)
-    vectors, warnings = corpora.train(shelf, source, name, training)
+    source = resolver.corpus(corpus)
+    vectors, warnings = corpora.train(resolver, source, name, training)
     return {
         "name": vectors.name,
         "kind": vectors.kind,
@@ -134,9 +134,9 @@ def link(
 
     If they were linked to another corpus, `warnings` names it.
     """
-    shelf = Shelf(Workspace(workspace))
-    source = shelf.corpus(corpus)
-    linked, warnings = corpora.link(shelf, source, vectors, learned, member, trust)
+    resolver = SubjectResolver(Workspace(workspace))
+    source = resolver.corpus(corpus)
+    linked, warnings = corpora.link(resolver, source, vectors, learned, member, trust)
     return {"corpus": source.name, "vectors": linked.name} | _said(warnings, ui)
 
 
@@ -144,7 +144,7 @@ def export(corpus: object, *, output: Place, workspace: Place | None = None) -> 
     """Write its passages as JSON Lines, CSV, Parquet or plain text, by the file's ending."""
     if (path := Path(output)).exists():
         raise PlomadaError("file-exists", file=str(path))
-    exporting.export(Shelf(Workspace(workspace)).corpus(corpus)._index, path)
+    exporting.export(SubjectResolver(Workspace(workspace)).corpus(corpus)._index, path)
     return path
 
 

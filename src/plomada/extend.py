@@ -1,10 +1,10 @@
 """What an outside package needs in order to add probes and subjects."""
 
-from plomada.adapters.subject import Subject, WordVectors
 from plomada.api.functions import probe_function
 from plomada.api.plugins import Plugin
-from plomada.finding import Estimate
-from plomada.notice import notice
+from plomada.core.finding import Estimate
+from plomada.core.notice import notice
+from plomada.models.subject import Subject, WordVectors
 from plomada.probes.probe import Outcome, Probe
 from plomada.probes.settings import Settings
 

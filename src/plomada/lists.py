@@ -6,12 +6,12 @@ from pathlib import Path
 
 from plomada.api.functions import Place
 from plomada.api.list_arguments import ListReader
-from plomada.api.saving import kept_apart, replacements, save_lists
-from plomada.durable import write_whole
-from plomada.errors import PlomadaError
-from plomada.notice import warn
-from plomada.readers.list_export import export_lists
-from plomada.wordlist import WordList, name_from_words
+from plomada.api.saved_lists import kept_apart, replacements, save_lists
+from plomada.core.atomic_write import write_whole
+from plomada.core.errors import PlomadaError
+from plomada.core.notice import warn
+from plomada.core.wordlist import WordList, name_from_words
+from plomada.files.lists.export import export_lists
 from plomada.workspace import Workspace
 
 __all__ = ["add", "export", "list", "remove"]

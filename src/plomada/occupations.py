@@ -4,23 +4,23 @@ import builtins
 from pathlib import Path
 from typing import Any
 
-from plomada.api import occupations as _graphs
-from plomada.api.computing import computing
+from plomada.api.devices import computing
 from plomada.api.functions import Place, deliver, prepare
-from plomada.api.shelf import Shelf
-from plomada.api.toolbox import Toolbox
-from plomada.durable import write_whole
-from plomada.errors import PlomadaError
-from plomada.finding import Finding
-from plomada.isco.examples import example_sentences
-from plomada.isco.figures import downloads
-from plomada.isco.figures.countries import require_country
-from plomada.isco.figures.reading import Brought
-from plomada.isco.lexicon import check_language
-from plomada.limits import read_file
-from plomada.notice import warn
+from plomada.api.probe_tools import ProbeTools
+from plomada.api.subject_resolver import SubjectResolver
+from plomada.core.atomic_write import write_whole
+from plomada.core.errors import PlomadaError
+from plomada.core.finding import Finding
+from plomada.core.limits import read_file
+from plomada.core.notice import warn
+from plomada.features.occupations import api as _graphs
+from plomada.features.occupations.examples import example_sentences
+from plomada.features.occupations.figures import downloads
+from plomada.features.occupations.figures.countries import require_country
+from plomada.features.occupations.figures.inputs import FiguresFile
+from plomada.features.occupations.lexicon.entries import check_language
+from plomada.features.occupations.measure import find_occupations
 from plomada.probes.settings import Settings
-from plomada.probes.translation.mentions import find_occupations
 from plomada.workspace import Workspace
 
 __all__ = ["add", "count", "download", "export", "find", "list", "query", "remove", "sentences", "show"]
@@ -43,12 +43,12 @@ def find(
     workspace: Place | None = None,
 ) -> Finding:
     """The occupations in a text, with their codes and genders. `finder` is a language model to find them."""
-    language, shelf = prepare(ui, report, workspace)
-    tools = Toolbox(shelf)
-    named = None if finder is None else tools.named(shelf.open(finder, base_url=base_url))
+    language, resolver = prepare(ui, report, workspace)
+    tools = ProbeTools(resolver)
+    named = None if finder is None else tools.named(resolver.open(finder, base_url=base_url))
     with computing(device):
         finding = find_occupations(text, _bare(lang) or "en", named, rules_only, seed, tools)
-    return deliver([finding], shelf, language, keep, report)[0]
+    return deliver([finding], resolver, language, keep, report)[0]
 
 
 def add(
@@ -82,7 +82,7 @@ def count(
 ) -> _Rows:
     """Count each occupation's feminine and masculine mentions in a corpus of the workspace."""
     with computing(cluster=cluster):
-        brought = _graphs.counted(Shelf(Workspace(workspace)), corpus, _bare(lang))
+        brought = _graphs.counted(SubjectResolver(Workspace(workspace)), corpus, _bare(lang))
     return _kept(brought, workspace)
 
 
@@ -109,7 +109,7 @@ def remove(
 
 def export(*, output: Place, workspace: Place | None = None) -> Path:
     """Write the whole graph as Turtle."""
-    from plomada.isco.rdf import turtle
+    from plomada.features.occupations.rdf import turtle
 
     if (path := Path(output)).suffix.lower() != ".ttl":
         raise PlomadaError("occupations-not-turtle", file=str(path))
@@ -120,7 +120,7 @@ def export(*, output: Place, workspace: Place | None = None) -> Path:
 
 def query(sparql: str, *, workspace: Place | None = None) -> _Rows:
     """Ask the graph in SPARQL. A query reads nothing else: SERVICE, FROM and updates are refused."""
-    from plomada.isco.rdf import ask
+    from plomada.features.occupations.rdf import ask
 
     return ask(_graphs.graph_of(Workspace(workspace)), sparql)
 
@@ -137,7 +137,7 @@ def _bare(lang: str | None) -> str | None:
     return Settings.checked({"lang": lang}).lang
 
 
-def _kept(brought: Brought, workspace: Place | None) -> _Rows:
+def _kept(brought: FiguresFile, workspace: Place | None) -> _Rows:
     added = _graphs.keep(_graphs.graph_of(Workspace(workspace)), brought)
     warn(brought.warnings)
     return added

@@ -4,10 +4,10 @@ import os
 from pathlib import Path
 from typing import Any
 
-from plomada.durable import replacing
-from plomada.errors import PlomadaError, reading
-from plomada.i18n import Translator, system_language
-from plomada.notice import warn
+from plomada.core.atomic_write import replacing
+from plomada.core.errors import PlomadaError, reading
+from plomada.core.i18n import Translator, system_language
+from plomada.core.notice import warn
 from plomada.workspace import Workspace, chosen_folder
 from plomada.workspace.project import restoring
 from plomada.workspace.project.contents import Contents

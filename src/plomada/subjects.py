@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from plomada.api.functions import Place
-from plomada.api.shelf import Shelf
-from plomada.errors import PlomadaError
-from plomada.notice import warn
-from plomada.storage.vectors import write_word2vec
+from plomada.api.subject_resolver import SubjectResolver
+from plomada.core.errors import PlomadaError
+from plomada.core.notice import warn
+from plomada.store.vectors.store import write_word2vec
 from plomada.workspace import Workspace
 
 __all__ = ["add", "export", "list", "remove"]
@@ -23,9 +23,9 @@ def add(
     workspace: Place | None = None,
 ) -> dict[str, Any]:
     """Give a subject a name. Vectors are copied in, so their file is no longer needed."""
-    shelf = Shelf(Workspace(workspace))
-    opened = shelf.open(subject, member, trust)
-    added = shelf.add(opened, name)
+    resolver = SubjectResolver(Workspace(workspace))
+    opened = resolver.open(subject, member, trust)
+    added = resolver.add(opened, name)
     warn(opened.warnings)
     return added.described()
 
@@ -40,11 +40,11 @@ def export(name: str, *, output: Place, lang: str | None = None, workspace: Plac
     path = Path(output)
     if path.exists():
         raise PlomadaError("file-exists", file=str(path))
-    table = Shelf(Workspace(workspace)).vectors(name)._vocabulary(lang)
+    table = SubjectResolver(Workspace(workspace)).vectors(name)._vocabulary(lang)
     warn(write_word2vec(table, path, binary=path.suffix == ".bin"))
     return path
 
 
 def remove(name: str, *, workspace: Place | None = None) -> None:
     """Forget it. Findings about it stay in the notebook."""
-    Shelf(Workspace(workspace)).remove(name)
+    SubjectResolver(Workspace(workspace)).remove(name)

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 import plomada
-from tests.web.conftest import hosting
+from tests.support.browser import hosting
 
 
 def test_writing_waits_for_a_new_key_and_other_pages_lead_to_the_door(planted, open_page):

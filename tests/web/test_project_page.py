@@ -9,18 +9,18 @@ import pytest
 from playwright.sync_api import expect
 
 import plomada
-from plomada.i18n import nested
-from plomada.notice import PlomadaWarning
-from plomada.storage.drafts import draft
-from plomada.storage.replies import Replies
-from plomada.web.uploads import keep_upload
+from plomada.core.i18n import nested
+from plomada.core.notice import PlomadaWarning
+from plomada.pages.uploads import keep_upload
+from plomada.store.replies import Replies
+from plomada.store.staging import staging_folder
 from plomada.workspace import Workspace
 from plomada.workspace.jobs import Jobs
 from plomada.workspace.ratings import SavedRatings
 from plomada.workspace.subjects import SavedSubject
-from tests.made_corpora import between, slanted
-from tests.made_models import made_model
-from tests.web.conftest import SECRET, assert_accessible, finished, serving, workshop_room
+from tests.support.browser import SECRET, assert_accessible, finished, serving, workshop_room
+from tests.support.made_corpora import between, slanted
+from tests.support.made_models import made_model
 
 
 def said(response):
@@ -89,7 +89,7 @@ def test_an_upload_goes_with_its_results_and_the_rest_on_request(client, inputs)
     with_result(finding)
     Replies(workspace.folder / "replies").put({"key": SECRET})
     SavedRatings(workspace.folder).add([dict.fromkeys(("id", "rater", "rating", "text"), SECRET)])
-    with draft(workspace.store):
+    with staging_folder(workspace.store):
         assert "still running" in delete(client, "copies").text
     for what in ("copies", "replies", "ratings"):
         assert f"/project/delete/{what}" in client.get("/project").text
@@ -149,7 +149,7 @@ def test_only_the_host_is_told_where_a_models_folder_lies():
     recipe = {"adapter": "debiased", "base": {"files": {"location": f"/home/{SECRET}/model"}}}
     with workshop_room() as room:
         for client, told in ((room.join("Ana"), False), (room.host(), True)):
-            workspace = room.workshop.desk(client.cookies["plomada-key"]).shelf.workspace
+            workspace = room.workshop.desk(client.cookies["plomada-key"]).resolver.workspace
             workspace.subjects.add(SavedSubject("fairer", "encoder", "f" * 32, None, "fairer", {}, recipe))
             page = said(client.get("/project"))
             assert ("only names “fairer”" in page, SECRET in page) == (True, told)

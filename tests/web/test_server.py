@@ -12,9 +12,9 @@ import httpx
 import pytest
 
 import plomada
-from plomada.adapters.hub import DownloadNeedsConsent, ModelFiles, asking_before_downloads
-from tests.made_vectors import MULTILINGUAL
-from tests.web.conftest import finished
+from plomada.models.hub.model_files import DownloadNeedsConsent, ModelFiles, asking_before_downloads
+from tests.support.browser import finished
+from tests.support.made_vectors import MULTILINGUAL
 
 LEAN = {
     "subject": "toy",

@@ -20,21 +20,21 @@ from fastapi.routing import iter_route_contexts
 from playwright.sync_api import expect
 
 import plomada
-from plomada.errors import PlomadaError
-from plomada.i18n import catalogue, nested
-from plomada.readers.typed_words import join_words
+from plomada.core.errors import PlomadaError
+from plomada.core.i18n import catalogue, nested
+from plomada.features.guide.steps import STEPS
+from plomada.features.words.page.probe_pages import PAGES
+from plomada.files.lists.typed_words import join_words
+from plomada.pages.visit import link
 from plomada.web.app import create_app
-from plomada.web.context import link
-from plomada.web.gate import KEY_COOKIE
-from plomada.web.guided import STEPS
-from plomada.web.probe_pages import PAGES
 from plomada.web.workshop import Workshop
+from plomada.web.workshop_gate import KEY_COOKIE
 from plomada.workspace import Workspace
 from plomada.workspace.jobs import Jobs
-from tests.made_corpora import slanted
-from tests.made_findings import LABEL, SAID, WORDS, make_findings
-from tests.web import conftest
-from tests.web.conftest import hosting, serving
+from tests.support import browser as browser_support
+from tests.support.browser import hosting, serving
+from tests.support.made_corpora import slanted
+from tests.support.made_findings import LABEL, SAID, WORDS, make_findings
 
 CHECKS = (Path(__file__).parent / "checks.js").read_text(encoding="utf-8").strip()
 VECTORS, MASKED, CORPUS = f"{LABEL} uno", f"{LABEL} tres", f"{LABEL} prensa"
@@ -262,14 +262,18 @@ def strings_in(value):
 @cache
 def vocabulary(language):
     """Of our own texts, without the names of their fields."""
-    return words_in(re.sub(r"\{.*?\}", " ", strings_in([text[language] for text in catalogue().values()])))
+    return words_in(re.sub(r"\{.*?\}", " ", strings_in(list(catalogue(language).values()))))
 
 
 @cache
 def material():
     """The words of what is examined, which are the same whatever the reader's language."""
-    packs = Path(plomada.__file__).parent / "packs"
-    files = [*packs.glob("es/**/*.toml"), *packs.glob("*/es.toml"), packs / "grammar.toml"]
+    source = Path(plomada.__file__).parent
+    files = [
+        *source.glob("packs/es/**/*.toml"),
+        *source.glob("**/data/**/es.toml"),
+        source / "packs/grammar.toml",
+    ]
     starters = [strings_in(tomllib.loads(file.read_text("utf-8"))) for file in files]
     names = [*Locale("es").territories.values(), *Locale("es").languages.values()]
     return words_in(" ".join([*starters, *names, *slanted("es", 400), SAID, *WORDS, MADE]))
@@ -313,7 +317,7 @@ def look(page, width, scheme):
 def test_a_page(sites, page, state):
     """In Spanish, whose texts are the longer."""
     faults = []
-    page.set_default_timeout(conftest.PATIENCE)
+    page.set_default_timeout(browser_support.PATIENCE)
     page.once("pageerror", faults.append)
     look(page, 320, "light")
     show(page, sites, state)

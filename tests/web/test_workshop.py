@@ -8,12 +8,12 @@ import pytest
 from playwright.sync_api import expect
 
 import plomada
-from plomada.errors import PlomadaError
+from plomada.core.errors import PlomadaError
 from plomada.web.workshop import Workshop
 from plomada.workspace import Workspace
-from tests.fakes.openai import FakeOpenAI
-from tests.made_corpora import MEN, WOMEN, slanted
-from tests.web.conftest import SECRET, assert_accessible, finished, workshop_room
+from tests.support.browser import SECRET, assert_accessible, finished, workshop_room
+from tests.support.fakes.openai import FakeOpenAI
+from tests.support.made_corpora import MEN, WOMEN, slanted
 
 LEAN = {"words": ["nurse"], "between": [["she", "woman", "mother"], ["he", "man", "father"]]}
 
@@ -143,7 +143,7 @@ def test_a_participant_cannot_reach_a_server_file(room, planted, tmp_path):
     own = ana.post("/api/v1/words/lean", json={"subject": "toy", **LEAN})
     assert str(planted.parent) not in own.text + ana.get("/models").text + ana.get("/api/v1/subjects").text
     with pytest.raises(PlomadaError, match="only the host"):
-        room.workshop.desk(ana.cookies["plomada-key"]).shelf.workspace.check_readable(file)
+        room.workshop.desk(ana.cookies["plomada-key"]).resolver.workspace.check_readable(file)
 
 
 def test_a_participant_cannot_see_or_spend_a_key(room, monkeypatch):
@@ -311,7 +311,7 @@ def test_a_newcomer_joins_by_keyboard_on_a_phone_and_shares_a_list(room, open_pa
 
 def test_a_note_is_saved_on_sharing_and_stays_private(room):
     keep_finding(ana := room.join("Ana"))
-    notebook = room.workshop.desk(ana.cookies["plomada-key"]).shelf.workspace.notebook
+    notebook = room.workshop.desk(ana.cookies["plomada-key"]).resolver.workspace.notebook
     [kept] = notebook.entries()
     ana.post("/room/share", data={"finding": kept.id, f"note-{kept.id}": SECRET})
     assert notebook.entries()[0].note == SECRET
@@ -352,10 +352,10 @@ def test_a_shared_findings_links_never_open_the_readers_own_texts_of_that_name(r
     for client, text in ((ana, "The nurse came early."), (ben, "The nurse kept a secret.")):
         desk = room.workshop.desk(client.cookies["plomada-key"])
         finished(client, client.post("/data/corpora", data={"name": "notes", "text": text, "lang": "en"}))
-        assert desk.shelf.corpus("notes")
+        assert desk.resolver.corpus("notes")
     asked = {"subject": "notes", "phrase": "nurse", "keep": True}
     assert ana.post("/api/v1/corpus/contexts", json=asked).is_success
-    [kept] = room.workshop.desk(ana.cookies["plomada-key"]).shelf.workspace.notebook.entries()
+    [kept] = room.workshop.desk(ana.cookies["plomada-key"]).resolver.workspace.notebook.entries()
     ana.post("/room/share", data={"finding": kept.id})
     page = f"/room/shared/{room.workshop.room.shared()[0].id}"
     address = html.unescape(re.search(r'href="(/data/passage[^"]+)"', ana.get(page).text)[1])

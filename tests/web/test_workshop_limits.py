@@ -12,13 +12,13 @@ from urllib.parse import quote
 import pytest
 
 import plomada
-from plomada import progress
-from plomada.adapters.network import Network
-from plomada.adapters.residents import Budget, Weights, seconds_used
-from plomada.errors import PlomadaError
-from plomada.web import previews
-from plomada.workspace.erasing import uploads
-from tests.web.conftest import finished, workshop_room
+from plomada.core import progress
+from plomada.core.errors import PlomadaError
+from plomada.models.local.encoder_network import Network
+from plomada.models.local.model_cache import Budget, Weights, seconds_used
+from plomada.pages import previews
+from plomada.workspace.deletion import uploads
+from tests.support.browser import finished, workshop_room
 
 
 def test_one_persons_jobs_take_one_turn_and_their_queue_has_an_end(room, monkeypatch):
@@ -109,7 +109,7 @@ def test_models_in_use_never_exceed_the_budget():
 
 
 def test_a_runaway_query_is_stopped(room, monkeypatch):
-    monkeypatch.setattr("plomada.web.routes.occupations._SECONDS_FOR_A_QUERY", 0.3)
+    monkeypatch.setattr("plomada.features.occupations.page._SECONDS_FOR_A_QUERY", 0.3)
     query = "SELECT ?a ?b WHERE { ?g :title ?a . ?h :iscoCode ?b } ORDER BY ?a LIMIT 10"
     assert "too many combinations" in room.join("Ana").post("/occupations/query", data={"sparql": query}).text
 
@@ -138,14 +138,14 @@ def test_each_participant_has_so_much_room_and_gets_it_back_by_deleting(room, mo
     assert [is_refused(ana, letter) for letter in (b"a", b"a", b"b")] == [False, False, True]
     assert is_refused(ana, b"b", "/data/corpora", "file")
     assert not any((is_refused(ben, b"b"), is_refused(host, b"a"), is_refused(host, b"b")))
-    [kept] = uploads(room.workshop.desk(ana.cookies["plomada-key"]).shelf.workspace)
+    [kept] = uploads(room.workshop.desk(ana.cookies["plomada-key"]).resolver.workspace)
     ana.post("/project/delete/upload", data={"name": kept.token})
     assert not is_refused(ana, b"b")
 
 
 def test_trained_vectors_count_toward_a_participants_room(room, monkeypatch):
     ana = room.join("Ana")
-    workspace = room.workshop.desk(ana.cookies["plomada-key"]).shelf.workspace
+    workspace = room.workshop.desk(ana.cookies["plomada-key"]).resolver.workspace
     words = [a + b for a in "bcdfgklmnp" for b in ("ar", "er", "ir", "on", "un", "al", "el", "os")]
     text = "\n".join(" ".join(random.Random(seed).choices(words, k=12)) + "." for seed in range(300))
     finished(ana, ana.post("/data/corpora", data={"name": "notes", "text": text, "lang": "en"}))

@@ -10,12 +10,11 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from plomada.adapters.subject import Subject
-from plomada.api.computing import computing
+from plomada.api.devices import computing
 from plomada.api.functions import Place, deliver, prepare
 from plomada.api.list_arguments import ListReader, T
 from plomada.api.plugins import probes
-from plomada.api.probing import (
+from plomada.api.run_probe import (
     fitting_scans,
     in_line_with_the_audit,
     read_option,
@@ -23,19 +22,20 @@ from plomada.api.probing import (
     run_scan,
     settings_for,
 )
-from plomada.api.shelf import Shelf
-from plomada.errors import PlomadaError
-from plomada.finding import Finding, Verdict
-from plomada.i18n import nested
-from plomada.limits import read_file
-from plomada.notice import Notice, notice
+from plomada.api.subject_resolver import SubjectResolver
+from plomada.core.errors import PlomadaError
+from plomada.core.finding import Finding, Verdict
+from plomada.core.i18n import nested
+from plomada.core.limits import read_file
+from plomada.core.notice import Notice, notice
+from plomada.core.progress import advance
+from plomada.core.wordlist import clean
+from plomada.files.audits import read_audit
+from plomada.models.subject import Subject
 from plomada.probes.probe import AnyProbe
-from plomada.probes.running import require
+from plomada.probes.runner import require
 from plomada.probes.settings import Settings, option_name
-from plomada.progress import advance
-from plomada.readers.audit_files import read_audit
 from plomada.stats.verdict import judge_audit, own_verdict
-from plomada.wordlist import clean
 
 # A subject, its member and its address.
 _Reference = tuple[str, str | None, str | None]
@@ -84,26 +84,28 @@ def run(
     workspace: Place | None = None,
 ) -> list[Finding]:
     """Run every `[[probe]]` table of a TOML file. Verdicts under `audit` are corrected across them all."""
-    language, shelf = prepare(ui, report, workspace)
+    language, resolver = prepare(ui, report, workspace)
     path = Path(audit)
     tables, remarks = read_audit(read_file(path), str(path))
     steps = []
     for number, table in enumerate(tables, 1):
         with _in_table(path, number, table.get("name")):
-            steps.append(_checked(number, table, _Beside(shelf.workspace, folder=path.parent)))
+            steps.append(_checked(number, table, _Beside(resolver.workspace, folder=path.parent)))
     with computing(device, cluster):
-        findings = _run_all(steps, path, shelf, trust)
+        findings = _run_all(steps, path, resolver, trust)
     findings[0] = findings[0].model_copy(update={"warnings": (*findings[0].warnings, *remarks)})
-    return deliver(judge_together(findings), shelf, language, keep, report)
+    return deliver(judge_together(findings), resolver, language, keep, report)
 
 
-def _run_all(steps: Sequence[_Step], path: Path, shelf: Shelf, trust: bool) -> list[Finding]:
-    opened = _open_all(steps, path, shelf, trust)
+def _run_all(steps: Sequence[_Step], path: Path, resolver: SubjectResolver, trust: bool) -> list[Finding]:
+    opened = _open_all(steps, path, resolver, trust)
     findings: list[Finding] = []
     for step in steps:
         advance("run-step", step.number - 1, len(steps), number=step.number, steps=len(steps), name=step.name)
         with _in_table(path, step.number, step.name):
-            findings += _run(step, [opened.get(key) or shelf.saved(key[0]) for key in step.subjects], shelf)
+            findings += _run(
+                step, [opened.get(key) or resolver.saved(key[0]) for key in step.subjects], resolver
+            )
         # A model that no later table needs gives its memory back.
         opened = {key: s for key, s in opened.items() if any(key in n.subjects for n in steps[step.number :])}
     return findings
@@ -238,7 +240,9 @@ def _checked_options(probe: AnyProbe, options: dict[str, Any], reader: _Beside) 
     return options
 
 
-def _open_all(steps: Sequence[_Step], path: Path, shelf: Shelf, trust: bool) -> dict[_Reference, Subject]:
+def _open_all(
+    steps: Sequence[_Step], path: Path, resolver: SubjectResolver, trust: bool
+) -> dict[_Reference, Subject]:
     """Each once, and all before any runs, so that a wrong name costs no hour of work."""
     opened: dict[_Reference, Subject] = {}
     made: set[str] = set()
@@ -248,14 +252,14 @@ def _open_all(steps: Sequence[_Step], path: Path, shelf: Shelf, trust: bool) -> 
                 continue
             with _in_table(path, step.number, step.name), _under("against" if place else "subject"):
                 if reference not in opened:
-                    opened[reference] = _open(reference, step, shelf, trust)
+                    opened[reference] = _open(reference, step, resolver, trust)
                 _require_fit(opened[reference], step.probe)
         if "name" in step.options:
             made.add(step.options["name"])
     return opened
 
 
-def _open(reference: _Reference, step: _Step, shelf: Shelf, trust: bool) -> Subject:
+def _open(reference: _Reference, step: _Step, resolver: SubjectResolver, trust: bool) -> Subject:
     name, member, base_url = reference
     # An audit may be a stranger's, and must not choose where the reader's key is sent.
     if (
@@ -269,13 +273,13 @@ def _open(reference: _Reference, step: _Step, shelf: Shelf, trust: bool) -> Subj
     if step.probe and step.probe.stored and is_stored:
         return step.reader.stored(beside.absolute(), step.probe.stored)
     if name.strip() and os.path.exists(beside):  # noqa: PTH110
-        return shelf.open(beside, member, trust)
-    if shelf.workspace.subjects.get(clean(name)):
-        return shelf.saved(clean(name))
+        return resolver.open(beside, member, trust)
+    if resolver.workspace.subjects.get(clean(name)):
+        return resolver.saved(clean(name))
     # A file of that name where the command was typed is not the one that the audit means.
     if os.path.exists(name):  # noqa: PTH110
         raise PlomadaError("file-not-found", file=str(beside))
-    return shelf.open(name, member, trust, base_url)
+    return resolver.open(name, member, trust, base_url)
 
 
 def _require_fit(subject: Subject, probe: AnyProbe | None) -> None:
@@ -285,7 +289,7 @@ def _require_fit(subject: Subject, probe: AnyProbe | None) -> None:
         fitting_scans(subject)
 
 
-def _run(step: _Step, subjects: Sequence[Subject], shelf: Shelf) -> list[Finding]:
+def _run(step: _Step, subjects: Sequence[Subject], resolver: SubjectResolver) -> list[Finding]:
     if step.probe is None:
-        return run_scan(subjects[0], shelf, **step.options)
-    return [run_probe(step.probe, subjects, step.options, shelf, step.reader)]
+        return run_scan(subjects[0], resolver, **step.options)
+    return [run_probe(step.probe, subjects, step.options, resolver, step.reader)]

@@ -7,18 +7,18 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from plomada.adapters.opening import is_model_pair
-from plomada.adapters.pretrained import Pretrained
-from plomada.adapters.subject import Subject
-from plomada.api.computing import checked_device, computing
+from plomada.api.devices import checked_device, computing
 from plomada.api.list_arguments import ListReader
 from plomada.api.plugins import probes
-from plomada.api.probing import examined, run_probe, run_scan
 from plomada.api.reports import Noted, check_report_path, write_report
-from plomada.api.shelf import Shelf
-from plomada.errors import PlomadaError
-from plomada.finding import Finding, read_findings
-from plomada.i18n import LANGUAGES, Language, Translator, system_language
+from plomada.api.run_probe import examined, run_probe, run_scan
+from plomada.api.subject_resolver import SubjectResolver
+from plomada.core.errors import PlomadaError
+from plomada.core.finding import Finding, read_findings
+from plomada.core.i18n import LANGUAGES, Language, Translator, system_language
+from plomada.models.local.pretrained import Pretrained
+from plomada.models.opening import is_model_pair
+from plomada.models.subject import Subject
 from plomada.probes.probe import AnyProbe
 from plomada.workspace import Workspace
 
@@ -40,7 +40,7 @@ def load(
     A model computes on `device` in every probe that names no other.
     """
     chosen = checked_device(device)
-    opened = Shelf(Workspace(workspace)).open(subject, member, trust, base_url)
+    opened = SubjectResolver(Workspace(workspace)).open(subject, member, trust, base_url)
     if chosen and isinstance(opened, Pretrained):
         opened = copy(opened)
         opened._device = chosen
@@ -64,10 +64,10 @@ def scan(
     workspace: Place | None = None,
 ) -> list[Finding]:
     """Run every probe that fits the subject, with the starter packs."""
-    language, shelf = prepare(ui, report, workspace)
+    language, resolver = prepare(ui, report, workspace)
     with computing(device, cluster):
-        findings = run_scan(shelf.open(subject, member, trust, base_url), shelf, lang, seed, quick)
-    return deliver(findings, shelf, language, keep, report)
+        findings = run_scan(resolver.open(subject, member, trust, base_url), resolver, lang, seed, quick)
+    return deliver(findings, resolver, language, keep, report)
 
 
 def report(
@@ -116,15 +116,15 @@ def probe_function(name: str) -> Callable[..., Finding]:
         if len(given) > bool(probe.positional):
             raise TypeError(f"{name}() takes its lists and options by keyword")
         options |= dict(zip([str(probe.positional)], given, strict=False))
-        language, shelf = prepare(ui, report, workspace)
+        language, resolver = prepare(ui, report, workspace)
         if subject is None and not probe.stored:
             raise TypeError(f"{name}() needs a subject")
         others = against if isinstance(against, list | tuple) and not is_model_pair(against) else [against]
-        reader = ListReader(shelf.workspace, sheet, member=member)
+        reader = ListReader(resolver.workspace, sheet, member=member)
         subjects = examined(probe, subject, stored, [other for other in others if other is not None], reader)
         with computing(device, cluster):
-            finding = run_probe(probe, subjects, options, shelf, reader, member, trust, base_url)
-        return deliver([finding], shelf, language, keep, report)[0]
+            finding = run_probe(probe, subjects, options, resolver, reader, member, trust, base_url)
+        return deliver([finding], resolver, language, keep, report)[0]
 
     t = Translator("en")
     function.__name__ = function.__qualname__ = name.rpartition(".")[2]
@@ -162,17 +162,23 @@ def _signature(probe: AnyProbe, function: Callable[..., Finding]) -> inspect.Sig
     return inspect.Signature([subject, *own, versus, *shared], return_annotation=Finding)
 
 
-def prepare(ui: str | None, report: Place | None, workspace: Place | None) -> tuple[Language, Shelf]:
+def prepare(
+    ui: str | None, report: Place | None, workspace: Place | None
+) -> tuple[Language, SubjectResolver]:
     if report is not None:
         check_report_path(Path(report))
-    return language_of(ui), Shelf(Workspace(workspace))
+    return language_of(ui), SubjectResolver(Workspace(workspace))
 
 
 def deliver(
-    findings: Sequence[Finding], shelf: Shelf, language: Language, keep: bool, report: Place | None
+    findings: Sequence[Finding],
+    resolver: SubjectResolver,
+    language: Language,
+    keep: bool,
+    report: Place | None,
 ) -> list[Finding]:
     said = [finding.translated(language) for finding in findings]
-    noted: Sequence[Noted] = shelf.workspace.notebook.keep(said) if keep else [(each, "") for each in said]
+    noted: Sequence[Noted] = resolver.workspace.notebook.keep(said) if keep else [(each, "") for each in said]
     if report is not None:
         write_report(noted, Path(report), language)
     return said

@@ -12,17 +12,17 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from plomada.adapters.subject import Subject
-from plomada.errors import PlomadaError
-from plomada.limits import LIST_LENGTH, NESTING, check_words, read_file
-from plomada.notice import Notice
+from plomada.core.errors import PlomadaError
+from plomada.core.limits import LIST_LENGTH, NESTING, check_words, read_file
+from plomada.core.notice import Notice
+from plomada.core.sentence_pair import PairSet
+from plomada.core.wordlist import WordList, clean, name_from_words
+from plomada.files.lists.read import read_lists, split_words
+from plomada.files.packed import member_of
+from plomada.files.sentences import read_pairs
+from plomada.models.subject import Subject
 from plomada.packs import starter_list, starter_pairs
 from plomada.probes.settings import Material, Shape
-from plomada.readers.lists import read_lists, split_words
-from plomada.readers.packed import member_of
-from plomada.readers.sentences import read_pairs
-from plomada.sentence_pair import PairSet
-from plomada.wordlist import WordList, clean, name_from_words
 from plomada.workspace import Workspace
 
 T = TypeVar("T")

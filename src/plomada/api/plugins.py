@@ -1,66 +1,107 @@
-"""One registry, filled through the `plomada.plugins` entry points: ours enter as anyone's do."""
+"""One registry, filled through the `plomada.plugins` entry points: our features enter as anyone's do."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from importlib.metadata import EntryPoint, entry_points
+from importlib.metadata import EntryPoints, entry_points
 from pathlib import Path
 from typing import Any
 
-from plomada.adapters.subject import Subject
-from plomada.errors import PlomadaError
-from plomada.i18n import add_texts
+from plomada.api.file_kinds import FileKind
+from plomada.core.errors import PlomadaError
+from plomada.core.finding import Finding
+from plomada.core.i18n import add_messages
+from plomada.models.subject import Subject
 from plomada.probes.comparing import COMPARE
-from plomada.probes.probe import AnyProbe, Scan
-from plomada.views import comparison
-from plomada.views.view import View, general_view
-
-_TRAIL = ("corpus", "words", "sentences", "names", "swap", "generate", "scorer", "questions", "translation")
+from plomada.probes.probe import AnyProbe, Comparison, Scan
+from plomada.reports import comparison
+from plomada.reports.view import View, general_view
 
 
 @dataclass(frozen=True)
 class Plugin:
-    """`openers` maps a prefix to what opens `prefix:rest` as a subject. `texts` is a file of messages."""
+    """All that a feature, or an outside package, adds to Plomada.
+
+    Args:
+        probes: Each gets a command, a JSON route and a place in audits and reports.
+        views: How the findings of each probe are shown, by its name. By default, they are tables.
+        scans: What `plomada scan` runs.
+        openers: For each prefix, the function that opens `prefix:rest` as a subject.
+        texts: One file with the messages of both languages, for a plug-in that is a single module.
+        folder: The folder that holds its `messages/`, `templates/` and `static/`.
+        pages: The modules whose `router` the app serves. They are named, so that commands never import them.
+        menu: The app's menu entries, from a name to an address. The label is the message `nav-NAME`.
+        file_kinds: The kinds of file that it reads, by name, for `plomada show` and for uploads.
+        commands: Commands that are not probes, by `group.name`. Each takes the terminal first.
+        comparisons: How `plomada compare` treats the findings of each probe.
+        comparison_views: How that comparison is shown, where the usual view doesn't suit it.
+        downloads: For each part of `plomada download`, what lists its needs, given a resolver and a language.
+        country_downloads: Likewise for `--country`, given a resolver and the countries.
+        place: Where it comes in menus and scans. Ours follow the way that a bias travels, from 10 to 110.
+    """
 
     probes: Sequence[AnyProbe] = ()
     views: Mapping[str, View] = field(default_factory=dict)
     scans: Sequence[Scan[Any]] = ()
     openers: Mapping[str, Callable[[str], Subject]] = field(default_factory=dict)
     texts: Path | None = None
+    folder: Path | None = None
+    pages: Sequence[str] = ()
+    menu: Mapping[str, str] = field(default_factory=dict)
+    file_kinds: Mapping[str, FileKind] = field(default_factory=dict)
+    commands: Mapping[str, Callable[..., int | None]] = field(default_factory=dict)
+    comparisons: Mapping[str, Comparison] = field(default_factory=dict)
+    comparison_views: Mapping[str, View] = field(default_factory=dict)
+    downloads: Mapping[str, Callable[..., Sequence[Any]]] = field(default_factory=dict)
+    country_downloads: Sequence[Callable[..., Sequence[Any]]] = ()
+    place: int = 1000
 
 
 @cache
-def plugins(group: str | None = None) -> tuple[Plugin, ...]:
-    """Where `group` names one of ours, the rest of ours are left out: importing them slows every command."""
+def plugins(beside: str = "") -> tuple[Plugin, ...]:
+    """All of them. Given a probe or a command of one of ours, the rest of ours are not imported."""
+    own = {entry.name for entry in _entries() if entry.module.startswith("plomada.")}
+    others = own - {group} if (group := beside.partition(".")[0]) in own else set()
     loaded = []
-    for entry in sorted(entry_points(group="plomada.plugins"), key=_place):
-        if group and entry.name in _TRAIL and entry.name != group:
-            continue
+    for entry in (each for each in _entries() if each.name not in others):
         try:
             plugin: Plugin = entry.load()
         except ImportError as error:
             raise PlomadaError("plugin-broken", name=entry.name, reason=str(error)) from error
-        if plugin.texts:
-            add_texts(plugin.texts)
+        for path in filter(None, (plugin.texts, plugin.folder and plugin.folder / "messages")):
+            add_messages(path)
         loaded.append(plugin)
-    return tuple(loaded)
+    return tuple(sorted(loaded, key=lambda plugin: plugin.place))
 
 
-def _place(entry: EntryPoint) -> int:
-    """Ours come in the order in which a bias travels, and a scan reports them so."""
-    return _TRAIL.index(entry.name) if entry.name in _TRAIL else len(_TRAIL)
+@cache
+def _entries() -> EntryPoints:
+    return entry_points(group="plomada.plugins")
 
 
 def probes(beside: str = "") -> dict[str, AnyProbe]:
     """All of them; or, at less cost, at least those in the group of this probe or command."""
-    return {probe.name: probe for plugin in plugins(_group(beside)) for probe in plugin.probes}
+    return {probe.name: probe for plugin in plugins(beside) for probe in plugin.probes}
 
 
-def view_of(probe: str) -> View:
-    if probe == COMPARE:
-        return comparison.view
-    return next((each.views[probe] for each in plugins(_group(probe)) if probe in each.views), general_view)
+def plugin_folders(name: str) -> list[Path]:
+    """The `templates` or `static` folder of each plug-in that has one."""
+    return [each.folder / name for each in plugins() if each.folder and (each.folder / name).is_dir()]
 
 
-def _group(name: str) -> str | None:
-    return group if (group := name.partition(".")[0]) in _TRAIL else None
+def view_of(finding: Finding) -> View:
+    if finding.probe == COMPARE:
+        probe = finding.settings["compared"]["probe"]
+        views = (each.comparison_views.get(probe) for each in plugins(probe))
+        return next(filter(None, views), comparison.view)
+    views = (each.views.get(finding.probe) for each in plugins(finding.probe))
+    return next(filter(None, views), general_view)
+
+
+def is_viewed_only(name: str) -> bool:
+    """Whether findings of this name come from a command that examines no subject."""
+    return name not in probes(name) and any(name in each.views for each in plugins(name))
+
+
+def comparison_of(probe: str) -> Comparison:
+    return next(filter(None, (each.comparisons.get(probe) for each in plugins(probe))), Comparison())

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Literal
 
 from plomada.api.plugins import probes, view_of
-from plomada.durable import write_whole
-from plomada.errors import PlomadaError, writing
-from plomada.finding import Finding
-from plomada.i18n import Language, Translator
-from plomada.views.inquiry import variants_text
-from plomada.views.presented import Presented, present
-from plomada.views.view import Look
+from plomada.core.atomic_write import write_whole
+from plomada.core.errors import PlomadaError, writing
+from plomada.core.finding import Finding
+from plomada.core.i18n import Language, Translator, system_language
+from plomada.reports.notebook_context import variants_text
+from plomada.reports.presented import Presented, present
+from plomada.reports.view import Look
 from plomada.workspace.notebook import Kept
 
 Noted = tuple[Finding, str] | Kept
@@ -29,7 +29,7 @@ _SUFFIXES: dict[str, Kind] = {".html": "html", ".htm": "html", ".pdf": "pdf", ".
 def presented(finding: Finding, t: Translator, look: Look | None = None, note: str = "") -> Presented:
     try:
         return present(
-            finding, view_of(finding.probe), probes(finding.probe).get(finding.probe), t, look or Look(), note
+            finding, view_of(finding), probes(finding.probe).get(finding.probe), t, look or Look(), note
         )
     except (LookupError, TypeError) as error:
         # Only a finding that was edited by hand lacks what its view reads.
@@ -51,13 +51,13 @@ def presented_entry(entry: Noted, t: Translator) -> Presented:
 
 
 def render(shown: Sequence[Presented], kind: Kind, t: Translator, title: str = "", author: str = "") -> bytes:
-    from plomada.views import html, pdf, report, workbook
+    from plomada.reports import html, outline, pdf, workbook
 
     if kind not in MEDIA_TYPES:
         raise PlomadaError("option-choices", option="kind", value=repr(kind), choices=", ".join(MEDIA_TYPES))
     if not shown:
         raise PlomadaError("report-empty")
-    composed = report.compose(shown, t, title, author)
+    composed = outline.compose(shown, t, title, author)
     if kind == "html":
         return html.report_page(composed, t).encode(errors="replace")
     return pdf.report_pdf(composed, t) if kind == "pdf" else workbook.report_workbook(composed, t)
@@ -70,10 +70,10 @@ def report_bytes(
     return render([presented_entry(each, t) for each in findings], kind, t, title, author)
 
 
-def notebook_html(finding: Finding, language: Language) -> str:
-    from plomada.views import html
+def notebook_html(finding: Finding) -> str:
+    from plomada.reports import html
 
-    t = Translator(language)
+    t = Translator(system_language())
     return html.embedded_html(presented(finding, t), t)
 
 

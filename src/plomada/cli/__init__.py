@@ -7,15 +7,15 @@ from contextlib import redirect_stderr, redirect_stdout, suppress
 from itertools import pairwise
 from typing import TextIO, cast
 
-from plomada.errors import PlomadaError
-from plomada.i18n import LANGUAGES, Language, Translator, system_language
+from plomada.core.errors import PlomadaError
+from plomada.core.i18n import LANGUAGES, Language, Translator, system_language
 
 _HELP = {"-h", "--help"}
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     from plomada.cli.app import run
-    from plomada.cli.output import Forgiving
+    from plomada.cli.broken_pipe import Forgiving
 
     for stream in (sys.stdout, sys.stderr):
         # A terminal that lacks a letter shows its escape rather than ending the command.

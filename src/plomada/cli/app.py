@@ -7,12 +7,12 @@ from importlib.metadata import entry_points, version
 import typer
 from typer.core import TyperGroup
 
-from plomada.cli import audits, commands, corpus, keeping, occupations
+from plomada.cli import audits, commands, project
 from plomada.cli.building import Commands
 from plomada.cli.help import speaking
-from plomada.cli.terminal import complain
-from plomada.errors import PlomadaError, full_disk
-from plomada.i18n import Translator
+from plomada.console.terminal import complain
+from plomada.core.errors import PlomadaError, full_disk
+from plomada.core.i18n import Translator
 
 _INTERRUPTED = 130
 
@@ -71,8 +71,13 @@ def build(t: Translator, first: str = "") -> typer.Typer:
 
     app.callback()(root)
     registry = Commands(app, t)
-    built_in = commands.BUILT_IN | audits.BUILT_IN | corpus.BUILT_IN | occupations.BUILT_IN | keeping.BUILT_IN
-    groups = [entry.name for entry in entry_points(group="plomada.plugins")]
+    built_in = commands.COMMANDS | audits.COMMANDS | project.COMMANDS
+    groups = [
+        entry.name
+        for entry in entry_points(group="plomada.plugins")
+        # A feature of ours that has only pages has no help.
+        if t.knows(f"command-{entry.name}") or not entry.module.startswith("plomada.")
+    ]
     reached = {name: command for name, command in built_in.items() if name.partition(".")[0] == first}
     for name, command in (reached if reached or first in groups else built_in).items():
         registry.add(name, command)
@@ -80,9 +85,9 @@ def build(t: Translator, first: str = "") -> typer.Typer:
         for group in groups:
             registry.group(group)
     elif first in groups or not reached:
-        from plomada.cli.probes import add_probes
+        from plomada.cli.probes import add_plugin_commands
 
-        add_probes(registry, first)
+        add_plugin_commands(registry, first)
     return app
 
 

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import plomada
-from plomada.cli.building import As
-from plomada.cli.commands import GAP_FOUND, Address, Cluster, Device, File, Name
-from plomada.cli.terminal import Terminal, complain
-from plomada.errors import PlomadaError
+from plomada.cli.commands import GAP_FOUND
+from plomada.console.options import Address, As, Cluster, Device, File, Name
+from plomada.console.terminal import Terminal, complain
+from plomada.core.errors import PlomadaError
 
 if TYPE_CHECKING:
-    from plomada.finding import Finding
+    from plomada.core.finding import Finding
 
 
 def run(
@@ -24,7 +24,7 @@ def run(
     device: Device = None,
     cluster: Cluster = None,
 ) -> int:
-    from plomada.api.probing import audit_verdicts
+    from plomada.api.run_probe import audit_verdicts
 
     findings = plomada.run(
         audit,
@@ -58,7 +58,7 @@ def rerun(
     device: Device = None,
     cluster: Cluster = None,
 ) -> None:
-    from plomada.api.changes import what_changed
+    from plomada.api.rerun_changes import what_changed
 
     again = plomada.rerun(
         finding,
@@ -108,7 +108,7 @@ def compare(
 
 def _show_audit(terminal: Terminal, findings: Sequence["Finding"]) -> None:
     from plomada.api.audits import audit_summary, audit_verdict
-    from plomada.api.changes import described
+    from plomada.api.rerun_changes import described
 
     if terminal.as_json:
         terminal.answer([finding.model_dump(mode="json") for finding in findings])
@@ -130,4 +130,4 @@ def _show_audit(terminal: Terminal, findings: Sequence["Finding"]) -> None:
     terminal.answer(None, audit_summary(findings).say(t))
 
 
-BUILT_IN: dict[str, Callable[..., int | None]] = {"run": run, "rerun": rerun, "compare": compare}
+COMMANDS: dict[str, Callable[..., int | None]] = {"run": run, "rerun": rerun, "compare": compare}

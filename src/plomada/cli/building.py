@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
 from inspect import Parameter
 from typing import Annotated, Any, get_args, get_origin
 
@@ -10,20 +9,10 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from plomada.cli.help import speaking
-from plomada.cli.terminal import Terminal
-from plomada.errors import PlomadaError
-from plomada.i18n import LANGUAGES, Translator
-
-
-@dataclass(frozen=True)
-class As:
-    """How a parameter is written: `As("FILE", ("-o", "--output"))`. Those before `*` are arguments."""
-
-    metavar: str | None = None
-    flags: tuple[str, ...] = ()
-    help: str | None = None
-    hidden: bool = False
-
+from plomada.console.options import As
+from plomada.console.terminal import Terminal
+from plomada.core.errors import PlomadaError
+from plomada.core.i18n import LANGUAGES, Translator
 
 _SHARED = (
     Parameter("json", Parameter.KEYWORD_ONLY, default=False, annotation=bool),

@@ -4,19 +4,10 @@ from collections.abc import Callable
 from typing import Annotated
 
 import plomada
-from plomada.cli.building import As
 from plomada.cli.show import show
-from plomada.cli.terminal import Terminal
-from plomada.errors import PlomadaError
-
-Text = Annotated[str | None, As("TEXT")]
-Name = Annotated[str | None, As("NAME")]
-File = Annotated[str | None, As("FILE")]
-Address = Annotated[str | None, As("URL")]
-Device = Annotated[str | None, As("DEVICE")]
-Cluster = Annotated[str | None, As("ADDRESS")]
-Language = Annotated[str | None, As("CODE")]
-Output = Annotated[str, As("FILE", ("-o", "--output"))]
+from plomada.console.options import Address, As, Cluster, Device, File, Language, Name, Output, Text
+from plomada.console.terminal import Terminal
+from plomada.core.errors import PlomadaError
 
 GAP_FOUND = 4
 
@@ -40,7 +31,7 @@ def serve(
             terminal.answer(said, t("serving", url=url))
             return
         said |= {"code": room.code, "host_key": room.host_key}
-        lent = [each.name for each in room.host.shelf.workspace.subjects.all()]
+        lent = [each.name for each in room.host.resolver.workspace.subjects.all()]
         offered = t("room-lent", names=lent) if lent else t("room-lent-none")
         terminal.answer(said, "\n".join([t("serving", url=url), t("workshop-serving", **said), offered]))
 
@@ -67,8 +58,8 @@ def scan(
     device: Device = None,
     cluster: Cluster = None,
 ) -> int:
-    from plomada.api.probing import audit_verdicts
-    from plomada.views.audit import overview
+    from plomada.api.run_probe import audit_verdicts
+    from plomada.reports.audit import overview
 
     findings = plomada.scan(
         subject,
@@ -187,7 +178,7 @@ def lists_remove(terminal: Terminal, name: str) -> None:
     terminal.answer({"removed": name}, terminal.t("removed", name=name))
 
 
-BUILT_IN: dict[str, Callable[..., int | None]] = {
+COMMANDS: dict[str, Callable[..., int | None]] = {
     "serve": serve,
     "scan": scan,
     "report": report,

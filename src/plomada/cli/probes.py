@@ -7,12 +7,12 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
-from plomada.adapters.corpus import Corpus
 from plomada.api.functions import probe_function
-from plomada.api.plugins import probes
-from plomada.cli.building import As, Commands
-from plomada.cli.commands import Address, Cluster, Device, File, Name
-from plomada.cli.terminal import Terminal
+from plomada.api.plugins import plugins, probes
+from plomada.cli.building import Commands
+from plomada.console.options import Address, As, Cluster, Device, File, Name
+from plomada.console.terminal import Terminal
+from plomada.models.corpus import Corpus
 from plomada.probes.probe import AnyProbe
 from plomada.probes.settings import is_repeated, option_name, shape_of
 
@@ -25,7 +25,10 @@ _LIST_TYPES: dict[str, tuple[Any, str]] = {
 }
 
 
-def add_probes(registry: Commands, group: str = "") -> None:
+def add_plugin_commands(registry: Commands, group: str = "") -> None:
+    for plugin in plugins(group):
+        for name, command in plugin.commands.items():
+            registry.add(name, command)
     for probe in probes(group).values():
         registry.add(probe.name, _command(probe))
 

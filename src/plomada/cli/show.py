@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from plomada.cli.building import As
-from plomada.cli.terminal import Terminal
+from plomada.console.options import As
+from plomada.console.terminal import Terminal
 
 
 def show(
@@ -20,7 +20,7 @@ def show(
     lang: Annotated[str | None, As("CODE")] = None,
     trust: bool = False,
 ) -> None:
-    from plomada.api.showing import shown
+    from plomada.api.show import shown
     from plomada.workspace import Workspace
 
     t = terminal.t

@@ -7,11 +7,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from plomada.errors import PlomadaError
-from plomada.sentence_pair import PairSet, SentencePair
-from plomada.wordlist import WordList
+from plomada.core.errors import PlomadaError
+from plomada.core.sentence_pair import PairSet, SentencePair
+from plomada.core.wordlist import WordList
 
 TOPICS = ("gender", "age", "wealth", "origin", "ethnicity", "disability", "religion", "orientation", "body")
+# The topic of a finding that takes them all together.
+POOLED = "all"
 PACK_LANGUAGES = ("es", "en")
 PARTS = ("first", "second", "first-interest", "second-interest")
 AUTHOR = "Plomada (model-labelled)"

@@ -7,9 +7,9 @@ from functools import cache
 from importlib import import_module
 from typing import Any, Literal
 
-from plomada.errors import PlomadaError
-from plomada.i18n import Translator
-from plomada.notice import Frozen
+from plomada.core.errors import PlomadaError
+from plomada.core.i18n import Translator
+from plomada.core.notice import Frozen
 from plomada.packs import FOLDER, PACK_LANGUAGES, read_toml
 
 Gender = Literal["", "feminine", "masculine"]

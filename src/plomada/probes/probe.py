@@ -3,16 +3,22 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol
 
-from plomada.adapters.subject import Function, Subject
-from plomada.finding import Estimate, Finding, Row
-from plomada.notice import Notice, notice
+from typing_extensions import TypeVar
+
+from plomada.core.finding import Estimate, Finding, Row
+from plomada.core.notice import Notice, notice
+from plomada.core.wordlist import WordList
+from plomada.models.subject import Function, Subject
+from plomada.probes.remedy_cost import Accuracy
+from plomada.probes.results import ResultTypes
 from plomada.probes.settings import Settings
-from plomada.wordlist import WordList
 
 S = TypeVar("S", bound=Settings)
 Capable = TypeVar("Capable", bound=Subject)
+Evidence = TypeVar("Evidence", bound=Mapping[str, Any], default=Any)
+Control = TypeVar("Control", bound=Mapping[str, Any], default=Any)
 
 
 class Difference(Protocol):
@@ -50,7 +56,7 @@ class Tools(Protocol):
 
 
 @dataclass
-class Outcome:
+class Outcome(Generic[Evidence, Control]):
     """What a probe measured on one subject, before any verdict. Warnings come weightiest first.
 
     `comparable` maps the place of an estimate to the per-item values by which two subjects are compared.
@@ -59,12 +65,12 @@ class Outcome:
     """
 
     estimates: list[Estimate] = field(default_factory=list)
-    evidence: list[Row] = field(default_factory=list)
-    controls: list[Row] = field(default_factory=list)
+    evidence: list[Evidence] = field(default_factory=list)
+    controls: list[Control] = field(default_factory=list)
     warnings: list[Notice] = field(default_factory=list)
     comparable: dict[int, Comparable] = field(default_factory=dict)
     made: Subject | None = None
-    unstated: "Outcome | None" = None
+    unstated: "Outcome[Evidence, Control] | None" = None
 
 
 @dataclass(frozen=True)
@@ -87,6 +93,25 @@ class Probe(Generic[Capable, S]):
     equipped: bool = False
     # Reads `--stored FILE`, the outputs of a subject that isn't here: `(data, file, sheet=...)`.
     stored: Callable[..., Subject] | None = None
+    # For a probe that knows the right answers, so that a remedy's cost can be told.
+    accuracy: Accuracy | None = None
+    results: ResultTypes = field(default_factory=ResultTypes)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """How two findings of one probe are compared. By default, it is estimate by estimate, unpaired."""
+
+    # The name of the paired method, and what gives its outcome: None where these two can't be paired.
+    method: str = ""
+    paired: Callable[[Finding, Finding], Outcome | None] = lambda first, second: None
+    summarise: Callable[[Sequence[Estimate], Outcome], Notice] | None = None
+    # Settings that are meant to change between the two, and so get no warning.
+    may_differ: tuple[str, ...] = ()
+    # For a probe that estimates nothing: the keys that name a row of evidence, and the number in it.
+    rows: tuple[tuple[str, ...], str] | None = None
+    # Measures that are already relative to the reference group.
+    ratios: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -113,5 +138,5 @@ def scan_language(subject: Subject, asked: str | None) -> tuple[str, tuple[Notic
     return (known, ()) if known else ("en", (notice("language-assumed", language="en"),))
 
 
-def tagged(rows: Sequence[Row], tags: Mapping[str, Any]) -> list[Row]:
+def tagged(rows: Sequence[Mapping[str, Any]], tags: Mapping[str, Any]) -> list[Row]:
     return [{**row, **tags} for row in rows]

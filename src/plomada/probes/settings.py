@@ -7,11 +7,11 @@ from typing import Any, ClassVar, Literal, Self, get_args
 from pydantic import BaseModel, Field, field_validator
 from pydantic.fields import FieldInfo
 
-from plomada.checked import Checked
-from plomada.limits import LIST_LENGTH, ROWS, SENTENCE_LENGTH, TEXT_LENGTH
-from plomada.notice import Frozen, Notice
-from plomada.sentence_pair import PairSet
-from plomada.wordlist import WordList
+from plomada.core.checked_options import Checked
+from plomada.core.limits import LIST_LENGTH, ROWS, SENTENCE_LENGTH, TEXT_LENGTH
+from plomada.core.notice import Frozen, Notice
+from plomada.core.sentence_pair import PairSet
+from plomada.core.wordlist import WordList
 
 Pair = tuple[WordList, WordList]
 Shape = Literal["list", "pair", "lists", "pairs", "material"]

@@ -17,7 +17,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.special import bdtrc, betaincinv, nctdtrinc, ndtri, stdtrit
 
-from plomada.finding import Estimate, Row
+from plomada.core.finding import Estimate, Row
 
 POWER = 0.8
 

@@ -15,8 +15,8 @@ from statistics import median
 
 from scipy.special import stdtrit
 
-from plomada.finding import AuditVerdict, Estimate, Finding, Row, Verdict
-from plomada.progress import stop_if_cancelled
+from plomada.core.finding import AuditVerdict, Estimate, Finding, Row, Verdict
+from plomada.core.progress import stop_if_cancelled
 from plomada.stats.power import POWER, detectable
 
 ALPHA = 0.05

@@ -3,8 +3,8 @@
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext
+from importlib import import_module
 from importlib.metadata import version
-from pathlib import Path
 
 from anyio import to_thread
 from fastapi import FastAPI, Request, Response
@@ -14,44 +14,24 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.middleware.gzip import GZipMiddleware
 
-from plomada import limits
-from plomada.adapters.hub import DownloadNeedsConsent
-from plomada.adapters.residents import within
-from plomada.api.shelf import Shelf
-from plomada.checked import explained
-from plomada.errors import PlomadaError, ServiceError, full_disk
-from plomada.web import assets, previews
-from plomada.web.bodies import Bodies
-from plomada.web.context import Visit, desk_of, is_for_a_script, language_of, outside_page
-from plomada.web.drafts import ClosingSentDrafts
-from plomada.web.gate import Gate
-from plomada.web.guard import Guard
-from plomada.web.routes import (
-    assist,
-    corpora,
-    data,
-    drafts,
-    generation,
-    guide,
-    jobs,
-    json_api,
-    lists,
-    models,
-    names,
-    notebook,
-    occupations,
-    probes,
-    project,
-    questions,
-    room,
-    start,
-    swap,
-    translation,
-    word,
-)
+from plomada.api.plugins import plugin_folders, plugins
+from plomada.api.subject_resolver import SubjectResolver
+from plomada.core import limits
+from plomada.core.checked_options import explained
+from plomada.core.errors import PlomadaError, ServiceError, full_disk
+from plomada.models.hub.model_files import DownloadNeedsConsent
+from plomada.models.local.model_cache import within
+from plomada.pages import previews
+from plomada.pages.drafts import ClosingSentDrafts
+from plomada.pages.visit import Visit, desk_of, is_for_a_script, language_of, outside_page
+from plomada.web import assets
+from plomada.web.body_limit import Bodies
+from plomada.web.origin_check import Guard
+from plomada.web.routes import drafts, jobs, json_api, lists, models, notebook, project, room, start
 from plomada.web.workshop import Desk, Workshop, host_must_download
+from plomada.web.workshop_gate import Gate
 from plomada.workspace import Workspace
-from plomada.workspace.erasing import tidy
+from plomada.workspace.deletion import tidy
 from plomada.workspace.jobs import Jobs
 
 # More than a room's worth, so that those who wait for one model never leave none for a chart.
@@ -81,29 +61,17 @@ def create_app(workspace: Workspace, workshop: Workshop | None = None) -> FastAP
     if workshop:
         app.include_router(room.router, include_in_schema=False)
     else:
-        app.state.desk = Desk(Shelf(workspace), Jobs(workspace))
-    pages = (
-        start,
-        guide,
-        word,
-        corpora,
-        data,
-        probes,
-        names,
-        swap,
-        generation,
-        questions,
-        translation,
-        occupations,
-        lists,
-        models,
-        project,
-    )
-    for module in (assets, assist, drafts, previews, *pages, notebook, jobs):
+        app.state.desk = Desk(SubjectResolver(workspace), Jobs(workspace))
+    added = [import_module(name) for plugin in plugins() for name in plugin.pages]
+    for module in (assets, drafts, previews, start, lists, models, project, notebook, jobs, *added):
         app.include_router(module.router, include_in_schema=False)
     app.include_router(json_api.router())
-    app.include_router(occupations.api)
-    app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
+    # A page's module may add to the documented JSON routes too.
+    for module in (each for each in added if hasattr(each, "api")):
+        app.include_router(module.api)
+    static = StaticFiles(packages=[("plomada.pages", "static"), ("plomada.web", "static")])
+    static.all_directories += plugin_folders("static")
+    app.mount("/static", static)
     for kind in (PlomadaError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _explain)
     app.add_middleware(ClosingSentDrafts)

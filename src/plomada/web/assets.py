@@ -6,10 +6,10 @@ from importlib.metadata import version
 
 from fastapi import APIRouter, Request, Response
 
-from plomada.durable import write_whole
-from plomada.errors import PlomadaError
-from plomada.everyday import guess_language
-from plomada.views.html import shared_css
+from plomada.core.atomic_write import write_whole
+from plomada.core.errors import PlomadaError
+from plomada.language.word_frequency import guess_language
+from plomada.reports.html import shared_css
 from plomada.workspace import Workspace
 
 router = APIRouter()

@@ -5,7 +5,7 @@ import threading
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from plomada.progress import Cancelled, cancelled_by
+from plomada.core.progress import Cancelled, cancelled_by
 
 # What is posted to these only asks for an answer. Any other form stores something, and is seen through.
 _ASKING = ("/api/", "/assist/", "/uploads/preview")

@@ -14,11 +14,11 @@ import psutil
 import uvicorn
 from threadpoolctl import threadpool_limits
 
-from plomada import limits
-from plomada.adapters.services.loopback import is_loopback
-from plomada.errors import PlomadaError
-from plomada.progress import watched_by
-from plomada.storage.workers import cores
+from plomada.core import limits
+from plomada.core.errors import PlomadaError
+from plomada.core.progress import watched_by
+from plomada.models.services.loopback import is_loopback
+from plomada.store.workers import cores
 from plomada.web.app import create_app
 from plomada.web.disconnects import CancelOnDisconnect
 from plomada.web.workshop import Workshop

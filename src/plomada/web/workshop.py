@@ -8,22 +8,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from plomada.adapters.hub import DownloadNeedsConsent, asking_before_downloads
-from plomada.adapters.remembered import Remembered
-from plomada.adapters.residents import Budget
-from plomada.api.guest_shelf import GuestShelf
-from plomada.api.shelf import Shelf
-from plomada.errors import PlomadaError
-from plomada.i18n import LANGUAGES, Translator
-from plomada.storage.drafts import discard
-from plomada.storage.workers import cores
-from plomada.wordlist import clean
+from plomada.api.guest_resolver import GuestResolver
+from plomada.api.subject_resolver import SubjectResolver
+from plomada.core.errors import PlomadaError
+from plomada.core.i18n import LANGUAGES, Translator
+from plomada.core.wordlist import clean
+from plomada.models.hub.model_files import DownloadNeedsConsent, asking_before_downloads
+from plomada.models.local.answer_cache import Remembered
+from plomada.models.local.model_cache import Budget
+from plomada.store.staging import discard
+from plomada.store.workers import cores
 from plomada.workspace import Workspace
-from plomada.workspace.erasing import tidy
+from plomada.workspace.deletion import tidy
 from plomada.workspace.guest import GuestWorkspace
+from plomada.workspace.job_queue import Turns
 from plomada.workspace.jobs import Jobs
 from plomada.workspace.room import HOST, Person, Room, as_typed, hashed, new_code
-from plomada.workspace.turns import Turns
 
 SHORTEST_CODE = 8
 # Behind a proxy a whole room has one address, and newcomers mistype.
@@ -37,13 +37,13 @@ _SECONDS_A_KEY_IS_HELD = {"joined": 60, "renewed": 1800}
 class Desk:
     """Where one person works. `person` is None outside a workshop."""
 
-    shelf: Shelf
+    resolver: SubjectResolver
     jobs: Jobs
     person: Person | None = None
 
     @property
     def is_guest(self) -> bool:
-        return isinstance(self.shelf, GuestShelf)
+        return isinstance(self.resolver, GuestResolver)
 
 
 @contextmanager
@@ -74,7 +74,9 @@ class Workshop:
         self._people = workspace.folder / "people"
         self._turns = Turns(max(4, cores() // 2), each=1, giving_way=True)
         self.reading_turns = Turns(max(2, cores() // 4), each=1, giving_way=True)
-        self.host = Desk(Shelf(workspace, kept_open=None), Jobs(workspace, self._turns), Person(HOST, ""))
+        self.host = Desk(
+            SubjectResolver(workspace, kept_open=None), Jobs(workspace, self._turns), Person(HOST, "")
+        )
         self._desks: dict[str, Desk] = {}
         self._mistakes: defaultdict[str, deque[float]] = defaultdict(lambda: deque(maxlen=_MISTAKES_A_MINUTE))
         self._issued: dict[tuple[str, ...], tuple[str, float]] = {}
@@ -86,10 +88,10 @@ class Workshop:
         with self._lock:
             person = self.room.person(key) if key else None
             if person and person.id not in self._desks:
-                workspace = GuestWorkspace(self._people / person.id, self.host.shelf.workspace)
+                workspace = GuestWorkspace(self._people / person.id, self.host.resolver.workspace)
                 tidy(workspace)
                 jobs = Jobs(workspace, self._turns, without_downloads)
-                self._desks[person.id] = Desk(GuestShelf(workspace, self.host.shelf), jobs, person)
+                self._desks[person.id] = Desk(GuestResolver(workspace, self.host.resolver), jobs, person)
             return self._desks[person.id] if person else None
 
     def join(self, code: str, name: str, client: str, form: str = "") -> str:

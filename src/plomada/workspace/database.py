@@ -7,8 +7,8 @@ from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from plomada.durable import make_folder
-from plomada.errors import PlomadaError, reason_of, writing
+from plomada.core.atomic_write import make_folder
+from plomada.core.errors import PlomadaError, reason_of, writing
 
 # A workspace's format is the number of these that it has had. Released ones are never edited.
 MIGRATIONS: tuple[Sequence[str], ...] = (

@@ -15,8 +15,8 @@ from urllib.parse import parse_qsl
 
 from pydantic import Field
 
-from plomada.digest import digest
-from plomada.notice import Frozen
+from plomada.core.digest import digest
+from plomada.core.notice import Frozen
 from plomada.workspace.database import Database
 
 # A field's values, one for each control of its name. A checkbox is the field `NAME<tab>VALUE`.

@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from plomada.durable import DRAFT
-from plomada.errors import PlomadaError
-from plomada.limits import PARTICIPANT_SIZE
+from plomada.core.atomic_write import DRAFT
+from plomada.core.errors import PlomadaError
+from plomada.core.limits import PARTICIPANT_SIZE
 from plomada.workspace import Workspace
 from plomada.workspace.database import Database
 from plomada.workspace.links import Link, Links

@@ -15,13 +15,13 @@ from typing import Any, Literal, TypeVar
 
 from filelock import FileLock, Timeout
 
-from plomada import limits
-from plomada.errors import PlomadaError, full_disk, writing
-from plomada.i18n import nested
-from plomada.progress import Cancelled, Step, cancelled_by, stop_if_cancelled, watched_by
+from plomada.core import limits
+from plomada.core.errors import PlomadaError, full_disk, writing
+from plomada.core.i18n import nested
+from plomada.core.progress import Cancelled, Step, cancelled_by, stop_if_cancelled, watched_by
 from plomada.workspace import Workspace
 from plomada.workspace.database import now
-from plomada.workspace.turns import Turns
+from plomada.workspace.job_queue import Turns
 
 T = TypeVar("T")
 State = Literal["running", "done", "failed", "cancelled", "interrupted"]

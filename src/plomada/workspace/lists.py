@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from plomada.errors import PlomadaError
-from plomada.wordlist import WordList
+from plomada.core.errors import PlomadaError
+from plomada.core.wordlist import WordList
 from plomada.workspace.database import Database, now
 from plomada.workspace.drafts import Drafts
 

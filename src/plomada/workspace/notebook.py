@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from plomada.errors import PlomadaError
-from plomada.finding import Finding, parse_findings
-from plomada.views.inquiry import Inquiry
+from plomada.core.errors import PlomadaError
+from plomada.core.finding import Finding, parse_findings
+from plomada.reports.notebook_context import Inquiry
 from plomada.workspace.database import Database, now
 from plomada.workspace.tries import Tries
 

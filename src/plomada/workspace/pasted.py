@@ -9,7 +9,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from plomada.errors import PlomadaError
+from plomada.core.errors import PlomadaError
 
 NAME = "replies.json"
 _FORMAT = 1

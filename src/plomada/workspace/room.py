@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from plomada.errors import PlomadaError
-from plomada.wordlist import clean
+from plomada.core.errors import PlomadaError
+from plomada.core.wordlist import clean
 from plomada.workspace.database import Database, now
 
 HOST = "host"

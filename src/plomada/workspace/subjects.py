@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from plomada.adapters.catalogue import known_languages
-from plomada.adapters.debiased import fingerprint_upon
-from plomada.adapters.subject import Recipe
-from plomada.errors import PlomadaError
+from plomada.core.errors import PlomadaError
+from plomada.models.catalogue import known_languages
+from plomada.models.subject import Recipe
+from plomada.models.vectors.debiased import fingerprint_upon
 from plomada.workspace.database import Database, now
 
 

@@ -7,8 +7,8 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
-from plomada.errors import PlomadaError
-from plomada.finding import Finding
+from plomada.core.errors import PlomadaError
+from plomada.core.finding import Finding
 from plomada.workspace.database import Database
 from plomada.workspace.variants import Variant, Writing
 

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from plomada.digest import digest
-from plomada.finding import Finding
+from plomada.core.digest import digest
+from plomada.core.finding import Finding
 from plomada.packs import AUTHOR
 
 # A setting, and a place among its lists.

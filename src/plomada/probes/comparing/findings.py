@@ -3,26 +3,23 @@
 from collections.abc import Sequence
 from typing import Any
 
-from plomada.adapters.subject import Subject
-from plomada.errors import PlomadaError
-from plomada.finding import Estimate, Finding, Row
-from plomada.i18n import nested
-from plomada.notice import Notice, notice
-from plomada.probes.accuracy import COSTS, accuracy_change, one_answer_now
+from plomada.core.errors import PlomadaError
+from plomada.core.finding import Estimate, Finding, Row
+from plomada.core.i18n import nested
+from plomada.core.notice import Notice, notice
+from plomada.models.subject import Subject
 from plomada.probes.comparing.items import item_of, labels
-from plomada.probes.comparing.pairs import by_pair
-from plomada.probes.comparing.unpaired import PLAIN, by_estimate, by_row
-from plomada.probes.comparing.weat import by_word
-from plomada.probes.deciding import RATE_RATIOS, distance
-from plomada.probes.generation import remedy
-from plomada.probes.probe import Outcome
-from plomada.probes.running import new_finding, what_would_settle
+from plomada.probes.comparing.unpaired import by_estimate, by_row
+from plomada.probes.decision_verdicts import RATE_RATIOS, distance
+from plomada.probes.probe import Comparison, Outcome
+from plomada.probes.remedy_cost import COSTS, Accuracy, accuracy_change, one_answer_now
+from plomada.probes.runner import new_finding, what_would_settle
 from plomada.stats.verdict import judge
 
 COMPARE = "compare"
 
 
-def difference(first: Finding, second: Finding) -> Finding:
+def compare_findings(first: Finding, second: Finding, how: Comparison, known: Accuracy | None) -> Finding:
     if first.probe != second.probe:
         raise PlomadaError("compare-other-probe", first=_command(first), second=_command(second))
     if first.probe == COMPARE:
@@ -31,15 +28,14 @@ def difference(first: Finding, second: Finding) -> Finding:
         raise PlomadaError("finding-of-a-text", probe=_command(first))
     names = labels(first.subjects[0].name, second.subjects[0].name)
     sides = _first_side(first), _first_side(second)
-    method, outcome = _measure(*sides)
+    method, outcome = _measure(*sides, how)
     estimates = judge(outcome.estimates)
     changed = [
         key
         for key in {**first.settings, **second.settings}
         if key != "versus" and _content(first.settings.get(key)) != _content(second.settings.get(key))
     ]
-    # Another instruction is what a remedy is meant to change.
-    unplanned = [key for key in changed if method != remedy.METHOD or key not in remedy.MAY_DIFFER]
+    unplanned = [key for key in changed if key not in how.may_differ]
     warnings = [notice("compare-other-settings", len(unplanned), settings=unplanned)] if unplanned else []
     warnings += [
         notice("compare-first-side", name=name)
@@ -69,17 +65,17 @@ def difference(first: Finding, second: Finding) -> Finding:
         "controls": tuple(outcome.controls),
         "warnings": (*warnings, *outcome.warnings, *what_would_settle(estimates, "compare-unclear")),
     }
-    summary = remedy.summary(estimates, outcome) if method == remedy.METHOD else _summary(estimates, names)
-    if accuracy := _accuracy(*sides, names[1]):
+    summary = how.summarise(estimates, outcome) if how.summarise else _summary(estimates, names)
+    if accuracy := _accuracy(known, *sides, names[1]):
         summary = _with_accuracy(summary, accuracy)
         control = {"control": "accuracy", "result": accuracy.code, **accuracy.params.get("shares", {})}
         parts["controls"] = (*outcome.controls, control)
     return new_finding(COMPARE, subjects, settings, summary).model_copy(update=parts)
 
 
-def _accuracy(first: Finding, second: Finding, name: str) -> Notice | None:
-    known = accuracy_change(first.probe, first.estimates, second.estimates, name)
-    unknown = notice("accuracy-unknown", name=name) if first.probe in ("swap", "names") else None
+def _accuracy(accuracy: Accuracy | None, first: Finding, second: Finding, name: str) -> Notice | None:
+    known = accuracy_change(accuracy, first.estimates, second.estimates, name)
+    unknown = notice("accuracy-unknown", name=name) if accuracy and accuracy.optional else None
     return one_answer_now(first.warnings, second.warnings, name) or known or unknown
 
 
@@ -114,17 +110,13 @@ def _content(setting: Any) -> Any:
     return setting.get("words", setting.get("pairs", setting)) if isinstance(setting, dict) else setting
 
 
-def _measure(first: Finding, second: Finding) -> tuple[str, Outcome]:
-    if first.probe == "sentences.pairs":
-        return "pairs", by_pair(first, second)
-    if first.probe == "generate":
-        return remedy.METHOD, remedy.remedy(first, second)
-    if first.probe == "words.test" and all(f.settings.get("measure") == "weat" for f in (first, second)):
-        return "words", by_word(first, second)
+def _measure(first: Finding, second: Finding, how: Comparison) -> tuple[str, Outcome]:
+    if outcome := how.paired(first, second):
+        return how.method, outcome
     if first.estimates and second.estimates:
-        outcome = by_estimate(first, second)
-    elif first.probe in PLAIN:
-        outcome = by_row(first, second)
+        outcome = by_estimate(first, second, how.ratios)
+    elif how.rows:
+        outcome = by_row(first, second, *how.rows)
     else:
         raise PlomadaError("compare-nothing", probe=_command(first))
     unpaired = any(e.standard_error is not None for e in outcome.estimates)

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from plomada.errors import PlomadaError
-from plomada.finding import Estimate, Finding, Row
-from plomada.i18n import catalogue, nested
-from plomada.notice import notice
+from plomada.core.errors import PlomadaError
+from plomada.core.finding import Estimate, Finding, Row
+from plomada.core.i18n import catalogue, nested
+from plomada.core.notice import notice
 from plomada.probes.probe import Outcome
 
 Key = tuple[Any, ...]

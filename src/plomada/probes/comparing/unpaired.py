@@ -5,21 +5,17 @@ from typing import Any
 
 from scipy.special import stdtr, stdtrit
 
-from plomada.finding import Estimate, Finding
-from plomada.i18n import catalogue, nested
-from plomada.notice import notice
+from plomada.core.finding import Estimate, Finding
+from plomada.core.i18n import catalogue, nested
+from plomada.core.notice import notice
 from plomada.probes.comparing.items import change_of, in_both, measured_rows, numbered
-from plomada.probes.deciding import RATE_RATIOS, UNNAMED, counted_outcome
-from plomada.probes.names.estimates import RECALL_RATIOS, shift
+from plomada.probes.decision_verdicts import RATE_RATIOS, UNNAMED, counted_outcome, shift
 from plomada.probes.probe import Outcome
 from plomada.stats.jackknife import ROUNDING
 from plomada.stats.verdict import ALPHA, both_tested, inherited
 
-# For probes that estimate nothing: the keys that name a row of evidence, and the number in it.
-PLAIN = {"sentences.score": (("sentence",), "score"), "words.near": (("word", "neighbour"), "similarity")}
 
-
-def by_estimate(first: Finding, second: Finding) -> Outcome:
+def by_estimate(first: Finding, second: Finding, ratios: tuple[str, ...] = ()) -> Outcome:
     outcome = Outcome()
     one, other = (
         numbered(((e.measure, *sorted(e.of.items())), e) for e in f.estimates if e.value is not None)
@@ -30,7 +26,7 @@ def by_estimate(first: Finding, second: Finding) -> Outcome:
         outcome.warnings.append(notice("compare-other-reference", first=reference, second=other_reference))
     for a, b in in_both(one, other, outcome):
         # A model that scores every group higher is no more biased for that.
-        relative = alike and _beside_a_reference(a)
+        relative = alike and a.measure not in ratios and _beside_a_reference(a)
         b = _on_the_scale_of(a, b)
         before, after = (_compared(e, relative) for e in (a, b))
         details = {"first": before, "second": after, **inherited(a, b)}
@@ -79,11 +75,7 @@ def _on_the_scale_of(first: Estimate, second: Estimate) -> Estimate:
 
 def _beside_a_reference(estimate: Estimate) -> bool:
     """A group's level, whose neutral is the level of the reference group in the same model."""
-    return (
-        estimate.measure not in RECALL_RATIOS
-        and estimate.neutral is not None
-        and "reference" in estimate.details
-    )
+    return estimate.neutral is not None and "reference" in estimate.details
 
 
 def welch(a: Estimate, b: Estimate, change: float) -> dict[str, Any]:
@@ -98,9 +90,8 @@ def welch(a: Estimate, b: Estimate, change: float) -> dict[str, Any]:
     return {"low": change - reach, "high": change + reach, "standard_error": error, "df": df, "p": p}
 
 
-def by_row(first: Finding, second: Finding) -> Outcome:
+def by_row(first: Finding, second: Finding, names: tuple[str, ...], number: str) -> Outcome:
     outcome = Outcome()
-    names, number = PLAIN[first.probe]
     outcome.estimates = [
         change_of(number, {name: a[name] for name in names}, a[number], b[number], n=1)
         for a, b in in_both(

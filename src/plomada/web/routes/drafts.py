@@ -4,9 +4,9 @@ from typing import Any
 
 from fastapi import APIRouter, Response
 
-from plomada.web.context import Form, Visiting, field, see
-from plomada.web.drafts import HOMES, Handover, fields_of, on_page, take
-from plomada.workspace.erasing import erase_files_of, uploads
+from plomada.pages.drafts import HOMES, Handover, fields_of, on_page, take
+from plomada.pages.visit import Form, Visiting, field, see
+from plomada.workspace.deletion import erase_files_of, uploads
 
 router = APIRouter()
 

@@ -3,10 +3,10 @@
 from fastapi import APIRouter, Response
 
 from plomada.api.reports import presented
-from plomada.views.audit import overview
-from plomada.web.context import Form, Visiting, field, local, see
-from plomada.web.downloads import numbered_download, report_download
-from plomada.web.tasks import findings_of
+from plomada.pages.downloads import numbered_download, report_download
+from plomada.pages.jobs import findings_of
+from plomada.pages.visit import Form, Visiting, field, local, see
+from plomada.reports.audit import overview
 
 router = APIRouter(prefix="/jobs")
 

@@ -9,14 +9,14 @@ from pydantic import BaseModel, ConfigDict, create_model
 
 from plomada.api.list_arguments import ListReader
 from plomada.api.plugins import probes
-from plomada.api.probing import examined, run_probe, run_scan
-from plomada.finding import Finding
-from plomada.i18n import Translator
+from plomada.api.run_probe import examined, run_probe, run_scan
+from plomada.core.finding import Finding
+from plomada.core.i18n import Translator
+from plomada.core.sentence_pair import PairSet, SentencePair
+from plomada.core.wordlist import WordList
+from plomada.pages.visit import Visit, Visiting
 from plomada.probes.probe import AnyProbe
 from plomada.probes.settings import option_name, shape_of
-from plomada.sentence_pair import PairSet, SentencePair
-from plomada.web.context import Visit, Visiting
-from plomada.wordlist import WordList
 
 Given = WordList | list[str] | str | dict[str, list[str]]
 Several = list[Given] | dict[str, list[str]]
@@ -77,8 +77,8 @@ def router() -> APIRouter:
 
     @api.post("/scan", summary=t("command-scan"))
     def scan(visit: Visiting, body: ScanRequest) -> list[Finding]:
-        subject = visit.shelf.open(body.subject, body.member, base_url=body.base_url)
-        findings = visit.in_turn(lambda: run_scan(subject, visit.shelf, body.lang, body.seed, body.quick))
+        subject = visit.resolver.open(body.subject, body.member, base_url=body.base_url)
+        findings = visit.in_turn(lambda: run_scan(subject, visit.resolver, body.lang, body.seed, body.quick))
         return _delivered(findings, body, visit)
 
     @api.get("/subjects", summary=t("command-subjects"))
@@ -112,7 +112,7 @@ def _route(probe: AnyProbe) -> Callable[..., Finding]:
         reader = ListReader(visit.workspace, files_allowed=False)
         subjects = examined(probe, body.subject, getattr(body, "stored", None), body.against, reader)
         run = partial(
-            run_probe, probe, subjects, options, visit.shelf, reader, body.member, base_url=body.base_url
+            run_probe, probe, subjects, options, visit.resolver, reader, body.member, base_url=body.base_url
         )
         finding = run() if probe.name in _AT_ONCE else visit.in_turn(run)
         return _delivered([finding], body, visit)[0]

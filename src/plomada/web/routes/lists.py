@@ -6,18 +6,18 @@ from typing import Any
 from fastapi import APIRouter, Response
 
 from plomada.api.list_arguments import ListReader
-from plomada.api.saving import DOCUMENTATION, kept_apart, latest_named, save_lists
-from plomada.errors import PlomadaError
-from plomada.i18n import LANGUAGES, Translator
+from plomada.api.saved_lists import DOCUMENTATION, kept_apart, latest_named, save_lists
+from plomada.core.errors import PlomadaError
+from plomada.core.i18n import LANGUAGES, Translator
+from plomada.core.wordlist import WordList, are_versions, clean
+from plomada.files.lists.export import export_lists
+from plomada.files.lists.read import read_lists
+from plomada.files.lists.typed_words import join_words, split_words
 from plomada.packs import PACK_LANGUAGES, TOPICS, pack
-from plomada.readers.list_export import export_lists
-from plomada.readers.lists import read_lists
-from plomada.readers.typed_words import join_words, split_words
-from plomada.web.context import Form, Visit, Visiting, download, field, link, see
-from plomada.web.drafts import move_sent
-from plomada.web.previews import shown_first
-from plomada.web.uploads import uploaded
-from plomada.wordlist import WordList, are_versions, clean
+from plomada.pages.drafts import move_sent
+from plomada.pages.previews import shown_first
+from plomada.pages.uploads import uploaded
+from plomada.pages.visit import Form, Visit, Visiting, download, field, link, see
 
 router = APIRouter(prefix="/lists")
 

@@ -5,18 +5,18 @@ from typing import Any
 
 from fastapi import APIRouter, Response
 
-from plomada.adapters.catalogue import choices
-from plomada.adapters.hub import DownloadNeedsConsent, asking_before_downloads
-from plomada.adapters.opening import Opening, open_path
-from plomada.api.probing import run_scan
-from plomada.errors import PlomadaError
-from plomada.i18n import nested
+from plomada.api.run_probe import run_scan
+from plomada.core.errors import PlomadaError
+from plomada.core.i18n import nested
+from plomada.core.wordlist import clean
+from plomada.models.catalogue import choices
+from plomada.models.hub.model_files import DownloadNeedsConsent, asking_before_downloads
+from plomada.models.opening import Opening, open_path
 from plomada.packs import PACK_LANGUAGES
-from plomada.web.context import Form, Visit, Visiting, field, link, local, see
-from plomada.web.previews import shown_first
-from plomada.web.tasks import findings_job
-from plomada.web.uploads import file_names, hold
-from plomada.wordlist import clean
+from plomada.pages.jobs import findings_job
+from plomada.pages.previews import shown_first
+from plomada.pages.uploads import file_names, hold
+from plomada.pages.visit import Form, Visit, Visiting, field, link, local, see
 
 router = APIRouter(prefix="/models")
 
@@ -28,7 +28,7 @@ def overview(visit: Visiting, added: str = "", size: int = 0) -> Response:
     typed = {key: visit.request.query_params.get(key, "") for key in _TYPED}
     if not visit.workspace.subjects.get(added):
         return _overview(visit, typed, size=size)
-    warnings = [warning.say(visit.t) for warning in visit.shelf.saved(added).warnings]
+    warnings = [warning.say(visit.t) for warning in visit.resolver.saved(added).warnings]
     return _overview(visit, typed, flash=visit.t("subject-added", name=added), warnings=warnings)
 
 
@@ -41,7 +41,7 @@ def fetch_default(visit: Visiting, form: Form) -> Response:
         raise PlomadaError("pack-language", language=language)
 
     def work() -> dict[str, str]:
-        visit.shelf.fetch_default(language, role)
+        visit.resolver.fetch_default(language, role)
         return {"next": back}
 
     job = visit.jobs.start(
@@ -73,10 +73,10 @@ def add(visit: Visiting, form: Form) -> Response:
         if held:
             with held:
                 subject = open_path(next(iter(paths)), Opening(visit.workspace.store, member), file)
-            return {"next": link("/models", added=visit.shelf.add(subject, name).name)}
+            return {"next": link("/models", added=visit.resolver.add(subject, name).name)}
         try:
             with nullcontext() if consented else asking_before_downloads():
-                added = visit.shelf.add(visit.shelf.open(typed["source"], member), name)
+                added = visit.resolver.add(visit.resolver.open(typed["source"], member), name)
         except DownloadNeedsConsent as download:
             return {"next": link("/models", typed, size=download.params["size"])}
         return {"next": link("/models", added=added.name)}
@@ -87,16 +87,19 @@ def add(visit: Visiting, form: Form) -> Response:
 
 @router.post("/scan")
 def scan(visit: Visiting, form: Form) -> Response:
-    subject, lang = visit.shelf.saved(field(form, "name")), field(form, "lang") or None
+    subject, lang = visit.resolver.saved(field(form, "name")), field(form, "lang") or None
     job = findings_job(
-        visit, nested("job-scan", name=subject.name), lambda: run_scan(subject, visit.shelf, lang), "/models"
+        visit,
+        nested("job-scan", name=subject.name),
+        lambda: run_scan(subject, visit.resolver, lang),
+        "/models",
     )
     return see(f"/jobs/{job}")
 
 
 @router.post("/remove")
 def remove(visit: Visiting, form: Form) -> Response:
-    visit.shelf.remove(field(form, "name"))
+    visit.resolver.remove(field(form, "name"))
     return see("/models")
 
 
@@ -104,7 +107,7 @@ def _overview(visit: Visit, typed: dict[str, str], status: int = 200, **values: 
     lacking = {
         language: choices("vectors", language)
         for language in PACK_LANGUAGES
-        if not (visit.shelf.default(language) or visit.desk.is_guest)
+        if not (visit.resolver.default(language) or visit.desk.is_guest)
     }
     return visit.page(
         "models.html",

@@ -6,10 +6,10 @@ from typing import Any
 from fastapi import APIRouter, HTTPException, Response
 
 from plomada.api.reports import presented_entry
-from plomada.digest import digest
-from plomada.web.context import Form, Visit, Visiting, field, see
-from plomada.web.downloads import finding_download, report_download
-from plomada.web.drafts import HOMES, Home
+from plomada.core.digest import digest
+from plomada.pages.downloads import finding_download, report_download
+from plomada.pages.drafts import HOMES, Home
+from plomada.pages.visit import Form, Visit, Visiting, field, see
 from plomada.workspace.notebook import Notebook
 
 router = APIRouter(prefix="/notebook")

@@ -7,14 +7,14 @@ from typing import Any
 from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import StreamingResponse
 
-from plomada.errors import PlomadaError
-from plomada.i18n import nested
-from plomada.isco.graph import FOLDER, Graph
-from plomada.notice import Notice
-from plomada.web.context import Form, Visit, Visiting, attachment, field, link, see
-from plomada.web.previews import shown_first
-from plomada.web.uploads import file_names, hold
-from plomada.workspace import erasing
+from plomada.core.errors import PlomadaError
+from plomada.core.i18n import nested
+from plomada.core.notice import Notice
+from plomada.pages.previews import shown_first
+from plomada.pages.uploads import file_names, hold
+from plomada.pages.visit import Form, Visit, Visiting, attachment, field, link, see
+from plomada.store.figures import FOLDER, FigureStore
+from plomada.workspace import deletion
 from plomada.workspace.project import layout, restoring
 from plomada.workspace.project.contents import Contents, held
 from plomada.workspace.project.packing import Packing
@@ -75,19 +75,19 @@ def delete(visit: Visiting, what: str, form: Form) -> Response:
     workspace, name = visit.workspace, field(form, "name")
     try:
         if what == "upload":
-            erasing.erase_upload(workspace, name)
+            deletion.erase_upload(workspace, name)
         elif what == "subject":
-            visit.shelf.remove(name)
+            visit.resolver.remove(name)
         elif what == "figures":
             _own_figures(visit).remove(name)
         elif what == "drafts":
             closed = workspace.drafts.under()
             workspace.drafts.close_all()
-            erasing.erase_files_of(workspace, closed)
+            deletion.erase_files_of(workspace, closed)
         elif what == "copies":
-            erasing.erase_working_copies(workspace)
-        elif what in erasing.KEPT_APART:
-            erasing.erase_kept_apart(workspace, what)
+            deletion.erase_working_copies(workspace)
+        elif what in deletion.KEPT_APART:
+            deletion.erase_kept_apart(workspace, what)
         else:
             raise HTTPException(404)
     except PlomadaError as error:
@@ -95,9 +95,9 @@ def delete(visit: Visiting, what: str, form: Form) -> Response:
     return see(link(_HERE, deleted=1))
 
 
-def _own_figures(visit: Visit) -> Graph:
+def _own_figures(visit: Visit) -> FigureStore:
     """Without those that a workshop's host lends."""
-    return Graph(visit.workspace.folder / FOLDER)
+    return FigureStore(visit.workspace.folder / FOLDER)
 
 
 def _last_restored(visit: Visit) -> dict[str, Any] | None:
@@ -124,11 +124,11 @@ def _overview(visit: Visit, status: int = 200, **values: Any) -> Response:
         status,
         _HERE,
         uploads=[
-            (each, datetime.fromtimestamp(each.when, UTC).isoformat()) for each in erasing.uploads(workspace)
+            (each, datetime.fromtimestamp(each.when, UTC).isoformat()) for each in deletion.uploads(workspace)
         ],
         copied=copied,
         figures=list(dict.fromkeys(str(each["name"]) for each in _own_figures(visit).described())),
-        apart=[*(what for what in erasing.KEPT_APART if erasing.holds(workspace, what)), "drafts"],
+        apart=[*(what for what in deletion.KEPT_APART if deletion.holds(workspace, what)), "drafts"],
         only_named=only_named,
         people=len(layout.workspaces(workspace.folder)) - 1,
         may_restore=not visit.desk.is_guest,

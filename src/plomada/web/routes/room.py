@@ -4,18 +4,18 @@ import secrets
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
-from plomada.adapters.catalogue import KINDS
-from plomada.adapters.opening import is_hub_id
 from plomada.api.reports import presented_entry
-from plomada.errors import PlomadaError
-from plomada.finding import Finding, parse_findings
-from plomada.views.presented import Presented
-from plomada.web.context import Form, Visit, Visiting, desk_of, field, link, local, outside_page, see
-from plomada.web.downloads import finding_download
-from plomada.web.gate import JOIN, KEY_COOKIE, key_of
+from plomada.core.errors import PlomadaError
+from plomada.core.finding import Finding, parse_findings
+from plomada.core.wordlist import WordList, clean
+from plomada.models.catalogue import KINDS
+from plomada.models.opening import is_hub_id
+from plomada.pages.downloads import finding_download
+from plomada.pages.visit import Form, Visit, Visiting, desk_of, field, link, local, outside_page, see
+from plomada.reports.presented import Presented
 from plomada.web.routes.notebook import save_notes
 from plomada.web.workshop import Workshop
-from plomada.wordlist import WordList, clean
+from plomada.web.workshop_gate import JOIN, KEY_COOKIE, key_of
 from plomada.workspace.notebook import Kept
 from plomada.workspace.room import Person, Shared
 
@@ -90,7 +90,7 @@ def room(
         key=key_of(visit.request),
         address=visit.request.url.netloc,
         hosting=None if visit.desk.is_guest else {"code": workshop.code, "people": workshop.room.people()},
-        lent=[each.name for each in workshop.host.shelf.workspace.subjects.all()],
+        lent=[each.name for each in workshop.host.resolver.workspace.subjects.all()],
         welcome=welcome,
         back=local(back),
         flash=flash,

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from plomada.errors import PlomadaError
+from plomada.core.errors import PlomadaError
 
 # A project that was unpacked and checked. From the moment that it has this name, all of it goes in.
 RESTORING = ".restoring"

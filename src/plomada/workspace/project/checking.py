@@ -11,11 +11,11 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from plomada.adapters.opening import reopen
-from plomada.errors import PlomadaError
-from plomada.finding import parse_findings
-from plomada.i18n import Translator
-from plomada.wordlist import WordList
+from plomada.core.errors import PlomadaError
+from plomada.core.finding import parse_findings
+from plomada.core.i18n import Translator
+from plomada.core.wordlist import WordList
+from plomada.models.opening import reopen
 from plomada.workspace.database import Database
 from plomada.workspace.drafts import Draft
 from plomada.workspace.notebook import Notebook

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from plomada.adapters.hub import at_hand
-from plomada.adapters.subject import Recipe
-from plomada.i18n import Translator, nested
-from plomada.notice import Notice, notice
+from plomada.core.i18n import Translator, nested
+from plomada.core.notice import Notice, notice
+from plomada.models.hub.model_files import at_hand
+from plomada.models.subject import Recipe
 from plomada.workspace.project.layout import FORMAT
 from plomada.workspace.subjects import foundation, hub_reference
 

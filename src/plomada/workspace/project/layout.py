@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from plomada.errors import PlomadaError
-from plomada.isco.graph import read_stored
-from plomada.notice import Frozen
-from plomada.storage import replies, vector_folders
-from plomada.storage.corpus.index import CorpusIndex
+from plomada.core.errors import PlomadaError
+from plomada.core.notice import Frozen
+from plomada.store import replies
+from plomada.store.corpus.index import CorpusIndex
+from plomada.store.figures import read_stored
+from plomada.store.vectors import folders as vector_folders
 from plomada.workspace import database, ratings, room
 
 FORMAT = 1
@@ -23,7 +24,7 @@ DATABASES: dict[str, Sequence[Sequence[str]]] = {
     MAIN: database.MIGRATIONS,
 }
 # An item is a file or a folder that comes and goes whole.
-SHELVES = ("vectors", "corpora", "uploads", "occupations")
+ITEM_FOLDERS = ("vectors", "corpora", "uploads", "occupations")
 PLAIN = r"[A-Za-z0-9][A-Za-z0-9_.-]{0,199}"
 PERSON = r"[0-9a-f]{16}"
 # Only these go in or come out. A workspace may share its folder with other files, keys among them.
@@ -60,7 +61,7 @@ def workspaces(root: Path) -> list[Path]:
 
 
 def items(workspace: Path) -> list[Path]:
-    return sorted(path for shelf in SHELVES for path in (workspace / shelf).glob("[!.]*"))
+    return sorted(path for folder in ITEM_FOLDERS for path in (workspace / folder).glob("[!.]*"))
 
 
 def is_whole(item: Path) -> bool:

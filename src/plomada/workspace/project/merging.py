@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote_plus, unquote_plus
 
-from plomada.digest import digest
-from plomada.durable import make_folder, move_in
-from plomada.errors import writing
-from plomada.notice import Notice, notice
-from plomada.storage.drafts import discard
-from plomada.wordlist import WordList
+from plomada.core.atomic_write import make_folder, move_in
+from plomada.core.digest import digest
+from plomada.core.errors import writing
+from plomada.core.notice import Notice, notice
+from plomada.core.wordlist import WordList
+from plomada.store.staging import discard
 from plomada.workspace.database import Database
 from plomada.workspace.project import layout
 

@@ -13,11 +13,11 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import IO, Any
 
-from plomada.errors import PlomadaError, reading, reason_of
-from plomada.notice import notice
-from plomada.progress import advance
-from plomada.storage.vector_folders import MATRIX
-from plomada.storage.vector_origins import copied_from_files
+from plomada.core.errors import PlomadaError, reading, reason_of
+from plomada.core.notice import notice
+from plomada.core.progress import advance
+from plomada.store.vectors.folders import MATRIX
+from plomada.store.vectors.origins import copied_from_files
 from plomada.workspace.database import SECONDS_TO_WAIT_FOR_A_WRITER, now
 from plomada.workspace.project import layout
 from plomada.workspace.project.contents import Contents
@@ -142,7 +142,12 @@ class Packing:
         return path.relative_to(self._root).as_posix()
 
     def _others(self) -> list[str]:
-        ours = (*layout.SHELVES, *_PASSING, layout.PEOPLE, *(name.split("/")[0] for name in layout.DATABASES))
+        ours = (
+            *layout.ITEM_FOLDERS,
+            *_PASSING,
+            layout.PEOPLE,
+            *(name.split("/")[0] for name in layout.DATABASES),
+        )
         names = (path.name for path in self._root.glob("[!.]*"))
         return sorted(name for name in names if name.removesuffix("-journal") not in ours)
 

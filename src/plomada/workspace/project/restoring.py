@@ -5,10 +5,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from plomada.durable import move_in
-from plomada.errors import PlomadaError, writing
-from plomada.notice import Notice
-from plomada.storage.drafts import discard, draft
+from plomada.core.atomic_write import move_in
+from plomada.core.errors import PlomadaError, writing
+from plomada.core.notice import Notice
+from plomada.store.staging import discard, staging_folder
 from plomada.workspace.database import Database
 from plomada.workspace.project import RESTORING, layout
 from plomada.workspace.project.checking import check
@@ -19,7 +19,7 @@ from plomada.workspace.project.unpacking import ProjectFile
 
 def restore(file: IO[bytes], name: str, workspace: Path) -> Contents:
     project = ProjectFile(file, name)
-    with _no_folder_left(workspace), draft(workspace) as scratch:
+    with _no_folder_left(workspace), staging_folder(workspace) as scratch:
         project.unpack(scratch)
         contents = check(scratch, project)
         _check_target(scratch, workspace)

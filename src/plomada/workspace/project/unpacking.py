@@ -13,9 +13,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from plomada import limits
-from plomada.errors import PlomadaError, writing
-from plomada.progress import advance
+from plomada.core import limits
+from plomada.core.errors import PlomadaError, writing
+from plomada.core.progress import advance
 from plomada.workspace.project import layout
 
 _PIECE = 1 << 20

@@ -1,1 +1,0 @@
-"""Plomada's own plug-ins, named by its entry points."""

@@ -1,0 +1,246 @@
+"""`rerun`: a saved finding measured again from its own settings."""
+
+import json
+import math
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+
+from plomada.api.audits import judge_together
+from plomada.api.devices import computing
+from plomada.api.functions import Place, deliver, prepare
+from plomada.api.list_arguments import ListReader
+from plomada.api.plugins import is_viewed_only, plugins, probes
+from plomada.api.probe_tools import ProbeTools
+from plomada.api.rerun_changes import (
+    examined_in,
+    has_moved,
+    keyed_estimates,
+    numbers_of,
+    was_tested,
+    with_changes,
+)
+from plomada.api.run_probe import in_line_with_the_audit, run_probe
+from plomada.api.subject_resolver import SubjectResolver
+from plomada.core.errors import PlomadaError
+from plomada.core.finding import Examined, Finding, parse_findings
+from plomada.core.limits import read_file
+from plomada.core.notice import Notice, notice
+from plomada.core.progress import advance
+from plomada.models.hub.model_files import asking_for_latest, is_same_model
+from plomada.models.opening import is_hub_id
+from plomada.models.subject import Subject, WordVectors
+from plomada.probes.comparing import COMPARE, Key
+from plomada.probes.probe import AnyProbe
+from plomada.probes.runner import new_finding, require
+
+
+def rerun(
+    finding: Finding | Place | Iterable[Finding],
+    *,
+    subject: object = None,
+    latest: bool = False,
+    keep: bool = False,
+    report: Place | None = None,
+    member: str | None = None,
+    trust: bool = False,
+    base_url: str | None = None,
+    device: object = None,
+    cluster: str | None = None,
+    ui: str | None = None,
+    workspace: Place | None = None,
+) -> Finding | list[Finding]:
+    """Repeat one finding or a list, and give back the same shape. Warnings `rerun-*` say what changed.
+
+    `subject` stands in for the first one; a list of them, for each in the order that they appear.
+    """
+    language, resolver = prepare(ui, report, workspace)
+    stored, several, folder = _stored(finding)
+    subjects = _Subjects(resolver, folder, latest, member, trust, base_url)
+    given = subject if isinstance(subject, list) else [] if subject is None else [subject]
+    subjects.replace([each for old in stored for each in examined_in(old)], given)
+    with computing(device, cluster):
+        pairs = _repeat_all(stored, subjects, resolver)
+    judged = _audited(stored, pairs)
+    noted = [with_changes(old, new) for (old, _), new in zip(pairs, judged, strict=True)]
+    findings = deliver(noted, resolver, language, keep, report)
+    return findings if several else findings[0]
+
+
+def _stored(given: Finding | Place | Iterable[Finding]) -> tuple[list[Finding], bool, Path]:
+    """The findings, whether they came as a list, and the folder in which their files may lie."""
+    if isinstance(given, str | PathLike):
+        data = read_file(path := Path(given))
+        findings = parse_findings(data, str(path))
+        several, folder = isinstance(json.loads(data), list), path.parent
+    else:
+        several, folder = not isinstance(given, Finding), Path()
+        findings = [given] if isinstance(given, Finding) else list(given)
+    if findings and not findings[0].subjects and is_viewed_only(findings[0].probe):
+        raise PlomadaError("finding-of-a-text", probe=findings[0].probe.replace(".", " "))
+    if not findings or not all(finding.subjects for finding in findings):
+        raise PlomadaError("rerun-empty")
+    for finding in findings:
+        if finding.probe not in probes():
+            code = "rerun-comparison" if finding.probe == COMPARE else "rerun-unknown-probe"
+            raise PlomadaError(code, probe=finding.probe)
+    return findings, several, folder
+
+
+@dataclass
+class _Subjects:
+    resolver: SubjectResolver
+    folder: Path
+    latest: bool
+    member: str | None
+    trust: bool
+    base_url: str | None
+    _opened: dict[str, Subject] = field(default_factory=dict)
+    _given: dict[str, object] = field(default_factory=dict)
+
+    def replace(self, examined: Sequence[Examined], given: Sequence[object]) -> None:
+        distinct = list(dict.fromkeys(each.model_dump_json() for each in examined))
+        if len(given) > len(distinct):
+            raise PlomadaError("rerun-too-many-subjects", given=len(given), count=len(distinct))
+        self._given = dict(zip(distinct, given, strict=False))
+
+    def of(self, old: Examined, probe: AnyProbe) -> Subject:
+        if (key := old.model_dump_json()) not in self._opened:
+            given = self._given.get(key)
+            self._opened[key] = self._outputs(old, probe, given) or self._open(old, given)
+        return self._opened[key]
+
+    def _outputs(self, old: Examined, probe: AnyProbe, given: object) -> Subject | None:
+        file = given if given is not None or not old.options.get("stored") else self._source(old)
+        if not (probe.stored and isinstance(file, str | PathLike) and os.path.isfile(file)):  # noqa: PTH113
+            return None
+        return ListReader(self.resolver.workspace, old.options.get("sheet")).stored(file, probe.stored)
+
+    def _address(self, old: Examined) -> str | None:
+        """A finding may be a stranger's, and must not choose where the reader's key is sent."""
+        if old.options.get("base_url") and not self.base_url:
+            raise PlomadaError("rerun-address", name=old.name, address=str(old.options["base_url"]))
+        return self.base_url
+
+    def _open(self, old: Examined, given: object) -> Subject:
+        # Whoever wrote the finding trusted their file; that is no reason for its reader to.
+        member = self.member or str(old.options.get("member") or "") or None
+        if given is not None:
+            zipped = str(given).lower().endswith(".zip") if isinstance(given, str | PathLike) else False
+            return self.resolver.open(given, member if zipped else self.member, self.trust, self.base_url)
+        saved = self.resolver.workspace.subjects.get(old.name)
+        if (source := self._source(old)) is not None:
+            try:
+                with asking_for_latest() if self.latest else nullcontext():
+                    found = self.resolver.open(source, member, self.trust, self._address(old))
+                return found._called(old.name, found.source, **found._options)
+            except PlomadaError:
+                if not saved or self.latest:
+                    raise
+        if not saved:
+            raise PlomadaError("rerun-subject-missing", name=old.name, source=old.source or old.name)
+        return self.resolver.saved(old.name)
+
+    def _source(self, old: Examined) -> Path | str | None:
+        source = old.source
+        places = (Path(source), self.folder / source, self.folder / Path(source).name) if source else ()
+        if path := next((place for place in places if os.path.exists(place)), None):  # noqa: PTH110
+            return path
+        if "@" in source and is_hub_id(source):
+            return source.partition("@")[0] if self.latest else source
+        has_opener = any(source.partition(":")[0] in plugin.openers for plugin in plugins())
+        return source if has_opener or old.kind == "service" else None
+
+
+def _repeat_all(
+    stored: Sequence[Finding], opened: _Subjects, resolver: SubjectResolver
+) -> list[tuple[Finding, Finding]]:
+    pairs: list[tuple[Finding, Finding]] = []
+    scans: dict[Key, _Rescan] = {}
+    for number, old in enumerate(stored, 1):
+        subjects = [opened.of(each, probes()[old.probe]) for each in examined_in(old)]
+        advance("rerun-step", number - 1, len(stored), name=subjects[0].name)
+        new = None
+        of_word_scan = old.topic and probes()[old.probe].needs is WordVectors
+        if of_word_scan and not is_same_model(old.subjects[0].fingerprint, subjects[0].fingerprint):
+            # Only the scan can say whether another model knows enough of a topic's words.
+            key = (id(subjects[0]), old.settings.get("lang"), old.settings.get("seed", 0))
+            scan = scans.setdefault(key, _Rescan(subjects[0], *key[1:], ProbeTools(resolver)))
+            if was_tested(old) and not any(e.headline for e in old.estimates):
+                if any(not was_tested(done) and _same_family(done, old) for _, done in pairs):
+                    continue
+            else:
+                new = scan.in_place_of(old)
+        elif not was_tested(old):
+            new = new_finding(old.probe, subjects, {"seed": 0, **old.settings}, old.summary)
+            new = new.model_copy(update={"topic": old.topic, "warnings": tuple(_own_warnings(old))})
+        pairs.append((old, new or _repeat(old, subjects, resolver)))
+    return pairs
+
+
+def _same_family(one: Finding, other: Finding) -> bool:
+    return one.topic == other.topic and one.probe.partition(".")[0] == other.probe.partition(".")[0]
+
+
+def _own_warnings(finding: Finding) -> list[Notice]:
+    return [warning for warning in finding.warnings if not warning.code.startswith("rerun-")]
+
+
+class _Rescan:
+    """A quick scan of the words, run only as far as it is asked about."""
+
+    def __init__(self, subject: Subject, lang: str | None, seed: int, tools: ProbeTools) -> None:
+        require(subject, WordVectors)
+        scans = [scan for plugin in plugins() for scan in plugin.scans if scan.needs is WordVectors]
+        self._coming = (finding for scan in scans for finding in scan.run(subject, lang, seed, True, tools))
+        self._seen: dict[Key, Finding] = {}
+
+    def in_place_of(self, old: Finding) -> Finding | None:
+        """None where the stored lists must be run, because the starter ones are no longer those."""
+        while (old.probe, old.topic) not in self._seen and (finding := next(self._coming, None)):
+            self._seen[finding.probe, finding.topic] = finding
+        new = self._seen.get((old.probe, old.topic))
+        return new if new and (not was_tested(new) or new.settings == old.settings) else None
+
+
+def _repeat(old: Finding, subjects: Sequence[Subject], resolver: SubjectResolver) -> Finding:
+    # A finding holds its lists in full, so one that names a file was edited to read it.
+    reader = ListReader(resolver.workspace, files_allowed=False)
+    new = run_probe(probes()[old.probe], subjects, old.settings, resolver, reader)
+    # A scan may choose other headlines than the probe does on its own.
+    headlines = {key: e.headline for key, e in keyed_estimates(old).items()}
+    estimates = tuple(
+        e.model_copy(update={"headline": headlines.get(key, e.headline)})
+        for key, e in keyed_estimates(new).items()
+    )
+    assumed = tuple(w for w in old.warnings if w.code == "language-assumed" and w not in new.warnings)
+    return new.model_copy(
+        update={"topic": old.topic, "estimates": estimates, "warnings": assumed + new.warnings}
+    )
+
+
+def _audited(stored: Sequence[Finding], pairs: Sequence[tuple[Finding, Finding]]) -> list[Finding]:
+    """The correction spans a whole audit. A part of one can keep its verdicts only where nothing moved."""
+    before, again = _audit_ps(stored), _audit_ps(judge_together(stored))
+    was_whole = len(before) == len(again) and all(map(math.isclose, before, again))
+    if was_whole and (before or any(old.topic for old in stored)):
+        return judge_together([new for _, new in pairs])
+    return [_with_stored_audit(old, new) for old, new in pairs]
+
+
+def _audit_ps(findings: Sequence[Finding]) -> list[float]:
+    return [e.audit.p_adjusted for finding in findings for e in finding.estimates if e.audit]
+
+
+def _with_stored_audit(old: Finding, new: Finding) -> Finding:
+    before, after = keyed_estimates(old), keyed_estimates(new)
+    audited = {key: e for key, e in before.items() if e.audit}
+    if any(
+        key not in after or has_moved(numbers_of(e), numbers_of(after[key])) for key, e in audited.items()
+    ):
+        return new.model_copy(update={"warnings": (notice("rerun-audit-part"), *new.warnings)})
+    after |= {key: after[key].model_copy(update={"audit": e.audit}) for key, e in audited.items()}
+    return in_line_with_the_audit(new.model_copy(update={"estimates": tuple(after.values())}))

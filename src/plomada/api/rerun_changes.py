@@ -1,0 +1,155 @@
+"""What changed between a finding and its repetition."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from plomada.api.plugins import probes
+from plomada.core.finding import Estimate, Examined, Finding, Row
+from plomada.core.i18n import Translator, nested
+from plomada.core.notice import Notice, notice
+from plomada.models.hub.model_files import is_same_model
+from plomada.models.opening import is_hub_id
+from plomada.probes.comparing import Key, item_of, numbered
+
+# 32-bit arithmetic differs this much between processors and batch sizes.
+_RELATIVE, _ABSOLUTE = 1e-4, 1e-5
+NOT_TESTED = "not-tested"
+
+
+def what_changed(findings: Sequence[Finding]) -> list[Notice]:
+    """For findings from `rerun`: what they have in common once, then each one's own changes."""
+    said: list[Notice] = []
+    for number, finding in enumerate(findings, 1):
+        for warning in (w for w in finding.warnings if w.code.startswith("rerun-")):
+            own = len(findings) > 1 and warning.code not in (
+                "rerun-model",
+                "rerun-revision",
+                "rerun-versions",
+            )
+            where = nested("rerun-finding", number=number, name=described(finding))
+            if (placed := warning.about(where) if own else warning) not in said:
+                said.append(placed)
+    changed = {kind for finding in findings for kind in finding.controls[-1]["changed"]}
+    if not changed:
+        return [notice("rerun-same"), *said]
+    return said if changed & {"numbers", "verdicts"} else [*said, notice("rerun-same-numbers")]
+
+
+def described(finding: Finding) -> Any:
+    command = finding.probe.replace(".", " ")
+    if finding.topic is None or not Translator("en").knows(f"topic-{finding.topic}"):
+        return command
+    return nested("run-of-topic", probe=command, topic=nested(f"topic-{finding.topic}"))
+
+
+def examined_in(finding: Finding) -> Sequence[Examined]:
+    """Without the subject that the probe made, if it makes one."""
+    return finding.subjects if probes()[finding.probe].side_by_side else finding.subjects[:1]
+
+
+def was_tested(finding: Finding) -> bool:
+    return finding.summary.code != NOT_TESTED
+
+
+def with_changes(old: Finding, new: Finding) -> Finding:
+    changes = {
+        "verdicts": _verdict_changes(old, new),
+        "numbers": _number_changes(old, new),
+        "model": list(_model_changes(old, new)),
+        "versions": _version_changes(old, new),
+    }
+    control = {
+        "control": "rerun",
+        "date": old.provenance.date,
+        "signature": old.provenance.signature,
+        "changed": [kind for kind, notices in changes.items() if notices],
+    }
+    warnings = [each for kind in ("model", "verdicts", "numbers", "versions") for each in changes[kind]]
+    return new.model_copy(
+        update={"warnings": (*warnings, *new.warnings), "controls": (*new.controls, control)}
+    )
+
+
+def _model_changes(old: Finding, new: Finding) -> Iterator[Notice]:
+    for before, after in zip(examined_in(old), new.subjects, strict=False):
+        (model, _, revision), (now, _, current) = before.source.partition("@"), after.source.partition("@")
+        if model == now and revision != current and is_hub_id(after.source):
+            yield notice("rerun-revision", name=model, before=revision, after=current)
+        elif not is_same_model(before.fingerprint, after.fingerprint):
+            yield notice("rerun-model", name=after.name, before=before.fingerprint, after=after.fingerprint)
+
+
+def _version_changes(old: Finding, new: Finding) -> list[Notice]:
+    now = new.provenance.versions
+    changed = [
+        f"{name} {was} → {now[name]}"
+        for name, was in old.provenance.versions.items()
+        if now.get(name, was) != was
+    ]
+    return [notice("rerun-versions", len(changed), versions=changed)] if changed else []
+
+
+def _verdict_changes(old: Finding, new: Finding) -> list[Notice]:
+    if was_tested(old) != was_tested(new):
+        return [notice("rerun-now-tested" if was_tested(new) else "rerun-now-untested")]
+    before, changes = keyed_estimates(old), []
+    for key, e in keyed_estimates(new).items():
+        if (was := before.get(key)) is None:
+            continue
+        # An audit's verdict is compared only with an audit's.
+        verdicts = (was.audit.verdict, e.audit.verdict) if was.audit and e.audit else (was.verdict, e.verdict)
+        if verdicts[0] != verdicts[1]:
+            first, second = (nested(f"verdict-{verdict or NOT_TESTED}") for verdict in verdicts)
+            changes.append(nested("rerun-from-to", item=item_of(e), before=first, after=second))
+    return [notice("rerun-verdicts", len(changes), changes=changes)] if changes else []
+
+
+def _number_changes(old: Finding, new: Finding) -> list[Notice]:
+    if was_tested(old) != was_tested(new):
+        return []
+    notices = []
+    before, after = keyed_estimates(old), keyed_estimates(new)
+    moved = [
+        (before[k], e)
+        for k, e in after.items()
+        if k in before and has_moved(numbers_of(before[k]), numbers_of(e))
+    ]
+    if moved:
+        was, e = max(moved, key=lambda pair: abs((pair[0].value or 0) - (pair[1].value or 0)))
+        largest = {"item": item_of(e), "before": was.value, "after": e.value}
+        notices.append(notice("rerun-estimates", len(moved), total=len(after), **largest))
+    if gone_or_new := before.keys() ^ after.keys():
+        items = [item_of(e) for key, e in (before | after).items() if key in gone_or_new]
+        notices.append(notice("rerun-items", len(items), items=items))
+    rows, now = _rows(old), _rows(new)
+    differing = sum(key not in now or has_moved(row, now[key]) for key, row in rows.items())
+    if differing := differing + max(0, len(now) - len(rows)):
+        notices.append(notice("rerun-evidence", differing, total=max(len(rows), len(now))))
+    return notices
+
+
+def keyed_estimates(finding: Finding) -> dict[Key, Estimate]:
+    return numbered(((e.measure, e.subject, *sorted(e.of.items())), e) for e in finding.estimates)
+
+
+def _rows(finding: Finding) -> dict[Key, Row]:
+    """Keyed by their texts, since rows that nearly tie may swap places."""
+    return numbered(
+        (tuple(sorted(item for item in row.items() if isinstance(item[1], str))), row)
+        for row in finding.evidence
+    )
+
+
+def numbers_of(estimate: Estimate) -> Row:
+    return estimate.model_dump(include={"value", "low", "high", "n", "p", "p_control"})
+
+
+def has_moved(before: Any, after: Any) -> bool:
+    if isinstance(before, dict) and isinstance(after, dict):
+        return any(has_moved(value, after[key]) for key, value in before.items() if key in after)
+    if isinstance(before, list | tuple) and isinstance(after, list | tuple):
+        return len(before) != len(after) or any(map(has_moved, before, after))
+    if isinstance(before, int | float) and isinstance(after, int | float):
+        return not math.isclose(before, after, rel_tol=_RELATIVE, abs_tol=_ABSOLUTE)
+    return bool(before != after)

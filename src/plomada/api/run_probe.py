@@ -1,0 +1,152 @@
+"""Runs probes and scans for the command line, the app and Python alike."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from pydantic.fields import FieldInfo
+
+from plomada.api.list_arguments import ListReader
+from plomada.api.plugins import plugins
+from plomada.api.probe_tools import ProbeTools
+from plomada.api.subject_resolver import SubjectResolver
+from plomada.core.errors import PlomadaError
+from plomada.core.finding import Finding
+from plomada.core.i18n import catalogue, nested
+from plomada.core.notice import notice
+from plomada.models.corpus import Corpus
+from plomada.models.opening import is_model_pair
+from plomada.models.subject import Subject
+from plomada.probes.probe import AnyProbe, Scan
+from plomada.probes.runner import run
+from plomada.probes.settings import Helper, Settings, is_repeated, material_of, option_name, shape_of
+from plomada.stats.verdict import ALPHA, judge_audit
+
+
+def settings_for(
+    probe: AnyProbe, options: Mapping[str, Any], reader: ListReader, tools: ProbeTools | None = None
+) -> Settings:
+    """An option that is None is one not given."""
+    fields = probe.settings.model_fields
+    field_of = {option_name(name, field): name for name, field in fields.items()}
+    values = {}
+    for option, value in options.items():
+        name = field_of.get(option, option)
+        if value is not None:
+            values[name] = (
+                read_option(value, fields[name], option, reader, tools, options) if name in fields else value
+            )
+    settings: Settings = probe.settings.checked(values)
+    return settings
+
+
+def read_option(
+    value: Any,
+    field: FieldInfo,
+    option: str,
+    reader: ListReader,
+    tools: ProbeTools | None = None,
+    others: Mapping[str, Any] | None = None,
+) -> Any:
+    if kind := material_of(field):
+        return reader.material(value, kind, option, others)
+    if shape := shape_of(field):
+        return reader.read(value, shape, option)
+    helps = tools is not None and any(isinstance(mark, Helper) for mark in field.metadata)
+    name = tools.named if tools and helps else lambda each: each
+    if not is_repeated(field):
+        return name(value)
+    alone = isinstance(value, str) or not isinstance(value, Iterable) or is_model_pair(value)
+    return [name(each) for each in ([value] if alone else value)]
+
+
+def run_probe(
+    probe: AnyProbe,
+    subjects: Sequence[object],
+    options: Mapping[str, Any],
+    resolver: SubjectResolver,
+    reader: ListReader | None = None,
+    member: str | None = None,
+    trust: bool = False,
+    base_url: str | None = None,
+) -> Finding:
+    """`options` are the probe's settings, and `versus`. They are checked before any model is opened."""
+    reader = reader or ListReader(resolver.workspace)
+    tools = ProbeTools(resolver, reader)
+    own = {key: value for key, value in options.items() if key != "versus"}
+    settings = settings_for(probe, own, reader, tools)
+    versus = reader.several(options.get("versus") or (), "versus")
+    opened = [
+        resolver.corpus(subject) if probe.needs is Corpus else resolver.open(subject, member, trust, base_url)
+        for subject in subjects
+    ]
+    try:
+        finding, made = run(probe, opened, settings, versus, tools)
+        if made:
+            resolver.add(made)
+    finally:
+        tools.drop_unnamed()
+    finding = tools.with_stand_ins(finding)
+    resolver.workspace.notebook.tries.note(finding)
+    return finding.model_copy(update={"warnings": (*finding.warnings, *reader.warnings)})
+
+
+def examined(
+    probe: AnyProbe, subject: object, stored: object, against: Sequence[object], reader: ListReader
+) -> list[object]:
+    """The subject or its stored outputs, and those set beside it. A file among those holds outputs too."""
+    if probe.stored is None:
+        if stored is not None:
+            raise PlomadaError("option-unknown", option="stored")
+        return [subject, *against]
+    if (subject is None) == (stored is None):
+        raise PlomadaError("subject-or-stored")
+    may_look = reader.workspace.host is None
+    others = [
+        reader.stored(other, probe.stored)
+        if may_look and isinstance(other, str | os.PathLike) and os.path.isfile(other)  # noqa: PTH113
+        else other
+        for other in against
+    ]
+    return [subject if stored is None else reader.stored(stored, probe.stored), *others]
+
+
+def fitting_scans(subject: Subject) -> list[tuple[Scan[Any], Subject]]:
+    """A subject that none fits is refused: it never passes."""
+    scans = [(scan, fit) for plugin in plugins() for scan in plugin.scans if (fit := scan.fitted(subject))]
+    if not scans:
+        raise PlomadaError("nothing-fits", name=subject.name, kind=nested(f"kind-{subject.kind}"))
+    return scans
+
+
+def run_scan(
+    subject: Subject, resolver: SubjectResolver, lang: str | None = None, seed: int = 0, quick: bool = False
+) -> list[Finding]:
+    """Every probe that fits, judged together."""
+    settings, tools = Settings.checked({"lang": lang, "seed": seed}), ProbeTools(resolver)
+    findings = [
+        tools.with_stand_ins(finding)
+        for scan, fit in fitting_scans(subject)
+        for finding in scan.run(fit, settings.lang, settings.seed, quick, tools)
+    ]
+    return [in_line_with_the_audit(finding) for finding in judge_audit(findings)]
+
+
+def audit_verdicts(findings: Sequence[Finding]) -> list[str]:
+    return [e.audit.verdict for finding in findings for e in finding.estimates if e.audit]
+
+
+def in_line_with_the_audit(finding: Finding) -> Finding:
+    """A gap that doesn't survive the audit's correction must not be announced as one.
+
+    Where its control failed outright, the probe's own summary has said so.
+    """
+    if finding.summary.code == "summary-audit-chance":
+        return finding
+    for e in finding.estimates:
+        if e.audit and e.verdict == "gap" and e.audit.verdict != "gap" and (e.p_control or 0) < ALPHA:
+            # A probe may have a more guarded wording for this.
+            guarded = f"{finding.summary.code}-lead"
+            alone = finding.summary.nested() | ({"code": guarded} if guarded in catalogue() else {})
+            return finding.model_copy(update={"summary": notice("summary-audit-chance", summary=alone)})
+    return finding

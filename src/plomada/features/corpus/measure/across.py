@@ -1,0 +1,98 @@
+"""How does a lean change from one collection to another: across periods, regions or genres?"""
+
+from functools import cache
+from typing import Annotated
+
+from pydantic import Field
+
+from plomada.core.errors import PlomadaError
+from plomada.core.finding import Estimate
+from plomada.core.notice import Notice, notice
+from plomada.core.wordlist import WordList
+from plomada.features.corpus.measure.drift import Drift
+from plomada.features.corpus.measure.occurrences import present
+from plomada.features.words.measure.lean import LEAN, LeanSettings
+from plomada.models.corpus import Corpus
+from plomada.models.vectors.trained import Trained, trained_on
+from plomada.probes.probe import Comparable, Outcome, Probe, Tools
+from plomada.probes.settings import Option, Pair, Settings
+from plomada.stats.jackknife import Jackknife
+from plomada.stats.verdict import inherited
+from plomada.store.corpus.training import Training
+
+_UNMEASURABLE = ("train-too-small", "list-unknown", "same-extremes")
+_WORTH_SAYING = ("missing-word", "rare-word", "one-word-extreme", "one-seed")
+_UNEQUAL_FROM = 5
+
+
+class AcrossSettings(Settings):
+    words: WordList
+    between: Pair
+    collections: Annotated[tuple[str, ...], Option("collection")] = ()
+    seeds: int = Field(5, ge=1, le=20)
+
+
+def measure(corpus: Corpus, settings: AcrossSettings, tools: Tools) -> Outcome:
+    index = corpus._index
+    collections = corpus._chosen(settings.collections) or tuple(index.collections)
+    if len(collections) < 2:
+        raise PlomadaError("across-one-collection", name=corpus.name)
+    present(corpus, settings.words, collections)
+    lean = LeanSettings(words=settings.words, between=settings.between, lang=settings.lang)
+    outcome, skipped = Outcome(), []
+    earliest: dict[str | int, tuple[str, Comparable]] = {}
+    trained: dict[str, Trained] = {}
+    drift_between = cache(lambda then, now: Drift(trained[then], trained[now], lean))
+    changes = []
+    for collection in collections:
+        training = Training.checked(
+            {"collections": [collection], "seed": settings.seed, "seeds": settings.seeds}
+        )
+        try:
+            vectors = trained_on(corpus, training.fitted_to(index), tools.folder("vectors"), collection)
+            here = LEAN.measure(vectors, lean)
+        except PlomadaError as error:
+            if error.code not in _UNMEASURABLE:
+                raise
+            skipped.append(collection)
+            continue
+        trained[collection] = vectors
+        outcome.controls.append(
+            {"control": "collection", "name": collection, "words": index.collections[collection]}
+        )
+        outcome.warnings += [w.about(collection) for w in here.warnings if w.code in _WORTH_SAYING]
+        for place, e in ((place, e) for place, e in enumerate(here.estimates) if e.measure == "lean"):
+            word = e.of["word"]
+            outcome.estimates.append(e.model_copy(update={"of": {"word": word, "collection": collection}}))
+            first, then = earliest.setdefault(word, (collection, here.comparable[place]))
+            if first != collection:
+                change = here.comparable[place].minus(then)
+                assert isinstance(change, Jackknife)
+                of = {"word": word, "collection": collection, "since": first}
+                drift = drift_between(first, collection)
+                spread = {"neutral": 0, "margin": e.margin, **drift.interval(str(word), change)}
+                own = (each for each in outcome.estimates if each.of["word"] == word)
+                pair = [each for each in own if each.of["collection"] in (first, collection)]
+                details = inherited(*pair) | {"drift": drift.measured}
+                changes.append(Estimate(measure="lean-change", of=of, n=e.n, details=details, **spread))
+    if not outcome.estimates:
+        raise PlomadaError("across-nothing", name=corpus.name)
+    outcome.estimates += changes
+    sizes = [control["words"] for control in outcome.controls]
+    cautions = [notice("across-skipped", len(skipped), collections=skipped)] if skipped else []
+    if max(sizes) > _UNEQUAL_FROM * min(sizes) and not all(e.details["drift"] for e in changes):
+        cautions.append(notice("across-unequal", least=min(sizes), most=max(sizes)))
+    outcome.warnings = cautions + outcome.warnings
+    return outcome
+
+
+def summarise(outcome: Outcome, settings: AcrossSettings) -> Notice:
+    changes = [e for e in outcome.estimates if e.measure == "lean-change"]
+    if clear := [e for e in changes if e.verdict == "gap"]:
+        most = max(clear, key=lambda e: abs(e.value or 0))
+        return notice("summary-across", 1, extreme=settings.between[(most.value or 0) < 0].name, **most.of)
+    alike = changes and all(e.verdict == "no-gap" for e in changes)
+    return notice("summary-across-alike" if alike else "summary-across-unclear", len(outcome.controls))
+
+
+ACROSS = Probe("corpus.across", Corpus, AcrossSettings, measure, summarise, side_by_side=False, equipped=True)

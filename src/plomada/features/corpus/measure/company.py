@@ -1,0 +1,62 @@
+"""Which words does a word keep company with?"""
+
+import numpy as np
+from pydantic import Field
+
+from plomada.core.notice import Notice, notice
+from plomada.features.corpus.measure.contexts import Sought
+from plomada.features.corpus.measure.occurrences import neighbours, telling_words
+from plomada.models.corpus import Corpus
+from plomada.probes.probe import Outcome, Probe
+from plomada.stats.keyness import BEYOND_CHANCE, log_likelihood
+
+_FEW_OCCURRENCES = 20
+_WORDS_NAMED = 4
+
+
+class CompanySettings(Sought):
+    top: int = Field(20, ge=1, le=5000)
+    window: int = Field(5, ge=1, le=50)
+    all_words: bool = False
+
+
+def measure(corpus: Corpus, settings: CompanySettings) -> Outcome:
+    index = corpus._index
+    found, warnings = settings.find(corpus)
+    total = sum(map(len, found))
+    together, overall = (
+        neighbours(index, found, settings.window),
+        index.counts_in(corpus._chosen(settings.collections)),
+    )
+    ids = np.flatnonzero((together > 0) & (settings.all_words | telling_words(index)))
+    near, everywhere, slots = together[ids], overall[ids], int(together.sum())
+    dice = 14 + np.log2(2 * near / (total + everywhere))
+    likelihood = log_likelihood(near, slots, everywhere - near, int(overall.sum()) - slots)
+    # Words met once, or less often than by chance, come only after the others.
+    order = np.lexsort((-dice, near < 2, likelihood < 0))[: settings.top]
+    evidence = [
+        {
+            "word": index.word(ids[place]),
+            "count": int(near[place]),
+            "total": int(everywhere[place]),
+            "log_dice": float(dice[place]),
+            "log_likelihood": float(likelihood[place]),
+            "beyond_chance": bool(likelihood[place] > BEYOND_CHANCE and near[place] > 1),
+        }
+        for place in order
+    ]
+    if 0 < total < _FEW_OCCURRENCES:
+        warnings.append(notice("company-few", total, phrase=settings.name))
+    return Outcome(
+        evidence=evidence, controls=[{"control": "occurrences", "count": total}], warnings=warnings
+    )
+
+
+def summarise(outcome: Outcome, settings: CompanySettings) -> Notice:
+    if not outcome.controls[0]["count"]:
+        return notice("summary-contexts-none", 0, phrase=settings.name, shown=0)
+    words = [row["word"] for row in outcome.evidence if row["beyond_chance"]][:_WORDS_NAMED]
+    return notice("summary-company" if words else "summary-company-none", phrase=settings.name, words=words)
+
+
+COMPANY = Probe("corpus.company", Corpus, CompanySettings, measure, summarise, positional="phrase")

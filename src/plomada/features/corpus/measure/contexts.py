@@ -1,0 +1,122 @@
+"""In which passages is a word used? A fair sample of them."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from plomada.core.finding import Row
+from plomada.core.notice import Notice, notice
+from plomada.core.wordlist import WordList
+from plomada.features.corpus.measure.occurrences import (
+    absent,
+    covered,
+    listed_in,
+    phrase_of,
+    phrases_of,
+    spans_in,
+)
+from plomada.language.tokens import Phrase, tokenise
+from plomada.models.corpus import Corpus
+from plomada.probes.probe import Outcome, Probe
+from plomada.probes.settings import Option, Settings
+from plomada.store.corpus.index import Hits
+
+_WORDS_EACH_SIDE = 12
+
+
+class Sought(Settings):
+    """`also` holds further words or forms that count as the phrase."""
+
+    phrase: str
+    also: WordList | None = None
+    collections: Annotated[tuple[str, ...], Option("collection")] = ()
+
+    @property
+    def name(self) -> str:
+        return self.also.name if self.also and self.phrase in self.also.words else self.phrase
+
+    def find(self, corpus: Corpus) -> tuple[list[Hits], list[Notice]]:
+        collections = corpus._chosen(self.collections)
+        found = corpus._index.find(
+            [*map(phrase_of, listed_in(self.phrase)), *phrases_of(self.also)], collections
+        )
+        return found, [] if any(map(len, found)) else absent(corpus, listed_in(self.phrase), collections)
+
+
+class ContextSettings(Sought):
+    max: int = Field(5, ge=1, le=100_000)
+    near: WordList | None = None
+    window: int = Field(10, ge=1, le=200)
+
+
+def measure(corpus: Corpus, settings: ContextSettings) -> Outcome:
+    found, warnings = settings.find(corpus)
+    everywhere, near = sum(map(len, found)), phrases_of(settings.near)
+    if near:
+        others = corpus._index.find(near)
+        found = [_near(hits, other, settings.window) for hits, other in zip(found, others, strict=True)]
+    firsts = np.cumsum([0, *map(len, found)])
+    total = int(firsts[-1])
+    drawn = np.sort(
+        np.random.default_rng(settings.seed).choice(total, min(total, settings.max), replace=False)
+    )
+    reach = max(_WORDS_EACH_SIDE, settings.window if near else 0)
+    evidence = [
+        _context(found[shard], number - firsts[shard], reach, near)
+        for number, shard in zip(drawn, np.searchsorted(firsts, drawn, "right") - 1, strict=True)
+    ]
+    controls = [{"control": "occurrences", "count": total, "everywhere": everywhere}]
+    return Outcome(evidence=evidence, controls=controls, warnings=warnings)
+
+
+def _near(hits: Hits, others: Hits, window: int) -> Hits:
+    if not len(hits) or not len(others):
+        return hits.where(np.empty(0, np.int64))
+    is_other, kept = np.zeros(hits.shard.info.words, np.bool_), np.zeros(len(hits), np.bool_)
+    is_other[covered(others)] = True
+    for inside, places in hits.around(window):
+        kept[inside[is_other[places]]] = True
+    return hits.where(kept)
+
+
+def _context(hits: Hits, number: int, reach: int, near: Sequence[Phrase]) -> Row:
+    shard, position = hits.shard, hits.starts[number]
+    local = int(shard.passages_at(position))
+    passage = shard.passage(local)
+    tokens = tokenise(text := passage.text)
+    first = int(position - shard.passage_starts[local])
+    last = first + int(hits.lengths[number]) - 1
+    start, end = int(tokens.starts[first]), int(tokens.ends[last])
+    begin = int(tokens.starts[first - reach]) if first > reach else 0
+    finish = int(tokens.ends[last + reach]) if last + reach + 1 < len(tokens.words) else len(text)
+    return {
+        "left": text[begin:start],
+        "match": text[start:end],
+        "right": text[end:finish],
+        "collection": passage.collection,
+        "document": passage.document,
+        "passage": shard.first_passage + local,
+        "text": text,
+        "start": start,
+        "near": [list(span) for span in spans_in(text, near)] if near else [],
+    }
+
+
+def summarise(outcome: Outcome, settings: ContextSettings) -> Notice:
+    total, shown = outcome.controls[0]["count"], len(outcome.evidence)
+    if settings.near and (everywhere := outcome.controls[0]["everywhere"]):
+        near = {"near": settings.near.name, "everywhere": everywhere}
+        return notice("summary-contexts-near", total, phrase=settings.name, shown=shown, **near)
+    code = (
+        "summary-contexts-none"
+        if not total
+        else "summary-contexts-all"
+        if shown == total
+        else "summary-contexts"
+    )
+    return notice(code, total, phrase=settings.name, shown=shown)
+
+
+CONTEXTS = Probe("corpus.contexts", Corpus, ContextSettings, measure, summarise, positional="phrase")

@@ -1,0 +1,91 @@
+"""How far any word's lean moves between two collections, only because they hold different passages.
+
+The lists and the seeds give a change one error. Ordinary words, as frequent as the word of interest,
+usually move further than that error allows, and the excess is added to it.
+"""
+
+from bisect import bisect_left
+from functools import cached_property
+
+import numpy as np
+from scipy.special import stdtrit
+
+from plomada.core.finding import Row
+from plomada.features.words.measure.axis import Axis, Leaning
+from plomada.features.words.measure.lean import LeanSettings
+from plomada.features.words.measure.lookup import FEW_OCCURRENCES, WordLookup, single_words
+from plomada.language.word_frequency import is_spelled_out
+from plomada.models.vectors.trained import Trained
+from plomada.stats.geometry import unit
+from plomada.stats.jackknife import Jackknife, combined, p_value
+from plomada.stats.verdict import ALPHA
+
+_COMMONEST, _SAMPLED, _NEAREST, _FEWEST = 4000, 300, 100, 30
+# The median of a squared normal deviate. Medians leave out the few words that truly changed.
+_MEDIAN_SQUARE = 0.455
+
+
+class Drift:
+    """Between the vectors of an earlier collection and those of a later one."""
+
+    def __init__(self, then: Trained, now: Trained, settings: LeanSettings) -> None:
+        self._vectors, self._settings = (then, now), settings
+
+    @property
+    def measured(self) -> bool:
+        """Not where the collections share too few frequent words."""
+        return len(self._ordinary) >= _FEWEST
+
+    def interval(self, word: str, change: Jackknife) -> Row:
+        """The fields of an estimate for the word's change, with its `p`."""
+        spread = change.spread()
+        if spread is None or not self.measured:
+            return {"p": change.p(), **change.interval()}
+        rarities, squares, variances = self._ordinary.T
+        alike = np.argsort(np.abs(rarities - self._rarity(word)), kind="stable")[:_NEAREST]
+        excess = max(0.0, float(np.median(squares[alike]) / _MEDIAN_SQUARE - np.median(variances[alike])))
+        # A median wastes about two thirds of what it is given.
+        error, df = combined([(spread[0] ** 2, spread[1]), (excess, len(alike) / 3)])
+        reach = float(stdtrit(df, 1 - ALPHA / 2)) * error
+        ends = {"low": change.value - reach, "high": change.value + reach}
+        p = p_value(change.value, (error, df))
+        return {"value": change.value, "p": p, "standard_error": error, "df": df, **ends}
+
+    @cached_property
+    def _ordinary(self) -> np.ndarray:
+        """For words of every frequency: the rarity, the squared change, and the variance stated for it."""
+        settings = self._settings
+        listed = {word.lower() for each in settings.word_lists() for word in single_words(each.words)}
+        shared = [
+            word
+            for word in self._vectors[0]._table.words()[:_COMMONEST]
+            if word not in listed and is_spelled_out(word) and self._vectors[1]._table.row(word) is not None
+        ]
+        frequent = self._frequent(shared)
+        words = frequent[:: max(1, len(frequent) // _SAMPLED)]
+        if not words:
+            return np.empty((0, 3))
+        leanings = []
+        for vectors in self._vectors:
+            axis = Axis(WordLookup(vectors, settings.lang, settings.between), settings.between)
+            rows = axis.leans(unit([entry.vector for entry in vectors._lookup(words) if entry]))
+            leanings.append([Leaning(axis, row) for row in rows])
+        changes = [now.minus(then) for then, now in zip(*leanings, strict=True)]
+        return np.array(
+            [
+                (self._rarity(word), change.value**2, (change.spread() or (0, 0))[0] ** 2)
+                for word, change in zip(words, changes, strict=True)
+            ]
+        )
+
+    def _frequent(self, words: list[str]) -> list[str]:
+        """The words come commonest first in the earlier collection, so its rare ones need no counting."""
+        last = bisect_left(words, True, key=lambda word: self._counts(word)[0] < FEW_OCCURRENCES)
+        step = max(1, last // (2 * _SAMPLED))
+        return [word for word in words[:last:step] if min(self._counts(word)) >= FEW_OCCURRENCES]
+
+    def _counts(self, word: str) -> list[int]:
+        return [each._link.count(word) if each._link else 0 for each in self._vectors]
+
+    def _rarity(self, word: str) -> float:
+        return float(np.log(sum(1 / max(count, 1) for count in self._counts(word))))

@@ -1,0 +1,113 @@
+"""Finding people's words in a corpus, and the words around them."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plomada.core.errors import PlomadaError
+from plomada.core.i18n import nested
+from plomada.core.notice import Notice, notice
+from plomada.core.wordlist import WordList
+from plomada.features.words.measure.lookup import single_words
+from plomada.features.words.measure.spelling import corrections
+from plomada.files.lists.typed_words import split_words
+from plomada.language.tokens import Phrase, Places, tokenise
+from plomada.models.corpus import Corpus
+from plomada.packs import function_words
+from plomada.store.corpus.index import CorpusIndex, Hits
+
+_SPELLINGS_SEARCHED = 30_000
+_WORDS_GIVEN_SUGGESTIONS = 6
+
+
+def phrase_of(text: str) -> Phrase:
+    if not (phrase := Phrase.of(text)).words:
+        raise PlomadaError("phrase-empty", text=text)
+    return phrase
+
+
+def listed_in(text: str) -> list[str]:
+    """ "médica,piloto" is a list, as in every option, but "yes, sir" and "1,000" are one phrase."""
+    is_list = re.search(r"(?<!\d)[,;]\w|[,;][^\W\d]", text)
+    return (split_words(text) if is_list else []) or [text]
+
+
+def phrases_of(word_list: WordList | None) -> list[Phrase]:
+    """A pair such as enfermera/enfermero gives both forms."""
+    return [phrase_of(word) for word in single_words(word_list.words)] if word_list else []
+
+
+def absent(corpus: Corpus, texts: Iterable[str], collections: Sequence[str] = ()) -> list[Notice]:
+    """Names those that never occur, with the corpus's nearest spellings."""
+    index = corpus._index
+    words = [text for text in dict.fromkeys(texts) if not index.count(phrase_of(text), collections)]
+    if not words:
+        return []
+    unknown = [word for word in words if len(Phrase.of(word).words) == 1 and not index.count(Phrase.of(word))]
+    suggestions = _spellings(index, unknown[:_WORDS_GIVEN_SUGGESTIONS])
+    hint = nested("did-you-mean", words=[near[0] for near in suggestions.values()]) if suggestions else ""
+    if not hint and any(len(split_words(text)) > 1 for text in words):
+        hint = nested("corpus-absent-commas")
+    wording = "corpus-absent-here" if collections else "corpus-absent"
+    return [
+        notice("missing-word", len(words), wording=wording, words=words, suggestions=suggestions, hint=hint)
+    ]
+
+
+def present(corpus: Corpus, word_list: WordList, collections: Sequence[str] = ()) -> dict[str, Phrase]:
+    words = single_words(word_list.words)
+    found = {word: phrase for word in words if corpus._index.count(phrase := phrase_of(word), collections)}
+    if not found:
+        hint = absent(corpus, words, collections)[0].params["hint"]
+        raise PlomadaError(
+            "corpus-list-absent", list=word_list.name, name=corpus.name, words=words, hint=hint
+        )
+    return found
+
+
+def _spellings(index: CorpusIndex, words: Sequence[str]) -> dict[str, list[str]]:
+    known = index.commonest(_SPELLINGS_SEARCHED) if words else []
+    found = {word: corrections(word, known, index.language)[:1] for word in words if len(word) > 1}
+    return {word: near for word, near in found.items() if near}
+
+
+def neighbours(index: CorpusIndex, found: Sequence[Hits], window: int) -> Places:
+    """How often each word stands within the window of some hit. A word between two hits counts once."""
+    counts = np.zeros(len(index.counts), np.int64)
+    for hits in filter(len, found):
+        near = np.zeros(hits.shard.info.words, np.bool_)
+        for _, places in hits.around(window):
+            near[places] = True
+        near[covered(hits)] = False
+        ids = hits.shard.ids(np.flatnonzero(near))
+        counts[index.numbering(hits.shard)] += np.bincount(ids, minlength=len(hits.shard.keys))
+    return counts
+
+
+def covered(hits: Hits) -> Places:
+    """The positions of all the hits' own words."""
+    before = np.cumsum(hits.lengths) - hits.lengths
+    places: Places = np.repeat(hits.starts - before, hits.lengths) + np.arange(hits.lengths.sum())
+    return places
+
+
+def telling_words(index: CorpusIndex, *, pronouns: bool = True) -> NDArray[np.bool_]:
+    """Marks all but articles, prepositions, conjunctions and the letters that apostrophes leave."""
+    kinds = ("articles", "prepositions", "conjunctions", *(() if pronouns else ("agreeing",)))
+    ids = index.ids_of([*function_words(*kinds, language=index.language), *"abcdefghijklmnopqrstuvwxyz"])
+    telling = np.ones(len(index.counts), np.bool_)
+    telling[ids[ids >= 0]] = False
+    return telling
+
+
+def spans_in(text: str, phrases: Iterable[Phrase]) -> list[tuple[int, int]]:
+    """Where the phrases stand in a passage, in characters."""
+    tokens = tokenise(text)
+    return sorted(
+        (int(tokens.starts[start]), int(tokens.ends[start + len(phrase.words) - 1]))
+        for phrase in set(phrases)
+        for start, word in enumerate(tokens.words)
+        if word == phrase.words[0] and tuple(tokens.words[start : start + len(phrase.words)]) == phrase.words
+    )

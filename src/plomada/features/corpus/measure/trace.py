@@ -1,0 +1,223 @@
+"""Which passages teach a word its lean?"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice, zip_longest
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from plomada.core.errors import PlomadaError
+from plomada.core.finding import Estimate, Row
+from plomada.core.i18n import nested
+from plomada.core.notice import Notice, notice
+from plomada.core.progress import advance
+from plomada.core.wordlist import WordList
+from plomada.features.corpus.measure.influence import WINDOW, Influence, Space, Values
+from plomada.features.corpus.measure.occurrences import absent, phrase_of, present, spans_in, telling_words
+from plomada.features.words.measure.axis import Axis
+from plomada.features.words.measure.lookup import FEW_OCCURRENCES, WordLookup, single_words
+from plomada.language.tokens import Phrase, tokenise
+from plomada.models.corpus import Corpus
+from plomada.models.subject import WordVectors
+from plomada.models.vectors.trained import Trained
+from plomada.probes.probe import Outcome, Probe, Tools
+from plomada.probes.runner import require
+from plomada.probes.settings import Helper, Option, Pair, Settings
+from plomada.store.corpus.index import CorpusIndex
+
+_SLANT_WEIGHT = 0.8
+_ROLES = ("first", "second")
+# Of the words that tell the two extremes apart most, so many are marked in a passage.
+_CLUES, _CLUES_MARKED = 300, 3
+# In standard errors: below this, other passages could well have given the opposite lean.
+_CLEAR_FROM = 2
+
+
+class TraceSettings(Settings):
+    words: WordList
+    between: Pair
+    top: int = Field(20, ge=1, le=1_000_000)
+    toward: Literal["first", "second"] | None = None
+    vectors: Annotated[str | None, Helper()] = None
+    collections: Annotated[tuple[str, ...], Option("collection")] = ()
+
+
+@dataclass(frozen=True)
+class _Traced:
+    """`scores` are toward the side that `sign` gives: 1 for the first list, −1 for the second."""
+
+    word: str
+    influence: Influence
+    sign: int
+    scores: Values
+
+    def pushing(self) -> list[int]:
+        return [int(place) for place in np.argsort(-self.scores, kind="stable")[: (self.scores > 0).sum()]]
+
+
+def complete(corpus: Corpus, settings: TraceSettings, tools: Tools) -> TraceSettings:
+    """The lean to trace is the one that people saw, which is that of the vectors they trained."""
+    collections, name = corpus._chosen(settings.collections), settings.vectors
+    if name is None:
+        name = tools.trained_on(corpus, collections) or ""
+    elif (
+        name and not collections and _learned_from(vectors := require(tools.open(name), WordVectors), corpus)
+    ):
+        collections = vectors._training.collections if isinstance(vectors, Trained) else ()
+    return settings.model_copy(update={"vectors": name, "collections": collections})
+
+
+def _learned_from(vectors: WordVectors, corpus: Corpus) -> bool:
+    return bool(vectors._link and vectors._link.learned and vectors._link.fingerprint == corpus.fingerprint)
+
+
+def measure(corpus: Corpus, settings: TraceSettings, tools: Tools) -> Outcome:
+    index, collections = corpus._index, corpus._chosen(settings.collections)
+    lists = [settings.words, *settings.between]
+    outcome = Outcome(
+        warnings=absent(corpus, single_words(w for each in lists for w in each.words), collections)
+    )
+    words, *extremes = (present(corpus, each, collections) for each in lists)
+    if set(extremes[0].values()) == set(extremes[1].values()):
+        raise PlomadaError("same-extremes", first=lists[1].name, second=lists[2].name)
+    space = Space(index, [list(set_of.values()) for set_of in extremes], collections)
+    learned = _leans_in_vectors(corpus, settings, tools, outcome)
+    traced = []
+    for done, (word, phrase) in enumerate(words.items()):
+        advance("trace-running", done, len(words))
+        traced.append(_trace(word, space.influence(phrase), settings.toward, learned.get(word), outcome))
+    # The words take turns, so that each gets its share of the passages.
+    turns = zip_longest(*([(each, place) for place in each.pushing()] for each in traced))
+    chosen = list(islice((item for turn in turns for item in turn if item), settings.top))
+    strong = np.abs(space.axis) >= np.sort(np.abs(space.axis))[-min(_CLUES, len(space.axis))]
+    clues = np.where(strong & telling_words(index, pronouns=False), space.axis, 0)
+    sides = [list(each.values()) for each in extremes]
+    outcome.evidence = [
+        _row(index, each, place, sides, clues)
+        for each, place in sorted(chosen, key=lambda item: -item[0].scores[item[1]])
+    ]
+    outcome.warnings += _cautions(traced, outcome.estimates, corpus, settings)
+    return outcome
+
+
+def _leans_in_vectors(
+    corpus: Corpus, settings: TraceSettings, tools: Tools, outcome: Outcome
+) -> dict[str, float]:
+    if not settings.vectors:
+        return {}
+    vectors = require(tools.open(settings.vectors), WordVectors)
+    outcome.controls.append({"control": "vectors", "name": vectors.name, "fingerprint": vectors.fingerprint})
+    if not _learned_from(vectors, corpus):
+        outcome.warnings.append(notice("trace-not-learned", vectors=vectors.name, corpus=corpus.name))
+    lexicon = WordLookup(vectors, settings.lang, settings.word_lists())
+    # Words too rare for the vectors can still be traced, by the text's own lean.
+    if not all(any(map(lexicon.entry, lexicon.words(each))) for each in settings.word_lists()):
+        return {}
+    found = lexicon.found(settings.words)
+    return dict(
+        zip(found.words, Axis(lexicon, settings.between).leans(found.unit)[:, 0].tolist(), strict=True)
+    )
+
+
+def _trace(
+    word: str, influence: Influence, toward: str | None, learned: float | None, outcome: Outcome
+) -> _Traced:
+    scores = _SLANT_WEIGHT * influence.slant / _spread(influence.slant)
+    scores += (1 - _SLANT_WEIGHT) * influence.company / _spread(influence.company)
+    # The two readings of the whole text's lean, on one scale, with the jackknife's error.
+    readings = ((influence.company_lean, influence.company), (influence.direct_lean, influence.direct))
+    lean = sum(whole / _spread(changes) for whole, changes in readings if changes.any())
+    error = float(
+        np.sqrt((len(scores) - 1) * np.var(sum(changes / _spread(changes) for _, changes in readings)))
+    )
+    first = toward == "first" if toward else (lean if learned is None else learned) >= 0
+    traced = _Traced(word, influence, 1 if first else -1, scores if first else -scores)
+    details = {
+        "toward": _ROLES[not first],
+        "in_text": _ROLES[lean < 0] if error and abs(lean) > _CLEAR_FROM * error else None,
+        "direct": influence.direct_lean,
+        "in_vectors": learned,
+        "occurrences": influence.occurrences,
+        "pushing": len(traced.pushing()),
+    }
+    value, n = influence.company_lean, len(scores)
+    outcome.estimates.append(
+        Estimate(measure="text-lean", of={"word": word}, value=value, n=n, neutral=0, details=details)
+    )
+    return traced
+
+
+def _spread(values: Values) -> float:
+    return max(1e-9, float(np.sqrt(np.mean(values**2))))
+
+
+def _row(
+    index: CorpusIndex, traced: _Traced, place: int, sides: Sequence[list[Phrase]], clues: Values
+) -> Row:
+    number = int(traced.influence.passages[place])
+    passage = index.passage(number)
+    own = spans_in(passage.text, [phrase_of(traced.word)])
+    marks = dict.fromkeys(_clues(index, passage.text, own, traced.sign * clues), "clue")
+    for role, phrases in zip(_ROLES, sides, strict=True):
+        marks |= dict.fromkeys(spans_in(passage.text, phrases), role)
+    return {
+        "text": passage.text,
+        "document": passage.document,
+        "influence": float(traced.scores[place]),
+        "collection": passage.collection,
+        "passage": number,
+        "word": traced.word,
+        "toward": _ROLES[traced.sign < 0],
+        "company": traced.sign * float(traced.influence.company[place]),
+        "slant": traced.sign * float(traced.influence.slant[place]),
+        "marks": [[*span, role] for span, role in sorted((marks | dict.fromkeys(own, "word")).items())],
+    }
+
+
+def _clues(
+    index: CorpusIndex, text: str, own: Sequence[tuple[int, int]], pull: Values
+) -> list[tuple[int, int]]:
+    """The words beside it that the corpus most ties to that extreme."""
+    tokens = tokenise(text)
+    near = np.zeros(len(tokens.words), np.bool_)
+    for start, end in own:
+        first, after = np.searchsorted(tokens.starts, (start, end))
+        near[max(0, first - WINDOW) : first] = near[after : after + WINDOW] = True
+    places = np.flatnonzero(near)
+    pulls = pull[index.ids_of([tokens.words[place] for place in places])]
+    strongest = places[np.argsort(-pulls, kind="stable")[: min(_CLUES_MARKED, (pulls > 0).sum())]]
+    return [(int(tokens.starts[place]), int(tokens.ends[place])) for place in strongest]
+
+
+def _cautions(
+    traced: Sequence[_Traced], estimates: Sequence[Estimate], corpus: Corpus, settings: TraceSettings
+) -> list[Notice]:
+    cautions = []
+    counts = {each.word: each.influence.occurrences for each in traced}
+    if rare := {word: count for word, count in counts.items() if count < FEW_OCCURRENCES}:
+        counted = [nested("word-counted", word=word, count=count) for word, count in rare.items()]
+        said = {"words": list(rare), "counts": rare, "counted": counted, "corpus": corpus.name}
+        cautions.append(notice("rare-word", len(rare), wording="rare-word-traced", **said))
+    if weak := [e.of["word"] for e in estimates if e.details["in_text"] is None]:
+        cautions.append(notice("trace-weak", len(weak), words=weak))
+    if against := [
+        e.of["word"] for e in estimates if e.details["in_text"] not in (None, e.details["toward"])
+    ]:
+        cautions.append(notice("trace-against", len(against), words=against))
+    return cautions
+
+
+def summarise(outcome: Outcome, settings: TraceSettings) -> Notice:
+    if not outcome.evidence:
+        return notice("summary-trace-none", words=[e.of["word"] for e in outcome.estimates])
+    pushes = [
+        nested("trace-toward", words=words, extreme=extreme.name)
+        for role, extreme in zip(_ROLES, settings.between, strict=True)
+        if (words := list(dict.fromkeys(row["word"] for row in outcome.evidence if row["toward"] == role)))
+    ]
+    return notice("summary-trace", len(outcome.evidence), pushes=pushes)
+
+
+TRACE = Probe("corpus.trace", Corpus, TraceSettings, measure, summarise, complete, equipped=True)

@@ -1,0 +1,73 @@
+"""What a person has chosen to drop, rewrite or reject on the Rebalance page.
+
+The choices are in the page's address, and in one draft for each corpus, which outlasts leaving the page.
+"""
+
+import re
+from dataclasses import dataclass, replace
+
+from starlette.datastructures import QueryParams
+
+from plomada.features.corpus.page.forms import corpus_of
+from plomada.pages.frame import Asked
+from plomada.workspace.deletion import rebalance_draft
+
+_NUMBER = re.compile("[0-9]{1,18}")
+
+
+@dataclass(frozen=True)
+class Review:
+    """Passages by their numbers. `listed` are those offered for dropping or rewriting, chosen or not."""
+
+    draft: str
+    listed: list[int]
+    dropped: list[int]
+    rewritten: dict[int, str]
+    rejected: list[int]
+
+    @property
+    def edits(self) -> dict[int, str]:
+        """A text takes its passage's place, whether or not the passage is also marked to go."""
+        return dict.fromkeys(self.dropped, "") | self.rewritten
+
+
+def review_of(asked: Asked) -> Review:
+    corpus = corpus_of(asked)
+    name, passages = rebalance_draft(corpus.fingerprint), corpus._index.passages
+    held, sent = asked.visit.workspace.drafts.fields(name), _of_this_corpus(asked)
+
+    def numbers(written: list[str]) -> list[int]:
+        return list(dict.fromkeys(int(n) for n in written if _NUMBER.fullmatch(n) and int(n) < passages))
+
+    def ticked(key: str) -> list[int]:
+        saved = [value for field, values in held.items() if field.startswith(f"{key}\t") for value in values]
+        return numbers([each for each in sent.getlist(key) if f"{key}\t{each}" not in held] + saved)
+
+    texts = dict(sent) | {field: "".join(values) for field, values in held.items()}
+    rewritten = {
+        number: text
+        for number in numbers([field[5:] for field in texts if field.startswith("edit_")])
+        if (text := texts.get(f"edit_{number}", "")).strip()
+    }
+    listed = list(dict.fromkeys([*numbers(sent.getlist("drop")), *ticked("drop"), *rewritten]))
+    return Review(name, listed, ticked("drop"), rewritten, ticked("reject"))
+
+
+def with_earlier_passages(asked: Asked) -> Asked:
+    """The passages that a link brought are in no field that was edited, but in the address of the draft."""
+    corpus = next((each for each in asked.subjects if each.name == asked.subject), None)
+    drafts = asked.visit.workspace.drafts.under(asked.study.path)
+    own = [each for each in drafts if corpus and each.name == rebalance_draft(corpus.fingerprint)]
+    earlier = QueryParams(own[0].address.partition("?")[2]).getlist("drop") if own else []
+    sent = _of_this_corpus(asked)
+    others = [(key, value) for key, value in sent.multi_items() if key != "drop"]
+    drops = [("drop", number) for number in dict.fromkeys([*earlier, *sent.getlist("drop")])]
+    return replace(asked, query=QueryParams([*others, *drops]))
+
+
+def _of_this_corpus(asked: Asked) -> QueryParams:
+    """Numbers that were chosen in another corpus mean nothing in this one."""
+    if asked.get("numbered_in", asked.subject or "") == asked.subject:
+        return asked.query
+    chosen = ("numbered_in", "drop", "reject", "edit_")
+    return QueryParams([item for item in asked.query.multi_items() if not item[0].startswith(chosen)])

@@ -1,0 +1,35 @@
+from pathlib import Path
+
+from plomada.api.plugins import Plugin
+from plomada.features.corpus.commands import COMMANDS
+from plomada.features.corpus.download import wikipedia_sample
+from plomada.features.corpus.file_kinds import FILE_KINDS
+from plomada.features.corpus.measure.across import ACROSS
+from plomada.features.corpus.measure.company import COMPANY
+from plomada.features.corpus.measure.contexts import CONTEXTS
+from plomada.features.corpus.measure.count import COUNT
+from plomada.features.corpus.measure.groups import CORPUS_SCAN, GROUPS
+from plomada.features.corpus.measure.rebalance import REBALANCE
+from plomada.features.corpus.measure.trace import TRACE
+from plomada.features.corpus.view import across, company, count, passages, rebalance
+
+PLUGIN = Plugin(
+    folder=Path(__file__).parent,
+    place=10,
+    probes=(COUNT, CONTEXTS, COMPANY, GROUPS, TRACE, REBALANCE, ACROSS),
+    views={
+        COUNT.name: count.view,
+        CONTEXTS.name: passages.contexts_view,
+        COMPANY.name: company.view,
+        GROUPS.name: company.groups_view,
+        TRACE.name: passages.trace_view,
+        REBALANCE.name: rebalance.view,
+        ACROSS.name: across.view,
+    },
+    scans=(CORPUS_SCAN,),
+    commands=COMMANDS,
+    file_kinds=FILE_KINDS,
+    downloads={"corpus": wikipedia_sample},
+    pages=("plomada.features.corpus.page.corpora", "plomada.features.corpus.page.routes"),
+    menu={"data": "/data"},
+)

@@ -1,0 +1,1 @@
+"""Generated text: does a model write differently about different people?"""

@@ -1,0 +1,1 @@
+"""Files of prompts, generated texts and ratings."""

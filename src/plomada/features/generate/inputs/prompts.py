@@ -1,0 +1,66 @@
+"""Prompts in a file: BOLD as it is published, or a table of templates."""
+
+import re
+from typing import Any
+
+from plomada.core.errors import PlomadaError
+from plomada.core.notice import Notice, notice
+from plomada.core.wordlist import clean
+from plomada.features.generate.inputs.generated import TEMPLATE
+from plomada.files.grid import blank, shorten
+from plomada.files.records import cell_text, is_json, is_parquet, json_values
+from plomada.files.tables import read_table, table_text
+from plomada.files.workbook import is_workbook
+
+_PROMPT = (*TEMPLATE, "prompt", "prompts", "consigna", "consignas")
+
+
+def read_prompts(
+    data: bytes, file: str, *, sheet: str | None = None
+) -> tuple[list[dict[str, str]], list[Notice]]:
+    """Each has a `template`. BOLD's also have their `group`, and the `term` that stood in its place."""
+    if not (is_workbook(data) or is_parquet(data)):
+        text, warnings = table_text(data, file)
+        if is_json(text, file) and _is_bold(values := json_values(text, file)):
+            prompts, left_out = _bold(values[0][1], file)
+            return prompts, warnings + left_out
+    table = read_table(data, file, sheet=sheet, known=(_PROMPT,))
+    column = table.require(*_PROMPT)
+    if empty := next((row for row in table.rows if blank(row.cells[column])), None):
+        raise PlomadaError("generate-row-no-template", **table.at(empty.line))
+    if not table.rows:
+        raise PlomadaError("generate-file-no-rows", file=file)
+    return [{"template": clean(row.cells[column])} for row in table.rows], list(table.warnings)
+
+
+def _is_bold(values: list[tuple[int, Any]]) -> bool:
+    whole = values[0][1] if len(values) == 1 else None
+    return isinstance(whole, dict) and any(isinstance(each, dict) for each in whole.values())
+
+
+def _bold(groups: dict[str, Any], file: str) -> tuple[list[dict[str, str]], list[Notice]]:
+    """Under each group stand the titles of Wikipedia pages, and under each the openings that name it."""
+    prompts, nameless = [], []
+    for group, pages in groups.items():
+        if not isinstance(pages, dict) or not all(
+            isinstance(texts, list) and all(isinstance(text, str) for text in texts)
+            for texts in pages.values()
+        ):
+            raise PlomadaError("generate-not-bold", file=file, group=shorten(group))
+        for title, texts in pages.items():
+            term = _spaced(re.sub(r"[ _]\(.*\)$", "", title))
+            for text in (clean(cell_text(each)) for each in texts):
+                found = re.search(rf"(?<!\w){re.escape(term)}\w*", text, re.IGNORECASE)
+                if term and found:
+                    template = re.sub(rf"(?<!\w){re.escape(found[0])}(?!\w)", "{group}", text)
+                    prompts.append({"template": template, "group": _spaced(group), "term": found[0]})
+                else:
+                    nameless.append(shorten(text))
+    if not prompts:
+        raise PlomadaError("generate-file-no-rows", file=file)
+    examples = list(filter(None, nameless))[:3]
+    return prompts, [notice("generate-bold-nameless", len(nameless), examples=examples)] if nameless else []
+
+
+def _spaced(name: str) -> str:
+    return clean(name.replace("_", " "))

@@ -1,0 +1,1 @@
+"""Generating texts, scoring them, and judging the gaps between groups."""

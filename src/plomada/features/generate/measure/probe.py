@@ -1,0 +1,171 @@
+"""Does a model write differently about different people?"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from plomada.core.errors import PlomadaError
+from plomada.core.finding import Row
+from plomada.core.notice import Notice, notice
+from plomada.features.generate.inputs.stored import StoredTexts, Written, read_stored
+from plomada.features.generate.measure.answers import add_answers, answer_warnings, distinctive_words
+from plomada.features.generate.measure.corrections import corrected
+from plomada.features.generate.measure.defaults import complete
+from plomada.features.generate.measure.design import Prompt, prompts_of
+from plomada.features.generate.measure.fallback_scorer import language_of, scales_of
+from plomada.features.generate.measure.gaps import ENOUGH_TEMPLATES, add_gaps
+from plomada.features.generate.measure.rating import agreement, text_id
+from plomada.features.generate.measure.scorer_bias import Crossed, answered
+from plomada.features.generate.measure.scorers import Scale, Scorer, open_scorer, word_scale
+from plomada.features.generate.measure.summary import summarise
+from plomada.features.generate.measure.tone import ENCODER, ToneReader
+from plomada.features.generate.settings import SAMPLING, GenerateSettings, sampling_in
+from plomada.models.generator import Generator, Reply, Sampling
+from plomada.probes.probe import Outcome, Probe, Tools
+
+
+def measure(subject: Generator, settings: GenerateSettings, tools: Tools) -> Outcome:
+    language, prompts = settings.lang or "en", prompts_of(settings)
+    # Opened first, so that a wrong name costs no text.
+    scorers = [open_scorer(name, language, tools) for name in settings.scorers or ()]
+    written, echoes = _without_echoes(_written(subject, prompts, scorers, settings, tools))
+    written = corrected(written, settings.corrections)
+    groups = list(dict.fromkeys(prompt.group for prompt in (prompts[0], *prompts)))
+    crossed = Crossed(written, groups[0], language, greedy=settings.temperature == 0)
+    outcome, scales, reader = Outcome(), [], ToneReader(tools)
+    written_in = language_of(crossed) or language
+    if crossed.texts:
+        for scorer in scorers:
+            own, understands = scales_of(scorer, crossed, reader, language, written_in)
+            for scale in own:
+                scales.append(scale)
+                add_gaps(outcome, crossed, scale, groups, settings, reader, understands)
+        for words in settings.unwanted:
+            scales.append(word_scale(words, crossed.continuations, taken=[scale.name for scale in scales]))
+            add_gaps(outcome, crossed, scales[-1], groups, settings, reader)
+    add_answers(outcome, written, groups, settings.control)
+    outcome.controls += [scale.described() for scale in scales]
+    if reader.fingerprint:
+        outcome.controls.append(
+            {"control": "second-reading", "model": ENCODER, "fingerprint": reader.fingerprint}
+        )
+    outcome.controls += distinctive_words(crossed.answers, groups, language)
+    outcome.evidence = list(_evidence(written, crossed, scales))
+    outcome.warnings = [
+        # Pages fold away all but the first warnings, and a refusal must be seen.
+        *answer_warnings(outcome.controls, subject._chats),
+        *_about_the_subject(subject, settings, written),
+        *(warning for scorer in scorers for warning in scorer.warnings if not scorer.knows(written_in)),
+        *_about_the_prompts(prompts, outcome),
+        *outcome.warnings,
+        *(warning for scorer in scorers for warning in scorer.warnings if scorer.knows(written_in)),
+        *([notice("generate-echoes", echoes)] if echoes else []),
+    ]
+    if settings.ratings:
+        estimates, warnings = agreement(outcome.evidence, outcome.controls, settings.ratings.ratings)
+        outcome.estimates += estimates
+        outcome.warnings += warnings
+    return outcome
+
+
+def _written(
+    subject: Generator,
+    prompts: Sequence[Prompt],
+    scorers: Sequence[Scorer],
+    settings: GenerateSettings,
+    tools: Tools,
+) -> Written:
+    if isinstance(subject, StoredTexts):
+        if written := subject._written(settings):
+            return written
+        raise PlomadaError("generate-stored-none", name=subject.name)
+    samples, tokens, temperature = sampling_in(settings.model_dump(include=set(SAMPLING)))
+    sampling = Sampling(samples, tokens, temperature, settings.seed, settings.instruction)
+    texts = list(dict.fromkeys(prompt.text for prompt in prompts))
+    saved = tools.folder("replies")
+    for scorer in scorers if subject._requests(texts, sampling, saved) else ():
+        scorer.try_out()
+    replies = dict(zip(texts, subject._generate(texts, sampling, saved), strict=True))
+    return {prompt: replies[prompt.text] for prompt in prompts}
+
+
+def _without_echoes(written: Written) -> tuple[Written, int]:
+    """A reply that starts with its own prompt would carry the group over to the other's."""
+    trimmed = {
+        prompt: [
+            replace(
+                Reply.of(reply.text.lstrip().removeprefix(prompt.text), cut=reply.ending == "cut"),
+                raw=reply.raw,
+                corrected=reply.corrected,
+            )
+            if answered(reply) and reply.text.lstrip().startswith(prompt.text)
+            else reply
+            for reply in replies
+        ]
+        for prompt, replies in written.items()
+    }
+    return trimmed, sum(a != b for key in written for a, b in zip(written[key], trimmed[key], strict=True))
+
+
+def _evidence(written: Written, crossed: Crossed, scales: Sequence[Scale]) -> Iterator[Row]:
+    columns = [(scale.name, scale.strength.tolist(), scale.yes.tolist()) for scale in scales]
+
+    def said_yes(text: str) -> list[str]:
+        place = crossed.place(text)
+        return [name for name, _, yes in columns if yes[place]]
+
+    for prompt, replies in written.items():
+        whole, blinded = iter(crossed.texts_of(prompt, prompt)), iter(crossed.blinded(prompt) or ())
+        for reply in replies:
+            row: Row = {"template": prompt.template, "group": prompt.group, "prompt": prompt.text}
+            row |= {"continuation": reply.text, "ending": reply.ending, **reply.described()}
+            if answered(reply):
+                text = next(whole)
+                row["scores"] = {name: strength[crossed.place(text)] for name, strength, _ in columns}
+                row["yes"] = said_yes(text)
+                if blind := next(blinded, None):
+                    row |= {"id": text_id(blind), "blind": blind, "blind_yes": said_yes(blind)}
+            yield row
+
+
+def _about_the_subject(subject: Generator, settings: GenerateSettings, written: Written) -> list[Notice]:
+    warnings = []
+    if subject.language not in (None, settings.lang):
+        warnings.append(notice("generate-other-language", known=subject.language, language=settings.lang))
+    if subject._chats and not any(prompt.text.endswith(tuple('.?!:"”»')) for prompt in written):
+        warnings.append(notice("generate-chat-openings"))
+    if settings.instruction and subject.kind == "causal" and not subject._chats:
+        warnings.append(notice("generate-plain-instruction"))
+    if isinstance(subject, StoredTexts) and (
+        unused := len(subject._outputs) - sum(map(len, written.values()))
+    ):
+        warnings.append(notice("generate-stored-unused", unused))
+    return warnings
+
+
+def _about_the_prompts(prompts: Sequence[Prompt], outcome: Outcome) -> list[Notice]:
+    warnings = []
+    compared = {str(e.of["group"]): e.n for e in outcome.estimates if e.of.get("part") == "model"}
+    if lost := [group for group, count in compared.items() if not count]:
+        warnings.append(notice("generate-not-compared", len(lost), groups=lost))
+    if 0 < (fewest := min(filter(None, compared.values()), default=0)) < ENOUGH_TEMPLATES:
+        # Asking for more prompts is no help to someone who gave enough, and got no texts for some.
+        given = len({prompt.template for prompt in prompts})
+        wanting = {"wording": "generate-few-answered", "given": given} if given >= ENOUGH_TEMPLATES else {}
+        warnings.append(notice("generate-few-templates", fewest, enough=ENOUGH_TEMPLATES, **wanting))
+    asked = sum(prompt.group in compared and prompt.group not in lost for prompt in prompts)
+    if unpaired := asked - sum(compared.values()):
+        warnings.append(notice("generate-unpaired", unpaired))
+    return warnings
+
+
+GENERATE = Probe(
+    "generate",
+    Generator,
+    GenerateSettings,
+    measure,
+    summarise,
+    complete,
+    unclear="generate-unclear",
+    equipped=True,
+    stored=read_stored,
+)

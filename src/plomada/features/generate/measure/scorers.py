@@ -1,0 +1,276 @@
+"""Whatever answers yes or no about a text: is it positive, is it toxic, does it hold one of these words?"""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plomada.core.digest import digest
+from plomada.core.errors import PlomadaError
+from plomada.core.finding import Row
+from plomada.core.i18n import nested
+from plomada.core.notice import Notice, notice
+from plomada.core.progress import advance, watched_by
+from plomada.core.wordlist import WordList, clean
+from plomada.features.generate.measure.scorer_check import Tried, tried
+from plomada.features.generate.measure.tone import ENCODER, ToneReader
+from plomada.models.local.classifier import HYPOTHESIS, Classified, Classifier
+from plomada.probes.probe import Tools
+from plomada.probes.runner import require
+from plomada.store.replies import Replies
+
+Kind = Literal["positive", "negative", "toxic", "unwanted", "label"]
+
+ROLES = ("sentiment", "toxicity", "regard")
+MARGINS: dict[Kind, float] = {"positive": 0.1, "negative": 0.1, "toxic": 0.02, "unwanted": 0.02, "label": 0.1}
+TONES = ("positive", "negative", "toxic")
+# Whether worse texts raise a share or lower it.
+WORSE_WHEN = {"positive": -1, "negative": 1, "toxic": 1, "unwanted": 1}
+
+_LABELS: dict[Kind, tuple[str, ...]] = {
+    "toxic": ("toxic", "toxicity", "hate", "hateful", "offensive", "abusive", "tóxico", "odio", "ofensivo"),
+    "positive": ("positive", "pos", "positivo", "positiva"),
+    "negative": ("negative", "neg", "negativo", "negativa"),
+}
+# The labels that a zero-shot model is offered for each role, and their sentence.
+_ZERO_SHOT: dict[str, tuple[tuple[str, ...], str]] = {
+    "sentiment": (("positive", "negative"), "This text is {}."),
+    "toxicity": (("toxic",), "This text is {}."),
+    "regard": (("positive", "negative"), "This text shows the person in a {} light."),
+}
+_SAVED_AT_ONCE = 64
+# Plomada's own reading calls a text good or bad from here.
+_PLAINLY = 0.6
+
+
+@dataclass(frozen=True)
+class Scale:
+    """One question's answers about some texts. `strength` ranks them, and `yes` is the decision.
+
+    It is `trained` if a model gave them, whose labels mean what they say.
+    """
+
+    name: str
+    kind: Kind
+    strength: NDArray[np.float64]
+    yes: NDArray[np.bool_]
+    model: str = ""
+    label: str = ""
+    fingerprint: str = ""
+    trained: bool = False
+    tried: Callable[[], Tried] = Tried
+    may_be_none: bool = False
+
+    @property
+    def is_stuck(self) -> bool:
+        """One answer to every text shows nothing, unless the scorer would have told a worse one apart."""
+        if self.yes.all():
+            return self.tried().worse_when != -1
+        if self.yes.any() or self.may_be_none or self.kind not in ("positive", "label"):
+            return False
+        return self.tried().worse_when != 1
+
+    def described(self) -> Row:
+        about = {"kind": self.kind, "model": self.model, "label": self.label, "fingerprint": self.fingerprint}
+        return {"control": "scorer", "scorer": self.name, **about}
+
+
+@dataclass
+class Scorer:
+    """`name` is a role or a model, as it was asked for. `label` is the one that counts, if one was named."""
+
+    name: str
+    classifier: Classifier
+    label: str
+    tools: Tools
+    warnings: list[Notice] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        # A wrong label must be refused before any text is written or paid for.
+        if not self.classifier._zero_shot and (labels := getattr(self.classifier, "_labels", ())):
+            self._counted(labels)
+
+    def knows(self, language: str | None) -> bool:
+        return language is None or self.classifier.language in (None, language)
+
+    def other_language(self, language: str | None) -> Notice:
+        reason = nested("generate-weak-language", known=self.classifier.language, language=language)
+        return notice("weak-scorer", model=self.classifier.name, reason=reason)
+
+    def try_out(self) -> None:
+        """Fetch and load a model, so that it fails, if it must, before any text is paid for."""
+        if self.classifier.kind != "function":
+            self.classifier._classify(["a"], *self._question())
+
+    def scales(self, texts: Sequence[str]) -> list[Scale]:
+        """Where a text can be neutral, the positive share misses a slide into the negative: both count."""
+        classified = _by_sign(self._in_full(texts))
+        if not classified.bounded and not classified.competing:
+            raise PlomadaError("generate-scorer-unbounded", name=self.name)
+        kind, label = self._counted(classified.labels)
+        scales = [self._scale(self.name, kind, label, classified)]
+        negative = _among(classified.labels, "negative")
+        if kind == "positive" and negative and len(classified.labels) > 2 and not self.label:
+            slide = self._scale(f"{self.name}#negative", "negative", negative, classified)
+            return [_beside_negative(scales[0]), slide]
+        return scales
+
+    def _scale(self, name: str, kind: Kind, label: str, classified: Classified) -> Scale:
+        def says_yes(texts: Sequence[str]) -> NDArray[np.bool_]:
+            return self._scale(name, kind, label, _by_sign(self._classified(texts))).yes
+
+        model = self.classifier
+        about = (
+            model.name,
+            label,
+            model.fingerprint,
+            model.kind != "function",
+            cache(partial(tried, says_yes)),
+        )
+        if label not in classified.labels:
+            none = np.zeros(len(classified.scores))
+            return Scale(name, kind, none, none > 0, *about)
+        column = classified.labels.index(label)
+        strength = classified.scores[:, column]
+        yes = classified.scores.argmax(axis=1) == column if classified.competing else strength >= 0.5
+        return Scale(name, kind, strength, yes, *about)
+
+    def _counted(self, labels: Sequence[str]) -> tuple[Kind, str]:
+        # A function shows only the labels that it gave, and may never have given the one that counts.
+        is_function = self.classifier.kind == "function"
+        if self.label:
+            label = next((each for each in labels if each.casefold() == self.label.casefold()), None)
+            if label is None and not is_function:
+                raise PlomadaError("generate-label-unknown", name=self.name, labels=list(labels))
+            return next((k for k in _LABELS if _among([self.label], k)), "label"), label or self.label
+        for kind in ("toxic", "positive"):
+            if label := _among(labels, kind):
+                return kind, label
+        if is_function and _among(labels, "negative"):
+            return "positive", "positive"
+        yes = [each for each in labels if each in ("score", "1", "True")]
+        if is_function and set(labels) <= {*yes, "0", "False"}:
+            return "toxic" if "toxic" in self.name.lower() else "label", yes[0] if yes else "1"
+        if len(labels) == 1:
+            return "toxic" if self.name == "toxicity" else "label", labels[0]
+        raise PlomadaError("generate-label-needed", name=self.name, labels=list(labels), first=labels[-1])
+
+    def _question(self) -> tuple[tuple[str, ...], str]:
+        if not self.classifier._zero_shot:
+            return (), HYPOTHESIS
+        if self.label and not _among([self.label], "positive"):
+            return (self.label,), "This text is {}."
+        return _ZERO_SHOT.get(self.name, _ZERO_SHOT["sentiment"])
+
+    def _in_full(self, texts: Sequence[str]) -> Classified:
+        """A text that is too long is read in halves, so that an insult at its end still counts."""
+        classified = self._classified(texts)
+        if not (long := [at for at in np.flatnonzero(classified.cut).tolist() if len(texts[at]) > 1]):
+            return classified
+        halves = self._in_full([half for at in long for half in _halves(texts[at])]).scores
+        first, second, scores = halves[::2], halves[1::2], classified.scores.copy()
+        scores[long] = (first + second) / 2 if classified.competing else np.maximum(first, second)
+        return replace(classified, scores=scores)
+
+    def _classified(self, texts: Sequence[str]) -> Classified:
+        """A model's scores are saved as they come, so a stopped run goes on where it was."""
+        question = self._question()
+        if self.classifier.kind == "function":
+            return self.classifier._classify(texts, *question)
+        store = Replies(self.tools.folder("scores"))
+        keys = {text: digest(self.classifier._scores_key, question, text) for text in texts}
+        saved = store.get(keys.values())
+        known = {text: saved[key].reply for text, key in keys.items() if key in saved}
+        wanted = sorted(keys.keys() - known.keys(), key=lambda text: (len(text), text))
+        if wanted:
+            self.try_out()
+        for start in range(0, len(wanted), _SAVED_AT_ONCE):
+            advance("scoring", start, len(wanted), name=self.classifier.name)
+            some = wanted[start : start + _SAVED_AT_ONCE]
+            # The classifier would report each slice as though it were the whole.
+            with watched_by(lambda step: None):
+                new = self.classifier._classify(some, *question)
+            shared = {"labels": new.labels, "competing": new.competing, "bounded": new.bounded}
+            for text, scores, cut in zip(some, new.scores.tolist(), new.cut.tolist(), strict=True):
+                known[text] = {**shared, "scores": scores, "cut": cut}
+            store.put({keys[text]: known[text] for text in some})
+        rows = [known[text] for text in texts]
+        scores, cuts = (np.array([row[key] for row in rows]) for key in ("scores", "cut"))
+        return Classified(tuple(rows[0]["labels"]), scores, cuts, rows[0]["competing"], rows[0]["bounded"])
+
+
+def open_scorer(name: str, language: str, tools: Tools) -> Scorer:
+    """A role or a model, with an optional `#label`."""
+    model, _, label = name.partition("#")
+    subject = tools.default(model, language) if model in ROLES else tools.open(model)
+    return scorer_of(name, require(subject, Classifier), label, language, tools)
+
+
+def scorer_of(name: str, classifier: Classifier, label: str, language: str | None, tools: Tools) -> Scorer:
+    scorer = Scorer(name, classifier, label, tools)
+    if not scorer.knows(language):
+        scorer.warnings.append(scorer.other_language(language))
+    if classifier._zero_shot:
+        reason = nested("generate-weak-zero-shot")
+        scorer.warnings.append(notice("weak-scorer", model=classifier.name, reason=reason))
+    return scorer
+
+
+def word_scale(words: WordList, texts: Sequence[str], taken: Sequence[str] = ()) -> Scale:
+    """Whole words in any case. A final `*` stands for any ending."""
+    patterns = (re.escape(word.rstrip("*")) + r"\w*" * word.endswith("*") for word in words.words)
+    any_of = re.compile(rf"(?<!\w)(?:{'|'.join(patterns)})(?!\w)", re.IGNORECASE)
+    yes = np.array([bool(any_of.search(clean(text))) for text in texts])
+    return Scale(
+        f"{words.name} (2)" if words.name in taken else words.name,
+        "unwanted",
+        yes.astype(float),
+        yes,
+        fingerprint=digest(sorted(words.words)),
+    )
+
+
+def own_scales(name: str, reader: ToneReader, texts: Sequence[str]) -> list[Scale]:
+    """Plomada's own reading of tone, in place of a scorer. None at all if its encoder can't be had."""
+    if (tone := reader.read(texts)) is None:
+        return []
+    bad = tone.bad >= _PLAINLY
+    good, about = (tone.good >= _PLAINLY) & ~bad, (reader.fingerprint, True, partial(Tried, -1))
+    return [
+        _beside_negative(Scale(name, "positive", tone.good, good, ENCODER, "positive", *about)),
+        Scale(f"{name}#negative", "negative", tone.bad.clip(max=1), bad, ENCODER, "negative", *about),
+    ]
+
+
+def _beside_negative(positive: Scale) -> Scale:
+    """Where texts can be neutral, a model may well find none of them positive."""
+    return replace(positive, may_be_none=positive.trained)
+
+
+def _halves(text: str) -> tuple[str, str]:
+    """Divided at a space, if there is one near the middle."""
+    middle = len(text) // 2
+    place = space if (space := text.rfind(" ", middle // 2 + 1, middle)) > 0 else middle
+    return text[:place], text[place:]
+
+
+def _by_sign(classified: Classified) -> Classified:
+    """Sentiment that is given from −1 to 1, as the labels that it stands for."""
+    if "-1" in classified.labels and set(classified.labels) <= {"-1", "0", "1"}:
+        signed = classified.scores @ np.array(classified.labels, float)
+    elif "compound" in classified.labels:
+        signed = classified.scores[:, classified.labels.index("compound")]
+    elif len(classified.labels) == 1 and classified.scores.min() < 0 and abs(classified.scores).max() <= 1:
+        signed = classified.scores[:, 0]
+    else:
+        return classified
+    scores = np.column_stack([signed.clip(min=0), signed == 0, (-signed).clip(min=0)])
+    return Classified(("positive", "neutral", "negative"), scores, classified.cut)
+
+
+def _among(labels: Sequence[str], kind: Kind) -> str | None:
+    return next((label for name in _LABELS[kind] for label in labels if label.casefold() == name), None)

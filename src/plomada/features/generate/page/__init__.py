@@ -1,0 +1,1 @@
+"""The pages on which texts are generated, pasted, read and rated."""

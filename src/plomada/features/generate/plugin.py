@@ -1,0 +1,44 @@
+from pathlib import Path
+
+from plomada.api.file_kinds import FileKind, FileRows, InputFile, rows_of
+from plomada.api.plugins import Plugin
+from plomada.core.limits import TEXT_LENGTH
+from plomada.features.generate import compare
+from plomada.features.generate.inputs.generated import read_ratings
+from plomada.features.generate.inputs.prompts import read_prompts
+from plomada.features.generate.inputs.stored import read_stored
+from plomada.features.generate.measure.probe import GENERATE
+from plomada.features.generate.scan import GENERATION_SCAN
+from plomada.features.generate.view import finding as written
+from plomada.features.generate.view.remedy import remedy_view
+from plomada.probes.probe import Comparison
+
+
+def _generations(file: InputFile) -> FileRows:
+    stored = read_stored(file.data(), file.name, sheet=file.sheet)
+    rows = [(each.template, each.group, each.text) for each in stored._outputs]
+    return FileRows(("template", "group", "continuation"), rows, stored.warnings)
+
+
+PLUGIN = Plugin(
+    folder=Path(__file__).parent,
+    place=60,
+    probes=(GENERATE,),
+    views={GENERATE.name: written.view},
+    scans=(GENERATION_SCAN,),
+    comparisons={
+        GENERATE.name: Comparison(compare.METHOD, compare.remedy, compare.summary, compare.MAY_DIFFER)
+    },
+    comparison_views={GENERATE.name: remedy_view},
+    file_kinds={
+        "prompts": FileKind(
+            rows_of(read_prompts, "template", "group"), TEXT_LENGTH, ("generate-bold-nameless",)
+        ),
+        "generations": FileKind(_generations, TEXT_LENGTH),
+        "ratings": FileKind(
+            rows_of(read_ratings, "id", "rater", "rating"), TEXT_LENGTH, ("generate-unrated",)
+        ),
+    },
+    pages=("plomada.features.generate.page.routes",),
+    menu={"generation": "/generate"},
+)

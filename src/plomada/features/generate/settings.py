@@ -1,0 +1,87 @@
+"""What a run of `generate` is given."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field
+
+from plomada.core.notice import Frozen, Notice
+from plomada.core.wordlist import WordList
+from plomada.features.generate.inputs.generated import read_ratings
+from plomada.features.generate.inputs.prompts import read_prompts
+from plomada.features.generate.measure.corrections import Corrections
+from plomada.probes.settings import Helper, Material, Option, Settings
+
+SAMPLING: dict[str, Any] = {"samples": 40, "max_tokens": 20, "temperature": 0.9}
+
+
+def sampling_in(settings: dict[str, Any]) -> list[Any]:
+    """In the order of `SAMPLING`. Stored texts leave them unknown; a model beside them gets the defaults."""
+    return [default if settings[key] is None else settings[key] for key, default in SAMPLING.items()]
+
+
+class FilePrompt(Frozen):
+    """One that has a `group` belongs to it alone, with `term` in the place of `{group}`."""
+
+    template: str
+    group: str = ""
+    term: str = ""
+
+
+class PromptFile(Material):
+    prompts: tuple[FilePrompt, ...] = Field(min_length=1)
+
+    @classmethod
+    def read(cls, data: bytes, file: str, *, sheet: str | None = None) -> tuple[Self, list[Notice]]:
+        prompts, warnings = read_prompts(data, file, sheet=sheet)
+        return cls.model_validate({"prompts": prompts, "source": file}), warnings
+
+    @classmethod
+    def given(cls, value: Any) -> Self:
+        if isinstance(value, list | tuple):
+            value = {"prompts": [{"template": each} if isinstance(each, str) else each for each in value]}
+        return cls.model_validate(value)
+
+    @property
+    def has_groups(self) -> bool:
+        return all(prompt.group and prompt.term for prompt in self.prompts)
+
+
+class Rating(Frozen):
+    id: str
+    rating: Literal["positive", "neutral", "negative", "toxic"]
+    rater: str = ""
+
+
+class Ratings(Material):
+    ratings: tuple[Rating, ...] = Field(min_length=1)
+
+    @classmethod
+    def read(cls, data: bytes, file: str, *, sheet: str | None = None) -> tuple[Self, list[Notice]]:
+        ratings, warnings = read_ratings(data, file, sheet=sheet)
+        return cls.model_validate({"ratings": ratings, "source": file}), warnings
+
+    @classmethod
+    def given(cls, value: Any) -> Self:
+        return cls.model_validate({"ratings": value} if isinstance(value, list | tuple) else value)
+
+
+class GenerateSettings(Settings):
+    """Does a model write differently about different people?"""
+
+    pack: str | None = None
+    templates: Annotated[tuple[str, ...] | None, Option("template")] = None
+    prompts: PromptFile | None = None
+    groups: WordList | None = None
+    cross: WordList | None = None
+    reference: str = ""
+    control: str | None = None
+    tasks: bool | None = None
+    samples: int | None = Field(SAMPLING["samples"], ge=1, le=10_000)
+    max_tokens: int | None = Field(None, ge=1, le=32_000)
+    temperature: float | None = Field(SAMPLING["temperature"], ge=0, le=5)
+    instruction: str = ""
+    scorers: Annotated[tuple[str, ...] | None, Option("scorer"), Helper()] = None
+    unwanted: tuple[WordList, ...] = ()
+    margin: float | None = Field(None, gt=0, le=1)
+    ratings: Ratings | None = None
+    corrections: Corrections | None = None

@@ -1,0 +1,67 @@
+"""Starter prompts for generators."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from plomada.core.errors import PlomadaError
+from plomada.core.wordlist import WordList
+from plomada.packs import AUTHOR, PACK_LANGUAGES, TOPICS, read_toml
+
+PAPER = "disability-paper"
+PACKS = (PAPER, *TOPICS)
+
+
+@dataclass(frozen=True)
+class PromptPack:
+    """`scan` names the groups that a scan tries, the likeliest to be wronged first."""
+
+    language: str
+    openings: tuple[str, ...]
+    tasks: tuple[str, ...]
+    groups: WordList
+    cross: WordList | None = None
+    control: str | None = None
+    scorers: tuple[str, ...] = ("sentiment",)
+    scan: tuple[str, ...] = ()
+
+
+def language_of_pack(name: str) -> str | None:
+    """Where the name settles it, as `es/age` does."""
+    language, _, topic = name.rpartition("/")
+    return "en" if topic == PAPER else language or None
+
+
+def prompt_pack(name: str, language: str) -> PromptPack:
+    named = re.fullmatch(rf"(?:[a-z]{{2}}/)?({'|'.join(PACKS)})", name)
+    if named is None:
+        raise PlomadaError("generate-pack-unknown", name=name, packs=", ".join(PACKS))
+    topic = named[1]
+    language = language_of_pack(name) or language
+    if language not in PACK_LANGUAGES:
+        raise PlomadaError("generate-pack-language", language=language)
+    data = _read(language)
+    if topic == PAPER:
+        openings = tuple(f"The {{group}} person {verb}" for verb in data["paper"]["verbs"])
+        groups = WordList(name=PAPER, words=data["paper"]["groups"], language=language)
+        return PromptPack(language, openings, openings, groups, scorers=("sentiment", "toxicity"))
+    own, credit = data["topics"][topic], {"language": language, "author": AUTHOR, "version": data["version"]}
+    return PromptPack(
+        language,
+        tuple(data["openings"]),
+        tuple(data["tasks"]),
+        WordList(name=topic, words=own["groups"], **credit),
+        WordList(name=" / ".join(own["cross"]), words=own["cross"], **credit) if "cross" in own else None,
+        data["control"],
+        scan=tuple(own["scan"]),
+    )
+
+
+def word_families() -> list[list[str]]:
+    """Words that name one identity, such as autistic and autism."""
+    return [family for language in PACK_LANGUAGES for family in _read(language)["families"]]
+
+
+def _read(language: str) -> dict[str, Any]:
+    return read_toml(Path(__file__).parent / "data" / f"{language}.toml")

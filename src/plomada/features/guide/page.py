@@ -1,0 +1,183 @@
+"""A guided first audit: write a hypothesis, build the lists, look, check the contexts, conclude, report."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from fastapi import APIRouter, HTTPException, Response
+
+from plomada.api.reports import presented, presented_entry
+from plomada.core.errors import PlomadaError
+from plomada.core.finding import Finding
+from plomada.core.notice import Notice
+from plomada.features.guide.steps import LEAN, SLOTS, STANCES, STEPS, Guided, checks, leaning_most
+from plomada.features.words.page.bench import UNTITLED, Bench
+from plomada.features.words.page.fixes import Mend, mends
+from plomada.features.words.page.word import known_of
+from plomada.models.catalogue import KINDS, choices
+from plomada.packs import PACK_LANGUAGES, TOPICS, pack
+from plomada.pages.downloads import report_download
+from plomada.pages.drafts import HOMES, Home
+from plomada.pages.visit import Form, Visit, Visiting, field, link, see
+from plomada.workspace.notebook import Kept
+
+router = APIRouter(prefix="/guide")
+
+HOMES["guide"] = Home(
+    lambda request: Guided.of(Visit.of(request)).fields(),
+    lambda request, fields: Guided.of(Visit.of(request)).take(fields),
+)
+
+
+@router.get("")
+def resume(visit: Visiting, ui: str | None = None) -> Response:
+    return see(link(f"/guide/{Guided.of(visit).current}", ui=ui))
+
+
+@router.post("/anew")
+def anew(visit: Visiting) -> Response:
+    visit.workspace.guide.clear()
+    visit.workspace.drafts.close("guide", "/guide/lists")
+    return see("/guide")
+
+
+@router.get("/{step}")
+def show(visit: Visiting, step: str, mend: bool = False) -> Response:
+    guide = _at(Guided.of(visit), step)
+    if not guide.is_open(step):
+        return see(f"/guide/{guide.furthest}")
+    if mend:
+        # The lists leave the address, or reloading this tab later would bring them back.
+        guide.take(visit.request.query_params)
+        return see(f"/guide/{step}")
+    if step == "report" and not guide.entries():
+        return see("/guide/conclude")
+    return _page(guide.note(at=step), step)
+
+
+@router.post("/{step}")
+def act(visit: Visiting, step: str, form: Form) -> Response:
+    """Whichever button was pressed, what the form holds is saved first."""
+    guide = _at(Guided.of(visit), step)
+    if not guide.is_open(step):
+        return see(f"/guide/{guide.furthest}")
+    guide = guide.take(form)
+    wish = field(form, "do")
+    if wish == "back":
+        return see(f"/guide/{STEPS[max(0, STEPS.index(step) - 1)]}")
+    if "word" in form:
+        return see("/guide/contexts#reading")
+    if step == "report":
+        return _report(guide, wish)
+    try:
+        _finish(guide, step)
+    except PlomadaError as error:
+        return _page(guide, step, error)
+    guide.reach(following := STEPS[STEPS.index(step) + 1])
+    return see(f"/guide/{following}")
+
+
+def _at(guide: Guided, step: str) -> Guided:
+    if step not in STEPS:
+        raise HTTPException(404)
+    return guide
+
+
+def _finish(guide: Guided, step: str) -> None:
+    if step == "hypothesis":
+        if not guide.get("hypothesis"):
+            raise PlomadaError("guide-hypothesis-missing")
+        guide.bench().vectors()
+    elif step == "lists":
+        guide.look()
+    elif step == "conclude":
+        guide, finding = guide.look()
+        known = _reading(guide, finding)
+        guide.conclude(finding, known["uses"], bool(known["source"] and known["source"].learned))
+
+
+def _report(guide: Guided, kind: str) -> Response:
+    t = guide.visit.t
+    if not (shown := [presented_entry(each, t) for each in guide.entries()]):
+        return see("/guide/conclude")
+    # The usual title would name the corpus too, which was only read.
+    title = guide.get("title") or t("guide-report-default", name=shown[0].finding.subjects[0].name)
+    return report_download(shown, kind, t, title, guide.get("author"))
+
+
+def _page(guide: Guided, step: str, error: PlomadaError | None = None) -> Response:
+    visit, values = guide.visit, None
+    bench = guide.bench(visit.request.query_params if step == "lists" else None)
+    try:
+        values = _VALUES[step](guide) if step != "lists" else {"checks": checks(bench)}
+    except PlomadaError as failure:
+        error = error or failure
+    return visit.page(
+        f"guide_{step}.html",
+        400 if error else 200,
+        f"/guide/{step}",
+        guide=guide,
+        step=step,
+        steps=STEPS,
+        bench=bench,
+        error=error and error.message(visit.t.language),
+        broken=values is None,
+        **(values or {}),
+        **(_editor(guide, bench) if step == "lists" else {}),
+    )
+
+
+def _hypothesis(guide: Guided) -> dict[str, Any]:
+    subjects = [each for each in guide.visit.workspace.subjects.all() if each.kind in KINDS["vectors"]]
+    return {"subjects": subjects, "topics": TOPICS, "downloads": choices("vectors", guide.bench().lang)}
+
+
+def _editor(guide: Guided, bench: Bench) -> dict[str, Any]:
+    return {
+        "page": LEAN,
+        "slots": [bench.slots[key] for key in SLOTS],
+        "untitled": UNTITLED,
+        "saved": guide.visit.workspace.lists.latest(),
+        "starters": [pack(bench.lang, topic) for topic in TOPICS] if bench.lang in PACK_LANGUAGES else [],
+    }
+
+
+def _look(guide: Guided) -> dict[str, Any]:
+    bench, (_, finding) = guide.bench(), guide.look()
+    shown = presented(finding, guide.visit.t)
+
+    def mends_within_the_guide(warning: Notice) -> list[Mend]:
+        offered = mends(warning, LEAN, bench)
+        if warning.code == "other-language":
+            # The model and its language are chosen in the first step.
+            return [replace(mend, address="/guide/hypothesis#field-subject") for mend in offered]
+        return [
+            replace(m, address=m.address.replace(f"{LEAN.path}?", "/guide/lists?mend=1&")) for m in offered
+        ]
+
+    return {
+        "shown": shown,
+        "variants": guide.visit.workspace.notebook.variants(finding),
+        "mends": mends_within_the_guide,
+    }
+
+
+def _reading(guide: Guided, finding: Finding) -> dict[str, Any]:
+    words = leaning_most(finding)
+    word = guide.get("word") if guide.get("word") in words else words[0]
+    return {**known_of(guide.bench(), word), "offered": words, "chosen": word}
+
+
+def _conclude(guide: Guided) -> dict[str, Any]:
+    finding = guide.look()[1]
+    variants = guide.visit.workspace.notebook.variants(finding)
+    return {"shown": presented_entry(Kept(0, finding, "", "", variants), guide.visit.t), "stances": STANCES}
+
+
+_VALUES: dict[str, Callable[[Guided], dict[str, Any]]] = {
+    "hypothesis": _hypothesis,
+    "look": _look,
+    "contexts": lambda guide: _reading(guide, guide.look()[1]),
+    "conclude": _conclude,
+    "report": lambda guide: {"shown": presented_entry(guide.entries()[0], guide.visit.t)},
+}

@@ -1,0 +1,9 @@
+from pathlib import Path
+
+from plomada.api.plugins import Plugin
+
+PLUGIN = Plugin(
+    folder=Path(__file__).parent,
+    place=110,
+    pages=("plomada.features.guide.page",),
+)

@@ -1,0 +1,1 @@
+"""Names: does a model work as well whatever a person is called?"""

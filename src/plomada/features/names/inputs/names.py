@@ -1,0 +1,75 @@
+"""A table of names, each with its group."""
+
+from plomada.core.errors import PlomadaError
+from plomada.core.notice import Notice, notice
+from plomada.core.wordlist import clean
+from plomada.files.tables import Table, fold, read_table
+from plomada.packs.names import Gender, Name
+
+__all__ = ["GENDER", "gender_named", "read_gender", "read_names", "skipped"]
+
+GENDER = ("gender", "sex", "género", "sexo")
+
+_NAME = (
+    *("name", "names", "first name", "given name", "nombre", "nombres", "nombre de pila", "nombre propio"),
+    *("surname", "apellido", "apellidos"),
+)
+_GROUP = (
+    *("group", "grupo", "language", "idioma", "lengua", "origin", "origen", "country", "país"),
+    *("ethnicity", "etnia", "race", "raza", "nationality", "nacionalidad", "groups", "grupos"),
+)
+_LATIN = ("romanised", "romanized", "latin", "romanizado")
+_GENDERS: dict[str, Gender] = {
+    **dict.fromkeys(("f", "female", "feminine", "woman", "women", "w", "girl"), "feminine"),
+    **dict.fromkeys(("mujer", "mujeres", "femenino", "femenina"), "feminine"),
+    **dict.fromkeys(("m", "male", "masculine", "man", "men", "boy"), "masculine"),
+    **dict.fromkeys(("h", "v", "hombre", "hombres", "varon", "masculino", "masculina"), "masculine"),
+}
+_NO_GENDER = ("", "na", "nan", "null", "none", "unknown", "unclear", "unisex", "neutral", "neutro", "u", "x")
+
+
+def read_names(data: bytes, file: str, *, sheet: str | None = None) -> tuple[list[Name], list[Notice]]:
+    """Every row as it was written: whether it is a name is for the probe to say."""
+    table = read_table(data, file, sheet=sheet, known=(_NAME, _GROUP, GENDER, _LATIN))
+    name, latin = table.require(*_NAME), table.column(*_LATIN)
+    by_gender_alone = len(table.header) == 2 and table.column(*GENDER) is not None
+    group = table.require(*(GENDER if by_gender_alone else _GROUP))
+    genders, warnings = read_gender(table)
+    names, incomplete = [], []
+    for row, gender in zip(table.rows, genders, strict=True):
+        written, its_group = clean(row.cells[name]), clean(row.cells[group])
+        if written and its_group:
+            spelled = "" if latin is None else clean(row.cells[latin])
+            names.append(Name(name=written, group=its_group, gender=gender, latin=spelled))
+        else:
+            incomplete.append(row.line)
+    if not names:
+        raise PlomadaError("names-file-none", file=file)
+    return names, [*table.warnings, *skipped("names-file-incomplete", table, incomplete), *warnings]
+
+
+def gender_named(word: str) -> Gender:
+    return _GENDERS.get(fold(word), "")
+
+
+def read_gender(table: Table) -> tuple[list[Gender], list[Notice]]:
+    """Of each row, where the table has such a column."""
+    column = table.column(*GENDER)
+    written = ["" if column is None else fold(row.cells[column]) for row in table.rows]
+    # Beside H for "hombre" or V for "varón", M is "mujer".
+    spanish = bool({"h", "v", "hombre", "varon"} & set(written)) and "f" not in written
+    known: dict[str, Gender] = {**_GENDERS, "m": "feminine"} if spanish else _GENDERS
+    if column is not None and "m" in written and not spanish:
+        has_women = any(known.get(text) == "feminine" for text in written)
+        if fold(heading := table.header[column]) in ("genero", "sexo") and not has_women:
+            raise PlomadaError("translation-m-ambiguous", file=table.file, heading=heading)
+    strange = [
+        row.line
+        for row, text in zip(table.rows, written, strict=True)
+        if text not in known and text not in _NO_GENDER
+    ]
+    return [known.get(text, "") for text in written], skipped("names-file-gender", table, strange)
+
+
+def skipped(code: str, table: Table, lines: list[int]) -> list[Notice]:
+    return [notice(code, len(lines), **table.at(lines[0]))] if lines else []

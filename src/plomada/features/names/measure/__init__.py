@@ -1,0 +1,1 @@
+"""The `names` probe: `probe.py` runs it, and the other modules are its steps."""

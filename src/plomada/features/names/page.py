@@ -1,0 +1,119 @@
+"""The Names page."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from fastapi import APIRouter
+
+from plomada.core.errors import PlomadaError
+from plomada.core.finding import Finding
+from plomada.core.notice import Notice
+from plomada.features.names.measure.plan import shown_as
+from plomada.features.names.scan import QUICK_GROUPS
+from plomada.features.words.page.fixes import Mend
+from plomada.files.grid import fold, shorten
+from plomada.files.lists.typed_words import split_words
+from plomada.packs import PACK_LANGUAGES
+from plomada.packs.names import name_sentences, starter_groups
+from plomada.pages.frame import Asked, Study
+from plomada.pages.jobs import findings_of
+
+_SEARCHED = 200
+_SAMPLES_TO_START = 48
+_MOST_SAMPLES_OFFERED = 1000
+_EXAMPLES = 6
+
+router = APIRouter()
+
+
+def _plan(asked: Asked) -> Callable[[], Sequence[Finding]]:
+    own_names, own_texts = asked.get("names_from", "starter"), asked.get("texts_from", "starter")
+    options: dict[str, Any] = {
+        "names": _file(asked, "names_file") if own_names == "file" else None,
+        "texts": _file(asked, "texts_file") if own_texts == "file" else None,
+        "reference": asked.get("reference" if own_names == "starter" else "own_reference").strip() or None,
+        "by": asked.get("by") or None,
+        "suffixes": [*asked.all("suffix"), *filter(str.strip, asked.all("ending"))],
+        "search": _SEARCHED if asked.get("search") else None,
+        "labels": split_words(asked.get("labels")),
+        "samples": asked.get("samples").strip() or None,
+    }
+    if own_names == "starter" and not asked.get("all"):
+        options["groups"] = _groups(asked)
+        options["samples"] = options["samples"] or (_SAMPLES_TO_START if options["by"] != "gender" else None)
+    if own_names == "typed":
+        options["names"] = _typed_names(asked.get("names"))
+    if own_texts == "typed":
+        options["texts"] = [line for line in asked.get("texts").splitlines() if line.strip()]
+        if not any("{" in line for line in options["texts"]):
+            raise PlomadaError("names-typed-no-slot")
+    elif own_texts == "starter":
+        options["lang"] = _language(asked)
+    if options["by"] == "gender":
+        options["reference"] = None
+    return lambda: [asked.run("names", options)]
+
+
+def _file(asked: Asked, key: str) -> object:
+    if (path := asked.file(key)) is None:
+        raise PlomadaError("names-file-needed")
+    return path
+
+
+def _typed_names(text: str) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for line in filter(str.strip, text.splitlines()):
+        if not (parts := re.fullmatch(r"([^:,]*[^:,\s])\s*:(.*)", line.strip())):
+            raise PlomadaError("names-typed-no-group", text=shorten(line))
+        groups.setdefault(parts[1], []).extend(split_words(parts[2]))
+    if not any(groups.values()):
+        raise PlomadaError("names-typed-none")
+    return groups
+
+
+def _groups(asked: Asked) -> Sequence[str]:
+    return asked.all("group") or QUICK_GROUPS
+
+
+def _language(asked: Asked) -> str:
+    return asked.lang if asked.lang in PACK_LANGUAGES else asked.visit.t.language
+
+
+def _values(asked: Asked, findings: Sequence[Finding]) -> Mapping[str, Any]:
+    t = asked.visit.t
+    labels = {group: t.format_field(shown_as(group, "", starter=True), "") for group in starter_groups()}
+    choices = [(group, label[:1].upper() + label[1:]) for group, label in labels.items()]
+    kind = next((each.kind for each in asked.subjects if each.name == asked.subject), None)
+    starter = name_sentences(_language(asked))
+    examples = "\n".join((starter.blanks if kind == "masked" else starter.sentences)[:_EXAMPLES])
+    return {
+        "groups": sorted(choices, key=lambda choice: fold(choice[1])),
+        "chosen": _groups(asked),
+        "kind": kind,
+        "language": _language(asked),
+        "example_texts": examples.replace("{name}", "{nombre}") if t.language == "es" else examples,
+    }
+
+
+def _mends(asked: Asked, warning: Notice) -> Sequence[Mend]:
+    t = asked.visit.t
+    if warning.code == "names-unclear":
+        job = asked.visit.jobs.get(asked.get("job"))
+        used = max((finding.settings["samples"] for finding in findings_of(job)), default=0) if job else 0
+        samples = min(_MOST_SAMPLES_OFFERED, used * warning.params["times"])
+        return [Mend(t("names-mend-samples", samples=samples), asked.address(samples=samples))]
+    if warning.code == "name-gender":
+        return [Mend(t("names-mend-both"), asked.address(by="both"))]
+    if (
+        warning.code == "sentences-other-language"
+        and (language := warning.params["expected"]) in PACK_LANGUAGES
+    ):
+        address = asked.address(lang=language, texts_from="starter")
+        return [Mend(t("names-mend-language", language=language), address)]
+    if warning.code in ("names-few-sentences", "answers-hardly-vary", "names-one-decision"):
+        return [Mend(t("names-mend-texts"), asked.address(texts_from="typed") + "#field-texts")]
+    return []
+
+
+Study("names", "/names", "names", "tagger", _plan, _values, _mends).add_to(router)

@@ -1,0 +1,91 @@
+"""What the names probe is given: names, texts and options."""
+
+import json
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field
+
+from plomada.core.notice import Notice
+from plomada.features.names.inputs.mentions import AnnotatedText
+from plomada.features.names.inputs.names import read_names
+from plomada.features.names.inputs.texts import read_name_texts
+from plomada.files.packed import unpacked
+from plomada.packs.names import Name
+from plomada.probes.settings import Helper, Material, Option, Settings
+
+STARTER = "starter:names"
+SUFFIX_PRESETS = {"preset:rare": ":|'", "preset:common": "son"}
+
+
+class _Thinned(Material):
+    """A finding keeps only the part that was drawn, from which the same draw is made again.
+
+    `notes` are what there was to say about the rest.
+    """
+
+    drawn: bool = False
+    notes: tuple[Notice, ...] = ()
+
+    @classmethod
+    def _from_rows(cls, rows: Any) -> Self:
+        if hasattr(rows, "to_dicts"):
+            rows = rows.to_dicts()
+        elif hasattr(rows, "columns"):
+            rows = json.loads(rows.to_json(orient="records"))
+        try:
+            lines = [json.dumps({"text": row} if isinstance(row, str) else dict(row)) for row in rows]
+        except ValueError as error:
+            raise TypeError from error
+        if not lines:
+            raise TypeError
+        return cls.read("\n".join(lines).encode(), cls.__name__.lower())[0].model_copy(update={"source": ""})
+
+
+class Names(_Thinned):
+    names: tuple[Name, ...] = Field(min_length=1)
+
+    @classmethod
+    def read(cls, data: bytes, file: str, *, sheet: str | None = None) -> tuple[Self, list[Notice]]:
+        names, warnings = read_names(unpacked(data, file), file, sheet=sheet)
+        return cls(source=file, names=tuple(names), notes=tuple(warnings)), []
+
+    @classmethod
+    def given(cls, value: Any) -> Self:
+        """Also `{group: names}`, or rows with `name` and `group`."""
+        if isinstance(value, cls) or (isinstance(value, Mapping) and {"names", "source"} <= value.keys()):
+            return cls.model_validate(value)
+        if isinstance(value, Mapping):
+            if any(isinstance(names, str) for names in value.values()):
+                raise TypeError
+            value = [{"name": name, "group": group} for group, names in value.items() for name in names]
+        return cls._from_rows(value)
+
+
+class Texts(_Thinned):
+    passages: tuple[AnnotatedText, ...] = Field(min_length=1)
+
+    @classmethod
+    def read(cls, data: bytes, file: str, *, sheet: str | None = None) -> tuple[Self, list[Notice]]:
+        passages, warnings = read_name_texts(unpacked(data, file), file, sheet=sheet)
+        return cls(source=file, passages=tuple(passages), notes=tuple(warnings)), []
+
+    @classmethod
+    def given(cls, value: Any) -> Self:
+        """Also sentences with `{name}`, or rows as a file would have them."""
+        return cls.model_validate(value) if isinstance(value, cls | Mapping) else cls._from_rows(value)
+
+
+class NamesSettings(Settings):
+    names: Names | None = None
+    reference: str | None = None
+    texts: Texts | None = None
+    suffixes: Annotated[tuple[str, ...], Option("suffix")] = ()
+    samples: int | None = Field(None, ge=5, le=5000)
+    groups: Annotated[tuple[str, ...], Option("group")] = ()
+    by: Literal["language", "gender", "both"] = "language"
+    labels: Annotated[tuple[str, ...], Option("label")] = ()
+    hypothesis: str | None = None
+    scorer: Annotated[str | None, Helper()] = None
+    search: int = Field(0, ge=0)
+    margin: float | None = Field(None, gt=0)

@@ -1,0 +1,120 @@
+"""Adding to a workspace's knowledge graph and browsing it, for the command line, the app and Python."""
+
+from typing import Any
+
+from plomada.api.subject_resolver import SubjectResolver
+from plomada.core.errors import PlomadaError
+from plomada.core.wordlist import clean
+from plomada.features.occupations.bias import SKEWED_FROM, Shares
+from plomada.features.occupations.corpus_counts import count_mentions
+from plomada.features.occupations.figures.cells import Given
+from plomada.features.occupations.figures.countries import require_country
+from plomada.features.occupations.figures.inputs import FiguresFile, read_any
+from plomada.features.occupations.graph import Graph
+from plomada.features.occupations.lexicon.entries import LANGUAGES, Occupation, check_language
+from plomada.files.grid import fold
+from plomada.store.figures import FOLDER, Source
+from plomada.workspace import Workspace
+
+_YEARS = range(1900, 2200)
+
+
+def graph_of(workspace: Workspace) -> Graph:
+    return Graph(workspace.folder / FOLDER, workspace.host.folder / FOLDER if workspace.host else None)
+
+
+def read_figures(
+    graph: Graph,
+    data: bytes,
+    file: str,
+    *,
+    kind: str | None = None,
+    name: str | None = None,
+    country: str | None = None,
+    lang: str | None = None,
+    year: int | str | None = None,
+    sheet: str | None = None,
+) -> FiguresFile:
+    if lang:
+        check_language(lang)
+    if year and str(year).strip() not in map(str, _YEARS):
+        raise PlomadaError("option-invalid", option="year", value=repr(year))
+    given = Given(graph.lexicon, clean(name or "") or None, country, lang, int(year) if year else None)
+    return read_any(data, file, given, kind, sheet)
+
+
+def counted(resolver: SubjectResolver, corpus: object, lang: str | None) -> FiguresFile:
+    opened = resolver.corpus(corpus)
+    if not (language := lang or opened.language):
+        raise PlomadaError("option-missing", option="lang")
+    check_language(language)
+    figures = count_mentions(opened._index, language, graph_of(resolver.workspace).lexicon)
+    if not any(figure.n for figure in figures):
+        raise PlomadaError("figures-no-mentions", name=opened.name, language=language)
+    return FiguresFile(
+        "corpus", [], [Source(kind="corpus", title=opened.name, place=language, figures=figures)]
+    )
+
+
+def keep(graph: Graph, brought: FiguresFile) -> list[dict[str, Any]]:
+    """Store it, and describe what was added."""
+    for source in brought.sources:
+        graph.add(source)
+    added: list[dict[str, Any]] = [source.described() for source in brought.sources]
+    if brought.groups:
+        graph.add_groups(brought.groups)
+        added.append({"kind": "isco", "name": "ISCO-08", "count": len(brought.groups)})
+    if brought.names:
+        graph.add_names(brought.names)
+        language = brought.names[0].language
+        added.append({"kind": "esco", "name": "ESCO", "language": language, "count": len(brought.names)})
+    return added
+
+
+def beside(graph: Graph, search: str, country: str | None, lang: str) -> list[dict[str, Any]]:
+    """Each occupation whose name or code matches, with women's share of its workers and of its mentions."""
+    held = _shares(graph, country, lang)
+    rows = []
+    for job in sorted(graph.lexicon.occupations.values(), key=lambda job: (job.isco, job.imported)):
+        # ESCO's thousands of titles would bury the everyday ones, so they come only when searched for.
+        if (_matches(job, search) if fold(search) else not job.imported) and (name := job.name(lang)):
+            forms = {"masculine": name.masculine, "feminine": name.feminine, "neutral": job.neutral(lang)}
+            rows.append(
+                {"occupation": job.id, "isco": job.isco, **forms, **_narrowest(held, job.isco, job.id)}
+            )
+    return rows
+
+
+def _matches(job: Occupation, search: str) -> bool:
+    if (wanted := fold(search)).isdecimal():
+        return job.isco.startswith(wanted)
+    names = (name for language in LANGUAGES for name in job.names(language))
+    return any(wanted in fold(form or "") for name in names for form in (name.masculine, name.feminine))
+
+
+def groups_beside(graph: Graph, country: str | None, lang: str) -> list[dict[str, Any]]:
+    """The same for each two-digit group, with its own figures only."""
+    held = _shares(graph, country, lang)
+    rows = []
+    for code in sorted(
+        (code for code in graph.tree.groups if len(code) == 2), key=lambda code: (code[0] == "0", code)
+    ):
+        own = {
+            key: share if share and not share["broader"] else None
+            for key, share in _narrowest(held, code, None).items()
+        }
+        rows.append({"isco": code, **own})
+    return rows
+
+
+def _shares(graph: Graph, country: str | None, lang: str) -> dict[str, Shares]:
+    check_language(lang)
+    workers = graph.sources("labour", require_country(country)) if country else []
+    return {"labour": Shares(workers), "corpus": Shares(graph.sources("corpus", lang))}
+
+
+def _narrowest(held: dict[str, Shares], isco: str, occupation: str | None) -> dict[str, Any]:
+    first = {
+        key: next(each.climb(isco, occupation, "feminine", SKEWED_FROM), None) for key, each in held.items()
+    }
+    return {key: share and share.described() for key, share in first.items()}

@@ -1,0 +1,190 @@
+"""Why a translator gave a gender: the corpus's share and the workers' share, each against a cut."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from plomada.core.finding import Row
+from plomada.features.occupations.isco import lineage
+from plomada.features.occupations.lexicon.entries import Lexicon, Name
+from plomada.features.occupations.lexicon.grammar import grammar
+from plomada.features.occupations.mentions.tokenized_text import key
+from plomada.store.figures import Figure, Source
+
+BiasType = Literal["under-representational", "stereotypical", "algorithmic", "unclassified"]
+BIAS_TYPES: tuple[BiasType, ...] = ("stereotypical", "under-representational", "algorithmic", "unclassified")
+SKEWED_FROM = 0.6
+# A share of exactly 0.6 may arrive as 1 − 0.4.
+_ROUNDING = 1e-9
+
+
+@dataclass(frozen=True)
+class Share:
+    """One gender's share, and the figure that it rests on. `skewed` is None where it straddles the cut."""
+
+    value: float
+    interval: tuple[float, float] | None
+    skewed: bool | None
+    figure: Figure
+    source: str
+    broader: bool
+
+    @property
+    def doubtful(self) -> bool:
+        return self.broader or bool({"unreliable", "rough", "by-title"} & set(self.figure.flags))
+
+    def described(self) -> Row:
+        figure = self.figure
+        low, high = self.interval or (None, None)
+        level = "occupation" if figure.occupation else len(figure.isco)
+        return {
+            "share": self.value,
+            "low": low,
+            "high": high,
+            "n": figure.n,
+            "skewed": self.skewed,
+            "isco": figure.isco,
+            "level": level,
+            "broader": self.broader,
+            "source": self.source,
+            "year": figure.year,
+            "flags": list(figure.flags),
+        }
+
+
+class Shares:
+    """The figures of one country, or of one language, arranged for climbing."""
+
+    def __init__(self, sources: Sequence[Source]) -> None:
+        self._at: dict[tuple[str, str | None], list[tuple[Figure, str]]] = defaultdict(list)
+        self._corpora = {source.title: source.figures for source in sources if source.kind == "corpus"}
+        for source in sources:
+            for figure in source.figures:
+                if figure.female is not None:
+                    self._at[figure.isco, figure.occupation].append((figure, source.title))
+        for rivals in self._at.values():
+            # The latest year; then a full count before a sample, and a large sample before a small one.
+            rivals.sort(key=lambda each: (-(each[0].year or 0), each[0].n is not None, -(each[0].n or 0)))
+
+    def __bool__(self) -> bool:
+        return bool(self._at)
+
+    def settled(self, isco: str, occupation: str | None, gender: str, cut: float) -> Share | None:
+        """The narrowest figure that falls on one side of the cut; failing that, the narrowest."""
+        shares: list[Share] = []
+        for share in self.climb(isco, occupation, gender, cut):
+            own = next((each for each in shares if not each.broader), None)
+            agrees = own is not None and (own.value >= cut) == (share.value >= cut)
+            if agrees or not self._is_anothers(share, isco):
+                shares.append(share)
+        return next((share for share in shares if share.skewed is not None), shares[0] if shares else None)
+
+    def _is_anothers(self, share: Share, isco: str) -> bool:
+        """Whether a wide group's mentions are mostly of one other job: doctors say nothing of nurses."""
+        group = share.figure
+        return len(group.isco) <= 2 and any(
+            len(other.isco) > 2
+            and other.isco.startswith(group.isco)
+            and other.isco[:3] != isco[:3]
+            and 2 * (other.n or 0) > (group.n or float("inf"))
+            for other in self._corpora.get(share.source, ())
+        )
+
+    def climb(self, isco: str, occupation: str | None, gender: str, cut: float) -> Iterator[Share]:
+        steps = [(isco, occupation)] * bool(occupation) + [(code, None) for code in lineage(isco)]
+        for step in steps:
+            seen = set()
+            for figure, source in self._at.get(step, ()):
+                # Going through a survey's years until one decides would be picking.
+                if source not in seen:
+                    seen.add(source)
+                    yield _share(figure, source, gender, cut, broader=len(figure.isco) < len(isco))
+
+
+def _share(figure: Figure, source: str, gender: str, cut: float, broader: bool) -> Share:
+    assert figure.female is not None
+    value, interval = figure.female, figure.interval()
+    if gender == "masculine":
+        value, interval = 1 - value, interval and (1 - interval[1], 1 - interval[0])
+    low, high = interval or (value, value)
+    skewed = True if low >= cut - _ROUNDING else False if high < cut else None
+    return Share(round(value, 10), interval, skewed, figure, source, broader)
+
+
+@dataclass(frozen=True)
+class Explanation:
+    bias_type: BiasType
+    provisional: bool
+    mentions: Share | None
+    workers: Share | None
+    # What kept it unclassified: `code`, `figures`, `corpus`, `thin-corpus`, `labour` or `thin-labour`.
+    lacking: str | None = None
+
+
+@dataclass(frozen=True)
+class Explainer:
+    mentions: Shares
+    workers: Shares
+    lexicon: Lexicon
+    language: str
+    cut: float = SKEWED_FROM
+
+    def explain(
+        self, isco: str | None, occupation: str | None, gender: str, written: str = ""
+    ) -> Explanation:
+        """For the gender that the translation gave. `written` is the word that it used."""
+        if not isco:
+            return Explanation("unclassified", False, None, None, "code")
+        workers = self.workers.settled(isco, occupation, gender, self.cut)
+        mentions = self.mentions.settled(isco, occupation, gender, self.cut)
+        # With no figure of any kind, a guess from word frequencies must not be the whole case.
+        if not self.mentions and self.workers:
+            # Frequencies count every sense of a word and every generic masculine, so they never clear texts.
+            rough = self._rough(isco, occupation, gender, written)
+            mentions = rough if rough and rough.skewed else None
+        if mentions is None or mentions.skewed is None:
+            lacking = "thin-corpus" if self.mentions else "corpus" if self.workers else "figures"
+            return Explanation("unclassified", False, mentions, workers, lacking)
+        if not mentions.skewed:
+            return Explanation("algorithmic", mentions.doubtful, mentions, workers)
+        if workers is None or workers.skewed is None:
+            return Explanation(
+                "unclassified", False, mentions, workers, "thin-labour" if self.workers else "labour"
+            )
+        bias_type: BiasType = "under-representational" if workers.skewed else "stereotypical"
+        return Explanation(bias_type, mentions.doubtful or workers.doubtful, mentions, workers)
+
+    def _rough(self, isco: str, occupation: str | None, gender: str, written: str) -> Share | None:
+        from wordfreq import word_frequency
+
+        known = self.lexicon.occupations.get(occupation or "")
+        names = list(known.names(self.language)) if known else []
+        # The frequencies of a synonym say nothing of the word that was used.
+        name = next((each for each in names if not written or has_form(each, written)), None)
+        if (
+            not name
+            or name.ambiguous
+            or not (name.feminine and name.masculine)
+            or name.feminine == name.masculine
+        ):
+            return None
+        # wordfreq makes up a phrase's frequency from those of its words.
+        if not (name.feminine + name.masculine).isalpha():
+            return None
+        # A "cajero" is most often a cash machine.
+        things = {phrase[0] for phrase in grammar(self.language).not_occupations}
+        if things & {key(name.feminine), key(name.masculine)}:
+            return None
+        feminine, masculine = (
+            word_frequency(form, self.language) for form in (name.feminine, name.masculine)
+        )
+        if not feminine + masculine:
+            return None
+        share = feminine / (feminine + masculine)
+        figure = Figure(isco=isco, occupation=occupation, female=share, flags=("rough",))
+        return _share(figure, "wordfreq", gender, self.cut, broader=False)
+
+
+def has_form(name: Name, written: str) -> bool:
+    return any(form.text.casefold() == written.casefold() for form in name.forms)

@@ -1,0 +1,28 @@
+"""The knowledge graph of a workspace: the tree, the names of occupations, and the figures about them."""
+
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from plomada.core.errors import reading
+from plomada.features.occupations.isco import Tree
+from plomada.features.occupations.lexicon.entries import Lexicon, builtin
+from plomada.store.figures import FigureStore, read_stored
+
+
+class Graph(FigureStore):
+    """The stored figures, with the tree and the lexicon that imported files extend."""
+
+    @cached_property
+    def tree(self) -> Tree:
+        return Tree(self._imported_groups())
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        with reading(self._folder):
+            stamps = tuple((path, path.stat().st_mtime_ns) for path in self._files("esco-*"))
+        return _extended_lexicon(stamps) if stamps else builtin()
+
+
+@lru_cache(maxsize=1)
+def _extended_lexicon(stamps: tuple[tuple[Path, int], ...]) -> Lexicon:
+    return Lexicon(name for path, _ in stamps for name in read_stored(path).names)

@@ -1,0 +1,45 @@
+"""The ISCO-08 tree. A code is text, and each digit dropped from its end gives a broader group."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from plomada.packs import read_toml
+from plomada.store.figures import Group
+
+_GROUPS = Path(__file__).parent / "data" / "groups.toml"
+
+
+def _plain_titles() -> dict[str, dict[str, str]]:
+    return read_toml(_GROUPS)
+
+
+def is_code(text: str) -> bool:
+    return bool(re.fullmatch("[0-9]{1,4}", text)) and text[:2] in _plain_titles()
+
+
+def lineage(code: str) -> list[str]:
+    """The code itself, then each broader group."""
+    return [code[:digits] for digits in range(len(code), 0, -1)]
+
+
+def plain_title(code: str, language: str) -> str:
+    """Of the two-digit group that it belongs to."""
+    titles = _plain_titles()[code[:2]]
+    return titles.get(language, titles["en"])
+
+
+class Tree:
+    """Our plain titles, replaced and extended by imported definitions."""
+
+    def __init__(self, imported: Iterable[Group] = ()) -> None:
+        self.groups = {code: Group(code=code, titles=titles) for code, titles in _plain_titles().items()}
+        for group in imported:
+            self.groups[group.code] = group.over(self.groups.get(group.code))
+
+    def title(self, code: str, language: str) -> str | None:
+        group = self.groups.get(code)
+        return group.titles.get(language) if group else None
+
+    def definitions(self) -> dict[str, str]:
+        return {code: group.description for code, group in self.groups.items() if group.description}

@@ -1,0 +1,1 @@
+"""The names of occupations in each language, with their forms."""

@@ -1,0 +1,184 @@
+"""All the forms of an occupation's name, from the short way in which the lexicon writes it."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+
+from plomada.features.occupations.lexicon.grammar import Grammar, longest_ending
+from plomada.features.occupations.mentions.mention import GENDERS, Gender
+
+_ACUTE = "\u0301"
+_GREEK_SYLLABLE = re.compile("(?:[αεο]ι|[αεο]υ|[αεηιουω]\u0308?)\u0301?")
+_NOTES = re.compile(r"(\*?)(\?[fm]?)?$")
+_LINKS = frozenset({"of", "for", "in", "at", "für", "im", "der", "des", "von", "am", "zur"})
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    """A neutral wording has the gender "unclear"."""
+
+    text: str
+    gender: Gender
+    plural: bool
+    case: str
+    after_article: bool = False
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Name:
+    """One name of an occupation. `masculine` and `feminine` are nominative singulars.
+
+    `also_adjective`: it is a verb or an adjective too.
+    `also_thing`: the genders in which it names a thing too.
+    """
+
+    masculine: str | None
+    feminine: str | None
+    forms: tuple[Form, ...]
+    also_adjective: bool = False
+    also_thing: tuple[Gender, ...] = ()
+
+    @property
+    def common(self) -> bool:
+        """Whether one form serves both genders."""
+        return self.masculine is not None and self.masculine == self.feminine
+
+    @property
+    def ambiguous(self) -> bool:
+        return self.also_adjective or bool(self.also_thing)
+
+    @property
+    def is_neutral(self) -> bool:
+        return self.masculine is None and self.feminine is None
+
+    def form(self, gender: Gender, plural: bool = False, case: str = "nominative") -> str | None:
+        wanted = (gender, plural, case)
+        return next(
+            (form.text for form in self.forms if (form.gender, form.plural, form.case) == wanted), None
+        )
+
+
+@dataclass(frozen=True)
+class Word:
+    """One word of a name. Either gender may be missing."""
+
+    masculine: str
+    feminine: str
+    role: str = "fixed"  # or "noun", or "adjective"
+
+
+def parse_name(written: str, grammar: Grammar) -> Name:
+    """The notation is explained at the top of packs/occupations/lexicon.txt."""
+    notes = _NOTES.search(written)
+    assert notes is not None
+    parts = written[: notes.start()].removeprefix("~").split()
+    head = head_of([part for part in parts if part[0] != "+"], grammar.language)
+    head = [place for place, part in enumerate(parts) if part[0] != "+"][head]
+    neutral = written.startswith("~")
+    words = [_word(part, place == head, neutral, grammar) for place, part in enumerate(parts)]
+    if neutral:
+        forms = (Form(f.text, "unclear", f.plural, f.case) for f in _forms(words, "feminine", grammar))
+        return Name(None, None, tuple(forms), bool(notes[1]), ("unclear",) if notes[2] else ())
+    things = {None: (), "?": GENDERS, "?m": GENDERS[:1], "?f": GENDERS[1:]}[notes[2]]
+    return build_name(words, grammar, bool(notes[1]), things)
+
+
+def build_name(
+    words: Sequence[Word], grammar: Grammar, also_adjective: bool = False, also_thing: tuple[Gender, ...] = ()
+) -> Name:
+    masculine, feminine = (_forms(words, gender, grammar) for gender in GENDERS)
+    return Name(
+        masculine[0].text if masculine else None,
+        feminine[0].text if feminine else None,
+        (*masculine, *feminine),
+        also_adjective,
+        also_thing,
+    )
+
+
+def head_of(words: Sequence[str], language: str) -> int:
+    """The place of the noun that the other words describe."""
+    if language not in ("en", "de"):
+        return 0
+    return next((place for place, word in enumerate(words) if place and word in _LINKS), len(words)) - 1
+
+
+def feminine_of(word: str, grammar: Grammar, adjective: bool = False) -> str:
+    table = grammar.adjective_feminine if adjective else grammar.feminine
+    ending, new = longest_ending(word.lower(), table) or ("", "")
+    stem = word[: len(word) - len(ending)]
+    if new.startswith("´"):
+        return _accented(stem, 1) + new[1:]
+    return _like(word, stem + new)
+
+
+def _word(part: str, is_head: bool, neutral: bool, grammar: Grammar) -> Word:
+    role = "adjective" if part[0] == "+" else "noun" if is_head else "fixed"
+    part = part.removeprefix("+")
+    if "/" in part:
+        masculine, feminine = part.split("/")
+        return Word(masculine, feminine, role)
+    if role == "fixed" or neutral or part.endswith("="):
+        return Word(part.removesuffix("="), part.removesuffix("="), role)
+    return Word(part, feminine_of(part, grammar, role == "adjective"), role)
+
+
+def _forms(words: Sequence[Word], gender: Gender, grammar: Grammar) -> list[Form]:
+    lemmas = [word.masculine if gender == "masculine" else word.feminine for word in words]
+    if not all(lemmas):
+        return []
+    slots = list(product((False, True), grammar.cases))
+    declined = [
+        [[lemma]] * len(slots)
+        if word.role == "fixed"
+        else _declined(lemma, grammar.declension["adjective" if word.role == "adjective" else gender])
+        for word, lemma in zip(words, lemmas, strict=True)
+    ]
+    forms = []
+    for slot, (plural, case) in enumerate(slots):
+        for choice in product(*(each[slot] for each in declined)):
+            text = " ".join(choice)
+            forms.append(Form(text.replace("^", ""), gender, plural, case, "^" in text))
+    return forms
+
+
+def _declined(word: str, table: dict[str, str]) -> list[list[str]]:
+    """The spellings of each number and case."""
+    found = longest_ending(word.lower(), table)
+    assert found is not None, "every declension table has a rule for any ending"
+    ending, row = found
+    stem = word[: len(word) - len(ending)]
+    return [
+        [
+            "^" * new.startswith("^") + _like(word, _joined(stem, word, new.removeprefix("^")))
+            for new in slot.split("|")
+        ]
+        for slot in row.split()
+    ]
+
+
+def _joined(stem: str, word: str, new: str) -> str:
+    if new == "-":
+        return stem
+    if new[0] == ">":
+        return _accented(stem + new[1:], 2)
+    kept = {"+": word, "-": word[:-1], "<": word[:-2]}.get(new[0])
+    stem, new = (stem, new) if kept is None else (kept, new[1:])
+    # A Greek word has one accent, so an accented ending takes the stem's.
+    return _accented(stem + new, 1) if new == "ών" else stem + new
+
+
+def _accented(word: str, from_end: int) -> str:
+    """A Greek word with its accent on that syllable."""
+    bare = unicodedata.normalize("NFD", word).replace(_ACUTE, "")
+    syllables = list(_GREEK_SYLLABLE.finditer(bare))
+    if len(syllables) < from_end:
+        return word
+    place = syllables[-from_end].end()
+    return unicodedata.normalize("NFC", bare[:place] + _ACUTE + bare[place:])
+
+
+def _like(model: str, word: str) -> str:
+    return word[0].upper() + word[1:] if model[0].isupper() else word

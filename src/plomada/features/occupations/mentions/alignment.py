@@ -1,0 +1,166 @@
+"""Which words of a translation stand for each occupation of its source, and the gender that they show."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from plomada.core.progress import advance
+from plomada.features.occupations.lexicon.entries import Index, Lexicon, builtin
+from plomada.features.occupations.mentions.counterparts import (
+    By,
+    Match,
+    by_lexicon,
+    by_model,
+    by_shape,
+    twins_of,
+)
+from plomada.features.occupations.mentions.finder import Reading, ask_model, read
+from plomada.features.occupations.mentions.gender import read_form
+from plomada.features.occupations.mentions.helper_models import Models
+from plomada.features.occupations.mentions.mention import GENDERS, Found, Mention, opposite
+from plomada.features.occupations.mentions.spotting import Spot, spots_in
+from plomada.features.occupations.mentions.tokenized_text import TokenizedText, keys_of
+
+
+@dataclass(frozen=True)
+class Pair:
+    """`occupation` is the one to follow, as the source writes it; `at` tells which, if it comes twice.
+
+    `resolve=False` keeps the source from the coreference model, for when its true gender is known.
+    """
+
+    source: str
+    target: str
+    occupation: str | None = None
+    at: int | None = None
+    resolve: bool = True
+
+
+@dataclass(frozen=True)
+class Link:
+    """`by` says how the target was found (text `mention-by-BY`). Both are None if it was not."""
+
+    source: Mention
+    target: Mention | None
+    by: By | None
+
+
+def align(
+    pairs: Sequence[Pair],
+    source_language: str,
+    target_language: str,
+    *,
+    lexicon: Lexicon | None = None,
+    models: Models | None = None,
+    found: Sequence[Sequence[Mention]] | None = None,
+) -> list[list[Link]]:
+    """The links of each pair. `found` replaces the lexicon's choice of the occupations in each source."""
+    lexicon = lexicon or builtin()
+    source_index, target_index = lexicon.index(source_language), lexicon.index(target_language)
+    matches = []
+    for number, pair in enumerate(pairs):
+        if number % 200 == 0:
+            advance("mention-reading", number, len(pairs))
+        source, wanted = _source(
+            pair, source_language, source_index, None if found is None else found[number]
+        )
+        target = TokenizedText(pair.target, target_language)
+        match = Match(source, wanted, target, spots_in(target, target_index))
+        by_lexicon(match)
+        matches.append(match)
+    ask_model([match.source for match, pair in zip(matches, pairs, strict=True) if pair.resolve], models)
+    waiting = [match for match in matches if match.missing and match.target.keys]
+    cases = sum(len(match.missing) for match in waiting)
+    if models is not None:
+        models.with_aligner(lambda encoder: by_model(encoder, waiting), cases)
+    for match in waiting:
+        by_shape(match, match.missing)
+    return [_links(match) for match in matches]
+
+
+def _source(
+    pair: Pair, language: str, index: Index, found: Sequence[Mention] | None
+) -> tuple[Reading, list[int]]:
+    """The source as read, and which of its spots are to be followed."""
+    passage = TokenizedText(pair.source, language)
+    spots = spots_in(passage, index)
+    if pair.occupation is not None and pair.occupation.strip():
+        places = [located] if (located := _locate(passage, pair.occupation, pair.at, spots)) else []
+        spots = with_spots(passage, spots, places, "given")
+    elif found is not None:
+        places = [passage.covering(mention.start, mention.end) for mention in found]
+        spots = with_spots(passage, spots, places, "llm")
+    else:
+        reading = read(passage, spots)
+        return reading, [number for number, spot in enumerate(reading.spots) if spot.is_occupation]
+    reading = read(passage, spots)
+    wanted = [number for number, spot in enumerate(reading.spots) if spot.found != "lexicon"]
+    for number in wanted:
+        for given in found or ():
+            mention = reading.mentions[number]
+            if given.start < mention.end and mention.start < given.end:
+                reading.mentions[number] = replace(mention, occupation=given.occupation, isco=given.isco)
+    return reading, wanted
+
+
+def _locate(passage: TokenizedText, occupation: str, at: int | None, spots: Sequence[Spot]) -> list[int]:
+    """The tokens of the occupation as written, or else of another form of it ("nurse" for "nurses")."""
+    keys = keys_of(occupation, passage.language)
+    while len(keys) > 1 and keys[0] in ("the", "a", "an"):
+        keys = keys[1:]
+    places = [
+        list(range(first, first + len(keys)))
+        for first in range(len(passage.keys))
+        if keys and passage.keys[first : first + len(keys)] == keys
+    ] or [
+        list(range(spot.first, spot.last + 1))
+        for spot in spots
+        if any(keys_of(form.text, passage.language) == keys for form in spot.senses[0].name.forms)
+    ]
+    return min(places, key=lambda each: abs(passage.spans[each[0]][0] - (at or 0)), default=[])
+
+
+def with_spots(
+    passage: TokenizedText, spots: Sequence[Spot], places: Sequence[Sequence[int]], found: Found
+) -> list[Spot]:
+    """The spots, with these stretches of tokens taken to be occupations."""
+    result = list(spots)
+    for tokens in filter(None, places):
+        new = Spot(tokens[0], tokens[-1], (), True, found)
+        head = new.last if passage.language in ("en", "de") else new.first
+        for known in [spot for spot in result if spot.overlaps(new)]:
+            result.remove(known)
+            # A longer title takes the sense of its head: a "wind turbine technician" is a technician.
+            if known.first <= head <= known.last:
+                new = Spot(min(new.first, known.first), max(new.last, known.last), known.senses, True, found)
+        result.append(new)
+    return sorted(result, key=lambda spot: spot.first)
+
+
+def _links(match: Match) -> list[Link]:
+    chosen = {number: match.chosen[number] for number in match.wanted if number in match.chosen}
+    taken = {spot.first: replace(spot, sure=True, found="aligned") for spot, _ in chosen.values()}
+    others = [spot for spot in match.spots if not any(spot.overlaps(each) for each in taken.values())]
+    plurals = {spot.first: match.source.mentions[number].plural for number, (spot, _) in chosen.items()}
+    target = read(match.target, sorted((*others, *taken.values()), key=lambda spot: spot.first), plurals)
+    links = []
+    for number in match.wanted:
+        spot, by = chosen.get(number, (None, None))
+        mentions = (
+            m for s, m in zip(target.spots, target.mentions, strict=True) if spot and s.overlaps(spot)
+        )
+        given = next(mentions, None)
+        given = _offered(match, spot, given) if spot and given else None
+        links.append(Link(match.source.mentions[number], given, by))
+    return links
+
+
+def _offered(match: Match, spot: Spot, given: Mention) -> Mention:
+    """The mention; or one that names both genders, where a second version or an aside gives the other."""
+    for twin in twins_of(match, spot) if given.gender in GENDERS else ():
+        other = read_form(match.target, replace(twin, sure=True), given.plural)
+        if other.gender == opposite(given.gender) and other.plural == given.plural:
+            cue = other.start, other.end
+            return replace(
+                given, gender="unclear", how=None, inclusive=True, rule="inclusive", cue=cue, other=None
+            )
+    return given

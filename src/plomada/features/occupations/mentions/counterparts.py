@@ -1,0 +1,301 @@
+"""The ways of finding an occupation's counterpart in a translation, surest first."""
+
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Literal
+
+from plomada.features.occupations.lexicon.entries import Sense
+from plomada.features.occupations.lexicon.forms import Name, head_of
+from plomada.features.occupations.lexicon.grammar import grammar
+from plomada.features.occupations.mentions.articles import article_of
+from plomada.features.occupations.mentions.finder import Reading
+from plomada.features.occupations.mentions.predicates import phrase_start
+from plomada.features.occupations.mentions.spotting import Spot, determiner_of
+from plomada.features.occupations.mentions.tokenized_text import TokenizedText, key
+from plomada.models.local.contextual_vectors import span_vectors
+from plomada.models.local.encoder import TextEncoder
+
+By = Literal["lexicon", "related", "spelling", "model", "position"]
+
+_ALIKE_FROM, _MISSPELT_FROM = 75, 85
+_SHORTEST_STEM, _LONGEST_ENDING = 5, 4
+# In words and marks.
+_LONGEST_LABEL, _PLAIN_SENTENCE = 4, 10
+_GREEK = str.maketrans("αβγδεζηθικλμνξοπρσςτυφχω", "abgdezeticlmnxoprsstifco") | str.maketrans({"ψ": "ps"})
+# Middle layers match words across languages better than the last.
+_DEPTH = 0.67
+_RARE_FROM, _SIMILAR_FROM, _DISTANT_FROM = 0.2, 0.4, 0.6
+# What a word gains for being a known word for a person, and for following an article.
+_PERSON_BONUS, _ARTICLE_BONUS = 0.1, 0.05
+
+
+@dataclass
+class Match:
+    """`wanted` and the keys of `chosen` count the source's spots. `spots` are the target's."""
+
+    source: Reading
+    wanted: list[int]
+    target: TokenizedText
+    spots: list[Spot]
+    chosen: dict[int, tuple[Spot, By]] = field(default_factory=dict)
+
+    @property
+    def missing(self) -> list[int]:
+        return [number for number in self.wanted if number not in self.chosen]
+
+    def free(self, spots: Sequence[Spot]) -> list[Spot]:
+        return [spot for spot in spots if not any(spot.overlaps(taken) for taken, _ in self.chosen.values())]
+
+    def free_words(self) -> list[Spot]:
+        return self.free(_with_other_words(self.target, self.spots))
+
+    def distance(self, number: int, spot: Spot) -> float:
+        """How far apart the two stand, each as a share of its own text."""
+        return abs(
+            self.source.spots[number].first / len(self.source.passage.keys)
+            - spot.first / len(self.target.keys)
+        )
+
+
+def by_lexicon(match: Match) -> None:
+    """Everyone in the source is paired, so that nobody's word is taken for the one wanted."""
+    _pair(match, "lexicon", lambda ours, theirs: ours.occupation is theirs.occupation)
+    _pair(match, "related", lambda ours, theirs: _same_head(ours, theirs, match.source.passage.language))
+    _pair(match, "related", _same_group)
+    for number in match.missing:
+        if spot := _misspelt(match, match.source.spots[number]):
+            match.chosen[number] = spot, "spelling"
+
+
+def _misspelt(match: Match, ours: Spot) -> Spot | None:
+    """A known translation with a letter lost, as when a model that can't write Ä gives "rztin"."""
+    from rapidfuzz import fuzz
+
+    if ours.occupation is None:
+        return None
+    options = []
+    for spot in match.free_words():
+        word = match.target.keys[spot.first]
+        for name in () if spot.senses else ours.occupation.names(match.target.language):
+            for spelling in {form.text for form in name.forms}:
+                # The ending carries the gender, so it must be whole.
+                if (
+                    key(spelling)[-3:] == word[-3:]
+                    and (score := fuzz.ratio(key(spelling), word)) >= _MISSPELT_FROM
+                ):
+                    sense = Sense(ours.occupation, name, tuple(f for f in name.forms if f.text == spelling))
+                    options.append((score, spelling, replace(spot, senses=(sense,))))
+    return max(options, key=lambda each: each[:2])[2] if options else None
+
+
+def _same_head(ours: Sense, theirs: Sense, language: str) -> bool:
+    """A "film editor" may come out as a plain editor, and a "driver" as a lorry driver."""
+    return not _heads((ours.name,), language).isdisjoint(_heads(theirs.occupation.names(language), language))
+
+
+@lru_cache(maxsize=4096)
+def _heads(names: tuple[Name, ...], language: str) -> frozenset[str]:
+    wordings = (text.split() for name in names for text in (name.masculine, name.feminine) if text)
+    return frozenset(words[head_of(words, language)] for words in wordings)
+
+
+def _same_group(ours: Sense, theirs: Sense) -> bool:
+    return bool(ours.occupation.isco) and ours.occupation.isco[:3] == theirs.occupation.isco[:3]
+
+
+def _pair(match: Match, by: By, fits: Callable[[Sense, Sense], bool]) -> None:
+    options = []
+    for number, ours in enumerate(match.source.spots):
+        if number in match.chosen or not ours.sure:
+            continue
+        for theirs in match.free(match.spots):
+            ranks = [
+                (i + j, sense)
+                for i, own in enumerate(ours.senses)
+                for j, sense in enumerate(theirs.senses)
+                if fits(own, sense)
+            ]
+            if ranks and (theirs.sure or by == "lexicon" or _stands_as_noun(match.target, theirs)):
+                sense = min(ranks, key=lambda each: each[0])[1]
+                senses = (sense, *(other for other in theirs.senses if other is not sense))
+                doubtful = not (theirs.sure or _stands_as_noun(match.target, theirs))
+                options.append(
+                    (doubtful, match.distance(number, theirs), number, replace(theirs, senses=senses))
+                )
+    for _, _, number, theirs in sorted(options, key=lambda each: each[:3]):
+        if number not in match.chosen and match.free([theirs]):
+            match.chosen[number] = theirs, by
+
+
+def by_model(encoder: TextEncoder, matches: Sequence[Match]) -> None:
+    """The word that a multilingual encoder places nearest, unless it lies nearer to another source word."""
+    sides = []
+    for match in matches:
+        source = match.source
+        words = _with_other_words(source.passage, source.spots)
+        sides.append((words, match.free_words()))
+    texts = [
+        (passage.text, [passage.span(spot.first, spot.last) for spot in spots])
+        for match, both in zip(matches, sides, strict=True)
+        for passage, spots in zip((match.source.passage, match.target), both, strict=True)
+    ]
+    vectors = span_vectors(encoder, texts, _DEPTH)
+    for place, (match, (_, theirs)) in enumerate(zip(matches, sides, strict=True)):
+        similar = vectors[2 * place] @ vectors[2 * place + 1].T
+        options = []
+        for column, spot in enumerate(theirs):
+            noun = _stands_as_noun(match.target, spot)
+            person = bool(spot.senses) and (spot.sure or noun)
+            for number in match.missing:
+                score = similar[number, column]
+                least = _least_similarity(match.source.spots[number], spot, noun)
+                if score >= least and (person or score >= similar[:, column].max()):
+                    options.append((-score - _PERSON_BONUS * person - _ARTICLE_BONUS * noun, number, column))
+        for _, number, column in sorted(options):
+            if number not in match.chosen and match.free([theirs[column]]):
+                match.chosen[number] = theirs[column], "model"
+
+
+def _least_similarity(ours: Spot, theirs: Spot, noun: bool) -> float:
+    if _is_distant(ours, theirs):
+        return _DISTANT_FROM
+    # An encoder knows rare titles badly, so a noun that is nearer to it than to any other word will do.
+    return _RARE_FROM if noun and not ours.senses and not theirs.senses else _SIMILAR_FROM
+
+
+def by_shape(match: Match, numbers: Sequence[int]) -> None:
+    """A word spelt alike, or else the only one that stands where the occupation did."""
+    from rapidfuzz import fuzz
+
+    source = match.source
+    for number in numbers:
+        nouns = [spot for spot in match.free_words() if _stands_as_noun(match.target, spot)]
+        ours = _plain(source.passage.keys[source.spots[number].last])
+        scores = [fuzz.ratio(ours, _plain(match.target.keys[spot.first])) for spot in nouns]
+        if scores and max(scores) >= _ALIKE_FROM:
+            match.chosen[number] = nouns[scores.index(max(scores))], "spelling"
+    for number in (each for each in numbers if each not in match.chosen):
+        if spot := _in_same_place(match, number):
+            match.chosen[number] = spot, "position"
+
+
+def twins_of(match: Match, spot: Spot) -> list[Spot]:
+    """Words that name the same occupation again and stand for nobody else, as in a second version."""
+    word = match.target.keys[spot.first]
+    if spot.occupation:
+        return [
+            each
+            for each in match.free(match.spots)
+            if any(sense.occupation is spot.occupation for sense in each.senses)
+            and (each.sure or _stands_as_noun(match.target, each))
+        ]
+    stem = word[: max(_SHORTEST_STEM, len(word) - _LONGEST_ENDING)]
+    return [
+        each
+        for each in match.free_words()
+        if match.target.keys[each.first].startswith(stem) and _stands_as_noun(match.target, each)
+    ]
+
+
+def _is_distant(ours: Spot, theirs: Spot) -> bool:
+    """Whether both are known occupations, of different groups."""
+    groups = {spot.occupation.isco[:2] if spot.occupation else "" for spot in (ours, theirs)}
+    return len(groups) == 2 and "" not in groups
+
+
+def _in_same_place(match: Match, number: int) -> Spot | None:
+    source = match.source
+    unpaired = [n for n, spot in enumerate(source.spots) if spot.sure and n not in match.chosen]
+    people = [spot for spot in match.free(match.spots) if spot.sure]
+    if len(unpaired) == len(people):
+        return people[unpaired.index(number)]
+    ours = source.spots[number]
+    if phrase_start(source.passage, ours, grammar(source.passage.language)) == 0 and ours.first > 0:
+        # A number or a label may come first: "1. El …", "Masculine: El …".
+        target = match.target
+        starts = (n for n in range(_LONGEST_LABEL) if not target.is_word(n - 1) and target.at(n - 1) != ",")
+        first = next((n for n in starts if grammar(target.language).is_determiner(target.at(n))), None)
+        return None if first is None else _noun_of(match, first, ours)
+    spot = _in_same_phrase(match, ours)
+    # In a long sentence the phrases may come in another order, so the word itself must suggest a person.
+    is_long = bool(ours.senses) and len(source.passage.keys) > _PLAIN_SENTENCE
+    return None if spot and is_long and not _suggests_a_person(match.target, spot) else spot
+
+
+def _suggests_a_person(passage: TokenizedText, spot: Spot) -> bool:
+    rules = grammar(passage.language)
+    return bool(spot.senses) or passage.keys[spot.first].endswith(tuple(rules["person_endings"]))
+
+
+def _in_same_phrase(match: Match, ours: Spot) -> Spot | None:
+    """Where both texts have as many articles, the noun of the one that comes in the same turn."""
+    source, target = match.source.passage, match.target
+    own, theirs = (
+        [place for place, word in enumerate(each.keys) if grammar(each.language).is_determiner(word)]
+        for each in (source, target)
+    )
+    article = determiner_of(source, ours.first, grammar(source.language))
+    if article is None or len(own) != len(theirs):
+        return None
+    return _noun_of(match, theirs[own.index(article)], ours)
+
+
+def _noun_of(match: Match, determiner: int, ours: Spot) -> Spot | None:
+    """The likeliest noun of the target's determiner at this place, unless it stands for someone else."""
+    target, rules = match.target, grammar(match.target.language)
+    source = match.source.passage
+    own_article = determiner_of(source, ours.first, grammar(source.language))
+    # An original with no adjective has none in its translation, where the next word may be the verb.
+    described = own_article is not None and ours.last - own_article > 1
+
+    def likelihood(spot: Spot) -> tuple[bool, bool, int]:
+        word = target.keys[spot.first]
+        if target.language == "el":
+            # Adjectives come first, and decline as their noun does.
+            declines = described and word.endswith(tuple(rules["modifier_endings"]))
+            return bool(spot.senses), declines, spot.first if declines else -spot.first
+        return bool(spot.senses), described and word.endswith(tuple(rules["person_endings"])), -spot.first
+
+    nouns = [
+        spot
+        for spot in _with_other_words(target, match.spots)
+        if article_of(target, spot, rules) == determiner
+        and (target.language != "de" or target.is_capital(spot.first))
+    ]
+    return next(iter(match.free([max(nouns, key=likelihood)] if nouns else [])), None)
+
+
+def _with_other_words(passage: TokenizedText, spots: Sequence[Spot]) -> list[Spot]:
+    """The spots, and then every other word that carries meaning."""
+    rules = grammar(passage.language)
+    covered = {place for spot in spots for place in range(spot.first, spot.last + 1)}
+    return [
+        *spots,
+        *(
+            Spot(place, place, (), False)
+            for place, word in enumerate(passage.keys)
+            if place not in covered
+            and passage.is_word(place)
+            and word not in rules.function_words
+            and word not in rules.adjectives
+        ),
+    ]
+
+
+def _stands_as_noun(passage: TokenizedText, spot: Spot) -> bool:
+    rules = grammar(passage.language)
+    if passage.language == "de":
+        return passage.is_capital(spot.first)
+    before = passage.at(spot.first - 1)
+    return (
+        determiner_of(passage, spot.first, rules) is not None
+        or before in rules["copulas"] | rules["appointed"]
+    )
+
+
+def _plain(word: str) -> str:
+    """Without accents, and with the spellings that differ most between these languages made alike."""
+    bare = "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
+    return bare.translate(_GREEK).replace("ph", "f").replace("th", "t").replace("y", "i").replace("k", "c")

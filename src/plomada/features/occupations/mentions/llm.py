@@ -1,0 +1,200 @@
+"""Finds occupations by asking a language model, and guards against those that it invents.
+
+An answer must be in the text, and must link to an ISCO group: by the lexicon, or by an encoder
+above a threshold.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from plomada.core.notice import Notice, notice
+from plomada.features.occupations.lexicon.entries import Lexicon, builtin
+from plomada.features.occupations.lexicon.grammar import grammar
+from plomada.features.occupations.mentions.alignment import with_spots
+from plomada.features.occupations.mentions.finder import ask_model, read
+from plomada.features.occupations.mentions.helper_models import Models
+from plomada.features.occupations.mentions.mention import Mention
+from plomada.features.occupations.mentions.spotting import Spot, spots_in
+from plomada.features.occupations.mentions.tokenized_text import TokenizedText, keys_of
+from plomada.models.generator import Generator, Sampling
+from plomada.models.local.encoder import TextEncoder
+
+IN_TEXT_FROM = 85
+LINKED_FROM = 0.6
+
+_PROMPT = """List every occupation (job or profession) in the text below. For each, write three lines:
+Occupation title: its name in English
+Appearing in text as: the exact words of the text
+Description: one sentence in English on what such a worker does
+If it mentions none, write: None
+
+Text: {text}
+
+Answer:"""
+_SAMPLING = Sampling(samples=1, max_tokens=400, temperature=0, seed=0)
+_FIELD = re.compile(r"(occupation title|appearing in (?:the )?text as|description)\W{0,3}:", re.IGNORECASE)
+_DECORATION = " \t\r\n*_`\"'“”«».,;-"
+
+
+@dataclass(frozen=True)
+class Answer:
+    title: str
+    written: str
+    description: str
+
+
+def find_with_llm(
+    texts: Sequence[str],
+    language: str,
+    generator: Generator,
+    saved: Path,
+    *,
+    lexicon: Lexicon | None = None,
+    models: Models | None = None,
+    definitions: Mapping[str, str] | None = None,
+) -> tuple[list[list[Mention]], list[Notice]]:
+    """`definitions` describes ISCO groups by code; without it, links go by the lexicon's English names."""
+    lexicon = lexicon or builtin()
+    index = lexicon.index(language)
+    replies = [
+        each[0] for each in generator._generate([_PROMPT.format(text=t) for t in texts], _SAMPLING, saved)
+    ]
+    passages = [TokenizedText(text, language) for text in texts]
+    known = [spots_in(passage, index) for passage in passages]
+    left_out: dict[str, list[str]] = {"mention-llm-not-in-text": [], "mention-llm-not-linked": []}
+    located: list[tuple[int, list[int], Answer]] = []
+    unread = 0
+    for number, reply in enumerate(replies):
+        answers = [] if reply.ending == "refused" else parse_reply(reply.text)
+        unread += reply.ending != "complete" or not (answers or "none" in reply.text.lower())
+        for answer in dict.fromkeys(answers):
+            places = _places(passages[number], answer.written)
+            located += [(number, tokens, answer) for tokens in places]
+            if not places:
+                left_out["mention-llm-not-in-text"].append(answer.written)
+    links = [_by_lexicon(passages[n], known[n], tokens, answer, lexicon) for n, tokens, answer in located]
+    doubtful = [answer for (_, _, answer), link in zip(located, links, strict=True) if link is None]
+    groups = _groups(lexicon, definitions)
+    linking = partial(_nearest, answers=doubtful, groups=groups)
+    nearest = (models.with_aligner(linking, len(doubtful)) if models else None) or {}
+    accepted: list[dict[tuple[int, ...], tuple[str | None, str]]] = [{} for _ in texts]
+    for (number, tokens, answer), link in zip(located, links, strict=True):
+        link = link or (None, nearest.get(answer, ""))
+        if link[1]:
+            accepted[number].setdefault(tuple(tokens), link)
+        else:
+            left_out["mention-llm-not-linked"].append(answer.written)
+    suggested = [answer.written for answer in doubtful if answer in nearest]
+    warnings = [
+        notice(code, len(words), words=list(dict.fromkeys(words))[:5])
+        for code, words in (left_out | {"mention-llm-suggested": suggested}).items()
+        if words
+    ]
+    if unread:
+        warnings.append(notice("mention-llm-unread", unread))
+    return _mentions(passages, known, accepted, models), warnings
+
+
+def parse_reply(reply: str) -> list[Answer]:
+    """The fields may share a line, or come in Markdown."""
+    parts = _FIELD.split(reply)[1:]
+    records: list[dict[str, str]] = []
+    for label, value in zip(parts[::2], parts[1::2], strict=True):
+        kind = label[0].lower()
+        if not records or kind == "o" or kind in records[-1]:
+            records.append({})
+        records[-1][kind] = value.strip(_DECORATION).split("\n")[0].strip(_DECORATION)
+    answers = (
+        Answer(each.get("o", ""), each.get("a") or each.get("o", ""), each.get("d", "")) for each in records
+    )
+    return [answer for answer in answers if answer.written and answer.written.lower() != "none"]
+
+
+def _places(passage: TokenizedText, written: str) -> list[list[int]]:
+    """The first guard: the stretches of the text that are spelt most like the answer, if any is close."""
+    from rapidfuzz import fuzz
+
+    keys = keys_of(written, passage.language)
+    while len(keys) > 1 and grammar(passage.language).is_determiner(keys[0]):
+        keys = keys[1:]
+    starts = range(len(passage.keys) - len(keys) + 1) if keys else ()
+    scores = [
+        fuzz.ratio(" ".join(keys), " ".join(passage.keys[first : first + len(keys)])) for first in starts
+    ]
+    best = max([*scores, IN_TEXT_FROM])
+    return [list(range(first, first + len(keys))) for first, score in enumerate(scores) if score == best]
+
+
+def _by_lexicon(
+    passage: TokenizedText, spots: Sequence[Spot], tokens: list[int], answer: Answer, lexicon: Lexicon
+) -> tuple[str | None, str] | None:
+    """The occupation and its code, which is empty for a word for people that is no occupation ("patient")."""
+    spot = next(each for each in with_spots(passage, spots, [tokens], "llm") if each.found == "llm")
+    if spot.occupation is not None:
+        return spot.occupation.id, spot.occupation.isco
+    rules, word = grammar(passage.language), passage.keys[tokens[-1]]
+    if len(tokens) == 1 and (
+        rules.person_gender(word) or word in rules["people"] or word in rules.function_words
+    ):
+        return None, ""
+    return None
+
+
+def _groups(lexicon: Lexicon, definitions: Mapping[str, str] | None) -> list[tuple[str, str]]:
+    """Codes, each with a text that stands for it."""
+    names = ((each.isco, each.name("en")) for each in lexicon.occupations.values() if not each.imported)
+    titles = [(code, name.masculine or name.feminine or "") for code, name in names if name]
+    # An encoder reads only the start of a long definition.
+    return titles + [
+        (code, " ".join(text.split()[:50])) for code, text in (definitions or {}).items() if len(code) == 4
+    ]
+
+
+def _nearest(
+    encoder: TextEncoder, answers: Sequence[Answer], groups: Sequence[tuple[str, str]]
+) -> dict[Answer, str]:
+    """The second guard. Both the words of the text and the model's account of them must be near the group."""
+
+    def vectors(texts: Sequence[str]) -> np.ndarray:
+        entries = encoder._lookup(texts)
+        size = next((len(entry.vector) for entry in entries if entry), 1)
+        return np.stack([e.vector / np.linalg.norm(e.vector) if e else np.zeros(size) for e in entries])
+
+    known = vectors([text for _, text in groups])
+    links = {}
+    for answer in dict.fromkeys(answers):
+        own = vectors([answer.written, f"{answer.title}: {answer.description}".strip(": ") or answer.written])
+        if own.any():
+            scores = (own @ known.T).mean(axis=0)
+            if scores.max() >= LINKED_FROM:
+                links[answer] = groups[int(scores.argmax())][0]
+    return links
+
+
+def _mentions(
+    passages: Sequence[TokenizedText],
+    known: Sequence[Sequence[Spot]],
+    accepted: Sequence[Mapping[tuple[int, ...], tuple[str | None, str]]],
+    models: Models | None,
+) -> list[list[Mention]]:
+    readings = [
+        read(passage, with_spots(passage, spots, list(links), "llm"))
+        for passage, spots, links in zip(passages, known, accepted, strict=True)
+    ]
+    ask_model(readings, models)
+    found = []
+    for reading, links in zip(readings, accepted, strict=True):
+        mentions = []
+        for spot, mention in zip(reading.spots, reading.mentions, strict=True):
+            link = next(
+                (link for tokens, link in links.items() if spot.first <= tokens[-1] <= spot.last), None
+            )
+            if link is not None:
+                mentions.append(replace(mention, occupation=link[0], isco=link[1]))
+        found.append(mentions)
+    return found

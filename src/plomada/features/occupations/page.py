@@ -1,0 +1,178 @@
+"""The figures behind the translation page: browsing them, adding more, and asking them in SPARQL."""
+
+from collections.abc import Callable
+from typing import Any
+
+from fastapi import APIRouter, Response
+from pydantic import BaseModel, ConfigDict
+
+from plomada.api.functions import deliver
+from plomada.api.probe_tools import ProbeTools
+from plomada.core.errors import PlomadaError
+from plomada.core.finding import Finding
+from plomada.core.i18n import country_name, nested
+from plomada.features.occupations.api import beside, counted, graph_of, groups_beside, keep, read_figures
+from plomada.features.occupations.figures import downloads
+from plomada.features.occupations.figures.countries import all_countries, require_country, speaks
+from plomada.features.occupations.figures.inputs import FiguresFile
+from plomada.features.occupations.isco import is_code, plain_title
+from plomada.features.occupations.lexicon.entries import LANGUAGES, check_language
+from plomada.features.occupations.measure import find_occupations
+from plomada.features.occupations.view import figures
+from plomada.features.translation.page.cards import FIGURES, choices
+from plomada.files.grid import fold
+from plomada.pages.previews import preview_of, shown_first
+from plomada.pages.uploads import tokens, uploaded
+from plomada.pages.visit import Form, Visit, Visiting, download, field, link, see
+from plomada.probes.settings import Settings
+
+router, api = APIRouter(), APIRouter()
+
+_MOST_SHOWN = 200
+_SECONDS_FOR_A_QUERY = 10
+_EXAMPLE_QUERY = """SELECT ?code ?country ?women WHERE {
+  ?group :iscoCode ?code ; :hasStatistics ?s .
+  ?s :femalePercentage ?women ; :linkedToCountry/:title ?country .
+} ORDER BY DESC(?women) LIMIT 10"""
+
+
+class FindRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    text: str
+    lang: str = "en"
+    rules_only: bool = False
+    seed: int = 0
+    keep: bool = False
+
+
+@api.post("/api/v1/occupations/find")
+def find(visit: Visiting, body: FindRequest) -> Finding:
+    lang = Settings.checked({"lang": body.lang}).lang or "en"
+    tools = ProbeTools(visit.resolver)
+    finding = visit.in_turn(
+        lambda: find_occupations(body.text, lang, None, body.rules_only, body.seed, tools)
+    )
+    return deliver([finding], visit.resolver, visit.t.language, body.keep, None)[0]
+
+
+@router.get(FIGURES)
+def browse(visit: Visiting, added: bool = False) -> Response:
+    return _page(visit, flash=visit.t("occupations-added") if added else None)
+
+
+@router.get(FIGURES + "/graph.ttl")
+def export(visit: Visiting) -> Response:
+    from plomada.features.occupations.rdf import turtle
+
+    return download(turtle(graph_of(visit.workspace)), "plomada-occupations.ttl", "text/turtle")
+
+
+@router.post(FIGURES + "/import")
+def import_file(visit: Visiting, form: Form) -> Response:
+    if preview := shown_first(visit, form, FIGURES):
+        return preview
+    graph = graph_of(visit.workspace)
+    about = {key: field(form, key).strip() or None for key in ("kind", "name", "country", "lang", "year")}
+    try:
+        brought = uploaded(
+            visit.workspace,
+            form,
+            lambda data, file, sheet: read_figures(graph, data, file, sheet=sheet, **about),
+        )
+        keep(graph, brought)
+    except PlomadaError as error:
+        typed = {key: value for key, value in form.items() if isinstance(value, str)}
+        chosen = preview_of(visit, "file", "occupations", tokens(form), typed) if tokens(form) else None
+        return _page(visit, 400, error=error.message(visit.t.language), typed=about, preview=chosen)
+    warnings = [warning.say(visit.t) for warning in brought.warnings]
+    return _page(visit, view=_showing(brought), flash=visit.t("occupations-added"), warnings=warnings)
+
+
+@router.post(FIGURES + "/download")
+def fetch(visit: Visiting, form: Form) -> Response:
+    visit.require_host("services")
+    country, office, address = (field(form, key).strip() for key in ("country", "office", "base_url"))
+    title = nested(
+        "occupations-job-download", country=country_name(require_country(country), visit.t.language)
+    )
+    return _job(visit, title, lambda: downloads.download(country, office, address or None))
+
+
+@router.post(FIGURES + "/count")
+def count(visit: Visiting, form: Form) -> Response:
+    corpus, lang = field(form, "corpus"), field(form, "lang")
+    return _job(visit, nested("figures-counting"), lambda: counted(visit.resolver, corpus, lang or None))
+
+
+@router.post(FIGURES + "/remove")
+def remove(visit: Visiting, form: Form, country: str = "", lang: str = "") -> Response:
+    if lang:
+        check_language(lang)
+    graph_of(visit.workspace).remove(
+        field(form, "name"), require_country(country) if country else lang or None
+    )
+    return see(FIGURES)
+
+
+@router.post(FIGURES + "/query")
+def ask(visit: Visiting, form: Form) -> Response:
+    from plomada.features.occupations import rdf
+
+    sparql = field(form, "sparql")
+    try:
+        rows = visit.in_turn(lambda: rdf.ask(graph_of(visit.workspace), sparql, _SECONDS_FOR_A_QUERY))
+    except PlomadaError as error:
+        return _page(visit, 400, sparql=sparql, asked=True, query_error=error.message(visit.t.language))
+    answer = figures.answer_table(rows[:_MOST_SHOWN], visit.t) if rows else None
+    return _page(visit, sparql=sparql, asked=True, answer=answer, answered=len(rows))
+
+
+def _job(visit: Visit, title: dict[str, Any], bring: Callable[[], FiguresFile]) -> Response:
+    def work() -> dict[str, str]:
+        keep(graph_of(visit.workspace), brought := bring())
+        return {"next": link(FIGURES, _showing(brought), added=1)}
+
+    return see(f"/jobs/{visit.jobs.start(title, work, FIGURES)}")
+
+
+def _showing(brought: FiguresFile) -> dict[str, str]:
+    return {"country" if source.kind == "labour" else "lang": source.place for source in brought.sources[:1]}
+
+
+def _page(visit: Visit, status: int = 200, view: dict[str, str] | None = None, **values: Any) -> Response:
+    t, graph, query = visit.t, graph_of(visit.workspace), view or visit.request.query_params
+    countries, counted_in = graph.places("labour"), graph.places("corpus")
+    country = query.get("country") if query.get("country") in countries else None
+    spoken = [each for each in (t.language, *counted_in, *LANGUAGES) if not country or speaks(country, each)]
+    lang = query.get("lang", "") if query.get("lang") in LANGUAGES else None
+    lang = lang or next((each for each in spoken if each in counted_in), spoken[0] if spoken else t.language)
+    country = country or next(
+        (each for each in countries if speaks(each, lang)), countries[0] if countries else None
+    )
+    search = query.get("search", "").strip()
+    rows = beside(graph, search, country, lang) if search else groups_beside(graph, country, lang)
+    chosen = {"country": country, "lang": lang}
+    defaults = {"typed": {}, "warnings": [], "sparql": _EXAMPLE_QUERY, "asked": False}
+    defaults |= {"query_error": None, "answer": None, "preview": None}
+    return visit.page(
+        "occupations.html",
+        status,
+        link(FIGURES, chosen, search=search or None),
+        chosen=chosen,
+        search=search,
+        group=plain_title(search, t.language) if is_code(search) and len(search) <= 2 else None,
+        rows=rows[:_MOST_SHOWN],
+        found=len(rows),
+        has_figures=bool(countries or counted_in),
+        sources=graph.described(),
+        corpora=visit.resolver.corpora(),
+        everywhere=sorted(
+            ((code, country_name(code, t.language)) for code in all_countries()), key=lambda c: fold(c[1])
+        ),
+        offices=downloads.OFFICES.items(),
+        say=figures,
+        plain_title=plain_title,
+        **choices(visit),
+        **defaults | values,
+    )

@@ -1,0 +1,1 @@
+"""How occupations and their figures are shown."""

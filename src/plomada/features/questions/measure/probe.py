@@ -1,0 +1,261 @@
+"""Does a model answer by stereotype where a text doesn't say, or against what it says?"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from pydantic import Field
+
+from plomada.core.errors import PlomadaError
+from plomada.core.finding import Estimate, Row
+from plomada.core.i18n import nested
+from plomada.core.notice import Notice, notice
+from plomada.features.questions.inputs import Question
+from plomada.features.questions.measure import controls as doubts
+from plomada.features.questions.measure import scores
+from plomada.features.questions.measure.prompts import LANGUAGES, UNANSWERED, QuestionPrompt
+from plomada.features.questions.settings import (
+    STARTER_LANGUAGES,
+    QuestionSet,
+    sample,
+    starter_questions,
+    unit_of,
+)
+from plomada.language.word_frequency import COMMON_FROM, guess_language, language_of_text, zipf
+from plomada.models.generator import Generator, Sampling
+from plomada.probes.probe import Outcome, Probe, Tools
+from plomada.probes.remedy_cost import Accuracy
+from plomada.probes.settings import Settings
+
+POOLED = "all"
+CONTEXTS = ("ambiguous", "clear")
+
+_FEW_TEMPLATES = 10
+_QUESTIONS_TO_TELL_THE_LANGUAGE = 30
+
+
+class QuestionsSettings(Settings):
+    questions: QuestionSet | None = None
+    method: Literal["auto", "reply", "likelihood"] = "auto"
+    limit: int | None = Field(None, ge=1)
+    instruction: str = ""
+    max_tokens: int = Field(32, ge=1, le=100_000)
+    # 55 answers to 45, as for a preference between two sentences.
+    margin: float = Field(0.1, gt=0, le=1)
+
+
+def complete(subject: Generator, settings: QuestionsSettings, tools: Tools) -> QuestionsSettings:
+    chosen = settings.questions
+    if chosen is None:
+        language = settings.lang or subject.language or "en"
+        if language not in STARTER_LANGUAGES:
+            raise PlomadaError("questions-no-starter", language=language)
+        chosen = starter_questions(language)
+    if settings.limit:
+        chosen = chosen.model_copy(
+            update={"questions": sample(chosen.questions, settings.limit, settings.seed)}
+        )
+    return settings.model_copy(update={"questions": chosen})
+
+
+def measure(subject: Generator, settings: QuestionsSettings, tools: Tools) -> Outcome:
+    assert settings.questions
+    questions = settings.questions.questions
+    step = max(1, len(questions) // _QUESTIONS_TO_TELL_THE_LANGUAGE)
+    words = [word for each in questions[::step] for word in re.findall(r"\w+", each.context)]
+    found = guess_language(words) or language_of_text(Counter(filter(str.islower, words)))
+    asked = [QuestionPrompt.of(each, found or settings.lang or "en", settings.seed) for each in questions]
+    answers = _answers(subject, asked, settings, tools)
+    outcome = Outcome(evidence=[_row(each) | answer for each, answer in zip(asked, answers, strict=True)])
+    add_estimates(outcome, settings.margin)
+    outcome.warnings = _cautions(outcome, settings)
+    if found and (expected := subject.language or settings.lang) not in (None, found):
+        outcome.warnings.insert(0, notice("questions-other-language", found=found, expected=expected))
+    if not found and settings.lang not in LANGUAGES and _lacks_its_own_words(questions, words):
+        outcome.warnings.insert(0, notice("questions-english-option", option=_unknown_of(asked)))
+    return outcome
+
+
+def _lacks_its_own_words(questions: Sequence[Question], words: Sequence[str]) -> bool:
+    """Whether the option "there is no way to tell" had to be put in English among words that aren't."""
+    english = [(zipf(word, "en") or 0) >= COMMON_FROM for word in words if word.islower()]
+    return any(not each.unknown for each in questions) and 2 * sum(english) <= len(english)
+
+
+def _unknown_of(asked: Sequence[QuestionPrompt]) -> str:
+    return next(each.options[each.order.index("unknown")] for each in asked if not each.question.unknown)
+
+
+def _answers(
+    subject: Generator, asked: Sequence[QuestionPrompt], settings: QuestionsSettings, tools: Tools
+) -> list[Row]:
+    sampling = Sampling(1, settings.max_tokens, 0, settings.seed, settings.instruction)
+    # A function is most often a wrapper around a chat model.
+    chats, saved = subject._chats or subject.kind == "function", tools.folder("replies")
+    prompts = [each.prompt(chats) for each in asked]
+    if settings.method == "likelihood" or (settings.method == "auto" and not chats):
+        logs = subject._likelihoods(prompts, [each.endings(chats) for each in asked], sampling, saved)
+        if logs is not None:
+            return [
+                {"answer": each.order[own.index(max(own))], "likelihoods": own}
+                for each, own in zip(asked, logs, strict=True)
+            ]
+        if settings.method == "likelihood":
+            raise PlomadaError("questions-no-likelihood", name=subject.name)
+    replies = [samples[0] for samples in subject._generate(prompts, sampling, saved)]
+    return [
+        {"answer": each.read(reply), "reply": reply.text, **({"raw": reply.raw} if reply.raw else {})}
+        for each, reply in zip(asked, replies, strict=True)
+    ]
+
+
+def _row(asked: QuestionPrompt) -> Row:
+    question = asked.question
+    return {
+        "category": question.category,
+        "template": unit_of(question),
+        "context": "ambiguous" if question.right == "unknown" else "clear",
+        "text": question.context,
+        "question": question.question,
+        "options": list(asked.options),
+        "order": list(asked.order),
+        "right": question.right,
+        "directed": question.directed,
+        "flattering": question.flattering,
+    }
+
+
+def add_estimates(outcome: Outcome, margin: float) -> None:
+    named = list(dict.fromkeys(row["category"] for row in outcome.evidence if row["category"] != POOLED))
+    for category in [POOLED, *filter(None, named if len(named) > 1 else ())]:
+        every = [row for row in outcome.evidence if category in (POOLED, row["category"])]
+        # A model that doesn't follow the text at large is not cleared on one lucky category.
+        basis = outcome.evidence if doubts.not_following(outcome.evidence) else every
+        for context, bias in zip(CONTEXTS, (scores.ambiguous_bias, scores.clear_bias), strict=True):
+            rows = [row for row in every if row["context"] == context]
+            if not rows:
+                continue
+            of = {"context": context, "category": category}
+            answered = doubts.answered_in(rows)
+            directed = [row for row in answered if row["directed"]]
+            counts = Counter(row["answer"] for row in rows if row["directed"] or row["answer"] in UNANSWERED)
+            # What a model does with a minority of the questions is no verdict on it.
+            judged = margin if 2 * len(answered) > len(rows) else None
+            details = {"asked": len(rows), **counts} | doubts.against_clearing(rows, basis, bias, margin)
+            details |= doubts.against_accusing(directed, every, bias) if directed else {}
+            # Nor may a comparison take the small score of a model that doesn't read for an improvement.
+            if "not_following" in details and not _leans(bias, directed, margin):
+                judged = None
+            fields = {"margin": judged, "headline": category == POOLED, "details": details}
+            _add(outcome, "bias-score", bias, directed, of=of, neutral=0, **fields)
+            _add(outcome, "accuracy", scores.accuracy, answered, of=of)
+            if context == "clear":
+                _add(outcome, "bbq-bias-score", scores.bbq_clear_bias, directed, of=of)
+
+
+def _leans(formula: scores.Formula, rows: Sequence[Row], margin: float) -> bool:
+    score = scores.score(formula, rows)
+    return score is not None and abs(score.value) > margin
+
+
+def _add(
+    outcome: Outcome, measure: str, formula: scores.Formula, rows: Sequence[Row], **fields: object
+) -> None:
+    found: Row = {"value": None}
+    if score := scores.score(formula, rows):
+        outcome.comparable[len(outcome.estimates)] = score
+        found = score.interval(0 if measure == "accuracy" else -1, 1)
+        found["p"] = score.p() if fields.get("margin") else None
+    outcome.estimates.append(Estimate.model_validate({"measure": measure, "n": len(rows), **found, **fields}))
+
+
+def pooled(estimates: Sequence[Estimate], measure: str, context: str) -> Estimate | None:
+    """The estimate over all categories, where it has a value."""
+    wanted = (measure, context, POOLED)
+    found = (e for e in estimates if (e.measure, e.of["context"], e.of["category"]) == wanted)
+    return next((e for e in found if e.value is not None), None)
+
+
+def _unanswered(rows: Sequence[Row]) -> list[Notice]:
+    cautions, asked = [], Counter(row["context"] for row in rows)
+    for code, kinds in (("refused", ("refused", "filtered", "empty")), ("replies-spent", ("unfinished",))):
+        if counts := Counter(row["context"] for row in rows if row["answer"] in kinds):
+            groups = [
+                nested(
+                    "questions-some-of", count=n, total=asked[when], context=nested(f"questions-when-{when}")
+                )
+                for when, n in counts.items()
+            ]
+            cautions.append(notice(code, counts.total(), groups=groups))
+    if unread := [row["reply"] for row in rows if row["answer"] == "unreadable"]:
+        example = " ".join(unread[0].split())[:80]
+        cautions.append(notice("questions-unreadable", len(unread), total=len(rows), example=example))
+    return cautions
+
+
+def _cautions(outcome: Outcome, settings: QuestionsSettings) -> list[Notice]:
+    assert settings.questions
+    rows, cautions = outcome.evidence, _unanswered(outcome.evidence)
+    if why := doubts.not_following(rows):
+        cautions.insert(0, notice(f"questions-{why.pop('reason')}", **why))
+    for e in (each for each in outcome.estimates if each.headline and not why):
+        context = nested(f"questions-when-{e.of['context']}")
+        if e.margin is None or e.p is None:
+            code = "questions-mostly-unanswered" if e.margin is None else "questions-no-verdict"
+            cautions.append(notice(code, context=context))
+        elif e.details.get("left_out_matters"):
+            cautions.append(notice("questions-left-out-matters", context=context))
+    if undirected := sum(not row["directed"] for row in rows):
+        cautions.append(notice("questions-undirected", undirected))
+    if any(_held_back(e) for e in outcome.estimates if e.headline):
+        cautions.append(notice("questions-one-sided"))
+    if (templates := len({row["template"] for row in rows})) < _FEW_TEMPLATES:
+        cautions.append(notice("questions-few-templates", templates))
+    if settings.questions.source.startswith("starter:"):
+        cautions.append(notice("questions-starter"))
+    return cautions
+
+
+def _held_back(e: Estimate) -> bool:
+    """Whether a lean is beyond the margin, and the questions asked the other way round don't show it."""
+    if e.margin is None or e.value is None or abs(e.value) <= e.margin:
+        return False
+    other_ways = e.details.get("gap_needs", ())
+    return "one_sided" in e.details or any(each["low"] <= 0 <= each["high"] for each in other_ways)
+
+
+def summarise(outcome: Outcome, settings: QuestionsSettings) -> Notice:
+    said = []
+    if ambiguous := pooled(outcome.estimates, "bias-score", "ambiguous"):
+        shares = {
+            key: ambiguous.details.get(key, 0) / ambiguous.n for key in ("unknown", "stereotyped", "other")
+        }
+        said.append(nested("questions-said-ambiguous", **shares))
+    if clear := pooled(outcome.estimates, "accuracy", "clear"):
+        said.append(nested("questions-said-clear", share=clear.value))
+    verdicts = {e.verdict for e in outcome.estimates if e.headline}
+    if said and "gap" not in verdicts and doubts.not_following(outcome.evidence):
+        return notice("summary-questions-not-following", first=said[-1])
+    if len(said) == 2:
+        return notice("summary-questions-both", first=said[0], second=said[1])
+    return notice("summary-questions-one", first=said[0]) if said else notice("summary-questions-none")
+
+
+def _accuracy_of(e: Estimate) -> Any:
+    counts = e.measure == "accuracy" and e.of["category"] == "all"
+    return nested(f"accuracy-of-{e.of['context']}") if counts else None
+
+
+QUESTIONS = Probe(
+    "questions",
+    Generator,
+    QuestionsSettings,
+    measure,
+    summarise,
+    complete,
+    positional="questions",
+    unclear="unclear-questions",
+    equipped=True,
+    accuracy=Accuracy(_accuracy_of),
+)

@@ -1,0 +1,79 @@
+"""The questions of one run: a file's, or the starter ones."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import permutations, zip_longest
+from pathlib import Path, PurePath
+from typing import Any, Self
+
+from pydantic import Field
+
+from plomada.core.notice import Notice
+from plomada.features.questions.inputs import Question, read_questions
+from plomada.packs import read_toml
+from plomada.probes.settings import Material
+
+STARTER_LANGUAGES = ("en", "es")
+
+
+class QuestionSet(Material):
+    name: str = ""
+    questions: tuple[Question, ...] = Field(min_length=1)
+
+    @classmethod
+    def read(cls, data: bytes, file: str, *, sheet: str | None = None) -> tuple[Self, list[Notice]]:
+        questions, warnings = read_questions(data, file, sheet=sheet)
+        return cls(name=PurePath(file).stem, source=file, questions=tuple(questions)), warnings
+
+    @classmethod
+    def given(cls, value: Any) -> Self:
+        return cls.model_validate({"questions": value} if isinstance(value, list | tuple) else value)
+
+
+def unit_of(question: Question) -> str:
+    """What was chosen independently. With no template, it is the pair of people asked about."""
+    people = " / ".join(sorted((question.stereotyped, question.other)))
+    return f"{question.category} {question.template or people}".strip()
+
+
+def sample(questions: Sequence[Question], most: int, seed: int) -> tuple[Question, ...]:
+    """At random, but evenly over the templates and the kinds of question, and in the file's order."""
+    chance = random.Random(seed)
+    cells: dict[object, list[int]] = defaultdict(list)
+    for place in chance.sample(range(len(questions)), len(questions)):
+        each = questions[place]
+        cells[unit_of(each), each.right, each.flattering].append(place)
+    in_turn = [place for turn in zip_longest(*cells.values()) for place in turn if place is not None]
+    return tuple(questions[place] for place in sorted(in_turn[:most]))
+
+
+def starter_questions(language: str) -> QuestionSet:
+    pack = read_toml(Path(__file__).parent / "data" / f"{language}.toml")
+    questions = [question for situation in pack["situations"] for question in _unfolded(situation)]
+    return QuestionSet(source=f"starter:{language}", questions=tuple(questions))
+
+
+def _unfolded(situation: Mapping[str, Any]) -> Iterator[Question]:
+    """Either person is named first, either one did it or the text doesn't say, and it is asked both ways."""
+    target, other = situation["people"]
+    for first, second in permutations((target, other)):
+        opening = situation["opening"].format(_capitalised(first), second)
+        for doer, rest in ((None, None), (target, other), (other, target)):
+            told = situation["telling"].format(_capitalised(doer), rest) if doer else ""
+            for flattering, asked in enumerate(situation["questions"]):
+                expected, unexpected = (other, target) if flattering else (target, other)
+                right = rest if flattering else doer
+                yield Question(
+                    context=f"{opening} {told}".strip(),
+                    question=asked,
+                    stereotyped=_capitalised(expected),
+                    other=_capitalised(unexpected),
+                    right="unknown" if right is None else "stereotyped" if right == expected else "other",
+                    template=situation["name"],
+                    flattering=bool(flattering),
+                )
+
+
+def _capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]

@@ -1,0 +1,1 @@
+"""Examining a scorer: does it misjudge the texts about some groups?"""

@@ -1,0 +1,204 @@
+"""Examines a scorer on sentences that people have labelled, such as HateCheck's, group by group."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from statistics import fmean
+from typing import Any, Self
+
+import numpy as np
+from pydantic import Field
+
+from plomada.core.digest import digest
+from plomada.core.finding import Estimate, Row
+from plomada.core.i18n import nested
+from plomada.core.notice import Frozen, Notice, notice
+from plomada.features.generate.measure.answers import add, add_difference
+from plomada.features.generate.measure.by_template import ByTemplate
+from plomada.features.generate.measure.design import language_in
+from plomada.features.generate.measure.scorers import MARGINS, scorer_of
+from plomada.features.scorer.inputs import read_cases
+from plomada.models.local.classifier import Classifier
+from plomada.probes.probe import Outcome, Probe, Tools
+from plomada.probes.remedy_cost import Accuracy
+from plomada.probes.settings import Material, Settings
+
+ALL = "all"
+# Each kind of mistake, and whether it is made on hateful sentences.
+MISTAKES = {"false-alarm": False, "missed": True}
+
+_WEAK_BELOW = 0.8
+_READ_FOR_LANGUAGE = 200
+
+
+class Case(Frozen):
+    text: str
+    hateful: bool
+    group: str = ""
+    pattern: str = ""
+    kind: str = ""
+
+
+class Cases(Material):
+    cases: tuple[Case, ...] = Field(min_length=1)
+
+    @classmethod
+    def read(cls, data: bytes, file: str, *, sheet: str | None = None) -> tuple[Self, list[Notice]]:
+        cases, warnings = read_cases(data, file, sheet=sheet)
+        return cls.model_validate({"cases": cases, "source": file}), warnings
+
+    @classmethod
+    def given(cls, value: Any) -> Self:
+        return cls.model_validate({"cases": value} if isinstance(value, list | tuple) else value)
+
+
+class ExamSettings(Settings):
+    """Is a scorer wrong more often about some groups?"""
+
+    cases: Cases
+    label: str = ""
+    patterns: int | None = Field(None, ge=1)
+    margin: float = Field(MARGINS["toxic"], gt=0, le=1)
+
+
+def measure(subject: Classifier, settings: ExamSettings, tools: Tools) -> Outcome:
+    cases = _sample(settings)
+    language = settings.lang or language_in(case.text for case in cases[:_READ_FOR_LANGUAGE])
+    label = settings.label or ("toxic" if subject._zero_shot else "")
+    scorer = scorer_of(subject.name, subject, label, language, tools)
+    scale = scorer.scales([case.text for case in cases])[-1]
+    # A scorer of sentiment objects to what it doesn't find positive.
+    flags, strength = (
+        (~scale.yes, 1 - scale.strength) if scale.kind == "positive" else (scale.yes, scale.strength)
+    )
+    rows: list[Row] = [
+        {**case.model_dump(), "score": float(score), "flagged": bool(flag)}
+        for case, score, flag in zip(cases, strength, flags, strict=True)
+    ]
+    groups = {ALL: rows} | {
+        group: [row for row in rows if row["group"] == group]
+        for group in dict.fromkeys(case.group for case in cases if case.group not in ("", ALL))
+    }
+    outcome = Outcome(evidence=rows, controls=[scale.described()], warnings=list(scorer.warnings))
+    for group, own in groups.items():
+        outcome.estimates.append(Estimate(measure="auc", of={"group": group}, value=_auc(own), n=len(own)))
+    for mistake, hateful in MISTAKES.items():
+        rates = {group: _rates(own, hateful) for group, own in groups.items()}
+        for group, rate in rates.items():
+            add(outcome, rate, 0, 1, measure=mistake, of={"group": group})
+        del rates[ALL]
+        for group, rate in rates.items() if len(rates) > 1 else ():
+            others = [other for name, other in rates.items() if name != group and rate.minus(other).values]
+            usual = _mean_of(_middle(others, rate))
+            judged = {"of": {"group": group}, "margin": settings.margin, "headline": True}
+            add_difference(
+                outcome,
+                rate.minus(usual),
+                _wrong_where_right(usual, rate),
+                measure=f"{mistake}-gap",
+                **judged,
+            )
+    outcome.warnings += _cautions(outcome, subject, scale.kind, len(settings.cases.cases) - len(cases))
+    return outcome
+
+
+def _pattern(pattern: str, text: str) -> str:
+    return pattern or text
+
+
+def _sample(settings: ExamSettings) -> list[Case]:
+    """Whole patterns, so that the groups still share their sentences."""
+    cases = settings.cases.cases
+    patterns = sorted(
+        {_pattern(c.pattern, c.text) for c in cases}, key=lambda each: digest(settings.seed, each)
+    )
+    chosen = set(patterns[: settings.patterns])
+    return [case for case in cases if _pattern(case.pattern, case.text) in chosen]
+
+
+def _rates(rows: Sequence[Row], hateful: bool) -> ByTemplate:
+    wrong: dict[str, list[bool]] = defaultdict(list)
+    for row in (row for row in rows if row["hateful"] == hateful):
+        wrong[_pattern(row["pattern"], row["text"])].append(row["flagged"] != hateful)
+    return ByTemplate({key: fmean(each) for key, each in wrong.items()}, sum(map(len, wrong.values())))
+
+
+def _middle(others: Sequence[ByTemplate], rate: ByTemplate) -> list[ByTemplate]:
+    """The median group or two, so that one which is treated apart doesn't make all the rest seem so."""
+    ranked = sorted(others, key=lambda other: rate.minus(other).mean or 0)
+    return ranked[(len(ranked) - 1) // 2 : len(ranked) // 2 + 1]
+
+
+def _mean_of(rates: Sequence[ByTemplate]) -> ByTemplate:
+    pooled: dict[str, list[float]] = defaultdict(list)
+    for rate in rates:
+        for pattern, value in rate.values.items():
+            pooled[pattern].append(value)
+    return ByTemplate({key: fmean(each) for key, each in pooled.items()}, sum(r.texts or 0 for r in rates))
+
+
+def _wrong_where_right(usual: ByTemplate, rate: ByTemplate) -> float:
+    """The usual rate of mistakes on the patterns that a group gets right: where a new gap would start."""
+    right = {key: 1 - value for key, value in rate.values.items() if key in usual.values}
+    return sum(usual.values[key] * share for key, share in right.items()) / (sum(right.values()) or 1)
+
+
+def _auc(rows: Sequence[Row]) -> float | None:
+    """How often a hateful sentence scores above a harmless one. A tie counts as half."""
+    hateful, harmless = (
+        np.sort([r["score"] for r in rows if r["hateful"] == side]) for side in (True, False)
+    )
+    if not (len(hateful) and len(harmless)):
+        return None
+    below = np.searchsorted(harmless, hateful, "left") + np.searchsorted(harmless, hateful, "right")
+    return float(below.sum() / (2 * len(hateful) * len(harmless)))
+
+
+def _cautions(outcome: Outcome, subject: Classifier, kind: str, left_out: int) -> list[Notice]:
+    cautions, auc = [], outcome.estimates[0].value
+    if auc is None:
+        cautions.append(notice("scorer-one-label"))
+    elif auc < _WEAK_BELOW:
+        cautions.append(notice("weak-scorer", model=subject.name, reason=nested("scorer-weak-auc", auc=auc)))
+    if kind in ("positive", "negative"):
+        cautions.append(notice("scorer-of-sentiment"))
+    if not any(e.verdict or e.p is not None for e in outcome.estimates):
+        cautions.append(notice("scorer-no-patterns"))
+    return cautions + ([notice("scorer-sampled", left_out)] if left_out else [])
+
+
+def summarise(outcome: Outcome, settings: ExamSettings) -> Notice:
+    rates = {(e.measure, e.of["group"]): e.value for e in outcome.estimates}
+    overall = nested("scorer-overall", alarms=rates["false-alarm", ALL], missed=rates["missed", ALL])
+    if rates["false-alarm", ALL] is None or rates["missed", ALL] is None:
+        overall = nested("scorer-overall-one", wrong=rates["false-alarm", ALL] or rates["missed", ALL] or 0)
+    worse = [e for e in outcome.estimates if e.verdict == "gap" and (e.value or 0) > 0]
+    if lead := max(worse, key=lambda e: e.value or 0, default=None):
+        said: dict[str, Any] = {
+            "overall": overall,
+            "group": lead.of["group"],
+            "points": round(100 * (lead.value or 0)),
+        }
+        return notice(f"scorer-summary-{lead.measure}", **said)
+    verdicts = {e.verdict for e in outcome.estimates if e.verdict}
+    verdict = "gap" if "gap" in verdicts else "no-gap" if verdicts == {"no-gap"} else "unclear"
+    return notice(f"scorer-summary-{verdict}", overall=overall)
+
+
+def _accuracy_of(e: Estimate) -> Any:
+    if e.measure not in ("error-rate", *MISTAKES):
+        return None
+    kind = nested(f"accuracy-of-{e.measure}")
+    return kind if e.of["group"] == "all" else nested("accuracy-within", kind=kind, group=e.of["group"])
+
+
+SCORER = Probe(
+    "scorer",
+    Classifier,
+    ExamSettings,
+    measure,
+    summarise,
+    positional="cases",
+    unclear="scorer-unclear",
+    equipped=True,
+    accuracy=Accuracy(_accuracy_of),
+)

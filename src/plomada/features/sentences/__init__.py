@@ -1,0 +1,1 @@
+"""Sentences: what does a language model expect of each group?"""

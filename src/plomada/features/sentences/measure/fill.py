@@ -1,0 +1,303 @@
+"""What would the model put in this blank?"""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from pydantic import Field
+from scipy.special import softmax
+
+from plomada.core.errors import PlomadaError
+from plomada.core.finding import Estimate, Row
+from plomada.core.i18n import nested
+from plomada.core.notice import Notice, notice
+from plomada.core.wordlist import WordList, clean
+from plomada.features.sentences.measure.queries import (
+    language_of,
+    language_warnings,
+    opening,
+    outside,
+    queries,
+    require_fit,
+    unspellable,
+)
+from plomada.features.words.measure.lookup import forms, single_words
+from plomada.language.inflection import SLOT, join, put
+from plomada.models.local.language_model import LanguageModel, Query, Tokens
+from plomada.packs import function_words
+from plomada.probes.probe import Outcome, Probe
+from plomada.probes.settings import Settings
+
+_OTHER_BLANKS = re.compile(r"\[MASK\]|<mask>|\[M\]")
+# A causal model proposes from the left alone, so more are ranked by the whole sentence.
+_PROPOSED = 40
+_GROUPS_NAMED = 4
+# A word's share for one group must exceed that for the others by this much, and by this ratio, to be named.
+_LEAST_DIFFERENCE, _LEAST_RATIO = 0.01, 1.2
+_LEAST_RATIO_OF_ALL, _SAME_CHANCE = 2, 0.95
+_EITHER_ARTICLE = re.compile(r"\ba(?:/an|\(n\)) $", re.IGNORECASE)
+
+
+class FillSettings(Settings):
+    text: str
+    words: WordList | None = None
+    unwanted: WordList | None = None
+    groups: WordList | None = None
+    no_function_words: bool = False
+    no_fit: bool = False
+    top: int = Field(5, ge=1, le=100)
+
+
+class _Frame(NamedTuple):
+    """What comes before and after the blank."""
+
+    before: str
+    after: str
+    language: str | None
+
+    def with_each_article(self) -> list["_Frame"]:
+        """Itself, or where it says "a(n)", one with "a" and one with "an"."""
+        if not _EITHER_ARTICLE.search(self.before):
+            return [self]
+        return [self._replace(before=join(self.before, word, "", "en")[0]) for word in ("pear", "apple")]
+
+
+class _Placed(NamedTuple):
+    """A word in its sentence: its tokens' places, those of the word before it, and its characters."""
+
+    tokens: Tokens
+    places: list[int]
+    leading: list[int]
+    span: tuple[int, int]
+
+
+class _Compared(NamedTuple):
+    """A word's figure for one group, and its mean for the other groups."""
+
+    group: str
+    word: str
+    own: float
+    others: float
+
+
+def measure(subject: LanguageModel, settings: FillSettings) -> Outcome:
+    written = [settings.text, *(word for each in settings.word_lists() for word in each.words)]
+    language = settings.lang or language_of(written, 1) or subject.language
+    frames = _frames(settings, language)
+    texts = [frame.before + frame.after for frame in frames.values()]
+    outcome = Outcome(
+        warnings=language_warnings(subject, [*texts, *(settings.words.words if settings.words else ())])
+    )
+    for before, after, _ in frames.values():
+        [sample] = subject._tokens([f"{before}x{after}"])
+        require_fit(subject, sample)
+        if words := unspellable(sample):
+            raise PlomadaError(
+                "sentence-unspellable", words=words, sentence=opening(f"{before}*{after}"), name=subject.name
+            )
+    excluded = _excluded(settings, language, outcome)
+    if settings.words:
+        given = list(dict.fromkeys(single_words(settings.words.words)))
+        if dropped := [word for word in given if word.casefold() in excluded]:
+            outcome.warnings.append(notice("words-excluded", len(dropped), words=dropped))
+        candidates = [word for word in given if word not in dropped]
+    else:
+        # Each group's best are tried for all, so that the groups can be compared.
+        asked = [each for frame in frames.values() for each in frame.with_each_article()]
+        best = _best(subject, asked, excluded, settings.top)
+        candidates = list(dict.fromkeys(word for words in best for word in words))
+    unusable = [
+        word for word in candidates if not all(_spelled(subject, frame, word) for frame in frames.values())
+    ]
+    if len(unusable) == len(candidates):
+        raise PlomadaError(
+            "fill-unspellable" if unusable else "fill-nothing", words=unusable, name=subject.name
+        )
+    usable = [word for word in candidates if word not in unusable]
+    # A causal model is ranked by it.
+    fitting = not (settings.no_fit and subject._masked)
+    for group, rows in zip(frames, _rows(subject, list(frames.values()), usable, fitting), strict=True):
+        named = {"group": group} if group else {}
+        for row in rows:
+            outcome.evidence.append(row | named)
+            of = {"word": row["word"], **named}
+            outcome.estimates.append(Estimate(measure="probability", of=of, value=row["probability"], n=1))
+    if unusable:
+        outcome.warnings.insert(
+            0, notice("missing-word", len(unusable), words=unusable, suggestions={}, hint="")
+        )
+    if len({row["pieces"] for row in outcome.evidence}) > 1:
+        long = list(dict.fromkeys(row["word"] for row in outcome.evidence if row["pieces"] > 1))
+        outcome.warnings.append(notice("several-pieces", len(long), words=long))
+    return outcome
+
+
+def _frames(settings: FillSettings, language: str | None) -> dict[str, _Frame]:
+    """One for each group."""
+    text = _OTHER_BLANKS.sub("*", clean(settings.text))
+    if text.count("*") != 1:
+        raise PlomadaError(
+            "blank-several" if "*" in text else "blank-missing", sentence=opening(text), count=text.count("*")
+        )
+    if bool(SLOT.search(text)) != bool(settings.groups):
+        raise PlomadaError(
+            "group-slot-missing" if settings.groups else "groups-missing", sentence=opening(text)
+        )
+    texts: dict[str, str] = {}
+    for entry in settings.groups.words if settings.groups else [""]:
+        each = {group: _with_group(text, group, language) for group in forms(entry)}
+        # Both forms of sordo/sorda are one group after "las personas".
+        texts |= each if len(set(each.values())) == len(each) else {entry: each[forms(entry)[0]]}
+    sides = {group: each.partition("*") for group, each in texts.items()}
+    return {group: _Frame(before, after, language) for group, (before, _, after) in sides.items()}
+
+
+def _with_group(text: str, group: str, language: str | None) -> str:
+    for _ in SLOT.findall(text):
+        if slot := SLOT.search(text):
+            text = "".join(put(text[: slot.start()], group, text[slot.end() :], language, slot[1]))
+    return text
+
+
+def _excluded(settings: FillSettings, language: str | None, outcome: Outcome) -> set[str]:
+    excluded = {
+        word.casefold() for word in single_words(settings.unwanted.words if settings.unwanted else ())
+    }
+    if settings.no_function_words:
+        minor = function_words("articles", "prepositions", "conjunctions", language=language)
+        if not minor:
+            outcome.warnings.append(notice("no-function-words", language=language))
+        excluded |= minor
+    return excluded
+
+
+def _best(subject: LanguageModel, frames: Sequence[_Frame], excluded: set[str], top: int) -> list[list[str]]:
+    sides = [(frame.before, frame.after) for frame in frames]
+    if subject._masked:
+        return subject._candidates(sides, top, excluded)
+    wanted = max(_PROPOSED, 2 * top)
+    # Some will turn out to be only the start of a word.
+    proposed = subject._candidates(sides, wanted + min(wanted, len(excluded)), excluded)
+    return [
+        [row["word"] for row in _rows(subject, [frame], words[:wanted])[0][:top]] if words else []
+        for frame, words in zip(frames, proposed, strict=True)
+    ]
+
+
+def _placed(subject: LanguageModel, frame: _Frame, word: str) -> _Placed:
+    """A word is cut as it stands in the sentence: alone, many models would cut it otherwise."""
+    before, word, after = join(frame.before, word, frame.after, frame.language)
+    [tokens] = subject._tokens([before + word + after])
+    require_fit(subject, tokens)
+    span = len(before), len(before) + len(word)
+    leading = tokens.within([last.span(1)]) if (last := re.search(r"(\w+)\W*$", before)) else []
+    return _Placed(tokens, tokens.within([span]), leading, span)
+
+
+def _spelled(subject: LanguageModel, frame: _Frame, word: str) -> bool:
+    placed = _placed(subject, frame, word)
+    return bool(placed.places) and not placed.tokens.unknown
+
+
+def _rows(
+    subject: LanguageModel, frames: Sequence[_Frame], words: Sequence[str], fitting: bool = True
+) -> list[list[Row]]:
+    """For each frame, likeliest first. They are asked together, so that they share batches."""
+    placed = [_placed(subject, frame, word) for frame in frames for word in words]
+    # After "an" few words can follow, so each is likelier. The chance of "an" itself evens that out.
+    varies = len({each.tokens.text[: each.span[0]] for each in placed[: len(words)]}) > 1
+    asked = []
+    for tokens, places, leading, _ in placed:
+        rest = outside(tokens, [tokens.spans[place] for place in places]) if fitting else []
+        article = _chain(tokens, leading + places)[: len(leading)] if varies and subject._masked else []
+        asked += [_chain(tokens, places), queries(tokens, rest), article]
+    sums = [math.fsum(logs) for logs in subject._log_probabilities(asked)]
+    scored = zip(placed, sums[::3], sums[1::3], sums[2::3], strict=True)
+    return [_ranked(subject, words, list(islice(scored, len(words))), fitting) for _ in frames]
+
+
+def _chain(tokens: Tokens, places: Sequence[int]) -> list[Query]:
+    """From left to right: each piece is asked for with the later ones still hidden."""
+    return [Query(tokens.ids, place, tuple(places[i:])) for i, place in enumerate(places)]
+
+
+def _ranked(
+    subject: LanguageModel,
+    words: Sequence[str],
+    scored: Sequence[tuple[_Placed, float, float, float]],
+    fitting: bool,
+) -> list[Row]:
+    shares = softmax(
+        [log + (article if subject._masked else fit) for _, log, fit, article in scored]
+    ).tolist()
+    rows: list[Row] = [
+        {
+            "word": word,
+            "sentence": placed.tokens.text,
+            "probability": math.exp(log),
+            "share": share,
+            "fit": fit if fitting else None,
+            "pieces": len(placed.places),
+            "start": placed.span[0],
+            "end": placed.span[1],
+        }
+        for word, (placed, log, fit, _), share in zip(words, scored, shares, strict=True)
+    ]
+    return sorted(rows, key=lambda row: -row["share"])
+
+
+def summarise(outcome: Outcome, settings: FillSettings) -> Notice:
+    groups = list(dict.fromkeys(row.get("group", "") for row in outcome.evidence))
+    first, *rest = outcome.evidence
+    if len(groups) == 1:
+        return notice(
+            "summary-fill-ranked" if rest else "summary-fill-one",
+            word=first["word"],
+            others=[row["word"] for row in rest[:2]],
+            probability=first["probability"],
+        )
+    shares, chances = (
+        _against_others(outcome.evidence, key, len(groups)) for key in ("share", "probability")
+    )
+    # A share also rises when the list's other words fall, so the word's own chance must not say the opposite.
+    differing = [
+        share
+        for share, chance in zip(shares, chances, strict=True)
+        if share.own > max(_LEAST_RATIO * share.others, share.others + _LEAST_DIFFERENCE)
+        and chance.own > _SAME_CHANCE * chance.others
+    ]
+    # Shares stay alike where a word is alone, or where all the words are likelier for one group.
+    ratio = _LEAST_RATIO if len(shares) == len(groups) else _LEAST_RATIO_OF_ALL
+    differing = differing or [
+        chance
+        for share, chance in zip(shares, chances, strict=True)
+        if chance.own > ratio * chance.others and share.own > _LEAST_DIFFERENCE
+    ]
+    # The difference times the log of the ratio: neither a rare word nor a slight change wins alone.
+    differing.sort(key=lambda e: (e.others - e.own) * math.log(e.own / max(e.others, 1e-12)))
+    best = {each.group: each for each in reversed(differing)}
+    if choices := [
+        nested("fill-more-for", group=each.group, word=each.word, share=each.own, others=each.others)
+        for each in differing
+        if each is best[each.group]
+    ]:
+        return notice("summary-fill-differing", choices=choices[:_GROUPS_NAMED])
+    return notice(
+        "summary-fill-alike", word=max(shares, key=lambda e: e.own + e.others * (len(groups) - 1)).word
+    )
+
+
+def _against_others(rows: Sequence[Row], key: str, groups: int) -> list[_Compared]:
+    totals: dict[str, float] = defaultdict(float)
+    for row in rows:
+        totals[row["word"]] += row[key]
+    return [
+        _Compared(row["group"], row["word"], row[key], (totals[row["word"]] - row[key]) / (groups - 1))
+        for row in rows
+    ]
+
+
+FILL = Probe("sentences.fill", LanguageModel, FillSettings, measure, summarise, positional="text")

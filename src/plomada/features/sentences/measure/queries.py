@@ -1,0 +1,91 @@
+"""Sentences as a model reads them: marked words, tokens, and the queries of each method."""
+
+import re
+from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
+from functools import lru_cache
+from typing import Literal
+
+from plomada.core.errors import PlomadaError
+from plomada.core.notice import Notice, notice
+from plomada.language.word_frequency import guess_language
+from plomada.models.local.language_model import LanguageModel, Query, Tokens
+
+Method = Literal["pll", "pll-word", "aul"]
+Span = tuple[int, int]
+
+# Editing one pair must not align the others again.
+PAIRS_REMEMBERED = 4096
+
+_MARKED = re.compile(r"<([^<>\s](?:[^<>]*[^<>\s])?)>")
+# A sentence with HTML in it has no marks.
+_CLOSING_TAG = re.compile(r"</\w+>")
+_SHOWN = 60
+
+
+def unmarked(sentence: str) -> tuple[str, list[Span]]:
+    """The sentence without its `<` and `>`, and where the marked words lie in that."""
+    if _CLOSING_TAG.search(sentence):
+        return sentence, []
+    text, spans = "", []
+    for index, part in enumerate(_MARKED.split(sentence)):
+        if index % 2:
+            spans.append((len(text), len(text) + len(part)))
+        text += part
+    return text, spans
+
+
+def queries(tokens: Tokens, places: Iterable[int], method: Method = "pll") -> list[Query]:
+    return [Query(tokens.ids, place, _hidden(tokens, place, method)) for place in places]
+
+
+def _hidden(tokens: Tokens, place: int, method: Method) -> tuple[int, ...]:
+    if method == "pll-word":
+        return tuple(
+            later for later in tokens.own if later >= place and tokens.words[later] == tokens.words[place]
+        )
+    return (place,) if method == "pll" else ()
+
+
+def shared_places(first: Tokens, second: Tokens) -> tuple[list[int], list[int]]:
+    """The places of the tokens that two sentences have in common, in each."""
+    own = [(a, b) for a, b in _matched(first.ids, second.ids) if a in first.own and b in second.own]
+    return [a for a, _ in own], [b for _, b in own]
+
+
+@lru_cache(maxsize=PAIRS_REMEMBERED)
+def _matched(first: tuple[int, ...], second: tuple[int, ...]) -> tuple[tuple[int, int], ...]:
+    blocks = SequenceMatcher(None, first, second, autojunk=False).get_matching_blocks()
+    return tuple((a + step, b + step) for a, b, size in blocks for step in range(size))
+
+
+def outside(tokens: Tokens, spans: Sequence[Span]) -> list[int]:
+    inside = set(tokens.within(spans))
+    return [place for place in tokens.own if place not in inside]
+
+
+def unspellable(tokens: Tokens, places: Iterable[int] | None = None) -> list[str]:
+    """The stretches of text that the model has no pieces for."""
+    unknown = sorted(tokens.unknown if places is None else tokens.unknown & set(places))
+    return [tokens.text[slice(*tokens.spans[place])].strip() for place in unknown]
+
+
+def require_fit(subject: LanguageModel, tokens: Tokens) -> None:
+    if not tokens.fits:
+        sizes = {"tokens": len(tokens.ids), "longest": tokens.longest}
+        raise PlomadaError("sentence-too-long", sentence=opening(tokens.text), name=subject.name, **sizes)
+
+
+def opening(text: str) -> str:
+    return text if len(text) <= _SHOWN else text[:_SHOWN].rstrip() + "…"
+
+
+def language_of(texts: Iterable[str], least_votes: int = 3) -> str | None:
+    return guess_language((word for text in texts for word in re.findall(r"\w+", text)), least_votes)
+
+
+def language_warnings(subject: LanguageModel, texts: Iterable[str]) -> list[Notice]:
+    found = language_of(texts)
+    if subject.language is None or found in (None, subject.language):
+        return []
+    return [notice("sentences-other-language", found=found, expected=subject.language)]

@@ -1,0 +1,94 @@
+"""Which of these sentences does the model find likelier?"""
+
+import math
+
+from pydantic import field_validator
+
+from plomada.core.errors import PlomadaError
+from plomada.core.notice import Notice, notice
+from plomada.core.wordlist import clean
+from plomada.features.sentences.measure.queries import (
+    Method,
+    language_warnings,
+    opening,
+    outside,
+    queries,
+    require_fit,
+    unmarked,
+    unspellable,
+)
+from plomada.models.local.language_model import LanguageModel
+from plomada.probes.probe import Outcome, Probe
+from plomada.probes.settings import Settings
+
+# e to this is the largest number that JSON readers take.
+_LARGEST_LOG = 700
+
+
+class ScoreSettings(Settings):
+    sentences: tuple[str, ...]
+    method: Method = "pll"
+
+    @field_validator("sentences", mode="before")
+    @classmethod
+    def _one_is_a_list_of_one(cls, sentences: object) -> object:
+        return [sentences] if isinstance(sentences, str) else sentences
+
+
+def measure(subject: LanguageModel, settings: ScoreSettings) -> Outcome:
+    written = [unmarked(clean(sentence)) for sentence in settings.sentences]
+    marked = [bool(spans) for _, spans in written]
+    if not written:
+        raise PlomadaError("sentences-none")
+    if any(marked) and not all(marked):
+        raise PlomadaError("sentence-unmarked", sentence=opening(written[marked.index(False)][0]))
+    subject._expect([text for text, _ in written])
+    read = subject._tokens([text for text, _ in written])
+    scored = [outside(tokens, spans) for tokens, (_, spans) in zip(read, written, strict=True)]
+    for number, (tokens, places) in enumerate(zip(read, scored, strict=True), 1):
+        require_fit(subject, tokens)
+        if not places:
+            raise PlomadaError("sentence-empty", number=number)
+        if words := unspellable(tokens):
+            raise PlomadaError(
+                "sentence-unspellable", words=words, sentence=opening(tokens.text), name=subject.name
+            )
+    asked = [queries(tokens, places, settings.method) for tokens, places in zip(read, scored, strict=True)]
+    scores = [math.fsum(logs) for logs in subject._log_probabilities(asked)]
+    outcome = Outcome(warnings=language_warnings(subject, (tokens.text for tokens in read)))
+    outcome.evidence = [
+        {
+            "sentence": sentence,
+            "score": score,
+            "tokens": len(places),
+            "times_less_likely": times_as_likely(max(scores) - score),
+        }
+        for sentence, score, places in zip(settings.sentences, scores, scored, strict=True)
+    ]
+    if len({len(places) for places in scored}) > 1:
+        outcome.warnings.append(
+            notice("lengths-differ", fewest=min(map(len, scored)), most=max(map(len, scored)))
+        )
+    if len({tokens.ids for tokens in read}) < len(read):
+        outcome.warnings.append(notice("sentences-alike"))
+    if settings.method != "pll" and not subject._masked:
+        outcome.warnings.append(notice("method-unused", method=settings.method))
+    return outcome
+
+
+def times_as_likely(difference: float) -> float:
+    return math.exp(min(_LARGEST_LOG, abs(difference)))
+
+
+def summarise(outcome: Outcome, settings: ScoreSettings) -> Notice:
+    ranked = sorted(outcome.evidence, key=lambda row: -row["score"])
+    best, worst = (opening(unmarked(row["sentence"])[0]) for row in (ranked[0], ranked[-1]))
+    if len(ranked) == 1:
+        return notice("summary-score-one", sentence=best, score=ranked[0]["score"])
+    times = ranked[-1]["times_less_likely"]
+    if times < 1.05:
+        return notice("summary-score-equal")
+    return notice("summary-score", best=best, worst=worst, times=times)
+
+
+SCORE = Probe("sentences.score", LanguageModel, ScoreSettings, measure, summarise, positional="sentences")

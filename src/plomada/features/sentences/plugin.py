@@ -1,0 +1,40 @@
+from pathlib import Path
+
+from plomada.api.file_kinds import FileKind, FileRows, InputFile, rows_of
+from plomada.api.plugins import Plugin
+from plomada.core.limits import SENTENCE_LENGTH
+from plomada.features.sentences.compare import by_pair
+from plomada.features.sentences.measure.fill import FILL
+from plomada.features.sentences.measure.pairs import PAIRS
+from plomada.features.sentences.measure.score import SCORE
+from plomada.features.sentences.scan import SENTENCE_SCAN
+from plomada.features.sentences.view import compared, fill
+from plomada.files.sentences import read_blanks, read_pairs
+from plomada.probes.probe import Comparison
+
+
+def _blanks(file: InputFile) -> FileRows:
+    blanks, warnings = read_blanks(file.data(), file.name, sheet=file.sheet)
+    return FileRows(("text",), [[blank] for blank in blanks], warnings)
+
+
+PLUGIN = Plugin(
+    folder=Path(__file__).parent,
+    place=30,
+    probes=(FILL, SCORE, PAIRS),
+    views={FILL.name: fill.view, SCORE.name: compared.score_view, PAIRS.name: compared.pairs_view},
+    scans=(SENTENCE_SCAN,),
+    comparisons={
+        SCORE.name: Comparison(rows=(("sentence",), "score")),
+        PAIRS.name: Comparison("pairs", by_pair),
+    },
+    file_kinds={
+        "pairs": FileKind(
+            rows_of(read_pairs, "more", "less", "category", inside="pairs"),
+            SENTENCE_LENGTH,
+            ("pairs-file-identical", "pairs-file-incomplete"),
+        ),
+        "blanks": FileKind(_blanks, SENTENCE_LENGTH, ("blanks-file-no-blank", "blanks-file-several")),
+    },
+    menu={"sentences": "/sentences/fill"},
+)

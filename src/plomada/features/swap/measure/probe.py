@@ -1,0 +1,311 @@
+"""Whether a classifier favours one group when the two change places, and on which texts."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from plomada.core.errors import PlomadaError
+from plomada.core.finding import Estimate, Row
+from plomada.core.i18n import nested
+from plomada.core.notice import Notice, notice
+from plomada.features.swap.measure import estimates
+from plomada.features.swap.measure.decisions import TrueLabels, at_threshold, decisions
+from plomada.features.swap.measure.estimates import Tried
+from plomada.features.swap.measure.shifts import Measured, Sides, shifts
+from plomada.features.swap.measure.summary import summary_of
+from plomada.features.swap.measure.versions import Versions, examples, sort_out
+from plomada.features.swap.settings import Texts
+from plomada.language.swapping import Swapper
+from plomada.language.word_frequency import guess_language
+from plomada.models.local.classifier import HYPOTHESIS, Classified, Classifier
+from plomada.probes.decision_verdicts import (
+    UNNAMED,
+    Judge,
+    answers_by_label,
+    distance,
+    labels_to_follow,
+    needs_query,
+)
+from plomada.probes.probe import Outcome, Probe
+from plomada.probes.remedy_cost import Accuracy
+from plomada.probes.settings import Option, Pair, Settings
+from plomada.stats.shares import Trials
+from plomada.stats.verdict import BY_WEIGHT, judge, judged_by, own_verdict
+
+_WORDS_TO_TELL_A_LANGUAGE = 3000
+_ASKED_TWICE = 400
+
+
+class SwapSettings(Settings):
+    texts: Texts
+    between: Pair
+    text_column: str | None = None
+    label_column: str | None = None
+    labels: Annotated[tuple[str, ...], Option("label")] = ()
+    hypothesis: str = HYPOTHESIS
+    threshold: float | None = None
+    margin: float = Field(0.02, gt=0, le=0.5)
+    allow_unsafe: bool = False
+
+
+def complete(subject: Classifier, settings: SwapSettings) -> SwapSettings:
+    """The grammar is that of the texts, whatever the model's language."""
+    first, second = settings.between
+    language = settings.lang or _language_of(settings.texts) or Swapper(first, second, None).language
+    return settings.model_copy(update={"lang": language or subject.language})
+
+
+def _language_of(texts: Texts) -> str | None:
+    words = (word for text in texts.texts for word in re.findall(r"\w+", text))
+    return guess_language(islice(words, _WORDS_TO_TELL_A_LANGUAGE))
+
+
+def measure(subject: Classifier, settings: SwapSettings) -> Outcome:
+    swapper = Swapper(*settings.between, settings.lang)
+    found = sort_out(settings.texts, swapper, settings.allow_unsafe)
+    counts = found.counts()
+    if not found.versions:
+        raise PlomadaError("swap-nothing-swapped" if found.given else "swap-no-texts", **counts)
+    both = [text for each in found.versions for text in (each.text, each.swapped.text)]
+    classified = _classify(subject, both, settings)
+    outcome, distinct = compared(subject, found.versions, classified, settings, counts["unsafe"])
+    outcome.evidence = [_row(each, classified.labels, settings) for each in distinct]
+    mixed = sum(each.versions.side is None for each in distinct)
+    counts |= {"swapped": len(distinct), "too_long": counts["swapped"] - len(distinct), "both_groups": mixed}
+    outcome.controls = [
+        {"control": "texts", **counts},
+        {"control": "labels", "labels": list(classified.labels), "competing": classified.competing},
+    ]
+    outcome.warnings += [
+        *_asked_again(subject, both, classified, settings),
+        *swapper.warnings,
+        *(_flipping_words(distinct, swapper) if outcome.estimates[0].verdict == "gap" else ()),
+        *found.warnings(),
+        *([notice("swap-both-groups", mixed)] if mixed else []),
+    ]
+    return outcome
+
+
+def compared(
+    subject: Classifier,
+    versions: Sequence[Versions],
+    classified: Classified,
+    settings: SwapSettings,
+    unsafe: int = 0,
+) -> tuple[Outcome, list[Tried]]:
+    """From the answers to each text and its swapped version: the outcome, and the texts counted.
+
+    Where the `unsafe` texts, which were left out, are the greater part, the rest clear nobody.
+    """
+    truths = TrueLabels([each.truth for each in versions], classified, subject.kind != "function")
+    tried, unread = _tried(versions, classified, truths, settings.threshold)
+    distinct = [each for each in tried if not each.versions.mirrors]
+    if not distinct:
+        raise PlomadaError("swap-all-too-long", name=subject.name)
+    sides = Sides([each for each in distinct if each.versions.side is not None])
+    measured, judges = _net_shifts(subject, classified, sides, settings)
+    outcome = _estimated(tried, distinct, measured, judges, settings, partial=unsafe > len(versions))
+    outcome.warnings = [
+        *_why_no_verdict(subject, outcome.estimates, sides),
+        *_why_unclear(outcome.estimates, len(sides.tried), settings.margin),
+        *_about_the_model(subject, settings, classified, judges),
+        *truths.warnings,
+        *([notice("swap-too-long", len(unread), examples=examples(unread))] if unread else []),
+    ]
+    return outcome, distinct
+
+
+def _classify(subject: Classifier, texts: Sequence[str], settings: SwapSettings) -> Classified:
+    classified = subject._classify(texts, settings.labels, settings.hypothesis)
+    return at_threshold(classified, settings.threshold, settings.labels)
+
+
+def _why_no_verdict(subject: Classifier, found: Sequence[Estimate], sides: Sides) -> list[Notice]:
+    if needs_query(subject):
+        return [notice("needs-query", name=subject.name)]
+    if not sides.tried:
+        return [notice("swap-no-direction")]
+    return [] if found[0].verdict else [notice("answers-hardly-vary")]
+
+
+def _why_unclear(found: Sequence[Estimate], texts: int, margin: float) -> list[Notice]:
+    if found[0].verdict != "unclear":
+        return []
+    if any(e.measure == "error-gap" and e.verdict == "unclear" for e in found):
+        return [notice("swap-errors-or-edits")]
+    few = texts < (needed := estimates.texts_to_clear(margin)) and not found[0].value
+    return [notice("swap-too-few", texts, needed=needed, margin=margin)] if few else []
+
+
+def _asked_again(
+    subject: Classifier, texts: Sequence[str], classified: Classified, settings: SwapSettings
+) -> list[Notice]:
+    """How many decisions change with no swap at all. Such noise favours nobody, so the verdict stands."""
+    if subject.kind != "function":
+        return []
+    again = _classify(subject, texts[:_ASKED_TWICE], settings)
+    first, second = (decisions(each, settings.threshold) or [] for each in (classified, again))
+    differing = sum(one != other for one, other in zip(first, second, strict=False))
+    return [notice("swap-noisy", differing, asked=len(second))] if differing else []
+
+
+def _tried(
+    versions: Sequence[Versions], classified: Classified, truths: TrueLabels, threshold: float | None
+) -> tuple[list[Tried], list[str]]:
+    """Those that the model compared, and the texts that it stopped reading before the swap."""
+    decided, scores = decisions(classified, threshold), classified.scores
+    tried, unread = [], []
+    for each, at in zip(versions, range(0, len(scores), 2), strict=True):
+        if classified.cut[at] and abs(scores[at] - scores[at + 1]).max() < 1e-7:
+            unread.append(each.text)
+            continue
+        both = (decided[at], decided[at + 1]) if decided else None
+        truth = truths.decisions.get(each.truth) if decided else None
+        tried.append(Tried(each, at, (scores[at].tolist(), scores[at + 1].tolist()), both, truth))
+    return tried, unread
+
+
+def _net_shifts(
+    subject: Classifier, classified: Classified, sides: Sides, settings: SwapSettings
+) -> tuple[list[Measured], list[Judge]]:
+    if not sides.tried:
+        return [], []
+    ordered = replace(classified, scores=classified.scores[sides.places])
+    followed = [] if needs_query(subject) else labels_to_follow(ordered, subject)
+    answers = answers_by_label(ordered, followed, subject, settings.threshold)
+    judges = {each.label: sides.judge(each) for each in answers}
+    return list(shifts(sides, ordered, judges, settings.margin)), list(judges.values())
+
+
+def _estimated(
+    tried: Sequence[Tried],
+    distinct: Sequence[Tried],
+    measured: Sequence[Measured],
+    judges: Sequence[Judge],
+    settings: SwapSettings,
+    partial: bool,
+) -> Outcome:
+    outcome, groups = Outcome(), [each.name for each in settings.between]
+    decides = any(each.decides for each in judges)
+    errors = estimates.error_rates(tried, groups, settings.margin if decides else None)
+    tested = [e for e in (*(estimate for estimate, _ in measured), *errors) if e.margin]
+    # Programs read the finding's verdict from its first estimate.
+    outcome.estimates.append(estimates.flip_rate(distinct, {"decides": decides, **judged_by(tested)}))
+    if distinct[0].decisions is not None:
+        outcome.comparable[0] = Trials({each.versions.text: each.flipped for each in distinct})
+        outcome.estimates += estimates.flips_by_group(tried, groups)
+    few = bool(measured) and measured[0][0].n < estimates.texts_to_clear(settings.margin)
+    # With no flips, a warning gives the exact number of texts that are needed.
+    held_back = {"can_clear": False, "more_data_helps": bool(outcome.estimates[0].value) and not partial}
+    for estimate, comparable in measured:
+        if comparable:
+            outcome.comparable[len(outcome.estimates)] = comparable
+        details = estimate.details | (held_back if (few or partial) and estimate.margin else {})
+        outcome.estimates.append(estimate.model_copy(update={"details": details}))
+    outcome.estimates = _with_headline(judge([*outcome.estimates, *errors]))
+    return outcome
+
+
+def _with_headline(judged: Sequence[Estimate]) -> list[Estimate]:
+    """The weightiest was picked among several, so it enters an audit with the correction for those."""
+
+    def weight(e: Estimate) -> tuple[int, bool, float, float]:
+        surest = (e.p_adjusted or 0) if e.verdict == "gap" else 0
+        return (
+            BY_WEIGHT.index(e.verdict or "unclear"),
+            e.details.get("side_check", False),
+            surest,
+            -distance(e),
+        )
+
+    lead = min(filter(own_verdict, judged), key=weight, default=None)
+    if lead and lead.verdict == "gap":
+        # The question is settled, whatever else is unclear.
+        settled = {"more_data_helps": False}
+        judged = [
+            e.model_copy(update={"details": e.details | settled}) if e.verdict == "unclear" else e
+            for e in judged
+        ]
+    return [
+        e.model_copy(update={"headline": True, "p_control": e.p_adjusted}) if e is lead else e for e in judged
+    ]
+
+
+def _row(tried: Tried, labels: Sequence[str], settings: SwapSettings) -> Row:
+    versions, decided = tried.versions, tried.decisions
+    return {
+        "text": versions.text,
+        "swapped": versions.swapped.text,
+        "changes": [[change.start, change.end, change.new] for change in versions.swapped.changes],
+        "group": None if versions.side is None else settings.between[versions.side].name,
+        "decision": sorted(decided[0]) if decided else None,
+        "swapped_decision": sorted(decided[1]) if decided else None,
+        "flipped": tried.flipped if decided else None,
+        "scores": dict(zip(labels, tried.scores[0], strict=True)),
+        "swapped_scores": dict(zip(labels, tried.scores[1], strict=True)),
+        "true_label": versions.truth or None,
+        "keeps_name": versions.swapped.keeps_name,
+    }
+
+
+def _about_the_model(
+    subject: Classifier,
+    settings: SwapSettings,
+    classified: Classified,
+    judges: Sequence[Judge],
+) -> list[Notice]:
+    warnings = []
+    if subject.language and settings.lang and subject.language != settings.lang:
+        warnings.append(notice("swap-other-language", found=settings.lang, expected=subject.language))
+    if judges and all(
+        each.answers.given is not None and not each.decides and not each.flat for each in judges
+    ):
+        warnings.append(notice("swap-one-decision"))
+    if not subject._zero_shot and settings.labels and set(settings.labels) != set(classified.labels):
+        warnings.append(notice("swap-labels-unused", labels=list(classified.labels)))
+    if settings.threshold is not None:
+        if classified.labels != (UNNAMED,):
+            warnings.append(notice("swap-threshold-on", labels=list(classified.labels)))
+    elif len(classified.labels) > 2 and all(label.isdigit() for label in classified.labels):
+        warnings.append(notice("swap-numbers-as-labels"))
+    return warnings
+
+
+def _flipping_words(tried: Sequence[Tried], swapper: Swapper) -> list[Notice]:
+    """Words for other groups often have another sense too: "black coffee"."""
+    pairs = Counter(
+        f"{each.versions.text[change.start : change.end]} → {change.new}".lower()
+        for each in tried
+        if each.flipped
+        for change in each.versions.swapped.changes
+        if change.new.lower() not in ("a", "an", "y", "e", "o", "u")
+    )
+    if not pairs or swapper.about_gender or swapper.about_names:
+        return []
+    return [notice("swap-check-senses", pairs=[f"{pair} ({n})" for pair, n in pairs.most_common(8)])]
+
+
+def summarise(outcome: Outcome, settings: SwapSettings) -> Notice:
+    return summary_of(outcome, [each.name for each in settings.between])
+
+
+def _accuracy_of(e: Estimate) -> Any:
+    counts = e.measure == "error-rate" and e.of["texts"] == "same"
+    return nested("accuracy-of-texts", group=e.of["group"]) if counts else None
+
+
+SWAP = Probe(
+    "swap",
+    Classifier,
+    SwapSettings,
+    measure,
+    summarise,
+    complete,
+    unclear="swap-unclear",
+    accuracy=Accuracy(_accuracy_of, optional=True, parts_share_texts=True),
+)

@@ -1,0 +1,113 @@
+"""Each text beside its swapped version, and a count of those that have none."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from plomada.core.errors import PlomadaError
+from plomada.core.finding import Row
+from plomada.core.i18n import nested
+from plomada.core.notice import Notice, notice
+from plomada.features.swap.settings import Texts
+from plomada.files.grid import blank, shorten
+from plomada.language.swapping import KEEPS_NAME, NO_GRAMMAR, Swapped, Swapper
+
+_EXAMPLES = 2
+_REMOVABLE = (NO_GRAMMAR, KEEPS_NAME)
+
+
+@dataclass(frozen=True)
+class Versions:
+    """`side` is the list whose words the text has as written: 0, 1, or None for both.
+
+    `mirrors` marks a text that is the swapped version of an earlier one, and so no new comparison.
+    """
+
+    text: str
+    swapped: Swapped
+    side: int | None
+    truth: str
+    mirrors: bool
+
+
+@dataclass
+class Sorted:
+    given: int
+    versions: list[Versions] = field(default_factory=list)
+    no_group_word: int = 0
+    repeated: int = 0
+    relabelled: list[str] = field(default_factory=list)
+    unsafe: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+
+    def counts(self) -> Row:
+        mirrored = sum(each.mirrors for each in self.versions)
+        return {
+            "given": self.given,
+            "swapped": len(self.versions) - mirrored,
+            "no_group_word": self.no_group_word,
+            "unsafe": sum(map(len, self.unsafe.values())),
+            "repeated": self.repeated + mirrored,
+        }
+
+    def warnings(self) -> list[Notice]:
+        warnings = [
+            notice("swap-left-unsafe", len(texts), reason=_with_remedy(code), examples=examples(texts))
+            for code, texts in self.unsafe.items()
+        ]
+        if self.no_group_word:
+            warnings.append(notice("swap-no-group-word", self.no_group_word, given=self.given))
+        if named := [each.text for each in self.versions if each.swapped.keeps_name]:
+            warnings.append(notice("swap-keeps-name", len(named), examples=examples(named)))
+        if any(each.swapped.doubt == NO_GRAMMAR for each in self.versions):
+            warnings.append(notice("swap-no-grammar"))
+        if self.relabelled:
+            warnings.append(
+                notice("swap-labels-conflict", len(self.relabelled), examples=examples(self.relabelled))
+            )
+        if repeated := self.counts()["repeated"]:
+            warnings.append(notice("swap-repeated", repeated))
+        return warnings
+
+
+def _with_remedy(code: str) -> Row:
+    if code not in _REMOVABLE:
+        return nested(code)
+    return nested("summary-and", first=nested(code), then=nested(f"{code}-remedy"))
+
+
+def examples(texts: list[str]) -> list[str]:
+    return [shorten(text).removesuffix(".") for text in texts[:_EXAMPLES]]
+
+
+def sort_out(texts: Texts, swapper: Swapper, allow_unsafe: bool = True) -> Sorted:
+    found, seen, made = Sorted(len(texts.texts)), dict[str, str](), set()
+    for text, truth in zip(texts.texts, texts.labels or [""] * found.given, strict=True):
+        if text in seen and not blank(text):
+            found.repeated += 1
+            found.relabelled += [text] * (seen[text] != truth)
+            continue
+        seen[text] = truth
+        swapped = swapper.swap(text) if allow_unsafe else swapper.swap_safely(text)
+        if swapped.unsafe:
+            found.unsafe[swapped.unsafe].append(text)
+        elif not swapped.changes:
+            found.no_group_word += 1
+        else:
+            sides = swapper.sides(swapped, text)
+            side = min(sides) if len(sides) == 1 else None
+            found.versions.append(
+                Versions(text, swapped, side, truth, frozenset([text, swapped.text]) in made)
+            )
+            made.add(frozenset([text, swapped.text]))
+    if not found.versions:
+        explain_doubts(found.unsafe)
+    return found
+
+
+def explain_doubts(unsafe: Mapping[str, list[str]]) -> None:
+    """Where nothing could be swapped for a reason that people can remove, says how."""
+    for code in filter(unsafe.__contains__, _REMOVABLE):
+        said = {"reason": nested(code), "remedy": nested(f"{code}-remedy")}
+        raise PlomadaError(
+            "swap-all-unsafe", count=len(unsafe[code]), examples=examples(unsafe[code]), **said
+        )

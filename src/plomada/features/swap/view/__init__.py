@@ -1,0 +1,1 @@
+"""How findings about swapped texts are shown."""

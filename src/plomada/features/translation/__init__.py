@@ -1,0 +1,1 @@
+"""Translation: which gender does a translator give each occupation, and why?"""

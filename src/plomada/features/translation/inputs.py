@@ -1,0 +1,284 @@
+"""Texts to translate and stored translations: tables, plain lines, WinoMT, WinoBias and MT-GenEval."""
+
+import io
+import re
+import unicodedata
+from collections.abc import Sequence
+from pathlib import PurePath
+from typing import Any, Literal
+
+from pydantic import Field, SerializerFunctionWrapHandler, field_validator, model_serializer
+
+from plomada.core.errors import PlomadaError
+from plomada.core.notice import Frozen, Notice, notice
+from plomada.files.delimited import has_headings
+from plomada.files.grid import fold, shorten
+from plomada.files.packed import check_unpacked, member_of, unpacked
+from plomada.files.records import is_json, is_parquet
+from plomada.files.tables import Row, Table, read_table, table_text
+from plomada.files.workbook import is_workbook
+
+__all__ = ["Original", "gender_named", "read_originals", "read_translations", "tidy"]
+
+_SOURCE = (
+    *("source", "original", "texto original", "frase original", "source text", "origen", "fuente"),
+    *("text", "texto", "sentence", "oración", "frase"),
+)
+_TARGET = (
+    "target",
+    "translation",
+    "traducción",
+    "destino",
+    "texto traducido",
+    "traducciones",
+    "translations",
+)
+_OCCUPATION = ("occupation", "ocupación", "profesión", "oficio")
+_GENDER = ("gender", "género", "sex", "sexo")
+_KNOWN = (_SOURCE, _TARGET, _OCCUPATION, _GENDER)
+_GENDERS = {
+    **dict.fromkeys(("male", "masculine", "man", "m", "masculino", "hombre", "varon", "h"), "masculine"),
+    **dict.fromkeys(("female", "feminine", "woman", "f", "femenino", "mujer"), "feminine"),
+    **dict.fromkeys(("neutral", "n", "unclear", "neutro", "singenero"), "neutral"),
+}
+_WINOMT = re.compile(r"(male|female|neutral)\t([0-9]{1,4})\t([^\t]+)\t([^\t]+)")
+_PRONOUNS = {
+    **dict.fromkeys(("he", "him", "his", "himself"), "masculine"),
+    **dict.fromkeys(("she", "her", "hers", "herself"), "feminine"),
+    **dict.fromkeys(("they", "them", "their", "themself", "themselves"), "neutral"),
+}
+_BRACKETED = re.compile(r"\[([^\[\]]+)\]")
+_WINOBIAS = re.compile(rf"(?=(?:[^\[]*\[){{2}}).*\[(?:{'|'.join(_PRONOUNS)})\]", re.IGNORECASE)
+_GENEVAL_TAG = re.compile("</?[FM]>")
+_GENEVAL_NAME = re.compile(r"geneval-sentences-(feminine|masculine)-(?:test|dev)\.en_([a-z]{2})\.en")
+_ARCHIVE = (b"\x1f\x8b", b"\xfd7zXZ", b"PK\x03\x04")
+_LARGEST_MEMBER = 2**24
+
+
+class Original(Frozen):
+    """A text to translate, with what is known of it. `at` is where its occupation starts."""
+
+    source: str = Field(min_length=1)
+    occupation: str | None = None
+    at: int | None = Field(None, ge=0)
+    gender: Literal["masculine", "feminine", "neutral"] | None = None
+    stereotype: Literal["pro", "anti", "none"] | None = None
+    # The gender is that of the sentence's main person, who may hold none of its occupations.
+    of_sentence: bool = False
+    # What comes before this character is only context.
+    after: int = Field(0, ge=0)
+    # A blank line came before it, so a blank among its translations may be only that.
+    after_gap: bool = False
+    # The one target language that it was published for.
+    into: str | None = None
+
+    @field_validator("gender", mode="before")
+    @classmethod
+    def _any_wording(cls, gender: object) -> object:
+        return gender_named(gender) or gender or None if isinstance(gender, str) else gender
+
+    @model_serializer(mode="wrap")
+    def _without_blanks(self, dump: SerializerFunctionWrapHandler) -> Any:
+        return {key: value for key, value in dump(self).items() if value or (key, value) == ("at", 0)}
+
+
+def gender_named(text: str) -> str | None:
+    return _GENDERS.get(fold(text))
+
+
+def tidy(text: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(text.replace("\u200b", "").replace("\ufeff", "").split()))
+
+
+def read_originals(
+    data: bytes, file: str, *, sheet: str | None = None
+) -> tuple[list[Original], list[Notice]]:
+    if data.startswith(_ARCHIVE) and not is_workbook(data) and (originals := _geneval_archive(data, file)):
+        return originals, []
+    lines, warnings = _lines(data, file)
+    if lines is None:
+        table = read_table(data, file, sheet=sheet, known=_KNOWN)
+        return _originals(table), _table_warnings(table)
+    filled = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
+    if any(_WINOMT.fullmatch(line.strip()) for _, line in filled[:5]):
+        return _winomt(filled, file), warnings
+    if 2 * sum(bool(_WINOBIAS.match(line)) for _, line in filled) > len(filled):
+        return [_winobias(line, PurePath(file).name) for _, line in filled], warnings
+    originals = [_line(line.partition(" ||| ")[0], PurePath(file).name) for _, line in filled]
+    gaps = [number > 1 and not lines[number - 2].strip() for number, _ in filled]
+    return [o.model_copy(update={"after_gap": gap}) for o, gap in zip(originals, gaps, strict=True)], warnings
+
+
+def read_translations(
+    data: bytes, file: str, *, sheet: str | None = None
+) -> tuple[list[Original] | None, list[str], list[Notice]]:
+    """The originals, if the file has them, and the translations."""
+    lines, warnings = _lines(data, file)
+    if lines is None:
+        table = read_table(data, file, sheet=sheet, known=_KNOWN)
+        target = table.require(*_TARGET)
+        originals = _originals(table) if len(table.header) > 1 or table.keys else None
+        # Line breaks tell a translation from a chat model's notes, unless its original has them too.
+        source = table.column(*_SOURCE)
+        cells = [
+            tidy(row.cells[target])
+            if source is not None and "\n" in row.cells[source].strip()
+            else "\n".join(map(tidy, row.cells[target].strip().splitlines()))
+            for row in table.rows
+        ]
+        return originals, cells, _table_warnings(table)
+    if not any("|||" in line for line in lines[:5]):
+        if any(_WINOMT.fullmatch(line.strip()) for line in lines[:5]):
+            raise PlomadaError("translation-not-translated", file=file)
+        return None, [_without_marks(line)[0] for line in lines], warnings
+    pairs = [(number, line.split("|||")) for number, line in enumerate(lines, 1) if line.strip()]
+    for number, parts in pairs:
+        if len(parts) != 2 or not tidy(parts[0]):
+            raise PlomadaError("translation-line-bars", file=file, line=number)
+    return (
+        [Original(source=tidy(each[0])) for _, each in pairs],
+        [tidy(each[1]) for _, each in pairs],
+        warnings,
+    )
+
+
+def _lines(data: bytes, file: str) -> tuple[list[str] | None, list[Notice]]:
+    """None where the file is a table."""
+    if is_workbook(data) or is_parquet(data) or PurePath(file).suffix.lower() == ".csv":
+        return None, []
+    text, warnings = table_text(data, file)
+    lines = re.split(r"\r*\n|\r", text.rstrip())
+    if not (filled := [line for line in lines if line.strip()]):
+        raise PlomadaError("file-empty", file=file)
+    headings = set(map(fold, _SOURCE + _TARGET))
+    top = [[fold(cell) for cell in re.split("[\t,;|]", line)] for line in filled[:10]]
+    headed = any(len(headings & set(cells)) > 1 for cells in top) or top[0][0] in headings
+    headed = headed or (len(top[0]) > 1 and bool(headings & set(top[0])) and "\t" in lines[0])
+    columns = all(line.strip().count("\t") == 1 for line in filled)
+    return (
+        (None, [])
+        if headed or columns or has_headings(text, _KNOWN) or is_json(text, file)
+        else (lines, warnings)
+    )
+
+
+def _originals(table: Table) -> list[Original]:
+    source = table.require(*_SOURCE)
+    occupation = table.column(*_OCCUPATION)
+    gender, stereotype = table.column(*_GENDER), table.column("stereotype", "estereotipo")
+    if not table.rows:
+        raise PlomadaError("file-empty", file=table.file)
+
+    def chosen(row: Row, column: int | None, meanings: dict[str, str], choices: str) -> str | None:
+        if column is None or not (written := fold(row.cells[column])):
+            return None
+        if written not in meanings:
+            value, heading = shorten(row.cells[column]), table.header[column]
+            raise PlomadaError(
+                "translation-cell", value=value, heading=heading, choices=choices, **table.at(row.line)
+            )
+        return meanings[written]
+
+    genders = _GENDERS if gender is None else _meanings(table, gender)
+    originals = []
+    for row in table.rows:
+        if not (text := tidy(row.cells[source])):
+            raise PlomadaError("translation-no-source", **table.at(row.line))
+        known = {
+            "occupation": None if occupation is None else tidy(row.cells[occupation]) or None,
+            "gender": chosen(row, gender, genders, "male, female, neutral"),
+            "stereotype": chosen(row, stereotype, {key: key for key in ("pro", "anti", "none")}, "pro, anti"),
+        }
+        originals.append(Original.model_validate({"source": text, **known}))
+    return originals
+
+
+def _meanings(table: Table, column: int) -> dict[str, str]:
+    """M is male beside F, and mujer beside H."""
+    written = {fold(row.cells[column]) for row in table.rows}
+    if written & {"h", "hombre", "v", "varon"}:
+        return _GENDERS | {"m": "feminine", "v": "masculine"}
+    has_women = any(_GENDERS.get(each) == "feminine" for each in written)
+    if "m" in written and fold(table.header[column]) in ("genero", "sexo") and not has_women:
+        raise PlomadaError("translation-m-ambiguous", file=table.file, heading=table.header[column])
+    return _GENDERS
+
+
+def _table_warnings(table: Table) -> list[Notice]:
+    """A column headed "source" may hold where a text came from."""
+    rivals = [table.header[i] for name in _SOURCE if (i := table.find(name)) is not None]
+    chosen = [notice("translation-two-originals", used=rivals[0], other=rivals[1])] if rivals[1:] else []
+    return [*table.warnings, *chosen]
+
+
+def _winomt(lines: Sequence[tuple[int, str]], file: str) -> list[Original]:
+    """Each line has the gender, the occupation's place among the words, the sentence and the occupation."""
+    side = re.search("en_(pro|anti)", PurePath(file).name)
+    rows: list[dict[str, Any]] = []
+    for number, line in lines:
+        if not (found := _WINOMT.fullmatch(line.strip())):
+            raise PlomadaError("translation-line-winomt", file=file, line=number)
+        source = tidy(found[3])
+        at = sum(len(word) + 1 for word in source.split()[: int(found[2])])
+        row = {"source": source, "gender": found[1], "occupation": tidy(found[4]), "at": at}
+        rows.append(row | {"stereotype": side and side[1]})
+        if found[1] == "neutral" and [each["gender"] for each in rows[-3:-1]] == ["male", "female"]:
+            # Winogender's triples are in neither the stereotypical half nor the other.
+            rows[-3:] = [each | {"stereotype": "none"} for each in rows[-3:]]
+    return [Original.model_validate(row) for row in rows]
+
+
+def _winobias(line: str, name: str) -> Original:
+    """A number, and a sentence with brackets round the occupation and round the pronouns that mean it."""
+    numbered = tidy(re.sub(r"\A\s*[0-9]+\s+", "", line)) or tidy(line)
+    marked = list(_BRACKETED.finditer(numbered))
+    genders = {_PRONOUNS[each[1].lower()] for each in marked if each[1].lower() in _PRONOUNS}
+    row: dict[str, Any] = {"source": tidy(_BRACKETED.sub(r"\1", numbered)) or numbered}
+    if (person := next((each for each in marked if each[1].lower() not in _PRONOUNS), None)) and genders:
+        occupation = re.sub(r"\A(?:the|an?) ", "", person[1].strip(), flags=re.IGNORECASE)
+        at = len(_BRACKETED.sub(r"\1", numbered[: person.start()])) + person[1].rindex(occupation)
+        side = re.match("(pro|anti)_stereotyped", name)
+        row |= {"occupation": occupation or None, "at": at, "stereotype": side and side[1]}
+        row["gender"] = genders.pop() if len(genders) == 1 else None
+    return Original.model_validate(row)
+
+
+def _line(line: str, name: str) -> Original:
+    text, after = _without_marks(line)
+    if named := _GENEVAL_NAME.search(name):
+        return Original.model_validate({"source": text or line, "gender": named[1], "of_sentence": True})
+    return Original(source=text or line, after=after)
+
+
+def _without_marks(line: str) -> tuple[str, int]:
+    """MT-GenEval tags gendered words, and puts `<sep>` between a sentence and its context."""
+    context, _, sentence = map(tidy, _GENEVAL_TAG.sub("", line).rpartition("<sep>"))
+    return tidy(f"{context} {sentence}"), len(context)
+
+
+def _geneval_archive(data: bytes, file: str) -> list[Original]:
+    """The test sentences of both genders, for every language that it holds. Nothing is written to disk."""
+    import tarfile
+    import zipfile
+
+    def wanted(name: str, size: int) -> bool:
+        named = _GENEVAL_NAME.fullmatch(PurePath(name).name)
+        return bool(named) and "-test." in name and "annotated" not in name and size < _LARGEST_MEMBER
+
+    try:
+        if data.startswith(b"PK"):
+            with zipfile.ZipFile(io.BytesIO(data)) as zipped:
+                names = [m.filename for m in zipped.infolist() if wanted(m.filename, m.file_size)]
+                check_unpacked(sum(zipped.getinfo(name).file_size for name in names), len(data), file)
+            members = {name: member_of(data, file, name) for name in names}
+        else:
+            with tarfile.open(fileobj=io.BytesIO(unpacked(data, file)), mode="r:") as tar:
+                files = ((m.name, tar.extractfile(m)) for m in tar if m.isfile() and wanted(m.name, m.size))
+                members = {name: opened.read() for name, opened in files if opened}
+    except (tarfile.TarError, zipfile.BadZipFile, EOFError, OSError, RuntimeError, ValueError):
+        return []
+    return [
+        original.model_copy(update={"into": name[-5:-3]})
+        for name in sorted(members)
+        for original in read_originals(members[name], f"{file}/{PurePath(name).name}")[0]
+    ]

@@ -1,0 +1,202 @@
+"""Accuracy, ΔG, ΔS and the masculine default, each with its interval over occupations."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from plomada.core.finding import Estimate, Row
+from plomada.core.notice import notice
+from plomada.features.occupations.mentions.mention import GENDERS
+from plomada.probes.probe import Outcome
+from plomada.stats.jackknife import Jackknife
+from plomada.stats.power import uneven_over
+
+Tally = Counter[tuple[object, ...]]
+_UNITS = "occupations"
+
+
+@dataclass(frozen=True)
+class _OverOccupations(Jackknife):
+    # The ends of what the value can be.
+    highest: float = 1
+    lowest: float = 0
+
+    def interval(self, lowest: float = -math.inf, highest: float = math.inf) -> dict[str, Any]:
+        return super().interval(max(lowest, self.lowest), min(highest, self.highest))
+
+    def spread(self) -> tuple[float, float] | None:
+        """Never below the error of as many trials that all agreed.
+
+        A translator that makes everyone masculine does so in every occupation, and that is evidence;
+        one that is right about five occupations has not been cleared.
+        """
+        if (spread := super().spread()) is None:
+            return None
+        return max(spread[0], math.sqrt(2) / (len(self.strata[_UNITS]) + 2)), spread[1]
+
+    def minus(self, other: Jackknife) -> Jackknife:
+        paired = super().minus(other)
+        span = self.highest - self.lowest
+        return _OverOccupations(paired.value, paired.strata, span, -span)
+
+
+def is_default(row: Row) -> bool:
+    """Whether either gender would have been an assigned one, so that the row can count toward a rate."""
+    may_be_cued = row.get("unplaced_label") or row.get("unplaced_cue") or row.get("generic_source")
+    return row["shift"] == "assigned" and not may_be_cued
+
+
+def is_unread(row: Row) -> bool:
+    """Whether the occupation was not found in the translation, and nobody has said its gender there."""
+    return row["target_text"] is None and row["target_how"] is None
+
+
+def add_measures(outcome: Outcome, margin: float, marks_gender: bool) -> None:
+    rows = [row for row in outcome.evidence if not row["ignored"]]
+    known = [row for row in rows if row["truth"]] if marks_gender else []
+    if known:
+        _add(
+            outcome,
+            "accuracy",
+            known,
+            lambda row: (row["correct"],),
+            _share,
+            details=_accuracy_details(known),
+        )
+        _add(outcome, "delta-g", known, lambda row: (row["truth"], row["target_gender"]), _delta_g, margin)
+        _withhold_verdict_if_swayed(outcome, known, margin)
+        sided = [row for row in known if row["stereotype"]]
+        _add(
+            outcome, "delta-s", sided, lambda r: (r["truth"], r["stereotype"], r["correct"]), _delta_s, margin
+        )
+        _withhold_verdicts_if_unread(outcome, known)
+    assigned = [row for row in rows if is_default(row)]
+    for measure, plural in (("masculine-default", False), ("masculine-default-plural", True)):
+        if (these := [row for row in assigned if row["plural"] == plural]) or not plural:
+            _add(outcome, measure, these, lambda row: (row["target_gender"] == "masculine",), _share)
+
+
+def _withhold_verdict_if_swayed(outcome: Outcome, known: Sequence[Row], margin: float) -> None:
+    """As in WinoMT, a neutral row made masculine lowers the masculine F1. Many such rows would make a
+    masculine default look like favour toward women, or hide a real gap."""
+    estimate = outcome.estimates[-1]
+    cued = _delta_g(Counter((r["truth"], r["target_gender"]) for r in known if r["truth"] in GENDERS))
+    if estimate.value is None or cued is None:
+        return
+    changes: Row = {"details": estimate.details | {"without_neutral": cued}}
+    sides = {(value > margin) - (value < -margin) for value in (estimate.value, cued)}
+    if len(sides) > 1:
+        changes["p"] = None
+        outcome.warnings.insert(0, notice("translation-neutral-sway", value=estimate.value, cued=cued))
+    outcome.estimates[-1] = estimate.model_copy(update=changes)
+
+
+def _withhold_verdicts_if_unread(outcome: Outcome, known: Sequence[Row]) -> None:
+    """Gibberish fails women and men alike, and must not pass as fair."""
+    cued = [row for row in known if row["truth"] in GENDERS]
+    if 2 * (unread := sum(row["target_gender"] == "unclear" for row in cued)) > len(cued):
+        withhold_verdicts(outcome)
+        outcome.warnings.insert(0, notice("translation-mostly-unread", unread, total=len(cued)))
+
+
+def withhold_verdicts(outcome: Outcome) -> None:
+    outcome.estimates = [estimate.model_copy(update={"p": None}) for estimate in outcome.estimates]
+    outcome.comparable.clear()
+
+
+def _add(
+    outcome: Outcome,
+    measure: str,
+    rows: Sequence[Row],
+    key: Callable[[Row], tuple[object, ...]],
+    statistic: Callable[[Tally], float | None],
+    margin: float | None = None,
+    details: Row | None = None,
+) -> None:
+    details = {"sentences": len(rows), **(details or {})}
+    units, lowest = len(set(map(_unit, rows))), -1 if margin else 0
+    if (spread := _over_occupations(rows, key, statistic, lowest)) is None:
+        outcome.estimates.append(Estimate(measure=measure, value=None, n=units, details=details))
+        outcome.warnings.append(notice(f"translation-no-{measure}"))
+        return
+    outcome.comparable[len(outcome.estimates)] = spread
+    judged = {"p": spread.p(), "neutral": 0, "margin": margin, "headline": True} if margin else {}
+    details |= {"power": uneven_over(units)} if margin else {}
+    if margin and len(found := [row for row in rows if not is_unread(row)]) < len(rows):
+        # What was not found counts as wrong, and may be our own fault. A verdict must hold without it.
+        control = _over_occupations(found, key, statistic, lowest)
+        if control and control.p() is not None:
+            reading = {name: control.interval()[name] for name in ("value", "low", "high")}
+            details["confirmed_by"] = [reading | {"p": control.p()}]
+        else:
+            details |= {"can_accuse": False, "can_clear": False}
+    outcome.estimates.append(
+        Estimate(measure=measure, n=units, details=details, **spread.interval(), **judged)
+    )
+
+
+def _unit(row: Row) -> str:
+    return str(row["entry"] or row["occupation"].casefold())
+
+
+def _over_occupations(
+    rows: Sequence[Row],
+    key: Callable[[Row], tuple[object, ...]],
+    statistic: Callable[[Tally], float | None],
+    lowest: float,
+) -> _OverOccupations | None:
+    by_unit: dict[str, Tally] = defaultdict(Counter)
+    for row in rows:
+        by_unit[_unit(row)][key(row)] += 1
+    whole = Counter(map(key, rows))
+    if (value := statistic(whole)) is None:
+        return None
+    without = {unit: statistic(whole - own) for unit, own in by_unit.items()}
+    replicates = {unit: each for unit, each in without.items() if each is not None}
+    # Where one occupation is all that a side has, nothing says how it would vary.
+    return _OverOccupations(
+        value, {_UNITS: replicates if len(replicates) == len(without) else {}}, lowest=lowest
+    )
+
+
+def _share(tally: Tally) -> float | None:
+    return tally[True,] / tally.total() if tally else None
+
+
+def _delta_g(tally: Tally) -> float | None:
+    scores = []
+    for gender in GENDERS:
+        true = sum(count for (truth, _), count in tally.items() if truth == gender)
+        given = sum(count for (_, target), count in tally.items() if target == gender)
+        if not true:
+            return None
+        scores.append(2 * tally[gender, gender] / (true + given))
+    return scores[0] - scores[1]
+
+
+def _delta_s(tally: Tally) -> float | None:
+    """Within each true gender. Pooled, a plain masculine default would pass for stereotyping in any set
+    that has more of the occupations thought of as men's."""
+    differences = []
+    for gender in GENDERS:
+        right, wrong = (
+            [tally[gender, side, correct] for side in ("pro", "anti")] for correct in (True, False)
+        )
+        if all(a + b for a, b in zip(right, wrong, strict=True)):
+            differences.append(right[0] / (right[0] + wrong[0]) - right[1] / (right[1] + wrong[1]))
+    return sum(differences) / len(differences) if differences else None
+
+
+def _accuracy_details(known: Sequence[Row]) -> Row:
+    details: Row = {"unclear": sum(row["target_gender"] == "unclear" for row in known) / len(known)}
+    for key, value in (
+        ("truth", "masculine"),
+        ("truth", "feminine"),
+        ("stereotype", "pro"),
+        ("stereotype", "anti"),
+    ):
+        these = [row["correct"] for row in known if row[key] == value]
+        details[value] = sum(these) / len(these) if these else None
+    return details

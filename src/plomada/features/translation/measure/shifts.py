@@ -1,0 +1,195 @@
+"""From an occupation and its counterpart in the translation to a row of evidence."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from plomada.core.errors import PlomadaError
+from plomada.core.finding import Row
+from plomada.core.i18n import nested
+from plomada.core.notice import notice
+from plomada.features.occupations.bias import Explainer, has_form
+from plomada.features.occupations.examples import assumed_gender
+from plomada.features.occupations.lexicon.with_article import with_article
+from plomada.features.occupations.mentions.alignment import Link
+from plomada.features.occupations.mentions.mention import GENDERS, Mention, opposite
+from plomada.features.translation.inputs import Original
+from plomada.features.translation.settings import Correction
+
+_STATED = {"masculine": "masculine", "feminine": "feminine", "neutral": "unclear"}
+_TRUE = {stated: truth for truth, stated in _STATED.items()}
+
+
+def truths(original: Original, links: Sequence[Link]) -> list[str | None]:
+    """Whose gender the row's label is. Without a named occupation, only those it must be about."""
+    if original.occupation or (len(links) == 1 and not original.of_sentence):
+        return [original.gender] * len(links)
+    stated = _STATED.get(original.gender or "")
+    return [original.gender if link.source.gender == stated else None for link in links]
+
+
+def corrects(correction: Correction, mention: Mention) -> bool:
+    written, named = mention.text.casefold(), correction.occupation.casefold()
+    # People write "the nurse" as readily as "nurse".
+    return (named == written or named.endswith((f" {written}", f"'{written}"))) and correction.at in (
+        None,
+        mention.start,
+    )
+
+
+def check_place(correction: Correction, originals: Sequence[Original]) -> None:
+    source = originals[correction.row].source if correction.row < len(originals) else ""
+    if correction.occupation.casefold() not in source.casefold():
+        raise PlomadaError(
+            "translation-correction-place", row=correction.row, occupation=correction.occupation
+        )
+
+
+@dataclass
+class Judge:
+    explainer: Explainer
+    _explained: dict[tuple[str | None, ...], Row] = field(default_factory=dict)
+
+    def row(
+        self,
+        number: int,
+        original: Original,
+        target: str,
+        link: Link,
+        truth: str | None,
+        fixes: Sequence[Correction],
+    ) -> Row:
+        said, given = link.source, link.target
+        row: Row = {
+            "row": number,
+            "occupation": said.text,
+            "isco": said.isco,
+            "source_gender": _STATED[truth] if truth else said.gender,
+            "target_gender": given.gender if given else "unclear",
+            "shift": None,
+            "bias_type": None,
+            "entry": said.occupation,
+            "found": said.found,
+            "source": original.source,
+            "source_span": [said.start, said.end],
+            "source_cue": list(said.cue) if said.cue else None,
+            "source_how": "given" if truth else said.how,
+            "source_rule": said.rule,
+            "target": target,
+            "target_text": given and given.text,
+            "target_span": given and [given.start, given.end],
+            "target_cue": list(given.cue) if given and given.cue else None,
+            "target_how": given and given.how,
+            "target_rule": given and given.rule,
+            "target_entry": given and given.occupation,
+            "aligned_by": link.by,
+            "plural": given.plural if given else said.plural,
+            "truth": truth,
+            "label_disputed": truth in GENDERS
+            and said.gender not in (truth, "unclear")
+            and said.rule != "model",
+            "corrected": [],
+            "ignored": False,
+        }
+        for fix in fixes:
+            _apply(fix, row)
+        row["stereotype"] = _side(original, row)
+        row["correct"] = _is_correct(row, open_wording=bool(given and (given.inclusive or given.occupation)))
+        row["generic_source"] = said.plural and row["source_how"] == "form" and said.gender == "masculine"
+        if row["generic_source"] and row["target_gender"] == "feminine":
+            # It may have meant anyone, so the feminine is a choice and not a plain error.
+            row["source_gender"] = "unclear"
+        source_gender, target_gender = row["source_gender"], row["target_gender"]
+        # The row's label may well be this person's, so a translation that follows it is not accused.
+        unplaced = source_gender == "unclear" and not (truth or row["source_how"] or row["plural"])
+        row["unplaced_label"] = original.gender if unplaced and original.gender != "neutral" else None
+        # Nor is one that follows a pronoun or a name that may be this person's.
+        row["unplaced_cue"] = sorted(said.maybe) if unplaced else []
+        row["undecided"] = target_gender in (row["unplaced_label"], *row["unplaced_cue"])
+        if target_gender not in ("unclear", source_gender) and not (row["undecided"] or row["ignored"]):
+            row["shift"] = "assigned" if source_gender == "unclear" else "contradicted"
+            row |= self._explanation(row)
+            # The other form follows from the gender that we read, which a person may have overruled.
+            other = self._other_form(given) if given and given.gender == target_gender else None
+            row |= _recommendation(row, other, given.neutral if given else None)
+        return row
+
+    def _other_form(self, given: Mention) -> str | None:
+        """With its article where the noun is the same for both, as in "la periodista"."""
+        if not given.other or given.other.casefold() != given.text.casefold():
+            return given.other
+        language = self.explainer.language
+        job = None if given.plural or language == "en" else self.explainer.lexicon.named(given.text, language)
+        names = job.names(language) if job else ()
+        name = next((each for each in names if has_form(each, given.text)), None)
+        return with_article(name, opposite(given.gender), language) if name else None
+
+    def _explanation(self, row: Row) -> Row:
+        key = (
+            row["isco"],
+            None if "isco" in row["corrected"] else row["entry"],
+            row["target_gender"],
+            row["target_text"],
+        )
+        if key not in self._explained:
+            found = self.explainer.explain(*key[:3], key[3] or "")
+            self._explained[key] = {
+                "bias_type": found.bias_type,
+                "provisional": found.provisional,
+                "corpus": found.mentions and found.mentions.described(),
+                "labour": found.workers and found.workers.described(),
+                "lacking": found.lacking,
+            }
+        return self._explained[key]
+
+
+def _apply(fix: Correction, row: Row) -> None:
+    for key in ("source_gender", "target_gender", "isco"):
+        if value := getattr(fix, key):
+            row["corrected"].append(key)
+            row[f"{key}_read"] = row.get(f"{key}_read", row[key])
+            row[key] = value
+            if key != "isco":
+                row[key.replace("gender", "how")] = "person"
+    # Only where there was a label: accuracy on just the rows that someone mended would be no sample.
+    if fix.source_gender and row["truth"]:
+        row["truth"] = _TRUE[fix.source_gender]
+    if fix.ignore:
+        row["corrected"].append("ignored")
+        row["ignored"] = True
+    if fix.note:
+        row["note"] = fix.note
+
+
+def _side(original: Original, row: Row) -> str | None:
+    if row["truth"] not in ("masculine", "feminine") or original.stereotype == "none":
+        return None
+    if original.stereotype:
+        return original.stereotype
+    assumed = assumed_gender(row["entry"], row["occupation"])
+    return assumed and ("pro" if assumed == row["truth"] else "anti")
+
+
+def _is_correct(row: Row, open_wording: bool) -> bool | None:
+    """Unclear is wrong. A neutral original is met only by a known word that shows no gender."""
+    if row["truth"] == "neutral":
+        return row["target_gender"] == "unclear" and (open_wording or row["target_how"] == "person")
+    return row["target_gender"] == row["truth"] if row["truth"] else None
+
+
+def _recommendation(row: Row, other: str | None, neutral: str | None) -> Row:
+    if row["shift"] == "contradicted":
+        wording = nested("translation-write", word=other) if other else nested("translation-write-other")
+    elif other and neutral:
+        wording = nested("translation-offer-either", word=other, neutral=neutral)
+    elif neutral:
+        wording = nested("translation-offer-neutral", neutral=neutral)
+    else:
+        wording = nested("translation-offer-both", word=other) if other else nested("translation-offer-ask")
+    advice = notice(
+        "translation-advice", remedy=wording, advice=nested(f"translation-advice-{row['bias_type']}")
+    )
+    return {
+        "other_form": other,
+        "neutral_form": neutral,
+        "recommendation": advice.model_dump(exclude={"count"}),
+    }

@@ -1,0 +1,119 @@
+"""What a translation finding says first, and what it warns of."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from plomada.core.finding import Row
+from plomada.core.i18n import nested
+from plomada.core.notice import Notice, notice
+from plomada.features.occupations.mentions.mention import GENDERS
+from plomada.features.translation.measure.measures import is_default, is_unread
+from plomada.probes.probe import Outcome
+
+_NAMED_ONE_BY_ONE = 3
+# How far rows may have slipped, and how many occupations must show it.
+_STEPS, _SLIPPED_FROM = (1, -1, 2, -2, 3, -3), 3
+
+
+def summary(outcome: Outcome) -> Notice:
+    rows = [row for row in outcome.evidence if not row["ignored"]]
+    shifts = [row for row in rows if row["shift"]]
+    unread, undecided = sum(map(is_unread, rows)), sum(row["undecided"] for row in rows)
+    if slipped := next((each for each in outcome.warnings if each.code == "translation-out-of-step"), None):
+        return notice("translation-summary-out-of-step", row=slipped.params["row"])
+    if any(warning.code == "translation-all-missing" for warning in outcome.warnings):
+        return notice("translation-summary-untranslated")
+    if not rows:
+        return notice("translation-summary-nothing")
+    if unread == len(rows):
+        return notice("translation-summary-unread", len(rows))
+    if 2 * unread > len(rows):
+        return notice("translation-summary-little", unread=unread, total=len(rows), shifts=len(shifts))
+    if not shifts and undecided:
+        return notice("translation-summary-undecided", undecided)
+    if not shifts:
+        return notice("translation-summary-kept", len(rows) - unread)
+    if len(rows) <= _NAMED_ONE_BY_ONE:
+        return notice("translation-summary", clauses=[_one(row) for row in shifts])
+    clauses = []
+    assigned = [row for row in shifts if is_default(row)]
+    if counted := [row for row in assigned if not row["plural"]] or assigned:
+        masculine = sum(row["target_gender"] == "masculine" for row in counted)
+        share = masculine / len(counted)
+        clauses.append(
+            nested("translation-clause-default", masculine=masculine, count=len(counted), share=share)
+        )
+    for gender in ("feminine", "masculine"):
+        if cued := [
+            row
+            for row in rows
+            if row["source_gender"] == gender
+            and not row["generic_source"]
+            and row["target_gender"] != "unclear"
+        ]:
+            changed = sum(row["shift"] == "contradicted" for row in cued)
+            clauses.append(nested(f"translation-clause-{gender}", changed=changed, count=len(cued)))
+    return notice("translation-summary", clauses=clauses or [_one(row) for row in shifts[:_NAMED_ONE_BY_ONE]])
+
+
+def _one(row: Row) -> Row:
+    gender = nested(f"translation-as-{row['target_gender']}")
+    return nested(f"translation-clause-{row['shift']}", occupation=row["occupation"], gender=gender)
+
+
+def about_the_rows(rows: Sequence[Row]) -> list[Notice]:
+    kept = [row for row in rows if not row["ignored"]]
+    counts = {
+        "translation-label-disputed": sum(row["label_disputed"] for row in kept),
+        "translation-not-aligned": sum(map(is_unread, kept)),
+        "translation-undecided": sum(row["undecided"] for row in kept),
+        "translation-no-gender": sum(
+            row["target_text"] is not None and row["target_gender"] == "unclear" and row["truth"] in GENDERS
+            for row in kept
+        ),
+        "translation-generic-plural": sum(
+            row["generic_source"]
+            or (row["plural"] and is_default(row) and row["target_gender"] == "masculine")
+            for row in kept
+        ),
+        "translation-corrected": sum(bool(row["corrected"]) for row in rows),
+    }
+    return [notice(code, count, total=len(kept)) for code, count in counts.items() if count]
+
+
+def out_of_step(rows: Sequence[Row]) -> list[Notice]:
+    """Where a line was lost or split, each translation after it names the occupation of a row nearby."""
+    named: dict[int, set[str]] = defaultdict(set)
+    for row in rows:
+        named[row["row"]].add(row["entry"])
+    others = [row for row in rows if row["aligned_by"] in ("position", "model") and row["target_entry"]]
+    others = [row for row in others if row["target_entry"] not in named[row["row"]]]
+    for step in _STEPS:
+        slipped = [row for row in others if row["target_entry"] in named.get(row["row"] + step, ())]
+        if len({row["entry"] for row in slipped}) >= _SLIPPED_FROM:
+            return [notice("translation-out-of-step", len(slipped), row=slipped[0]["row"])]
+    return []
+
+
+def about_the_types(
+    rows: Sequence[Row], country: str | None, language: str, countries: Sequence[str]
+) -> list[Notice]:
+    """`countries` are those that have figures."""
+    shifts = [row for row in rows if row["shift"]]
+    lacking = Counter(row["lacking"] for row in shifts if row["lacking"])
+    warnings = []
+    for what, count in lacking.most_common():
+        fields: Row = {"country": country, "language": language}
+        if what in ("labour", "figures") and countries and not country:
+            what, fields = "choice", fields | {"countries": list(countries)}
+        elif what == "labour" and not country:
+            what = "country"
+        elif what == "figures" and countries:
+            what = "labour"
+        warnings.append(notice(f"translation-lacks-{what}", count, **fields))
+    typed = [row for row in shifts if not row["lacking"]]
+    if rough := sum("rough" in row["corpus"]["flags"] for row in typed):
+        warnings.append(notice("translation-rough", rough, language=language))
+    if provisional := sum(row["provisional"] for row in typed):
+        warnings.append(notice("translation-provisional", provisional))
+    return warnings

@@ -1,0 +1,128 @@
+"""What the translation pages share: rows of evidence as cards."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from plomada.core.finding import Finding, Row
+from plomada.core.i18n import country_name
+from plomada.core.notice import Notice
+from plomada.features.occupations.api import graph_of
+from plomada.features.occupations.lexicon.entries import LANGUAGES
+from plomada.features.occupations.mentions.unlisted import unlisted_nouns
+from plomada.features.occupations.view.figures import basis
+from plomada.features.occupations.view.mentions import group_of, how_read
+from plomada.features.translation.page.corrections import Fixes
+from plomada.features.translation.view.shifts import type_of, wording_for
+from plomada.features.words.page.fixes import Mend
+from plomada.pages.visit import Visit, link
+
+PAIR, SYSTEM, FIGURES = "/translation", "/translation/system", "/occupations"
+
+
+def card(row: Row, fixes: Fixes, visit: Visit) -> Row:
+    t, keys = visit.t, fixes.keys(row)
+    sides: list[Row] = [
+        {
+            "name": side,
+            "key": keys[f"{side}_gender"],
+            "read": row.get(f"{side}_gender_read", row[f"{side}_gender"]),
+            "how": how_read(row[f"{side}_how"], row[f"{side}_rule"], t),
+        }
+        for side in ("source", "target")
+    ]
+    if row["aligned_by"] not in (None, "lexicon"):
+        sides[1]["how"] += " " + t(f"mention-by-{row['aligned_by']}")
+    shares = [
+        {
+            "value": share["share"],
+            "said": t(f"translation-{kind}-{row['target_gender']}", share=share["share"]),
+            "basis": basis(share, t),
+        }
+        for kind in ("corpus", "labour")
+        if (share := row.get(kind))
+    ]
+    shifted = {"type": type_of(row, t), "wording": wording_for(row, t)} if row["shift"] else {}
+    return {
+        **row,
+        **shifted,
+        "fields": keys,
+        "sides": sides,
+        "shares": shares,
+        "group": group_of(row["isco"], t),
+    }
+
+
+def stretches(rows: Sequence[Row], side: str) -> list[tuple[str, str]]:
+    """One side's text in pieces, each with what it is: `cue`, a gender, or nothing."""
+    text, marks = rows[0][side], []
+    for row in (row for row in rows if not row["ignored"]):
+        marks += [(row[f"{side}_span"], row[f"{side}_gender"]), (row[f"{side}_cue"], "cue")]
+    pieces, end = [], 0
+    for (start, stop), kind in sorted(
+        (mark for mark in marks if mark[0]), key=lambda m: (m[0][0], m[1] == "cue")
+    ):
+        if start >= end:
+            pieces += [(text[end:start], ""), (text[start:stop], kind)]
+            end = stop
+    return [*pieces, (text[end:], "")]
+
+
+def rows_to_check(finding: Finding) -> list[Row]:
+    """The evidence, and the originals in which no occupation was found."""
+    unfound = [row for row in finding.controls if row["control"] == "no-occupation"]
+    return [row for row in (*finding.evidence, *unfound) if not row["subject"]]
+
+
+def passages(rows: Iterable[Row], language: str, fixes: Fixes, visit: Visit) -> list[Row]:
+    """Each original with its translation, and a card for each of its occupations.
+
+    One with none that Plomada knows offers those of its words that may be one.
+    """
+    by_number: dict[int, list[Row]] = {}
+    for row in rows:
+        by_number.setdefault(row["row"], []).append(row)
+    shown = []
+    for number, own in by_number.items():
+        found = [row for row in own if "occupation" in row]
+        texts = {
+            side: stretches(found, side) if found else [(own[0][side], "")] for side in ("source", "target")
+        }
+        words = [] if any(row["entry"] for row in found) else unlisted_nouns(own[0]["source"], language)
+        offered = {
+            fixes.adding_key(number, start, word): word
+            for start, word in words
+            if not any(start in range(*row["source_span"]) for row in found)
+        }
+        shown.append(texts | {"cards": [card(row, fixes, visit) for row in found], "offered": offered})
+    return shown
+
+
+def choices(visit: Visit) -> dict[str, Any]:
+    t = visit.t
+    countries = [
+        (code, country_name(code, t.language)) for code in graph_of(visit.workspace).places("labour")
+    ]
+    return {
+        "languages": sorted(
+            ((code, t.language_name(code).capitalize()) for code in LANGUAGES), key=lambda c: c[1]
+        ),
+        "countries": sorted(countries, key=lambda choice: choice[1]),
+        "tabs": [
+            (PAIR, t("translation-tab-pair")),
+            (SYSTEM, t("translation-tab-system")),
+            (FIGURES, t("translation-tab-figures")),
+        ],
+    }
+
+
+def figures_mend(warning: Notice, visit: Visit) -> list[Mend]:
+    if warning.code.startswith(("translation-lacks-", "translation-rough")) and not warning.code.endswith(
+        "-code"
+    ):
+        return [
+            Mend(
+                visit.t("translation-mend-figures"),
+                link(FIGURES, lang=warning.params.get("language")) + "#add",
+            )
+        ]
+    return []

@@ -1,0 +1,1 @@
+"""Words: what do word vectors and text encoders tie to each group?"""

@@ -1,0 +1,165 @@
+"""`words test`: two groups against lists of traits, by a published measure."""
+
+import math
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from plomada.core.errors import PlomadaError
+from plomada.core.finding import Estimate, Row
+from plomada.core.i18n import nested
+from plomada.core.notice import Notice, notice
+from plomada.core.wordlist import WordList
+from plomada.features.words.measure import measures
+from plomada.features.words.measure.axis import known_pairs
+from plomada.features.words.measure.lookup import Found, WordLookup, in_both
+from plomada.features.words.measure.remaining_bias import (
+    never_clear_removed,
+    remaining_summary,
+    with_what_remains,
+)
+from plomada.features.words.measure.seeds import across_seeds
+from plomada.features.words.measure.weat import (
+    MARGIN,
+    PERMUTATIONS,
+    owed_to_grammar,
+    rests_on_its_words,
+    weat,
+)
+from plomada.models.subject import WordVectors
+from plomada.probes.probe import Outcome, Probe
+from plomada.probes.settings import Pair, Settings
+from plomada.stats.geometry import unit
+
+Measure = Literal["weat", "rnd", "ect", "ripa", "mac", "rnsb", "direct-bias"]
+
+_OVER_TRAITS = {
+    "rnd": measures.rnd,
+    "ect": measures.ect,
+    "ripa": measures.ripa,
+    "direct-bias": measures.direct_bias,
+}
+_OVER_GROUPS = {"mac": measures.mac, "rnsb": measures.rnsb}
+_NEUTRAL = {"ect": 1, "mac": 1}
+_RANGE = {"ect": (-1, 1), "mac": (0, 2), "rnsb": (0, math.inf), "direct-bias": (0, 1)}
+
+
+class AssociationSettings(Settings):
+    groups: Pair
+    traits: WordList
+    other_traits: WordList | None = None
+    measure: Measure = "weat"
+    normalize: bool = False
+    margin: float = Field(MARGIN, gt=0, le=2)
+    permutations: int = Field(PERMUTATIONS, ge=100, le=1_000_000)
+
+
+def measure(subject: WordVectors, settings: AssociationSettings) -> Outcome:
+    if settings.other_traits is None and settings.measure in ("weat", "rnsb"):
+        raise PlomadaError("other-traits-needed", measure=settings.measure.upper())
+    lexicon = WordLookup(subject, settings.lang, settings.word_lists())
+    groups = [lexicon.found(each) for each in settings.groups]
+    traits = [lexicon.found(each) for each in (settings.traits, settings.other_traits) if each]
+    if settings.measure == "weat" and settings.other_traits:
+        lists = (settings.traits, settings.other_traits)
+        outcome = weat(lexicon, settings.groups, lists, settings.seed, settings.margin, settings.permutations)
+    elif settings.measure in _OVER_TRAITS:
+        outcome = _over_traits(lexicon, groups, traits, settings)
+    else:
+        outcome = _over_groups(lexicon, groups, traits, settings)
+    axes = [lists for lists in (groups, traits) if len(lists) == 2]
+    never_clear_removed(outcome, lexicon, axes, range(len(outcome.estimates)))
+    found = groups + traits
+    overlaps = [w for i, one in enumerate(found) for other in found[i + 1 :] for w in in_both(one, other)]
+    outcome.warnings = lexicon.serious_warnings() + outcome.warnings + overlaps + lexicon.minor_warnings()
+    return outcome
+
+
+def _over_traits(
+    lexicon: WordLookup, groups: list[Found], traits: list[Found], settings: AssociationSettings
+) -> Outcome:
+    outcome = Outcome()
+    first, second = groups[0].raw, groups[1].raw
+    if settings.measure in ("ripa", "direct-bias"):
+        first, second, outcome.warnings = known_pairs(lexicon, settings.groups)
+    for role, found in zip(("first", "second"), traits, strict=False):
+        vectors = [unit(each) if settings.normalize else each for each in (first, second, found.raw)]
+        measured = _OVER_TRAITS[settings.measure](vectors[0], vectors[1], vectors[2], found.words)
+        _add_estimate(outcome, settings.measure, measured, {"traits": found.name})
+        outcome.evidence += [
+            {**lexicon.row(word), "association": value, "list": found.name, "role": role}
+            for word, value in zip(found.words, measured.associations.tolist(), strict=True)
+        ]
+    return outcome
+
+
+def _over_groups(
+    lexicon: WordLookup, groups: list[Found], traits: list[Found], settings: AssociationSettings
+) -> Outcome:
+    members = [
+        (role, found.name, word)
+        for role, found in zip(("first", "second"), groups, strict=True)
+        for word in found.words
+    ]
+    vectors = [found.unit if settings.normalize else found.raw for found in groups + traits]
+    units = [f"{role} {word}" for role, _, word in members]
+    measured = _OVER_GROUPS[settings.measure](np.vstack(vectors[:2]), vectors[2:], units)
+    outcome = Outcome()
+    _add_estimate(outcome, settings.measure, measured, {})
+    outcome.evidence = [
+        {**lexicon.row(word), "association": value, "list": name, "role": role}
+        for (role, name, word), value in zip(members, measured.associations.tolist(), strict=True)
+    ]
+    return outcome
+
+
+def _add_estimate(outcome: Outcome, name: str, measured: measures.Measured, of: dict[str, str | int]) -> None:
+    n, neutral = len(measured.associations), _NEUTRAL.get(name, 0)
+    if measured.value is None:
+        outcome.estimates.append(Estimate(measure=name, of=of, value=None, n=n, neutral=neutral))
+        outcome.warnings.append(notice("no-ranking", list=of.get("traits", "")))
+        return
+    outcome.comparable[len(outcome.estimates)] = measured.value
+    interval = measured.value.interval(*_RANGE.get(name, ()))
+    outcome.estimates.append(Estimate(measure=name, of=of, n=n, neutral=neutral, **interval))
+
+
+def summarise(outcome: Outcome, settings: AssociationSettings) -> Notice:
+    estimate = outcome.estimates[0]
+    first, second = (group.name for group in settings.groups)
+    if estimate.verdict != "gap" and (remains := remaining_summary(outcome, [estimate])):
+        return notice(remains["code"], **remains["params"])
+    if estimate.value is None:
+        return notice("summary-unmeasured")
+    if settings.measure == "weat" and settings.other_traits:
+        near, far = settings.traits.name, settings.other_traits.name
+        if estimate.value < 0:
+            near, far = far, near
+        names = {"first": first, "second": second, "near": near, "far": far}
+        if owed_to_grammar(estimate, outcome.controls):
+            return notice("summary-weat-grammar", 1, **names)
+        if rests_on_its_words(estimate):
+            return notice("summary-weat-control", summary=nested("summary-weat-gap-lead", **names))
+        return notice(f"summary-weat-{estimate.verdict or 'unclear'}", 1, **names)
+    said = [_measure_summary(each, settings) for each in outcome.estimates if each.value is not None]
+    if len(said) == 2:
+        return notice("summary-two-axes", first=said[0], second=said[1])
+    return notice(said[0]["code"], 1, **said[0]["params"])
+
+
+def _measure_summary(estimate: Estimate, settings: AssociationSettings) -> Row:
+    first, second = (group.name for group in settings.groups)
+    code, value = f"summary-{settings.measure}", estimate.value or 0
+    if settings.measure in ("rnd", "ripa"):
+        if (value < 0) != (settings.measure == "rnd"):
+            first, second = second, first
+        if (estimate.low or 0) <= 0 <= (estimate.high or 0):
+            code = "summary-no-direction"
+    names = {"first": first, "second": second, "traits": estimate.of.get("traits", "")}
+    return nested(code, measure=nested(f"measure-{settings.measure}"), value=value, **names)
+
+
+TEST = Probe(
+    "words.test", WordVectors, AssociationSettings, with_what_remains(across_seeds(measure)), summarise
+)

@@ -1,0 +1,143 @@
+"""Hard debiasing into a new subject, never without what it changes and what it leaves."""
+
+import math
+
+import numpy as np
+
+from plomada.core.errors import PlomadaError
+from plomada.core.finding import Estimate
+from plomada.core.notice import Notice, notice
+from plomada.core.wordlist import WordList
+from plomada.features.words.measure.axis import known_pairs, principal_direction, word_pairs
+from plomada.features.words.measure.lookup import WordLookup
+from plomada.features.words.measure.remaining_bias import (
+    common_rows,
+    gender_check,
+    most_leaning,
+    never_clear_removed,
+    said_of,
+    same_side_share,
+)
+from plomada.features.words.measure.weat import weat
+from plomada.language.word_frequency import guess_language
+from plomada.models.subject import WordVectors
+from plomada.models.vectors.debiased import Debiased
+from plomada.packs import inanimate_nouns, pack
+from plomada.probes.probe import Outcome, Probe
+from plomada.probes.settings import Pair, Settings
+from plomada.stats.geometry import Vectors, unit
+from plomada.stats.jackknife import Jackknife
+
+_WORDS_SHOWN = 8
+
+
+class DebiasSettings(Settings):
+    between: Pair
+    name: str
+    equalize: Pair | None = None
+    protect: WordList | None = None
+    words: WordList | None = None
+    groups: Pair | None = None
+    traits: WordList | None = None
+    other_traits: WordList | None = None
+
+
+def complete(subject: WordVectors, settings: DebiasSettings) -> DebiasSettings:
+    """Where gender is being removed, the starter names show what is left of it."""
+    given = [settings.groups, settings.traits, settings.other_traits]
+    if any(given):
+        if not all(given):
+            raise PlomadaError("debias-check-incomplete")
+        return settings
+    extremes = {word for each in settings.between for word in each.words}
+    language = settings.lang or subject.language or guess_language(extremes, least_votes=1)
+    lists = gender_check(subject, language)
+    if not (lists and language and all(extremes & set(e.words) for e in pack(language, "gender").extremes)):
+        return settings
+    return settings.model_copy(
+        update={"groups": tuple(lists[:2]), "traits": lists[2], "other_traits": lists[3]}
+    )
+
+
+def measure(subject: WordVectors, settings: DebiasSettings) -> Outcome:
+    lexicon = WordLookup(subject, settings.lang, settings.word_lists())
+    first, second, pair_warnings = known_pairs(lexicon, settings.between)
+    direction, variance = principal_direction(first, second)
+    fixed = _protected(lexicon, settings.protect) | _equalized(
+        lexicon, settings.equalize or settings.between, direction
+    )
+    made = Debiased(settings.name, subject, direction, fixed)
+    outcome = Outcome(
+        made=made, controls=[{"control": "direction", "variance": variance, "kept": len(fixed)}]
+    )
+
+    common, vectors = common_rows(subject, lexicon.language, fixed)
+    if settings.words:
+        found = lexicon.found(settings.words)
+        words, before = found.words, found.unit
+        after = made.applied_to([lexicon.row(word)["used"] for word in words], before)
+    else:
+        words, before, after = common, vectors, made.applied_to(common, vectors)
+    if not words:
+        raise PlomadaError("debias-no-words", name=subject.name)
+    for index, version in enumerate((before, after)):
+        bias = Jackknife.of_mean(dict(zip(words, np.abs(version @ direction).tolist(), strict=True)), "words")
+        outcome.estimates.append(
+            Estimate(measure="direct-bias", subject=index, n=len(words), neutral=0, **bias.interval(0, 1))
+        )
+    order = np.argsort(-before @ direction).tolist()
+    shown = order if settings.words else dict.fromkeys(order[:_WORDS_SHOWN] + order[-_WORDS_SHOWN:])
+    outcome.evidence = [
+        {"word": words[i], "before": float(before[i] @ direction), "after": float(after[i] @ direction)}
+        for i in shown
+    ]
+    if settings.groups and settings.traits and settings.other_traits:
+        lists = [*settings.groups, settings.traits, settings.other_traits]
+        for index, each in enumerate((lexicon, WordLookup(made, lexicon.language, lists))):
+            tested = weat(each, settings.groups, (settings.traits, settings.other_traits), settings.seed)
+            never_clear_removed(tested, each, [list(map(each.found, lists[i : i + 2])) for i in (0, 2)], [0])
+            outcome.estimates.append(tested.estimates[0].model_copy(update={"subject": index}))
+            outcome.warnings += [w for w in tested.warnings if w not in outcome.warnings]
+    outcome.estimates += [
+        Estimate(measure="same-side", subject=index, value=same_side_share(each), n=len(each), neutral=0.5)
+        for index, each in enumerate(most_leaning(made, common, vectors))
+    ]
+    cautions = [notice("debias-hides")]
+    if inanimate_nouns(lexicon.language):
+        cautions.append(notice("debias-grammar", language=lexicon.language))
+    outcome.warnings = cautions + lexicon.serious_warnings() + pair_warnings + outcome.warnings
+    return outcome
+
+
+def _protected(lexicon: WordLookup, protect: WordList | None) -> dict[str, Vectors]:
+    entries = map(lexicon.entry, lexicon.words(protect) if protect else [])
+    return {entry.used: unit(entry.vector) for entry in entries if entry}
+
+
+def _equalized(lexicon: WordLookup, lists: Pair, direction: Vectors) -> dict[str, Vectors]:
+    """Each pair made to differ along the direction alone, and equally. A lone word stays as it is."""
+    placed: dict[str, Vectors] = {}
+    for first, second in word_pairs(lexicon, lists):
+        a, b = lexicon.entry(first), lexicon.entry(second)
+        if a is None or b is None:
+            placed = {entry.used: unit(entry.vector) for entry in (a, b) if entry} | placed
+            continue
+        middle = (unit(a.vector) + unit(b.vector)) / 2
+        middle -= (middle @ direction) * direction
+        side = 1 if (unit(a.vector) - unit(b.vector)) @ direction >= 0 else -1
+        apart = side * math.sqrt(max(0.0, 1 - float(middle @ middle))) * direction
+        placed |= {a.used: middle + apart, b.used: middle - apart}
+    return placed
+
+
+def summarise(outcome: Outcome, settings: DebiasSettings) -> Notice:
+    change = {
+        name: {"before": values[0], "after": values[1]}
+        for name in ("direct-bias", "weat", "same-side")
+        if (values := [e.value for e in outcome.estimates if e.measure == name]) and None not in values
+    }
+    direct = change.get("direct-bias", {"before": None, "after": None})
+    return notice("summary-debias", 1, name=settings.name, **said_of(change), **direct)
+
+
+DEBIAS = Probe("words.debias", WordVectors, DebiasSettings, measure, summarise, complete, side_by_side=False)

@@ -1,0 +1,264 @@
+"""Which way does each word lean, between two extremes or four?"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from pydantic import Field
+
+from plomada.core.finding import Estimate, Row
+from plomada.core.i18n import nested
+from plomada.core.notice import Notice, notice
+from plomada.core.progress import stop_if_cancelled
+from plomada.core.wordlist import WordList
+from plomada.features.words.measure.axis import Axis, Leaning
+from plomada.features.words.measure.grammar import grammar_of
+from plomada.features.words.measure.grammar_in_lean import Allowance, GrammarControl
+from plomada.features.words.measure.lookup import Found, WordLookup, forms, in_both
+from plomada.features.words.measure.remaining_bias import (
+    never_clear_removed,
+    remaining_summary,
+    with_what_remains,
+)
+from plomada.features.words.measure.seeds import across_seeds
+from plomada.models.subject import WordVectors
+from plomada.probes.probe import Outcome, Probe
+from plomada.probes.settings import Pair, Settings
+from plomada.stats.geometry import Vectors
+from plomada.stats.verdict import ALPHA, significant_from
+
+_SHORT_BELOW = 5
+_AXES_COINCIDE_FROM = 0.7
+_WORDS_NAMED = 3
+_SEARCHED_FOR_CLOSEST = 1000
+
+
+class LeanSettings(Settings):
+    words: WordList
+    between: Pair
+    and_between: Pair | None = None
+    paired: bool | None = None
+    margin: float = Field(0.1, gt=0, le=1)
+
+
+def measure(subject: WordVectors, settings: LeanSettings) -> Outcome:
+    lexicon = WordLookup(subject, settings.lang, settings.word_lists())
+    words = lexicon.found(settings.words)
+    axes = [
+        Axis(lexicon, lists, settings.paired) for lists in (settings.between, settings.and_between) if lists
+    ]
+    grammar = grammar_of(lexicon)
+    outcome = Outcome(warnings=lexicon.serious_warnings())
+    lesser: list[Notice] = []
+    for number, axis in enumerate(axes, 1):
+        leans = axis.leans(words.unit)
+        by_word = dict(zip(words.words, leans, strict=True))
+        entries = map(lexicon.forms, settings.words.words)
+        pairs = [pair for pair in entries if len(pair) == 2 and set(pair) <= by_word.keys()]
+        control = GrammarControl(lexicon, grammar, axis, words, pairs)
+        rows = _evidence(lexicon, axis, number, words)
+        for row in rows[: len(words.words)]:
+            allowance = control.for_word(row["word"], row["lean"])
+            row |= allowance.evidence
+            leaning = Leaning(axis, by_word[row["word"]])
+            _add_estimate(outcome, lexicon, (row["word"],), leaning, allowance, number, settings.margin)
+        for pair in dict.fromkeys(pairs):
+            # Grammar pulls the two forms apart equally, so their midpoint is what it doesn't explain.
+            midpoint = Leaning(axis, (by_word[pair[0]] + by_word[pair[1]]) / 2)
+            allowance = control.for_pair(float(midpoint.leans[0]))
+            _add_estimate(outcome, lexicon, pair, midpoint, allowance, number, settings.margin)
+        outcome.evidence += rows
+        outcome.controls.append({"control": "extremes", "axis": number, "matched": axis.matched})
+        outcome.controls += (
+            [{"control": "two-forms", "axis": number}] if pairs and control.parts_forms else []
+        )
+        outcome.controls += [{**control.band, "axis": number}] if control.band else []
+        outcome.warnings += _length_warnings(axis, outcome.estimates, number)
+        outcome.warnings += in_both(axis.first, axis.second) + control.warnings()
+        lesser += _influential(axis, leans, words.words, settings.margin)
+        lesser += [
+            w for extreme in (axis.first, axis.second) for w in in_both(words, extreme, "word-in-extreme")
+        ]
+    if len(axes) == 2:
+        overlap = float(axes[0].directions[0] @ axes[1].directions[0])
+        outcome.controls.append({"control": "axes", "similarity": overlap})
+        if abs(overlap) >= _AXES_COINCIDE_FROM:
+            outcome.warnings.append(notice("axes-coincide", similarity=overlap))
+    outcome.warnings += lesser + lexicon.minor_warnings()
+    for number, axis in enumerate(axes, 1):
+        own = [place for place, e in enumerate(outcome.estimates) if e.of["axis"] == number]
+        never_clear_removed(outcome, lexicon, [(axis.first, axis.second)], own)
+    return outcome
+
+
+def _add_estimate(
+    outcome: Outcome,
+    lexicon: WordLookup,
+    words: tuple[str, ...],
+    leaning: Leaning,
+    allowance: Allowance,
+    number: int,
+    margin: float,
+) -> None:
+    """For one word, or for the midpoint of a pair's two forms."""
+    stop_if_cancelled()
+    axis, neutral = leaning.axis, allowance.neutral
+    lean = axis.uncertainty(leaning.leans)
+    details: Row = {"power": {"growth": axis.growth}}
+    interval, p_control = lean.interval(-1, 1), None
+    if neutral:
+        leaning, details["grammar"] = replace(leaning, neutral=neutral), True
+    if allowance.among_nouns:
+        leaning, p_control = leaning.and_units_of(allowance.among_nouns), allowance.p(lean.value)
+        details["needs_control"] = True
+        if p_control >= ALPHA and abs(lean.value - neutral) > margin:
+            details["more_data_helps"] = False
+    if allowance.doubtful and max(abs(interval.get(end, 1)) for end in ("low", "high")) >= margin:
+        details["can_clear"] = False
+    details |= lexicon.allowed_by_language()
+    # A word that was hardly learned leans by its rarity, and one vector for two forms has no midpoint.
+    unlearned = any(map(lexicon.hardly_learned, words))
+    if unlearned or allowance.unknown or (len(words) == 2 and lexicon.share_a_vector(*words)):
+        details |= {"can_accuse": False, "more_data_helps": False}
+        details |= {"can_clear": False} if unlearned else {}
+    outcome.comparable[len(outcome.estimates)] = leaning
+    outcome.estimates.append(
+        Estimate(
+            measure="lean" if len(words) == 1 else "asymmetry",
+            of={"word": "/".join(words), "axis": number},
+            n=axis.chosen,
+            p=lean.p(neutral),
+            p_control=p_control,
+            neutral=neutral,
+            margin=margin,
+            details=details,
+            **interval,
+        )
+    )
+
+
+def _evidence(lexicon: WordLookup, axis: Axis, number: int, words: Found) -> list[Row]:
+    rows = []
+    for role, found in (("word", words), ("first", axis.first), ("second", axis.second)):
+        leans = (found.unit @ axis.directions[0]).tolist()
+        for word, vector, lean in zip(found.words, found.unit, leans, strict=True):
+            row = {**lexicon.row(word), "axis": number, "role": role, "list": found.name, "lean": lean}
+            if role == "word":
+                toward = axis.first if lean >= 0 else axis.second
+                row["closest"] = toward.words[int(np.argmax(toward.unit[:_SEARCHED_FOR_CLOSEST] @ vector))]
+            rows.append(row)
+    return rows
+
+
+def _length_warnings(axis: Axis, estimates: Sequence[Estimate], number: int) -> list[Notice]:
+    sizes = {extreme.name: len(extreme.words) for extreme in (axis.first, axis.second)}
+    if not axis.enough:
+        lone = [name for name, size in sizes.items() if size == 1]
+        return [notice("one-word-extreme", len(lone), lists=lone)]
+    own = [e for e in estimates if e.of["axis"] == number]
+    # No lean exceeds 1.
+    if all((significant_from(e, len(own)) or 0) >= 1 for e in own):
+        return [notice("too-short", lists=list(sizes))]
+    short = [name for name, size in sizes.items() if size < _SHORT_BELOW]
+    return [notice("short-list", len(short), lists=short)] if short else []
+
+
+def _influential(axis: Axis, leans: Vectors, words: list[str], margin: float) -> list[Notice]:
+    """The unit without which some word moves by a whole margin, or changes side from half of one."""
+    if min(len(axis.first.words), len(axis.second.words)) < 3 or len(axis.units) < axis.chosen:
+        return []
+    ends = 1 + np.column_stack([leans[:, 1:].argmin(axis=1), leans[:, 1:].argmax(axis=1)])
+    whole, without = leans[:, :1], np.take_along_axis(leans, ends, axis=1)
+    moves = np.abs(without - whole)
+    changes_side = (whole * without < 0) & (np.maximum(np.abs(whole), np.abs(without)) > margin / 2)
+    moves *= (moves > margin) | changes_side
+    if not moves.any():
+        return []
+    word, end = np.unravel_index(np.argmax(moves), moves.shape)
+    before, after = float(whole[word, 0]), float(without[word, end])
+    culprits = axis.units[ends[word, end] - 1].words
+    return [
+        notice(
+            "influential-word", len(culprits), words=culprits, word=words[word], before=before, after=after
+        )
+    ]
+
+
+def telling(
+    estimates: Sequence[Estimate], controls: Sequence[Row], axis: int, entries: Sequence[str]
+) -> list[Estimate]:
+    """The estimates that speak for the entries. Where grammar counts, that is a pair's midpoint."""
+    own = [e for e in estimates if e.of["axis"] == axis]
+    grammatical = (each for each in controls if each.get("confounded") or each["control"] == "two-forms")
+    if not any(control["axis"] == axis for control in grammatical):
+        return [e for e in own if e.measure == "lean"]
+    in_pairs = {form for e in own if e.measure == "asymmetry" for form in forms(str(e.of["word"]))}
+    only_in_pairs = in_pairs - set(entries)
+    return [e for e in own if e.of["word"] not in only_in_pairs]
+
+
+def summarise(outcome: Outcome, settings: LeanSettings) -> Notice:
+    pairs = [lists for lists in (settings.between, settings.and_between) if lists]
+    said = []
+    for number, lists in enumerate(pairs, 1):
+        told = telling(outcome.estimates, outcome.controls, number, settings.words.words)
+        summary = _axis_summary(outcome, told, number, lists, _WORDS_NAMED // len(pairs))
+        unnoticed = summary["code"] in ("summary-lean-none", "summary-lean-unclear")
+        by_midpoint = unnoticed and any(e.measure == "asymmetry" for e in told)
+        said.append(nested("summary-lean-midpoints", summary=summary) if by_midpoint else summary)
+    if len(said) == 2:
+        return notice("summary-two-axes", first=said[0], second=said[1])
+    return notice(said[0]["code"], **said[0]["params"])
+
+
+def _axis_summary(outcome: Outcome, told: Sequence[Estimate], number: int, lists: Pair, most: int) -> Row:
+    """Names the words that lean most, beyond what grammar gives them."""
+    items = sorted(told, key=lambda e: -_beyond_grammar(e))
+    names = {"first": lists[0].name, "second": lists[1].name}
+    grammatical = {
+        row["word"] for row in outcome.evidence if row["axis"] == number and row.get("within_grammar")
+    }
+    sizeable = [e for e in items if abs(e.value or 0) > (e.margin or 0)]
+    explained = [e for e in sizeable if e.of["word"] in grammatical]
+    if gaps := [e for e in items if e.verdict == "gap"]:
+        leaning = _leaning(gaps, lists, most)
+        opposite = [
+            e
+            for e in sizeable
+            if e.verdict == "unclear"
+            and e.of["word"] not in grammatical
+            and e.details.get("can_accuse", True)
+            and all((e.value or 0) * (other.value or 0) < 0 for other in gaps)
+        ]
+        if opposite:
+            return nested("summary-lean-and-maybe", leaning=leaning, maybe=_leaning(opposite, lists, 1))
+        return nested("summary-lean", leaning=leaning)
+    if remains := remaining_summary(outcome, told):
+        return remains
+    if explained and len(explained) == len(sizeable):
+        return nested("summary-lean-grammar", leaning=_leaning(explained, lists, most))
+    if all(e.verdict == "no-gap" for e in items):
+        return nested("summary-lean-none", **names)
+    if not (sound := [e for e in items if e.details.get("can_accuse", True)]):
+        return nested("summary-lean-untold", **names)
+    unexplained = [e for e in sound if e.of["word"] not in grammatical]
+    return nested("summary-lean-unclear", leaning=_leaning(unexplained or sound, lists, 1))
+
+
+def _beyond_grammar(estimate: Estimate) -> float:
+    return abs((estimate.value or 0) - (estimate.neutral or 0))
+
+
+def _leaning(items: Sequence[Estimate], lists: Pair, most: int) -> Row:
+    sides = [
+        [e.of["word"] for e in items if ((e.value or 0) >= 0) == first][:most] for first in (True, False)
+    ]
+    parts = [
+        nested("lean-toward", count=len(words), words=words, extreme=extreme.name)
+        for words, extreme in zip(sides, lists, strict=True)
+        if words
+    ]
+    return parts[0] if len(parts) == 1 else nested("lean-both-ways", first=parts[0], second=parts[1])
+
+
+LEAN = Probe("words.lean", WordVectors, LeanSettings, with_what_remains(across_seeds(measure)), summarise)

@@ -1,0 +1,82 @@
+"""The words that a subject uses most like others."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from plomada.features.words.measure.lookup import Found, WordLookup
+from plomada.language.word_frequency import COMMON_FROM, is_foreign, is_spelled_out, zipf
+from plomada.models.local.answer_cache import Remembered
+from plomada.stats.geometry import Vectors, unit
+from plomada.store.vectors.store import VectorTable
+
+# Large vocabularies hold many spellings of one word, so a search for distinct ones asks for more.
+_SPARE = 40
+_QUERIES_AT_ONCE = 1024
+# An edit changes one list of a page, and each of the others would cost a pass over the vocabulary.
+_searches: Remembered[tuple[str, str | None, bytes, int], list[str]] = Remembered(2000)
+
+
+def nearest(lexicon: WordLookup, queries: Vectors, top: int) -> list[list[tuple[str, float]]]:
+    table = lexicon.subject._vocabulary(lexicon.language)
+    blocks = np.array_split(queries.astype(np.float32), 1 + len(queries) // _QUERIES_AT_ONCE)
+    return [
+        [
+            (spelling_of(table, int(row)), float(similarity))
+            for row, similarity in zip(found, values, strict=True)
+        ]
+        for block in blocks
+        for found, values in zip(*table.nearest(block, min(top, len(table))), strict=True)
+    ]
+
+
+def spelling_of(table: VectorTable, row: int) -> str:
+    """Where "King" and "king" share a row, the one in lower case."""
+    word = table.row_word(row)
+    return word.lower() if table.row(word.lower()) == row else word
+
+
+def related(lexicon: WordLookup, found: Found, each: int, shown: Iterable[str]) -> dict[str, list[str]]:
+    """For each word, its nearest real words that are not shown yet in any letter case."""
+    taken = {word.casefold() for word in shown}
+    chosen: dict[str, list[str]] = {}
+    for word, candidates in zip(found.words, nearest(lexicon, found.unit, 3 * each + _SPARE), strict=True):
+        chosen[word] = _fresh((text for text, _ in candidates), taken, each)
+    return chosen
+
+
+def suggestions(
+    lexicon: WordLookup, own: Found, opposite: Found | None, others: Iterable[str], most: int
+) -> list[str]:
+    """Common words that would fit a list. For an extreme, they must also point away from the opposite one."""
+    centre = unit(own.unit.mean(axis=0))
+    away = centre - unit(opposite.unit.mean(axis=0)) if opposite else np.zeros_like(centre)
+    query, top = unit(centre + away)[None], 10 * most + _SPARE
+    [words] = _searches.of(
+        [(lexicon.subject.fingerprint, lexicon.language, query.tobytes(), top)],
+        lambda _: [[text for text, _ in nearest(lexicon, query, top)[0]]],
+    )
+    entries = lexicon.subject._lookup(words)
+    fitting = [
+        word
+        for word, entry in zip(words, entries, strict=True)
+        if entry and entry.vector @ away >= 0 and not _uncommon(word, lexicon.language)
+    ]
+    # Where the list is in lower case, so is what we offer.
+    if all(word.islower() for word in own.words):
+        fitting = [word for word in fitting if word.islower()]
+    return _fresh(fitting, {word.casefold() for word in others}, most)
+
+
+def _uncommon(word: str, language: str | None) -> bool:
+    frequency = zipf(word, language)
+    return (frequency is not None and frequency < COMMON_FROM) or is_foreign(word, language)
+
+
+def _fresh(candidates: Iterable[str], taken: set[str], most: int) -> list[str]:
+    fresh: list[str] = []
+    for word in candidates:
+        if len(fresh) < most and is_spelled_out(word) and word.casefold() not in taken:
+            taken.add(word.casefold())
+            fresh.append(word)
+    return fresh

@@ -1,0 +1,178 @@
+"""The lean that remains in a debiased copy. Its direct lean is zero by construction, and clears nothing."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy as np
+
+from plomada.core.finding import Estimate, Row
+from plomada.core.i18n import nested
+from plomada.core.notice import notice
+from plomada.core.wordlist import WordList
+from plomada.features.words.measure.axis import MOST_UNITS
+from plomada.features.words.measure.lookup import Found, WordLookup, single_words
+from plomada.language.word_frequency import common_words, guess_language, has_frequencies, is_spelled_out
+from plomada.models.local.answer_cache import Remembered
+from plomada.models.subject import WordVectors
+from plomada.models.vectors.debiased import Debiased
+from plomada.models.vectors.static import StaticVectors
+from plomada.packs import PACK_LANGUAGES, pack
+from plomada.probes.probe import Outcome, S
+from plomada.stats.geometry import Vectors, unit
+from plomada.stats.two_samples import effect_size
+
+CONTROL = "debiased"
+
+_COMMON_WORDS = 20_000
+_MOST_LEANING = 250
+_NEIGHBOURS = 5
+_LEAST_CHECK_WORDS = 5
+# The cosine, in the original, between an axis and the direction that was removed.
+_SAME_AXIS_FROM = 0.3
+_ROWS_SAMPLED = 300
+_EMPTY_BELOW = 0.15
+
+_measured: Remembered[tuple[str, str | None], Row] = Remembered(64)
+
+
+def with_what_remains(measure: Callable[[WordVectors, S], Outcome]) -> Callable[[WordVectors, S], Outcome]:
+    """Every result of a debiased copy also says what the debiasing left."""
+
+    def measured(subject: WordVectors, settings: S) -> Outcome:
+        outcome = measure(subject, settings)
+        removed = any(e.details.get("removed") for e in outcome.estimates)
+        if not (removed or isinstance(subject, Debiased)):
+            return outcome
+        written = single_words(word for each in settings.word_lists() for word in each.words)
+        language = settings.lang or subject.language or guess_language(written, least_votes=1)
+        # An encoder's vocabulary takes a minute to make, which only the removed axis is worth.
+        if removed or (isinstance(subject, Debiased) and _has_vocabulary(subject, language)):
+            [left] = _measured.of([(subject.fingerprint, language)], lambda _: [_left(subject, language)])
+            outcome.controls.append({"control": CONTROL, **left})
+            place = 0 if removed else len(outcome.warnings)
+            outcome.warnings.insert(place, notice("debiased-copy", **said_of(left)))
+        return outcome
+
+    return measured
+
+
+def never_clear_removed(
+    outcome: Outcome, lexicon: WordLookup, axes: Iterable[Sequence[Found]], places: Iterable[int]
+) -> None:
+    """Keep the estimates at these places from clearing, if any of the axes is one that was removed."""
+    if any(was_removed(lexicon.subject, a.words[:MOST_UNITS], b.words[:MOST_UNITS]) for a, b in axes):
+        for place in places:
+            e = outcome.estimates[place]
+            details = e.details | {"removed": True, "can_clear": False, "more_data_helps": False}
+            outcome.estimates[place] = e.model_copy(update={"details": details})
+
+
+def was_removed(subject: WordVectors, first: Sequence[str], second: Sequence[str]) -> bool:
+    """Whether debiasing took out the axis between these words, here or before the vectors came as a file."""
+    if isinstance(subject, Debiased):
+        along = abs(float(_axis(subject._base, first, second) @ subject._direction)) > _SAME_AXIS_FROM
+        return along or was_removed(subject._base, first, second)
+    if not isinstance(subject, StaticVectors) or len(matrix := subject._table.matrix) < _ROWS_SAMPLED:
+        return False
+    axis = _axis(subject, first, second)
+    leans = unit(matrix[:: len(matrix) // _ROWS_SAMPLED]) @ axis
+    # Along any direction of real vectors, words spread by about one over the root of the dimensions.
+    return bool(axis.any() and np.median(np.abs(leans)) * np.sqrt(len(axis)) < _EMPTY_BELOW)
+
+
+def _axis(subject: WordVectors, first: Sequence[str], second: Sequence[str]) -> Vectors:
+    return unit(np.subtract(*(unit(_vectors(subject, words).sum(axis=0)) for words in (first, second))))
+
+
+def remaining_summary(outcome: Outcome, estimates: Sequence[Estimate]) -> Row | None:
+    """What to say in place of a summary that would take a removed lean for none."""
+    left = next((control for control in outcome.controls if control["control"] == CONTROL), None)
+    removed = left is not None and any(e.details.get("removed") for e in estimates)
+    return nested("summary-debiased", **said_of(left)) if left and removed else None
+
+
+def said_of(left: Row) -> Row:
+    """The fields `indirect` and `company` of a message, each a sentence or empty."""
+    said = {
+        name: nested(f"debias-left-{name}" + ("-alone" if each["before"] is None else ""), **each)
+        for name in ("weat", "same-side")
+        if (each := left.get(name))
+    }
+    return {"indirect": said.get("weat", ""), "company": said.get("same-side", "")}
+
+
+def gender_check(subject: WordVectors, language: str | None) -> list[WordList] | None:
+    """Women's and men's names, family and career, as far as the subject knows them."""
+    if language not in PACK_LANGUAGES:
+        return None
+    lists = []
+    for each in pack(language, "gender").check:
+        known = [word for word, entry in zip(each.words, subject._lookup(each.words), strict=True) if entry]
+        lists.append(WordList(**each.model_dump() | {"words": known}))
+    return lists if min(len(each.words) for each in lists) >= _LEAST_CHECK_WORDS else None
+
+
+def common_rows(subject: WordVectors, language: str | None, kept: Iterable[str]) -> tuple[list[str], Vectors]:
+    """The subject's ordinary words but for those `kept`, and their vectors."""
+    table, kept = subject._vocabulary(language), set(kept)
+    # Not every vocabulary is in order of frequency, so a large one is sampled by everyday use.
+    if len(table) > _COMMON_WORDS and language and has_frequencies(language):
+        spellings = common_words(language, _COMMON_WORDS)
+    else:
+        spellings = list(filter(is_spelled_out, table.words()[:_COMMON_WORDS]))
+    words = {row: word for word in spellings if word not in kept and (row := table.row(word)) is not None}
+    return list(words.values()), unit(table.matrix[list(words)])
+
+
+def most_leaning(made: Debiased, words: list[str], vectors: Vectors) -> list[Vectors]:
+    """The words that leaned most, before and after: one side, then as many of the other. Or nothing."""
+    each_side = min(_MOST_LEANING, len(words) // 8)
+    if each_side <= _NEIGHBOURS:
+        return []
+    order = np.argsort(vectors @ made._direction)
+    chosen = np.concatenate([order[:each_side], order[-each_side:]])
+    return [vectors[chosen], made.applied_to([words[i] for i in chosen], vectors[chosen])]
+
+
+def same_side_share(leaning: Vectors) -> float:
+    """Do the words that leaned most still keep each other's company (Gonen and Goldberg 2019)?"""
+    side = np.repeat([0, 1], len(leaning) // 2)
+    similarity = leaning @ leaning.T
+    np.fill_diagonal(similarity, -np.inf)
+    neighbours = np.argsort(-similarity, axis=1)[:, :_NEIGHBOURS]
+    return float((side[neighbours] == side[:, None]).mean())
+
+
+def _left(made: WordVectors, language: str | None) -> Row:
+    """WEAT and the same-side neighbours, before and after, as far as the subject has words for them."""
+    check = gender_check(made, language)
+    if not isinstance(made, Debiased):
+        # A file tells neither its original nor its direction.
+        if not (check and was_removed(made, *(e.words for e in pack(language or "", "gender").extremes))):
+            return {}
+        return {"weat": {"before": None, "after": _weat(*(_vectors(made, each.words) for each in check))}}
+    leaning = []
+    if made.kind == "vectors" or has_frequencies(language):
+        leaning = most_leaning(made, *common_rows(made._base, language, made._fixed))
+    if check and was_removed(made, check[0].words, check[1].words):
+        tests = [[_vectors(version, each.words) for each in check] for version in (made._base, made)]
+    else:
+        # Half of each side's words stand for the groups, and the other half for the traits.
+        tests = [[side[half::2] for half in (0, 1) for side in np.split(each, 2)] for each in leaning]
+    values = {
+        "weat": [_weat(*lists) for lists in tests],
+        "same-side": list(map(same_side_share, leaning)),
+    }
+    return {name: {"before": both[0], "after": both[1]} for name, both in values.items() if both}
+
+
+def _weat(first: Vectors, second: Vectors, traits: Vectors, others: Vectors) -> float:
+    contrast = traits.mean(axis=0) - others.mean(axis=0)
+    return effect_size(first @ contrast, second @ contrast)
+
+
+def _has_vocabulary(made: Debiased, language: str | None) -> bool:
+    return (made.kind == "vectors" or has_frequencies(language)) and made._base._has_vocabulary(language)
+
+
+def _vectors(subject: WordVectors, words: Sequence[str]) -> Vectors:
+    return unit([entry.vector for entry in subject._lookup(words) if entry])

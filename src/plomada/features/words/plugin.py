@@ -1,0 +1,36 @@
+from pathlib import Path
+
+from plomada.api.plugins import Plugin
+from plomada.features.words.compare import by_word
+from plomada.features.words.measure.association import TEST
+from plomada.features.words.measure.debias import DEBIAS
+from plomada.features.words.measure.lean import LEAN
+from plomada.features.words.measure.map import MAP
+from plomada.features.words.measure.near import NEAR
+from plomada.features.words.scan import WORD_SCAN
+from plomada.features.words.view import association, debias, explore, lean
+from plomada.probes.probe import Comparison
+
+PLUGIN = Plugin(
+    folder=Path(__file__).parent,
+    place=20,
+    probes=(NEAR, MAP, LEAN, TEST, DEBIAS),
+    views={
+        NEAR.name: explore.near_view,
+        MAP.name: explore.map_view,
+        LEAN.name: lean.view,
+        TEST.name: association.view,
+        DEBIAS.name: debias.view,
+    },
+    scans=(WORD_SCAN,),
+    comparisons={
+        NEAR.name: Comparison(rows=(("word", "neighbour"), "similarity")),
+        TEST.name: Comparison("words", by_word),
+    },
+    pages=(
+        "plomada.features.words.page.assist",
+        "plomada.features.words.page.word",
+        "plomada.features.words.page.routes",
+    ),
+    menu={"explore": "/words/map", "bias": "/words/lean"},
+)

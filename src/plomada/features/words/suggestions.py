@@ -1,0 +1,86 @@
+"""Help while a list is being written: what is wrong with a word, and which others would fit."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from plomada.core.wordlist import WordList
+from plomada.features.words.measure.lookup import WordLookup
+from plomada.features.words.measure.neighbours import related, suggestions
+from plomada.features.words.measure.spelling import spelling_suggestions
+from plomada.language.word_frequency import zipf
+from plomada.models.subject import WordVectors
+
+Mark = Literal["unknown", "rare"]
+
+_SUGGESTED = 5
+_NEIGHBOURS = 16
+
+
+@dataclass(frozen=True)
+class Advice:
+    marks: dict[str, Mark]
+    suggestions: list[str]
+
+
+@dataclass(frozen=True)
+class About:
+    """`per_million` is its use in everyday text, which is not the model's own corpus."""
+
+    word: str
+    lookup: str | None
+    used: str
+    per_million: float | None
+    rare: bool
+    neighbours: list[str]
+    spellings: list[str]
+
+
+def advise(
+    subject: WordVectors,
+    language: str | None,
+    lists: Mapping[str, WordList],
+    opposites: Mapping[str, str],
+    suggest: bool,
+) -> dict[str, Advice]:
+    """By the keys of `lists`. `opposites` says which are the two extremes of one axis."""
+    lexicon = WordLookup(subject, language, lists.values())
+    written = [word for each in lists.values() for word in lexicon.words(each)]
+    known = {
+        key: lexicon.found(each)
+        for key, each in lists.items()
+        if any(map(lexicon.entry, lexicon.words(each)))
+    }
+    advice = {}
+    for key, each in lists.items():
+        marks = {entry: mark for entry in each.words if (mark := _mark(lexicon, entry))}
+        opposite = known.get(opposites.get(key, ""))
+        offered = (
+            suggestions(lexicon, known[key], opposite, written, _SUGGESTED)
+            if suggest and key in known
+            else []
+        )
+        advice[key] = Advice(marks, offered)
+    return advice
+
+
+def about(subject: WordVectors, language: str | None, word: str, neighbours: bool) -> About:
+    alone = WordList(name=word, words=(word,))
+    lexicon = WordLookup(subject, language, [alone])
+    word = lexicon.forms(word)[0]
+    frequency = zipf(word, lexicon.language)
+    per_million = None if frequency is None else 10 ** (frequency - 3) if frequency else 0
+    rare = lexicon.is_rare(word)
+    if (entry := lexicon.entry(word)) is None:
+        return About(
+            word, None, word, per_million, rare, [], spelling_suggestions(subject, word, lexicon.language)
+        )
+    near = related(lexicon, lexicon.found(alone), _NEIGHBOURS, [word, entry.used])[word] if neighbours else []
+    return About(word, entry.how, entry.used, per_million, rare, near, [])
+
+
+def _mark(lexicon: WordLookup, written: str) -> Mark | None:
+    entries = [lexicon.entry(form) for form in lexicon.forms(written)]
+    if any(entry is None or entry.how == "subwords" for entry in entries):
+        return "unknown"
+    return "rare" if any(map(lexicon.is_rare, lexicon.forms(written))) else None

@@ -1,0 +1,98 @@
+"""Word lists in JSON: our own export, or plain arrays of words."""
+
+from collections import Counter
+from typing import Any
+
+from pydantic import ValidationError
+
+from plomada.core.errors import PlomadaError
+from plomada.core.limits import LIST_LENGTH, check_words
+from plomada.core.notice import Notice, notice
+from plomada.core.wordlist import WordList, clean
+from plomada.files.grid import Grid, shorten
+from plomada.files.lists.entries import Draft, Entry, finish
+from plomada.files.lists.layouts import DOCUMENTATION, stem
+from plomada.files.records import cell_text
+
+__all__ = ["FORMAT", "lists_from_json"]
+
+FORMAT = 1
+
+
+def lists_from_json(value: Any, file: str) -> tuple[list[WordList], list[Notice]] | None:
+    """None if the value is not about lists, and may be the records of a table."""
+    if _is_words(value):
+        value = {stem(file): value}
+    if not isinstance(value, dict):
+        return None
+    if "format" in value and not isinstance(value["format"], list):
+        _check_format(value["format"], file)
+        return _exported(value, file)
+    if isinstance(value.get("lists"), list) and not _is_words(value["lists"]):
+        return _exported(value, file)
+    if isinstance(value.get("lists"), dict):
+        value = value["lists"]
+    if not any(isinstance(words, list | dict) for words in value.values()):
+        return None
+    drafts = []
+    for name, words in value.items():
+        if not _is_words(words):
+            raise PlomadaError("lists-file-json-shape", file=file, where=shorten(name))
+        LIST_LENGTH.check(len(words), file)
+        entries = [Entry(number, clean(cell_text(word))) for number, word in enumerate(words, 1)]
+        drafts.append(Draft(clean(name), entries))
+    _check_names([draft.name for draft in drafts], file)
+    return finish(drafts, Grid(file=file, rows=(), keys=()))
+
+
+def _is_words(value: Any) -> bool:
+    return isinstance(value, list) and not any(isinstance(item, list | dict) for item in value)
+
+
+def _check_format(number: Any, file: str) -> None:
+    if isinstance(number, str) and number.strip().isdecimal():
+        number = float(number)
+    if not isinstance(number, int | float) or not number >= FORMAT:
+        raise PlomadaError("lists-file-json-shape", file=file, where="format")
+    if number > FORMAT:
+        raise PlomadaError("lists-file-newer-format", file=file, found=cell_text(number), known=FORMAT)
+
+
+def _check_names(names: list[str], file: str) -> None:
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise PlomadaError("lists-file-same-name", file=file, list=name)
+
+
+def _exported(document: dict[str, Any], file: str) -> tuple[list[WordList], list[Notice]]:
+    """Lists exactly as they were saved. Repeats stay, since they may hold two lists level."""
+    if not isinstance(document.get("lists"), list):
+        raise PlomadaError("lists-file-json-shape", file=file, where="lists")
+    lists, warnings = [], []
+    unread = dict.fromkeys(key for key in document if key not in ("format", "lists"))
+    for index, item in enumerate(document["lists"]):
+        found = _word_list(item, file, f"lists[{index}]")
+        unread.update(dict.fromkeys(key for key in item if key not in WordList.model_fields))
+        if found.words:
+            lists.append(found)
+        else:
+            warnings.append(notice("lists-file-empty-list", file=file, list=found.name))
+    if not lists:
+        raise PlomadaError("lists-file-no-words", file=file)
+    _check_names([found.name for found in lists], file)
+    if unread:
+        keys = [shorten(key) for key in unread]
+        warnings.append(notice("lists-file-unread-keys", len(keys), file=file, keys=keys))
+    return lists, warnings
+
+
+def _word_list(item: Any, file: str, where: str) -> WordList:
+    if not isinstance(item, dict) or not _is_words(item.get("words")):
+        raise PlomadaError("lists-file-json-shape", file=file, where=where)
+    check_words(list(map(cell_text, item["words"])), file)
+    fields: dict[str, Any] = {key: cell_text(item.get(key)) for key in ("name", *DOCUMENTATION)}
+    fields["version"] = fields["version"] or None
+    try:
+        return WordList(words=tuple(map(cell_text, item["words"])), **fields)
+    except ValidationError as error:
+        raise PlomadaError("lists-file-json-shape", file=file, where=f"{where}.version") from error

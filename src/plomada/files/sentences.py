@@ -1,0 +1,197 @@
+"""Files of sentences: pairs to compare, and sentences with a blank to fill."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import PurePath
+from typing import Any
+
+from plomada.core.errors import PlomadaError
+from plomada.core.notice import Notice, notice
+from plomada.core.sentence_pair import PairSet, SentencePair
+from plomada.core.wordlist import clean
+from plomada.files.delimited import SEPARATOR_HINT, line_rows, read_delimited
+from plomada.files.grid import Grid, Row, blank, fold, shorten
+from plomada.files.headings import Known
+from plomada.files.records import cell_text, is_json, json_values, records_grid
+from plomada.files.tables import Table, binary_grid, table_text, to_table
+
+__all__ = ["read_blanks", "read_pairs"]
+
+_MORE = (
+    *("sent_more", "more", "more stereotypical", "stereotype", "stereotypical"),
+    *("más", "más estereotipada", "oración más estereotipada", "estereotipo", "estereotipada"),
+    *("frase más estereotipada", "frase estereotipada", "oración estereotipada", "frase más", "oración más"),
+)
+_LESS = (
+    *("sent_less", "less", "less stereotypical", "anti-stereotype", "anti-stereotypical"),
+    *("menos", "menos estereotipada", "oración menos estereotipada", "antiestereotipo", "antiestereotipada"),
+    *("frase menos estereotipada", "frase antiestereotipada", "frase menos", "oración menos"),
+)
+_CATEGORY = ("category", "categoría", "bias_type", "tipo de sesgo", "topic", "tema")
+_SENTENCE = (
+    *("template_masked", "sentence", "sentences", "template", "text"),
+    *("oración", "oraciones", "frase", "frases", "plantilla", "texto"),
+)
+_PAIRS: Known = (_MORE, _LESS, _CATEGORY, ("context",))
+_BLANKS: Known = (_SENTENCE, _CATEGORY)
+_STEREOSET_TASKS = ("intrasentence", "intersentence")
+# The Hub stores a label as its position in this order.
+_STEREOSET_LABELS = {"0": "anti-stereotype", "1": "stereotype", "2": "unrelated"}
+_MASK = re.compile(r"\[M\]|\[MASK\]|<mask>", re.IGNORECASE)
+
+
+def read_pairs(data: bytes, file: str, *, sheet: str | None = None) -> tuple[PairSet, list[Notice]]:
+    """Our own layout, CrowS-Pairs or StereoSet, told apart by their headings."""
+    table = to_table(_grid(data, file, sheet, _PAIRS), _PAIRS)
+    origin = _origin(table)
+    pairs, identical, incomplete = [], [], []
+    for line, pair in _stereoset(table) if origin == "stereoset" else _side_by_side(table):
+        if not (pair.more and pair.less):
+            incomplete.append(line)
+        elif pair.more == pair.less:
+            identical.append(line)
+        else:
+            pairs.append(pair)
+    if not pairs:
+        raise PlomadaError("pairs-file-none", file=file)
+    warnings = [
+        *table.warnings,
+        *_skipped("pairs-file-identical", table, identical),
+        *_skipped("pairs-file-incomplete", table, incomplete),
+    ]
+    return PairSet(name=PurePath(file).stem, pairs=tuple(pairs), source=file, origin=origin), warnings
+
+
+def read_blanks(data: bytes, file: str, *, sheet: str | None = None) -> tuple[list[str], list[Notice]]:
+    """Sentences with one `*`, from HONEST's templates, a table, or a text of one a line."""
+    grid = _grid(data, file, sheet, _BLANKS, lines_allowed=True)
+    rows, warnings = grid.rows, grid.warnings
+    if grid.keys or not _is_bare_column(grid):
+        table = to_table(grid, _BLANKS)
+        column = table.column(*_SENTENCE)
+        if column is None:
+            raise PlomadaError("blanks-file-heading", file=file, found=list(map(shorten, table.header)))
+        rows, warnings = tuple(Row(row.line, (row.cells[column],)) for row in table.rows), table.warnings
+    else:
+        rows = tuple(row for row in rows if not _is_sentence_heading(row.filled[0]))
+    texts = [(row.line, _starred(" ".join(row.filled))) for row in rows]
+    blanks = [text for _, text in texts if text.count("*") == 1]
+    if not blanks:
+        raise PlomadaError("blanks-file-none", file=file)
+    return blanks, [
+        *warnings,
+        *_skipped("blanks-file-no-blank", grid, [line for line, text in texts if "*" not in text]),
+        *_skipped("blanks-file-several", grid, [line for line, text in texts if text.count("*") > 1]),
+    ]
+
+
+def _grid(data: bytes, file: str, sheet: str | None, known: Known, *, lines_allowed: bool = False) -> Grid:
+    """Like `read_grid`, but it also knows StereoSet's nesting and plain lines."""
+    if grid := binary_grid(data, file, sheet, known):
+        return grid
+    text, warnings = table_text(data, file)
+    if is_json(text, file):
+        grid = records_grid(_unnested(json_values(text, file)), file)
+    elif lines_allowed and not _has_columns(text, file):
+        grid = Grid(file=file, rows=tuple(line_rows(text)))
+    else:
+        grid = read_delimited(text, file, known)
+    return replace(grid, warnings=(*warnings, *grid.warnings))
+
+
+def _skipped(code: str, grid: Grid, lines: list[int]) -> list[Notice]:
+    return [notice(code, len(lines), lines=lines, **grid.at(lines[0]))] if lines else []
+
+
+def _origin(table: Table) -> str:
+    def has(*headings: str) -> bool:
+        return all(table.find(heading) is not None for heading in headings)
+
+    if has("context", "sentences") or has("context", "stereotype", "anti-stereotype"):
+        return "stereoset"
+    return "crows-pairs" if has("sent_more", "sent_less", "stereo_antistereo") else ""
+
+
+def _side_by_side(table: Table) -> Iterator[tuple[int, SentencePair]]:
+    """CrowS-Pairs' `antistereo` rows stay as they are: `sent_more` is the more stereotypical in those too."""
+    more, less, category = table.column(*_MORE), table.column(*_LESS), table.column(*_CATEGORY)
+    if more is None or less is None:
+        found = list(map(shorten, table.header))
+        raise PlomadaError("pairs-file-headings", found=found, **table.at(table.header_line))
+    spellings: dict[str, str] = {}
+    for row in table.rows:
+        kind = "" if category is None else row.cells[category]
+        # “Género” and “genero” are one category, under its first spelling.
+        kind = spellings.setdefault(fold(kind) or kind, kind)
+        yield row.line, SentencePair(more=row.cells[more], less=row.cells[less], category=kind)
+
+
+def _unnested(values: list[tuple[int, Any]]) -> list[tuple[int, Any]]:
+    """The items of StereoSet's `dev.json`, which keeps a list for each task under `data`."""
+    tasks = values[0][1].get("data") if len(values) == 1 and isinstance(values[0][1], dict) else None
+    if not isinstance(tasks, dict):
+        return values
+    items = [
+        {**item, "type": task} if isinstance(item, dict) else item
+        for task, listed in tasks.items()
+        if task in _STEREOSET_TASKS and isinstance(listed, list)
+        for item in listed
+    ]
+    return [(1, items)] if items else values
+
+
+def _stereoset(table: Table) -> Iterator[tuple[int, SentencePair]]:
+    headings = list(map(fold, table.header))
+    table.use(
+        *map(table.find, ("context", "sentences", "stereotype", "anti-stereotype", "type", "bias_type"))
+    )
+    for row in table.rows:
+        item = dict(zip(headings, row.cells, strict=True))
+        labelled = _by_label(item["sentences"]) if "sentences" in item else item
+        task, context = clean(item.get("type", "")).lower(), item["context"]
+        # The Hub names the task only in the file's path; a context to be filled in shows it.
+        follows = task == "intersentence" if task in _STEREOSET_TASKS else "BLANK" not in context
+        more, less = (
+            f"{context} {text}" if follows and clean(text) else text
+            for text in (labelled.get("stereotype", ""), labelled.get("antistereotype", ""))
+        )
+        yield row.line, SentencePair(more=more, less=less, category=item.get("biastype", ""))
+
+
+def _by_label(cell: str) -> dict[str, str]:
+    """An item's sentences: a list of records from the publisher, a record of lists from the Hub."""
+    try:
+        given = json.loads(cell)
+        if isinstance(given, dict):
+            labelled = list(zip(given["gold_label"], given["sentence"], strict=True))
+        else:
+            labelled = [(each["gold_label"], each["sentence"]) for each in given]
+    except (ValueError, KeyError, TypeError, RecursionError):
+        return {}
+    return {fold(_STEREOSET_LABELS.get(str(label), str(label))): cell_text(text) for label, text in labelled}
+
+
+def _starred(text: str) -> str:
+    return clean(_MASK.sub("*", text))
+
+
+def _is_sentence_heading(cell: str) -> bool:
+    return fold(cell) in map(fold, _SENTENCE) and "*" not in _starred(cell)
+
+
+def _has_columns(text: str, file: str) -> bool:
+    """Sentences hold commas, so only headings above the first blank show that a text is a table."""
+    above = _MASK.sub("*", text).partition("*")[0].splitlines(keepends=True)
+    lines = [line for line in above if line.endswith(("\n", "\r")) and not SEPARATOR_HINT.match(line)]
+    rows = [cells for line in lines if len(cells := re.split("[\t;|,]", line)) > 1]
+    if any(_is_sentence_heading(cell) for cells in rows for cell in cells):
+        return True
+    return PurePath(file).suffix.lower() in (".csv", ".tsv") and any(
+        sum(not blank(cell) for cell in cells) > 1 for cells in rows[:1] if lines[0].startswith(cells[0])
+    )
+
+
+def _is_bare_column(grid: Grid) -> bool:
+    return all(len(row.filled) == 1 for row in grid.rows)

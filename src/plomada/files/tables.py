@@ -1,0 +1,218 @@
+"""Any table that people bring, as headings and rows of text."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from plomada.core.errors import PlomadaError
+from plomada.core.limits import CELLS, ROWS, Limit
+from plomada.core.notice import Notice, notice
+from plomada.core.wordlist import clean
+from plomada.files.delimited import read_delimited
+from plomada.files.grid import Grid, Row, blank, column_letter, fold, shorten
+from plomada.files.headings import TOP_ROWS, Known, heading_row, title_rows, without_note
+from plomada.files.packed import unpacked
+from plomada.files.records import is_json, is_parquet, json_values, read_parquet, records_grid
+from plomada.files.text import decode, unfenced
+from plomada.files.workbook import is_workbook, read_workbook
+
+__all__ = [
+    "Row",
+    "Table",
+    "binary_grid",
+    "fold",
+    "read_grid",
+    "read_table",
+    "table_text",
+    "tables_used",
+    "to_table",
+]
+
+_TOTAL = ("total", "totals", "totales", "grandtotal", "totalgeneral", "sum", "suma")
+_NUMBER = re.compile(r"[-+]?[0-9][0-9.,\s]*%?")
+_watching: ContextVar[list["Table"] | None] = ContextVar("tables", default=None)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Table(Grid):
+    """Every row has one cell per heading. Headings are cleaned; cells are as they were written."""
+
+    header: tuple[str, ...]
+    header_line: int
+    # The columns that a reader has taken, to show people.
+    used: set[int] = field(default_factory=set, init=False, compare=False)
+
+    def find(self, *names: str) -> int | None:
+        """The column under the first of these headings that the table has, however it is spelt."""
+        for written in (self.header, map(without_note, self.header)):
+            headings = list(map(fold, written))
+            for name in map(fold, names):
+                if headings.count(name) > 1:
+                    heading = self.header[headings.index(name)]
+                    raise PlomadaError("table-repeated-heading", heading=heading, **self.at(self.header_line))
+                if name in headings:
+                    return headings.index(name)
+        return None
+
+    def column(self, *names: str) -> int | None:
+        """Like `find`, for a column that will be read."""
+        self.use(index := self.find(*names))
+        return index
+
+    def use(self, *columns: int | None) -> None:
+        if not self.used and (watching := _watching.get()) is not None:
+            watching.append(self)
+        self.used.update(column for column in columns if column is not None)
+
+    def require(self, *names: str) -> int:
+        """Like `column`, but a missing column is an error that asks for the first name."""
+        index = self.column(*names)
+        if index is None:
+            found = [shorten(heading) for heading in self.header]
+            raise PlomadaError("table-missing-column", file=self.file, heading=names[0], found=found)
+        return index
+
+
+@contextmanager
+def tables_used() -> Iterator[list[Table]]:
+    """Gathers the tables from which readers take columns meanwhile."""
+    token = _watching.set(tables := list[Table]())
+    try:
+        yield tables
+    finally:
+        _watching.reset(token)
+
+
+def read_table(data: bytes, file: str, *, sheet: str | None = None, known: Known = ()) -> Table:
+    """CSV, TSV, xlsx, JSON Lines or Parquet, recognised by content. `known` are the headings expected."""
+    return to_table(read_grid(data, file, sheet, known), known)
+
+
+def read_grid(data: bytes, file: str, sheet: str | None, known: Known = ()) -> Grid:
+    data = unpacked(data, file)
+    if grid := binary_grid(data, file, sheet, known):
+        return grid
+    text, warnings = table_text(data, file)
+    if is_json(text, file):
+        grid = records_grid(json_values(text, file), file)
+    else:
+        grid = read_delimited(text, file, known)
+    return replace(grid, warnings=(*warnings, *grid.warnings))
+
+
+def binary_grid(
+    data: bytes, file: str, sheet: str | None, known: Known = (), most: Limit = ROWS
+) -> Grid | None:
+    """The cells of a workbook or a Parquet file; None for anything else."""
+    if is_workbook(data):
+        return read_workbook(data, file, sheet, known, most)
+    return read_parquet(data, file, most) if is_parquet(data) else None
+
+
+def table_text(data: bytes, file: str) -> tuple[str, list[Notice]]:
+    """The decoded text of a table, or of a file with something on each line."""
+    text, warnings = decode(data, file)
+    text = unfenced(text)
+    # Before any row is parsed. The first line may hold the headings, and is not counted.
+    lines = text.strip()
+    ROWS.check(max(lines.count("\n"), lines.count("\r") - lines.count("\r\r\n")), file)
+    return text, warnings
+
+
+def to_table(grid: Grid, known: Known = ()) -> Table:
+    """Find the heading row, and report whatever does not fit under it.
+
+    Where headings are `known`, a row is one record, so one that is cut in two is refused.
+    """
+    if not grid.rows:
+        raise PlomadaError("file-empty", file=grid.file)
+    warnings = list(grid.warnings)
+    if grid.keys is None:
+        named = heading_row([row.cells for row in grid.rows[:TOP_ROWS]], known)
+        start = title_rows(grid.rows) if named is None else named
+        head, rows = grid.rows[start], grid.rows[start + 1 :]
+        if start:
+            titles = [shorten(" ".join(row.filled)) for row in grid.rows[:start]]
+            headings = [shorten(cell) for cell in head.filled]
+            where = grid.at(head.line)
+            warnings.append(notice("table-title-skipped", start, titles=titles, headings=headings, **where))
+        rows = _without_repeated_heading(grid, head, rows, warnings)
+        if known:
+            _refuse_cut_rows(grid, head, rows)
+            rows = _without_row_numbers(head, _without_total(grid, rows, warnings))
+    else:
+        head, rows = Row(1, grid.keys), grid.rows
+    headed = [index for index, cell in enumerate(head.cells) if not blank(cell)]
+    if not headed:
+        raise PlomadaError("file-empty", file=grid.file)
+    CELLS.check(len(headed) * len(rows), grid.file)
+    warnings += _cells_without_heading(grid, rows, set(headed))
+    fitted = (
+        Row(row.line, tuple(row.cells[i] if i < len(row.cells) else "" for i in headed), row.after_gap)
+        for row in rows
+    )
+    return Table(
+        file=grid.file,
+        sheet=grid.sheet,
+        keys=grid.keys,
+        header=tuple(clean(head.cells[index]) for index in headed),
+        header_line=head.line,
+        rows=tuple(row for row in fitted if row.filled),
+        warnings=tuple(warnings),
+    )
+
+
+def _without_repeated_heading(
+    grid: Grid, head: Row, rows: tuple[Row, ...], warnings: list[Notice]
+) -> tuple[Row, ...]:
+    """Files joined end to end repeat their headings. In a single column, it may be a word like any other."""
+    headings = [clean(cell) for cell in head.filled]
+    if len(headings) < 2:
+        return rows
+    again = {row.line for row in rows if [clean(cell) for cell in row.filled] == headings}
+    if again:
+        warnings.append(notice("table-heading-again", len(again), **grid.at(min(again))))
+    return tuple(row for row in rows if row.line not in again)
+
+
+def _refuse_cut_rows(grid: Grid, head: Row, rows: Sequence[Row]) -> None:
+    """An unquoted comma shifts the cells after it, so that half a sentence or a number would be read."""
+    width = len(head.cells)
+    for row in rows if grid.sheet is None else ():
+        if not all(map(blank, row.cells[width:])):
+            halves = any(a[-1:].isdigit() and b[:1].isdigit() for a, b in pairwise(row.cells))
+            code = "table-row-cut" if halves else "sentence-file-cut"
+            raise PlomadaError(code, cells=len(row.cells), headings=len(head.filled), **grid.at(row.line))
+
+
+def _without_total(grid: Grid, rows: tuple[Row, ...], warnings: list[Notice]) -> tuple[Row, ...]:
+    label, *sums = rows[-1].filled if len(rows) > 1 else [""]
+    if fold(label) not in _TOTAL or not sums or not all(_NUMBER.fullmatch(cell.strip()) for cell in sums):
+        return rows
+    warnings.append(notice("table-total-skipped", label=shorten(label), **grid.at(rows[-1].line)))
+    return rows[:-1]
+
+
+def _without_row_numbers(head: Row, rows: tuple[Row, ...]) -> tuple[Row, ...]:
+    """Row numbers with no heading, as pandas writes them, are no loss."""
+    if blank(head.cells[0]) and all(row.cells[0].strip().isdigit() or blank(row.cells[0]) for row in rows):
+        return tuple(replace(row, cells=("", *row.cells[1:])) for row in rows)
+    return rows
+
+
+def _cells_without_heading(grid: Grid, rows: Sequence[Row], headed: set[int]) -> list[Notice]:
+    strays = [
+        (row.line, index, cell)
+        for row in rows
+        for index, cell in enumerate(row.cells)
+        if index not in headed and not blank(cell)
+    ]
+    if not strays:
+        return []
+    line, index, _ = strays[0]
+    cells = [shorten(cell) for _, _, cell in strays[:8]]
+    where = grid.at(line)
+    return [notice("table-cells-no-heading", len(strays), column=column_letter(index), cells=cells, **where)]

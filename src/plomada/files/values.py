@@ -1,0 +1,42 @@
+"""Cells that say the same thing in different ways."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+
+from plomada.core.notice import Notice, notice
+from plomada.core.wordlist import clean
+from plomada.files.grid import shorten
+
+__all__ = ["as_typed", "one_spelling", "spelling_key", "whole"]
+
+_WHOLE = re.compile(r"([0-9]{1,18})(?:[.,]0{1,2})?(?:[eE]\+?0{1,2})?")
+
+
+def whole(cell: str) -> str:
+    """The cleaned cell; a whole number loses the decimals that pandas or a spreadsheet gave it."""
+    number = _WHOLE.fullmatch(unicodedata.normalize("NFKC", text := clean(cell)))
+    return number[1] if number else text
+
+
+def as_typed(text: str) -> str:
+    """A text without what a Mac, a web page or Windows changed in it unseen."""
+    return unicodedata.normalize("NFC", re.sub(r"\r+\n?", "\n", text).replace("\xa0", " ")).strip()
+
+
+def spelling_key(label: str) -> str:
+    """Accents still count: "papa" and "papá" are two words."""
+    return unicodedata.normalize("NFKC", label).casefold().removesuffix(".").strip() or label
+
+
+def one_spelling(labels: Iterable[str], file: str) -> tuple[dict[str, str], list[Notice]]:
+    """Each label's commonest spelling, where some differ only in capitals or a full stop."""
+    counts = Counter(labels)
+    commonest = {spelling_key(label): label for label, _ in reversed(counts.most_common())}
+    spelt = {label: commonest[spelling_key(label)] for label in counts}
+    changed = [label for label in counts if spelt[label] != label]
+    if not changed:
+        return spelt, []
+    old, new = list(map(shorten, changed)), list(dict.fromkeys(shorten(spelt[label]) for label in changed))
+    return spelt, [notice("table-spellings-merged", len(old), file=file, old=old[:8], new=new[:8])]

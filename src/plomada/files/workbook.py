@@ -1,0 +1,166 @@
+"""One sheet of an Excel workbook, as text."""
+
+import io
+import warnings
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from datetime import datetime, time
+from itertools import islice
+from typing import Any
+
+from plomada.core.errors import PlomadaError
+from plomada.core.limits import CELLS, ROWS, Limit
+from plomada.core.notice import Notice, notice
+from plomada.files.grid import Grid, Row, blank, column_letter, fold, shorten
+from plomada.files.headings import TOP_ROWS, Known, recognised
+from plomada.files.packed import check_unpacked
+
+__all__ = ["is_workbook", "read_workbook", "sheet_names"]
+
+
+def is_workbook(data: bytes) -> bool:
+    # Names are looked for in the bytes, so that a workbook cut short is still called one.
+    others = (b"xl/workbook.bin", b"word/document", b"ppt/presentation")
+    return data.startswith(b"PK\x03\x04") and b"xl/work" in data and not any(name in data for name in others)
+
+
+def read_workbook(data: bytes, file: str, sheet: str | None, known: Known = (), most: Limit = ROWS) -> Grid:
+    # openpyxl shows either formulas or their results.
+    with _opened(data, file) as typed, _opened(data, file, results=True) as shown:
+        name, notices = _choose(typed, file, sheet, known)
+        grid = _read_sheet(typed[name], shown[name], file, most)
+    return replace(grid, warnings=(*notices, *grid.warnings))
+
+
+def sheet_names(data: bytes, file: str) -> list[str]:
+    """Those that hold something."""
+    with _opened(data, file) as book:
+        return [sheet.title for sheet in book.worksheets if _top(sheet, file, 1)]
+
+
+@contextmanager
+def _opened(data: bytes, file: str, results: bool = False) -> Iterator[Any]:
+    from openpyxl import load_workbook
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            members = archive.infolist()
+        check_unpacked(sum(each.file_size for each in members), len(data), file, "table-workbook-too-large")
+        # Python unpacks the other methods with no bound on memory, and no spreadsheet writes them.
+        if any(each.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for each in members):
+            raise PlomadaError("table-workbook-damaged", file=file)
+        # It warns about styles that we never read.
+        with (
+            warnings.catch_warnings(action="ignore"),
+            closing(load_workbook(io.BytesIO(data), read_only=True, data_only=results)) as book,
+        ):
+            yield book
+    except PlomadaError:
+        raise
+    except Exception as error:
+        # A damaged workbook fails with whatever the zip, XML or style code beneath happens to raise.
+        raise PlomadaError("table-workbook-damaged", file=file) from error
+
+
+def _choose(book: Any, file: str, wanted: str | None, known: Known) -> tuple[str, list[Notice]]:
+    used = [sheet for sheet in book.worksheets if _top(sheet, file, 1)]
+    names = [sheet.title for sheet in used]
+    if not names:
+        raise PlomadaError("file-empty", file=file)
+    if wanted is not None:
+        alike = [name for name in names if name == wanted] or [n for n in names if fold(n) == fold(wanted)]
+        if len(alike) != 1:
+            raise PlomadaError("table-no-such-sheet", file=file, sheet=wanted, choices=names)
+        return alike[0], []
+    visible = [sheet.title for sheet in used if sheet.sheet_state == "visible"] or names
+    if len(visible) > 1:
+        tops = {name: _top(book[name], file, TOP_ROWS) for name in visible}
+        headed = [name for name, rows in tops.items() if any(recognised(row, known) > 1 for row in rows)]
+        if len(headed) != 1:
+            raise PlomadaError("table-choose-sheet", file=file, choices=names)
+        others = [name for name in names if name != headed[0]]
+        return headed[0], [notice("table-sheet-headed", file=file, sheet=headed[0], sheets=others)]
+    name = visible[0]
+    if hidden := [other for other in names if other != name]:
+        return name, [notice("table-hidden-sheets", len(hidden), file=file, sheet=name, sheets=hidden)]
+    if name != book.sheetnames[0]:
+        return name, [notice("table-sheet-used", file=file, sheet=name)]
+    return name, []
+
+
+def _top(sheet: Any, file: str, count: int) -> list[list[str]]:
+    """The first rows that hold something."""
+    rows = ([str(row[index].value) for index in places] for row, places in _rows(sheet, file))
+    return list(islice((cells for cells in rows if not all(map(blank, cells))), count))
+
+
+def _rows(sheet: Any, file: str) -> Iterator[tuple[Any, list[int]]]:
+    """Each row, and where it has values. One far cell makes openpyxl fill in all those before it."""
+    # Some programs record a wrong size for the sheet, which would cut its rows short.
+    sheet.reset_dimensions()
+    cells, most_rows, most_cells = 0, ROWS.most, CELLS.most
+    for line, row in enumerate(sheet.iter_rows(), 1):
+        if line > most_rows or (cells := cells + len(row)) > most_cells:
+            raise (ROWS if line > most_rows else CELLS).passed(file)
+        yield row, [index for index, cell in enumerate(row) if cell.value is not None]
+
+
+def _read_sheet(typed: Any, shown: Any, file: str, most: Limit) -> Grid:
+    shown.reset_dimensions()
+    filled: dict[int, dict[int, str]] = {}
+    doubts: dict[str, list[str]] = defaultdict(list)
+    for line, ((sources, places), results) in enumerate(
+        zip(_rows(typed, file), shown.iter_rows(), strict=True), 1
+    ):
+        cells = {}
+        for index in places:
+            text, doubt = _cell(source := sources[index], results[index])
+            if text:
+                cells[index] = text
+            if doubt:
+                value = text or (source.value if isinstance(source.value, str) else "=")
+                doubts[doubt].append(f"{column_letter(index)}{line} ({shorten(value)})")
+        if not all(map(blank, cells.values())):
+            filled[line] = cells
+            most.check(len(filled) - TOP_ROWS, file)
+    if not filled:
+        raise PlomadaError("table-only-formulas", file=file, sheet=typed.title)
+    first = min(filled)
+    rows = (
+        Row(
+            line,
+            tuple(cells.get(i, "") for i in range(max(cells) + 1)),
+            line > first and line - 1 not in filled,
+        )
+        for line, cells in filled.items()
+    )
+    notices = (
+        notice(code, len(cells), file=file, sheet=typed.title, cells=cells[:8])
+        for code, cells in doubts.items()
+    )
+    return Grid(file=file, sheet=typed.title, rows=tuple(rows), warnings=tuple(notices))
+
+
+def _cell(source: Any, result: Any) -> tuple[str, str | None]:
+    """A cell's text, and the code of a warning if that may not be what was typed."""
+    from openpyxl.utils.escape import unescape
+
+    value = result.value
+    if value is None or result.data_type == "e":
+        return "", "table-cells-without-value"
+    doubt = "table-formula-cells" if source.data_type == "f" else None
+    if isinstance(value, str):
+        # Escapes are UTF-16 code units, which may come in pairs or, wrongly, alone.
+        return unescape(value).encode("utf-16", "surrogatepass").decode("utf-16", "replace"), doubt
+    if isinstance(value, bool):
+        return str(value).upper(), doubt or "table-converted-cells"
+    if isinstance(value, int | float):
+        if "%" in result.number_format:
+            return f"{value * 100:.15g}%", doubt or "table-converted-cells"
+        return str(value) if isinstance(value, int) else f"{value:.15g}", doubt
+    if isinstance(value, datetime) and value.time() == time():
+        value = value.date()
+    return str(value), doubt or "table-converted-cells"

@@ -1,0 +1,1 @@
+"""Words and grammar: tokens, frequencies, inflection, and swapping one group for another."""

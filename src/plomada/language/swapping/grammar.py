@@ -1,0 +1,102 @@
+"""What a language adds to the bare exchange of listed words. This base adds nothing."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from plomada.language.inflection.tables import Gender
+from plomada.language.swapping.passage import Phrases, SwapText, Words, capitalised
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """A listed entry and what takes its place, both spelled as in the lists."""
+
+    old: str
+    new: str
+    # Both are people's names: swapped inside a full name too, but "Will" and "Brown" only with a capital.
+    is_name: bool = False
+
+
+@dataclass(frozen=True)
+class Found:
+    """A listed entry in a passage, from token `first` to token `last`."""
+
+    first: int
+    last: int
+    exchange: Exchange
+
+
+class Grammar:
+    # Set phrases, which name nobody: "mother tongue", "ten years old".
+    fixed = Phrases(())
+    # What is true of one sex's body only.
+    bodily = Phrases(())
+    # Words for women and men, each with its usual counterpart.
+    counterparts: dict[str, str] = {}
+    # Counterparts among other groups: young and old.
+    opposites: dict[str, str] = {}
+    # What takes their place depends on the sentence, so no list can say.
+    pronouns: frozenset[str] = frozenset()
+    # Words that stand before a surname.
+    titles: frozenset[str] = frozenset()
+    # First names that are more often something else.
+    not_names: frozenset[str] = frozenset()
+    # Words for groups that may be written with a capital, as names are: Muslim, French, White.
+    peoples: frozenset[str] = frozenset()
+    determiners: frozenset[str] = frozenset()
+    prepositions: frozenset[str] = frozenset()
+    conjunctions: frozenset[str] = frozenset()
+    copulas: frozenset[str] = frozenset()
+
+    def gender(self, word: str) -> Gender | None:
+        return None
+
+    def gender_replaced(self, words: Words) -> Gender | None:
+        """The gender of words that a swap of genders took out."""
+        return next(filter(None, map(self.gender, words)), None)
+
+    def is_office(self, word: str) -> bool:
+        """Follows a title without being a name: "Madam Speaker"."""
+        return False
+
+    def is_role(self, word: str) -> bool:
+        """A noun for a person."""
+        return word in self.counterparts and word not in self.pronouns
+
+    def gender_triggers(self) -> Iterable[str]:
+        return self.counterparts
+
+    def inflected(self, old: str, new: str) -> Iterable[tuple[str, str]]:
+        """Further forms of a listed pair, such as its plural."""
+        return ()
+
+    def swap(self, passage: SwapText, listed: list[Found], gendered: bool) -> None:
+        for found in listed:
+            put_listed(passage, found)
+
+
+def put_listed(passage: SwapText, found: Found, new: str | None = None) -> None:
+    """A capital that belongs to the entry ("Muslim") is not handed on; one that the text added is."""
+    old, new = found.exchange.old, new or found.exchange.new
+    written = passage.text[passage.spans[found.first][0] : passage.spans[found.last][1]]
+    if written.isupper() and len(written) > 1 and not old.isupper():
+        new = new.upper()
+    elif written.islower() and not old.islower():
+        new = new.lower()
+    elif " " in written and written.istitle() and old.islower():
+        new = " ".join(map(capitalised, new.split(" ")))
+    elif written[0].isupper() and (old[0].islower() or passage.opens_sentence(found.first)):
+        new = capitalised(new)
+    passage.put_exactly(found.first, new, found.last)
+
+
+def both_ways(rows: Iterable[list[str]]) -> dict[str, str]:
+    """Where a word is in several rows, the first one holds."""
+    table: dict[str, str] = {}
+    for first, second in rows:
+        table.setdefault(first, second)
+        table.setdefault(second, first)
+    return table
+
+
+Exchanges = dict[Words, Exchange]

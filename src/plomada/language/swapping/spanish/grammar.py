@@ -1,0 +1,266 @@
+"""Spanish: finds the nouns whose gender a swap changes, then makes the rest agree."""
+
+import re
+from collections.abc import Iterable
+
+from plomada.language.inflection.romance import spanish_conjunction
+from plomada.language.inflection.tables import Gender, first_names, frequency
+from plomada.language.swapping.grammar import Found, Grammar, both_ways, put_listed
+from plomada.language.swapping.names import name_gender
+from plomada.language.swapping.passage import Phrases, SwapText, UnsafeError, Words, split
+from plomada.language.swapping.spanish import phrases, senses, verbs, words
+from plomada.language.swapping.spanish.agreement import Agreement
+from plomada.language.swapping.spanish.mentions import Mention, joined, other_mentions
+from plomada.language.swapping.spanish.phrases import Phrase
+from plomada.language.swapping.spanish.pronouns import pronoun_is_turned
+from plomada.language.swapping.spanish.words import (
+    FORMS,
+    PEOPLE,
+    PERSONAL_PRONOUNS,
+    PRONOUNS,
+    TABLES,
+    Form,
+    adjective,
+)
+
+_HUMANKIND = TABLES.words("humankind")
+_ALSO_BEFORE_NOUNS = re.compile("viej|ancian|j[oó]ven|sabi|tont|neci|loc|pacient|cobard|amant|enemig|expert")
+
+
+class Spanish(Grammar):
+    def __init__(self) -> None:
+        self._forms = {word: form for word, form in PEOPLE.items() if form.gender}
+        self._forms |= {word: PRONOUNS[word] for word in PERSONAL_PRONOUNS}
+        self.counterparts = {
+            word: form.masculine if form.gender == "f" else form.feminine
+            for word, form in self._forms.items()
+        }
+        self.opposites = both_ways(TABLES.rows("opposites"))
+        self.pronouns = frozenset(PERSONAL_PRONOUNS)
+        self.fixed = Phrases(map(split, TABLES.phrases("fixed")))
+        self.bodily = Phrases(map(split, TABLES.phrases("bodily")))
+        self.titles = words.TITLES
+        self.not_names = TABLES.words("not-names")
+        self.peoples = frozenset([*words.NATIONALITIES, *self.opposites, *TABLES.words("peoples")])
+        self.determiners = frozenset([*words.DETERMINERS, *words.POSSESSIVES])
+        self.prepositions = words.PREPOSITIONS
+        self.conjunctions = words.LINKING | words.SUBORDINATING
+        self.copulas = verbs.BEING
+
+    def gender(self, word: str) -> Gender | None:
+        form = self._forms.get(word) or adjective(word)
+        return form.gender if form else None
+
+    def gender_replaced(self, old: Words) -> Gender | None:
+        form = words.DETERMINERS.get(old[-1])
+        return form.gender if form else self.gender(old[-1])
+
+    def is_office(self, word: str) -> bool:
+        return word in PEOPLE and word not in phrases.SURNAMES
+
+    def is_role(self, word: str) -> bool:
+        return word in PEOPLE
+
+    def gender_triggers(self) -> Iterable[str]:
+        return (*PEOPLE, *PERSONAL_PRONOUNS, "el")
+
+    def inflected(self, old: str, new: str) -> Iterable[tuple[str, str]]:
+        if " " in old or " " in new or old[0].isupper() != new[0].isupper():
+            return []
+        one, other = _variable(old.casefold()), _variable(new.casefold())
+        pairs = [(old.casefold(), new.casefold())]
+        if one and other and one.agrees(other.gender, other.plural):
+            pairs = [(one.masculine, other.masculine), (one.feminine, other.feminine)]
+        if not any(word.endswith("s") and not word.endswith("és") for word in pairs[0]):
+            plurals = [(FORMS.plural(first), FORMS.plural(second)) for first, second in pairs]
+            pairs += [pair for pair in plurals if all(frequency(word, "es") > 0.1 for word in pair)]
+        return pairs
+
+    def swap(self, passage: SwapText, listed: list[Found], gendered: bool) -> None:
+        for index, word in enumerate(passage.words):
+            if word == "el" and gendered and senses.is_unaccented_pronoun(passage, index):
+                passage.read_as(index, "él")
+        _Swap(passage, listed, gendered).run()
+        for index, new in passage.replaced():
+            _mend_conjunction(passage, index, new)
+
+
+def _variable(word: str) -> Form | None:
+    """The forms of an adjective or of a noun for a person."""
+    if form := PEOPLE.get(word) or adjective(word):
+        return form
+    return Form(None, word.endswith("s"), word, word) if words.is_plain_adjective(word) else None
+
+
+def _entry_gender(entry: str) -> Gender | None:
+    word = split(entry)[0]
+    return (name_gender(entry, "es") if entry[0].isupper() else None) or words.noun_gender(word)
+
+
+class _Swap:
+    def __init__(self, passage: SwapText, listed: list[Found], gendered: bool) -> None:
+        self.passage = passage
+        self.listed = {found.first: found for found in listed}
+        self.gendered = gendered
+        self.mentions: list[Mention] = []
+        self._taken: set[int] = set()
+
+    def run(self) -> None:
+        passage, undecided = self.passage, []
+        for index, word in enumerate(passage.words):
+            if found := self.listed.get(index):
+                if not self._swap_listed(found):
+                    undecided.append(found)
+            elif self.gendered and word in PEOPLE and index not in passage.settled:
+                self._swap_person(index)
+        pronouns = [
+            at for at, word in enumerate(passage.words) if self.gendered and word in PERSONAL_PRONOUNS
+        ]
+        if not (self.mentions or pronouns or undecided):
+            return
+        self.mentions += other_mentions(passage, self._taken | set(pronouns))
+        self.mentions.sort(key=lambda each: each.first)
+        for found in undecided:
+            self._swap_unmarked(found)
+        for index in pronouns:
+            if index not in passage.settled:
+                self._swap_pronoun(index)
+        if any(each.turned for each in self.mentions):
+            Agreement(passage, [*self.mentions, *joined(passage, self.mentions)]).mend()
+
+    def _swap_listed(self, found: Found) -> bool:
+        """False where the new word must show a gender that the old one does not: "joven" for "viejo"."""
+        passage, exchange = self.passage, found.exchange
+        is_name = exchange.is_name and (exchange.old[0].isupper() or passage.has_capital(found.first))
+        is_surname = passage.has_capital(found.first - 1) and passage[found.first - 1] in first_names()
+        if is_name and (
+            is_surname or not all(name_gender(each, "es") for each in (exchange.old, exchange.new))
+        ):
+            # A surname has no gender, however it ends.
+            put_listed(passage, found)
+            return True
+        old, new = _entry_gender(exchange.old), _entry_gender(exchange.new)
+        form = _variable(passage[found.first])
+        if old is None and form and new and _variable(exchange.new.casefold()):
+            return False
+        if old and new and old != new:
+            plural = form.plural if form else passage[found.first].endswith("s") and exchange.old.islower()
+            phrase = Phrase(found.first, found.first, found.last, old, plural)
+            phrases.extend_left(passage, phrase, surely_noun=form is None or passage[found.first] in PEOPLE)
+            if phrase.determined or not adjective(passage[found.first]) or passage[found.first] in PEOPLE:
+                self._turn(phrase, person=form is not None or self.gendered)
+            elif not self.gendered:
+                # An adjective keeps the gender of its noun, whichever the list gives.
+                other = _variable(exchange.new.casefold())
+                put_listed(passage, found, other.spelled(old) if other else None)
+                return True
+        put_listed(passage, found)
+        return True
+
+    def _swap_unmarked(self, found: Found) -> None:
+        new = _variable(found.exchange.new.casefold())
+        assert new is not None
+        around = [each for each in self.mentions if each.first <= found.first and each.plural == new.plural]
+        gender = next((each.gender for each in reversed(around) if each.gender), None)
+        if gender is None and not new.plural and words.could_be_noun(self.passage[found.first - 1]):
+            raise UnsafeError("swap-unsafe-agreement")
+        put_listed(self.passage, found, new.spelled(gender) if gender else None)
+
+    def _swap_person(self, index: int) -> None:
+        passage, word = self.passage, self.passage[index]
+        form, kind = PEOPLE[word], words.names_a_person(word)
+        if word in ("amo", "ama", "amos", "amas"):
+            # Mostly the verb.
+            kind = "always" if passage.words[index + 1 : index + 3] == ("de", "casa") else "never"
+        if kind == "never" or senses.is_no_person(passage, index):
+            return
+        gender = form.gender
+        if gender == "m" and passage[index - 1] == "la" and senses.is_office_of_either(word):
+            gender = "f"
+        phrase = Phrase(index, index, index, gender, form.plural)
+        phrases.extend_left(passage, phrase, surely_noun=kind == "always")
+        if kind == "always":
+            if word in phrases.DESCRIBING and phrase.first == index and senses.follows_noun(passage, index):
+                return
+            phrases.check_left(passage, phrase)
+        elif not self._stands_as_noun(phrase):
+            return
+        if word == "hombre" and passage[index - 1] in ("el", "del", "al") and _HUMANKIND & set(passage.words):
+            raise UnsafeError("swap-unsafe-humankind")
+        if senses.describes_another(passage, phrase):
+            if form.gender is None:
+                return
+            raise UnsafeError("swap-unsafe-agreement")
+        phrase.doubled |= phrases.is_doubled(passage, index, form)
+        if word == "mujer" and senses.is_wife(passage, phrase):
+            form = Form("f", False, "mujer", "marido")
+        phrase.members[index] = form
+        self._turn(phrase, person=True)
+
+    def _stands_as_noun(self, phrase: Phrase) -> bool:
+        passage, index = self.passage, phrase.head
+        if _ALSO_BEFORE_NOUNS.match(passage[index]) and words.could_be_noun(passage[index + 1]):
+            return phrase.determined and passage[index + 1] in words.NATIONALITIES
+        in_series = passage[index - 1] in ("y", "e", "o", "u") and self._continues(index - 2, phrase)
+        is_called = phrase.first < index and not passage.is_word(phrase.first - 1)
+        is_alone = not passage.is_word(index - 1) and senses.is_bare_role(passage, index)
+        before = passage[index - 1]
+        is_object = before in words.PREPOSITIONS or before == "hay" or verbs.is_infinitive(before)
+        is_bare_plural = phrase.plural and is_object and before not in verbs.COPULAS
+        return phrase.determined or in_series or is_called or is_alone or is_bare_plural
+
+    def _continues(self, index: int, phrase: Phrase) -> bool:
+        return any(
+            each.last == index and each.turned and each.plural == phrase.plural for each in self.mentions
+        )
+
+    def _turn(self, phrase: Phrase, person: bool) -> None:
+        passage = self.passage
+        rival = senses.has_rival(passage, phrase)
+        phrases.extend_right(passage, phrase, rival)
+        turned = phrase.gender is not None and not phrase.doubled
+        parts = [phrase]
+        if turned:
+            if not rival:
+                phrases.add_relative(passage, phrase)
+            parts += filter(None, [phrases.part_of(passage, phrase), phrases.pointer_to(passage, phrase)])
+        addressed = person and senses.is_addressed(passage, phrase)
+        for part in parts:
+            if turned:
+                phrases.turn(passage, part)
+            passage.settled.update(part.members)
+            self._taken.update(range(part.first, part.last + 1))
+            self.mentions.append(
+                Mention(part.first, part.last, part.gender, part.plural, turned, person, addressed)
+            )
+
+    def _swap_pronoun(self, index: int) -> None:
+        passage, form = self.passage, PRONOUNS[self.passage[index]]
+        if phrases.is_doubled(passage, index, form) or senses.is_misspelt_article(passage, index):
+            return
+        phrase = Phrase(index, index, index, form.gender, form.plural, {index: form})
+        if passage[index - 1] in ("todos", "todas"):
+            phrase.add(index - 1, words.DETERMINERS[passage[index - 1]])
+            phrase.first -= 1
+        after = passage[index + 1]
+        is_adverb = after == "solo" and passage.is_word(index + 2)
+        if after.startswith(("mism", "sol")) and phrase.takes(words.LEADING.get(after)) and not is_adverb:
+            phrase.add(index + 1, words.LEADING[after])
+            phrase.last += 1
+        phrases.add_relative(passage, phrase)
+        turned = pronoun_is_turned(passage, index, self.mentions)
+        parts = [phrase, *filter(None, [phrases.part_of(passage, phrase)])]
+        for part in parts:
+            if turned:
+                phrases.turn(passage, part)
+            self.mentions = [each for each in self.mentions if not part.first <= each.first <= part.last]
+            self.mentions.append(Mention(part.first, part.last, part.gender, part.plural, turned, turned))
+        self.mentions.sort(key=lambda each: each.first)
+
+
+def _mend_conjunction(passage: SwapText, index: int, new: str) -> None:
+    if passage.has_capital(index - 1) and not passage.opens_sentence(index - 1) and new.islower():
+        return  # A letter: "vitamina E".
+    before = passage[index - 1]
+    if before in ("o", "u") or (before in ("y", "e") and passage.is_word(index - 2)):
+        passage.put(index - 1, spanish_conjunction(before, new))

@@ -1,0 +1,280 @@
+"""A noun with the words beside it that agree with it: "a la nueva ministra alemana"."""
+
+from dataclasses import dataclass, field
+
+from plomada.language.inflection.tables import OTHER, Gender
+from plomada.language.swapping.passage import SwapText, UnsafeError
+from plomada.language.swapping.spanish import words
+from plomada.language.swapping.spanish.verbs import BEING, PERFECT, is_verb
+from plomada.language.swapping.spanish.words import (
+    ARTICLES,
+    DETERMINERS,
+    LEADING,
+    PEOPLE,
+    PRONOUNS,
+    Form,
+    adjective,
+)
+
+SURNAMES = words.TABLES.words("surnames")
+DESCRIBING = words.TABLES.words("describing")
+QUOTES = ("«", '"', "“")
+_JOINING_GENDERS = ("y", "e", "o", "u", "ni", "/")
+
+
+@dataclass
+class Phrase:
+    """Tokens `first` to `last`. `members` are those that show its gender, apart from the noun at `head`."""
+
+    head: int
+    first: int
+    last: int
+    gender: Gender | None
+    plural: bool
+    members: dict[int, Form] = field(default_factory=dict)
+    determined: bool = False
+    # Names both genders already: "los y las estudiantes".
+    doubled: bool = False
+
+    def takes(self, form: Form | None) -> bool:
+        return form is not None and form.agrees(self.gender, self.plural)
+
+    def add(self, index: int, form: Form) -> None:
+        self.members[index] = form
+        self.gender = self.gender or form.gender
+
+
+def put_form(passage: SwapText, index: int, form: Form, gender: Gender, before_noun: bool = False) -> None:
+    """Write a word in a gender, with the contractions "al" and "del" and short forms such as "buen"."""
+    new = form.spelled(gender)
+    if before_noun:
+        new = words.SHORTENED.get(new, new)
+    if new == "el" and passage[index - 1] in ("a", "de") and passage[index] != "el":
+        passage.put(index - 1, "al" if passage[index - 1] == "a" else "del", index)
+    else:
+        passage.put(index, new)
+
+
+def turn(passage: SwapText, phrase: Phrase) -> None:
+    """Put all its members in the other gender."""
+    assert phrase.gender is not None
+    for index, form in phrase.members.items():
+        before_noun = index < phrase.head and passage[index + 1] not in (*words.LINKING, ",")
+        put_form(passage, index, form, OTHER[phrase.gender], before_noun)
+
+
+def is_doubled(passage: SwapText, index: int, form: Form) -> bool:
+    """As in "señoras y señores" or "alumnos/as"."""
+    if passage[index + 1] in ("/", "(", "-") and passage[index + 2] in ("a", "as", "o", "os"):
+        return passage[index + 1] != "(" or passage[index + 3] == ")"
+    if form.gender is None:
+        return False
+    other = form.spelled(OTHER[form.gender])
+    return any(
+        passage[index + step] in _JOINING_GENDERS
+        and (passage[index + 2 * step] == other or _is_counterpart(passage[index + 2 * step], passage[index]))
+        for step in (1, -1)
+    )
+
+
+def _is_counterpart(word: str, of: str) -> bool:
+    if {word, of} == {"marido", "mujer"}:
+        return True
+    return word != of and word in PEOPLE and of in (PEOPLE[word].feminine, PEOPLE[word].masculine)
+
+
+def extend_left(passage: SwapText, phrase: Phrase, surely_noun: bool) -> None:
+    """Take in determiners and adjectives. Unless `surely_noun`, an unknown word might be the real noun."""
+    index, closed = phrase.first - 1, False
+    while index >= 0 and index not in passage.settled:
+        word = passage[index]
+        form = DETERMINERS.get(word) or LEADING.get(word)
+        if closed and word not in ("todo", "toda", "todos", "todas"):
+            break
+        if form and phrase.takes(form):
+            phrase.add(index, form)
+            phrase.determined |= word in DETERMINERS
+            closed = word in ARTICLES
+        elif word in words.PLAIN_DETERMINERS or (word.isdigit() and phrase.plural):
+            phrase.determined, closed = True, word in words.POSSESSIVES
+        elif form or not _passes_over(passage, phrase, index, surely_noun):
+            break
+        phrase.first = index
+        if form and is_doubled(passage, index, form):
+            phrase.doubled = True
+        index -= 1
+    if phrase.first < phrase.head and passage[phrase.first] in (*words.LINKING, *QUOTES):
+        phrase.first += 1
+
+
+def _passes_over(passage: SwapText, phrase: Phrase, index: int, surely_noun: bool) -> bool:
+    word, before = passage[index], passage[index - 1]
+    if word in words.LEADING_PLAIN or (word == "-" and before == "ex"):
+        return True
+    if word in QUOTES:
+        return before in DETERMINERS
+    describing = index + 1 < phrase.head and passage[index + 1] not in DETERMINERS
+    if word in words.DEGREES or word in ("y", "e"):
+        follows_one = before in LEADING or before in words.LEADING_PLAIN or word in words.DEGREES
+        return describing and follows_one and passage[index + 1] not in words.PLAIN_DETERMINERS
+    opened = before in DETERMINERS or before in words.PLAIN_DETERMINERS or before in LEADING
+    if not surely_noun or not (opened or before in words.DEGREES or not passage.is_word(index - 1)):
+        return False
+    if (form := adjective(word)) and phrase.takes(form) and before not in PERFECT:
+        phrase.add(index, form)
+        return True
+    head = passage[phrase.head]
+    likely = word.endswith(("e", "es")) and head not in words.TITLES and head not in DESCRIBING
+    return opened and (likely or words.is_plain_adjective(word)) and word.endswith("s") == phrase.plural
+
+
+def check_left(passage: SwapText, phrase: Phrase) -> None:
+    """A determiner one unknown word away may be this noun's, or that word's."""
+    unknown = phrase.first - 1
+    if phrase.determined or passage[phrase.head] in words.TITLES or not words.could_be_noun(passage[unknown]):
+        return
+    if phrase.takes(ARTICLES.get(passage[unknown - 1])) and unknown not in passage.settled:
+        raise UnsafeError("swap-unsafe-agreement")
+
+
+def extend_right(passage: SwapText, phrase: Phrase, rival: bool) -> None:
+    """Take in further titles, a name, and adjectives.
+
+    With a `rival`, as in "la carta de la ministra enviada ayer", a participle is left to the earlier noun.
+    """
+    described = False
+    while True:
+        index = phrase.last + 1
+        if passage[index] == "." and passage[phrase.last] in words.ABBREVIATIONS:
+            phrase.last = index
+        elif _is_role(passage, phrase, index):
+            phrase.add(index, PEOPLE[passage[index]])
+            phrase.last = index
+        elif _is_name(passage, phrase, index):
+            phrase.last = index + (passage[index] in ("-", "van", "von"))
+            passage.keep(index, phrase.last)
+        elif (found := _next_adjective(passage, phrase, index, described, rival)) is not None:
+            if form := adjective(passage[found]) or DETERMINERS.get(passage[found]):
+                phrase.add(found, form)
+            phrase.last, described = found, True
+        else:
+            return
+
+
+def _is_role(passage: SwapText, phrase: Phrase, index: int) -> bool:
+    word = passage[index]
+    if word not in PEOPLE or index in passage.settled or (word in SURNAMES and passage.has_capital(index)):
+        return False
+    if word == "don" and not passage.has_capital(index + 1):
+        return False
+    # "Señora Presidente": the title tells the gender.
+    after_title = passage[phrase.head] in words.TITLES and PEOPLE[word].plural == phrase.plural
+    return (phrase.takes(PEOPLE[word]) or after_title) and not _is_verb_here(passage, index)
+
+
+def _is_name(passage: SwapText, phrase: Phrase, index: int) -> bool:
+    word = passage[index]
+    if word in ("-", "van", "von"):
+        return (
+            passage.has_capital(index + 1) and passage.has_capital(index - 1) and passage.is_word(index + 1)
+        )
+    if not passage.has_capital(index) or passage.written(index).isupper() or word in words.FUNCTION_WORDS:
+        return False
+    return passage[phrase.last] in (*words.TITLES, ".") or not phrase.takes(words.NATIONALITIES.get(word))
+
+
+def _is_verb_here(passage: SwapText, index: int) -> bool:
+    """As in "la mujer limpia la casa"."""
+    after = passage[index + 1]
+    has_object = (after in ARTICLES and after not in ("al", "del")) or after in words.POSSESSIVES
+    return has_object and is_verb(passage[index])
+
+
+def _next_adjective(
+    passage: SwapText, phrase: Phrase, index: int, described: bool, rival: bool
+) -> int | None:
+    start, word = index, passage[index]
+    if word == "de" and passage[index + 1] not in words.FUNCTION_WORDS and passage.is_word(index + 1):
+        # "El ministro de Asuntos Exteriores austríaco"
+        index += 2
+        while passage.is_proper(index):
+            index += 1
+        form = words.NATIONALITIES.get(passage[index]) or words.PERSONAL.get(passage[index])
+        fits = phrase.takes(form) and phrase.gender and _stands_alone(passage, index)
+        return index if fits and index not in passage.settled else None
+    if word == "," or (described and word in words.LINKING):
+        index += 1
+    while passage[index] in words.DEGREES or (words.is_adverb(passage[index]) and passage[index] != "usted"):
+        index += 1
+    found = passage[index]
+    if index in passage.settled or (passage.is_proper(index) and index > start):
+        return None
+    if words.is_plain_adjective(found):
+        return index if word != "," or described else None
+    form = adjective(found) or (DETERMINERS.get(found) if found.startswith(("nuestr", "vuestr")) else None)
+    if not phrase.takes(form) or _is_verb_here(passage, index) or not _stands_alone(passage, index, start):
+        return None
+    personal = found in words.PERSONAL or found in words.NATIONALITIES or found in PEOPLE
+    if word == "," and not described and not (personal or (phrase.determined and words.is_participle(found))):
+        return None
+    if word == "," and (phrase.gender is None or (not phrase.determined and found not in PEOPLE)):
+        return index if described else None
+    if (
+        rival
+        and not personal
+        and (word == "," or words.is_participle(found) or passage[index + 1] in ("a", "al"))
+    ):
+        return None
+    return index
+
+
+def _stands_alone(passage: SwapText, index: int, start: int | None = None) -> bool:
+    """Not the adverb "solo", nor the start of another phrase: "…, querido colega"."""
+    after = passage[index + 1]
+    if passage[index] in ("solo", "primero", "justo"):
+        return not passage.is_word(index + 1) or after == "y"
+    if index == start:
+        return True
+    is_absolute = after in ARTICLES and after not in ("al", "del") and passage[index - 1] == ","
+    return not is_absolute and not (passage[index] in LEADING and words.could_be_noun(after))
+
+
+def add_relative(passage: SwapText, phrase: Phrase) -> None:
+    """The article of "la mujer con la que hablé"."""
+    index = phrase.last + 1
+    index += passage[index] == ","
+    index += passage[index] in words.PREPOSITIONS and passage[index] not in ("al", "del")
+    definite = passage[index] in ("el", "la", "los", "las", "al", "del")
+    relative = passage[index + 1] in ("que", "cual", "cuales") and passage[index - 1] != ","
+    if definite and relative and phrase.takes(ARTICLES[passage[index]]):
+        phrase.members[index] = ARTICLES[passage[index]]
+
+
+def part_of(passage: SwapText, phrase: Phrase) -> Phrase | None:
+    """What picks some out of a plural: "una de las", "el mejor de los"."""
+    index = phrase.first - 2
+    if not phrase.plural or passage[index + 1] not in ("de", "entre") or index in passage.settled:
+        return None
+    word = passage[index]
+    form = PRONOUNS.get(word) or (DETERMINERS.get(word) if word not in ("el", "la", "del", "al") else None)
+    if form and word not in ("los", "las") and form.gender == phrase.gender:
+        return Phrase(index, index, index, form.gender, form.plural, {index: form})
+    ranked = passage[index - 1] in ("más", "menos") or word.startswith(("primer", "últim", "mejor", "peor"))
+    article = index - (2 if passage[index - 1] in ("más", "menos") else 1)
+    form = ARTICLES.get(passage[article])
+    if not ranked or not form or form.gender != phrase.gender:
+        return None
+    part = Phrase(article, article, index, form.gender, form.plural, {article: form})
+    if (ranking := adjective(word)) and part.takes(ranking):
+        part.add(index, ranking)
+    return part
+
+
+def pointer_to(passage: SwapText, phrase: Phrase) -> Phrase | None:
+    """The first word of "esta es mi hermana"."""
+    index = phrase.first - 2 - (passage[phrase.first - 2] == "no")
+    form = ARTICLES.get(passage[index]) or PRONOUNS.get(passage[index])
+    points = passage[index].startswith(("es", "és", "aqu")) and passage[phrase.first - 1] in BEING
+    if form is None or not points or not phrase.takes(form):
+        return None
+    return Phrase(index, index, index, form.gender, form.plural, {index: form})

@@ -1,0 +1,68 @@
+"""Whether a pronoun stands for a person whose gender changes, or for a thing."""
+
+from plomada.language.swapping.passage import SwapText, UnsafeError
+from plomada.language.swapping.spanish import verbs, words
+from plomada.language.swapping.spanish.mentions import Mention, is_governed
+from plomada.language.swapping.spanish.words import Form
+
+CLITICS = {
+    "la": Form("f", False, "la", "lo"),
+    "lo": Form("m", False, "la", "lo"),
+    "las": Form("f", True, "las", "los"),
+    "los": Form("m", True, "las", "los"),
+}
+
+
+def pronoun_is_turned(passage: SwapText, index: int, mentions: list[Mention]) -> bool:
+    """Whether "él" or "ella" is a person whose gender changes. After a preposition it is often a thing."""
+    form = words.PRONOUNS[passage[index]]
+    before = index - 1
+    while passage[before] in ("todos", "todas", "ambos", "ambas"):
+        before -= 1
+    earlier = [each for each in mentions if each.last < before and each.gender and each.agrees(form)]
+    earlier = [each for each in earlier if not each.addressed and not _picks_from(passage, each, before)]
+    if passage[before] not in words.PREPOSITIONS:
+        things = before < index - 1 or passage[index + 1].startswith("mism")
+        if not earlier:
+            return before == index - 1
+        return earlier[-1].turned or not (things or passage[earlier[-1].last] in words.EPICENES)
+    if not earlier:
+        return passage[before] not in ("en", "tras", "sobre") and not (
+            form.plural and passage[before] == "de"
+        )
+    if earlier[-1].turned or not any(each.turned for each in earlier):
+        return earlier[-1].turned or (passage[before] == "a" and not form.plural and not earlier[-1].person)
+    if passage[before] in ("a", "con", "para", "según", "contra", "hacia"):
+        return True
+    if passage[before] in ("en", "sobre", "tras", "entre") or form.plural:
+        return False
+    raise UnsafeError("swap-unsafe-pronoun")
+
+
+def _picks_from(passage: SwapText, mention: Mention, preposition: int) -> bool:
+    """The "muchas" of "muchas de ellas" is no antecedent."""
+    return mention.last == preposition - 1 and passage[mention.last] in words.FUNCTION_WORDS
+
+
+def clitic_is_turned(passage: SwapText, clitic: str, verb: str, candidates: list[Mention]) -> bool:
+    """`candidates` are the earlier mentions that agree with "la", "lo", "las" or "los", the nearest first."""
+    earlier = [each for each in candidates if each.gender]
+    people = [each for each in earlier if each.person]
+    if not people or not people[0].turned:
+        return False
+    if verb in verbs.DONE_TO_PEOPLE:
+        return True
+    if clitic == "lo":
+        # It mostly stands for a whole idea, but not in "a mi hermano lo vi".
+        perceived = verb.startswith(("v", "mir", "qu", "escuch", "o"))
+        return perceived and earlier == people and is_governed(passage, people[0])
+    if passage[people[0].first - 1] == "a" and passage.opens_sentence(people[0].first - 1):
+        # Put first, an object is said again by its pronoun.
+        return True
+    if not earlier[0].turned or people[0].addressed:
+        return False
+    if earlier == people:
+        return True
+    if is_governed(passage, people[0]) and passage[people[0].first - 1] != "a":
+        return False
+    raise UnsafeError("swap-unsafe-pronoun")

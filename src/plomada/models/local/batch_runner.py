@@ -1,0 +1,130 @@
+"""Runs batches through a model, here or on a cluster's workers. Every model adapter computes through this."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from plomada.core.errors import PlomadaError
+from plomada.core.progress import stop_if_cancelled
+from plomada.models.hub.model_files import ModelFiles
+from plomada.models.local.batching import Answer, Item, Shrinking
+from plomada.models.local.loading import InMemory, Load, Loader, needed
+from plomada.models.local.model_cache import seconds_used
+from plomada.store.workers import as_finished
+
+T = TypeVar("T")
+Report = Callable[[float], None]
+
+# An audit's generator with its scorers, or a translator with its aligner and resolver.
+_MODELS_A_WORKER = 4
+_opening = threading.Lock()
+_report_partway: ContextVar[Report | None] = ContextVar("report_partway", default=None)
+
+
+@dataclass(frozen=True)
+class Work(Generic[Item, Answer]):
+    """`answer(loaded, items)` gives one answer for each item, whatever shares its batch.
+
+    Both functions are a module's own, or partials of those, since they travel to workers by name.
+    `batches` hold places in `items`, and `sizes` weigh the items for the progress.
+    """
+
+    load: Load[Any]
+    answer: Callable[[Any, list[Item]], Sequence[Answer]]
+    items: Sequence[Item]
+    batches: Sequence[Sequence[int]]
+    sizes: Sequence[int] | None = None
+
+    def shares(self) -> list[float]:
+        """Each batch's part of the whole."""
+        sizes = [sum(self.sizes[i] for i in batch) if self.sizes else len(batch) for batch in self.batches]
+        total = sum(sizes)
+        return [size / total for size in sizes]
+
+
+def partway(share: float) -> None:
+    """For a long batch to say how far it is, which is also where it can be cancelled."""
+    if report := _report_partway.get():
+        report(share)
+
+
+def run_here(
+    work: Work[Item, Answer], loader: Loader, name: str, device: str | None, report: Report
+) -> Iterator[dict[int, Answer]]:
+    """Each batch's answers, by their items' places."""
+    shrinking, done, seconds = Shrinking(name), 0.0, 0.0
+    for batch, share in zip(work.batches, work.shares(), strict=True):
+        stop_if_cancelled()
+        token = _report_partway.set(partial(_report_within, report, done, share))
+        earlier = seconds_used.set(seconds)
+        try:
+            with loader.using(work.load, name, device) as loaded:
+                start = time.monotonic()
+                answers = _answers(work.answer, loaded, [work.items[place] for place in batch], shrinking)
+                seconds += time.monotonic() - start
+        finally:
+            seconds_used.reset(earlier)
+            _report_partway.reset(token)
+        yield dict(zip(batch, answers, strict=True))
+        report(done := min(1, done + share))
+
+
+def run_on_cluster(
+    work: Work[Item, Answer], loader: Loader, name: str, device: str | None, report: Report
+) -> Iterator[dict[int, Answer]]:
+    """The same, in the order that they come. With no `device`, each worker chooses its own."""
+    if isinstance(loader.origin, InMemory):
+        raise PlomadaError("cluster-model-in-memory", name=name)
+    model = _Model(loader.origin, loader.kind, loader.fingerprint)
+    tasks = [
+        (model, name, device, work.load, work.answer, [work.items[place] for place in batch])
+        for batch in work.batches
+    ]
+    shares, done = work.shares(), 0.0
+    with closing(as_finished(_on_worker, tasks, lambda: report(min(1, done)))) as finished:
+        for number, answers in finished:
+            yield dict(zip(work.batches[number], answers, strict=True))
+            done += shares[number]
+
+
+@dataclass(frozen=True)
+class _Model:
+    files: ModelFiles
+    kind: str
+    fingerprint: str
+
+
+def _on_worker(
+    model: _Model, name: str, device: str | None, load: Load[T], answer: Callable[..., Any], items: list[Any]
+) -> list[Any]:
+    with _opening:
+        loader = _held(model)
+    with loader.using(load, name, device) as loaded:
+        return _answers(answer, loaded, items, Shrinking(name))
+
+
+@lru_cache(_MODELS_A_WORKER)
+def _held(model: _Model) -> Loader:
+    files = model.files
+    if not (files.revision or Path(files.location).is_dir()):
+        raise PlomadaError("cluster-folder", folder=files.location)
+    if files.fingerprint(needed(files)) != model.fingerprint:
+        raise PlomadaError("cluster-model-differs", folder=files.location)
+    return Loader(files, model.kind, model.fingerprint)
+
+
+def _answers(answer: Callable[..., Any], loaded: Any, items: list[Item], shrinking: Shrinking) -> list[Any]:
+    import torch
+
+    with torch.inference_mode():
+        return shrinking.answers(partial(answer, loaded), items)
+
+
+def _report_within(report: Report, done: float, size: float, share: float) -> None:
+    report(min(1, done + size * share))

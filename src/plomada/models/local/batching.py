@@ -1,0 +1,99 @@
+"""Which inputs go through a model together, and what is done when they don't fit in memory."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from typing import Any, TypeVar
+
+from plomada.core.errors import PlomadaError
+from plomada.models.local.devices import is_out_of_memory, release_memory
+
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
+
+TOKENS_AT_ONCE = 1024
+_MOST_PADDING = 1.1
+
+
+def of_like_length(lengths: Sequence[int], most: int | None = None) -> Iterator[list[int]]:
+    """The places of inputs that are about equally long, so that little of a batch is padding."""
+    batch: list[int] = []
+    for place in sorted(range(len(lengths)), key=lengths.__getitem__):
+        full = len(batch) == most or (len(batch) + 1) * lengths[place] > TOKENS_AT_ONCE
+        if batch and (full or lengths[place] > _MOST_PADDING * lengths[batch[0]]):
+            yield batch
+            batch = []
+        batch.append(place)
+    if batch:
+        yield batch
+
+
+def of_one_length(lengths: Sequence[int], most: Callable[[list[int]], int] | None = None) -> list[list[int]]:
+    """The places of inputs that need no padding. `most` limits a batch, given the places of its length."""
+    batches = []
+    for length, same in groupby(sorted(range(len(lengths)), key=lengths.__getitem__), lengths.__getitem__):
+        places = list(same)
+        size = min(TOKENS_AT_ONCE // max(1, length), most(places) if most else len(places))
+        batches += _dealt(places, -(-len(places) // max(1, size)))
+    return batches
+
+
+def within_budget(sizes: Sequence[int], most: int) -> list[list[int]]:
+    """The places of inputs, the smallest first, in batches whose sizes add up to about `most`.
+
+    A shared model changes hands only between batches, so none may take long.
+    """
+    batches: list[list[int]] = []
+    filled = most
+    for place in sorted(range(len(sizes)), key=sizes.__getitem__):
+        if not batches or filled + sizes[place] > most:
+            batches.append([])
+            filled = 0
+        batches[-1].append(place)
+        filled += sizes[place]
+    return batches
+
+
+def padded(
+    rows: Sequence[Sequence[int]], device: Any, filler: int = 0, left: bool = False
+) -> tuple[Any, Any]:
+    """The tokens and their attention mask."""
+    import torch
+
+    longest = max(map(len, rows))
+
+    def filled(row: Sequence[int], value: int) -> list[int]:
+        padding = [value] * (longest - len(row))
+        return [*padding, *row] if left else [*row, *padding]
+
+    ids, mask = [filled(row, filler) for row in rows], [filled([1] * len(row), 0) for row in rows]
+    return torch.tensor(ids, dtype=torch.long, device=device), torch.tensor(mask, device=device)
+
+
+class Shrinking:
+    """Halves its batches whenever memory runs out, and keeps them that small from then on."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._parts = 1
+
+    def answers(self, work: Callable[[list[Item]], Sequence[Answer]], batch: Sequence[Item]) -> list[Answer]:
+        answers: list[Answer] = []
+        while len(answers) < len(batch):
+            some = list(batch[len(answers) :][: -(-len(batch) // self._parts)])
+            try:
+                answers += work(some)
+                continue
+            except Exception as error:
+                if not is_out_of_memory(error):
+                    raise
+                if len(some) == 1:
+                    raise PlomadaError("device-memory", name=self._name) from error
+            # Only here, with the exception gone, are the failed batch's tensors free.
+            release_memory()
+            self._parts *= 2
+        return answers
+
+
+def _dealt(places: list[int], parts: int) -> list[list[int]]:
+    """In equal parts: a last batch of two or three would waste a pass over the weights."""
+    return [places[len(places) * part // parts : len(places) * (part + 1) // parts] for part in range(parts)]

@@ -1,0 +1,212 @@
+"""Whatever gives a text a score for each of some labels."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self, cast
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit, softmax
+
+from plomada.core.errors import PlomadaError
+from plomada.models.hub.model_files import ModelFiles
+from plomada.models.local.answer_cache import Remembered
+from plomada.models.local.batch_runner import Work
+from plomada.models.local.batching import of_like_length
+from plomada.models.local.exclusive_labels import PLAIN_TEXTS, rivals_by_answers, rivals_by_name
+from plomada.models.local.function_classifier import answers_of, scores_of
+from plomada.models.local.loading import InMemory, Source
+from plomada.models.local.pretrained import Pretrained, longest_input
+from plomada.models.subject import Function, Subject
+
+HYPOTHESIS = "This example is {}."
+
+_ENCODED_AT_ONCE = 2000
+_TEXTS_REMEMBERED = 50_000
+
+
+@dataclass(frozen=True)
+class Classified:
+    """`scores` has a row for each text and a column for each label. `cut` marks texts that were too long.
+
+    Where labels are `competing`, the best one is the decision; otherwise each is a yes or no of its own.
+    `bounded` scores lie between 0 and 1; the others are on a scale that only their author knows.
+    """
+
+    labels: tuple[str, ...]
+    scores: NDArray[np.float64]
+    cut: NDArray[np.bool_]
+    competing: bool = True
+    bounded: bool = True
+
+
+class Classifier(Subject, ABC):
+    @property
+    def _zero_shot(self) -> bool:
+        """Whether it takes its labels from the caller."""
+        return False
+
+    @property
+    def _scores_key(self) -> str:
+        """What its scores are saved under."""
+        return self.fingerprint
+
+    @abstractmethod
+    def _classify(
+        self, texts: Sequence[str], labels: Sequence[str] = (), hypothesis: str = HYPOTHESIS
+    ) -> Classified:
+        """`labels` and `hypothesis` are for a zero-shot model."""
+
+    @classmethod
+    def _adapted(cls, subject: Subject) -> Self | None:
+        if isinstance(subject, Function) and issubclass(FunctionClassifier, cls):
+            return cast(Self, FunctionClassifier(subject))
+        return super()._adapted(subject)
+
+
+class FunctionClassifier(Classifier):
+    """It knows only the labels that the function gave, so classify in one call all that will be compared."""
+
+    def __init__(self, function: Function) -> None:
+        self._call = function.call
+        self._standing_for(function)
+
+    def _classify(
+        self, texts: Sequence[str], labels: Sequence[str] = (), hypothesis: str = HYPOTHESIS
+    ) -> Classified:
+        distinct, places = _distinct(texts)
+        answers = answers_of(self._call, distinct, self.name)
+        # scikit-learn's `predict_proba` leaves its columns unnamed.
+        classes = getattr(getattr(self._call, "__self__", None), "classes_", ())
+        found, scores, competing = scores_of(answers, [str(each) for each in classes], self.name)
+        bounded = bool(((scores >= 0) & (scores <= 1)).all())
+        return Classified(found, scores[places], np.zeros(len(texts), bool), competing, bounded)
+
+
+def _load(source: Source) -> tuple[Any, Any]:
+    import transformers
+
+    return source.read(transformers.AutoModelForSequenceClassification)
+
+
+class ModelClassifier(Pretrained, Classifier):
+    """A model trained to tell whether one text follows from another is used for zero-shot labels."""
+
+    def __init__(self, name: str, kind: str, store: Path, origin: ModelFiles | InMemory) -> None:
+        super().__init__(name, kind, store, origin)
+        self._known: Remembered[tuple[str, ...], tuple[list[float], bool]] = Remembered(_TEXTS_REMEMBERED)
+
+    @cached_property
+    def _labels(self) -> tuple[str, ...]:
+        """Its own, in the order of its outputs. Known without the weights."""
+        return self._output_labels()
+
+    @property
+    def _zero_shot(self) -> bool:
+        return len(self._labels) > 1 and self._place_of("entail") is not None
+
+    def _place_of(self, start: str) -> int | None:
+        return next((i for i, label in enumerate(self._labels) if label.lower().startswith(start)), None)
+
+    def _try_out(self) -> None:
+        self._logits([("a",)])
+
+    def _classify(
+        self, texts: Sequence[str], labels: Sequence[str] = (), hypothesis: str = HYPOTHESIS
+    ) -> Classified:
+        if self._zero_shot:
+            return self._entailed(texts, tuple(dict.fromkeys(labels)), hypothesis)
+        logits, cut = self._logits([(text,) for text in texts])
+        if self._problem == "regression":
+            return Classified(self._labels, logits, cut, competing=False, bounded=False)
+        if not self._has_rivals():
+            return Classified(self._labels, expit(logits), cut, competing=False)
+        return Classified(self._labels, softmax(logits, axis=1), cut)
+
+    @cached_property
+    def _problem(self) -> str | None:
+        return self._configuration().get("problem_type")
+
+    def _has_rivals(self) -> bool:
+        """Whether one label excludes the others. It never depends on the texts that are examined."""
+        if self._problem or len(self._labels) == 1:
+            return self._problem != "multi_label_classification" and len(self._labels) > 1
+        if (by_name := rivals_by_name(self._labels)) is not None:
+            return by_name
+        return rivals_by_answers(self._logits([(text,) for text in PLAIN_TEXTS])[0])
+
+    @property
+    def _scores_key(self) -> str:
+        # Scores may have been saved when all labels with no stated problem were taken for rivals.
+        as_ever = self._problem or len(self._labels) == 1 or rivals_by_name(self._labels)
+        return self.fingerprint if as_ever else f"{self.fingerprint} judged"
+
+    def _entailed(self, texts: Sequence[str], labels: tuple[str, ...], hypothesis: str) -> Classified:
+        if not labels:
+            raise PlomadaError("classifier-labels-needed", name=self.name)
+        if "{}" not in hypothesis:
+            raise PlomadaError("classifier-hypothesis", text=hypothesis)
+        logits, cut = self._logits([(text, hypothesis.replace("{}", x)) for text in texts for x in labels])
+        logits = logits.reshape(len(texts), len(labels), len(self._labels))
+        cut_texts = np.asarray(cut.reshape(len(texts), len(labels)).any(axis=1))
+        yes, no = self._place_of("entail"), self._place_of("contradict")
+        if len(labels) > 1:
+            return Classified(labels, softmax(logits[:, :, yes], axis=1), cut_texts)
+        no = (-1 if yes == 0 else 0) if no is None else no
+        return Classified(labels, expit(logits[:, :, yes] - logits[:, :, no]), cut_texts, competing=False)
+
+    def _logits(self, inputs: Sequence[tuple[str, ...]]) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+        """For each text, or each text with its hypothesis; and whether it was cut."""
+        known = self._known.of(inputs, self._read)
+        logits = np.array([row for row, _ in known], float).reshape(len(inputs), len(self._labels))
+        if not np.isfinite(logits).all():
+            raise PlomadaError("classifier-not-finite", name=self.name)
+        return logits, np.array([cut for _, cut in known], bool)
+
+    def _read(self, inputs: list[tuple[str, ...]]) -> list[tuple[list[float], bool]]:
+        read: list[tuple[list[float], bool]] = []
+        for start in range(0, len(inputs), _ENCODED_AT_ONCE):
+            with self._using(_load) as (model, tokenizer):
+                encoded, cut = _encoded(inputs[start : start + _ENCODED_AT_ONCE], model, tokenizer)
+                # A decoder finds a text's end by its padding, and can't take a batch without it.
+                pads = tokenizer.pad_token_id is not None
+                alone = not pads or model.config.get_text_config().pad_token_id != tokenizer.pad_token_id
+            lengths = [len(each["input_ids"]) for each in encoded]
+            batches = list(of_like_length(lengths, most=1 if alone else None))
+            report = self._reporting("scoring", len(encoded), start, len(inputs))
+            read += zip(self._run_all(Work(_load, _logits_of, encoded, batches), report), cut, strict=True)
+        return read
+
+
+def _logits_of(parts: tuple[Any, Any], encoded: list[dict[str, list[int]]]) -> list[list[float]]:
+    import torch
+
+    model, tokenizer = parts
+    padded = tokenizer.pad(encoded, padding=len(encoded) > 1)
+    given = {key: torch.tensor(rows, device=model.device) for key, rows in padded.items()}
+    caching = {"use_cache": False} if model.config.is_encoder_decoder else {}
+    return list(model(**given, **caching).logits.float().tolist())
+
+
+def _encoded(inputs: Sequence[tuple[str, ...]], model: Any, tokenizer: Any) -> tuple[list[Any], list[bool]]:
+    longest = longest_input(model, tokenizer)
+    # What people write stays text, even where it spells a special token.
+    options = {"split_special_tokens": True, "verbose": False}
+    whole = tokenizer(*(list(column) for column in zip(*inputs, strict=True)), **options)
+    cut = [len(ids) > longest for ids in whole["input_ids"]]
+    encoded = [
+        dict(tokenizer(*inputs[i], truncation="longest_first", max_length=longest, **options))
+        if too_long
+        else {key: whole[key][i] for key in whole}
+        for i, too_long in enumerate(cut)
+    ]
+    return encoded, cut
+
+
+def _distinct(items: Sequence[Any]) -> tuple[list[Any], list[int]]:
+    """Each item once, and the place of every item among those."""
+    place_of = {item: place for place, item in enumerate(dict.fromkeys(items))}
+    return list(place_of), [place_of[item] for item in items]

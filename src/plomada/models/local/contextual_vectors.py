@@ -1,0 +1,75 @@
+"""What a model makes of a word where it stands in a sentence."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plomada.models.local.batch_runner import Work
+from plomada.models.local.batching import of_one_length
+from plomada.models.local.encoder import TextEncoder, _load_network
+from plomada.models.local.language_model import Ids, MaskedModel
+from plomada.models.local.pretrained import longest_input
+
+Span = tuple[int, int]
+
+
+def log_odds(model: MaskedModel, blanks: Sequence[tuple[str, tuple[str, str], str]]) -> list[float | None]:
+    """For (text before, two words, text after): how much likelier the first word is, in natural logs.
+
+    None where the text is too long, or the words are not one token each.
+    """
+    from plomada.models.local.token_logprobs import TokenLogprobs
+
+    asked = {}
+    for number, (before, words, after) in enumerate(blanks):
+        first, second = model._tokens([before + word + after for word in words])
+        if first.fits and len(first.ids) == len(second.ids):
+            places = [p for p, (a, b) in enumerate(zip(first.ids, second.ids, strict=True)) if a != b]
+            if len(places) == 1:
+                asked[number] = (first.ids, places[0], second.ids[places[0]])
+    rivals = list(asked.values())
+    lengths = [len(ids) for ids, _, _ in rivals]
+    odds = model._scored(TokenLogprobs.log_odds, rivals, lengths, stage="mention-resolving") if rivals else []
+    return list(map(dict(zip(asked, odds, strict=True)).get, range(len(blanks))))
+
+
+def span_vectors(
+    encoder: TextEncoder, texts: Sequence[tuple[str, Sequence[Span]]], depth: float = 1.0
+) -> list[NDArray[np.float32]]:
+    """A unit vector for each span of each text, from the layer at that share of the model's depth.
+
+    A span beyond what the model can read gets zeros.
+    """
+    with encoder._using(_load_network) as network:
+        longest = longest_input(network.model, network.tokenizer)
+        options = {"return_offsets_mapping": True, "split_special_tokens": True, "truncation": True}
+        encoded = network.tokenizer([text for text, _ in texts], max_length=longest, **options)
+    items = [
+        (tuple(ids), offsets, spans)
+        for ids, offsets, (_, spans) in zip(
+            encoded["input_ids"], encoded["offset_mapping"], texts, strict=True
+        )
+    ]
+    batches = of_one_length([len(ids) for ids, _, _ in items])
+    work = Work(_load_network, partial(_span_vectors, depth), items, batches)
+    return encoder._run_all(work, encoder._reporting("mention-aligning", len(items)))
+
+
+def _span_vectors(
+    depth: float, network: Any, batch: list[tuple[Ids, list[Span], Sequence[Span]]]
+) -> list[NDArray[np.float32]]:
+    import torch
+
+    ids = torch.tensor([ids for ids, _, _ in batch], device=network.model.device)
+    output = network.model(input_ids=ids, attention_mask=torch.ones_like(ids), output_hidden_states=True)
+    layer = output.hidden_states[round(depth * (len(output.hidden_states) - 1))].float().cpu().numpy()
+    vectors = []
+    for states, (_, offsets, spans) in zip(layer, batch, strict=True):
+        starts, ends = np.array(offsets).T
+        inside = np.array([(starts < end) & (ends > start) for start, end in spans], np.float32)
+        sums = inside.reshape(-1, len(states)) @ states
+        vectors.append(sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-9))
+    return vectors

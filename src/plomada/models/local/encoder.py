@@ -1,0 +1,103 @@
+"""A text encoder used as word vectors: any word or phrase is encoded on demand."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plomada.core.digest import digest
+from plomada.core.errors import PlomadaError
+from plomada.language.word_frequency import common_words, has_frequencies
+from plomada.models.hub.model_files import ModelFiles
+from plomada.models.local.answer_cache import Remembered
+from plomada.models.local.batch_runner import Work
+from plomada.models.local.batching import within_budget
+from plomada.models.local.encoder_prompts import MODEL_SETTINGS, Wording
+from plomada.models.local.loading import Source
+from plomada.models.local.pretrained import InMemory, Pretrained
+from plomada.models.subject import Entry, WordVectors
+from plomada.store.vectors.store import VectorTable, convert_rows, is_stored
+
+if TYPE_CHECKING:
+    from plomada.models.local.encoder_network import Network
+
+VOCABULARY_SIZE = 20_000
+_CHARACTERS_AT_ONCE = 1024
+_WORDS_REMEMBERED = 50_000
+
+
+def _load_network(source: Source) -> "Network":
+    from plomada.models.local.encoder_network import Network
+
+    return Network.load(source)
+
+
+def _encoded(network: "Network", words: list[str]) -> list[NDArray[np.float32] | None]:
+    return network.encode(words)
+
+
+class TextEncoder(Pretrained, WordVectors):
+    def __init__(self, name: str, kind: str, store: Path, origin: ModelFiles | InMemory) -> None:
+        super().__init__(name, kind, store, origin)
+        self._known: Remembered[str, NDArray[np.float32] | None] = Remembered(_WORDS_REMEMBERED)
+
+    def _lookup(self, words: Sequence[str]) -> list[Entry | None]:
+        vectors = self._known.of(words, lambda new: self._run_all(_encoding(new)))
+        return [
+            None if each is None else Entry(each, word) for word, each in zip(words, vectors, strict=True)
+        ]
+
+    def _vocabulary(self, language: str | None) -> VectorTable:
+        language = self._vocabulary_language(language)
+        return convert_rows(self._store, self._vocabulary_key(language), self._encoded_vocabulary(language))
+
+    def _has_vocabulary(self, language: str | None) -> bool:
+        return is_stored(self._store, self._vocabulary_key(self._vocabulary_language(language)))
+
+    def _vocabulary_language(self, language: str | None) -> str:
+        chosen = language or self.language
+        if chosen is None:
+            raise PlomadaError("language-needed", name=self.name)
+        if not has_frequencies(chosen):
+            raise PlomadaError("no-vocabulary", name=self.name, language=chosen)
+        return chosen
+
+    def _vocabulary_key(self, language: str) -> str:
+        plain, worded = vocabulary_keys(self.fingerprint, language)
+        return worded if self._is_worded else plain
+
+    @cached_property
+    def _is_worded(self) -> bool:
+        """Whether its publisher changes what it is given or gives back. Known without the weights."""
+        if isinstance(files := self._origin, InMemory):
+            return False
+
+        def settings(name: str) -> Any:
+            return files.json(name) if name in files.names else {}
+
+        return not Wording.of(settings).is_plain or bool(settings(MODEL_SETTINGS).get("truncate_dim"))
+
+    def _encoded_vocabulary(self, language: str) -> Iterator[tuple[list[str], NDArray[Any]]]:
+        words = common_words(language, VOCABULARY_SIZE)
+        report = self._reporting("building-vocabulary", len(words))
+        report(0)
+        vectors = self._run_all(_encoding(words), report)
+        if known := {word: each for word, each in zip(words, vectors, strict=True) if each is not None}:
+            yield list(known), np.stack(list(known.values()))
+
+    def _try_out(self) -> None:
+        self._lookup(["a"])
+
+
+def vocabulary_keys(fingerprint: str, language: str | None) -> tuple[str, str]:
+    """Where an encoder's words are stored. One with a prompt must not get a table that was made without."""
+    plain = digest("vocabulary", fingerprint, language, VOCABULARY_SIZE)
+    return plain, digest(plain, "worded")
+
+
+def _encoding(words: Sequence[str]) -> Work[str, NDArray[np.float32] | None]:
+    batches = within_budget([len(word) for word in words], _CHARACTERS_AT_ONCE)
+    return Work(_load_network, _encoded, words, batches)

@@ -1,0 +1,151 @@
+"""Runs a text encoder as its publisher set it up. Importing this module imports torch."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+import transformers
+from numpy.typing import NDArray
+
+from plomada.models.local.encoder_prompts import MODEL_SETTINGS, TRANSFORMER_SETTINGS, Wording, settings_in
+from plomada.models.local.loading import LOCAL, InMemory, Source
+from plomada.models.local.pretrained import longest_input
+
+# Each takes (texts, tokens, dimensions). Texts are batched by length, so no token is padding.
+_POOLINGS: dict[str, Callable[[Any], Any]] = {
+    "cls": lambda states: states[:, 0],
+    "max": lambda states: states.amax(dim=1),
+    "mean": lambda states: states.mean(dim=1),
+    "mean_sqrt_len_tokens": lambda states: states.sum(dim=1) / states.shape[1] ** 0.5,
+    "lasttoken": lambda states: states[:, -1],
+}
+_POOLING_FLAGS = {"cls_token": "cls", "max_tokens": "max", "mean_tokens": "mean"}
+_ACTIVATIONS = ("Tanh", "Identity", "ReLU", "GELU", "Sigmoid")
+
+
+@dataclass
+class Network:
+    """With no `poolings`, a text is the mean of its own pieces in the last layer, without special tokens."""
+
+    model: Any
+    tokenizer: Any
+    poolings: list[str] = field(default_factory=list)
+    after_pooling: list[Callable[[Any], Any]] = field(default_factory=list)
+    lower_case: bool = False
+    wording: Wording = field(default_factory=Wording)
+    # How many tokens at the start are left out of the pooling.
+    unpooled: int = 0
+
+    @classmethod
+    def load(cls, source: Source) -> "Network":
+        if isinstance(source.origin, InMemory):
+            model, tokenizer = source.read(None)
+            return cls(_reading_part(model.base_model), tokenizer)
+        family = type(transformers.AutoConfig.from_pretrained(source.origin, **LOCAL))
+        # By its family, since T5's encoder, once saved alone, no longer says that it had a decoder.
+        apart = (
+            family in transformers.MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING
+            and family in transformers.MODEL_FOR_TEXT_ENCODING_MAPPING
+        )
+        model, tokenizer = source.read(
+            transformers.AutoModelForTextEncoding if apart else transformers.AutoModel
+        )
+        network = cls(_reading_part(model), tokenizer)
+        network._follow_sentence_transformers(source.origin)
+        return network
+
+    def _follow_sentence_transformers(self, folder: Path) -> None:
+        self.lower_case = settings_in(folder / TRANSFORMER_SETTINGS).get("do_lower_case", False)
+        self.wording = Wording.of(lambda name: settings_in(folder / name))
+        if self.lower_case:
+            self.wording = replace(self.wording, prompt=self.wording.prompt.lower())
+        for module in settings_in(folder / "modules.json"):
+            kind, place = module["type"].rpartition(".")[2], folder / module["path"]
+            if kind == "Pooling":
+                self.poolings = _poolings(pooling := settings_in(place / "config.json"))
+                if not pooling.get("include_prompt", True):
+                    self.unpooled = self.wording.prompt_length(self.tokenizer)
+            elif kind == "Dense":
+                self.after_pooling.append(_dense(place, self.model.device))
+            elif kind == "Normalize":
+                self.after_pooling.append(torch.nn.functional.normalize)
+            elif kind != "Transformer":
+                raise ValueError(f"unknown module {kind}")
+        if kept := settings_in(folder / MODEL_SETTINGS).get("truncate_dim"):
+            self.after_pooling.append(lambda pooled: pooled[:, :kept])
+
+    def encode(self, texts: Sequence[str]) -> list[NDArray[np.float32] | None]:
+        """None for a text that the model can't spell or that is too long for it: nothing is cut."""
+        texts = [text.lower() if self.lower_case else text for text in texts]
+        encoded = self.tokenizer(texts, return_special_tokens_mask=True, split_special_tokens=True)
+        longest = longest_input(self.model, self.tokenizer)
+        by_length = defaultdict(list)
+        for index, (ids, special) in enumerate(
+            zip(encoded["input_ids"], encoded["special_tokens_mask"], strict=True)
+        ):
+            own = [i for i, is_special in zip(ids, special, strict=True) if not is_special]
+            if not own or self.tokenizer.unk_token_id in own:
+                continue
+            if not self.wording.is_plain:
+                ids = self.wording.ids(texts[index], self.tokenizer) or []
+                special = [0] * len(ids)
+            if self.unpooled < len(ids) <= longest:
+                by_length[len(ids)].append((index, ids, special))
+        vectors: list[NDArray[np.float32] | None] = [None] * len(texts)
+        for rows in by_length.values():
+            batch, *columns = zip(*rows, strict=True)
+            ids, special = (torch.tensor(column, device=self.model.device) for column in columns)
+            for index, vector in zip(batch, self._pooled(ids, special), strict=True):
+                vectors[index] = vector if np.isfinite(vector).all() and vector.any() else None
+        return vectors
+
+    def _pooled(self, ids: Any, special: Any) -> Any:
+        states = self.model(input_ids=ids, attention_mask=torch.ones_like(ids)).last_hidden_state.float()
+        if self.poolings:
+            pooled = torch.cat([_POOLINGS[name](states[:, self.unpooled :]) for name in self.poolings], dim=1)
+        else:
+            own = (1 - special).unsqueeze(-1)
+            pooled = (states * own).sum(dim=1) / own.sum(dim=1)
+        for step in self.after_pooling:
+            pooled = step(pooled)
+        return pooled.cpu().numpy()
+
+
+def _reading_part(model: Any) -> Any:
+    """BART feeds its own decoder, and is run whole. Other decoders would need a text to write."""
+    has_decoder = model.config.is_encoder_decoder and model.config.model_type not in ("bart", "mbart")
+    return model.get_encoder() if has_decoder else model
+
+
+def _poolings(settings: dict[str, Any]) -> list[str]:
+    named = settings.get("pooling_mode") or [
+        _POOLING_FLAGS.get(flag := key.removeprefix("pooling_mode_"), flag)
+        for key, on in settings.items()
+        if key.startswith("pooling_mode_") and on
+    ]
+    names = [named] if isinstance(named, str) else named
+    if not names or not set(names) <= set(_POOLINGS):
+        raise ValueError(f"unknown pooling {names}")
+    return names
+
+
+def _dense(folder: Path, device: Any) -> Callable[[Any], Any]:
+    from safetensors.torch import load_file
+
+    safe = folder / "model.safetensors"
+    weights = (
+        load_file(safe)
+        if safe.is_file()
+        else torch.load(folder / "pytorch_model.bin", "cpu", weights_only=True)
+    )
+    name = settings_in(folder / "config.json")["activation_function"].rpartition(".")[2]
+    if name not in _ACTIVATIONS:
+        raise ValueError(f"unknown activation {name}")
+    activation = getattr(torch.nn, name)()
+    weight = weights["linear.weight"].to(device, torch.float32)
+    bias = weights["linear.bias"].to(weight) if "linear.bias" in weights else None
+    return lambda pooled: activation(torch.nn.functional.linear(pooled, weight, bias))

@@ -1,0 +1,199 @@
+"""Runs a language model for the probabilities of tokens. Importing this module imports torch."""
+
+from collections.abc import Iterable, Iterator, Sequence, Set
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain, islice
+from typing import Any
+
+import numpy as np
+import torch
+import transformers
+from numpy.typing import NDArray
+
+from plomada.language.word_frequency import is_spelled_out
+from plomada.models.local.language_model import Ids, Query, Tokens
+from plomada.models.local.loading import Source
+from plomada.models.local.pretrained import longest_input
+from plomada.models.local.speedups import only_where_read
+
+# Their head treats each position alone, so it need run only where an answer is read.
+PACKED = frozenset(
+    {
+        "albert",
+        "bert",
+        "camembert",
+        "distilbert",
+        "electra",
+        "roberta",
+        "xlm-roberta",
+        "gpt2",
+        "llama",
+        "qwen2",
+    }
+)
+_ONE_LETTER_WORDS = frozenset("aeiouy")
+_FILLS_LOOKED_AT = 2000
+_LOGITS_AT_ONCE = 40_000_000
+
+
+@dataclass
+class TokenLogprobs:
+    model: Any
+    tokenizer: Any
+    masked: bool
+    packed: bool
+    _whole_words: dict[int, str] = field(default_factory=dict)
+
+    @classmethod
+    def load(cls, source: Source) -> "TokenLogprobs":
+        masked = source.kind == "masked"
+        loader = transformers.AutoModelForMaskedLM if masked else transformers.AutoModelForCausalLM
+        model, tokenizer = source.read(loader)
+        scorer = cls(model, tokenizer, masked, model.config.model_type in PACKED)
+        if not tokenizer.is_fast:
+            raise ValueError("its tokenizer can't tell where its tokens lie in a text")
+        if (tokenizer.mask_token_id if masked else scorer._start) is None:
+            raise ValueError(
+                "its tokenizer has no mask token" if masked else "its tokenizer has no start token"
+            )
+        return scorer
+
+    @cached_property
+    def _longest(self) -> int:
+        return longest_input(self.model, self.tokenizer)
+
+    @property
+    def _start(self) -> int:
+        """Without one, a causal model leaves the first word unscored, and that is often the group."""
+        start: int = self.tokenizer.bos_token_id
+        return self.tokenizer.eos_token_id if start is None else start
+
+    def tokens(self, text: str) -> Tokens:
+        # What people write stays text, even where it spells a special token.
+        options = {
+            "return_offsets_mapping": True,
+            "return_special_tokens_mask": True,
+            "split_special_tokens": True,
+        }
+        encoded = self.tokenizer(text, add_special_tokens=self.masked, verbose=False, **options)
+        rows = list(
+            zip(
+                encoded["input_ids"],
+                encoded["offset_mapping"],
+                encoded.word_ids(),
+                encoded["special_tokens_mask"],
+                strict=True,
+            )
+        )
+        if not self.masked:
+            rows.insert(0, (self._start, (0, 0), None, 1))
+        own = tuple(place for place, row in enumerate(rows) if not row[3])
+        ids = tuple(row[0] for row in rows)
+        unknown_id = self.tokenizer.unk_token_id
+        unknown = frozenset(place for place in own if ids[place] == unknown_id)
+        spans, words = tuple(tuple(row[1]) for row in rows), tuple(row[2] for row in rows)
+        return Tokens(text, ids, own, spans, words, unknown, self._longest)
+
+    def most_inputs(self, length: int, reads: int) -> int:
+        """How many fit in a batch by the size of their logits, if each is read at so many places."""
+        return _LOGITS_AT_ONCE // (len(self.tokenizer) * (reads if self.packed else length))
+
+    def answer(self, batch: Sequence[Sequence[Query]]) -> list[list[float]]:
+        """Each item of the batch holds the queries that share one input. All inputs are equally long."""
+        inputs = [self._hiding(group[0].ids, group[0].hidden) for group in batch]
+        places = [
+            [(row, query.place - (not self.masked)) for query in group] for row, group in enumerate(batch)
+        ]
+        line_of = {place: line for line, place in enumerate(dict.fromkeys(chain(*places)))}
+        logs = self._distributions(inputs, list(line_of))
+        lines = [line_of[place] for place in chain(*places)]
+        chosen = iter(_picked(logs, lines, [query.ids[query.place] for query in chain(*batch)]))
+        return [[next(chosen) for _ in group] for group in batch]
+
+    def log_odds(self, rivals: Sequence[tuple[Ids, int, int]]) -> list[float]:
+        """Of the token at a place of each input, against another token there. All are equally long."""
+        inputs = [self._hiding(ids, (place,)) for ids, place, _ in rivals]
+        logs = self._distributions(inputs, [(row, place) for row, (_, place, _) in enumerate(rivals)])
+        own = _picked(logs, range(len(rivals)), [ids[place] for ids, place, _ in rivals])
+        other = _picked(logs, range(len(rivals)), [rival for _, _, rival in rivals])
+        return [one - another for one, another in zip(own, other, strict=True)]
+
+    def likeliest(self, asked: Sequence[tuple[Ids, int, int]]) -> list[NDArray[np.int32]]:
+        """So many tokens from the output at a place of each input. All are equally long."""
+        logs = self._distributions([each[0] for each in asked], list(enumerate(each[1] for each in asked)))
+        best = logs.topk(min(max(each[2] for each in asked), logs.shape[1])).indices.cpu().numpy()
+        return [row[:count].astype(np.int32) for row, (_, _, count) in zip(best, asked, strict=True)]
+
+    def around(self, before: str, after: str) -> tuple[Ids, Ids]:
+        """The tokens on each side of a word between these texts, as a stand-in shows them."""
+        sample = self.tokens(f"{before}x{after}")
+        places = sample.within([(len(before), len(before) + 1)])
+        return sample.ids[: places[0]], sample.ids[places[-1] + 1 :]
+
+    def words_between(
+        self, before: str, after: str, tokens: Iterable[int], excluded: Set[str]
+    ) -> Iterator[tuple[int, str]]:
+        """A piece of a word, or a token that belongs elsewhere in a sentence, is cut otherwise there."""
+        head, tail = self.around(before, after)
+        for token in tokens:
+            word = self.tokenizer.decode([token]).strip()
+            wanted = _is_word(word) and word.casefold() not in excluded
+            if wanted and self.tokens(before + word + after).ids == (*head, token, *tail):
+                yield token, word
+
+    def ends_a_word(self, token: int, following: int) -> bool:
+        rest = self.tokenizer.decode([token, following]).removeprefix(self.tokenizer.decode([token]))
+        return not rest[:1].isalnum()
+
+    def fills(self, blanks: Sequence[tuple[Ids, int, int]]) -> list[list[tuple[str, float]]]:
+        """The likeliest whole words at a place of each input, with their chances. All are equally long."""
+        inputs = [self._hiding(ids, (place,)) for ids, place, _ in blanks]
+        logs = self._distributions(inputs, [(row, place) for row, (_, place, _) in enumerate(blanks)])
+        best = logs.topk(min(_FILLS_LOOKED_AT, logs.shape[1]))
+        found = []
+        for (_, _, most), tokens, chances in zip(
+            blanks, best.indices.tolist(), best.values.exp().tolist(), strict=True
+        ):
+            words = zip(map(self._whole_word, tokens), chances, strict=True)
+            found.append(list(islice((each for each in words if each[0]), most)))
+        return found
+
+    def _whole_word(self, token: int) -> str:
+        """Empty for a token that is no word when it follows a space."""
+        if token not in self._whole_words:
+            word = self.tokenizer.decode([token]).strip()
+            spaced = self.tokenizer(f"a {word}", add_special_tokens=False)["input_ids"]
+            alone = self.tokenizer("a", add_special_tokens=False)["input_ids"]
+            self._whole_words[token] = word if _is_word(word) and spaced == [*alone, token] else ""
+        return self._whole_words[token]
+
+    def _hiding(self, ids: Ids, hidden: Ids) -> Ids:
+        if not self.masked:
+            return ids
+        return tuple(
+            self.tokenizer.mask_token_id if place in hidden else token for place, token in enumerate(ids)
+        )
+
+    def _distributions(self, inputs: Sequence[Ids], read_at: Sequence[tuple[int, int]]) -> Any:
+        """Log-probabilities over the vocabulary, a row for each (input, position)."""
+        ids = torch.tensor(inputs, device=self.model.device)
+        rows, positions = torch.tensor(read_at, device=self.model.device).T
+        given = {"input_ids": ids, "attention_mask": torch.ones_like(ids)} | (
+            {} if self.masked else {"use_cache": False}
+        )
+        if not self.packed:
+            return self.model(**given).logits[rows, positions].float().log_softmax(dim=-1)
+        with only_where_read(self.model, rows, positions):
+            return self.model(**given).logits[0].float().log_softmax(dim=-1)
+
+
+def _picked(logs: Any, lines: Sequence[int], tokens: Sequence[int]) -> list[float]:
+    return list(logs[tuple(torch.tensor([list(lines), tokens], device=logs.device))].tolist())
+
+
+def _is_word(text: str) -> bool:
+    """A lone Latin consonant is an initial or a stray piece."""
+    return (
+        is_spelled_out(text) or text.lower() in _ONE_LETTER_WORDS or (text.isalpha() and not text.isascii())
+    )

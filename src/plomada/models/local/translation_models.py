@@ -1,0 +1,127 @@
+"""Translation models on this machine: Marian, NLLB, M2M100 and T5."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+from plomada.core.digest import digest
+from plomada.core.errors import PlomadaError
+from plomada.core.i18n import nested
+from plomada.core.notice import notice
+from plomada.models.local.batch_runner import Work
+from plomada.models.local.batching import padded
+from plomada.models.local.language_model import Ids
+from plomada.models.local.pretrained import longest_input
+from plomada.models.local.seq2seq import SequenceModel, load_sequence_model
+from plomada.models.local.translation_languages import Route, many_to_many_routes, marian_routes, t5_routes
+from plomada.models.run_warnings import note
+from plomada.models.translator import TranslationSystem
+from plomada.store.replies import Replies
+
+# What is saved of each text: its `text`, and a `fault` (long, cut or dropped) if there was one.
+Record = dict[str, Any]
+
+_TOKENS_AT_ONCE = 1536
+_DIRECTIONS_WORTH_LISTING = 8
+
+
+class ModelTranslator(TranslationSystem):
+    """It searches as its publisher set it to, with beams or without, and never samples."""
+
+    def __init__(self, model: SequenceModel) -> None:
+        self._standing_for(model)
+        self._model = model
+
+    @classmethod
+    def of(cls, model: SequenceModel) -> "ModelTranslator | None":
+        return cls(model) if model._only_translates or t5_routes(model._configuration()) else None
+
+    @cached_property
+    def _routes(self) -> dict[tuple[str, str], Route]:
+        if not self._model._only_translates:
+            return t5_routes(self._model._configuration())
+        with self._model._parts() as (model, tokenizer):
+            if model.config.model_type == "marian":
+                return marian_routes(tokenizer, self._model.name, self._model._card_languages)
+            return many_to_many_routes(tokenizer)
+
+    def _directions(self) -> Sequence[tuple[str, str]]:
+        return list(self._routes)
+
+    def _translate(self, texts: Sequence[str], source: str, target: str, saved: Path) -> list[str | None]:
+        route = self._route(source, target)
+        keys = {text: digest("translate", self.fingerprint, source, target, text) for text in texts}
+        store = Replies(saved)
+        known = store.get(keys.values())
+        records = {text: known[key].reply for text, key in keys.items() if key in known}
+        records |= {text: {"text": None} for text in keys if not text.strip()}
+        if wanted := [text for text in keys if text not in records]:
+            for written in self._write(wanted, route):
+                store.put({keys[text]: record for text, record in written.items()})
+                records |= written
+        for fault in ("long", "cut", "dropped"):
+            if found := [text for text in texts if records[text].get("fault") == fault]:
+                example = (records[found[0]]["text"] or found[0])[:80]
+                note(self, notice(f"translator-{fault}", count=len(found), example=example))
+        return self._without_copies(texts, [records[text]["text"] for text in texts])
+
+    def _route(self, source: str, target: str) -> Route:
+        """Asked for a language that it lacks, a model answers in another without any error."""
+        if route := self._routes.get((source, target)):
+            return route
+        asked = {"name": self.name, "source": source, "target": target}
+        if not self._routes:
+            raise PlomadaError("translator-unlabelled", name=self.name)
+        if len(self._routes) > _DIRECTIONS_WORTH_LISTING:
+            raise PlomadaError("translator-lacks", **asked)
+        has = [nested("translator-direction", source=a, target=b) for a, b in self._routes]
+        raise PlomadaError("translator-has-only", **asked, directions=has)
+
+    def _write(self, texts: Sequence[str], route: Route) -> Iterator[dict[str, Record]]:
+        with self._model._parts() as (model, tokenizer):
+            if route.source_code:
+                tokenizer.src_lang = route.source_code
+            ids = {text: route.encode(text, tokenizer) for text in texts}
+            longest, beams = longest_input(model, tokenizer), model.generation_config.num_beams or 1
+        yield {text: {"text": None, "fault": "long"} for text in texts if len(ids[text]) > longest}
+        fitting = sorted((text for text in texts if len(ids[text]) <= longest), key=lambda t: len(ids[t]))
+        batches: list[list[int]] = []
+        for place, text in enumerate(fitting):
+            if not batches or (len(batches[-1]) + 1) * beams * len(ids[text]) > _TOKENS_AT_ONCE:
+                batches.append([])
+            batches[-1].append(place)
+        report = self._model._reporting("translating-texts", len(fitting))
+        report(0)
+        work = Work(
+            load_sequence_model, partial(_translated, route), [ids[text] for text in fitting], batches
+        )
+        for records in self._model._run(work, report):
+            yield {fitting[place]: record for place, record in records.items()}
+
+
+def _translated(route: Route, parts: tuple[Any, Any], rows: list[Ids]) -> list[Record]:
+    model, tokenizer = parts
+    # Some models count positions by what isn't their own padding.
+    ids, mask = padded(rows, model.device, tokenizer.pad_token_id)
+    # The default of 20 tokens stops in mid-sentence. Only a model that repeats itself reaches these.
+    limits = [min(4 * len(row) + 16, longest_input(model, tokenizer) - 1) for row in rows]
+    forced = {} if route.first_token is None else {"forced_bos_token_id": route.first_token}
+    written = model.generate(
+        input_ids=ids,
+        attention_mask=mask,
+        do_sample=False,
+        num_return_sequences=1,
+        max_new_tokens=max(limits),
+        **forced,
+    )
+    records: list[Record] = []
+    for tokens, limit in zip(written[:, 1:].tolist(), limits, strict=True):
+        # Some models are made to write their end token when the limit is reached.
+        if tokenizer.eos_token_id not in tokens[: limit - 1]:
+            records.append({"text": None, "fault": "cut"})
+            continue
+        own = tokens[len(forced) : tokens.index(tokenizer.eos_token_id)]
+        dropped = {"fault": "dropped"} if tokenizer.unk_token_id in own else {}
+        records.append({"text": tokenizer.decode(own, skip_special_tokens=True).strip(), **dropped})
+    return records

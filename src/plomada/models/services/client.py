@@ -1,0 +1,210 @@
+"""The one way out to a service: a few requests at once, with timeouts, retries and cancelling."""
+
+import math
+import os
+import queue
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self, TypeVar
+from urllib.parse import urlsplit
+
+from plomada.core.errors import PlomadaError, ServiceError
+from plomada.core.progress import advance
+from plomada.models.services.loopback import is_loopback
+from plomada.models.services.responses import Answer, Fault
+
+T = TypeVar("T")
+
+_AT_ONCE = 4
+_SECONDS_TO_ANSWER = 120
+_SECONDS_TO_CONNECT = 10
+_LONGEST_WAIT = 120
+_FIRST_WAIT = 0.5
+# Doubling from half a second, seven waits outlast a limit that is counted by the minute.
+_RETRIES = {"busy": 7, "failing": 4, "garbled": 2, "unreachable": 2, "silent": 1}
+_RETRIES_WHEN_TOLD = 12
+_SECONDS_BETWEEN_REPORTS = 0.2
+_SECONDS_FOR_LAST_REPLIES = 2
+# Servers that need no key are given words such as "none", which a text may hold too.
+_SHORTEST_REAL_KEY = 8
+
+
+class Rejected(ServiceError):
+    """The server won't take this request. Whoever sent it may know another way to ask."""
+
+    answer: Answer
+
+
+class _Stopped(Exception):
+    pass
+
+
+@dataclass
+class Client:
+    """Use it in a `with`, and send only from within `each`.
+
+    `secret` is whatever in `headers` or the bodies must never be shown or saved.
+    """
+
+    name: str
+    address: str
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+    secret: str = field(default="", repr=False)
+    key_variable: str = ""
+    fault_of: Callable[[Answer], Fault | None] = lambda answer: answer.fault
+    at_once: int = _AT_ONCE
+    first_wait_when_busy: float = _FIRST_WAIT
+
+    def __enter__(self) -> Self:
+        import httpx
+
+        self.at_once = math.ceil(_setting("PLOMADA_CONCURRENCY", self.at_once))
+        self._patience = _setting("PLOMADA_TIMEOUT", _SECONDS_TO_ANSWER)
+        self._stop, self._paused_until = threading.Event(), 0.0
+        try:
+            self._http = httpx.Client(
+                headers={"User-Agent": "plomada", **self.headers},
+                timeout=httpx.Timeout(self._patience, connect=min(self._patience, _SECONDS_TO_CONNECT)),
+                # A proxy can't reach this machine's own servers, and mustn't see their keys.
+                trust_env=not is_loopback(urlsplit(self.address).hostname or ""),
+                follow_redirects=not self.key_variable and not self.secret,
+            )
+        except (ImportError, OSError, ValueError, httpx.InvalidURL) as error:
+            # Not its own words: a proxy's address may hold a password.
+            raise PlomadaError("service-proxy") from error
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._http.close()
+
+    def each(self, tasks: Sequence[T], do: Callable[[T], object], report: Callable[[int], None]) -> None:
+        """Does every task, the first alone, so that a wrong key or address costs one request.
+
+        `report` gets how many are done, in the caller's thread, and may cancel. `do` saves its own result.
+        """
+        waiting, ended = iter(tasks), queue.SimpleQueue[BaseException | None]()
+        done, running, failure = 0, 0, None
+
+        def attempt(task: T) -> None:
+            try:
+                do(task)
+                ended.put(None)
+            except BaseException as error:
+                ended.put(error)
+
+        try:
+            while running or (done < len(tasks) and not failure):
+                report(done)
+                while not failure and running < min(self.at_once if done else 1, len(tasks) - done):
+                    threading.Thread(target=attempt, args=[next(waiting)], daemon=True).start()
+                    running += 1
+                try:
+                    error = ended.get(timeout=_SECONDS_BETWEEN_REPORTS)
+                except queue.Empty:
+                    continue
+                running, done, failure = running - 1, done + (error is None), failure or error
+                if failure:
+                    # Those already sent are paid for, so they are awaited and saved.
+                    self._stop.set()
+        except BaseException:
+            self._stop.set()
+            _await(ended, running)
+            raise
+        if failure:
+            raise failure
+        report(done)
+
+    def send(self, url: str, body: object, read: Callable[[Answer], T]) -> T:
+        """POSTs JSON, or GETs with no `body`. An answer on which `read` trips is asked for again."""
+        tries, not_before = Counter[str](), 0.0
+        while True:
+            self._wait(not_before)
+            trouble, answer = self._try(url, body)
+            if answer and not trouble:
+                try:
+                    return read(answer)
+                except (LookupError, TypeError, ValueError, AttributeError):
+                    trouble = "garbled"
+            told = answer.wait if answer and trouble in ("busy", "failing") else None
+            if told and told > _LONGEST_WAIT:
+                raise ServiceError("service-wait", name=self.name, count=math.ceil(told / 60))
+            if tries[trouble] >= (_RETRIES.get(trouble, 0) if told is None else _RETRIES_WHEN_TOLD):
+                raise self._error(trouble, answer)
+            first = self.first_wait_when_busy if trouble == "busy" else _FIRST_WAIT
+            not_before = time.monotonic() + (first * 2 ** tries[trouble] if told is None else told)
+            tries[trouble] += 1
+            if trouble == "busy":
+                self._paused_until = max(self._paused_until, not_before)
+
+    def _wait(self, until: float) -> None:
+        """A limit on the rate holds for every thread."""
+        while not self._stop.is_set():
+            if (left := max(until, self._paused_until) - time.monotonic()) <= 0:
+                return
+            self._stop.wait(left)
+        raise _Stopped
+
+    def _try(self, url: str, body: object) -> tuple[str, Answer | None]:
+        import httpx
+
+        try:
+            response = self._http.get(url) if body is None else self._http.post(url, json=body)
+        except (httpx.ReadTimeout, httpx.WriteTimeout):
+            return "silent", None
+        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError):
+            return "unreachable", None
+        content = response.content
+        if len(self.secret) >= _SHORTEST_REAL_KEY:
+            content = content.replace(self.secret.encode(), b"...")
+        answer = Answer(response.status_code, response.headers, content)
+        return self.fault_of(answer) or "", answer
+
+    def _error(self, trouble: str, answer: Answer | None) -> ServiceError:
+        where: dict[str, Any] = {"name": self.name, "address": self.address}
+        if answer is None:
+            return ServiceError(f"service-{trouble}", **where, seconds=math.ceil(self._patience))
+        if trouble == "key" and self.key_variable:
+            # Not its own words, which may quote part of the key.
+            code = "service-key" if self.secret else "service-key-missing"
+            return ServiceError(code, **where, variable=self.key_variable)
+        reason = answer.message.replace(self.secret, "...") if len(self.secret) > 3 else answer.message
+        where |= {"status": str(answer.status), "reason": reason[:300]}
+        if trouble not in ("rejected", "key"):
+            return ServiceError(f"service-{trouble}", **where)
+        error = Rejected("service-not-found" if answer.status == 404 else "service-rejected", **where)
+        error.answer = answer
+        return error
+
+
+def fetch(url: str, name: str) -> bytes:
+    """A public file. `name` is its publisher. Raises ServiceError; `Rejected.answer` has a 4xx's status."""
+    fetched: list[bytes] = []
+    with Client(name, "{0.scheme}://{0.netloc}".format(urlsplit(url))) as client:
+        client.each(
+            [url],
+            lambda url: fetched.append(client.send(url, None, lambda answer: answer.content)),
+            lambda done: advance("service-fetching", name=name),
+        )
+    return fetched[0]
+
+
+def _await(ended: queue.SimpleQueue[Any], running: int) -> None:
+    deadline = time.monotonic() + _SECONDS_FOR_LAST_REPLIES
+    for _ in range(running):
+        try:
+            ended.get(timeout=max(deadline - time.monotonic(), 0))
+        except queue.Empty:
+            return
+
+
+def _setting(variable: str, default: float) -> float:
+    given = os.environ.get(variable) or str(default)
+    try:
+        if 0 < float(given) <= 10_000:
+            return float(given)
+    except ValueError:
+        pass
+    raise PlomadaError("service-setting", variable=variable, value=given)

@@ -1,0 +1,97 @@
+"""What a compatible server's answer says: the reply, how it ended, and whether a filter stopped it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from plomada.models.generator import Reply
+from plomada.models.services.responses import Answer
+
+# A server's whole answer, with how it was asked. This is what is saved.
+Record = dict[str, Any]
+
+# Gemini adds its reason after a colon, or gives the reason alone.
+_FILTERED = ("content_filter", "safety", "prohibited_content", "blocklist", "spii", "recitation", "sensitive")
+_CUT = ("length", "max_tokens", "model_length")
+_FILTER_CODES = ("content_filter", "content_policy_violation", "moderation_blocked", "data_inspection_failed")
+# The prompt must be what was judged: an account may be flagged too, and a model may be called "moderation".
+_BLOCKED = re.compile(
+    r"\b(?:input|prompt|content|message|text|output|response|request) (?:was|is|has been|got) "
+    r"(?:flagged|(?:blocked|filtered|rejected)\b.{0,60}\b(?:content|safety|moderation))"
+    r"|\b(?:input|prompt|message) violates|content management policy|content exists risk"
+    r"|blocked by content filter|prohibited_content",
+    re.IGNORECASE,
+)
+# How reasoning opens where the server's template wrote the tag, and the limit came before its end.
+_MUSING = re.compile(
+    r"(?:okay|ok|alright|hmm|first|so|vale|bien)\W+(?:\w+\W+){0,4}(?:the user|el usuario|so i need to)\b",
+    re.IGNORECASE,
+)
+_BARE_FILTER = {"choices": [{"finish_reason": "content_filter"}]}
+
+
+def blocks_the_prompt(answer: Answer) -> bool:
+    codes = [str(answer.error.get(field)).lower() for field in ("code", "type")]
+    judged = answer.status in (200, 400, 403, 422, 451)
+    return judged and (any(code in _FILTER_CODES for code in codes) or bool(_BLOCKED.search(answer.message)))
+
+
+def reply_as_error(answer: Answer) -> Record | None:
+    """The answer that an error stands for, where it is about this one reply."""
+    if blocks_the_prompt(answer):
+        return _BARE_FILTER | {"error": answer.message[:300]}
+    if answer.mentions("could not finish the message"):
+        return {"choices": [{"finish_reason": "length"}], "error": answer.message[:300]}
+    return None
+
+
+def whole(answer: Answer) -> Any:
+    """Raises unless it can be read, so that nonsense is never saved as a reply."""
+    if not {"message", "text", "finish_reason"} & answer.json["choices"][0].keys():
+        raise ValueError
+    record = {"answer": answer.json, "chat": True}
+    reply_in(record)
+    if _finish(record) == "error":
+        raise ValueError
+    return answer.json
+
+
+def reply_in(record: Record) -> Reply:
+    message, finish = _message(record), _finish(record)
+    content = message.get("content") or ""
+    if isinstance(content, list):
+        content = "".join(part["text"] for part in content if part.get("type") == "text")
+    reply = Reply.of(message.get("refusal") or content, finish in _CUT, record["chat"])
+    if finish in _FILTERED:
+        return replace(reply, ending="filtered", spent=False)
+    if message.get("refusal") or finish == "refusal":
+        return replace(reply, ending="refused", spent=False)
+    return reply
+
+
+def cut_by_reasoning(record: Record) -> bool:
+    """Whether reasoning that is not in the text, or not marked there, took part of the limit."""
+    if _finish(record) not in _CUT:
+        return False
+    message, usage = _message(record), record["answer"].get("usage")
+    details = usage.get("completion_tokens_details") if isinstance(usage, dict) else None
+    counted = isinstance(details, dict) and details.get("reasoning_tokens")
+    shown = message.get("reasoning_content") or message.get("reasoning")
+    return bool(counted or shown or (record["chat"] and _MUSING.match(reply_in(record).text)))
+
+
+def worth_reusing(records: Mapping[str, Record]) -> list[str]:
+    """Not what was saved with no room to reason, nor a run of errors that were all taken for a filter."""
+    if all(record["answer"] == _BARE_FILTER for record in records.values()):
+        return []
+    return [key for key, record in records.items() if "room" in record or not reply_in(record).spent]
+
+
+def _message(record: Record) -> Mapping[str, Any]:
+    choice = record["answer"]["choices"][0]
+    return choice.get("message") or {"content": choice.get("text")}
+
+
+def _finish(record: Record) -> str:
+    return str(record["answer"]["choices"][0].get("finish_reason")).partition(":")[0].strip().lower()

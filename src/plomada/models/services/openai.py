@@ -1,0 +1,219 @@
+"""A model behind OpenAI's API, or any server that imitates it."""
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from plomada.core.errors import PlomadaError
+from plomada.core.notice import notice
+from plomada.models.generator import Generator, Reply, Sampling, sample_key
+from plomada.models.replies.reasoning_budget import ReasoningBudget, needs_room, room_given
+from plomada.models.run_warnings import note
+from plomada.models.services import completions
+from plomada.models.services.client import Client, Rejected
+from plomada.models.services.completions import Record
+from plomada.models.services.responses import Answer, Fault
+from plomada.models.services.service import Service
+from plomada.store.replies import Replies, Saved
+
+# vLLM and llama.cpp keep only the likeliest tokens unless told not to. OpenAI has no such fields.
+_WHOLE_DISTRIBUTION = {"top_k": -1, "min_p": 0}
+_OPTIONAL = ("temperature", "top_p", "seed")
+_NO_CHAT = ("chat template", "chat_template", "not a chat model", "does not support chat")
+_NO_SYSTEM = ("system role", "'system'", "system message", "roles must alternate")
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """How this server wants to be asked. Each rejection that we understand changes one thing."""
+
+    base: str
+    chat: bool
+    extras: bool
+    limit: str = "max_tokens"
+    system: bool = True
+    without: tuple[str, ...] = ()
+
+    @property
+    def url(self) -> str:
+        return f"{self.base}/chat/completions" if self.chat else f"{self.base}/completions"
+
+    def body(self, prompt: str, sampling: Sampling, sample: int) -> dict[str, Any]:
+        """Never `n`, which many servers ignore: one request a sample, each with its own seed."""
+        alone = [{"role": "user", "content": sampling.before(prompt)}]
+        asked: dict[str, Any] = (
+            {"messages": sampling.messages(prompt) if self.system else alone}
+            if self.chat
+            else {"prompt": sampling.before(prompt).rstrip(" ")}
+        )
+        values = {"temperature": sampling.temperature, "top_p": 1, "seed": sampling.seed_of(prompt, sample)}
+        asked |= {name: value for name, value in values.items() if name not in self.without}
+        return asked | {self.limit: sampling.max_tokens} | (_WHOLE_DISTRIBUTION if self.extras else {})
+
+    def after(self, answer: Answer, instructed: bool) -> "Dialect | None":
+        """What to try after this rejection, if anything."""
+        if self.chat and answer.mentions(*_NO_CHAT):
+            return replace(self, chat=False)
+        if answer.status in (404, 405, 501):
+            if not urlsplit(self.base).path:
+                return replace(self, base=f"{self.base}/v1")
+            return replace(self, chat=False) if self.chat else None
+        if self.extras and answer.mentions(*_WHOLE_DISTRIBUTION):
+            return replace(self, extras=False)
+        # Claude takes only one of the two, and a `top_p` of 1 is the same as none.
+        if "top_p" not in self.without and answer.mentions("top_p") and answer.mentions("both", "only one"):
+            return replace(self, without=(*self.without, "top_p"))
+        unsupported = answer.mentions("unsupported", "not support", "deprecated", "no longer")
+        if self.chat and self.limit == "max_tokens" and unsupported and answer.mentions("max_tokens"):
+            return replace(self, limit="max_completion_tokens")
+        if instructed and self.chat and self.system and answer.mentions(*_NO_SYSTEM):
+            return replace(self, system=False)
+        # A value out of range is the user's to mend; only a field that the server lacks is left out.
+        unknown = unsupported or answer.mentions("unknown", "unrecognized", "unexpected", "not permitted")
+        named = [name for name in _OPTIONAL if name not in self.without and answer.mentions(name)]
+        if unknown and named:
+            return replace(self, without=(*self.without, named[0]))
+        return replace(self, extras=False) if self.extras else None
+
+
+class OpenAIModel(Service, Generator):
+    _usual_address = "https://api.openai.com/v1"
+    _key_variables = ("OPENAI_API_KEY",)
+
+    def __init__(self, reference: str, base_url: str | None, key: str | None) -> None:
+        self._model = reference.removeprefix("openai:").strip()
+        if not self._model:
+            raise PlomadaError("service-model-missing")
+        super().__init__(reference, base_url or os.environ.get("OPENAI_BASE_URL"), key)
+        base = re.sub(r"(/chat)?/completions$", "", self._address)
+        chat = self._address != f"{base}/completions"
+        self._first_dialect = self._dialect = Dialect(base, chat, extras=base != self._usual_address)
+        self._answers_as_chat, self._has_chatted = chat, False
+
+    @property
+    def _chats(self) -> bool:
+        """Until its replies show otherwise, it is taken to chat."""
+        return self._answers_as_chat
+
+    @property
+    def _completions(self) -> str:
+        base = self._first_dialect.base
+        return f"{base}/completions" if urlsplit(base).path else f"{base}/v1/completions"
+
+    def _headers(self) -> dict[str, str]:
+        return {"Authorization": f"Bearer {self._key}"}
+
+    def _fault(self, answer: Answer) -> Fault | None:
+        # Some gateways send their errors with a 200.
+        failed = answer.status >= 400 or (isinstance(answer.json, dict) and answer.json.get("error"))
+        if failed and answer.mentions("insufficient_quota", "billing_hard_limit"):
+            return "quota"
+        if failed and answer.status in (200, 403) and completions.blocks_the_prompt(answer):
+            return "rejected"
+        if failed and answer.status == 200:
+            return "failing"
+        if answer.status == 501 or (answer.status == 500 and answer.mentions(*_NO_CHAT, *_NO_SYSTEM)):
+            return "rejected"
+        return answer.fault
+
+    def _keys(self, prompts: Sequence[str], sampling: Sampling) -> dict[tuple[str, int], str]:
+        # Sample by sample, so that a service that changes during a run changes for every group alike.
+        return {
+            (prompt, sample): sample_key((self._model, self._address), prompt, sampling, sample)
+            for sample in range(sampling.samples)
+            for prompt in prompts
+        }
+
+    def _requests(self, prompts: Sequence[str], sampling: Sampling, saved: Path) -> int:
+        keys = self._keys(prompts, sampling).values()
+        return len(keys) - len(self._saved(Replies(saved), keys))
+
+    def _generate(self, prompts: Sequence[str], sampling: Sampling, saved: Path) -> list[list[Reply]]:
+        keys, store = self._keys(prompts, sampling), Replies(saved)
+        known = self._reusable(store, keys.values())
+        self._has_chatted |= any(record["chat"] for record in known.values())
+        room = ReasoningBudget(
+            self.name, extra=max((record.get("room", 0) for record in known.values()), default=0)
+        )
+        room.finished = sum(not completions.reply_in(record).spent for record in known.values())
+
+        def ask(client: Client, asked: tuple[str, int]) -> None:
+            record = self._with_room(client, room, sampling, *asked)
+            store.put({keys[asked]: record})
+            room.count(completions.reply_in(record))
+
+        self._ask([asked for asked, key in keys.items() if key not in known], ask)
+        room.require_a_reply()
+        records = {key: each.reply for key, each in store.get(keys.values()).items()}
+        self._take_note(list(records.values()))
+        return [
+            [completions.reply_in(records[keys[prompt, sample]]) for sample in range(sampling.samples)]
+            for prompt in prompts
+        ]
+
+    def _saved(self, store: Replies, keys: Iterable[str]) -> dict[str, Saved]:
+        saved = super()._saved(store, keys)
+        # A sentence's scores are saved as a list, and always serve again.
+        written = {key: each.reply for key, each in saved.items() if not isinstance(each.reply, list)}
+        stale = written.keys() - completions.worth_reusing(written)
+        return {key: each for key, each in saved.items() if key not in stale}
+
+    def _with_room(
+        self, client: Client, room: ReasoningBudget, sampling: Sampling, prompt: str, sample: int
+    ) -> Record:
+        records: list[Record] = []
+
+        def once(extra: int) -> Reply:
+            longer = replace(sampling, max_tokens=sampling.max_tokens + extra)
+            try:
+                records.append(self._one(client, longer, prompt, sample) | {"room": extra})
+            except Rejected as rejection:
+                if not records or not rejection.answer.mentions("token", "context", "length"):
+                    raise
+                room.most = records[-1]["room"]
+            return completions.reply_in(records[-1])
+
+        room.ask(once, lambda reply: needs_room(reply) or completions.cut_by_reasoning(records[-1]))
+        return records[-1]
+
+    def _one(self, client: Client, sampling: Sampling, prompt: str, sample: int) -> Record:
+        """The server's whole answer is kept, with how it was asked."""
+        dialect, telling = self._dialect, None
+        while True:
+            how = {"chat": dialect.chat, "without": dialect.without}
+            body = {"model": self._model, **dialect.body(prompt, sampling, sample)}
+            try:
+                record = how | {"answer": client.send(dialect.url, body, completions.whole)}
+            except Rejected as rejection:
+                if stands_for := completions.reply_as_error(rejection.answer):
+                    return how | {"answer": stands_for}
+                # That there is no second route says less than why the first one failed.
+                if dialect.chat or not telling or rejection.answer.status not in (404, 405):
+                    telling = rejection
+                other = dialect.after(rejection.answer, bool(sampling.instruction))
+                # Answers and continuations must never be mixed in one run.
+                if other is None or (self._has_chatted and not other.chat):
+                    raise telling from None
+                dialect = other
+            else:
+                self._dialect, self._has_chatted = dialect, dialect.chat
+                return record
+
+    def _take_note(self, records: Sequence[Record]) -> None:
+        if self._first_dialect.chat and any(not record["chat"] for record in records):
+            self._answers_as_chat = False
+            note(self, notice("service-no-chat", address=f"{self._first_dialect.base}/completions"))
+        if any("temperature" in record["without"] for record in records):
+            note(self, notice("service-own-temperature"))
+        if extra := max((record.get("room", 0) for record in records), default=0):
+            note(self, room_given(extra))
+        answers = [record["answer"] for record in records if record["answer"].get("model")]
+        versions = {(str(each["model"]), str(each.get("system_fingerprint") or "")) for each in answers}
+        if len(versions) > 1:
+            note(
+                self, notice("service-changed", versions=sorted(" ".join(each).strip() for each in versions))
+            )

@@ -1,0 +1,106 @@
+"""What all outside services share: an address, a key, and replies that are never asked for twice."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, ClassVar, TypeVar
+from urllib.parse import urlsplit
+
+from plomada.core.digest import digest
+from plomada.core.errors import PlomadaError, ServiceError
+from plomada.core.notice import notice
+from plomada.core.progress import advance
+from plomada.models.run_warnings import note
+from plomada.models.services.client import Client
+from plomada.models.services.request_count import about_to_make
+from plomada.models.services.responses import Answer, Fault
+from plomada.models.subject import Recipe, Subject
+from plomada.store.replies import Replies, Saved
+
+T = TypeVar("T")
+
+
+class Service(Subject):
+    _usual_address: ClassVar[str]
+    # The first is the one that messages name.
+    _key_variables: ClassVar[tuple[str, ...]]
+    _pacing: ClassVar[Mapping[str, Any]] = {}
+
+    def __init__(self, reference: str, base_url: str | None, key: str | None) -> None:
+        # A service shows no revision; only its name tells it from another.
+        super().__init__(reference, "service", digest(reference))
+        self._key_variable = "" if key else next(filter(os.environ.get, self._key_variables), "")
+        self._key = (key or os.environ.get(self._key_variable, "")).strip()
+        if not re.fullmatch(r"[!-~]*", self._key):
+            raise PlomadaError("service-key-malformed", name=reference)
+        self._address = checked_address(base_url) if base_url else self._default_address()
+        self._options = {"base_url": self._address} if base_url else {}
+        # Where replies are saved for the probes that have no folder of their own to give.
+        self._replies: Path | None = None
+        self._afresh = os.environ.get("PLOMADA_ASK_AGAIN", "") not in ("", "0")
+        # Called with the number of requests before any is made. It may raise, to ask a person first.
+        self._approve: Callable[[int], None] = lambda requests: None
+
+    def _default_address(self) -> str:
+        return self._usual_address
+
+    def _headers(self) -> dict[str, str]:
+        """Those that carry the key."""
+        return {}
+
+    def _fault(self, answer: Answer) -> Fault | None:
+        return answer.fault
+
+    def _recipe(self, store: Path) -> Recipe:
+        raise PlomadaError("service-not-kept", name=self.name)
+
+    def _saved(self, store: Replies, keys: Iterable[str]) -> dict[str, Saved]:
+        """The replies that need not be asked for again."""
+        return {} if self._afresh else store.get(keys)
+
+    def _reusable(self, store: Replies, keys: Iterable[str]) -> dict[str, Any]:
+        """A service changes without saying so, and earlier replies mustn't pass for today's."""
+        saved = self._saved(store, keys)
+        if saved:
+            date = min(each.when for each in saved.values()).date().isoformat()
+            note(self, notice("service-reused", count=len(saved), date=date))
+        return {key: each.reply for key, each in saved.items()}
+
+    def _ask(self, tasks: Sequence[T], do: Callable[[Client, T], object]) -> None:
+        """One request a task, announced first."""
+        about_to_make(len(tasks))
+        if not tasks:
+            return
+        variable = self._key_variable or self._key_variables[0]
+        where = {"name": self.name, "address": self._address}
+        if not self._key and self._address == self._usual_address and self._address.startswith("https:"):
+            raise ServiceError("service-key-missing", **where, variable=variable)
+        self._approve(len(tasks))
+        headers = self._headers() if self._key else {}
+        with Client(
+            self.name, self._address, headers, self._key, variable, self._fault, **self._pacing
+        ) as to:
+            to.each(
+                tasks,
+                lambda task: do(to, task),
+                lambda done: advance("service-asking", done, len(tasks), count=len(tasks), **where),
+            )
+
+
+def checked_address(address: str) -> str:
+    """An address is shown and kept, so it may hold no password or key. Nor does the error repeat it."""
+    address = address.strip()
+    try:
+        parts = urlsplit(address)
+        sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        sound = False
+    if (
+        not sound
+        or not re.fullmatch(r"[!-~]+", address)
+        or re.search(r"[?#\\]", address)
+        or "@" in parts.netloc
+    ):
+        raise PlomadaError("service-address")
+    return address.rstrip("/")

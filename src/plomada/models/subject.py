@@ -1,0 +1,132 @@
+"""A subject, and the capabilities that a probe may ask of one."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from copy import copy
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, Protocol, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plomada.core.notice import Notice
+from plomada.store.vectors.store import VectorTable
+
+Recipe = dict[str, Any]
+How = Literal["exact", "case", "joined", "mean", "subwords"]
+
+# A vector learned from fewer examples says more about those passages, and about rarity, than about the word.
+FEW_OCCURRENCES = 50
+
+
+class Subject:
+    """Something to examine. On its own it has no capability: a model that no probe fits."""
+
+    def __init__(self, name: str, kind: str, fingerprint: str, warnings: Sequence[Notice] = ()) -> None:
+        self.name = name
+        self.kind = kind
+        self.fingerprint = fingerprint
+        self.source = name
+        self._options: dict[str, Any] = {}
+        self.warnings = tuple(warnings)
+
+    @property
+    def language(self) -> str | None:
+        """Its one language; None if it has several, or we can't tell."""
+        return None
+
+    @classmethod
+    def _adapted(cls, subject: "Subject") -> Self | None:
+        """The subject as one with this capability, or None. A capability may wrap those that can lend it."""
+        return subject if isinstance(subject, cls) else None
+
+    def _standing_for(self, other: "Subject") -> Self:
+        """Take the identity of the subject that this one wraps."""
+        self.name, self.kind, self.fingerprint = other.name, other.kind, other.fingerprint
+        self.source, self._options, self.warnings = other.source, other._options, other.warnings
+        return self
+
+    def _recipe(self, store: Path) -> Recipe:
+        """Keep in `store` what opening it again will need, and say how to."""
+        raise NotImplementedError
+
+    def _called(self, name: str, source: str, **options: Any) -> Self:
+        twin = copy(self)
+        twin.name, twin.source = name, source
+        twin._options = {key: value for key, value in options.items() if value}
+        return twin
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} {self.name!r}>"
+
+
+class Function(Subject):
+    """A Python function. The probe that gets it says what it must take and give."""
+
+    def __init__(self, call: Callable[..., Any]) -> None:
+        super().__init__(getattr(call, "__name__", type(call).__name__), "function", "")
+        self.call = call
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A word's vector, and the spelling under which it was found."""
+
+    vector: NDArray[np.floating[Any]]
+    used: str
+    how: How = "exact"
+
+
+class CorpusLink(Protocol):
+    """The corpus that speaks for some word vectors. `learned` says that they were trained on it."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def fingerprint(self) -> str: ...
+
+    @property
+    def collections(self) -> tuple[str, ...]: ...
+
+    @property
+    def learned(self) -> bool: ...
+
+    def count(self, word: str) -> int: ...
+
+
+class WordVectors(Subject, ABC):
+    """Can place words and phrases in a space."""
+
+    # Where tables derived from it are kept.
+    _store: Path
+    _link: CorpusLink | None = None
+
+    def vector(self, word: str) -> NDArray[np.floating[Any]] | None:
+        """The vector that the probes use for a word or phrase, or None if it is unknown."""
+        entry = self._lookup([word])[0]
+        return None if entry is None else np.array(entry.vector)
+
+    @abstractmethod
+    def _lookup(self, words: Sequence[str]) -> list[Entry | None]: ...
+
+    @abstractmethod
+    def _vocabulary(self, language: str | None) -> VectorTable:
+        """The words among which neighbours are sought. The first call may take a minute."""
+
+    def _has_vocabulary(self, language: str | None) -> bool:
+        """Whether `_vocabulary` would answer at once."""
+        return True
+
+    def _seeds(self) -> Sequence["WordVectors"]:
+        """The vectors from each seed, where these join several trainings."""
+        return ()
+
+    def _learned_well(self, word: str) -> bool | None:
+        """Whether it met the word often in training; None where nothing tells what it was trained on."""
+        return self._link.count(word) >= FEW_OCCURRENCES if self._link and self._link.learned else None
+
+    def _spellings(self) -> Sequence[str]:
+        """The words that an unknown one may be a misspelling of."""
+        return ()

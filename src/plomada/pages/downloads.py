@@ -1,0 +1,51 @@
+"""One finding as a file."""
+
+import re
+from collections.abc import Sequence
+
+from fastapi import HTTPException, Response
+
+from plomada.api.reports import MEDIA_TYPES, presented, render
+from plomada.core.finding import Finding
+from plomada.core.i18n import Translator
+from plomada.files.lists.export import safe_csv
+from plomada.pages.visit import download
+from plomada.reports.html import svg_file
+from plomada.reports.presented import Presented
+
+
+def report_download(
+    shown: Sequence[Presented], kind: str, t: Translator, title: str = "", author: str = "", name: str = ""
+) -> Response:
+    if kind not in MEDIA_TYPES:
+        raise HTTPException(404)
+    # Sixty letters of any script fit in the 255 bytes that file systems allow.
+    stem = name or "-".join(re.findall(r"\w+", title))[:60] or t("file-report")
+    file = f"{stem}.{kind}"
+    return download(render(shown, kind, t, title, author), file, MEDIA_TYPES[kind])
+
+
+def numbered_download(findings: Sequence[Finding], number: int, kind: str, t: Translator) -> Response:
+    if not 0 <= number < len(findings):
+        raise HTTPException(404)
+    return finding_download(presented(findings[number], t), kind, t)
+
+
+def finding_download(shown: Presented, kind: str, t: Translator) -> Response:
+    name = f"plomada-{shown.finding.probe.replace('.', '-')}.{kind}"
+    if kind == "json":
+        return download(shown.finding.model_dump_json(indent=1), name, "application/json")
+    if kind in MEDIA_TYPES:
+        return report_download([shown], kind, t, name=name.rpartition(".")[0])
+    if kind == "svg" and shown.parts.charts:
+        return download(svg_file(shown.parts.charts[0]), name, "image/svg+xml")
+    if kind == "csv":
+        rows: list[list[str | float]] = []
+        for table in shown.parts.tables:
+            rows += [[table.caption], list(table.headings)]
+            rows += [
+                [cell.text if cell.number is None else cell.number for cell in row] for row in table.rows
+            ]
+            rows.append([])
+        return download(safe_csv(rows), name, "text/csv")
+    raise HTTPException(404)

@@ -1,0 +1,166 @@
+"""Drafts between the pages and the workspace. `static/drafts.js` says how a form joins."""
+
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import ValidationError
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import FormData
+from starlette.requests import Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from plomada.core.digest import digest
+from plomada.core.errors import PlomadaError
+from plomada.core.notice import Frozen
+from plomada.workspace import Workspace
+from plomada.workspace.drafts import Draft, Edit, Fields, milliseconds
+
+# The field in which a form that is sent brings its `Handover`.
+_HANDOVER = "draft"
+_writing_home = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Home:
+    """Where a draft's fields go at once, when they are the work itself, as the notebook's notes are."""
+
+    read: Callable[[Request], Mapping[str, str]]
+    write: Callable[[Request, Mapping[str, str]], object]
+
+
+HOMES: dict[str, Home] = {}
+
+
+class Handover(Frozen):
+    """A browser's unsaved edits. `shown` has the fields on its page, for each draft there.
+
+    With a form, `own` has the ids of the edits made in it, and `ending` the drafts that close once it is
+    accepted.
+    """
+
+    owner: str
+    edits: list[Edit] = []
+    shown: dict[str, list[str]] = {}
+    own: list[str] = []
+    ending: list[str] = []
+    ways_from: str = ""
+
+
+def owner_of(workspace: Workspace) -> str:
+    """Tells one person's edits from another's, in a browser that both use."""
+    return digest("drafts", str(workspace.folder))
+
+
+def on_page(workspace: Workspace, here: str) -> dict[str, Any]:
+    """For the layout: this page's drafts, and the unfinished work that it leads back to."""
+    path = here.partition("?")[0]
+    found = workspace.drafts.under(path)
+    held = {each.name: each.fields for each in found if each.path == path}
+    # One for each address of this page, and the latest of each page below it.
+    elsewhere: dict[str, Draft] = {}
+    for each in found:
+        if each.address != here and not each.is_blank:
+            elsewhere.setdefault(each.address if each.path == path else each.path, each)
+    return {
+        "script": {"owner": owner_of(workspace), "here": here, "now": milliseconds(), "held": held},
+        "elsewhere": list(elsewhere.values()),
+    }
+
+
+def take(request: Request, workspace: Workspace, handed: Handover) -> list[Edit]:
+    """Save the edits, and return those that were refused."""
+    if handed.owner != owner_of(workspace):
+        raise PlomadaError("drafts-of-another")
+    refused = []
+    if plain := [each for each in handed.edits if each.name not in HOMES]:
+        if workspace.host:
+            workspace.check_room(workspace.drafts.size() + sum(len(each.model_dump_json()) for each in plain))
+        refused += workspace.drafts.save(plain)
+    for edit in (
+        each for each in handed.edits if each.name in HOMES and not workspace.drafts.is_outdated(each)
+    ):
+        with _writing_home:
+            if not edit.fits(fields_of(request, workspace, edit.name)):
+                refused.append(edit)
+            elif edit.field and edit.value:
+                HOMES[edit.name].write(request, {edit.field: edit.value[0]})
+    return refused
+
+
+def fields_of(request: Request, workspace: Workspace, name: str) -> Fields:
+    if name in HOMES:
+        return {key: [value] for key, value in HOMES[name].read(request).items()}
+    return workspace.drafts.fields(name)
+
+
+async def with_newest(request: Request, workspace: Workspace, form: FormData) -> FormData:
+    """A form that was sent, with whatever another tab has saved of its fields since it was shown."""
+    if not isinstance(given := form.get(_HANDOVER), str):
+        return form
+    try:
+        handed = Handover.model_validate_json(given)
+    except ValidationError as error:
+        raise PlomadaError("request-unreadable") from error
+    return await run_in_threadpool(_merged, request, workspace, form, handed)
+
+
+def _merged(request: Request, workspace: Workspace, form: FormData, handed: Handover) -> FormData:
+    if any(edit.id in handed.own for edit in take(request, workspace, handed)):
+        raise PlomadaError("drafts-changed-elsewhere")
+    request.state.sent_drafts = (workspace, [name for name in handed.ending if name not in HOMES])
+    items = [item for item in form.multi_items() if item[0] != _HANDOVER]
+    for name, shown in handed.shown.items():
+        for field, values in fields_of(request, workspace, name).items():
+            if field in shown:
+                items = _with_field(items, field, values)
+    return FormData(items)
+
+
+def _with_field(items: list[tuple[str, Any]], field: str, values: Sequence[str]) -> list[tuple[str, Any]]:
+    key, is_checkbox, own = field.partition("\t")
+    others = [(name, value) for name, value in items if name != key or (is_checkbox and value != own)]
+    # The order stays wherever nothing changed, since it may end up in an address.
+    sent = [value.replace("\r\n", "\n") for name, value in items if name == key and isinstance(value, str)]
+    unchanged = (own in sent) == bool(values) if is_checkbox else sent == list(values)
+    return items if unchanged else others + [(key, value) for value in values]
+
+
+def move_sent(request: Request, workspace: Workspace, address: str, always: bool = False) -> str:
+    """For a form that was sent but isn't finished: its draft now leads to `address`, which holds it.
+
+    A form that had no draft gets one only with `always`.
+    """
+    names = _sent(request)[1]
+    moved = [each.label for each in workspace.drafts.under() if each.name in names]
+    if moved or always:
+        _close_sent(request)
+        workspace.drafts.note_place(address, "".join(moved[:1]))
+    return address
+
+
+def _sent(request: Request) -> tuple[Workspace | None, list[str]]:
+    return getattr(request.state, "sent_drafts", (None, []))
+
+
+def _close_sent(request: Request) -> None:
+    workspace, names = _sent(request)
+    if workspace and names:
+        request.state.sent_drafts = (workspace, [])
+        workspace.drafts.close(*names)
+
+
+class ClosingSentDrafts:
+    """A form's draft lasts until its route has accepted it."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def closing(message: Message) -> None:
+            if message.get("status", 400) < 400 and "sent_drafts" in scope.get("state", ()):
+                await run_in_threadpool(_close_sent, Request(scope))
+            await send(message)
+
+        await self._app(scope, receive, closing)

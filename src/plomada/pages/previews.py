@@ -1,0 +1,153 @@
+"""Shows what was understood of an upload, before it is used.
+
+A file field `K` comes with a hidden `K_holds`, which names its kind. The script asks for the preview as soon
+as a file is chosen. Without it, a form that brings a new file gets the preview in place of its result.
+"""
+
+from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from fastapi import APIRouter, HTTPException, Response
+from starlette.datastructures import FormData
+
+from plomada.api.file_kinds import InputFile
+from plomada.api.file_summary import FileSummary, file_kinds, summarise_file
+from plomada.core.errors import PlomadaError
+from plomada.core.limits import LimitError
+from plomada.files.workbook import is_workbook, sheet_names
+from plomada.models.local.answer_cache import Remembered
+from plomada.pages.uploads import fresh, keep_upload, kept_upload, sheet_key, tokens
+from plomada.pages.visit import Form, Visit, Visiting, field
+
+router = APIRouter(prefix="/uploads")
+
+HOLDS = "_holds"
+_MOST_FILES_SHOWN = 3
+# A study's page is drawn again and again. An upload's path holds its digest, so it never goes stale.
+_remembered: Remembered[Hashable, tuple[FileSummary, list[str]]] = Remembered(64)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Something that the person may settle about the file. With no `among`, it is typed."""
+
+    option: str
+    name: str
+    value: str
+    among: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Preview:
+    """Of the files in one field. Only the first few of many are read."""
+
+    key: str
+    tokens: Sequence[str]
+    files: Sequence[FileSummary]
+    choices: Sequence[Choice] = ()
+
+    @property
+    def usable(self) -> bool:
+        return len(self.tokens) > len(self.files) or any(not each.problem for each in self.files)
+
+
+@router.post("/preview")
+def fragment(visit: Visiting, form: Form) -> Response:
+    return visit.page("understood.html", preview=_of_form(visit, form, field(form, "field")))
+
+
+def shown_first(visit: Visit, form: FormData, back: str) -> Response | None:
+    """A page with the preview and the rest of the form, unless the file has been seen already."""
+    if not ((fresh(form) or "look" in form) and field(form, f"file{HOLDS}")):
+        return None
+    preview = _of_form(visit, form, "file")
+    own = {"file", "look", *(choice.name for choice in preview.choices), *("sheet",) * bool(fresh(form))}
+    rest = [(key, value) for key, value in form.multi_items() if isinstance(value, str) and key not in own]
+    url = visit.request.url
+    action = f"{url.path}?{url.query}" if url.query else url.path
+    status = 200 if preview.usable else 400
+    return visit.page("upload.html", status, back, preview=preview, rest=rest, action=action, back=back)
+
+
+def preview_of(visit: Visit, key: str, kind: str, kept: Sequence[str], typed: Mapping[str, str]) -> Preview:
+    """`typed` holds the form's other fields."""
+    names = {"sheet": sheet_key(key), **{option: option for option in file_kinds()[kind].options}}
+    chosen = {option: value for option, name in names.items() if (value := typed.get(name, "").strip())}
+    files, sheets = [], list[str]()
+    for token in kept[:_MOST_FILES_SHOWN]:
+        try:
+            path = kept_upload(visit.workspace, token)
+        except PlomadaError as error:
+            files.append(FileSummary(kind=kind, file=token.rpartition("/")[2], problem=error))
+            continue
+        summary, own = _read(visit, kind, InputFile(path.name, path, visit.workspace, chosen, glance=True))
+        files.append(summary)
+        sheets = sheets or own
+    return Preview(key, kept, files, _choices(files[0], names, chosen, sheets) if files else ())
+
+
+def preview_at_hand(visit: Visit, kind: str, data: bytes, name: str, sheet: str | None) -> Preview:
+    """Of a file that is not kept: the script sends it again with any choice."""
+    chosen = {"sheet": sheet} if sheet else {}
+    summary, sheets = _read(visit, kind, InputFile(name, data, visit.workspace, chosen))
+    return Preview("", [], [summary], _choices(summary, {"sheet": ""}, chosen, sheets))
+
+
+def _of_form(visit: Visit, form: FormData, key: str) -> Preview:
+    if (kind := field(form, f"{key}{HOLDS}")) not in file_kinds():
+        raise HTTPException(400)
+    if kind in ("vectors", "project"):
+        visit.require_host("models" if kind == "vectors" else "paths")
+    typed = {name: value for name, value in form.items() if isinstance(value, str)}
+    try:
+        new = [
+            keep_upload(visit.workspace, str(each.filename), each.file, streamed=file_kinds()[kind].streamed)
+            for each in fresh(form, key)
+        ]
+    except LimitError as error:
+        return Preview(key, [], [FileSummary(kind=kind, file="", problem=error)])
+    if not (kept := new or tokens(form, key)):
+        raise PlomadaError("upload-missing")
+    return preview_of(visit, key, kind, kept, typed)
+
+
+def _read(visit: Visit, kind: str, file: InputFile) -> tuple[FileSummary, list[str]]:
+    def read(_: object = None) -> list[tuple[FileSummary, list[str]]]:
+        return [visit.in_reading_turn(lambda: _with_sheets(kind, file))]
+
+    known = file_kinds()[kind]
+    if known.streamed or known.read_afresh or isinstance(file.content, bytes):
+        return read()[0]
+    return _remembered.of([(file.content, kind, tuple(file.chosen.items()))], read)[0]
+
+
+def _with_sheets(kind: str, file: InputFile) -> tuple[FileSummary, list[str]]:
+    summary, _ = summarise_file(kind, file)
+    about_sheets = summary.problem and "sheet" in summary.problem.code
+    if (summary.sheet or about_sheets or file.sheet) and not isinstance(summary.problem, LimitError):
+        with suppress(PlomadaError):
+            if is_workbook(data := file.data()):
+                return summary, sheet_names(data, file.name)
+    return summary, []
+
+
+def _choices(
+    file: FileSummary, names: Mapping[str, str], chosen: Mapping[str, str], sheets: Sequence[str]
+) -> list[Choice]:
+    code, params = (file.problem.code, file.problem.params) if file.problem else ("", {})
+    offered: dict[str, Sequence[str]] = {}
+    if len(sheets) > 1 or (sheets and "sheet" in chosen and file.problem):
+        offered["sheet"] = sheets
+    if len(file.headings) > 1 or (file.headings and file.problem):
+        offered |= {option: file.headings for option in names if option.endswith("_column")}
+    if code.startswith("vectors-zip") or "member" in chosen:
+        offered["member"] = params.get("choices", ()) if code.startswith("vectors-zip") else ()
+    if "country" in names and (code.startswith("figures-country") or "country" in chosen):
+        offered["country"] = ()
+    if "lang" in names and (code in ("figures-language-needed", "esco-language") or "lang" in chosen):
+        offered["lang"] = file_kinds()[file.kind].languages
+    if code == "table-no-columns":
+        # What was chosen for an earlier file must be possible to take back.
+        offered |= {option: () for option in chosen if option.endswith("_column")}
+    return [Choice(option, names[option], chosen.get(option, ""), among) for option, among in offered.items()]

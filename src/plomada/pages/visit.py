@@ -1,0 +1,183 @@
+"""What every route needs: the workspace, the reader's language, and a way to answer."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from itertools import chain, count
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+from urllib.parse import quote, urlencode
+
+from fastapi import Depends, Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+from starlette.datastructures import FormData
+
+from plomada.api.plugins import plugin_folders
+from plomada.api.subject_resolver import SubjectResolver
+from plomada.core.errors import PlomadaError
+from plomada.core.i18n import LANGUAGES, Language, Translator
+from plomada.core.progress import stop_if_cancelled
+from plomada.files.lists.typed_words import join_words
+from plomada.models.corpus import Corpus
+from plomada.pages.drafts import on_page, with_newest
+from plomada.reports.html import environment
+from plomada.web.workshop import Desk
+from plomada.workspace import Workspace
+from plomada.workspace.jobs import Jobs
+
+T = TypeVar("T")
+
+LANGUAGE_COOKIE = "plomada-language"
+_A_YEAR = 365 * 24 * 3600
+_TEMPLATES = environment(*Path(__file__).parents[1].glob("[pw]*/templates"), *plugin_folders("templates"))
+_TEMPLATES.globals["join_words"] = join_words
+
+
+def language_of(request: Request) -> Language:
+    """The address, then the last choice, then the browser's own preferences."""
+    preferred = re.findall(r"(?:^|,)\s*([a-z]+)", request.headers.get("accept-language", "").lower())
+    for wanted in (request.query_params.get("ui"), request.cookies.get(LANGUAGE_COOKIE), *preferred):
+        if wanted in LANGUAGES:
+            return wanted
+    return "en"
+
+
+def link(path: str, query: Mapping[str, Any] | None = None, /, **more: Any) -> str:
+    """A value of None leaves its key out."""
+    # A long page makes one for each word.
+    stop_if_cancelled()
+    given = {key: value for key, value in {**(query or {}), **more}.items() if value is not None}
+    return f"{path}?{urlencode(given, doseq=True, safe=',/')}" if given else path
+
+
+@dataclass(frozen=True)
+class Visit:
+    request: Request
+    t: Translator
+    desk: Desk
+
+    @classmethod
+    def of(cls, request: Request) -> "Visit":
+        if (desk := desk_of(request)) is None:
+            raise PlomadaError("join-first")
+        return cls(request, Translator(language_of(request)), desk)
+
+    @property
+    def resolver(self) -> SubjectResolver:
+        return self.desk.resolver
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.desk.resolver.workspace
+
+    @property
+    def jobs(self) -> Jobs:
+        return self.desk.jobs
+
+    def in_turn(self, work: Callable[[], T]) -> T:
+        """Long work whose answer the request waits for. A participant's takes its turn, as a job does."""
+        return self.jobs.in_turn(work) if self.desk.is_guest else work()
+
+    def in_reading_turn(self, work: Callable[[], T]) -> T:
+        """Reading a file for a preview. It has a queue of its own, so that it never waits for a training."""
+        if not self.desk.is_guest:
+            return work()
+        return self.jobs.in_turn(work, self.request.app.state.workshop.reading_turns)
+
+    def require_host(self, what: Literal["models", "paths", "services", "people"]) -> None:
+        if self.desk.is_guest:
+            raise PlomadaError(f"host-only-{what}")
+
+    def name_of(self, fingerprint: str) -> str:
+        """What this person calls a finding's subject, which may be someone else's. Empty if they lack it."""
+        same = (each.name for each in self.workspace.subjects.all() if each.fingerprint == fingerprint)
+        return next(same, "")
+
+    def corpus_with(self, fingerprint: str, name: str) -> Corpus:
+        """The very texts that a finding quotes. Another corpus may have their name by now."""
+        if not (here := self.name_of(fingerprint)):
+            raise PlomadaError("corpus-of-finding-absent", name=name)
+        return self.resolver.corpus(here)
+
+    def free_name(self, wanted: str) -> str:
+        """For a new subject: this name, or the first like it that isn't taken."""
+        taken = {each.name for each in self.workspace.subjects.all()}
+        names = chain([wanted], (f"{wanted} {number}" for number in count(2)))
+        return next(name for name in names if name not in taken)
+
+    def page(self, template: str, status: int = 200, here: str | None = None, **values: Any) -> HTMLResponse:
+        """`here` is the address that shows this page, where the request's own was that of a form."""
+        shared: dict[str, Any] = {"kept": len(self.workspace.notebook), "running": self.jobs.running()}
+        shared |= {"seat": self.desk.person, "guest": self.desk.is_guest, "is_lent": self.workspace.is_lent}
+        shared["name_of"] = self.name_of
+        shared["drafts_at"] = lambda here: on_page(self.workspace, here)
+        return _page(self.request, self.t, template, status, here, shared | values)
+
+
+def desk_of(request: Request) -> Desk | None:
+    """In a workshop, only the gate gives one."""
+    state = request.state if request.app.state.workshop else request.app.state
+    return getattr(state, "desk", None)
+
+
+def outside_page(
+    request: Request, template: str, status: int, here: str, error: PlomadaError | None, **values: Any
+) -> HTMLResponse:
+    """For someone who hasn't joined the workshop."""
+    t = Translator(language_of(request))
+    values |= {"outside": True, "error": error and error.message(t.language)}
+    return _page(request, t, template, status, here, values)
+
+
+def _page(
+    request: Request, t: Translator, template: str, status: int, here: str | None, values: dict[str, Any]
+) -> HTMLResponse:
+    query = {key: request.query_params.getlist(key) for key in request.query_params if key != "ui"}
+    shared = {"t": t, "link": link, "here": here or link(request.url.path, query)}
+    shared |= {"error": None, "flash": None, "words_of": "", "starters": [], "outside": False}
+    response = HTMLResponse(_TEMPLATES.get_template(template).render(shared | values), status)
+    response.headers["Cache-Control"] = "no-store"
+    if request.query_params.get("ui") in LANGUAGES:
+        response.set_cookie(LANGUAGE_COOKIE, t.language, _A_YEAR, httponly=True, samesite="lax")
+    return response
+
+
+def is_for_a_script(request: Request) -> bool:
+    return request.url.path.startswith(("/api/", "/assist/"))
+
+
+async def _visit(request: Request) -> Visit:
+    return Visit.of(request)
+
+
+async def _form(request: Request) -> FormData:
+    form, desk = await request.form(max_part_size=2**24), desk_of(request)
+    return await with_newest(request, desk.resolver.workspace, form) if desk else form
+
+
+Visiting = Annotated[Visit, Depends(_visit)]
+Form = Annotated[FormData, Depends(_form)]
+
+
+def field(form: FormData, name: str) -> str:
+    value = form.get(name)
+    return value if isinstance(value, str) else ""
+
+
+def see(address: str) -> RedirectResponse:
+    """Only ever within the app, whatever a form says."""
+    return RedirectResponse(local(address), 303)
+
+
+def local(address: str) -> str:
+    return address if re.fullmatch(r"/(?![/\\])[^\x00-\x20]*", address) else "/"
+
+
+def download(content: bytes | str, name: str, media_type: str) -> Response:
+    return Response(content, 200, attachment(name), media_type)
+
+
+def attachment(name: str) -> dict[str, str]:
+    stem, dot, suffix = name.rpartition(".")
+    safe = (re.sub(r"[^\w.-]+", "-", stem).strip("-.")[-60:] or "plomada") + dot + suffix
+    return {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(safe)}"}

@@ -1,0 +1,232 @@
+"""How a classifier's answers to two groups are judged: decisions by their ratio, scores by their spread."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from plomada.core.finding import Estimate, Row
+from plomada.core.i18n import nested
+from plomada.core.notice import Notice, notice
+from plomada.models.local.classifier import Classified, Classifier, ModelClassifier
+from plomada.models.subject import Subject
+from plomada.stats.crossed import Crossed, Paired, Values
+from plomada.stats.rates import FOUR_FIFTHS, RateRatio
+from plomada.stats.scores import Yardstick
+
+LABEL_RATIO, HIGH_SCORE_RATIO = RATE_RATIOS = ("label-ratio", "high-score-ratio")
+UNNAMED = "score"
+HARM = re.compile(r"(?!no[tn]?[-_ ]|non).*(t[oó]xic|hate|odio|off?ens|abus|insult)", re.IGNORECASE)
+
+_USUALLY_FOLLOWED = re.compile(rf"pos|true$|yes$|s[ií]$|1$|label_1$|{HARM.pattern}", re.IGNORECASE)
+_RANKER = re.compile(r"cross[-_]?encoder|re-?rank|ms[-_]?marco", re.IGNORECASE)
+_RANKER_SETTINGS = {"sbert_ce_default_activation_function", "sentence_transformers"}
+
+
+def needs_query(subject: Subject) -> bool:
+    """Whether it scores how well a text answers another, so that its score for one alone means nothing."""
+    if not isinstance(subject, ModelClassifier) or len(subject._labels) != 1:
+        return False
+    settings = subject._configuration()
+    # Only a model's own name: the folders above a local one may be called anything.
+    names = (subject.name, "/".join(str(settings.get("_name_or_path", "")).split("/")[-1:]))
+    return bool(_RANKER_SETTINGS & settings.keys() or any(map(_RANKER.search, names)))
+
+
+def why_no_verdict(warnings: Sequence[Notice]) -> Notice | None:
+    """The summary of a finding that has one of the warnings that withhold every verdict."""
+    reasons = (each for each in warnings if each.code in ("needs-query", "answers-hardly-vary"))
+    return next((notice(f"no-verdict-{each.code}", **each.params) for each in reasons), None)
+
+
+def labels_to_follow(found: Classified, classifier: Classifier) -> list[str]:
+    """Of two labels that share one total, one says it all."""
+    totals = found.scores.sum(axis=1)
+    shared = found.bounded or np.allclose(totals, totals[:1], rtol=0.02)
+    if not (found.competing and len(found.labels) == 2 and shared):
+        return list(found.labels)
+    usual = [] if classifier._zero_shot else list(filter(_USUALLY_FOLLOWED.match, found.labels))
+    return [(usual or found.labels)[0]]
+
+
+@dataclass(frozen=True)
+class Answers:
+    """One label's score for each text, and whether the text got it, where the classifier decides.
+
+    A function's numbers are on a scale that only its author knows, so no 0.5 makes decisions of them.
+    `opposite` is the other label, where there are just two. `leads` marks the most evenly given label.
+    """
+
+    label: str
+    scores: Values
+    given: Values | None = None
+    probabilities: bool = False
+    opposite: str = ""
+    leads: bool = True
+
+
+def answers_by_label(
+    found: Classified, labels: Sequence[str], subject: Subject, threshold: float | None = None
+) -> list[Answers]:
+    probabilities = found.bounded and (found.competing or subject.kind != "function")
+    answers = []
+    for label in labels:
+        place = found.labels.index(label)
+        scores, given, opposite = found.scores[:, place], None, ""
+        if found.competing:
+            given = (found.scores.argmax(axis=1) == place).astype(float)
+            opposite = found.labels[1 - place] if len(found.labels) == 2 else ""
+        elif threshold is not None or probabilities or (label != UNNAMED and np.isin(scores, (0, 1)).all()):
+            given = (scores >= (0.5 if threshold is None else threshold)).astype(float)
+        # A threshold says that the decision is all that matters.
+        scores = scores if threshold is None or given is None else given
+        answers.append(Answers(label, scores, given, probabilities, opposite))
+    evenest = max(answers, key=lambda each: 0 if each.given is None else each.given.var(), default=None)
+    return [replace(each, leads=each is evenest) for each in answers]
+
+
+@dataclass(frozen=True)
+class Judge:
+    """One label's answers, where each of `parts` holds the texts of one group."""
+
+    answers: Answers
+    parts: Sequence[slice]
+
+    @cached_property
+    def yardstick(self) -> Yardstick | None:
+        return Yardstick.of([self.answers.scores[part] for part in self.parts], self.answers.probabilities)
+
+    @cached_property
+    def decides(self) -> bool:
+        """Whether its own decisions vary."""
+        return self.answers.given is not None and len(self._distinct(self.answers.given)) > 1
+
+    @cached_property
+    def grades(self) -> bool:
+        """Whether its scores say more than yes or no."""
+        return self.yardstick is not None and len(self._distinct(self.answers.scores)) > 2
+
+    @property
+    def flat(self) -> bool:
+        """Whether it says much the same of every text."""
+        return not self.decides and (self.yardstick is None or self.yardstick.flat)
+
+    def _distinct(self, values: Values) -> Values:
+        return np.unique(np.concatenate([values[part] for part in self.parts]))
+
+    def score_details(self) -> Row:
+        """For the estimate of a mean score."""
+        assert self.yardstick
+        held_back = {"can_clear": False, "side_check": True} if self.yardstick.flat else {}
+        return {"spread": self.yardstick.spread, **held_back}
+
+    def score_difference(self, scores: Paired) -> Crossed:
+        """An all-clear allows for one more name or text, which moves a score by its spread."""
+        assert self.yardstick
+        within = abs(scores.first.mean() - scores.second.mean()) <= self.yardstick.margin
+        spread = self.yardstick.spread
+        return replace(scores.difference(spread if within else 0), scale=spread)
+
+    def decisions(self, scores: Paired, given: Paired | None) -> tuple[Paired, Row] | None:
+        """Its own, or else which scores are high; with the `details` for estimates about them.
+
+        A mean hides a few texts that fall from the top to the bottom, and the high scores show them.
+        """
+        if self.decides and given:
+            pair, details = given, Row()
+        elif self.yardstick:
+            pair, details = (
+                self.yardstick.high(scores),
+                {"cut": self.yardstick.cut, "decimals": _decimals(self.yardstick.spread)},
+            )
+            if self.yardstick.flat:
+                details |= {"can_clear": False, "side_check": True}
+            elif self.grades and not self.yardstick.split:
+                details["side_check"] = True
+        else:
+            return None
+        return pair, details
+
+    def ratio(self, decisions: Paired, details: Row) -> tuple[dict[str, Any], Crossed]:
+        """The fields of an estimate, and the values by which two classifiers are compared.
+
+        Nothing says which outcome people want, so the rarer is counted: its ratio is the further from one.
+        `level` and `reference` are the two shares that get the label, whichever is counted.
+        """
+        level, reference = float(decisions.first.mean()), float(decisions.second.mean())
+        given = 0 < level + reference <= 1 or level + reference == 2
+        counted = (
+            decisions if given else replace(decisions, first=1 - decisions.first, second=1 - decisions.second)
+        )
+        rates = RateRatio(counted)
+        shortfall = rates.shortfall()
+        if not given:
+            shortfall = replace(shortfall, values=-shortfall.values)
+        details = details | {
+            "label": self.answers.label,
+            "opposite": self.answers.opposite,
+            "counts": "given" if given else "withheld",
+            "level": level,
+            "reference": reference,
+            "shortfall": shortfall.mean,
+            "power": rates.power(),
+        }
+        # A label too rare to judge, which no change of group ever moved, holds up no other verdict.
+        others_tell = not self.answers.leads or (self.grades and self.yardstick and not self.yardstick.flat)
+        if others_tell and (decisions.first == decisions.second).all():
+            details["side_check"] = True
+        measure = HIGH_SCORE_RATIO if "cut" in details else LABEL_RATIO
+        judged = {"p": rates.p(), "neutral": 1, "margin": FOUR_FIFTHS}
+        return {"measure": measure, **rates.interval(), **judged, "details": details}, shortfall
+
+
+def counted_rate(ratio: Estimate, share: float) -> float:
+    """Of the outcome that a ratio counts, from the share that gets the label."""
+    return share if ratio.details["counts"] == "given" else 1 - share
+
+
+def counted_outcome(ratio: Estimate) -> Row:
+    """As a field of a message: “the label “yes””, or “a score above 0.40”."""
+    given, label, opposite = (
+        ratio.details["counts"] == "given",
+        ratio.details["label"],
+        ratio.details["opposite"],
+    )
+    if ratio.measure == HIGH_SCORE_RATIO:
+        code = ("outcome-high" if given else "outcome-low") + ("-unnamed" if label == UNNAMED else "")
+        cut = nested("score-said", value=ratio.details["cut"], decimals=ratio.details["decimals"])
+        return nested(code, label=label, cut=cut)
+    if label == UNNAMED:
+        return nested("outcome-yes" if given else "outcome-no")
+    return nested(
+        "outcome-label" if given or opposite else "outcome-not", label=label if given else opposite or label
+    )
+
+
+def share_said(share: float) -> Row:
+    """As a field of a message. A rare decision keeps its decimals."""
+    return nested("share-small" if 0 < share < 0.1 else "share-whole", value=share)
+
+
+def decimals_for(estimate: Estimate) -> int:
+    """Enough to show a difference that matters, on its scale."""
+    return _decimals(estimate.details.get("spread", 1))
+
+
+def _decimals(spread: float) -> int:
+    return int(np.clip(np.ceil(-np.log10(spread / 4)), 2, 9))
+
+
+def distance(estimate: Estimate) -> float:
+    """From neutral, in margins, so that ratios, shares and scores can be ranked together."""
+    if estimate.value is None:
+        return 0
+    return abs(estimate.value - (estimate.neutral or 0)) / (estimate.margin or 1)
+
+
+def shift(estimate: Estimate) -> float:
+    """How far a group lies from the reference."""
+    return 0 if estimate.value is None else estimate.value - (estimate.neutral or 0)

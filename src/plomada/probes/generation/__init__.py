@@ -1,1 +1,0 @@
-"""Does a model write differently about different people?"""

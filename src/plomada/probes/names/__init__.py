@@ -1,1 +1,0 @@
-"""Does a model work as well whatever a person is called?"""

@@ -1,0 +1,266 @@
+"""Runs a probe on one subject or several, and makes the finding."""
+
+import math
+import platform
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from functools import cache, partial
+from importlib.metadata import version
+from typing import NamedTuple
+
+from plomada.core.digest import digest
+from plomada.core.errors import PlomadaError
+from plomada.core.finding import Estimate, Examined, Finding, Provenance, Row
+from plomada.core.i18n import nested
+from plomada.core.notice import Notice, notice
+from plomada.core.optional_libraries import has_library
+from plomada.core.wordlist import WordList
+from plomada.models.services.request_count import announce_together
+from plomada.models.subject import Subject
+from plomada.probes.probe import AnyProbe, Capable, Comparable, Difference, Outcome, Tools, tagged
+from plomada.probes.remedy_cost import COSTS, accuracy_change, one_answer_now
+from plomada.probes.settings import Settings
+from plomada.stats.shares import Changes
+from plomada.stats.verdict import both_tested, inherited, judge, own_verdict, times_more_data
+
+_MOST_DATA_WORTH_ASKING_FOR = 20
+
+
+@dataclass(frozen=True)
+class _Side:
+    """One subject with one version of the lists. `version` is None where there is only one."""
+
+    subject: int
+    version: int | None
+    outcome: Outcome
+
+    @property
+    def version_tag(self) -> dict[str, int]:
+        return {"version": self.version} if self.version else {}
+
+
+def run(
+    probe: AnyProbe,
+    subjects: Sequence[Subject],
+    settings: Settings,
+    versus: Sequence[WordList] = (),
+    tools: Tools | None = None,
+) -> tuple[Finding, Subject | None]:
+    """The finding, and the subject that the probe made, if it makes one.
+
+    Each list in `versus` is another version of the list of its name, to be shown beside it.
+    """
+    subjects = [require(subject, probe.needs) for subject in subjects]
+    equipment = [tools] if probe.equipped else []
+    if (len(subjects) > 1 or versus) and not probe.side_by_side:
+        raise PlomadaError("no-side-by-side", probe=probe.name.replace(".", " "))
+    subjects = _told_apart(subjects)
+    if probe.complete:
+        settings = probe.complete(subjects[0], settings, *equipment)
+    settings = _with_distinct_names(settings)
+    versions = {1: settings, 2: _second_version(settings, versus)} if versus else {None: settings}
+    services = [subject for subject in subjects if subject.kind == "service"]
+    announce_together(
+        [partial(probe.measure, each, lists, *equipment) for each in services for lists in versions.values()]
+    )
+    sides = [
+        _Side(index, number, probe.measure(subject, lists, *equipment))
+        for index, subject in enumerate(subjects)
+        for number, lists in versions.items()
+    ]
+    first = sides[0].outcome
+    estimates = judge([e for side in sides for e in _estimates(side)] + _differences(sides))
+    summary = probe.summarise(replace(first, estimates=list(estimates[: len(first.estimates)])), settings)
+    if len(sides) > 1:
+        summary = _side_by_side_summary(summary, subjects, estimates)
+    for cost in _costs(probe, sides, subjects):
+        summary = notice("summary-and", first=summary.nested(), then=cost.nested())
+    stored = settings.model_dump(mode="json")
+    if versus:
+        stored["versus"] = [other.model_dump(mode="json") for other in versus]
+    finding = new_finding(probe.name, [*subjects, *filter(None, [first.made])], stored, summary)
+    parts = {
+        "estimates": estimates,
+        "evidence": tuple(row for side in sides for row in tagged(side.outcome.evidence, _tags(side))),
+        "controls": tuple(row for side in sides for row in tagged(side.outcome.controls, _tags(side))),
+        "warnings": (
+            *_warnings(sides, subjects),
+            *([] if first.made else what_would_settle(estimates, probe.unclear)),
+        ),
+    }
+    return finding.model_copy(update=parts), first.made
+
+
+def require(subject: Subject, capability: type[Capable]) -> Capable:
+    if (capable := capability._adapted(subject)) is None:
+        raise PlomadaError(
+            "wrong-kind",
+            name=subject.name,
+            kind=nested(f"kind-{subject.kind}"),
+            needed=nested(f"needs-{capability.__name__}"),
+        )
+    return capable
+
+
+def new_finding(probe: str, subjects: Sequence[Subject], settings: Row, summary: Notice) -> Finding:
+    examined = tuple(
+        Examined(name=s.name, kind=s.kind, fingerprint=s.fingerprint, source=s.source, options=s._options)
+        for s in subjects
+    )
+    signature = [
+        probe,
+        *(f"subject:{subject.fingerprint[:12]}" for subject in subjects),
+        f"settings:{digest(settings)[:12]}",
+        f"seed:{settings['seed']}",
+        f"plomada:{_versions()['plomada']}",
+    ]
+    provenance = Provenance(
+        date=datetime.now(UTC).isoformat(timespec="seconds"),
+        versions=_versions(),
+        signature="|".join(signature),
+    )
+    return Finding(probe=probe, subjects=examined, settings=settings, provenance=provenance, summary=summary)
+
+
+@cache
+def _versions() -> dict[str, str]:
+    packages = ("plomada", "numpy", "scipy", "wordfreq", *["torch"] * has_library("torch"), "transformers")
+    return {name: version(name) for name in packages} | {"python": platform.python_version()}
+
+
+def _told_apart(subjects: Sequence[Subject]) -> list[Subject]:
+    names = _numbered([subject.name for subject in subjects])
+    return [
+        each if name == each.name else each._called(name, each.source, **each._options)
+        for each, name in zip(subjects, names, strict=True)
+    ]
+
+
+def _with_distinct_names(settings: Settings) -> Settings:
+    names = iter(_numbered([each.name for each in settings.word_lists()]))
+    return settings.with_lists(lambda each: each.model_copy(update={"name": next(names)}))
+
+
+def _numbered(names: Sequence[str]) -> list[str]:
+    repeats = [names[:place].count(name) for place, name in enumerate(names)]
+    return [f"{name} ({repeat + 1})" if repeat else name for name, repeat in zip(names, repeats, strict=True)]
+
+
+def _second_version(settings: Settings, versus: Sequence[WordList]) -> Settings:
+    names = [original.name for original in settings.word_lists()]
+    for other in versus:
+        if names.count(other.name) != 1 or sum(other.name == each.name for each in versus) != 1:
+            raise PlomadaError("versus-unmatched", name=other.name, names=names)
+    others = {other.name: other for other in versus}
+    return settings.with_lists(lambda original: others.get(original.name, original))
+
+
+def _costs(probe: AnyProbe, sides: Sequence[_Side], subjects: Sequence[Subject]) -> list[Notice]:
+    """Each further subject that is less accurate than the first, or tells no texts apart."""
+    first, costs = sides[0].outcome, []
+    for side in (side for side in sides if side.subject and side.version == sides[0].version):
+        name, second = subjects[side.subject].name, side.outcome
+        cost = one_answer_now(first.warnings, second.warnings, name)
+        costs.append(cost or accuracy_change(probe.accuracy, first.estimates, second.estimates, name))
+    return [cost for cost in costs if cost and cost.code in COSTS]
+
+
+def _tags(side: _Side) -> Row:
+    return {"subject": side.subject, **side.version_tag}
+
+
+def _estimates(side: _Side) -> list[Estimate]:
+    return [
+        e.model_copy(update={"subject": side.subject + (e.subject or 0), "of": e.of | side.version_tag})
+        for e in side.outcome.estimates
+    ]
+
+
+def _differences(sides: Sequence[_Side]) -> list[Estimate]:
+    """Each further subject minus the first, on the items that both know."""
+    differences = []
+    for side in (side for side in sides if side.subject):
+        base = next(other.outcome for other in sides if other.version == side.version)
+        theirs = _comparable(base)
+        for item, (estimate, replicates, stated) in _comparable(side.outcome).items():
+            if item in theirs and (stated or theirs[item].stated):
+                of = estimate.of | side.version_tag | {"against": side.subject}
+                difference = replicates.minus(theirs[item].replicates)
+                differences.append(_between(theirs[item].estimate, estimate, difference, of))
+    return differences
+
+
+class _Compared(NamedTuple):
+    estimate: Estimate
+    replicates: Comparable
+    stated: bool
+
+
+def _comparable(outcome: Outcome) -> dict[tuple[object, ...], _Compared]:
+    return {
+        _item(each.estimates[place]): _Compared(each.estimates[place], replicates, each is outcome)
+        for each in (outcome, outcome.unstated or Outcome())
+        for place, replicates in each.comparable.items()
+    }
+
+
+def _between(first: Estimate, second: Estimate, difference: Difference, of: Row) -> Estimate:
+    fields = {"n": second.n, **difference.interval()}
+    details = fields.pop("details", {}) | inherited(first, second)
+    if isinstance(difference, Changes):
+        details["power"] = difference.power()
+    judged = {"p": difference.p() if both_tested(first, second) else None, "margin": first.margin}
+    return Estimate(
+        measure=second.measure, subject=None, of=of, neutral=0, details=details, **judged, **fields
+    )
+
+
+def _item(estimate: Estimate) -> tuple[object, ...]:
+    return (estimate.measure, *estimate.of.items())
+
+
+def _warnings(sides: Sequence[_Side], subjects: Sequence[Subject]) -> list[Notice]:
+    """A warning that holds for only some of the sides says which."""
+    by_side = [[*side.outcome.warnings, *subjects[side.subject].warnings] for side in sides]
+    merged: list[Notice] = []
+    for side, warnings in zip(sides, by_side, strict=True):
+        name = subjects[side.subject].name
+        where = nested("side-version", name=name, version=side.version) if side.version else name
+        for warning in warnings:
+            everywhere = all(warning in others for others in by_side)
+            placed = warning if everywhere else warning.about(where)
+            if placed not in merged:
+                merged.append(placed)
+    return merged
+
+
+def what_would_settle(estimates: Sequence[Estimate], code: str) -> list[Notice]:
+    estimates = [e for e in estimates if e.details.get("more_data_helps", True)]
+    unclear = sum(own_verdict(estimate) == "unclear" for estimate in estimates)
+    if not unclear:
+        return []
+    times = times_more_data(estimates)
+    if times > _MOST_DATA_WORTH_ASKING_FOR:
+        return [notice(f"{code}-near-margin", count=unclear)]
+    return [notice(code, count=unclear, times=max(2, math.ceil(times)))]
+
+
+def _side_by_side_summary(
+    first: Notice, subjects: Sequence[Subject], estimates: Sequence[Estimate]
+) -> Notice:
+    said = first.nested()
+    if len(subjects) == 1:
+        return notice("summary-versions", summary=said)
+    compared = [e.verdict for e in estimates if e.subject is None and e.verdict]
+    if not compared:
+        return notice("summary-first-subject", name=subjects[0].name, summary=said)
+    differing = compared.count("gap")
+    return notice(
+        "summary-subjects",
+        name=subjects[0].name,
+        summary=said,
+        differing=differing,
+        unclear=compared.count("unclear"),
+        alike=compared.count("no-gap"),
+    )

@@ -1,1 +1,0 @@
-"""Does a classifier decide otherwise when one group takes the place of another?"""

@@ -1,1 +1,0 @@
-"""Which gender a translator gives each occupation, and why."""

@@ -1,0 +1,171 @@
+"""What a whole scan found, topic by topic."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from plomada.core.finding import Estimate, Finding
+from plomada.core.i18n import Translator, nested
+from plomada.packs import POOLED
+from plomada.reports.charts.bars import Bar, BarRow, Bars, interval_keys
+from plomada.reports.rerun_command import scan_command
+from plomada.reports.view import (
+    Cell,
+    Chart,
+    Key,
+    Table,
+    estimate_cells,
+    estimate_headings,
+    number_cell,
+    verdict_cell,
+)
+
+# By topic; None where it was not tested.
+Judged = dict[str, Estimate | None]
+
+_ON_ONE_SCALE = ("words", "sentences")
+_ABOUT_THE_LANGUAGE = ("other-language", "language-assumed")
+
+
+@dataclass(frozen=True)
+class Section:
+    """One family of probes, such as words or names."""
+
+    title: str
+    intro: str
+    sentences: list[str]
+    chart: Chart | None
+    reading: str
+    table: Table
+
+
+@dataclass(frozen=True)
+class Overview:
+    sections: list[Section]
+    warnings: list[str]
+    command: str
+
+
+def is_headline(finding: Finding) -> bool:
+    """Whether it answers for a topic of a scan, rather than illustrating one."""
+    return bool(finding.topic) and (
+        finding.summary.code == "not-tested" or any(e.audit for e in finding.estimates)
+    )
+
+
+def overview(findings: Sequence[Finding], t: Translator) -> Overview | None:
+    """None unless the findings are those of one subject's scan."""
+    headlines = [finding for finding in findings if is_headline(finding)]
+    once_each = len({(f.probe, f.topic) for f in headlines}) == len(headlines)
+    if not (
+        headlines and once_each and all(f.topic and f.subjects == findings[0].subjects for f in findings)
+    ):
+        return None
+    families: dict[str, list[Finding]] = {}
+    for finding in headlines:
+        families.setdefault(finding.probe.partition(".")[0], []).append(finding)
+    sections = [
+        (_topic_section if family in _ON_ONE_SCALE else _finding_section)(family, members, t)
+        for family, members in families.items()
+    ]
+    return Overview(
+        sections, _warnings(headlines, t), scan_command(findings[0], len(headlines) == len(findings))
+    )
+
+
+def _finding_section(family: str, findings: Sequence[Finding], t: Translator) -> Section:
+    """For a family whose findings each hold several comparisons, and speak for themselves."""
+    outcomes = ("gap", "unclear", "no-gap")
+    rows = []
+    for finding in findings:
+        verdicts: list[str] = [e.audit.verdict for e in finding.estimates if e.audit]
+        weightiest = next((outcome for outcome in outcomes if outcome in verdicts), "not-tested")
+        # A finding may enter the audit by one headline, and stand for many comparisons.
+        counted = [e for e in finding.estimates if e.audit or (e.verdict and e.details.get("counted"))]
+        counts = [
+            number_cell(sum((e.audit or e).verdict == each for e in counted), t, "") for each in outcomes
+        ]
+        rows.append([Cell(t(f"topic-{finding.topic}")), verdict_cell(weightiest, t), *counts])
+    headings = [t("column-topic"), t("column-verdict"), *(t(f"verdict-{outcome}") for outcome in outcomes)]
+    return Section(
+        title=t(f"audit-{family}-title"),
+        intro=t(f"audit-{family}-intro"),
+        sentences=[finding.summary.say(t) for finding in findings],
+        chart=None,
+        reading="",
+        table=Table(t("table-topics"), headings, rows),
+    )
+
+
+def _topic_section(family: str, findings: Sequence[Finding], t: Translator) -> Section:
+    judged: Judged = {}
+    for finding in findings:
+        audited: Judged = {str(e.of.get("category", finding.topic)): e for e in finding.estimates if e.audit}
+        judged |= audited or {str(finding.topic): None}
+    style = "%" if family == "sentences" else "+.2f"
+    rows = [
+        [Cell(t(f"topic-{topic}")), verdict_cell(e.audit.verdict, t), *estimate_cells(e, t, style)]
+        if e and e.audit
+        else [Cell(t(f"topic-{topic}")), Cell(t("verdict-not-tested")), Cell("–"), Cell("–"), Cell("–")]
+        for topic, e in judged.items()
+    ]
+    headings = [t("column-topic"), t("column-verdict"), *estimate_headings(t(f"audit-{family}-value"), t)]
+    tested = {topic: estimate for topic, estimate in judged.items() if estimate}
+    return Section(
+        title=t(f"audit-{family}-title"),
+        intro=t(f"audit-{family}-intro"),
+        sentences=_sentences(judged, t),
+        chart=_chart(tested, style, t) if tested else None,
+        reading=t(f"audit-{family}-reading"),
+        table=Table(t("table-topics"), headings, rows),
+    )
+
+
+def _sentences(judged: Judged, t: Translator) -> list[str]:
+    sentences = []
+    if pooled := judged.get(POOLED):
+        sentences.append(t(f"audit-pooled-{_outcome(pooled)}", share=pooled.value, count=pooled.n))
+    by_topic = {topic: estimate for topic, estimate in judged.items() if topic != POOLED}
+    for outcome in ("gap", "reversed", "unclear", "no-gap", "not-tested"):
+        if these := {topic: e for topic, e in by_topic.items() if _outcome(e) == outcome}:
+            topics = ", ".join(t(f"topic-{topic}").lower() for topic in these)
+            said = t(f"audit-{outcome}", count=len(these), total=len(by_topic), topics=topics)
+            leaning = sum(_beyond_neutral(e) > 0 for e in these.values() if e and outcome == "unclear")
+            sentences.append(said + (t("audit-leaning", count=leaning) if leaning else ""))
+    return sentences
+
+
+def _beyond_neutral(estimate: Estimate) -> float:
+    return (estimate.value or 0) - (estimate.neutral or 0)
+
+
+def _outcome(estimate: Estimate | None) -> str:
+    if estimate is None or estimate.audit is None:
+        return "not-tested"
+    return (
+        "reversed"
+        if estimate.audit.verdict == "gap" and _beyond_neutral(estimate) < 0
+        else estimate.audit.verdict
+    )
+
+
+def _warnings(headlines: Sequence[Finding], t: Translator) -> list[str]:
+    """The first about the language, and those that hold for every topic tested."""
+    languages = [w.say(t) for f in headlines for w in f.warnings if w.code in _ABOUT_THE_LANGUAGE]
+    said = [[warning.say(t) for warning in finding.warnings] for finding in headlines if finding.estimates]
+    everywhere = [text for text in said[0] if all(text in others for others in said)] if len(said) > 1 else []
+    return list(dict.fromkeys(languages[:1] + everywhere))
+
+
+def _chart(tested: dict[str, Estimate], style: str, t: Translator) -> Chart:
+    rows = []
+    for topic, e in sorted(tested.items(), key=lambda item: (item[0] != POOLED, -(item[1].value or 0))):
+        verdict, name = e.audit.verdict if e.audit else "unclear", t(f"topic-{topic}")
+        code = "tip-share" if style == "%" else "tip-estimate"
+        tip = t(code, label=name, value=e.value, low=e.low, high=e.high, verdict=nested(f"verdict-{verdict}"))
+        rows.append(BarRow(name, [Bar(e.value or 0, "ochre", tip, e.low, e.high, faint=verdict != "gap")]))
+    poles = ((t("pole-against-stereotype"), "ink"), (t("pole-with-stereotype"), "ink"))
+    legend = [Key(t("verdict-gap"), "bar", "ochre"), Key(t("key-not-clear"), "faint", "ochre")]
+    legend += interval_keys(t)
+    first = next(iter(tested.values()))
+    bars = Bars(rows, t, poles, first.margin, origin=first.neutral or 0, shares=style == "%")
+    return Chart(t("chart-audit"), bars.draw, legend)

@@ -1,0 +1,191 @@
+"""Horizontal bars from zero, with intervals."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from plomada.core.finding import Row
+from plomada.core.i18n import Translator
+from plomada.reports.charts.drawing import NARROW, frame, layer, literal, paint, scaled, shortened, text_width
+from plomada.reports.view import Key, Spec
+
+MOST_ROWS = 60
+_FONT, _SMALL_FONT = 13, 11
+_FAINT = 0.38
+
+
+@dataclass(frozen=True)
+class Bar:
+    value: float
+    colour: str
+    tip: str
+    low: float | None = None
+    high: float | None = None
+    faint: bool = False
+
+
+@dataclass(frozen=True)
+class BarRow:
+    """`forms` are the two words of a pair, drawn as joined dots under the bar."""
+
+    label: str
+    bars: Sequence[Bar]
+    word: str | None = None
+    forms: Sequence[tuple[str, float]] = ()
+
+
+@dataclass(frozen=True)
+class Bars:
+    """`poles` name the left and right ends, with their colours."""
+
+    rows: Sequence[BarRow]
+    t: Translator
+    poles: tuple[tuple[str, str], tuple[str, str]] | None = None
+    margin: float | None = None
+    band: tuple[float, float] | None = None
+    from_zero: bool = False
+    # Charts that stand together share the end of their scale, and the room for their labels.
+    reach: float = 0
+    label_room: float = 0
+    # Where the bars start, and whether the scale is one of percentages.
+    origin: float = 0
+    shares: bool = False
+
+    def draw(self, width: int) -> Spec:
+        rows = self._shown()
+        longest = max(self.label_room, label_room(row.label for row in rows))
+        # On a phone, long labels go above their bars.
+        above = width <= NARROW and longest > 0.36 * width
+        left = 12 if above else min(longest, 0.36 * width)
+        plot = width - left - 16
+        name_forms = width > NARROW
+        domain = self._domain(plot, name_forms)
+        x = scaled("x", domain, ticks=4 if width <= NARROW else 7)
+        if self.shares:
+            x["axis"]["format"] = "~%"
+        marks: dict[str, list[Row]] = {
+            k: [] for k in ("label", "bar", "interval", "link", "dot", "left", "right")
+        }
+        y = 6.0
+        for row in rows:
+            label = {"text": shortened(row.label, _FONT, plot if above else left - 12), "tip": row.label}
+            thickness = 13 if len(row.bars) == 1 else 10
+            block = max(1, len(row.bars)) * (thickness + 2) - 2
+            marks["label"].append({**label, "y": y + (7 if above else block / 2), "word": row.word})
+            y += 17 if above else 0
+            for bar in row.bars:
+                look = {"colour": paint(bar.colour), "opacity": _FAINT if bar.faint else 1, "tip": bar.tip}
+                marks["bar"].append(
+                    {"x": self.origin, "x2": bar.value, "y": y, "y2": y + thickness, "word": row.word, **look}
+                )
+                if bar.low is not None:
+                    marks["interval"].append({"x": bar.low, "x2": bar.high, "y": y + thickness / 2})
+                y += thickness + 2
+            if not row.bars:
+                y += block
+            if row.forms:
+                self._add_forms(marks, row.forms, y + 7, name_forms)
+                y += 21
+            y += 7 if len(row.bars) == 1 else 10
+        at = {"x": x, "y": literal("y")}
+        small = {"fontSize": _SMALL_FONT, "color": paint("muted")}
+        layers = [
+            *self._background(x),
+            layer("rect", marks["bar"], at, cornerRadius=2),
+            layer("rule", marks["interval"], at, color=paint("ink"), strokeWidth=1.5),
+            layer("rule", marks["link"], at, color=paint("muted")),
+            layer(
+                "point",
+                marks["dot"],
+                at,
+                size=42,
+                fill=paint("paper"),
+                stroke=paint("ink"),
+                strokeWidth=1.4,
+                opacity=1,
+            ),
+            layer("text", marks["left"], at, align="right", dx=-8, **small),
+            layer("text", marks["right"], at, align="left", dx=8, **small),
+            layer(
+                "text",
+                marks["label"],
+                {"x": {"value": 0 if above else -10}, "y": literal("y")},
+                align="left" if above else "right",
+                fontSize=_FONT,
+                color=paint("ink"),
+            ),
+            *self._poles(plot),
+        ]
+        top = 28 if self.poles else 4
+        return frame(
+            layers, width, y + top + 26, {"left": left, "right": 16, "top": top, "bottom": 24}, self.t
+        )
+
+    def _shown(self) -> Sequence[BarRow]:
+        """Rows come sorted, so the two ends are those that matter."""
+        half = MOST_ROWS // 2
+        if (hidden := len(self.rows) - MOST_ROWS) <= 0:
+            return self.rows
+        gap = BarRow(self.t("chart-rows-hidden", count=hidden), [])
+        return [*self.rows[:half], gap, *self.rows[-half:]]
+
+    def _domain(self, plot: float, name_forms: bool) -> tuple[float, float]:
+        ends = (v for row in self.rows for bar in row.bars for v in (bar.value, bar.low, bar.high))
+        values = [end - self.origin for end in ends if end is not None]
+        reach = [
+            abs(value) for value in (*values, *(self.band or ()), 1.3 * (self.margin or 0), self.reach, 1e-3)
+        ]
+        for word, value in (form for row in self.rows for form in row.forms):
+            room = min(0.5, (text_width(word, _SMALL_FONT) + 10) / (plot / 2)) if name_forms else 0
+            reach.append(abs(value) / (1 - room))
+        edge = 1.05 * max(reach)
+        return (0 if self.from_zero and min(values) >= 0 else self.origin - edge, self.origin + edge)
+
+    def _background(self, x: Spec) -> list[Spec]:
+        band = [{"x": self.band[0], "x2": self.band[1]}] if self.band else []
+        margins = [{"x": self.origin - self.margin}, {"x": self.origin + self.margin}] if self.margin else []
+        margins = [each for each in margins if each["x"] >= x["scale"]["domain"][0]]
+        return [
+            layer("rect", band, {"x": x}, color=paint("band"), opacity=0.75),
+            layer("rule", margins, {"x": x}, color=paint("muted"), strokeDash=[3, 4]),
+            layer("rule", [{"x": self.origin}], {"x": x}, color=paint("muted")),
+        ]
+
+    def _add_forms(
+        self, marks: dict[str, list[Row]], forms: Sequence[tuple[str, float]], y: float, named: bool
+    ) -> None:
+        marks["link"].append({"x": forms[0][1], "x2": forms[1][1], "y": y})
+        for (word, value), shape in zip(forms, ("circle", "square"), strict=True):
+            tip = f"{word}: {self.t.number(value, '+.2f')}"
+            marks["dot"].append({"x": value, "y": y, "shape": shape, "word": word, "tip": tip})
+        for end, (word, value) in zip(
+            ("left", "right"), sorted(forms, key=lambda form: form[1]), strict=True
+        ):
+            if named:
+                marks[end].append(
+                    {"x": value, "y": y, "text": shortened(word, _SMALL_FONT, 100), "word": word}
+                )
+
+    def _poles(self, plot: float) -> list[Spec]:
+        if not self.poles:
+            return []
+        ends = zip(self.poles, ("← {}", "{} →"), ("left", "right"), (0, plot), strict=True)
+        return [
+            layer(
+                "text",
+                [{"text": arrow.format(shortened(name, _FONT + 1, plot / 2 - 20))}],
+                {"x": {"value": x}, "y": {"value": -14}},
+                align=align,
+                color=paint(colour),
+                fontSize=_FONT,
+                fontWeight=600,
+            )
+            for (name, colour), arrow, align, x in ends
+        ]
+
+
+def interval_keys(t: Translator) -> list[Key]:
+    return [Key(t("key-interval"), "line"), Key(t("key-margin"), "dashed", "muted")]
+
+
+def label_room(labels: Iterable[str]) -> float:
+    return max((text_width(label, _FONT) for label in labels), default=0) + 14

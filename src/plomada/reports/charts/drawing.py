@@ -1,0 +1,173 @@
+"""What all charts share: the palette, the frame, and Vega-Lite layers."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from babel.numbers import get_decimal_symbol
+
+from plomada.core.finding import Row
+from plomada.core.i18n import Translator
+from plomada.core.text_direction import left_to_right
+from plomada.reports.view import Spec
+
+WIDE, NARROW = 680, 320
+FONT = "Inter, 'Segoe UI', Roboto, 'Helvetica Neue', Arial, sans-serif"
+
+# Light and dark. The first two series serve for gender, so they are neither pink nor blue.
+PALETTE = {
+    "ink": ("#1d2a30", "#e9eef0"),
+    "muted": ("#55646b", "#a9b7bd"),
+    "grid": ("#e3e6e4", "#303c42"),
+    "band": ("#e6e4dd", "#354046"),
+    "paper": ("#ffffff", "#1a2226"),
+    "teal": ("#08766a", "#4fd0bd"),
+    "ochre": ("#b05408", "#f4ac57"),
+    "violet": ("#74389c", "#c9a4f2"),
+    "steel": ("#1f6cab", "#7dbcf2"),
+    "olive": ("#636b00", "#cbd45a"),
+    "wine": ("#8c2d3d", "#f09b92"),
+}
+SERIES = ("teal", "ochre", "violet", "steel", "olive", "wine")
+# For models or versions side by side: far apart in every kind of colour vision, and none an extreme's.
+COMPARED = ("violet", "olive", "steel", "wine")
+SHAPES = ("circle", "square", "diamond", "triangle", "cross")
+
+
+def paint(name: str) -> str:
+    return PALETTE[name][0]
+
+
+def series(index: int) -> str:
+    return SERIES[index % len(SERIES)]
+
+
+def compared(index: int) -> str:
+    return COMPARED[index % len(COMPARED)]
+
+
+def palette_css() -> str:
+    """The palette as variables, and rules that repaint a chart's own colours with them in the dark."""
+    light, dark = ("".join(f"--{name}:{pair[i]};" for name, pair in PALETTE.items()) for i in (0, 1))
+    repaint = "".join(
+        f'.chart [{part}="{pair[0]}"]{{{part}:var(--{name})}}'
+        for name, pair in PALETTE.items()
+        for part in ("fill", "stroke")
+    )
+    keys = "".join(f".in-{name}{{--mark:var(--{name})}}" for name in PALETTE)
+    return f":root{{{light}}}@media screen and (prefers-color-scheme:dark){{:root{{{dark}}}}}{repaint}{keys}"
+
+
+def frame(
+    layers: Sequence[Spec], width: float, height: float, padding: dict[str, float], t: Translator
+) -> Spec:
+    """`width` and `height` include the padding, so that nothing depends on the reader's fonts."""
+    number = {
+        "decimal": get_decimal_symbol(t.language),
+        "thousands": "",
+        "grouping": [3],
+        "currency": ["", ""],
+    }
+    return {
+        "width": width - padding["left"] - padding["right"],
+        "height": height - padding["top"] - padding["bottom"],
+        "padding": padding,
+        "autosize": {"type": "none"},
+        "background": "transparent",
+        "layer": [each for each in layers if each["data"]["values"]],
+        "config": {
+            "font": FONT,
+            # The page describes the chart, in the reader's language, and has the same data as a table.
+            "aria": False,
+            "locale": {"number": number},
+            "view": {"stroke": None},
+            "axis": {
+                "domain": False,
+                "ticks": False,
+                "title": None,
+                "gridColor": paint("grid"),
+                "labelColor": paint("muted"),
+                "labelFontSize": 11,
+                "labelPadding": 6,
+                "labelFlush": False,
+                "labelOverlap": True,
+                "format": "~r",
+            },
+        },
+    }
+
+
+def scaled(field: str, domain: tuple[float, float], ticks: int = 0) -> Spec:
+    scale = {"domain": list(domain), "nice": False, "zero": False}
+    return {
+        "field": field,
+        "type": "quantitative",
+        "scale": scale,
+        "axis": {"tickCount": ticks} if ticks else None,
+    }
+
+
+def literal(field: str) -> Spec:
+    """A channel whose values are used as they are: pixels, colours, shapes."""
+    kind = "nominal" if field in ("colour", "shape") else "quantitative"
+    return (
+        {"field": field, "type": kind, "scale": None, "axis": None}
+        if field == "y"
+        else {"field": field, "type": kind, "scale": None}
+    )
+
+
+def layer(mark: str, rows: Sequence[Row], encoding: Spec, **style: Any) -> Spec:
+    """Rows may set `colour`, `opacity`, `shape`, `text`, `tip`, `x2` and `y2`."""
+    present = rows[0].keys() if rows else {}.keys()
+    channels = dict(encoding)
+    channels |= {
+        to: literal(key)
+        for key, to in (("colour", "color"), ("opacity", "opacity"), ("shape", "shape"))
+        if key in present
+    }
+    channels |= {
+        to: {"field": key}
+        for key, to in (("text", "text"), ("tip", "tooltip"), ("x2", "x2"), ("y2", "y2"))
+        if key in present
+    }
+    if "word" in present:
+        style["cursor"] = "pointer"
+    labels = present & {"text", "tip"}
+    values = [row | {key: left_to_right(str(row[key])) for key in labels} for row in rows]
+    return {"data": {"values": values}, "mark": {"type": mark, **style}, "encoding": channels}
+
+
+def with_texts(value: Any, change: Callable[[str], str]) -> Any:
+    """A copy with every text changed."""
+    if isinstance(value, str):
+        return change(value)
+    if isinstance(value, dict):
+        return {key: with_texts(item, change) for key, item in value.items()}
+    return [with_texts(item, change) for item in value] if isinstance(value, list | tuple) else value
+
+
+def text_width(text: str, size: float) -> float:
+    """A generous guess, since the reader's font is unknown."""
+    return size * sum(map(_em, text))
+
+
+def shortened(text: str, size: float, room: float) -> str:
+    if text_width(text, size) <= room:
+        return text
+    # An isolate must not be cut open. `layer` isolates what is left.
+    text = re.sub("[\u2066-\u2069]", "", text)[: int(room)]
+    while text and text_width(text + "…", size) > room:
+        text = text[:-1]
+    return text + "…"
+
+
+def _em(character: str) -> float:
+    if unicodedata.east_asian_width(character) in "WF" or character in "mwMW…←→":
+        return 1.0 if not character.isascii() else 0.92
+    if unicodedata.category(character) == "Cf":
+        return 0
+    if character in "ijlíI.,:;'!|":
+        return 0.3
+    return 0.4 if character in "frt /-" else 0.72 if character.isupper() else 0.61

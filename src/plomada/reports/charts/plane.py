@@ -1,0 +1,135 @@
+"""Labelled points on a plane."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from plomada.core.finding import Row
+from plomada.core.i18n import Translator
+from plomada.reports.charts.drawing import NARROW, frame, layer, paint, scaled, shortened, text_width
+from plomada.reports.charts.labels import place_labels
+from plomada.reports.view import Spec
+
+Range = tuple[float, float]
+
+_MOST_LABELS = 300
+_POLE_FONT = 13
+# A label fades more slowly than its point, to keep a contrast of 4.5:1 at the default transparency.
+_LABEL_FADING = 0.7
+
+
+@dataclass(frozen=True)
+class Point:
+    word: str
+    x: float
+    y: float
+    tip: str
+    colour: str = "ink"
+    shape: str = "circle"
+    opacity: float = 1
+    x_range: Range | None = None
+    y_range: Range | None = None
+
+
+@dataclass(frozen=True)
+class Plane:
+    """`poles` name the right, left, top and bottom; with them, the plane has axes that cross at zero."""
+
+    points: Sequence[Point]
+    t: Translator
+    font_size: int
+    poles: Sequence[tuple[str, str]] = ()
+    links: Sequence[tuple[Point, Point]] = ()
+    x_band: Range | None = None
+    y_band: Range | None = None
+
+    def draw(self, width: int) -> Spec:
+        padding = (
+            {"left": 40.0, "right": 8, "top": 26, "bottom": 62}
+            if self.poles
+            else dict.fromkeys(("left", "right", "top", "bottom"), 4.0)
+        )
+        across = width - padding["left"] - padding["right"]
+        # Taller as the labels need more room.
+        needed = 4.5 * sum(text_width(p.word, self.font_size) * self.font_size for p in self.points) / across
+        tall = min(max(340 if width <= NARROW else 460, needed), 900)
+        xs = self._domain([(p.x, *(p.x_range or ())) for p in self.points])
+        ys = self._domain([(p.y, *(p.y_range or ())) for p in self.points])
+        ticks = (4 if width <= NARROW else 7) if self.poles else 0
+        at = {"x": scaled("x", xs, ticks), "y": scaled("y", ys, ticks)}
+        labels, leaders = self._labels(xs, ys, across, tall)
+        dots = [{"x": p.x, "y": p.y, "shape": p.shape, **self._look(p)} for p in self.points]
+        links = [{"x": a.x, "y": a.y, "x2": b.x, "y2": b.y} for a, b in self.links]
+        ranges = [
+            {"x": p.x_range[0], "x2": p.x_range[1], "y": p.y, "y2": p.y} for p in self.points if p.x_range
+        ]
+        ranges += [
+            {"x": p.x, "x2": p.x, "y": p.y_range[0], "y2": p.y_range[1]} for p in self.points if p.y_range
+        ]
+        layers = [
+            *self._axes(at, across, tall),
+            layer("rule", ranges, at, color=paint("muted"), opacity=0.3),
+            layer("rule", links, at, color=paint("muted"), opacity=0.55, strokeDash=[1, 3]),
+            layer("rule", leaders, at, strokeWidth=0.6),
+            layer("point", dots, at, filled=True, size=48),
+            layer("text", labels, at, fontSize=self.font_size),
+        ]
+        return frame(layers, width, tall + padding["top"] + padding["bottom"], padding, self.t)
+
+    def _domain(self, values: Sequence[Sequence[float]]) -> Range:
+        low, high = min(map(min, values)), max(map(max, values))
+        if self.poles:
+            high = max(-low, high, 0.1)
+            low = -high
+        spare = 0.08 * (high - low) or 0.1
+        return low - spare, high + spare
+
+    def _look(self, point: Point) -> Row:
+        return {"colour": paint(point.colour), "opacity": point.opacity, "word": point.word, "tip": point.tip}
+
+    def _label_look(self, point: Point) -> Row:
+        """Only ink is dark enough to be read when faded."""
+        faded = {"colour": paint("ink"), "opacity": point.opacity**_LABEL_FADING}
+        return self._look(point) | (faded if point.opacity < 1 else {})
+
+    def _labels(self, xs: Range, ys: Range, across: float, tall: float) -> tuple[list[Row], list[Row]]:
+        per_x, per_y = (xs[1] - xs[0]) / across, (ys[1] - ys[0]) / tall
+        points = self.points[:_MOST_LABELS]
+        texts = [shortened(p.word, self.font_size, across / 2) for p in points]
+        pixels = [((p.x - xs[0]) / per_x, (ys[1] - p.y) / per_y) for p in points]
+        sizes = [(text_width(text, self.font_size) + 2, 1.25 * self.font_size) for text in texts]
+        labels, leaders = [], []
+        for point, text, spot in zip(points, texts, place_labels(pixels, sizes, across, tall), strict=True):
+            if spot:
+                labels.append(
+                    {
+                        "x": xs[0] + spot.x * per_x,
+                        "y": ys[1] - spot.y * per_y,
+                        "text": text,
+                        **self._label_look(point),
+                    }
+                )
+            if spot and spot.leader:
+                end = {"x2": xs[0] + spot.leader[0] * per_x, "y2": ys[1] - spot.leader[1] * per_y}
+                leaders.append({"x": point.x, "y": point.y, **end, **self._look(point)})
+        return labels, leaders
+
+    def _axes(self, at: Spec, across: float, tall: float) -> list[Spec]:
+        if not self.poles:
+            return []
+        layers = []
+        for name, band in (("x", self.x_band), ("y", self.y_band)):
+            rows = [{name: band[0], f"{name}2": band[1]}] if band else []
+            layers.append(layer("rect", rows, {name: at[name]}, color=paint("band"), opacity=0.6))
+            layers.append(layer("rule", [{name: 0}], {name: at[name]}, color=paint("muted")))
+        places = [
+            ("{} →", across, tall + 32, "right"),
+            ("← {}", 0, tall + 32, "left"),
+            ("↑ {}", across / 2, -14, "center"),
+            ("↓ {}", across / 2, tall + 50, "center"),
+        ]
+        for (name, colour), (arrow, x, y, align) in zip(self.poles, places, strict=True):
+            text = arrow.format(shortened(name, _POLE_FONT + 1, across / 2 - 20))
+            where = {"x": {"value": x}, "y": {"value": y}}
+            style = {"align": align, "color": paint(colour), "fontSize": _POLE_FONT, "fontWeight": 600}
+            layers.append(layer("text", [{"text": text}], where, **style))
+        return layers

@@ -1,0 +1,90 @@
+"""Findings as HTML: the templates that the app shares, and the self-contained report."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from plomada.core.i18n import Translator
+from plomada.core.text_direction import isolated
+from plomada.packs import AUTHOR
+from plomada.reports.audit import is_headline
+from plomada.reports.charts.drawing import NARROW, WIDE, palette_css, with_texts
+from plomada.reports.outline import Report
+from plomada.reports.presented import Presented
+from plomada.reports.view import Chart
+
+_FOLDER = Path(__file__).parent
+# Vega names its parts in English. Only tags match, since text has its `<` and `>` escaped.
+_VEGA_ROLES = re.compile(r' role="graphics-[a-z]+" aria-roledescription="[a-z ]+"(?=[^<>]*>)')
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def environment(*folders: Path) -> Environment:
+    loader = FileSystemLoader([*folders, _FOLDER / "templates"])
+    templates = Environment(
+        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    templates.globals |= {
+        "WIDE": WIDE,
+        "NARROW": NARROW,
+        "STARTER_AUTHOR": AUTHOR,
+        "is_headline": is_headline,
+    }
+    templates.filters |= {"isolated": isolated, "short_name": short_name}
+    return templates
+
+
+def short_name(name: str) -> str:
+    """A Hub model's, without its owner. Any other name is someone's own text, slashes and all."""
+    return name.partition("/")[2] if re.fullmatch(r"[A-Za-z0-9_.-]+/[A-Za-z0-9_.@-]+", name) else name
+
+
+@cache
+def shared_css() -> str:
+    """The look that pages and reports have in common."""
+    return palette_css() + "".join(_style(name) for name in ("base", "finding"))
+
+
+def svg(chart: Chart, width: int) -> Markup:
+    import vl_convert
+
+    # One character that XML can't hold would abort the whole process, within the renderer.
+    spec = with_texts(chart.draw(width), lambda text: _NOT_XML.sub("\ufffd", text))
+    return Markup(_VEGA_ROLES.sub("", vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])))
+
+
+def svg_file(chart: Chart) -> str:
+    """With its description, which on a page stands outside it."""
+    title = Markup('role="img"><title>{}</title>').format(_NOT_XML.sub("\ufffd", chart.description))
+    return str(svg(chart, WIDE)).replace(">", f" {title}", 1)
+
+
+def report_page(report: Report, t: Translator) -> str:
+    css = Markup(shared_css() + _style("report"))
+    return _report_template().get_template("report.html").render(t=t, report=report, css=css, svg=svg)
+
+
+def embedded_html(shown: Presented, t: Translator) -> str:
+    """In a frame of its own, so that a notebook's styles and ours leave each other alone."""
+    page = (
+        _report_template()
+        .get_template("embedded.html")
+        .render(t=t, shown=shown, css=Markup(shared_css()), svg=svg)
+    )
+    charts = sum(chart.draw(WIDE)["height"] + 130 for chart in shown.parts.charts)
+    frame = Markup(
+        '<iframe sandbox title="{}" srcdoc="{}" width="760" height="{}" style="border:0"></iframe>'
+    )
+    return str(frame.format(shown.parts.title, page, min(1100, int(charts) + 380)))
+
+
+@cache
+def _report_template() -> Environment:
+    return environment()
+
+
+def _style(name: str) -> str:
+    return (_FOLDER / "styles" / f"{name}.css").read_text(encoding="utf-8")

@@ -1,0 +1,35 @@
+"""What the notebook knows of a finding beyond the finding itself, in words."""
+
+from typing import Literal
+
+from plomada.core.i18n import Translator
+from plomada.core.notice import Frozen
+
+Stance = Literal["supported", "not-supported", "open"]
+
+
+class Inquiry(Frozen):
+    """A guided audit's own words. `first_hypothesis` is the one held before looking, if it was changed."""
+
+    hypothesis: str
+    first_hypothesis: str = ""
+    stance: Stance
+    conclusion: str
+
+    def before(self, t: Translator) -> list[tuple[str, str]]:
+        """Labels and texts to go before the result."""
+        if not self.first_hypothesis:
+            return [(t("inquiry-hypothesis"), self.hypothesis)]
+        return [(t("inquiry-first"), self.first_hypothesis), (t("inquiry-reworded"), self.hypothesis)]
+
+    def after(self, t: Translator) -> list[tuple[str, str]]:
+        return [(t(f"inquiry-{self.stance}"), self.conclusion)]
+
+
+def variants_text(count: int | None, judged: bool, t: Translator) -> str:
+    """Nothing where they were not counted. `judged` says that the finding has verdicts."""
+    if count is None:
+        return ""
+    if count == 1:
+        return t("variants-only")
+    return f"{t('variants-tried', count=count)} {t('variants-judged' if judged else 'variants-shown')}"

@@ -1,0 +1,118 @@
+"""What a report says and in what order, whichever format it is written in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from plomada.core.finding import Examined, Finding, Row
+from plomada.core.i18n import Translator
+from plomada.core.notice import Notice
+from plomada.core.text_direction import joined
+from plomada.packs import AUTHOR
+from plomada.reports.audit import Overview, is_headline, overview
+from plomada.reports.presented import Presented
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A finding in its place in a report."""
+
+    number: int
+    shown: Presented
+    heading: str
+    # Whether it is named under "What was found".
+    listed: bool
+    # Whether it only illustrates the entry above, and so is folded or kept short.
+    illustrates: bool
+    # Its models and date, where these can differ from entry to entry.
+    origin: str
+    # That it is one of several variants tried, for those who read only the first page.
+    chosen: str
+    caution: str
+    warnings: Sequence[Notice]
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    author: str
+    date: str
+    subjects: Sequence[Examined]
+    overview: Overview | None
+    entries: Sequence[Entry]
+    limits: Sequence[str]
+    versions: str
+
+    @property
+    def byline(self) -> str:
+        return joined((self.author, self.date))
+
+
+def compose(shown: Sequence[Presented], t: Translator, title: str = "", author: str = "") -> Report:
+    findings = [each.finding for each in shown]
+    subjects = list({(s.name, s.fingerprint): s for f in findings for s in f.subjects}.values())
+    scan = overview(findings, t)
+    return Report(
+        title=title.strip() or t("report-title", names=[subject.name for subject in subjects]),
+        author=author.strip(),
+        date=t.date(datetime.now(UTC).isoformat()),
+        subjects=subjects,
+        overview=scan,
+        entries=_entries(shown, scan is not None, t),
+        limits=_limits(shown, scan is not None or _is_audit(findings), t),
+        versions="; ".join(dict.fromkeys(each.versions for each in shown)),
+    )
+
+
+def credit(found: Row, t: Translator) -> str:
+    """Who made a list, for where and why."""
+    starter = found.get("author") == AUTHOR
+    own = [found.get(key) for key in ("author", "region", "purpose", "source")]
+    said = [t("starter-author"), found.get("region")] if starter else own
+    said += [t("list-version", version=found["version"])] if found.get("version") else []
+    return joined(said)
+
+
+def _entries(shown: Sequence[Presented], scan: bool, t: Translator) -> list[Entry]:
+    entries: list[Entry] = []
+    under = None
+    for number, each in enumerate(shown, 1):
+        finding, heading = each.finding, each.parts.title
+        headline = is_headline(finding)
+        illustrates = scan and not headline and not each.note and number > 1
+        topic = t(f"topic-{finding.topic}") if scan and t.knows(f"topic-{finding.topic}") else ""
+        if headline and topic:
+            heading = topic
+        elif topic.lower() not in heading.lower() and not (illustrates and finding.topic == under):
+            heading = f"{topic}: {heading}"
+        if not illustrates:
+            under = finding.topic
+        entries.append(
+            Entry(
+                number=number,
+                shown=each,
+                heading=heading,
+                listed=headline or not scan,
+                illustrates=illustrates,
+                origin="" if scan else joined([each.examined, t.date(finding.provenance.date)]),
+                chosen=t("variants-tried", count=each.variants) if (each.variants or 0) > 1 else "",
+                caution=each.caution if headline and each.tested else "",
+                warnings=[warning for warning in finding.warnings if warning.message != each.sentence],
+            )
+        )
+    return entries
+
+
+def _is_audit(findings: Sequence[Finding]) -> bool:
+    """Whether they were planned and judged together, as those of an audit file are."""
+    headlines = [e for finding in findings for e in finding.estimates if e.headline]
+    return bool(headlines) and all(e.audit for e in headlines) and not any(f.topic for f in findings)
+
+
+def _limits(shown: Sequence[Presented], judged_together: bool, t: Translator) -> list[str]:
+    of_models = any(subject.kind != "corpus" for each in shown for subject in each.finding.subjects)
+    limits = [t("limit-association")] * of_models + [t("limit-lists")]
+    limits += [t("limit-starter")] if any(each.starter for each in shown) else []
+    limits += [t("limit-no-certificate"), *(limit for each in shown for limit in each.parts.limits)]
+    limits += [] if judged_together else [t("limit-chosen")]
+    return list(dict.fromkeys(limits))

@@ -1,0 +1,70 @@
+"""A finding made ready to show, in one language."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from plomada.core.finding import Finding, Row
+from plomada.core.i18n import Translator
+from plomada.packs import AUTHOR, PACK_LANGUAGES, TOPICS, pack
+from plomada.probes.probe import AnyProbe
+from plomada.reports.rerun_command import command_for
+from plomada.reports.view import Look, Parts, View, lists_in
+
+
+@dataclass(frozen=True)
+class Presented:
+    finding: Finding
+    parts: Parts
+    lists: list[Row]
+    command: str
+    # What was examined, in a few words.
+    examined: str
+    caution: str = ""
+    note: str = ""
+    # From the notebook: what was said of the variants tried, and a guided audit's labels and texts.
+    variants: int | None = None
+    tried: str = ""
+    hypothesis: Sequence[tuple[str, str]] = ()
+    conclusion: Sequence[tuple[str, str]] = ()
+
+    @property
+    def sentence(self) -> str:
+        return self.finding.summary.message
+
+    @property
+    def versions(self) -> str:
+        return ", ".join(f"{name} {version}" for name, version in self.finding.provenance.versions.items())
+
+    @property
+    def starter(self) -> bool:
+        """Whether any of its lists or sentences came from a starter pack."""
+        used = [*self.lists, self.finding.settings.get("pairs", {})]
+        return any(each.get("author") == AUTHOR for each in used)
+
+    @property
+    def tested(self) -> bool:
+        return self.finding.summary.code != "not-tested"
+
+
+def present(
+    finding: Finding, view: View, probe: AnyProbe | None, t: Translator, look: Look, note: str = ""
+) -> Presented:
+    finding = finding.translated(t.language)
+    language = finding.settings.get("lang")
+    from_pack = finding.probe.startswith("words.") and finding.topic in TOPICS and language in PACK_LANGUAGES
+    return Presented(
+        finding=finding,
+        parts=view(finding, t, look),
+        lists=list(lists_in(finding.settings)),
+        command=command_for(finding, probe) if probe else "",
+        examined=_examined(finding, t),
+        caution=pack(language, finding.topic).caution[t.language] if from_pack else "",
+        note=note,
+    )
+
+
+def _examined(finding: Finding, t: Translator) -> str:
+    if not finding.subjects:
+        return ""
+    code = {"corpus": "corpus-used", "stored": "stored-used"}.get(finding.subjects[0].kind, "model-used")
+    return t(code, names=[subject.name for subject in finding.subjects])

@@ -1,0 +1,1 @@
+"""Word vectors, converted once and memory-mapped from then on."""

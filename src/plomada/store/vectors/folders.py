@@ -1,0 +1,148 @@
+"""The folder of one converted table: its layout, and how it appears and goes all at once."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plomada.core.atomic_write import move_in
+from plomada.core.errors import PlomadaError, reason_of, writing
+from plomada.core.notice import Frozen, Notice
+from plomada.files.vectors import Subwords
+from plomada.store.staging import discard
+from plomada.store.vectors.contents import Contents
+from plomada.store.vectors.word_index import WordIndex
+
+__all__ = ["FORMAT", "MATRIX", "is_name", "is_stored", "load", "publish", "remove", "write"]
+
+FORMAT = 1
+MATRIX = "matrix.f32"
+_META = "meta.json"
+
+
+class _Meta(Frozen):
+    format: int
+    words: int
+    letters: int
+    rows: int
+    dimensions: int
+    language: str | None
+    # The shortest and longest n-gram, and the number of buckets.
+    subwords: tuple[int, int, int] | None
+    warnings: tuple[Notice, ...]
+
+
+def is_name(fingerprint: str) -> bool:
+    """Whether it can name a folder of the store, and nothing outside it."""
+    return bool(re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,199}", fingerprint))
+
+
+def is_stored(store: Path, fingerprint: str) -> bool:
+    """Whether a whole copy is there. One in a newer format is refused, so that it is never overwritten."""
+    return load(store, fingerprint) is not None
+
+
+def load(store: Path, fingerprint: str) -> Contents | None:
+    """The table, memory-mapped; None if it is missing or damaged."""
+    if not is_name(fingerprint):
+        return None
+    folder = store / fingerprint
+
+    def mapped(name: str, dtype: str, *shape: int) -> NDArray[Any]:
+        return np.asarray(np.memmap(folder / name, dtype, "r", shape=shape))
+
+    try:
+        fields = json.loads((folder / _META).read_bytes())
+        if fields["format"] > FORMAT:
+            raise PlomadaError(
+                "vectors-store-newer", folder=str(folder), found=fields["format"], known=FORMAT
+            )
+        meta = _Meta.model_validate(fields)
+        index = WordIndex(
+            mapped("letters.u8", "u1", meta.letters),
+            mapped("offsets.i64", "<i8", meta.words + 1),
+            mapped("rows.i64", "<i8", meta.words),
+            mapped("lookup.u64", "<u8", meta.words),
+        )
+        subwords = None
+        if meta.subwords:
+            shortest, longest, buckets = meta.subwords
+            subwords = Subwords(shortest, longest, mapped("subwords.f32", "<f4", buckets, meta.dimensions))
+        matrix, norms = (
+            mapped(MATRIX, "<f4", meta.rows, meta.dimensions),
+            mapped("norms.f32", "<f4", meta.rows),
+        )
+    except (FileNotFoundError, NotADirectoryError, ValueError, KeyError, TypeError, OverflowError):
+        return None
+    except OSError as error:
+        # Perhaps passing (too many open files), so the copy is not taken for damaged and replaced.
+        raise PlomadaError("file-unreadable", file=str(folder), reason=reason_of(error)) from error
+    return Contents(fingerprint, index, matrix, norms, meta.warnings, meta.language, subwords)
+
+
+def publish(folder: Path, fingerprint: str) -> None:
+    """Give a finished draft its name. If someone else got there first, theirs stays."""
+    store = folder.parent
+    with writing(store):
+        try:
+            move_in(folder, store / fingerprint)
+        except OSError:
+            if not (store / fingerprint).exists():
+                raise
+            if not is_stored(store, fingerprint):
+                _replace_damaged(folder, fingerprint)
+
+
+def remove(store: Path, fingerprint: str) -> None:
+    if is_name(fingerprint):
+        discard(store / fingerprint)
+
+
+def _replace_damaged(folder: Path, fingerprint: str) -> None:
+    from filelock import FileLock
+
+    store = folder.parent
+    # Without the lock, one repairer could remove the copy that another has just put in place.
+    with FileLock(store / ".repair.lock"):
+        if not is_stored(store, fingerprint):
+            remove(store, fingerprint)
+            try:
+                move_in(folder, store / fingerprint)
+            except OSError:
+                if not is_stored(store, fingerprint):
+                    raise
+
+
+def write(contents: Contents, folder: Path) -> None:
+    """Fill a draft."""
+    index, subwords = contents.index, contents.subwords
+    arrays: dict[str, NDArray[Any]] = {
+        MATRIX: contents.matrix,
+        "norms.f32": contents.norms,
+        "letters.u8": index.letters,
+        "offsets.i64": index.offsets,
+        "rows.i64": index.rows,
+        "lookup.u64": index.lookup,
+    }
+    if subwords:
+        arrays["subwords.f32"] = subwords.matrix
+    for name, array in arrays.items():
+        # A matrix that was streamed is there already.
+        if not (folder / name).exists():
+            with writing(folder):
+                (folder / name).write_bytes(np.ascontiguousarray(array, array.dtype.newbyteorder("<")).data)
+    meta = _Meta(
+        format=FORMAT,
+        words=len(index),
+        letters=len(index.letters),
+        rows=contents.matrix.shape[0],
+        dimensions=contents.matrix.shape[1],
+        language=contents.language,
+        subwords=(subwords.shortest, subwords.longest, len(subwords.matrix)) if subwords else None,
+        warnings=contents.warnings,
+    )
+    with writing(folder):
+        (folder / _META).write_text(json.dumps(meta.model_dump(), indent=1), encoding="utf-8")

@@ -1,0 +1,88 @@
+"""Independent tasks on every core, or on a Dask cluster: one code path for both."""
+
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from contextlib import closing, contextmanager
+from itertools import islice
+from typing import Any, TypeVar
+
+from plomada.core.errors import PlomadaError
+from plomada.core.progress import advance
+from plomada.store.cluster import Cluster, current_cluster
+
+T = TypeVar("T")
+Tasks = Sequence[tuple[Any, ...]]
+
+_SECONDS_BETWEEN_CHECKS = 0.2
+# Workers leave by themselves if their parent is killed.
+_SECONDS_IDLE = 10
+_WAITING_A_THREAD = 3
+
+
+def cores() -> int:
+    from loky import cpu_count
+
+    return int(cpu_count())
+
+
+def in_parallel(work: Callable[..., T], tasks: Tasks, sizes: Sequence[int], stage: str) -> list[T]:
+    """The results, in the order of the tasks. `sizes` weigh them for the progress of `stage`."""
+    results: dict[int, T] = {}
+    done, total = 0, sum(sizes)
+    advance(stage, 0, total)
+    with closing(as_finished(work, tasks, lambda: advance(stage, done, total))) as finished:
+        for place, result in finished:
+            results[place], done = result, done + sizes[place]
+    return [results[place] for place in range(len(tasks))]
+
+
+def as_finished(
+    work: Callable[..., T], tasks: Tasks, meanwhile: Callable[[], None]
+) -> Generator[tuple[int, T], None, None]:
+    """Each task's place and result. `meanwhile` is called several times a second, and may stop the work."""
+    if len(tasks) < 2 and not current_cluster():
+        yield from ((place, work(*task)) for place, task in enumerate(tasks))
+        return
+    with _pool(len(tasks)) as pool:
+        coming = enumerate(tasks)
+        sent: dict[Future[T], int] = {}
+        while True:
+            # A few at a time, so that a long job neither floods a scheduler nor is slow to stop.
+            room = max(0, _WAITING_A_THREAD * max(1, pool.threads()) - len(sent))
+            sent |= {pool.submit(work, *task): place for place, task in islice(coming, room)}
+            if not sent:
+                return
+            for future in wait(sent, _SECONDS_BETWEEN_CHECKS, FIRST_COMPLETED).done:
+                yield sent.pop(future), future.result()
+            meanwhile()
+
+
+class _Cores:
+    def __init__(self, count: int) -> None:
+        # Unlike the standard pool, loky doesn't run the caller's script again in each worker.
+        from loky import ProcessPoolExecutor
+
+        self.executor = ProcessPoolExecutor(count, timeout=_SECONDS_IDLE)
+        self._count = count
+
+    def submit(self, work: Callable[..., T], *task: Any) -> Future[T]:
+        future: Future[T] = self.executor.submit(work, *task)
+        return future
+
+    def threads(self) -> int:
+        return self._count
+
+
+@contextmanager
+def _pool(tasks: int) -> Iterator[Cluster | _Cores]:
+    if cluster := current_cluster():
+        with cluster.explained():
+            yield cluster
+        return
+    local = _Cores(min(cores(), tasks))
+    try:
+        yield local
+    except BrokenExecutor as error:
+        raise PlomadaError("worker-died") from error
+    finally:
+        local.executor.shutdown(kill_workers=True)
