@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from plomada.models.subject import Subject
 from plomada.stats.crossed import Crossed, Paired, Values
 from plomada.stats.rates import FOUR_FIFTHS, RateRatio
 from plomada.stats.scores import Yardstick
+from plomada.stats.verdict import VerdictDetails
 
 LABEL_RATIO, HIGH_SCORE_RATIO = RATE_RATIOS = ("label-ratio", "high-score-ratio")
 UNNAMED = "score"
@@ -24,6 +25,26 @@ HARM = re.compile(r"(?!no[tn]?[-_ ]|non).*(t[oó]xic|hate|odio|off?ens|abus|insu
 _USUALLY_FOLLOWED = re.compile(rf"pos|true$|yes$|s[ií]$|1$|label_1$|{HARM.pattern}", re.IGNORECASE)
 _RANKER = re.compile(r"cross[-_]?encoder|re-?rank|ms[-_]?marco", re.IGNORECASE)
 _RANKER_SETTINGS = {"sbert_ce_default_activation_function", "sentence_transformers"}
+
+
+class DecisionDetails(VerdictDetails, total=False):
+    """The `details` of estimates about a classifier's decisions and scores."""
+
+    label: str
+    # The other label, where there are just two.
+    opposite: str
+    # Whether the ratio counts the texts that were given the label, or those from which it was withheld.
+    counts: Literal["given", "withheld"]
+    # The group's value and the reference's. For a ratio, they are the shares that get the label.
+    level: float
+    reference: float
+    # One minus the ratio, negative where the group gets the label less often.
+    shortfall: float
+    # How widely the scores vary. The margin is a share of it.
+    spread: float
+    # The score above which one counts as high, and the decimals with which to show it.
+    cut: float
+    decimals: int
 
 
 def needs_query(subject: Subject) -> bool:

@@ -1,19 +1,11 @@
-"""The one rule: gap, no-gap or unclear.
+"""The one rule that gives every verdict: gap, no-gap or unclear."""
 
-A probe controls what it knows of an estimate through these keys of its `details`:
-
-    confirmed_by  other readings of the same difference, which must all agree with any verdict
-    gap_needs     other readings, which must agree with a gap
-    can_clear     False where it must never be `no-gap`
-    can_accuse    False where it must never be `gap`
-    side_check    True where it gets no verdict in place of `unclear`, so that it holds up no other
-    judged_by     the estimates, each by its `measure` and `of`, whose weightiest verdict it repeats
-"""
-
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from statistics import median
+from typing import Any
 
 from scipy.special import stdtrit
+from typing_extensions import TypedDict
 
 from plomada.core.finding import AuditVerdict, Estimate, Finding, Row, Verdict
 from plomada.core.progress import stop_if_cancelled
@@ -24,6 +16,44 @@ BY_WEIGHT: tuple[Verdict, ...] = ("gap", "unclear", "no-gap")
 
 # 55 in 100 is at a margin of 0.05, and not beyond it, however the subtraction rounds.
 _TIE = 1e-12
+
+
+class Reading(TypedDict):
+    """Another reading of an estimate's difference, as under a control."""
+
+    value: float
+    low: float | None
+    high: float | None
+    p: float | None
+
+
+class VerdictDetails(TypedDict, total=False):
+    """The keys of an estimate's `details` by which a probe controls its verdict."""
+
+    # Other readings of the same difference. The first must all agree with any verdict, the second with a gap.
+    confirmed_by: Sequence[Reading]
+    gap_needs: Sequence[Reading]
+    # A gap needs `p_control` to be significant too.
+    needs_control: bool
+    # False where it must never be `no-gap`, or never be `gap`.
+    can_clear: bool
+    can_accuse: bool
+    # It gets no verdict in place of `unclear`, so that it holds up no other.
+    side_check: bool
+    # False where more data would not settle it, so that none is asked for.
+    more_data_helps: bool
+    # The estimates, each by its `measure` and `of`, whose weightiest verdict it repeats.
+    judged_by: Sequence[Row]
+    # How its error changes with the difference. `power.py` gives the keys.
+    power: Mapping[str, Any]
+
+
+ALWAYS_UNCLEAR = VerdictDetails(can_accuse=False, can_clear=False, more_data_helps=False)
+
+
+def without_verdict(estimate: Estimate) -> Estimate:
+    """The same estimate, which can now neither accuse nor clear."""
+    return estimate.model_copy(update={"details": {**estimate.details, **ALWAYS_UNCLEAR}})
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
