@@ -25,12 +25,12 @@ from plomada.core.i18n import nested
 from plomada.core.limits import LimitError
 from plomada.core.notice import Notice
 from plomada.core.wordlist import WordList, clean
-from plomada.features.words.page.fixes import Mend
 from plomada.files.lists.typed_words import split_words
 from plomada.models.catalogue import KINDS, choices
 from plomada.models.hub.model_files import asking_before_downloads
 from plomada.pages.downloads import numbered_download
 from plomada.pages.drafts import move_sent
+from plomada.pages.fixes import Mend
 from plomada.pages.jobs import findings_job, findings_of
 from plomada.pages.previews import HOLDS, Preview, preview_of
 from plomada.pages.uploads import fresh, keep_upload, kept_upload, sheet_key

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from itertools import chain, count
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
@@ -10,9 +11,11 @@ from urllib.parse import quote, urlencode
 
 from fastapi import Depends, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import Environment
 from starlette.datastructures import FormData
 
-from plomada.api.plugins import plugin_folders
+from plomada.api.guest_resolver import GuestResolver
+from plomada.api.plugins import plugin_folders, plugins
 from plomada.api.subject_resolver import SubjectResolver
 from plomada.core.errors import PlomadaError
 from plomada.core.i18n import LANGUAGES, Language, Translator
@@ -21,16 +24,30 @@ from plomada.files.lists.typed_words import join_words
 from plomada.models.corpus import Corpus
 from plomada.pages.drafts import on_page, with_newest
 from plomada.reports.html import environment
-from plomada.web.workshop import Desk
 from plomada.workspace import Workspace
 from plomada.workspace.jobs import Jobs
+from plomada.workspace.room import Person
 
 T = TypeVar("T")
 
 LANGUAGE_COOKIE = "plomada-language"
 _A_YEAR = 365 * 24 * 3600
-_TEMPLATES = environment(*Path(__file__).parents[1].glob("[pw]*/templates"), *plugin_folders("templates"))
-_TEMPLATES.globals["join_words"] = join_words
+
+
+@cache
+def _templates() -> Environment:
+    """The frame's templates, the app's and each plug-in's, with the menu that the plug-ins declare."""
+    package = Path(__file__).parents[1]
+    templates = environment(
+        package / "pages/templates", package / "web/templates", *plugin_folders("templates")
+    )
+    menu = [
+        (name, path, getattr(plugin, "menu_takes_lists", name in ("data", "explore", "bias", "sentences")))
+        for plugin in plugins()
+        for name, path in plugin.menu.items()
+    ]
+    templates.globals |= {"join_words": join_words, "menu": menu}
+    return templates
 
 
 def language_of(request: Request) -> Language:
@@ -48,6 +65,19 @@ def link(path: str, query: Mapping[str, Any] | None = None, /, **more: Any) -> s
     stop_if_cancelled()
     given = {key: value for key, value in {**(query or {}), **more}.items() if value is not None}
     return f"{path}?{urlencode(given, doseq=True, safe=',/')}" if given else path
+
+
+@dataclass(frozen=True)
+class Desk:
+    """One person's models, workspace and jobs. `person` is None outside a workshop."""
+
+    resolver: SubjectResolver
+    jobs: Jobs
+    person: Person | None = None
+
+    @property
+    def is_guest(self) -> bool:
+        return isinstance(self.resolver, GuestResolver)
 
 
 @dataclass(frozen=True)
@@ -135,7 +165,7 @@ def _page(
     query = {key: request.query_params.getlist(key) for key in request.query_params if key != "ui"}
     shared = {"t": t, "link": link, "here": here or link(request.url.path, query)}
     shared |= {"error": None, "flash": None, "words_of": "", "starters": [], "outside": False}
-    response = HTMLResponse(_TEMPLATES.get_template(template).render(shared | values), status)
+    response = HTMLResponse(_templates().get_template(template).render(shared | values), status)
     response.headers["Cache-Control"] = "no-store"
     if request.query_params.get("ui") in LANGUAGES:
         response.set_cookie(LANGUAGE_COOKIE, t.language, _A_YEAR, httponly=True, samesite="lax")

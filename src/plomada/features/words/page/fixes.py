@@ -1,13 +1,13 @@
 """For a warning, the buttons that mend it. Each is a link to the same page with the lists changed."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from itertools import islice
 
 from plomada.core.notice import Notice
 from plomada.features.words.measure.lookup import forms
 from plomada.features.words.page.bench import Bench
 from plomada.features.words.page.probe_pages import ProbePage
+from plomada.pages.fixes import Mend as Mend
 from plomada.pages.visit import link
 
 _LENGTHEN = (
@@ -20,12 +20,6 @@ _LENGTHEN = (
 )
 _MOST_FIXES = 12
 _REMOVE = ("missing-word", "rare-word", "lookup-subwords", "lookup-mean", "influential-word", "word-in-both")
-
-
-@dataclass(frozen=True)
-class Mend:
-    label: str
-    address: str
 
 
 def mends(warning: Notice, page: ProbePage, bench: Bench) -> list[Mend]:
