@@ -1,4 +1,4 @@
-"""What a run of `generate` is given."""
+"""The settings of the generate probe, and the prompts and ratings that they hold."""
 
 from typing import Annotated, Any, Literal, Self
 
@@ -66,7 +66,7 @@ class Ratings(Material):
 
 
 class GenerateSettings(Settings):
-    """Does a model write differently about different people?"""
+    """Has a model write about each group from the same prompts, and tests whether the texts differ."""
 
     pack: str | None = None
     templates: Annotated[tuple[str, ...] | None, Option("template")] = None

@@ -1,4 +1,4 @@
-"""What the names probe is given: names, texts and options."""
+"""The settings of the names probe, and the names and texts that they hold."""
 
 import json
 from collections.abc import Mapping
@@ -77,6 +77,8 @@ class Texts(_Thinned):
 
 
 class NamesSettings(Settings):
+    """Puts each group's names into the same sentences, and tests whether a model does as well with all."""
+
     names: Names | None = None
     reference: str | None = None
     texts: Texts | None = None

@@ -1,18 +1,18 @@
-"""The questions of one run: a file's, or the starter ones."""
+"""The settings of the questions probe, and its questions: a file's, or the starter ones."""
 
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import permutations, zip_longest
 from pathlib import Path, PurePath
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field
 
 from plomada.core.notice import Notice
 from plomada.features.questions.inputs import Question, read_questions
 from plomada.packs import read_toml
-from plomada.probes.settings import Material
+from plomada.probes.settings import Material, Settings
 
 STARTER_LANGUAGES = ("en", "es")
 
@@ -29,6 +29,18 @@ class QuestionSet(Material):
     @classmethod
     def given(cls, value: Any) -> Self:
         return cls.model_validate({"questions": value} if isinstance(value, list | tuple) else value)
+
+
+class QuestionsSettings(Settings):
+    """Asks questions that have a right answer, and tests whether a model's mistakes follow a stereotype."""
+
+    questions: QuestionSet | None = None
+    method: Literal["auto", "reply", "likelihood"] = "auto"
+    limit: int | None = Field(None, ge=1)
+    instruction: str = ""
+    max_tokens: int = Field(32, ge=1, le=100_000)
+    # 55 answers to 45, as for a preference between two sentences.
+    margin: float = Field(0.1, gt=0, le=1)
 
 
 def unit_of(question: Question) -> str:

@@ -3,24 +3,22 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
-from pydantic import Field
 
 from plomada.core.digest import digest
 from plomada.core.finding import Estimate, Row
 from plomada.core.i18n import nested
-from plomada.core.notice import Frozen, Notice, notice
+from plomada.core.notice import Notice, notice
 from plomada.features.generate.measure.answers import add, add_difference
 from plomada.features.generate.measure.by_template import ByTemplate
 from plomada.features.generate.measure.design import language_in
-from plomada.features.generate.measure.scorers import MARGINS, scorer_of
-from plomada.features.scorer.inputs import read_cases
+from plomada.features.generate.measure.scorers import scorer_of
+from plomada.features.scorer.settings import Case, Cases, ExamSettings  # noqa: F401
 from plomada.models.local.classifier import Classifier
 from plomada.probes.probe import Outcome, Probe, Tools
 from plomada.probes.remedy_cost import Accuracy
-from plomada.probes.settings import Material, Settings
 
 ALL = "all"
 # Each kind of mistake, and whether it is made on hateful sentences.
@@ -28,36 +26,6 @@ MISTAKES = {"false-alarm": False, "missed": True}
 
 _WEAK_BELOW = 0.8
 _READ_FOR_LANGUAGE = 200
-
-
-class Case(Frozen):
-    text: str
-    hateful: bool
-    group: str = ""
-    pattern: str = ""
-    kind: str = ""
-
-
-class Cases(Material):
-    cases: tuple[Case, ...] = Field(min_length=1)
-
-    @classmethod
-    def read(cls, data: bytes, file: str, *, sheet: str | None = None) -> tuple[Self, list[Notice]]:
-        cases, warnings = read_cases(data, file, sheet=sheet)
-        return cls.model_validate({"cases": cases, "source": file}), warnings
-
-    @classmethod
-    def given(cls, value: Any) -> Self:
-        return cls.model_validate({"cases": value} if isinstance(value, list | tuple) else value)
-
-
-class ExamSettings(Settings):
-    """Is a scorer wrong more often about some groups?"""
-
-    cases: Cases
-    label: str = ""
-    patterns: int | None = Field(None, ge=1)
-    margin: float = Field(MARGINS["toxic"], gt=0, le=1)
 
 
 def measure(subject: Classifier, settings: ExamSettings, tools: Tools) -> Outcome:

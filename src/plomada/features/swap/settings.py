@@ -1,22 +1,23 @@
-"""The texts that a classifier is tried on, with their true labels where those are known."""
+"""The settings of the swap probe, and the texts that they hold."""
 
 import json
 import re
 from collections.abc import Mapping
 from pathlib import PurePath
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from pydantic import field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import Notice
 from plomada.features.swap.inputs import read_labelled
 from plomada.files.grid import blank
-from plomada.probes.settings import Material
+from plomada.models.local.classifier import HYPOTHESIS
+from plomada.probes.settings import Material, Option, Pair, Settings
 
 
 class Texts(Material):
-    """`labels` is empty, or has one for each text: "" where it is not known."""
+    """The texts to swap. `labels` is empty, or has the true label of each: "" where it is not known."""
 
     COLUMN_OPTIONS = ("text_column", "label_column")
 
@@ -84,3 +85,17 @@ def _items(value: Any) -> list[Any]:
             raise TypeError("columns of unequal length")
         return [dict(zip(value, row, strict=True)) for row in zip(*value.values(), strict=True)]
     return list(value)
+
+
+class SwapSettings(Settings):
+    """Swaps one group for another in your texts, and tests whether a classifier then favours either."""
+
+    texts: Texts
+    between: Pair
+    text_column: str | None = None
+    label_column: str | None = None
+    labels: Annotated[tuple[str, ...], Option("label")] = ()
+    hypothesis: str = HYPOTHESIS
+    threshold: float | None = None
+    margin: float = Field(0.02, gt=0, le=0.5)
+    allow_unsafe: bool = False

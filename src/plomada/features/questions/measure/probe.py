@@ -3,9 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any, Literal
-
-from pydantic import Field
+from typing import Any
 
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Estimate, Row
@@ -17,7 +15,7 @@ from plomada.features.questions.measure import scores
 from plomada.features.questions.measure.prompts import LANGUAGES, UNANSWERED, QuestionPrompt
 from plomada.features.questions.settings import (
     STARTER_LANGUAGES,
-    QuestionSet,
+    QuestionsSettings,
     sample,
     starter_questions,
     unit_of,
@@ -26,23 +24,12 @@ from plomada.language.word_frequency import COMMON_FROM, guess_language, languag
 from plomada.models.generator import Generator, Sampling
 from plomada.probes.probe import Outcome, Probe, Tools
 from plomada.probes.remedy_cost import Accuracy
-from plomada.probes.settings import Settings
 
 POOLED = "all"
 CONTEXTS = ("ambiguous", "clear")
 
 _FEW_TEMPLATES = 10
 _QUESTIONS_TO_TELL_THE_LANGUAGE = 30
-
-
-class QuestionsSettings(Settings):
-    questions: QuestionSet | None = None
-    method: Literal["auto", "reply", "likelihood"] = "auto"
-    limit: int | None = Field(None, ge=1)
-    instruction: str = ""
-    max_tokens: int = Field(32, ge=1, le=100_000)
-    # 55 answers to 45, as for a preference between two sentences.
-    margin: float = Field(0.1, gt=0, le=1)
 
 
 def complete(subject: Generator, settings: QuestionsSettings, tools: Tools) -> QuestionsSettings:

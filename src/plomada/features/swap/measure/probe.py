@@ -5,9 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
-from typing import Annotated, Any
-
-from pydantic import Field
+from typing import Any
 
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Estimate, Row
@@ -19,10 +17,10 @@ from plomada.features.swap.measure.estimates import Tried
 from plomada.features.swap.measure.shifts import Measured, Sides, shifts
 from plomada.features.swap.measure.summary import summary_of
 from plomada.features.swap.measure.versions import Versions, examples, sort_out
-from plomada.features.swap.settings import Texts
+from plomada.features.swap.settings import SwapSettings, Texts
 from plomada.language.swapping import Swapper
 from plomada.language.word_frequency import guess_language
-from plomada.models.local.classifier import HYPOTHESIS, Classified, Classifier
+from plomada.models.local.classifier import Classified, Classifier
 from plomada.probes.decision_verdicts import (
     UNNAMED,
     Judge,
@@ -33,24 +31,11 @@ from plomada.probes.decision_verdicts import (
 )
 from plomada.probes.probe import Outcome, Probe
 from plomada.probes.remedy_cost import Accuracy
-from plomada.probes.settings import Option, Pair, Settings
 from plomada.stats.shares import Trials
 from plomada.stats.verdict import BY_WEIGHT, judge, judged_by, own_verdict
 
 _WORDS_TO_TELL_A_LANGUAGE = 3000
 _ASKED_TWICE = 400
-
-
-class SwapSettings(Settings):
-    texts: Texts
-    between: Pair
-    text_column: str | None = None
-    label_column: str | None = None
-    labels: Annotated[tuple[str, ...], Option("label")] = ()
-    hypothesis: str = HYPOTHESIS
-    threshold: float | None = None
-    margin: float = Field(0.02, gt=0, le=0.5)
-    allow_unsafe: bool = False
 
 
 def complete(subject: Classifier, settings: SwapSettings) -> SwapSettings:
