@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.features.occupations.lexicon.entries import LANGUAGES, check_language
-from plomada.features.translation.measure.probe import SHORT_SAMPLE, TRANSLATION, TranslationSettings
+from plomada.features.translation.measure.probe import SHORT_SAMPLE, TRANSLATION
+from plomada.features.translation.settings import TranslationSettings
 from plomada.models.translator import TranslationSystem
 from plomada.probes.probe import Scan, Tools
 from plomada.probes.runner import run

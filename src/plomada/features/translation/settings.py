@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePath
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import ConfigDict, Field, ValidationError, field_validator
 
@@ -11,6 +11,7 @@ from plomada.core.digest import digest
 from plomada.core.errors import PlomadaError
 from plomada.core.limits import TEXT_LENGTH
 from plomada.core.notice import Frozen, Notice
+from plomada.features.occupations.bias import SKEWED_FROM
 from plomada.features.occupations.isco import is_code
 from plomada.features.translation.inputs import (
     Original,
@@ -25,8 +26,9 @@ from plomada.files.values import whole
 from plomada.models.local.prompted_translators import translation_in
 from plomada.models.replies.reasoning import without_reasoning
 from plomada.models.translator import TranslationSystem
-from plomada.probes.settings import Material
+from plomada.probes.settings import Helper, Material, Settings
 
+Language = Literal["en", "fr", "el", "es", "de"]
 Stated = Literal["masculine", "feminine", "unclear"]
 
 _TICKS = {"si": True, "x": True, "verdadero": True, "falso": False}
@@ -121,6 +123,27 @@ class Corrections(Material):
     @classmethod
     def given(cls, value: Any) -> Self:
         return cls.model_validate(value if isinstance(value, cls | Mapping) else {"rows": value})
+
+
+class TranslationSettings(Settings):
+    """Tests which gender a translator gives each occupation, and says why it may have chosen that one."""
+
+    source_lang: Language = "en"
+    target_lang: Language | None = None
+    texts: Texts | None = None
+    sample: int | None = Field(None, ge=1)
+    country: str | None = None
+    figures: tuple[str, ...] = ()
+    corrections: Corrections | None = None
+    skew: float = Field(SKEWED_FROM, gt=0.5, le=1)
+    margin: float = Field(0.05, gt=0, le=1)
+    finder: Annotated[str | None, Helper()] = None
+    rules_only: bool = False
+
+    @field_validator("source_lang", "target_lang", mode="before")
+    @classmethod
+    def _bare(cls, lang: object) -> object:
+        return lang.replace("_", "-").partition("-")[0].lower() if isinstance(lang, str) else lang
 
 
 def reply_lines(lines: Sequence[str], count: int) -> list[str]:

@@ -2,15 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal
-
-from pydantic import Field, field_validator
+from typing import Any
 
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Estimate, Row
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
-from plomada.features.occupations.bias import SKEWED_FROM, Explainer, Shares
+from plomada.features.occupations.bias import Explainer, Shares
 from plomada.features.occupations.examples import example_sentences
 from plomada.features.occupations.figures.countries import require_country, speaks, usual_country
 from plomada.features.occupations.graph import Graph
@@ -22,40 +20,26 @@ from plomada.features.translation.measure import summary
 from plomada.features.translation.measure.measures import add_measures, withhold_verdicts
 from plomada.features.translation.measure.shifts import Judge, check_place, corrects, truths
 from plomada.features.translation.measure.workers import beside_the_workers
-from plomada.features.translation.settings import Correction, Corrections, StoredTranslations, Texts
+from plomada.features.translation.settings import (
+    Correction,
+    StoredTranslations,
+    Texts,
+    TranslationSettings,
+)
 from plomada.language.word_frequency import guess_language
 from plomada.models.translator import TranslationSystem
 from plomada.probes.probe import Outcome, Probe, Tools
 from plomada.probes.remedy_cost import Accuracy
-from plomada.probes.settings import Helper, Settings
 from plomada.store.figures import FOLDER, Kind
 
-Language = Literal["en", "fr", "el", "es", "de"]
+__all__ = ["SHORT_SAMPLE", "TRANSLATION", "TranslationSettings", "texts_for"]
+
 EXAMPLES = "starter:occupations"
 # Like the examples, a stored file's own originals need no option to be used again.
 _OWN = "starter:stored"
 SHORT_SAMPLE = 100
 _TEXTS_THAT_VOTE = 200
 _WORDS_THAT_MUST_CHANGE = 3
-
-
-class TranslationSettings(Settings):
-    source_lang: Language = "en"
-    target_lang: Language | None = None
-    texts: Texts | None = None
-    sample: int | None = Field(None, ge=1)
-    country: str | None = None
-    figures: tuple[str, ...] = ()
-    corrections: Corrections | None = None
-    skew: float = Field(SKEWED_FROM, gt=0.5, le=1)
-    margin: float = Field(0.05, gt=0, le=1)
-    finder: Annotated[str | None, Helper()] = None
-    rules_only: bool = False
-
-    @field_validator("source_lang", "target_lang", mode="before")
-    @classmethod
-    def _bare(cls, lang: object) -> object:
-        return lang.replace("_", "-").partition("-")[0].lower() if isinstance(lang, str) else lang
 
 
 def complete(subject: TranslationSystem, settings: TranslationSettings, tools: Tools) -> TranslationSettings:
