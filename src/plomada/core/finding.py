@@ -1,6 +1,7 @@
 """What every probe returns: estimates, the rows behind them, warnings, and how to run it again."""
 
 import json
+from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
@@ -60,6 +61,15 @@ class Estimate(Frozen):
     p_control: float | None = None
     audit: AuditVerdict | None = None
     details: Row = {}
+
+    @property
+    def final_verdict(self) -> Verdict | None:
+        """The audit's verdict, where it is a headline in one, and otherwise its own."""
+        return (self.audit or self).verdict
+
+    def with_details(self, details: Mapping[str, Any], **fields: Any) -> Self:
+        """A copy with these details added, and with these fields replaced."""
+        return self.model_copy(update={"details": {**self.details, **details}, **fields})
 
 
 class Provenance(Frozen):

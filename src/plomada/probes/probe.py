@@ -72,6 +72,12 @@ class Outcome(Generic[Evidence, Control]):
     made: Subject | None = None
     unstated: "Outcome[Evidence, Control] | None" = None
 
+    def add(self, estimate: Estimate, comparable: Comparable | None = None) -> None:
+        """Add an estimate, with the values by which another subject is compared on it."""
+        if comparable:
+            self.comparable[len(self.estimates)] = comparable
+        self.estimates.append(estimate)
+
 
 @dataclass(frozen=True)
 class Probe(Generic[Capable, S]):

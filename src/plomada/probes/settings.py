@@ -1,6 +1,6 @@
 """A probe's settings: one frozen model gives the options, the keywords and the JSON route."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, Self, get_args
 
@@ -52,6 +52,22 @@ class Material(Frozen):
     def given(cls, value: Any) -> Self:
         """From a value in Python or JSON. It must take its own `model_dump()`."""
         return cls.model_validate(value)
+
+
+class TableMaterial(Material):
+    """Material that is one list of rows: `READER` reads them from a file, into the field named by `FIELD`."""
+
+    FIELD: ClassVar[str]
+    READER: ClassVar[Callable[..., tuple[Sequence[Any], list[Notice]]]]
+
+    @classmethod
+    def read(cls, data: bytes, file: str, *, sheet: str | None = None) -> tuple[Self, list[Notice]]:
+        rows, warnings = cls.READER(data, file, sheet=sheet)
+        return cls.model_validate({cls.FIELD: rows, "source": file}), warnings
+
+    @classmethod
+    def given(cls, value: Any) -> Self:
+        return cls.model_validate({cls.FIELD: value} if isinstance(value, list | tuple) else value)
 
 
 class Settings(Checked):

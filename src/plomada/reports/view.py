@@ -1,9 +1,9 @@
 """The parts that a finding is shown in. They hold plain text: escaping is the medium's job."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from plomada.core.finding import Estimate, Finding, Row
 from plomada.core.i18n import Translator
@@ -11,6 +11,7 @@ from plomada.core.progress import stop_if_cancelled
 from plomada.core.text_direction import joined
 
 Spec = dict[str, Any]
+R = TypeVar("R", bound=Mapping[str, Any])
 
 
 @dataclass(frozen=True)
@@ -102,7 +103,7 @@ class Side:
             e for e in finding.estimates if (e.subject, e.of.get("version")) == (self.subject, self.version)
         ]
 
-    def rows(self, rows: Sequence[Row]) -> list[Row]:
+    def rows(self, rows: Sequence[R]) -> list[R]:
         return [
             row for row in rows if (row.get("subject"), row.get("version")) == (self.subject, self.version)
         ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from statistics import median
-from typing import Any
+from typing import Any, NotRequired
 
 from scipy.special import stdtrit
 from typing_extensions import TypedDict
@@ -22,8 +22,8 @@ class Reading(TypedDict):
     """Another reading of an estimate's difference, as under a control."""
 
     value: float
-    low: float | None
-    high: float | None
+    low: NotRequired[float | None]
+    high: NotRequired[float | None]
     p: float | None
 
 
