@@ -4,9 +4,9 @@ Each probe describes its rows with `TypedDict`s, in its feature's `results.py`, 
 `ResultTypes`. The measuring builds rows of those types, and views read them back with these functions.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar, cast
+from typing import Any, Protocol, TypeVar, cast
 
 from plomada.core.finding import Estimate, Finding
 
@@ -22,12 +22,19 @@ class ResultTypes:
     details: Any = None
 
 
+class HasControls(Protocol):
+    """A finding, or the outcome from which one is made."""
+
+    @property
+    def controls(self) -> Sequence[Mapping[str, Any]]: ...
+
+
 def evidence_of(finding: Finding, row: type[T]) -> Sequence[T]:
     """A finding's evidence, as rows of its probe's type."""
     return cast(Sequence[T], finding.evidence)
 
 
-def controls_of(finding: Finding, row: type[T], *names: str) -> list[T]:
+def controls_of(finding: HasControls, row: type[T], *names: str) -> list[T]:
     """A finding's controls, as rows of this type. With `names`, only those whose `control` is one of them."""
     return [cast(T, each) for each in finding.controls if not names or each.get("control") in names]
 

@@ -88,10 +88,17 @@ class Jackknife:
         """The fields of an estimate that follow from the spread, with its 95% interval."""
         if (spread := self.spread()) is None:
             return {"value": self.value}
-        error, df = spread
-        reach = float(stdtrit(df, 1 - ALPHA / 2)) * error
-        low, high = max(lowest, self.value - reach), min(highest, self.value + reach)
-        return {"value": self.value, "low": low, "high": high, "standard_error": error, "df": df}
+        return t_interval(self.value, spread, lowest, highest)
+
+
+def t_interval(
+    value: float, spread: Spread, lowest: float = -math.inf, highest: float = math.inf
+) -> dict[str, Any]:
+    """The fields of an estimate with this value and spread, with its 95% interval by Student's t."""
+    error, df = spread
+    reach = float(stdtrit(df, 1 - ALPHA / 2)) * error
+    low, high = max(lowest, value - reach), min(highest, value + reach)
+    return {"value": value, "low": low, "high": high, "standard_error": error, "df": df}
 
 
 def combined(parts: Sequence[tuple[float, float]]) -> Spread:

@@ -5,8 +5,18 @@ from dataclasses import dataclass
 
 from plomada.core.finding import Row
 from plomada.core.i18n import Translator
-from plomada.reports.charts.drawing import NARROW, frame, layer, literal, paint, scaled, shortened, text_width
-from plomada.reports.view import Key, Spec
+from plomada.reports.charts.drawing import (
+    NARROW,
+    compared,
+    frame,
+    layer,
+    literal,
+    paint,
+    scaled,
+    shortened,
+    text_width,
+)
+from plomada.reports.view import Key, Side, Spec
 
 MOST_ROWS = 60
 _FONT, _SMALL_FONT = 13, 11
@@ -185,6 +195,20 @@ class Bars:
 
 def interval_keys(t: Translator) -> list[Key]:
     return [Key(t("key-interval"), "line"), Key(t("key-margin"), "dashed", "muted")]
+
+
+def verdict_keys(t: Translator, gap: str = "key-clear", colour: str = "muted") -> list[Key]:
+    """The legend of bars that are solid for a gap and faint otherwise. `gap` is the first key's message."""
+    return [Key(t(gap), "bar", colour), Key(t("key-not-clear"), "faint", colour), *interval_keys(t)]
+
+
+def side_keys(sides: Sequence[Side]) -> list[Key]:
+    return [Key(side.label, "bar", compared(index)) for index, side in enumerate(sides) if side.label]
+
+
+def cut_note(rows: Sequence[BarRow], t: Translator) -> str:
+    """Says that only the two ends of these rows are drawn, if there are too many."""
+    return t("chart-ends", shown=MOST_ROWS, total=len(rows)) if len(rows) > MOST_ROWS else ""
 
 
 def label_room(labels: Iterable[str]) -> float:
