@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from plomada.api.devices import computing
+from plomada.api.docstrings import documented
 from plomada.api.functions import Place, deliver, prepare
 from plomada.api.list_arguments import ListReader, T
 from plomada.api.plugins import probes
@@ -72,6 +73,7 @@ class _Step:
     stored: bool
 
 
+@documented("run")
 def run(
     audit: Place,
     *,

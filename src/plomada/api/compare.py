@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from plomada.api.docstrings import documented
 from plomada.api.functions import Place, deliver, prepare
 from plomada.api.plugins import comparison_of, probes
 from plomada.core.errors import PlomadaError
@@ -9,6 +10,7 @@ from plomada.core.finding import Finding, read_findings
 from plomada.probes.comparing import compare_findings
 
 
+@documented("compare")
 def compare(
     first: Finding | Place,
     second: Finding | Place,

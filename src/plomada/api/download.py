@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from plomada.api.docstrings import documented
 from plomada.api.plugins import plugins
 from plomada.api.subject_resolver import SubjectResolver
 from plomada.core.errors import PlomadaError
@@ -47,6 +48,7 @@ class Need:
         }
 
 
+@documented("download")
 def download(
     lang: str,
     *,

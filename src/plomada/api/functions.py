@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from plomada.api.devices import checked_device, computing
+from plomada.api.docstrings import documented
 from plomada.api.list_arguments import ListReader
 from plomada.api.plugins import probes
 from plomada.api.reports import Noted, check_report_path, write_report
@@ -25,6 +26,7 @@ from plomada.workspace import Workspace
 Place = str | PathLike[str]
 
 
+@documented("load")
 def load(
     subject: object,
     *,
@@ -36,8 +38,10 @@ def load(
 ) -> Subject:
     """Open a subject once, to use it in several probes.
 
-    A path, a name in the workspace, a Hugging Face id, gensim's vectors or a (model, tokenizer) pair.
-    A model computes on `device` in every probe that names no other.
+    Args:
+        subject: A path, a name in the workspace, a Hugging Face id, a service, gensim's vectors,
+            a `(model, tokenizer)` pair or a function.
+        device: Where the model computes, in every probe that names no other device.
     """
     chosen = checked_device(device)
     opened = SubjectResolver(Workspace(workspace)).open(subject, member, trust, base_url)
@@ -47,6 +51,7 @@ def load(
     return opened
 
 
+@documented("scan")
 def scan(
     subject: object,
     *,
@@ -70,6 +75,7 @@ def scan(
     return deliver(findings, resolver, language, keep, report)
 
 
+@documented("report")
 def report(
     findings: Finding | Place | Iterable[Finding | Place] = (),
     *,
@@ -79,7 +85,11 @@ def report(
     ui: str | None = None,
     workspace: Place | None = None,
 ) -> Path:
-    """Write an HTML, PDF or xlsx report of findings, or of saved ones. With none, of the notebook."""
+    """Write a report as HTML, PDF or xlsx, and give its path.
+
+    Args:
+        findings: Findings, or files that hold them. With none, the report is of the notebook.
+    """
     given = [findings] if isinstance(findings, Finding | str | PathLike) else list(findings)
     noted: list[Noted] = [
         (f, "")
@@ -93,7 +103,11 @@ def report(
 
 
 def probe_function(name: str) -> Callable[..., Finding]:
-    """A probe's function, whose keywords are its settings and the options that all probes share."""
+    """Make a probe's Python function, whose keywords are its settings and the options that all probes share.
+
+    Args:
+        name: The name of a registered probe, such as `words.lean`.
+    """
     probe = probes(name)[name]
 
     def function(
@@ -130,7 +144,8 @@ def probe_function(name: str) -> Callable[..., Finding]:
     function.__name__ = function.__qualname__ = name.rpartition(".")[2]
     function.__doc__ = t(f"command-{name}") if t.knows(f"command-{name}") else probe.settings.__doc__
     function.__signature__ = _signature(probe, function)  # type: ignore[attr-defined]
-    return function
+    described = {key: field.description for key, field in probe.settings.model_fields.items()}
+    return documented(name, described)(function)
 
 
 def language_of(ui: str | None) -> Language:

@@ -30,7 +30,10 @@ class Plugin:
         texts: One file with the messages of both languages, for a plug-in that is a single module.
         folder: The folder that holds its `messages/`, `templates/` and `static/`.
         pages: The modules whose `router` the app serves. They are named, so that commands never import them.
+            One may also have `api`, a router of documented JSON routes, and `start_offer(visit)`, which
+            gives markup for the first page.
         menu: The app's menu entries, from a name to an address. The label is the message `nav-NAME`.
+        menu_takes_lists: Whether those links carry along the word lists of the page that one leaves.
         file_kinds: The kinds of file that it reads, by name, for `plomada show` and for uploads.
         commands: Commands that are not probes, by `group.name`. Each takes the terminal first.
         comparisons: How `plomada compare` treats the findings of each probe.
@@ -48,6 +51,7 @@ class Plugin:
     folder: Path | None = None
     pages: Sequence[str] = ()
     menu: Mapping[str, str] = field(default_factory=dict)
+    menu_takes_lists: bool = False
     file_kinds: Mapping[str, FileKind] = field(default_factory=dict)
     commands: Mapping[str, Callable[..., int | None]] = field(default_factory=dict)
     comparisons: Mapping[str, Comparison] = field(default_factory=dict)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from plomada.api.audits import judge_together
 from plomada.api.devices import computing
+from plomada.api.docstrings import documented
 from plomada.api.functions import Place, deliver, prepare
 from plomada.api.list_arguments import ListReader
 from plomada.api.plugins import is_viewed_only, plugins, probes
@@ -38,6 +39,7 @@ from plomada.probes.probe import AnyProbe
 from plomada.probes.runner import new_finding, require
 
 
+@documented("rerun")
 def rerun(
     finding: Finding | Place | Iterable[Finding],
     *,
@@ -55,7 +57,9 @@ def rerun(
 ) -> Finding | list[Finding]:
     """Repeat one finding or a list, and give back the same shape. Warnings `rerun-*` say what changed.
 
-    `subject` stands in for the first one; a list of them, for each in the order that they appear.
+    Args:
+        finding: A finding, a list of them, or a file that holds either.
+        subject: Stands in for the first subject. A list stands in for each, in the order that they appear.
     """
     language, resolver = prepare(ui, report, workspace)
     stored, several, folder = _stored(finding)

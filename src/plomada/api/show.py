@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from plomada.api.docstrings import documented
 from plomada.api.file_kinds import InputFile
 from plomada.api.file_summary import FileSummary, summarise_file
 from plomada.api.functions import Place, language_of
@@ -15,6 +16,7 @@ from plomada.probes.runner import require
 from plomada.workspace import Workspace
 
 
+@documented("show")
 def show(
     file: Place,
     *,
@@ -30,7 +32,7 @@ def show(
     ui: str | None = None,
     workspace: Place | None = None,
 ) -> dict[str, Any]:
-    """What was read from a file: its columns, its count, its first rows and the reader's warnings."""
+    """Say what is read from a file: its columns, its count, its first rows and the reader's warnings."""
     t = Translator(language_of(ui))
     chosen = {"member": member, "sheet": sheet, "country": country, "lang": lang, "text_column": text_column}
     chosen |= {"label_column": label_column, "collection_column": collection_column}

@@ -12,7 +12,7 @@ from plomada.cli.help import speaking
 from plomada.console.options import As
 from plomada.console.terminal import Terminal
 from plomada.core.errors import PlomadaError
-from plomada.core.i18n import LANGUAGES, Translator
+from plomada.core.i18n import LANGUAGES, Translator, option_help
 
 _SHARED = (
     Parameter("json", Parameter.KEYWORD_ONLY, default=False, annotation=bool),
@@ -78,8 +78,7 @@ class Commands:
         annotated = get_origin(parameter.annotation) is Annotated
         kind, written = get_args(parameter.annotation) if annotated else (parameter.annotation, As())
         name = parameter.name.replace("_", "-")
-        codes = (f"help-{command}-{name}", f"help-{command.partition('.')[0]}-{name}", f"help-{name}")
-        text = next(filter(None, map(self._text, codes)), written.help)
+        text = option_help(command, name, self._t.language) or written.help
         if parameter.kind is Parameter.KEYWORD_ONLY:
             flags = written.flags or (f"--{name}",)
             declared = typer.Option(

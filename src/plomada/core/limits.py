@@ -1,7 +1,4 @@
-"""Every limit on what comes in. Each is far above real use, and an environment variable changes it.
-
-docs/limits.md has the same table.
-"""
+"""Every limit on what comes in. Each is far above real use, and an environment variable changes it."""
 
 import os
 import re

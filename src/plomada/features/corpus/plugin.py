@@ -32,4 +32,5 @@ PLUGIN = Plugin(
     downloads={"corpus": wikipedia_sample},
     pages=("plomada.features.corpus.page.corpora", "plomada.features.corpus.page.routes"),
     menu={"data": "/data"},
+    menu_takes_lists=True,
 )

@@ -37,4 +37,5 @@ PLUGIN = Plugin(
         "blanks": FileKind(_blanks, SENTENCE_LENGTH, ("blanks-file-no-blank", "blanks-file-several")),
     },
     menu={"sentences": "/sentences/fill"},
+    menu_takes_lists=True,
 )

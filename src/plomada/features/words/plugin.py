@@ -33,4 +33,5 @@ PLUGIN = Plugin(
         "plomada.features.words.page.routes",
     ),
     menu={"explore": "/words/map", "bias": "/words/lean"},
+    menu_takes_lists=True,
 )
