@@ -85,7 +85,7 @@ def commands_page():
     shared_options = {line for line in shared if line.startswith("- `-")}
     blocks = ["## Shared options", "Every command takes these:", "\n".join(everywhere)]
     blocks += ["Many commands take these, and say so below:", "\n".join(shared)]
-    described_in = dict.fromkeys(shared, "Shared")
+    described_in = dict.fromkeys(shared, "Shared options")
     for name, command in commands().items():
         own, repeated = [], defaultdict(list)
         for line, parameter in parameters(command).items():
@@ -98,7 +98,7 @@ def commands_page():
                 repeated[described_in[line]].append(parameter.opts[-1])
         listed = {place: quoted(flags) for place, flags in sorted(repeated.items())}
         if shared_options <= set(parameters(command)):
-            listed["Shared"] = "all"
+            listed["Shared options"] = "all"
         own += [f"- {place}: {flags}." for place, flags in listed.items()]
         needed = [usage(each) for each in command.params if each.required or not is_option(each)]
         synopsis = f"`{' '.join(needed)}`: " if needed else ""

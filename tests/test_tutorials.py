@@ -41,7 +41,7 @@ def write_texts(folder, text):
 
 @pytest.mark.parametrize(
     ("page", "language", "folder", "word"),
-    [("tutorial.md", "en", "texts", "nurse"), ("tutorial.es.md", "es", "textos", "cuidar")],
+    [("start/tutorial.md", "en", "texts", "nurse"), ("start/tutorial.es.md", "es", "textos", "cuidar")],
 )
 def test_the_tutorial(cli, page, language, folder, word):
     write_texts(folder, f"Ana: {word}.")
@@ -62,7 +62,7 @@ def test_the_workshop_plan(cli, monkeypatch):
     """But for its size and its reach: one model with a short vocabulary, served on loopback."""
     monkeypatch.setattr(encoder, "VOCABULARY_SIZE", 200)
     write_texts("noticias", "La enfermera llegó.")
-    download, add, serve = commands("workshop-plan.md")
+    download, add, serve = commands("operating/workshops.md")
     assert (cli(*download, "--only", "vectors").status, cli(*add).status) == (0, 0)
     assert {each.kind for each in Workspace("taller").subjects.all()} >= {"corpus"}
     serve = [part.replace("0.0.0.0", "127.0.0.1") for part in serve]
@@ -78,7 +78,11 @@ def test_the_workshop_plan(cli, monkeypatch):
 
 
 def test_the_notebook():
-    notebook, names, shown = json.loads((DOCS / "first-audit.ipynb").read_text(encoding="utf-8")), {}, []
+    notebook, names, shown = (
+        json.loads((DOCS / "start/first-audit.ipynb").read_text(encoding="utf-8")),
+        {},
+        [],
+    )
     for cell in (each for each in notebook["cells"] if each["cell_type"] == "code"):
         *statements, last = ast.parse("".join(cell["source"])).body
         is_shown = isinstance(last, ast.Expr)
@@ -96,8 +100,8 @@ def test_the_notebook():
 def test_the_ci_recipe_fails_only_on_a_gap_and_leaves_its_report(cli, biased, status):
     Path("model").mkdir()
     write_vectors(Path("model", "vectors.vec"), starter_vectors(0, biased, dimensions=300))
-    Path("audit.toml").write_text(blocks("ci.md", "toml"), encoding="utf-8")
-    run, scan = commands("ci.md")
+    Path("audit.toml").write_text(blocks("operating/ci.md", "toml"), encoding="utf-8")
+    run, scan = commands("operating/ci.md")
     for command in (run, scan):
         assert cli(*command).status == status
         Path("audit.html").unlink()
