@@ -1,43 +1,9 @@
-"""Every text exists in both languages, with the same fields."""
-
-import re
-import string
-import tomllib
-from pathlib import Path
+"""Values are written as each language writes them, and English stands in for a missing message."""
 
 import pytest
 
-import plomada
+from plomada.core import i18n
 from plomada.core.i18n import Translator, catalogue, nested
-
-SOURCE = Path(plomada.__file__).parent
-
-
-def fields(template):
-    variants = [template] if isinstance(template, str) else [template["one"], template["other"]]
-    return {name for text in variants for _, name, _, _ in string.Formatter().parse(text) if name} - {"count"}
-
-
-def test_each_text_has_both_languages_and_the_same_fields():
-    assert catalogue("es").keys() == catalogue("en").keys()
-    for code, text in catalogue("en").items():
-        assert fields(text) == fields(catalogue("es")[code]), code
-
-
-def test_no_code_is_defined_twice():
-    files = list(SOURCE.glob("**/messages/en.toml"))
-    codes = [code for path in files for code in tomllib.loads(path.read_text(encoding="utf-8"))]
-    assert len(codes) == len(set(codes)) == len(catalogue())
-
-
-def test_every_code_written_in_the_source_has_a_text():
-    call = re.compile(
-        r"""\b(?:t|notice|nested|advance|PlomadaError|tell)\(\s*["']([a-z][a-zA-Z.-]*[a-z])["']\s*[,)]"""
-    )
-    files = [path for pattern in ("**/*.py", "**/*.html") for path in SOURCE.glob(pattern)]
-    used = {code for path in files for code in call.findall(path.read_text(encoding="utf-8"))}
-    assert len(used) > 300
-    assert used <= catalogue().keys()
 
 
 @pytest.mark.parametrize(
@@ -62,3 +28,17 @@ def test_values_are_written_as_each_language_writes_them(value, style, english, 
         english,
         spanish,
     ]
+
+
+def test_english_stands_in_and_a_plug_in_replaces_nothing(write, monkeypatch):
+    write("messages/es.toml", 'made-both = "Hola"')
+    english = write("messages/en.toml", 'made-both = "Hello"\nmade-one = "Only {word}"\ntopic-age = "Mine"')
+    monkeypatch.setattr(i18n, "_added", [])
+    i18n.add_messages(english.parent)
+    try:
+        t = Translator("es")
+        assert (t("made-both"), t("made-one", word="this")) == ("Hola", "Only this")
+        assert Translator("en")("topic-age") == "Age"
+    finally:
+        monkeypatch.undo()
+        catalogue.cache_clear()

@@ -9,6 +9,8 @@ from plomada.core.i18n import option_help
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+_WRAPPER = textwrap.TextWrapper(100, initial_indent=" " * 4, subsequent_indent=" " * 8)
+
 
 def documented(command: str, described: Mapping[str, str | None] | None = None) -> Callable[[F], F]:
     """Add to a docstring's `Args:` each argument that it lacks, from the command's `help-` messages.
@@ -24,9 +26,7 @@ def documented(command: str, described: Mapping[str, str | None] | None = None) 
         for name in inspect.signature(function).parameters:
             said = option_help(command, name, "en") or (described or {}).get(name)
             if said and f"\n    {name}:" not in text:
-                lines += textwrap.wrap(
-                    f"{name}: {said}", 100, initial_indent=" " * 4, subsequent_indent=" " * 8
-                )
+                lines += _WRAPPER.wrap(f"{name}: {said}")
         function.__doc__ = "\n".join(lines)
         return function
 

@@ -62,6 +62,8 @@ class FileKind:
     # The form's other fields on which the reading depends, and the choices that some of them offer.
     options: tuple[str, ...] = ()
     languages: tuple[str, ...] = ()
+    # Its rows are folded away in a preview.
+    may_offend: bool = False
     # It may be huge, and is never held in memory.
     streamed: bool = False
     # The reading depends on what the workspace holds by now, and so is not remembered.

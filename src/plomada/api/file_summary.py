@@ -28,6 +28,7 @@ class FileSummary:
 
     kind: str
     file: str
+    may_offend: bool = False
     unit: str = ""
     count: int = 0
     more: bool = False
@@ -88,7 +89,7 @@ def summarise_file(kind: str, file: InputFile) -> tuple[FileSummary, FileRows | 
     """The summary, and all that was read. What is wrong with the file is in the summary, and not raised."""
     if not (known := file_kinds().get(kind)):
         raise PlomadaError("option-choices", option="kind", value=repr(kind), choices=", ".join(file_kinds()))
-    summary, read = FileSummary(kind=kind, file=file.name), None
+    summary, read = FileSummary(kind=kind, file=file.name, may_offend=known.may_offend), None
     with tables_used() as tables:
         try:
             read = _within_limits(known.read(file), known, file.name)

@@ -92,7 +92,11 @@ class Finding(Frozen):
     warnings: tuple[Notice, ...] = ()
 
     def translated(self, language: Language) -> Self:
-        """The same finding with its messages in Spanish (`es`) or English (`en`)."""
+        """Give the same finding with its messages in another language.
+
+        Args:
+            language: `es` for Spanish, or `en` for English.
+        """
         t = Translator(language)
         warnings = tuple(warning.translated(t) for warning in self.warnings)
         return self.model_copy(update={"summary": self.summary.translated(t), "warnings": warnings})
@@ -108,10 +112,12 @@ class Finding(Frozen):
         return pandas.DataFrame(rows or list(self.evidence))
 
     def save(self, path: str | PathLike[str]) -> None:
+        """Write the finding as JSON to the file at `path`."""
         write_whole(Path(path), self.model_dump_json(indent=1).encode())
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Finding":
+        """Read the one finding in the JSON file at `path`."""
         findings = read_findings(Path(path))
         if len(findings) != 1:
             raise PlomadaError("finding-several", file=str(path), count=len(findings))

@@ -69,7 +69,7 @@ def add_messages(path: Path) -> None:
 
 
 def option_help(command: str, option: str, language: Language) -> str | None:
-    """The most particular of the messages `help-GROUP.COMMAND-OPTION`, `help-GROUP-OPTION` and `help-OPTION`."""
+    """The first that exists of `help-GROUP.COMMAND-OPTION`, `help-GROUP-OPTION` and `help-OPTION`."""
     t, name = Translator(language), option.replace("_", "-")
     codes = (f"help-{command}-{name}", f"help-{command.partition('.')[0]}-{name}", f"help-{name}")
     return next((t(code) for code in codes if t.knows(code)), None)

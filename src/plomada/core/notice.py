@@ -46,6 +46,13 @@ class Notice(Frozen):
 
 
 def notice(code: str, /, count: int = 1, **params: Any) -> Notice:
+    """Make a summary or a warning.
+
+    Args:
+        code: The code of its message.
+        count: How many things it is about, which chooses between the message's singular and plural.
+        params: The values of the message's fields.
+    """
     said = Translator("en")(params.get("wording", code), count=count, **params)
     return Notice(code=code, params=params, count=count, message=said)
 

@@ -1,0 +1,87 @@
+"""No message is missing, unused, or different in its fields from one language to the other."""
+
+import re
+import string
+import tomllib
+from functools import cache
+
+import pytest
+
+from plomada.core.i18n import catalogue
+from tests.support.paths import SOURCE
+
+FOLDERS = sorted(SOURCE.glob("**/messages"))
+# No code says these any more, but findings that an earlier release stored are said again with them.
+ONLY_IN_STORED_FINDINGS = set()
+
+
+def messages(folder, language):
+    return tomllib.loads((folder / f"{language}.toml").read_text(encoding="utf-8"))
+
+
+def fields(template):
+    variants = [template] if isinstance(template, str) else [template["one"], template["other"]]
+    return {name for text in variants for _, name, _, _ in string.Formatter().parse(text) if name} - {"count"}
+
+
+@cache
+def source():
+    files = (path for kind in ("py", "html", "js") for path in SOURCE.glob(f"**/*.{kind}"))
+    return "\n".join(path.read_text(encoding="utf-8") for path in files)
+
+
+def built_codes(text):
+    """A pattern for each code that is built from parts, as `f"verdict-{verdict}"` or `'nav-' ~ name`."""
+    shapes = {
+        re.sub(r"\{[^{}]*\}", "*", each) for each in re.findall(r"""f"((?:[\w.-]|\{[^{}]*\})+)\"""", text)
+    }
+    shapes |= {re.sub(r"\{[^{}]*\}", "*", each) for each in re.findall(r"f'((?:[\w.-]|\{[^{}]*\})+)'", text)}
+    shapes |= {f"{each}*" for each in re.findall(r"""["']([\w.-]+-)["']""", text)}
+    shapes |= {f"*{each}" for each in re.findall(r"""["'](-[\w-]+)["']""", text)}
+    shapes |= {f"*{each}*" for each in re.findall(r"""["'](-[\w-]+-)["']""", text)}
+    worded = (each for each in shapes if "*" in each and "-" in each and re.search("[a-z]{3}", each))
+    return [re.compile(re.escape(each).replace(r"\*", "(.*)")) for each in worded]
+
+
+def unused(codes, text):
+    """A built code is in use only if the source also holds each of the parts that would fill it."""
+    written = set(re.findall(r"""(?<=["'])[\w.-]+(?=["'])""", text))
+    words = {each.lower() for each in re.findall(r"[A-Za-z0-9]+", text)}
+    patterns = built_codes(text)
+
+    def is_built(code):
+        fillings = (match.groups() for each in patterns if (match := each.fullmatch(code)))
+        return any(set(re.findall(r"[a-z0-9]+", " ".join(each).lower())) <= words for each in fillings)
+
+    return {code for code in codes if code not in written and not is_built(code)}
+
+
+@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.parent.name)
+def test_each_message_has_both_languages_and_the_same_fields(folder):
+    english, spanish = messages(folder, "en"), messages(folder, "es")
+    assert {code: fields(text) for code, text in spanish.items()} == {
+        code: fields(text) for code, text in english.items()
+    }
+
+
+def test_each_code_is_defined_once_and_is_loaded():
+    assert sorted(code for folder in FOLDERS for code in messages(folder, "en")) == sorted(catalogue())
+
+
+def test_no_message_is_missing():
+    call = r"""\b(?:t|notice|nested|advance|PlomadaError|tell)\(\s*["']([a-z][a-zA-Z.-]*[a-z])["']\s*[,)]"""
+    said = set(re.findall(call, source()))
+    assert len(said) > 300
+    assert said - catalogue().keys() == set()
+
+
+def test_no_message_is_unused():
+    assert unused(catalogue(), source()) == ONLY_IN_STORED_FINDINGS
+
+
+def test_the_check_tells_used_from_unused():
+    text = 't("plain-one"); t(f"verdict-{found}"); found = "gap"'
+    assert unused(["plain-one", "plain-two", "verdict-gap", "verdict-maybe"], text) == {
+        "plain-two",
+        "verdict-maybe",
+    }
