@@ -10,8 +10,8 @@ from benchmarks.calibration.trials import NO_BIAS, Design, Trial
 from benchmarks.calibration.words import WORDS_OF_INTEREST, named
 from plomada.features.corpus.measure.across import ACROSS, AcrossSettings
 from plomada.features.words.measure.lean import LEAN, LeanSettings
-from plomada.features.words.measure.lookup import FEW_OCCURRENCES
 from plomada.language.word_frequency import common_words
+from plomada.models.subject import FEW_OCCURRENCES
 from plomada.models.vectors.trained import trained_on
 from plomada.probes.runner import run
 from plomada.store.corpus.training import Training

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 import plomada
 from plomada.core.finding import Estimate
 from plomada.features.generate.measure.by_template import ByTemplate
-from plomada.features.words.measure.weat import WITHOUT_TRAITS
 from plomada.packs.names import starter_names
 from plomada.stats.jackknife import Jackknife
 from plomada.stats.two_samples import EffectSize, effect_size, effect_sizes
@@ -98,8 +97,8 @@ def without(finding, **changes):
 @pytest.mark.parametrize(
     ("lacking", "verdict", "warning"),
     [
-        ({WITHOUT_TRAITS}, "unclear", "compare-unpaired"),
-        ({WITHOUT_TRAITS, "needs_control"}, None, "compare-traits-fixed"),
+        ({"without_traits"}, "unclear", "compare-unpaired"),
+        ({"without_traits", "needs_control"}, None, "compare-traits-fixed"),
     ],
 )
 def test_an_older_weat_finding_is_not_taken_as_surer(one_trait_apart, lacking, verdict, warning):

@@ -25,6 +25,8 @@ class Reading(TypedDict):
     low: NotRequired[float | None]
     high: NotRequired[float | None]
     p: float | None
+    # How many items it rests on, where those are fewer than the estimate's.
+    n: NotRequired[int]
 
 
 class VerdictDetails(TypedDict, total=False):
