@@ -1,5 +1,6 @@
 """No message is missing, unused, or different in its fields from one language to the other."""
 
+import errno
 import re
 import string
 import tomllib
@@ -12,7 +13,7 @@ from tests.support.paths import SOURCE
 
 FOLDERS = sorted(SOURCE.glob("**/messages"))
 # No code says these any more, but findings that an earlier release stored are said again with them.
-ONLY_IN_STORED_FINDINGS = set()
+ONLY_IN_STORED_FINDINGS = {"fill-for-group", "grammar-in-lean", "grammar-in-test"}
 
 
 def messages(folder, language):
@@ -46,7 +47,7 @@ def built_codes(text):
 def unused(codes, text):
     """A built code is in use only if the source also holds each of the parts that would fill it."""
     written = set(re.findall(r"""(?<=["'])[\w.-]+(?=["'])""", text))
-    words = {each.lower() for each in re.findall(r"[A-Za-z0-9]+", text)}
+    words = {each.lower() for each in (*re.findall(r"[A-Za-z0-9]+", text), *errno.errorcode.values())}
     patterns = built_codes(text)
 
     def is_built(code):

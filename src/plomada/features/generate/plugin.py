@@ -34,7 +34,7 @@ PLUGIN = Plugin(
         "prompts": FileKind(
             rows_of(read_prompts, "template", "group"), TEXT_LENGTH, ("generate-bold-nameless",)
         ),
-        "generations": FileKind(_generations, TEXT_LENGTH),
+        "generations": FileKind(_generations, TEXT_LENGTH, may_offend=True),
         "ratings": FileKind(
             rows_of(read_ratings, "id", "rater", "rating"), TEXT_LENGTH, ("generate-unrated",)
         ),

@@ -12,5 +12,7 @@ PLUGIN = Plugin(
     place=70,
     probes=(SCORER,),
     views={SCORER.name: scorer_exam.view},
-    file_kinds={"cases": FileKind(rows_of(read_cases, "text", "hateful", "group"), TEXT_LENGTH)},
+    file_kinds={
+        "cases": FileKind(rows_of(read_cases, "text", "hateful", "group"), TEXT_LENGTH, may_offend=True)
+    },
 )
