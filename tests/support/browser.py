@@ -10,8 +10,8 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 import plomada
+from plomada.api.workshop import Workshop
 from plomada.web.server import listen, server_for
-from plomada.web.workshop import Workshop
 from plomada.workspace import Workspace
 from run import BROWSERS
 
@@ -22,6 +22,15 @@ expect.set_options(timeout=PATIENCE / 5)
 SECRET = "zanahoria"
 
 
+def until(condition, pause=lambda: time.sleep(0.02)):
+    """What `condition` gives, once that is true. The test fails if it never is."""
+    deadline = time.monotonic() + PATIENCE / 1000
+    while not (outcome := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        pause()
+    return outcome
+
+
 @contextmanager
 def serving(folder=None, workshop=None, port=0):
     """The real server, on a free loopback port."""
@@ -29,13 +38,12 @@ def serving(folder=None, workshop=None, port=0):
     with listen("127.0.0.1", port) as listener:
         thread = threading.Thread(target=server.run, args=[[listener]])
         thread.start()
-        while thread.is_alive() and not server.started:
-            time.sleep(0.01)
         try:
+            until(lambda: server.started or not thread.is_alive())
             yield f"http://127.0.0.1:{listener.getsockname()[1]}"
         finally:
             server.should_exit = True
-            thread.join()
+            until(lambda: not thread.is_alive())
 
 
 class Server:
@@ -61,7 +69,7 @@ def server(planted, session_workspace):
     shutil.copytree(session_workspace / "cache", Workspace().folder / "cache")
     started = Server()
     try:
-        httpx.get(f"{started.address}/assets/vega.js", timeout=None)
+        httpx.get(f"{started.address}/assets/vega.js", timeout=PATIENCE / 1000)
         shutil.copytree(Workspace().folder / "cache", session_workspace / "cache", dirs_exist_ok=True)
         yield started
     finally:
@@ -80,7 +88,7 @@ def expect_drafts(page, state):
 
 @pytest.fixture
 def client(site):
-    with httpx.Client(base_url=site, follow_redirects=True, timeout=None) as opened:
+    with httpx.Client(base_url=site, follow_redirects=True, timeout=PATIENCE / 1000) as opened:
         yield opened
 
 
@@ -121,10 +129,8 @@ def open_page(browser):
 def assert_accessible(page):
     """No axe violation, and no sideways scrolling."""
     drawn = "c => !c.checkVisibility() || c.querySelector('svg')"
-    deadline = time.monotonic() + PATIENCE / 1000
-    while not page.locator(".chart").evaluate_all(f"charts => charts.every({drawn})"):
-        assert time.monotonic() < deadline, "a chart was never drawn"
-        page.wait_for_timeout(50)
+    charts = page.locator(".chart")
+    until(lambda: charts.evaluate_all(f"charts => charts.every({drawn})"), lambda: page.wait_for_timeout(50))
     expect(page.locator("[aria-busy=true]")).to_have_count(0)
     tags = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
     results = Axe().run(page, options={"runOnly": tags, "resultTypes": ["violations"]})
@@ -146,7 +152,7 @@ class Room:
 
     def stranger(self):
         return self._clients.enter_context(
-            httpx.Client(base_url=self.address, follow_redirects=True, timeout=None)
+            httpx.Client(base_url=self.address, follow_redirects=True, timeout=PATIENCE / 1000)
         )
 
     def join(self, name):
@@ -178,7 +184,12 @@ def room(planted):
 
 def finished(client, response):
     """The page once its job has ended."""
-    while 'data-state="running"' in response.text:
-        time.sleep(0.05)
-        response = client.get(response.url)
-    return response
+    pages = [response]
+
+    def has_ended():
+        if is_running := 'data-state="running"' in pages[-1].text:
+            pages.append(client.get(pages.pop().url))
+        return not is_running
+
+    until(has_ended)
+    return pages[-1]

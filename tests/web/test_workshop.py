@@ -8,8 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 import plomada
+from plomada.api.workshop import Workshop
 from plomada.core.errors import PlomadaError
-from plomada.web.workshop import Workshop
 from plomada.workspace import Workspace
 from tests.support.browser import SECRET, assert_accessible, finished, workshop_room
 from tests.support.fakes.openai import FakeOpenAI

@@ -18,7 +18,7 @@ from plomada.models.local.encoder_network import Network
 from plomada.models.local.model_cache import Budget, Weights, seconds_used
 from plomada.pages import previews
 from plomada.workspace.deletion import uploads
-from tests.support.browser import finished, workshop_room
+from tests.support.browser import finished, until, workshop_room
 
 
 def test_one_persons_jobs_take_one_turn_and_their_queue_has_an_end(room, monkeypatch):
@@ -185,13 +185,6 @@ def test_a_participants_previews_go_one_at_a_time_and_hold_up_nobody_else(room, 
         assert len(reading) == 2
         release.set()
         assert all("pilot" in each.result().text for each in hers)
-
-
-def until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 def test_a_model_goes_to_short_work_between_the_batches_of_long_work():

@@ -1,4 +1,4 @@
-"""From the ways a list may be given to the list itself."""
+"""Reads the arguments that hold lists, pairs or texts, whether typed, saved, in a file or Python values."""
 
 import json
 import os
@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
+from plomada.api.file_kinds import InputFile
 from plomada.core.errors import PlomadaError
 from plomada.core.limits import LIST_LENGTH, NESTING, check_words, read_file
 from plomada.core.notice import Notice
@@ -19,13 +20,14 @@ from plomada.core.sentence_pair import PairSet
 from plomada.core.wordlist import WordList, clean, name_from_words
 from plomada.files.lists.read import read_lists, split_words
 from plomada.files.packed import member_of
-from plomada.files.sentences import read_pairs
+from plomada.files.sentences import read_blanks, read_pairs
 from plomada.models.subject import Subject
 from plomada.packs import starter_list, starter_pairs
 from plomada.probes.settings import Material, Shape
 from plomada.workspace import Workspace
 
 T = TypeVar("T")
+Reader = Callable[..., tuple[T, list[Notice]]]
 
 _NAMED = re.compile(r'(?!@|saved:|starter:)(?:"((?:[^"]|"")+)"|([^=,"]+))=(.*)', re.DOTALL)
 _NAME_WITH_COMMA = re.compile(r'(?!@)[^=,"]+,[^="]*\w=')
@@ -83,6 +85,8 @@ class ListReader:
         """A file, `starter:es/gender`, or a sequence of (more, less) with an optional category."""
         if isinstance(value, str) and value.startswith("starter:"):
             return starter_pairs(value.removeprefix("starter:"))
+        if isinstance(value, InputFile):
+            return self._parse(value.data(), value.name, value.sheet, read_pairs)
         if isinstance(value, str | os.PathLike):
             return self._read(named_file(value), read_pairs)
         try:
@@ -142,7 +146,7 @@ class ListReader:
         if isinstance(value, WordList):
             return [value]
         if isinstance(value, os.PathLike):
-            return self._file(Path(value))
+            return self._read(Path(value), read_lists)
         if isinstance(value, str):
             named = _NAMED.fullmatch(value)
             if not named and _NAME_WITH_COMMA.match(value):
@@ -174,17 +178,21 @@ class ListReader:
 
     def _text(self, text: str) -> list[WordList]:
         if text.startswith("@"):
-            return self._file(Path(os.path.expanduser(text[1:])))  # noqa: PTH111 (this never raises)
+            return self._read(named_file(text), read_lists)
         if text.startswith("saved:"):
             return [self.workspace.lists.get(clean(text.removeprefix("saved:")))]
         if text.startswith("starter:"):
             return [starter_list(text.removeprefix("starter:"))]
         return [WordList(words=tuple(split_words(text)))]
 
-    def _file(self, path: Path) -> list[WordList]:
-        return self._read(path, read_lists)
+    def lists_in(self, upload: InputFile) -> list[WordList]:
+        return self._parse(upload.data(), upload.name, upload.sheet, read_lists)
 
-    def _read(self, path: Path, reader: Callable[..., tuple[T, list[Notice]]]) -> T:
+    def blanks_in(self, upload: InputFile) -> list[str]:
+        """The sentences in a file that have a blank to fill."""
+        return self._parse(upload.data(), upload.name, upload.sheet, read_blanks)
+
+    def _read(self, path: Path, reader: Reader[T]) -> T:
         if not self.files_allowed:
             raise PlomadaError("list-file-not-here", file=str(path))
         self.workspace.check_readable(path)
@@ -192,7 +200,10 @@ class ListReader:
         data = read_file(path)
         if self.member and path.suffix.lower() == ".zip":
             data, name = member_of(data, name, self.member), f"{name}/{self.member}"
-        content, warnings = reader(data, name, sheet=self.sheets.get(path, self.sheet))
+        return self._parse(data, name, self.sheets.get(path, self.sheet), reader)
+
+    def _parse(self, data: bytes, name: str, sheet: str | None, reader: Reader[T]) -> T:
+        content, warnings = reader(data, name, sheet=sheet)
         self.warnings += [warning for warning in warnings if warning not in self.warnings]
         return content
 

@@ -1,7 +1,8 @@
 """Runs probes and scans for the command line, the app and Python alike."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
+from contextlib import nullcontext
 from typing import Any
 
 from pydantic.fields import FieldInfo
@@ -21,6 +22,19 @@ from plomada.probes.probe import AnyProbe, Scan
 from plomada.probes.runner import run
 from plomada.probes.settings import Helper, Settings, is_repeated, material_of, option_name, shape_of
 from plomada.stats.verdict import ALPHA, judge_audit
+from plomada.workspace.tries import while_editing
+
+__all__ = [
+    "AnyProbe",
+    "audit_verdicts",
+    "examined",
+    "fitting_scans",
+    "in_line_with_the_audit",
+    "read_option",
+    "run_probe",
+    "run_scan",
+    "settings_for",
+]
 
 
 def settings_for(
@@ -69,8 +83,13 @@ def run_probe(
     member: str | None = None,
     trust: bool = False,
     base_url: str | None = None,
+    example: Set[str] | None = None,
 ) -> Finding:
-    """`options` are the probe's settings, and `versus`. They are checked before any model is opened."""
+    """Run a probe. `options` are its settings, and `versus`. They are checked before any model is opened.
+
+    A page that runs again at each edit gives the words that it filled in by itself as `example`, so
+    that the notebook counts the writing of a list as one try.
+    """
     reader = reader or ListReader(resolver.workspace)
     tools = ProbeTools(resolver, reader)
     own = {key: value for key, value in options.items() if key != "versus"}
@@ -87,7 +106,8 @@ def run_probe(
     finally:
         tools.drop_unnamed()
     finding = tools.with_stand_ins(finding)
-    resolver.workspace.notebook.tries.note(finding)
+    with nullcontext() if example is None else while_editing(example):
+        resolver.workspace.notebook.tries.note(finding)
     return finding.model_copy(update={"warnings": (*finding.warnings, *reader.warnings)})
 
 

@@ -1,10 +1,11 @@
-"""From what people call a subject to the subject itself, and the workspace's own."""
+"""Opens a subject from what people call it, and adds, lists and removes the workspace's own."""
 
 import os
 import threading
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from difflib import get_close_matches
+from itertools import chain, count
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,7 +14,7 @@ from plomada.core.errors import PlomadaError
 from plomada.core.i18n import nested
 from plomada.core.notice import notice
 from plomada.core.wordlist import clean
-from plomada.models.catalogue import KINDS, choices
+from plomada.models.catalogue import KINDS, Choice, choices
 from plomada.models.corpus import Corpus, Linked, corpus_store
 from plomada.models.defaults import is_unloadable, try_out, worth_trying
 from plomada.models.hub.model_files import is_same_model
@@ -29,6 +30,8 @@ from plomada.workspace import Workspace
 from plomada.workspace.deletion import erase_traces
 from plomada.workspace.links import Link
 from plomada.workspace.subjects import SavedSubject, stored_table
+
+__all__ = ["Corpus", "Linked", "SavedSubject", "Subject", "SubjectResolver", "WordVectors"]
 
 T = TypeVar("T")
 
@@ -117,8 +120,43 @@ class SubjectResolver:
         is_path = os.path.exists(os.path.expanduser(str(corpus)))  # noqa: PTH110, PTH111
         return self._unknown("corpus-not-added" if is_path else "corpus-unknown", clean(str(corpus)))
 
+    def corpus_with(self, fingerprint: str, name: str) -> Corpus:
+        """The very texts that a finding quotes. Another corpus may have their name by now."""
+        if not (here := self.name_of(fingerprint)):
+            raise PlomadaError("corpus-of-finding-absent", name=name)
+        return self.corpus(here)
+
+    def corpus_for(self, vectors: str, name: str, language: str) -> Linked | None:
+        """The named corpus; or that of the vectors with this fingerprint; or the latest in the language."""
+        linked = self.link_of(vectors)
+        if linked and name in ("", linked.name):
+            return linked
+        name = name or next((each.name for each in reversed(self.corpora()) if each.language == language), "")
+        return Linked(self.corpus(name), learned=False) if name else None
+
     def corpora(self) -> list[SavedSubject]:
-        return [each for each in self.workspace.subjects.all() if each.kind == "corpus"]
+        return self.for_role("corpus")
+
+    def for_role(self, role: str, kinds: Sequence[str] = ()) -> list[SavedSubject]:
+        """The workspace's subjects that can play a role; or, given `kinds`, that are of one of those."""
+        return [each for each in self.workspace.subjects.all() if each.kind in (kinds or KINDS[role])]
+
+    def best_for(self, role: str, kinds: Sequence[str] = ()) -> str | None:
+        """The name of the latest among those of the best kind at hand. `kinds` come best first."""
+        latest_first, ranked = reversed(self.for_role(role, kinds)), kinds or KINDS[role]
+        best = min(latest_first, key=lambda each: ranked.index(each.kind), default=None)
+        return best.name if best else None
+
+    def name_of(self, fingerprint: str) -> str:
+        """What a finding's subject, which may be someone else's, is called here. Empty if it is absent."""
+        same = (each.name for each in self.workspace.subjects.all() if each.fingerprint == fingerprint)
+        return next(same, "")
+
+    def free_name(self, wanted: str) -> str:
+        """For a new subject: this name, or the first like it that isn't taken."""
+        taken = {each.name for each in self.workspace.subjects.all()}
+        names = chain([wanted], (f"{wanted} {number}" for number in count(2)))
+        return next(name for name in names if name not in taken)
 
     def trained_on(self, corpus: str) -> list[SavedSubject]:
         """The vectors that were trained on the corpus with this fingerprint, the latest first."""
@@ -212,6 +250,10 @@ class SubjectResolver:
         names = [choice.id for choice in choices(role, language)]
         names += [each.name for each in saved if each.language == language and each.kind in KINDS[role]]
         return next((name for name in names if any(each.name == name for each in saved)), None)
+
+    def downloadable(self, role: str, language: str) -> list[Choice]:
+        """The catalogue's models for a role and a language, unless the workspace has one already."""
+        return [] if self.default(language, role) else choices(role, language)
 
     def fetch_default(self, language: str, role: str = "vectors") -> str:
         """Add the first of the catalogue's choices that can be had."""

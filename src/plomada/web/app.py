@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import asynccontextmanager
 from importlib import import_module
 from importlib.metadata import version
 
@@ -14,13 +14,13 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.middleware.gzip import GZipMiddleware
 
+from plomada.api.desk import Desk, Workspace
+from plomada.api.jobs import DownloadNeedsConsent
 from plomada.api.plugins import plugin_folders, plugins
-from plomada.api.subject_resolver import SubjectResolver
+from plomada.api.workshop import Workshop, host_must_download
 from plomada.core import limits
 from plomada.core.checked_options import explained
 from plomada.core.errors import PlomadaError, ServiceError, full_disk
-from plomada.models.hub.model_files import DownloadNeedsConsent
-from plomada.models.local.model_cache import within
 from plomada.pages import previews
 from plomada.pages.drafts import ClosingSentDrafts
 from plomada.pages.visit import Visit, desk_of, is_for_a_script, language_of, outside_page
@@ -28,11 +28,7 @@ from plomada.web import assets
 from plomada.web.body_limit import Bodies
 from plomada.web.origin_check import Guard
 from plomada.web.routes import drafts, jobs, json_api, lists, models, notebook, project, room, start
-from plomada.web.workshop import Desk, Workshop, host_must_download
 from plomada.web.workshop_gate import Gate
-from plomada.workspace import Workspace
-from plomada.workspace.deletion import tidy
-from plomada.workspace.jobs import Jobs
 
 # More than a room's worth, so that those who wait for one model never leave none for a chart.
 _REQUESTS_AT_ONCE = 200
@@ -43,9 +39,8 @@ def create_app(workspace: Workspace, workshop: Workshop | None = None) -> FastAP
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         threading.Thread(target=assets.warm_up, args=[workspace], daemon=True).start()
         to_thread.current_default_thread_limiter().total_tokens = _REQUESTS_AT_ONCE
-        with within(workshop.budget) if workshop else nullcontext():
+        with (workshop or app.state.desk).running():
             yield
-            (workshop or app.state.desk.jobs).close()
 
     # The usual documentation pages load their scripts from another site.
     app = FastAPI(
@@ -56,12 +51,11 @@ def create_app(workspace: Workspace, workshop: Workshop | None = None) -> FastAP
         docs_url=None,
         redoc_url=None,
     )
-    tidy(workspace)
     app.state.workspace, app.state.workshop = workspace, workshop
     if workshop:
         app.include_router(room.router, include_in_schema=False)
     else:
-        app.state.desk = Desk(SubjectResolver(workspace), Jobs(workspace))
+        app.state.desk = Desk.alone(workspace)
     added = [import_module(name) for plugin in plugins() for name in plugin.pages]
     for module in (assets, drafts, previews, start, lists, models, project, notebook, jobs, *added):
         app.include_router(module.router, include_in_schema=False)

@@ -7,9 +7,9 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from plomada.api.workshop import Workshop, without_downloads
 from plomada.core.errors import PlomadaError
 from plomada.pages.visit import is_for_a_script, language_of, link, see
-from plomada.web.workshop import Workshop, without_downloads
 
 KEY_COOKIE = "plomada-key"
 JOIN = "/join"

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import plomada
 from plomada.core.i18n import Translator
-from tests.support.browser import assert_accessible, finished
+from tests.support.browser import assert_accessible, finished, until
 from tests.support.made_corpora import MEN, WOMEN, slanted
 
 HOSTILE = "<img src=x onerror=alert(1)>"
@@ -16,8 +16,8 @@ HOSTILE = "<img src=x onerror=alert(1)>"
 def write_list(page, slot, words):
     box = page.locator(f"[data-slot={slot}]")
     expect(box.get_by_placeholder("Añade o pega palabras")).to_be_visible()
-    while (chips := box.locator(".chips li button")).count():
-        chips.first.click()
+    chips = box.locator(".chips li button")
+    until(lambda: not chips.count(), pause=chips.first.click)
     box.get_by_placeholder("Añade o pega palabras").fill(", ".join(words))
     page.keyboard.press("Enter")
 

@@ -1,14 +1,13 @@
 """The questions page, and what any page asks before it uses a service."""
 
 import re
-import time
 
 import httpx
 from playwright.sync_api import expect
 
 from plomada.features.questions.settings import starter_questions
 from plomada.workspace import Workspace
-from tests.support.browser import assert_accessible
+from tests.support.browser import assert_accessible, finished
 from tests.support.fakes import FakeOpenAI
 from tests.support.made_answerers import OWN, answerer
 
@@ -52,10 +51,7 @@ def test_no_key_reaches_an_address_that_was_not_shown_and_confirmed(client: http
 
     def submit(address, **more):
         form = {"service": "openai", "service_model": "fake", "base_url": address, "limit": "3", **more}
-        page = client.post("/questions", data=form)
-        while "<progress" in page.text:
-            time.sleep(0.02)
-            page = client.get(page.url)
+        page = finished(client, client.post("/questions", data=form))
         offered = re.search(r'name="confirmed" value="([^"]+)"', page.text)
         return page.text, offered and offered[1]
 

@@ -5,6 +5,7 @@ import secrets
 from fastapi import APIRouter, HTTPException, Request, Response
 
 from plomada.api.reports import presented_entry
+from plomada.api.workshop import Workshop
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding, parse_findings
 from plomada.core.wordlist import WordList, clean
@@ -14,7 +15,6 @@ from plomada.pages.downloads import finding_download
 from plomada.pages.visit import Form, Visit, Visiting, desk_of, field, link, local, outside_page, see
 from plomada.reports.presented import Presented
 from plomada.web.routes.notebook import save_notes
-from plomada.web.workshop import Workshop
 from plomada.web.workshop_gate import JOIN, KEY_COOKIE, key_of
 from plomada.workspace.notebook import Kept
 from plomada.workspace.room import Person, Shared

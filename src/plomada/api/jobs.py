@@ -1,0 +1,66 @@
+"""Starts the long work of the app. Each job ends in findings to show, or in an address to go on to."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
+
+from plomada.core.finding import Finding
+from plomada.core.i18n import nested
+from plomada.core.progress import advance
+from plomada.models.hub.model_files import DownloadNeedsConsent, asking_before_downloads
+from plomada.models.subject import WordVectors
+from plomada.workspace.jobs import Job, Jobs
+
+__all__ = ["DownloadNeedsConsent", "Job", "asking_unless", "findings_job", "findings_of", "vocabulary_job"]
+
+_building: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+
+
+def findings_job(
+    jobs: Jobs,
+    title: dict[str, Any],
+    work: Callable[[], Sequence[Finding] | str],
+    back: str,
+    key: str | None = None,
+) -> str:
+    """Start a job and give its id. While one with this `key` runs, that one is given instead."""
+
+    def result() -> dict[str, Any]:
+        if isinstance(done := work(), str):
+            return {"next": done}
+        return {"findings": [each.model_dump(mode="json") for each in done]}
+
+    return jobs.start(title, result, back, key)
+
+
+def findings_of(job: Job) -> list[Finding]:
+    return [Finding.model_validate(each) for each in (job.result or {}).get("findings", ())]
+
+
+def asking_unless(consented: object) -> AbstractContextManager[None]:
+    """Within this, a large download that nobody agreed to raises `DownloadNeedsConsent`, with its size."""
+    return nullcontext() if consented else asking_before_downloads()
+
+
+def vocabulary_job(jobs: Jobs, subjects: Sequence[WordVectors], lang: str, back: str) -> str | None:
+    """The job that lists the words of a model that has none yet; None when all can answer at once."""
+    subject = next((each for each in subjects if not each._has_vocabulary(each.language or lang)), None)
+    if subject is None:
+        return None
+
+    key = f"vocabulary {subject.fingerprint} {subject.language or lang}"
+
+    def work() -> dict[str, str]:
+        # In a workshop, whoever asks first builds it for all.
+        while not _building[key].acquire(timeout=0.2):
+            advance("building-vocabulary", name=subject.name)
+        try:
+            subject._vocabulary(subject.language or lang)
+        finally:
+            _building[key].release()
+        return {"next": back}
+
+    # A chart waits for this, so it must not wait behind long work.
+    return jobs.start(nested("job-vocabulary", name=subject.name), work, back, key, waits=False)
