@@ -7,8 +7,9 @@ from plomada.files.lists.export import safe_csv
 from plomada.reports.presented import Presented
 from plomada.workspace import Workspace
 from plomada.workspace.notebook import Kept
+from plomada.workspace.variants import Variant
 
-__all__ = ["Kept", "keep_new", "tables_csv", "tidy_text", "write_texts", "written_texts"]
+__all__ = ["Kept", "Variant", "keep_new", "tables_csv", "tidy_text", "write_texts", "written_texts"]
 
 
 def keep_new(workspace: Workspace, findings: Sequence[Finding], link: str) -> None:

@@ -139,11 +139,11 @@ class SubjectResolver:
 
     def for_role(self, role: str, kinds: Sequence[str] = ()) -> list[SavedSubject]:
         """The workspace's subjects that can play a role; or, given `kinds`, that are of one of those."""
-        return [each for each in self.workspace.subjects.all() if each.kind in (kinds or KINDS[role])]
+        return [each for each in self.workspace.subjects.all() if each.kind in (kinds or _kinds(role))]
 
     def best_for(self, role: str, kinds: Sequence[str] = ()) -> str | None:
         """The name of the latest among those of the best kind at hand. `kinds` come best first."""
-        latest_first, ranked = reversed(self.for_role(role, kinds)), kinds or KINDS[role]
+        latest_first, ranked = reversed(self.for_role(role, kinds)), kinds or _kinds(role)
         best = min(latest_first, key=lambda each: ranked.index(each.kind), default=None)
         return best.name if best else None
 
@@ -248,7 +248,7 @@ class SubjectResolver:
         """The catalogue's best model for a language among those at hand, or else the user's own."""
         saved = self.workspace.subjects.all()
         names = [choice.id for choice in choices(role, language)]
-        names += [each.name for each in saved if each.language == language and each.kind in KINDS[role]]
+        names += [each.name for each in saved if each.language == language and each.kind in _kinds(role)]
         return next((name for name in names if any(each.name == name for each in saved)), None)
 
     def downloadable(self, role: str, language: str) -> list[Choice]:
@@ -292,3 +292,8 @@ class SubjectResolver:
     def _unknown(self, code: str, name: str) -> PlomadaError:
         close = get_close_matches(name, [each.name for each in self.workspace.subjects.all()], n=1)
         return PlomadaError(code, name=name, hint=nested("did-you-mean", words=close) if close else "")
+
+
+def _kinds(role: str) -> Sequence[str]:
+    """A role that the catalogue lacks, such as an outside package's, is taken for a kind of subject."""
+    return KINDS.get(role, (role,))

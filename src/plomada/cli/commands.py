@@ -22,8 +22,8 @@ def serve(
     code: Annotated[str | None, As("TEXT")] = None,
     memory: Annotated[float | None, As("GB")] = None,
 ) -> None:
+    from plomada.api.workshop import Workshop
     from plomada.web.server import Hosting, serve
-    from plomada.web.workshop import Workshop
 
     def announce(url: str, room: Workshop | None) -> None:
         t, said = terminal.t, {"url": url}
@@ -31,7 +31,7 @@ def serve(
             terminal.answer(said, t("serving", url=url))
             return
         said |= {"code": room.code, "host_key": room.host_key}
-        lent = [each.name for each in room.host.resolver.workspace.subjects.all()]
+        lent = [each.name for each in room.host.workspace.subjects.all()]
         offered = t("room-lent", names=lent) if lent else t("room-lent-none")
         terminal.answer(said, "\n".join([t("serving", url=url), t("workshop-serving", **said), offered]))
 
