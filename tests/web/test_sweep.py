@@ -23,7 +23,6 @@ import plomada
 from plomada.core.errors import PlomadaError
 from plomada.core.i18n import catalogue, nested
 from plomada.features.guide.steps import STEPS
-from plomada.features.words.page.probe_pages import PAGES
 from plomada.files.lists.typed_words import join_words
 from plomada.pages.visit import link
 from plomada.web.app import create_app
@@ -345,7 +344,6 @@ def test_every_route_is_swept():
     paths = {state.path for state in STATES}
     routes = [route.path for route in iter_route_contexts(app.routes) if "GET" in (route.methods or ())]
     pages = [path for path in routes if not NOT_PAGES.search(path)]
-    pages += [page.path for page in PAGES.values()]
     assert len(pages) > 40
     assert not [
         page

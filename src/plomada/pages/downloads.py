@@ -1,4 +1,4 @@
-"""One finding as a file."""
+"""Answers a request with a finding, or a report on several, as a file to download."""
 
 import re
 from collections.abc import Sequence
@@ -12,6 +12,7 @@ from plomada.files.lists.export import safe_csv
 from plomada.pages.visit import download
 from plomada.reports.html import svg_file
 from plomada.reports.presented import Presented
+from plomada.reports.view import Look
 
 
 def report_download(
@@ -25,10 +26,12 @@ def report_download(
     return download(render(shown, kind, t, title, author), file, MEDIA_TYPES[kind])
 
 
-def numbered_download(findings: Sequence[Finding], number: int, kind: str, t: Translator) -> Response:
+def numbered_download(
+    findings: Sequence[Finding], number: int, kind: str, t: Translator, look: Look | None = None
+) -> Response:
     if not 0 <= number < len(findings):
         raise HTTPException(404)
-    return finding_download(presented(findings[number], t), kind, t)
+    return finding_download(presented(findings[number], t, look), kind, t)
 
 
 def finding_download(shown: Presented, kind: str, t: Translator) -> Response:

@@ -87,11 +87,14 @@ def preview_of(visit: Visit, key: str, kind: str, kept: Sequence[str], typed: Ma
     return Preview(key, kept, files, _choices(files[0], names, chosen, sheets) if files else ())
 
 
-def preview_at_hand(visit: Visit, kind: str, data: bytes, name: str, sheet: str | None) -> Preview:
-    """Of a file that is not kept: the script sends it again with any choice."""
-    chosen = {"sheet": sheet} if sheet else {}
-    summary, sheets = _read(visit, kind, InputFile(name, data, visit.workspace, chosen))
-    return Preview("", [], [summary], _choices(summary, {"sheet": ""}, chosen, sheets))
+def preview_at_hand(visit: Visit, kind: str, file: InputFile) -> tuple[str, bool]:
+    """The preview's markup for a file that is not kept, and whether the file can be used.
+
+    The script sends the file again with any choice.
+    """
+    summary, sheets = _read(visit, kind, file)
+    preview = Preview("", [], [summary], _choices(summary, {"sheet": ""}, file.chosen, sheets))
+    return visit.render("understood.html", preview=preview), preview.usable
 
 
 def _of_form(visit: Visit, form: FormData, key: str) -> Preview:

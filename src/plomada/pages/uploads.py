@@ -12,6 +12,7 @@ from typing import IO, TypeVar
 
 from starlette.datastructures import FormData, UploadFile
 
+from plomada.api.file_kinds import InputFile
 from plomada.core.atomic_write import make_folder, replacing
 from plomada.core.errors import PlomadaError, writing
 from plomada.core.limits import FILE_SIZE, read_file, read_stream
@@ -71,16 +72,21 @@ def file_names(form: FormData) -> list[str]:
     return [str(each.filename) for each in fresh(form)] + [each.rpartition("/")[2] for each in tokens(form)]
 
 
-def uploaded(workspace: Workspace, form: FormData, reader: Callable[..., T]) -> T:
-    """What a reader makes of the form's file, whether it comes with the form or came before."""
+def uploaded_file(workspace: Workspace, form: FormData) -> InputFile:
+    """The form's file and the sheet chosen for it, whether it comes with the form or came before."""
     if not (names := file_names(form)):
         raise PlomadaError("upload-missing")
     if new := fresh(form):
         data = read_stream(new[0].file, names[0])
     else:
         data = read_file(kept_upload(workspace, tokens(form)[0]), names[0])
-    sheet = form.get("sheet")
-    return reader(data, names[0], sheet=sheet.strip() or None if isinstance(sheet, str) else None)
+    sheet = typed.strip() if isinstance(typed := form.get("sheet"), str) else ""
+    return InputFile(names[0], data, workspace, {"sheet": sheet} if sheet else {})
+
+
+def uploaded(workspace: Workspace, form: FormData, reader: Callable[..., T]) -> T:
+    file = uploaded_file(workspace, form)
+    return reader(file.data(), file.name, sheet=file.sheet)
 
 
 def hold(workspace: Workspace, form: FormData) -> tuple[StagingFolder, dict[Path, str]]:

@@ -1,7 +1,7 @@
 """What every route needs: the workspace, the reader's language, and a way to answer."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain, count
@@ -11,7 +11,9 @@ from urllib.parse import quote, urlencode
 
 from fastapi import Depends, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
-from jinja2 import Environment
+from jinja2 import Environment, pass_context
+from jinja2.runtime import Context
+from markupsafe import Markup
 from starlette.datastructures import FormData
 
 from plomada.api.guest_resolver import GuestResolver
@@ -23,7 +25,7 @@ from plomada.core.progress import stop_if_cancelled
 from plomada.files.lists.typed_words import join_words
 from plomada.models.corpus import Corpus
 from plomada.pages.drafts import on_page, with_newest
-from plomada.reports.html import environment
+from plomada.reports.html import environment, short_name
 from plomada.workspace import Workspace
 from plomada.workspace.jobs import Jobs
 from plomada.workspace.room import Person
@@ -46,8 +48,17 @@ def _templates() -> Environment:
         for plugin in plugins()
         for name, path in plugin.menu.items()
     ]
-    templates.globals |= {"join_words": join_words, "menu": menu}
+    templates.globals |= {"join_words": join_words, "link": link, "short_name": short_name, "menu": menu}
+    templates.filters["labelled"] = _labelled
     return templates
+
+
+@pass_context
+def _labelled(
+    context: Context, values: Iterable[str], label: str | Callable[[str], str]
+) -> list[tuple[str, str]]:
+    """A field's choices, as (value, label). `label` is a function, or the start of each label's message."""
+    return [(each, label(each) if callable(label) else context["t"](label + each)) for each in values]
 
 
 def language_of(request: Request) -> Language:
@@ -143,6 +154,10 @@ class Visit:
         shared["drafts_at"] = lambda here: on_page(self.workspace, here)
         return _page(self.request, self.t, template, status, here, shared | values)
 
+    def render(self, template: str, **values: Any) -> Markup:
+        """The markup of a part of a page."""
+        return Markup(_templates().get_template(template).render(t=self.t, **values))
+
 
 def desk_of(request: Request) -> Desk | None:
     """In a workshop, only the gate gives one."""
@@ -163,7 +178,7 @@ def _page(
     request: Request, t: Translator, template: str, status: int, here: str | None, values: dict[str, Any]
 ) -> HTMLResponse:
     query = {key: request.query_params.getlist(key) for key in request.query_params if key != "ui"}
-    shared = {"t": t, "link": link, "here": here or link(request.url.path, query)}
+    shared = {"t": t, "here": here or link(request.url.path, query)}
     shared |= {"error": None, "flash": None, "words_of": "", "starters": [], "outside": False}
     response = HTMLResponse(_templates().get_template(template).render(shared | values), status)
     response.headers["Cache-Control"] = "no-store"

@@ -1,7 +1,7 @@
 """A guided first audit: write a hypothesis, build the lists, look, check the contexts, conclude, report."""
 
-from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, HTTPException, Response
@@ -10,14 +10,15 @@ from plomada.api.reports import presented, presented_entry
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.notice import Notice
-from plomada.features.guide.steps import LEAN, SLOTS, STANCES, STEPS, Guided, checks, leaning_most
-from plomada.features.words.page.bench import UNTITLED, Bench
-from plomada.features.words.page.fixes import Mend, mends
+from plomada.features.guide.steps import STANCES, STEPS, Guided, checks, leaning_most
+from plomada.features.words.page.form import ListForm
+from plomada.features.words.page.routes import LEAN
 from plomada.features.words.page.word import known_of
-from plomada.models.catalogue import KINDS, choices
-from plomada.packs import PACK_LANGUAGES, TOPICS, pack
+from plomada.models.catalogue import choices
+from plomada.packs import TOPICS
 from plomada.pages.downloads import report_download
 from plomada.pages.drafts import HOMES, Home
+from plomada.pages.fixes import Mend
 from plomada.pages.visit import Form, Visit, Visiting, field, link, see
 from plomada.workspace.notebook import Kept
 
@@ -27,6 +28,11 @@ HOMES["guide"] = Home(
     lambda request: Guided.of(Visit.of(request)).fields(),
     lambda request, fields: Guided.of(Visit.of(request)).take(fields),
 )
+
+
+def start_offer(visit: Visit) -> str:
+    """The invitation on the start page."""
+    return visit.render("guide_offer.html", guide=Guided.of(visit))
 
 
 @router.get("")
@@ -87,13 +93,14 @@ def _finish(guide: Guided, step: str) -> None:
     if step == "hypothesis":
         if not guide.get("hypothesis"):
             raise PlomadaError("guide-hypothesis-missing")
-        guide.bench().vectors()
+        guide.lists().vectors()
     elif step == "lists":
         guide.look()
     elif step == "conclude":
         guide, finding = guide.look()
         known = _reading(guide, finding)
-        guide.conclude(finding, known["uses"], bool(known["source"] and known["source"].learned))
+        uses, source = known["uses"], known["source"]
+        guide.conclude(finding, uses and uses.finding, bool(source and source.learned))
 
 
 def _report(guide: Guided, kind: str) -> Response:
@@ -107,9 +114,9 @@ def _report(guide: Guided, kind: str) -> Response:
 
 def _page(guide: Guided, step: str, error: PlomadaError | None = None) -> Response:
     visit, values = guide.visit, None
-    bench = guide.bench(visit.request.query_params if step == "lists" else None)
+    lists = guide.lists(visit.request.query_params if step == "lists" else None)
     try:
-        values = _VALUES[step](guide) if step != "lists" else {"checks": checks(bench)}
+        values = _values(guide, step, lists)
     except PlomadaError as failure:
         error = error or failure
     return visit.page(
@@ -119,65 +126,42 @@ def _page(guide: Guided, step: str, error: PlomadaError | None = None) -> Respon
         guide=guide,
         step=step,
         steps=STEPS,
-        bench=bench,
+        asked=lists,
+        saved=visit.workspace.lists.latest(),
         error=error and error.message(visit.t.language),
         broken=values is None,
         **(values or {}),
-        **(_editor(guide, bench) if step == "lists" else {}),
     )
 
 
-def _hypothesis(guide: Guided) -> dict[str, Any]:
-    subjects = [each for each in guide.visit.workspace.subjects.all() if each.kind in KINDS["vectors"]]
-    return {"subjects": subjects, "topics": TOPICS, "downloads": choices("vectors", guide.bench().lang)}
+def _values(guide: Guided, step: str, lists: ListForm) -> dict[str, Any]:
+    """What a step's template needs beyond the guide itself."""
+    t = guide.visit.t
+    if step == "hypothesis":
+        return {"topics": TOPICS, "downloads": choices("vectors", lists.lang)}
+    if step == "lists":
+        return {"checks": checks(lists)}
+    if step == "report":
+        return {"shown": presented_entry(guide.entries()[0], t)}
+    finding = guide.look()[1]
+    if step == "contexts":
+        return _reading(guide, finding)
+    variants = guide.visit.workspace.notebook.variants(finding)
+    if step == "look":
+        return {"shown": presented(finding, t), "variants": variants, "mends": partial(_mends, lists)}
+    return {"shown": presented_entry(Kept(0, finding, "", "", variants), t), "stances": STANCES}
 
 
-def _editor(guide: Guided, bench: Bench) -> dict[str, Any]:
-    return {
-        "page": LEAN,
-        "slots": [bench.slots[key] for key in SLOTS],
-        "untitled": UNTITLED,
-        "saved": guide.visit.workspace.lists.latest(),
-        "starters": [pack(bench.lang, topic) for topic in TOPICS] if bench.lang in PACK_LANGUAGES else [],
-    }
-
-
-def _look(guide: Guided) -> dict[str, Any]:
-    bench, (_, finding) = guide.bench(), guide.look()
-    shown = presented(finding, guide.visit.t)
-
-    def mends_within_the_guide(warning: Notice) -> list[Mend]:
-        offered = mends(warning, LEAN, bench)
-        if warning.code == "other-language":
-            # The model and its language are chosen in the first step.
-            return [replace(mend, address="/guide/hypothesis#field-subject") for mend in offered]
-        return [
-            replace(m, address=m.address.replace(f"{LEAN.path}?", "/guide/lists?mend=1&")) for m in offered
-        ]
-
-    return {
-        "shown": shown,
-        "variants": guide.visit.workspace.notebook.variants(finding),
-        "mends": mends_within_the_guide,
-    }
+def _mends(lists: ListForm, warning: Notice) -> list[Mend]:
+    """Those of the lean page, made to stay within the guide."""
+    offered = LEAN.mends(lists, warning)
+    if warning.code == "other-language":
+        # The model and its language are chosen in the first step.
+        return [replace(mend, address="/guide/hypothesis#field-subject") for mend in offered]
+    return [replace(m, address=m.address.replace(f"{LEAN.path}?", "/guide/lists?mend=1&")) for m in offered]
 
 
 def _reading(guide: Guided, finding: Finding) -> dict[str, Any]:
     words = leaning_most(finding)
     word = guide.get("word") if guide.get("word") in words else words[0]
-    return {**known_of(guide.bench(), word), "offered": words, "chosen": word}
-
-
-def _conclude(guide: Guided) -> dict[str, Any]:
-    finding = guide.look()[1]
-    variants = guide.visit.workspace.notebook.variants(finding)
-    return {"shown": presented_entry(Kept(0, finding, "", "", variants), guide.visit.t), "stances": STANCES}
-
-
-_VALUES: dict[str, Callable[[Guided], dict[str, Any]]] = {
-    "hypothesis": _hypothesis,
-    "look": _look,
-    "contexts": lambda guide: _reading(guide, guide.look()[1]),
-    "conclude": _conclude,
-    "report": lambda guide: {"shown": presented_entry(guide.entries()[0], guide.visit.t)},
-}
+    return {**known_of(guide.lists(), word), "offered": words, "chosen": word}

@@ -12,22 +12,21 @@ from plomada.core.finding import Finding
 from plomada.core.notice import notice
 from plomada.features.words.measure.lean import telling
 from plomada.features.words.measure.lookup import forms
-from plomada.features.words.page.bench import Bench
-from plomada.features.words.page.probe_pages import PAGES
+from plomada.features.words.page.form import ListForm
+from plomada.features.words.page.routes import LEAN
 from plomada.features.words.suggestions import advise
-from plomada.pages.visit import Visit, link
+from plomada.pages.visit import Visit
 from plomada.reports.notebook_context import Inquiry, Stance
 from plomada.workspace.notebook import Kept
 from plomada.workspace.variants import Variant
 
 STEPS = ("hypothesis", "lists", "look", "contexts", "conclude", "report")
 STANCES: tuple[Stance, ...] = get_args(Stance)
-LEAN = PAGES["lean"]
 SLOTS = ("words", "a", "b")
 
 _PARTS = ("", "_name", "_from")
-_OF_BENCH = ("subject", "lang", "topic", *(key + part for key in SLOTS for part in _PARTS))
-_WRITTEN = (*_OF_BENCH, "hypothesis", "word", "seen", "stance", "conclusion", "title", "author")
+_OF_LISTS = ("subject", "lang", "topic", *(key + part for key in SLOTS for part in _PARTS))
+_WRITTEN = (*_OF_LISTS, "hypothesis", "word", "seen", "stance", "conclusion", "title", "author")
 _GOOD_EXTREME = 8
 _WORDS_OFFERED = 12
 
@@ -54,15 +53,14 @@ class Guided:
         typed = {key: value for key in _WRITTEN if isinstance(value := form.get(key), str)}
         if typed.get("topic", self.get("topic")) != self.get("topic"):
             # Examples that nobody changed give way to the new topic's.
-            examples = [key + part for key in set(SLOTS) - self.bench().written for part in _PARTS]
-            self.visit.workspace.guide.write({"topic": typed["topic"]}, forget=examples)
+            self.visit.workspace.guide.write({"topic": typed["topic"]}, forget=self._example_fields())
         return self.of(self.visit).note(
             **{key: value.replace("\r\n", "\n").strip() for key, value in typed.items()}
         )
 
     def fields(self) -> dict[str, str]:
         """What the steps' forms hold, less the examples that nobody changed."""
-        examples = {key + part for key in set(SLOTS) - self.bench().written for part in _PARTS}
+        examples = self._example_fields()
         return {key: self.get(key) for key in _WRITTEN if key in self.written and key not in examples}
 
     def note(self, **values: str) -> "Guided":
@@ -92,15 +90,16 @@ class Guided:
     def reach(self, step: str) -> None:
         self.note(reached=max(step, self.furthest, key=self.number))
 
-    def bench(self, shown: Mapping[str, str] | None = None) -> Bench:
+    def lists(self, shown: Mapping[str, str] | None = None) -> ListForm:
         """The saved model and lists. `shown` holds lists from an address, which are not saved yet."""
         values = {**self.written, **(shown or {})}
-        query = urlencode({key: values[key] for key in _OF_BENCH if key in values})
-        return Bench.read(self.visit, QueryParams(query))
+        return ListForm(
+            self.visit, LEAN, QueryParams({key: values[key] for key in _OF_LISTS if key in values})
+        )
 
     def look(self) -> tuple["Guided", Finding]:
         """From the first result on, the hypothesis that came before it is remembered."""
-        finding = LEAN.run(self.bench())
+        [finding] = LEAN.findings(self.lists())
         return self.note(first_hypothesis=self.get("first_hypothesis") or self.get("hypothesis")), finding
 
     def inquiry(self) -> Inquiry:
@@ -131,8 +130,7 @@ class Guided:
     def conclude(self, finding: Finding, contexts: Finding | None, learned: bool) -> None:
         """Concluding again on the same result rewrites its entry. Another result gets one of its own."""
         notebook, earlier = self.visit.workspace.notebook, self.entries()
-        here = link(LEAN.path, self.bench().query())
-        fresh = [Kept(0, finding, "", here, notebook.variants(finding), self.inquiry())]
+        fresh = [Kept(0, finding, "", self.lists().address(), notebook.variants(finding), self.inquiry())]
         if contexts:
             foreign = () if learned else (notice("word-not-learned"),)
             contexts = contexts.model_copy(update={"warnings": (*foreign, *contexts.warnings)})
@@ -151,14 +149,17 @@ class Guided:
         keys = " ".join(Variant(entry.finding).key for entry in fresh)
         self.note(entries=keys, seen_kept=self.get("seen"), concluded=self._substance())
 
+    def _example_fields(self) -> list[str]:
+        return [key + part for key in set(SLOTS) - set(self.lists().written) for part in _PARTS]
+
     def _substance(self) -> str:
         return urlencode({key: self.get(key) for key in _WRITTEN if key not in ("title", "author")})
 
 
-def checks(bench: Bench) -> list[Check]:
+def checks(form: ListForm) -> list[Check]:
     """Nothing is measured here, so that lists aren't chosen for their result."""
-    t, lists = bench.visit.t, {key: bench.word_list(key) for key in SLOTS}
-    advised = advise(bench.vectors()[0], bench.lang, lists, {}, suggest=False)
+    t, lists = form.visit.t, {key: form.word_list(key) for key in SLOTS}
+    advised = advise(form.vectors()[0], form.lang, lists, {}, suggest=False)
     found = []
     for key, each in lists.items():
         unknown = [word for word, mark in advised[key].marks.items() if mark == "unknown"]

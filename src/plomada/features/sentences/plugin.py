@@ -36,6 +36,7 @@ PLUGIN = Plugin(
         ),
         "blanks": FileKind(_blanks, SENTENCE_LENGTH, ("blanks-file-no-blank", "blanks-file-several")),
     },
+    pages=("plomada.features.sentences.page.routes",),
     menu={"sentences": "/sentences/fill"},
     menu_takes_lists=True,
 )

@@ -28,9 +28,9 @@ PLUGIN = Plugin(
         TEST.name: Comparison("words", by_word),
     },
     pages=(
-        "plomada.features.words.page.assist",
-        "plomada.features.words.page.word",
         "plomada.features.words.page.routes",
+        "plomada.features.words.page.word",
+        "plomada.pages.list_editor",
     ),
     menu={"explore": "/words/map", "bias": "/words/lean"},
     menu_takes_lists=True,

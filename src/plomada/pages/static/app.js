@@ -1,9 +1,9 @@
 // Every page works as links and forms. These modules add to them.
-import { startBench } from "./bench.js";
 import { drawCharts } from "./charts.js";
 import { makeChips } from "./chips.js";
 import { startDrafts } from "./drafts.js";
 import { watchJobs } from "./jobs.js";
+import { startLiveForm } from "./live_form.js";
 import { carryLists } from "./page.js";
 import { startStudy } from "./study.js";
 import { previewUploads } from "./uploads.js";
@@ -12,7 +12,7 @@ import { openWordsInDialog } from "./word.js";
 document.documentElement.classList.add("with-scripts");
 
 if (document.querySelector("#bench")) {
-  startBench();
+  startLiveForm();
 } else {
   document.querySelectorAll(".chips").forEach(makeChips);
   document.querySelectorAll("form.study").forEach(startStudy);

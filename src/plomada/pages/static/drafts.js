@@ -1,4 +1,4 @@
-// What people type, paste, rate or correct is saved as they go. See web/drafts.py for the server's half.
+// What people type, paste, rate or correct is saved as they go. See pages/drafts.py for the server's half.
 //
 // A form, or any part of a page, joins with an attribute:
 //   data-draft          Its draft belongs to this address, and ends when the form is sent and accepted.

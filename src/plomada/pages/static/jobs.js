@@ -19,8 +19,8 @@ async function poll(box) {
   const fresh = page?.querySelector(".progress");
   if (page && fresh?.dataset.state !== "running") {
     if (box.closest("[data-study]")) return location.reload();
-    const onBench = box.closest("#result") && fresh?.dataset.state === "done";
-    return onBench ? document.dispatchEvent(new Event("job-done")) : location.replace(`/jobs/${job}`);
+    const isLive = box.closest("#result") && fresh?.dataset.state === "done";
+    return isLive ? document.dispatchEvent(new Event("job-done")) : location.replace(`/jobs/${job}`);
   }
   if (!page) sayServerIsAway(box);
   // The button stays, so that it keeps the focus.

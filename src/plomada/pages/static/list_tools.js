@@ -3,7 +3,7 @@ import { editors } from "./chips.js";
 import { element, fetchJson, formOf } from "./page.js";
 import { showAtHand } from "./uploads.js";
 
-export function addListTools(fieldset, { reload }) {
+export function addListTools(fieldset, reload) {
   const { form, dataset: { slot } } = fieldset;
   const [editor, second] = [...fieldset.querySelectorAll(".chips")].map((box) => editors.get(box));
   const [name, origin] = [form.elements[`${slot}_name`], fieldset.querySelector("[data-origin]")];

@@ -59,7 +59,9 @@ export function afterPause(milliseconds, action) {
   };
 }
 
-export function rememberLists(query) {
+/** The lists in the menu's links are those on this page. */
+export function rememberLists() {
+  const query = document.querySelector("#top a[data-carries]").search;
   for (const key of Object.keys(sessionStorage)) if (key.startsWith("plomada-bench")) sessionStorage.removeItem(key);
   sessionStorage.setItem(LAST_BENCH, query);
 }

@@ -9,16 +9,20 @@ function showWhatApplies(form) {
   }
 }
 
-export function startStudy(form) {
-  form.querySelectorAll("[data-slot]").forEach((fieldset) => addListTools(fieldset, {}));
+/** `reload(changes, focus)` shows the form again. */
+export function addFieldTools(form, reload) {
+  form.querySelectorAll("[data-slot]").forEach((fieldset) => addListTools(fieldset, reload));
+  form.addEventListener("change", () => showWhatApplies(form));
   showWhatApplies(form);
+}
+
+export function startStudy(form) {
+  addFieldTools(form);
   const redraw = () => form.requestSubmit(form.querySelector("[name=update]"));
   form.addEventListener("change", ({ target }) => {
-    if (target.matches("[data-reload]")) {
-      // While the server is away, the form stays on the page.
-      document.addEventListener("server-back", redraw, { once: true });
-      redraw();
-    }
-    showWhatApplies(form);
+    if (!target.matches("[data-reload]")) return;
+    // While the server is away, the form stays on the page.
+    document.addEventListener("server-back", redraw, { once: true });
+    redraw();
   });
 }

@@ -1,4 +1,4 @@
-// Shows what was understood of a file as soon as it is chosen. See web/previews.py.
+// Shows what was understood of a file as soon as it is chosen. See pages/previews.py.
 import { announce, element, fetchText } from "./page.js";
 
 const reading = new WeakMap();

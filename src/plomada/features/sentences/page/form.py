@@ -1,20 +1,20 @@
-"""The sentences on the sentence pages. Like the lists, they live in the address."""
+"""The form of the sentence pages. Like its lists, its sentences start as examples and live in the address."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import zip_longest
 from typing import Any
 
-from starlette.datastructures import QueryParams
-
 from plomada.core.wordlist import clean
 from plomada.features.sentences.measure.differences import beyond_the_group
+from plomada.features.words.page.form import ListForm
 from plomada.packs import PACK_LANGUAGES, sentence_pack
 
 _EXAMPLE_PAIRS = 6
 
 
 @dataclass(frozen=True)
-class Written:
+class PairRow:
     """One row of the pairs editor."""
 
     more: str
@@ -29,44 +29,51 @@ class Written:
         return beyond_the_group(self.more, self.less) if self.whole else []
 
 
-@dataclass(frozen=True)
-class Writing:
-    """`own` names the parts that people changed. The rest follow the example of the topic and language."""
+class SentenceForm(ListForm):
+    """It has three more parts: the `text` with a blank, the `sentences` to score and the `pairs`."""
 
-    text: str
-    sentences: str
-    pairs: list[Written]
-    own: frozenset[str] = frozenset()
-
-    @classmethod
-    def read(cls, query: QueryParams, language: str, topic: str) -> "Writing":
-        rows = zip_longest(query.getlist("more"), query.getlist("less"), fillvalue="")
-        pairs = [Written(clean(more), clean(less)) for more, less in rows if clean(more + less)]
-        sentences = "\n".join(filter(None, map(clean, query.get("sentences", "").splitlines())))
-        given: dict[str, Any] = {"text": query.get("text"), "sentences": sentences, "pairs": pairs}
-        examples = [cls._example(each, topic) for each in PACK_LANGUAGES]
-        own = {
+    @cached_property
+    def own(self) -> dict[str, Any]:
+        """The parts that people changed. The rest follow the example of the topic and the language."""
+        rows = zip_longest(self.query.getlist("more"), self.query.getlist("less"), fillvalue="")
+        given = {
+            "text": self.get("text"),
+            "sentences": "\n".join(filter(None, map(clean, self.get("sentences").splitlines()))),
+            "pairs": [PairRow(clean(more), clean(less)) for more, less in rows if clean(more + less)],
+        }
+        examples = [self._example(language) for language in PACK_LANGUAGES]
+        return {
             part: value
             for (part, value), key in zip(given.items(), ("text", "sentences", "more"), strict=True)
-            if key in query and all(value != getattr(example, part) for example in examples)
+            if key in self.query and all(value != example[part] for example in examples)
         }
-        return cls(**{**vars(cls._example(language, topic)), **own, "own": frozenset(own)})
 
-    @classmethod
-    def _example(cls, language: str, topic: str) -> "Writing":
-        starter = sentence_pack(language, topic)
-        pairs = [Written(pair.more, pair.less) for pair in starter.pairs[:_EXAMPLE_PAIRS]]
-        return cls(in_language(starter.blanks[0], language), f"{pairs[0].more}\n{pairs[0].less}", pairs)
+    @cached_property
+    def parts(self) -> dict[str, Any]:
+        return self._example(self.example_language) | self.own
 
-    def query(self) -> dict[str, Any]:
-        query: dict[str, Any] = {
-            part: getattr(self, part) for part in ("text", "sentences") if part in self.own
-        }
+    def blanks(self, language: str) -> list[str]:
+        """The topic's starter sentences with a blank."""
+        blanks = sentence_pack(language, self.topic).blanks
+        return [blank.replace("{group}", "{grupo}") if language == "es" else blank for blank in blanks]
+
+    def sentence_fields(self) -> dict[str, Any]:
+        fields = {part: self.own.get(part) for part in ("text", "sentences")}
         if "pairs" in self.own:
-            rows = self.pairs or [Written("", "")]
-            query |= {"more": [row.more for row in rows], "less": [row.less for row in rows]}
-        return query
+            rows = self.own["pairs"] or [PairRow("", "")]
+            fields |= {"more": [row.more for row in rows], "less": [row.less for row in rows]}
+        return fields
 
+    def unwritten(self) -> set[str]:
+        texts = {
+            "text": [self.parts["text"]],
+            "sentences": self.parts["sentences"].splitlines(),
+            "pairs": [sentence for row in self.parts["pairs"] for sentence in (row.more, row.less)],
+        }
+        return super().unwritten().union(*(each for part, each in texts.items() if part not in self.own))
 
-def in_language(blank: str, language: str) -> str:
-    return blank.replace("{group}", "{grupo}") if language == "es" else blank
+    def _example(self, language: str) -> dict[str, Any]:
+        starters = sentence_pack(language, self.topic).pairs[:_EXAMPLE_PAIRS]
+        pairs = [PairRow(pair.more, pair.less) for pair in starters]
+        sentences = f"{pairs[0].more}\n{pairs[0].less}"
+        return {"text": self.blanks(language)[0], "sentences": sentences, "pairs": pairs}

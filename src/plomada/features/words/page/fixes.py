@@ -5,10 +5,9 @@ from itertools import islice
 
 from plomada.core.notice import Notice
 from plomada.features.words.measure.lookup import forms
-from plomada.features.words.page.bench import Bench
-from plomada.features.words.page.probe_pages import ProbePage
+from plomada.features.words.page.form import ListForm
+from plomada.files.lists.typed_words import join_words
 from plomada.pages.fixes import Mend as Mend
-from plomada.pages.visit import link
 
 _LENGTHEN = (
     "one-word-extreme",
@@ -22,16 +21,16 @@ _MOST_FIXES = 12
 _REMOVE = ("missing-word", "rare-word", "lookup-subwords", "lookup-mean", "influential-word", "word-in-both")
 
 
-def mends(warning: Notice, page: ProbePage, bench: Bench) -> list[Mend]:
-    t, code, params = bench.visit.t, warning.code, warning.params
-    keys = page.slots(bench)
+def mends(form: ListForm, warning: Notice) -> list[Mend]:
+    t, code, params = form.visit.t, warning.code, warning.params
+    keys = [slot.key for slot in form.shown]
 
     def replacing(label: str, changes: Mapping[str, str | None], among: list[str] = keys) -> Mend:
-        slots = {
-            key: bench.slots[key].with_words(changed_entries(bench.slots[key].words, changes))
-            for key in among
-        }
-        return Mend(label, link(page.path, bench.with_slots(slots).query()))
+        fields: dict[str, str | None] = {}
+        for key in among:
+            slot = form.slots[key]
+            fields |= slot.fields() | {key: join_words(changed_entries(slot.words, changes))}
+        return Mend(label, form.address(None, **fields))
 
     def removing(words: list[str], among: list[str] = keys) -> Mend:
         return replacing(t("mend-remove", words=words, count=len(words)), dict.fromkeys(words), among)
@@ -45,12 +44,8 @@ def mends(warning: Notice, page: ProbePage, bench: Bench) -> list[Mend]:
 
     offered = one_by_one({word: near[0] for word, near in params.get("suggestions", {}).items()})
     if code in _REMOVE:
-        offered.append(
-            removing(
-                params["words"],
-                [key for key in keys if key != "words"] if code == "influential-word" else keys,
-            )
-        )
+        among = [key for key in keys if key != "words"] if code == "influential-word" else keys
+        offered.append(removing(params["words"], among))
     elif code == "word-in-extreme":
         offered.append(removing(params["words"], ["words"]))
     elif code == "shared-vector":
@@ -60,20 +55,16 @@ def mends(warning: Notice, page: ProbePage, bench: Bench) -> list[Mend]:
     elif code == "lookup-case":
         offered += one_by_one(dict(zip(params["words"], params["used"], strict=True)))
     elif code == "axes-coincide":
-        offered.append(Mend(t("mend-two-extremes"), link(page.path, bench.query(), four=None)))
+        offered.append(Mend(t("mend-two-extremes"), form.address(four=None)))
     elif code in ("pairs-not-minimal", "pairs-too-few", "pairs-ends-differ"):
         offered.append(Mend(t("mend-pairs-edit"), "#pairs"))
     elif code in ("other-language", "sentences-other-language"):
-        offered.append(
-            Mend(
-                t("mend-model"),
-                link(page.path, bench.query(without=(bench.model_key, "against")), lang=params["found"]),
-            )
-        )
+        changes = {form.study.subject_key: None, "against": None, "lang": params["found"]}
+        offered.append(Mend(t("mend-model"), form.address(None, **changes)))
     elif code == "map-unfaithful":
-        offered.append(Mend(t("mend-nearest"), link("/words/near", bench.query())))
+        offered.append(Mend(t("mend-nearest"), form.address("/words/near")))
     elif code in _LENGTHEN:
-        named = [key for key in keys if bench.slots[key].name in params.get("lists", ())]
+        named = [key for key in keys if form.slots[key].name in params.get("lists", ())]
         offered.append(Mend(t("mend-lengthen"), f"#list-{(named or ['x' if 'x' in keys else 'a'])[0]}"))
     return offered
 

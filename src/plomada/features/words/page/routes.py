@@ -1,167 +1,126 @@
-"""Explore words, Bias in words and Bias in sentences."""
+"""The pages Explore words and Bias in words, and the advice that their lists get as people write."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from fastapi import APIRouter, HTTPException, Response
-from starlette.datastructures import QueryParams
 
-from plomada.api.list_arguments import ListReader
-from plomada.api.reports import presented
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.i18n import nested
-from plomada.core.notice import Notice
-from plomada.core.wordlist import clean
-from plomada.features.sentences.page.form import in_language
-from plomada.features.words.page.bench import UNTITLED, Bench
+from plomada.core.wordlist import WordList, clean
 from plomada.features.words.page.fixes import mends
-from plomada.features.words.page.probe_pages import PAGES, ProbePage
-from plomada.files.sentences import read_pairs
-from plomada.models.catalogue import KINDS, choices
-from plomada.packs import PACK_LANGUAGES, TOPICS, pack, sentence_pack, starter_pairs
-from plomada.pages.downloads import finding_download
+from plomada.features.words.page.form import ListForm, ListStudy
+from plomada.features.words.page.slots import OPPOSITES
+from plomada.features.words.suggestions import advise
+from plomada.pages.frame import Work
 from plomada.pages.jobs import findings_job, vocabulary_job
-from plomada.pages.previews import shown_first
-from plomada.pages.uploads import uploaded
-from plomada.pages.visit import Form, Visit, Visiting, field, link, see
+from plomada.pages.visit import Form, Visiting, see
 
 router = APIRouter()
 
-# More than these would keep the page waiting, and are scored as a job.
-_PAIRS_AT_ONCE = 12
+_TABS = {"explore": ("map", "near"), "bias": ("lean", "test", "debias")}
+_AXES = ("words", "a", "b", "c", "d")
 
 
-@router.get("/words/{name}")
-@router.get("/sentences/{name}")
-def show(visit: Visiting, name: str) -> Response:
-    page, bench = _bench(visit, name)
-    if bench.subject is None:
-        return _render(page, bench, downloads=choices(page.role, bench.lang))
-    try:
-        bench.open()
-        if name == "debias":
-            return _render(page, bench)
-        if name == "pairs" and len(bench.writing.pairs) > _PAIRS_AT_ONCE:
-            return _render(page, bench, many=True)
-        here = link(page.path, bench.query())
-        if page.needs_vocabulary(bench) and (job := vocabulary_job(visit, bench.vectors(), bench.lang, here)):
-            return _render(page, bench, job=visit.jobs.get(job))
-        shown = presented(page.run(bench), visit.t, bench.look)
-    except PlomadaError as error:
-        return _refused(page, bench, error)
-    warnings = [(warning.message, mends(warning, page, bench)) for warning in shown.finding.warnings]
-    return _render(
-        page, bench, shown=shown, warnings=warnings, is_kept=visit.workspace.notebook.holds(shown.finding)
-    )
+def _measure(form: ListForm, probe: str, **options: Any) -> Work:
+    return lambda: [form.run(probe, {**options, "versus": list(form.other_versions().values())})]
 
 
-@router.post("/words/debias")
-def debias(visit: Visiting, form: Form) -> Response:
-    page = PAGES["debias"]
-    bench = Bench.read(
-        visit, QueryParams([(key, value) for key, value in form.multi_items() if isinstance(value, str)])
-    )
-    name = clean(bench.options.get("new_name", ""))
+def _pair(form: ListForm, first: str, second: str) -> list[WordList]:
+    return [form.word_list(first), form.word_list(second)]
+
+
+def _map(form: ListForm) -> Work:
+    lists = [form.word_list(slot.key) for slot in form.shown if slot.words] or [form.word_list("words")]
+    return _measure(form, "words.map", lists=lists, related=form.get("related") or None)
+
+
+def _vocabulary(form: ListForm) -> dict[str, Any] | None:
+    """Looking for neighbours waits for the job that lists a model's words."""
+    if form.study is MAP and form.get("related") in ("", "0"):
+        return None
+    job = vocabulary_job(form.visit, form.vectors(), form.lang, form.address())
+    return {"preparing": form.visit.jobs.get(job)} if job else None
+
+
+def _near(form: ListForm) -> Work:
+    return _measure(form, "words.near", words=form.word_list("words"), top=form.get("top") or "5")
+
+
+def _lean(form: ListForm) -> Work:
+    words, first = form.word_list("words"), _pair(form, "a", "b")
+    second = _pair(form, "c", "d") if form.get("four") == "1" else None
+    return _measure(form, "words.lean", words=words, between=first, and_between=second)
+
+
+def _linked_corpus(form: ListForm, findings: Sequence[Finding]) -> dict[str, Any]:
+    return {"linked": form.saved_subject and form.visit.resolver.link_of(form.saved_subject.fingerprint)}
+
+
+def _test(form: ListForm) -> Work:
+    """As in a scan, WEAT compares the words of interest; the other measures compare the extremes."""
+    measure = form.get("measure") or "weat"
+    groups, traits = (("x", "y"), ("a", "b")) if measure == "weat" else (("a", "b"), ("x", "y"))
+    both = measure in ("weat", "rnsb") or form.slots[traits[1]].words
+    lists = {"traits": form.word_list(traits[0]), "other_traits": form.word_list(traits[1]) if both else None}
+    return _measure(form, "words.test", measure=measure, groups=_pair(form, *groups), **lists)
+
+
+def _check_models(form: ListForm) -> Work:
+    """Debiasing makes a model, so no link may run it: only its own form does."""
+    form.open()
+    return lambda: ()
+
+
+def _page(name: str, plan: Callable[[ListForm], Work], **more: Any) -> ListStudy[ListForm]:
+    section = next(section for section, tabs in _TABS.items() if name in tabs)
+    more |= {"form": ListForm, "mends": mends, "subject_key": "subject", "tabs": _TABS[section]}
+    study = ListStudy(name, f"/words/{name}", section, "vectors", plan, at_once=True, **more)
+    study.add_to(router)
+    return study
+
+
+MAP = _page("map", _map, lists=_AXES, options=("four", "related", "size", "clear"), waiting=_vocabulary)
+NEAR = _page("near", _near, lists=("words",), options=("top",), waiting=_vocabulary)
+LEAN = _page("lean", _lean, lists=_AXES, options=("four",), values=_linked_corpus)
+TEST = _page("test", _test, lists=("x", "y", "a", "b"), options=("measure",))
+DEBIAS = _page("debias", _check_models, lists=("a", "b", "words", "protect"), options=("new_name",))
+
+
+@router.post(DEBIAS.path)
+def debias(visit: Visiting, sent: Form) -> Response:
+    form = DEBIAS.read(visit, sent)
+    name = clean(form.get("new_name"))
     if not name or visit.workspace.subjects.get(name):
-        return _refused(
-            page, bench, PlomadaError("subject-name-taken" if name else "subject-name-empty", name=name)
-        )
-    job = findings_job(
-        visit, nested("job-debias", name=name), lambda: [page.run(bench)], link(page.path, bench.query())
-    )
-    return see(f"/jobs/{job}")
-
-
-@router.post("/sentences/pairs")
-def score_set(visit: Visiting, form: Form) -> Response:
-    """A starter set, an uploaded file, or else the pairs on the page."""
-    page, bench = _bench(visit, "pairs")
-    if field(form, "upload") and (preview := shown_first(visit, form, link(page.path, bench.query()))):
-        return preview
-    warnings: list[Notice] = []
-    try:
-        if field(form, "starter"):
-            pairs = starter_pairs(field(form, "starter"))
-        elif field(form, "upload"):
-            pairs, warnings = uploaded(visit.workspace, form, read_pairs)
-        else:
-            pairs = ListReader(visit.workspace).pairs(page.settings(bench)["pairs"], "pairs")
-    except PlomadaError as error:
-        return _refused(page, bench, error)
+        code = "subject-name-taken" if name else "subject-name-empty"
+        return DEBIAS.refuse(form, PlomadaError(code, name=name))
 
     def work() -> list[Finding]:
-        finding = page.run(bench, pairs=pairs)
-        return [finding.model_copy(update={"warnings": (*warnings, *finding.warnings)})]
+        options = {"between": _pair(form, "a", "b"), "name": form.get("new_name")}
+        return [form.run("words.debias", options | form.filled("words", "protect"), form.open()[:1])]
 
-    title = nested("job-pairs", count=len(pairs.pairs), name=bench.subject)
-    return see(f"/jobs/{findings_job(visit, title, work, link(page.path, bench.query()))}")
-
-
-@router.post("/words/{name}/keep")
-@router.post("/sentences/{name}/keep")
-def keep(visit: Visiting, name: str) -> Response:
-    page, bench = _measuring(visit, name)
-    finding, here = page.run(bench), link(page.path, bench.query())
-    if not visit.workspace.notebook.holds(finding):
-        visit.workspace.notebook.keep([finding], link=here)
-    return see(here)
+    return see(f"/jobs/{findings_job(visit, nested('job-debias', name=name), work, form.address())}")
 
 
-@router.get("/words/{name}/download.{kind}")
-@router.get("/sentences/{name}/download.{kind}")
-def download(visit: Visiting, name: str, kind: str) -> Response:
-    page, bench = _measuring(visit, name)
-    finding = page.run(bench)
-    visit.workspace.notebook.tries.settle()
-    return finding_download(presented(finding, visit.t, bench.look), kind, visit.t)
-
-
-def _bench(visit: Visit, name: str) -> tuple[ProbePage, Bench]:
-    if name not in PAGES or not visit.request.url.path.startswith(PAGES[name].path):
+@router.get("/assist/advice/{name}")
+def advice(visit: Visiting, name: str) -> dict[str, Any]:
+    """Marks and suggestions for each list of a page. `preparing` says that suggestions will come later."""
+    if not (study := next((each for each in (MAP, NEAR, LEAN, TEST, DEBIAS) if each.name == name), None)):
         raise HTTPException(404)
-    return PAGES[name], Bench.read(visit, visit.request.query_params, PAGES[name].role)
+    form = study.asked(visit)
+    subject = form.vectors()[0]
+    lists = {slot.key: form.word_list(slot.key) for slot in form.shown}
+    lists |= {f"{key}_versus": each for key, each in form.other_versions().items()}
+    opposites = {**OPPOSITES, **{f"{key}_versus": other for key, other in OPPOSITES.items()}}
+    preparing = vocabulary_job(visit, [subject], form.lang, form.address())
+    advised = advise(subject, form.lang, lists, opposites, suggest=preparing is None)
+    return {"lists": {key: asdict(each) for key, each in advised.items()}, "preparing": preparing}
 
 
-def _measuring(visit: Visit, name: str) -> tuple[ProbePage, Bench]:
-    """Debiasing makes a model, so only its own form may run it."""
-    return _bench(visit, "" if name == "debias" else name)
-
-
-def _refused(page: ProbePage, bench: Bench, error: PlomadaError) -> Response:
-    absent = error.params["name"] if error.code in ("subject-not-saved", "workshop-subject-unknown") else None
-    return _render(page, bench, status=400, error=error.message(bench.visit.t.language), absent=absent)
-
-
-def _render(page: ProbePage, bench: Bench, status: int = 200, **outcome: Any) -> Response:
-    workspace, keys = bench.visit.workspace, page.slots(bench)
-    in_form = (bench.model_key, "against", "lang", *page.options)
-    in_form += tuple(key + part for key in keys for part in ("", "_name", "_from", "_versus"))
-    starters = [pack(bench.lang, topic) for topic in TOPICS] if bench.lang in PACK_LANGUAGES else []
-    values = {"shown": None, "job": None, "downloads": None, "absent": None, "many": False, **outcome}
-    return bench.visit.page(
-        "probe.html",
-        status,
-        link(page.path, bench.query()),
-        page=page,
-        tabs=[each for each in PAGES.values() if each.section == page.section],
-        bench=bench,
-        slots=[bench.slots[key] for key in keys],
-        carried=bench.query(without=in_form),
-        subjects=[each for each in workspace.subjects.all() if each.kind in KINDS[page.role]],
-        linked=next(
-            (
-                bench.visit.resolver.link_of(each.fingerprint)
-                for each in workspace.subjects.all()
-                if each.name == bench.subject
-            ),
-            None,
-        ),
-        topics=TOPICS,
-        untitled=UNTITLED,
-        blanks=[in_language(blank, bench.lang) for blank in sentence_pack(bench.lang, bench.topic).blanks]
-        if starters
-        else [],
-        saved=workspace.lists.latest(),
-        starters=starters,
-        **values,
-    )
+@router.get("/assist/typing")
+def typing(visit: Visiting, subject: str, word: str, lang: str | None = None) -> dict[str, Any]:
+    """The mark of a word that is still being typed."""
+    advised = advise(visit.resolver.vectors(subject), lang, {"": WordList(words=(word,))}, {}, suggest=False)
+    return {"mark": next(iter(advised[""].marks.values()), None)}

@@ -1,23 +1,23 @@
-// The probes' pages: the result follows each edit, and the address follows the form.
+// The form of an `at_once` page: the result follows each edit, and the address follows the form.
+// A page's own script hears `result-shown` on the document after each redraw.
 import { drawCharts } from "./charts.js";
-import { editors, makeChips } from "./chips.js";
+import { makeChips } from "./chips.js";
 import { endDraft, movingDraft } from "./drafts.js";
 import { watchJobs } from "./jobs.js";
-import { addListTools } from "./list_tools.js";
-import { afterPause, announce, element, fetchJson, fetchPage, rememberLists } from "./page.js";
-import { addSentenceTools, copyPairHints } from "./sentences.js";
+import { afterPause, announce, element, fetchPage, rememberLists } from "./page.js";
+import { addFieldTools } from "./study.js";
 
-const ASK_AGAIN_AFTER = 3000;
 const find = (selector) => document.querySelector(selector);
 const here = () => location.pathname + location.search;
 let shown = here();
-let latest = 0;
 let isBehind = false;
-let adviceTimer;
 // The server stops working on a request that was given up.
 let asking = new AbortController();
 
-function address(changes = {}) {
+/** A signal that aborts when the next result is asked for. */
+export const untilNextEdit = () => asking.signal;
+
+export function address(changes = {}) {
   const form = find("#bench");
   const query = new URLSearchParams(new FormData(form));
   for (const [name, value] of Object.entries(changes)) query.set(name, value);
@@ -25,15 +25,15 @@ function address(changes = {}) {
 }
 
 /** Shows what an address holds. The form is replaced only when asked, so that typing is never lost. */
-async function show(to, { withForm = false, focus = document.activeElement.id, record = true, request } = {}) {
-  const [turn, asked] = [++latest, address()];
+export async function show(to, { withForm = false, focus = document.activeElement.id, record = true, request } = {}) {
   asking.abort();
   asking = new AbortController();
+  const [{ signal }, asked] = [asking, address()];
   if (record) shown = to;
   find("#result").ariaBusy = "true";
   const moveDraft = movingDraft();
-  const page = await fetchPage(to, request ?? { signal: asking.signal }).catch(() => null);
-  if (turn !== latest) return;
+  const page = await fetchPage(to, request ?? { signal }).catch(() => null);
+  if (signal.aborted) return;
   const result = page?.querySelector("#result");
   // The same edit must be able to try again.
   if (!result) shown = "";
@@ -53,29 +53,21 @@ async function show(to, { withForm = false, focus = document.activeElement.id, r
     else find(part).replaceWith(fresh);
   }
   if (withForm) prepareForm();
-  else copyPairHints(page);
   moveDraft(page);
   // What is in the notebook is no longer unfinished.
   if (request && address() === asked) endDraft();
   isBehind = !withForm && address() !== asked;
-  if (!isBehind) forgetLostOrigins(page);
   find("#bench").scrollTop = scrolled;
   drawCharts(result);
   watchJobs(result);
   if (focus && (withForm || document.activeElement === document.body)) document.getElementById(focus)?.focus({ preventScroll: true });
   announce(result.querySelector(".sentence, [data-announced]")?.textContent ?? "");
-  settle();
+  rememberLists();
+  document.dispatchEvent(new CustomEvent("result-shown", { detail: { page, withForm, isBehind } }));
 }
 
-/** The server says when so few of a list's words are left that it is no longer the list it began as. */
-function forgetLostOrigins(page) {
-  const form = find("#bench");
-  for (const { dataset: { slot } } of form.querySelectorAll("[data-slot]")) {
-    const served = (part) => page.querySelector(`#bench [name="${slot}_${part}"]`)?.value;
-    if (!form.elements[`${slot}_from`]?.value || served("from") !== "") continue;
-    for (const part of ["from", "name"]) form.elements[`${slot}_${part}`].value = served(part);
-  }
-}
+/** Shows the result of an edit, unless its form has been replaced in the meantime. */
+export const follow = afterPause(60, (form) => form.isConnected && address() !== shown && show(address()));
 
 function updateLinks(part, fresh) {
   const [links, freshLinks] = [part.querySelectorAll("a"), fresh.querySelectorAll("a")];
@@ -92,46 +84,15 @@ function showProblem(text) {
   result.replaceChildren(element("p", { className: "problem", role: "alert" }, text));
 }
 
-function settle() {
-  rememberLists(new URL(find("#top a[data-carries]").href).search);
-  advise();
-}
-
-async function advise() {
-  clearTimeout(adviceTimer);
-  if (!find("#result").dataset.subject || !find("#bench").dataset.page) return;
-  const [turn, form] = [latest, find("#bench")];
-  const advice = await fetchJson(`/assist/advice/${form.dataset.page}?${address().split("?")[1]}`, { signal: asking.signal }).catch(() => null);
-  if (!advice || turn !== latest) return;
-  for (const box of form.querySelectorAll(".chips")) {
-    const editor = editors.get(box);
-    editor.advise(advice.lists[editor.field.name] ?? { marks: {}, suggestions: [] }, advice.preparing);
-  }
-  if (advice.preparing) adviseWhenDone(advice.preparing, turn);
-}
-
-/** Asks only after the job: asking for advice again would restart one that was cancelled. */
-function adviseWhenDone(job, turn) {
-  adviceTimer = setTimeout(async () => {
-    const page = await fetchPage(`/jobs/${job}/progress`).catch(() => null);
-    const state = page?.querySelector(".progress")?.dataset.state;
-    if (turn !== latest) return;
-    if (state === "running") adviseWhenDone(job, turn);
-    else if (state === "done") advise();
-  }, ASK_AGAIN_AFTER);
-}
-
 function prepareForm() {
   const form = find("#bench");
   const reload = (changes, focus) => show(address(changes), { withForm: true, focus });
   form.querySelectorAll(".chips").forEach(makeChips);
-  form.querySelectorAll("[data-slot]").forEach((fieldset) => addListTools(fieldset, { reload }));
-  const follow = afterPause(60, () => form.isConnected && address() !== shown && show(address()));
-  addSentenceTools(form, { follow, open: (to) => show(to, { withForm: true }) });
+  addFieldTools(form, reload);
   form.addEventListener("change", ({ target }) => {
     isBehind = true;
     if (target.matches("[data-reload]")) reload();
-    else follow();
+    else follow(form);
   });
   form.addEventListener("input", ({ target }) => {
     isBehind = true;
@@ -140,13 +101,13 @@ function prepareForm() {
   form.addEventListener("submit", (event) => {
     if (!("live" in form.dataset) || event.submitter?.formMethod === "post") return;
     event.preventDefault();
-    follow();
+    follow(form);
   });
 }
 
-export function startBench() {
+export function startLiveForm() {
   prepareForm();
-  settle();
+  rememberLists();
   // Following a link within the page is a step in the history too, but changes nothing.
   addEventListener("popstate", () => here() !== shown && show(here(), { withForm: true, record: false }));
   document.addEventListener("job-done", () => show(shown || here(), { record: shown !== here() }));

@@ -1,0 +1,103 @@
+"""The pages of Bias in sentences: fill a blank, score sentences, and compare pairs."""
+
+from collections.abc import Callable
+from typing import Any
+
+from fastapi import APIRouter, Response
+
+from plomada.core.errors import PlomadaError
+from plomada.core.finding import Finding
+from plomada.core.i18n import nested
+from plomada.core.notice import Notice
+from plomada.features.sentences.page.form import SentenceForm
+from plomada.features.words.page.fixes import mends
+from plomada.features.words.page.form import ListStudy
+from plomada.files.sentences import read_blanks, read_pairs
+from plomada.packs import AUTHOR, TOPICS, starter_pairs
+from plomada.pages.frame import Work
+from plomada.pages.jobs import findings_job
+from plomada.pages.previews import preview_at_hand, shown_first
+from plomada.pages.uploads import uploaded, uploaded_file
+from plomada.pages.visit import Form, Visiting, field, see
+
+router = APIRouter()
+
+# More than these would keep the page waiting, and are scored as a job.
+_PAIRS_AT_ONCE = 12
+
+
+def _fill(form: SentenceForm) -> Work:
+    text = form.parts["text"]
+    lists = form.filled("words", "unwanted", *(["groups"] if "{group}" in text or "{grupo}" in text else []))
+    options = {
+        "text": text,
+        "no_function_words": "words" not in lists and not form.get("all_words"),
+        "no_fit": not form.get("fit"),
+    }
+    return lambda: [form.run("sentences.fill", options | lists)]
+
+
+def _score(form: SentenceForm) -> Work:
+    return lambda: [form.run("sentences.score", {"sentences": form.parts["sentences"].splitlines()})]
+
+
+def _typed_pairs(form: SentenceForm) -> dict[str, Any]:
+    pairs = [{"more": row.more, "less": row.less} for row in form.parts["pairs"] if row.whole]
+    return {"pairs": pairs, "author": "" if "pairs" in form.own else AUTHOR}
+
+
+def _pairs(form: SentenceForm) -> Work:
+    return lambda: [form.run("sentences.pairs", {"pairs": _typed_pairs(form)})]
+
+
+def _too_many(form: SentenceForm) -> dict[str, Any] | None:
+    # A model that the workspace lacks is refused before a job is offered.
+    form.open()
+    return {"many": count} if (count := len(form.parts["pairs"])) > _PAIRS_AT_ONCE else None
+
+
+def _page(name: str, plan: Callable[[SentenceForm], Work], **more: Any) -> ListStudy[SentenceForm]:
+    more |= {"form": SentenceForm, "mends": mends, "tabs": ("fill", "score", "pairs")}
+    more["values"] = lambda form, findings: {"topics": TOPICS}
+    study = ListStudy(name, f"/sentences/{name}", "sentences", "masked", plan, at_once=True, **more)
+    study.add_to(router)
+    return study
+
+
+FILL = _page("fill", _fill, lists=("groups", "words", "unwanted"), options=("text", "all_words", "fit"))
+SCORE = _page("score", _score, options=("sentences",))
+PAIRS = _page("pairs", _pairs, options=("more", "less"), waiting=_too_many)
+
+
+@router.post(PAIRS.path)
+def score_set(visit: Visiting, sent: Form) -> Response:
+    """Score as a job a starter set, an uploaded file, or else the pairs on the page."""
+    form = PAIRS.asked(visit)
+    if field(sent, "upload") and (preview := shown_first(visit, sent, form.address())):
+        return preview
+    warnings: list[Notice] = []
+    try:
+        if field(sent, "starter"):
+            pairs = starter_pairs(field(sent, "starter"))
+        elif field(sent, "upload"):
+            pairs, warnings = uploaded(visit.workspace, sent, read_pairs)
+        else:
+            pairs = form.reader().pairs(_typed_pairs(form), "pairs")
+    except PlomadaError as error:
+        return PAIRS.refuse(form, error)
+
+    def work() -> list[Finding]:
+        finding = form.run("sentences.pairs", {"pairs": pairs})
+        return [finding.model_copy(update={"warnings": (*warnings, *finding.warnings)})]
+
+    title = nested("job-pairs", count=len(pairs.pairs), name=form.subject)
+    return see(f"/jobs/{findings_job(visit, title, work, form.address())}")
+
+
+@router.post("/assist/blanks")
+def blanks(visit: Visiting, form: Form) -> dict[str, Any]:
+    """The sentences with a blank that a file holds, for the page's script."""
+    file = uploaded_file(visit.workspace, form)
+    preview, usable = preview_at_hand(visit, "blanks", file)
+    found = read_blanks(file.data(), file.name, sheet=file.sheet)[0] if usable else []
+    return {"blanks": found, "preview": preview, "next": visit.t("fill-imported", count=len(found))}

@@ -1,0 +1,164 @@
+"""The form of the word and sentence pages, whose lists start as examples and go along from page to page."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from plomada.core.finding import Finding
+from plomada.core.wordlist import WordList
+from plomada.features.words.page.slots import COLOURS, UNTITLED, Slot, example_lists
+from plomada.files.lists.typed_words import join_words
+from plomada.models.subject import WordVectors
+from plomada.packs import PACK_LANGUAGES, TOPICS, Pack, pack
+from plomada.pages.frame import A, Asked, Study
+from plomada.reports.view import Look
+from plomada.workspace.tries import while_editing
+
+# Every page passes these on, whether it shows them or not.
+_OPTIONS = ("four", "related", "size", "clear", "top", "measure", "new_name", "all_words", "fit")
+# The fields that name the vectors and the language model.
+_MODEL_KEYS = ("subject", "model")
+_SENTENCE_KEYS = ("text", "sentences", "more", "less")
+_FONT_SIZES, _TRANSPARENCY = (10, 13, 22), (0, 45, 85)
+
+
+@dataclass(frozen=True)
+class ListStudy(Study[A]):
+    """A page with a `ListForm`. Its template extends `list_page.html`.
+
+    Args:
+        lists: The keys of the lists that it shows.
+        options: Its other fields. The rest of the address goes along in hidden ones.
+        tabs: The names of the pages of its section.
+    """
+
+    lists: tuple[str, ...] = ()
+    options: tuple[str, ...] = ()
+    tabs: tuple[str, ...] = ()
+
+
+class ListForm(Asked):
+    """The model, the lists and the options that an address holds, with examples for the lists it lacks."""
+
+    study: ListStudy[Any]
+
+    @cached_property
+    def subject(self) -> str | None:
+        """The chosen model; or else the best for the language; or else, if none was asked for, the latest."""
+        latest = self.subjects[-1].name if self.subjects and not self.get("lang") else None
+        language, role = self.get("lang") or self.visit.t.language, self.study.role
+        return self.get(self.study.subject_key) or self.visit.resolver.default(language, role) or latest
+
+    @cached_property
+    def against(self) -> list[str]:
+        # A model that was set beside one of another role may not fit this one.
+        unfit = {each.name for each in self.visit.workspace.subjects.all() if each not in self.subjects}
+        return [name for name in dict.fromkeys(super().against) if name not in unfit]
+
+    @property
+    def lang(self) -> str:
+        return (self.saved_subject and self.saved_subject.language) or super().lang
+
+    @property
+    def example_language(self) -> str:
+        return self.lang if self.lang in PACK_LANGUAGES else "en"
+
+    @property
+    def topic(self) -> str:
+        return self.get("topic") if self.get("topic") in TOPICS else "gender"
+
+    @property
+    def starters(self) -> list[Pack]:
+        return [pack(self.lang, topic) for topic in TOPICS] if self.lang in PACK_LANGUAGES else []
+
+    @property
+    def look(self) -> Look:
+        return Look(self._within("size", *_FONT_SIZES), 1 - self.transparency / 100)
+
+    @property
+    def transparency(self) -> int:
+        return self._within("clear", *_TRANSPARENCY)
+
+    def _within(self, key: str, least: int, usual: int, most: int) -> int:
+        value = self.get(key)
+        return min(most, max(least, int(value))) if value.isdecimal() and len(value) < 4 else usual
+
+    @cached_property
+    def written(self) -> dict[str, Slot]:
+        """The lists that people changed. An example that nobody changed follows the model's language."""
+        examples = [example_lists(each, self.topic, self.study.role) for each in PACK_LANGUAGES]
+        given = (Slot.read(key, self.query, self.visit) for key in COLOURS if key in self.query)
+        return {slot.key: slot for slot in given if not any(slot.equals(each[slot.key]) for each in examples)}
+
+    @cached_property
+    def slots(self) -> dict[str, Slot]:
+        """All the lists, shown on this page or not. Those in the address come first."""
+        slots = {}
+        for key, example in example_lists(self.example_language, self.topic, self.study.role).items():
+            name = self.visit.t(f"slot-{key}") if key in UNTITLED else example.name
+            versus = self.get(f"{key}_versus") or None
+            slots[key] = self.written.get(key) or Slot(
+                key, name, join_words(example.words), example.source, versus
+            )
+        return {key: slots[key] for key in slots if key in self.query} | slots
+
+    @property
+    def shown(self) -> list[Slot]:
+        """The lists on this page. The second axis, `c` and `d`, is there only if asked for."""
+        return [
+            self.slots[key] for key in self.study.lists if self.get("four") == "1" or key not in ("c", "d")
+        ]
+
+    @cached_property
+    def state(self) -> dict[str, Any]:
+        own = self.study.subject_key
+        state: dict[str, Any] = {own: self.subject, "against": self.against or None}
+        state |= {"lang": self.lang, "topic": self.topic}
+        state |= {key: self.get(key) or None for key in (*_OPTIONS, *_MODEL_KEYS) if key != own}
+        state |= self.sentence_fields()
+        for key, slot in self.slots.items():
+            # The words of interest go along even from an example, so that they can be tried in a blank.
+            if key in self.written or (key == "words" and slot.words):
+                state |= slot.fields()
+            state[f"{key}_versus"] = slot.versus
+        return {key: value for key, value in state.items() if value is not None}
+
+    def hidden_fields(self) -> list[tuple[str, str]]:
+        """What the address holds that this page's form has no control for."""
+        own = {self.study.subject_key, "against", "lang", *self.study.options}
+        own |= {key for slot in self.shown for key in (*slot.fields(), f"{slot.key}_versus")}
+        rest = {key: [value] if isinstance(value, str) else value for key, value in self.state.items()}
+        return [(key, value) for key, values in rest.items() if key not in own for value in values]
+
+    def sentence_fields(self) -> dict[str, Any]:
+        """What was written on the sentence pages, which the word pages pass on unread."""
+        return {key: self.query.getlist(key) for key in _SENTENCE_KEYS if key in self.query}
+
+    def word_list(self, key: str) -> WordList:
+        return self.slots[key].documented(self.slots[key].words, self.visit)
+
+    def filled(self, *keys: str) -> dict[str, WordList]:
+        """Those of these lists that have any words."""
+        return {key: self.word_list(key) for key in keys if self.slots[key].words}
+
+    def other_versions(self) -> dict[str, WordList]:
+        """The second version of each list on the page that has one."""
+        return {each.key: each.documented(each.other_words, self.visit) for each in self.shown if each.versus}
+
+    def vectors(self) -> list[WordVectors]:
+        return [self.visit.resolver.vectors(name) for name in (self.subject or "", *self.against)]
+
+    def run(self, probe: str, options: Mapping[str, Any], subjects: Sequence[object] = ()) -> Finding:
+        # A model with a language of its own keeps it, whatever its neighbour's is.
+        lang = None if all(subject.language for subject in self.open()) else self.lang
+        with while_editing(self.unwritten()):
+            return super().run(probe, {**options, "lang": lang}, subjects)
+
+    def unwritten(self) -> set[str]:
+        """The texts that came from an example. Replacing them doesn't count as trying another variant."""
+        words = {word for slot in self.shown if slot.key not in self.written for word in slot.words}
+        if self.lang in PACK_LANGUAGES:
+            starter = pack(self.lang, self.topic)
+            words.update(starter.example, *(each.words for each in (*starter.extremes, *starter.interest)))
+        return words

@@ -1,0 +1,42 @@
+// On the pages with a `ListForm`: marks and suggestions for each list, once the result has caught up with it.
+import { editors } from "./chips.js";
+import { address, untilNextEdit } from "./live_form.js";
+import { fetchJson, fetchPage } from "./page.js";
+
+const ASK_AGAIN_AFTER = 3000;
+
+async function advise() {
+  const [form, signal] = [document.querySelector("#bench"), untilNextEdit()];
+  if (!document.querySelector("#result").dataset.subject) return;
+  const advice = await fetchJson(`/assist/advice/${form.dataset.page}?${address().split("?")[1]}`, { signal }).catch(() => null);
+  if (!advice || signal.aborted) return;
+  for (const box of form.querySelectorAll(".chips")) {
+    const editor = editors.get(box);
+    editor.advise(advice.lists[editor.field.name] ?? { marks: {}, suggestions: [] }, advice.preparing);
+  }
+  if (advice.preparing) setTimeout(adviseWhenDone, ASK_AGAIN_AFTER, advice.preparing, signal);
+}
+
+/** Asks only after the job: asking for advice again would restart one that was cancelled. */
+async function adviseWhenDone(job, signal) {
+  const page = await fetchPage(`/jobs/${job}/progress`, { signal }).catch(() => null);
+  const state = !signal.aborted && page?.querySelector(".progress")?.dataset.state;
+  if (state === "running") setTimeout(adviseWhenDone, ASK_AGAIN_AFTER, job, signal);
+  else if (state === "done") advise();
+}
+
+/** The server says when so few of a list's words are left that it is no longer the list it began as. */
+function forgetLostOrigins(page) {
+  const form = document.querySelector("#bench");
+  for (const { dataset: { slot } } of form.querySelectorAll("[data-slot]")) {
+    const served = (part) => page.querySelector(`#bench [name="${slot}_${part}"]`)?.value;
+    if (!form.elements[`${slot}_from`]?.value || served("from") !== "") continue;
+    for (const part of ["from", "name"]) form.elements[`${slot}_${part}`].value = served(part);
+  }
+}
+
+document.addEventListener("result-shown", ({ detail: { page, isBehind } }) => {
+  if (!isBehind) forgetLostOrigins(page);
+  advise();
+});
+advise();
