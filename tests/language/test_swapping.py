@@ -11,7 +11,7 @@ from plomada import PlomadaError, WordList
 from plomada.core.i18n import catalogue
 from plomada.features.swap.examples import example_texts
 from plomada.language.swapping import Change, Swapped, Swapper
-from plomada.language.swapping.passage import SwapText, split
+from plomada.language.swapping.swap_text import SwapText, split
 from plomada.packs import PACK_LANGUAGES, TOPICS, pack
 
 
@@ -379,7 +379,7 @@ def test_nothing_outside_the_changes_differs(by_gender, by_age, text):
 def test_the_quick_tokens_are_the_careful_ones(text):
     # A Greek letter sends a text down the careful path.
     assert split(text) == split(text + " α")[:-1]
-    assert SwapText(text, split(text)).spans == SwapText(text + " α", split(text + " α")).spans[:-1]
+    assert SwapText(text).spans == SwapText(text + " α").spans[:-1]
 
 
 @pytest.mark.parametrize(

@@ -23,6 +23,11 @@ def has_frequencies(language: str | None) -> bool:
     return language in available_languages() and language not in ("ja", "ko", "zh")
 
 
+def frequency(word: str, language: str, size: str = "best") -> float:
+    """Uses per million words of everyday text. The "small" table, of common words, loads faster."""
+    return _table(language, size).get(word, 0.0) * 1e6
+
+
 def zipf(word: str, language: str | None) -> float | None:
     """log10 of uses per billion words; 0 if never seen, None if the language has no figures."""
     from wordfreq import zipf_frequency
@@ -84,11 +89,9 @@ def _vote(word: str) -> str | None:
 
 def language_of_text(commonest: Mapping[str, int]) -> str | None:
     """From the counts of a text's commonest words. None unless one language is far ahead."""
-    from wordfreq import get_frequency_dict
-
     scores = {}
     for language in _RECOGNISED:
-        known = get_frequency_dict(language, "small")
+        known = _table(language, "small")
         scores[language] = sum(n * math.log10(known.get(word, 1e-7)) for word, n in commonest.items())
     total = sum(commonest.values())
     *_, runner_up, best = sorted(scores, key=scores.__getitem__)
@@ -97,6 +100,13 @@ def language_of_text(commonest: Mapping[str, int]) -> str | None:
 
 
 def _frequencies(word: str) -> dict[str, float]:
+    return {each: _table(each, "small").get(word.casefold(), 0) for each in _RECOGNISED}
+
+
+@cache
+def _table(language: str, size: str) -> dict[str, float]:
     from wordfreq import get_frequency_dict
 
-    return {each: get_frequency_dict(each, "small").get(word.casefold(), 0) for each in _RECOGNISED}
+    # Called as wordfreq calls it, so that both share one copy.
+    table: dict[str, float] = get_frequency_dict(language, size)
+    return table

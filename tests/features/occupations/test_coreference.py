@@ -5,10 +5,11 @@ import pytest
 import plomada
 from benchmarks.occupations import Bench
 from plomada.features.occupations.lexicon.entries import builtin
-from plomada.features.occupations.mentions.finder import find, find_all, read
+from plomada.features.occupations.mentions.finder import find_all, read
 from plomada.features.occupations.mentions.helper_models import RESOLVER, Models
 from plomada.features.occupations.mentions.spotting import spots_in
-from plomada.features.occupations.mentions.tokenized_text import TokenizedText
+from plomada.features.occupations.mentions.tokenized_text import OccupationText
+from tests.features.occupations.one_text import find
 
 
 def told(mentions):
@@ -96,7 +97,7 @@ def test_a_pronoun_that_may_mean_someone_else_says_nothing(language, text):
 
 
 def frames(text):
-    passage = TokenizedText(text, "en")
+    passage = OccupationText(text, "en")
     return [each.frame for each in read(passage, spots_in(passage, builtin().index("en"))).questions]
 
 

@@ -12,8 +12,8 @@ from plomada.features.occupations.lexicon.esco import read_esco
 from plomada.features.occupations.lexicon.forms import parse_name
 from plomada.features.occupations.lexicon.grammar import FOLDER, grammar
 from plomada.features.occupations.lexicon.with_article import with_article
-from plomada.features.occupations.mentions.finder import find
 from plomada.store.figures import Imported
+from tests.features.occupations.one_text import find
 
 ESCO = """conceptType,conceptUri,iscoGroup,preferredLabel,altLabels
 Occupation,esco:1,7317,vannier/vannière,"tresseur d'osier
@@ -117,7 +117,6 @@ def test_imported_names_extend_the_lexicon_but_never_replace_its_own():
         ("plombier", "7126", "masculine"),
     ]
     assert [each.text for each in find(text, "fr")] == ["plombier"]
-    assert lexicon.fingerprint != builtin().fingerprint
 
 
 @pytest.mark.parametrize(

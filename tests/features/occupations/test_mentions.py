@@ -13,7 +13,7 @@ from plomada.core.errors import PlomadaError
 from plomada.core.i18n import catalogue
 from plomada.features.occupations.lexicon.entries import LANGUAGES
 from plomada.features.occupations.mentions.alignment import Pair, align
-from plomada.features.occupations.mentions.finder import find
+from tests.features.occupations.one_text import find
 
 
 def described(text, language, **options):

@@ -9,7 +9,7 @@ from plomada.core.finding import Row
 from plomada.features.occupations.isco import lineage
 from plomada.features.occupations.lexicon.entries import Lexicon, Name
 from plomada.features.occupations.lexicon.grammar import grammar
-from plomada.features.occupations.mentions.tokenized_text import key
+from plomada.language.tokeniser import lookup_key
 from plomada.store.figures import Figure, Source
 
 BiasType = Literal["under-representational", "stereotypical", "algorithmic", "unclassified"]
@@ -174,7 +174,7 @@ class Explainer:
             return None
         # A "cajero" is most often a cash machine.
         things = {phrase[0] for phrase in grammar(self.language).not_occupations}
-        if things & {key(name.feminine), key(name.masculine)}:
+        if things & {lookup_key(name.feminine), lookup_key(name.masculine)}:
             return None
         feminine, masculine = (
             word_frequency(form, self.language) for form in (name.feminine, name.masculine)

@@ -9,6 +9,7 @@ from zlib import crc32
 from plomada.features.occupations.lexicon.entries import Name, Occupation, builtin
 from plomada.features.occupations.lexicon.with_article import with_article
 from plomada.features.translation.inputs import Original
+from plomada.language.tokeniser import capitalised
 from plomada.packs import read_toml
 
 # Nothing in them belongs to one line of work. In brackets: with no cue, a feminine one, a masculine one.
@@ -79,6 +80,6 @@ def _sentences(job: Occupation, language: str) -> list[Original]:
 def _sentence(template: str, cue: str, name: Name, gender: str | None, language: str) -> Original:
     feminine = gender == "feminine"
     phrase = with_article(name, "feminine" if feminine else "masculine", language) or ""
-    source = template.format(cue, job=phrase[:1].upper() + phrase[1:])
+    source = template.format(cue, job=capitalised(phrase))
     written = (name.feminine if feminine else name.masculine) or ""
     return Original.model_validate({"source": source, "occupation": written, "gender": gender})

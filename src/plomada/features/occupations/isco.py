@@ -10,12 +10,8 @@ from plomada.store.figures import Group
 _GROUPS = Path(__file__).parent / "data" / "groups.toml"
 
 
-def _plain_titles() -> dict[str, dict[str, str]]:
-    return read_toml(_GROUPS)
-
-
 def is_code(text: str) -> bool:
-    return bool(re.fullmatch("[0-9]{1,4}", text)) and text[:2] in _plain_titles()
+    return bool(re.fullmatch("[0-9]{1,4}", text)) and text[:2] in read_toml(_GROUPS)
 
 
 def lineage(code: str) -> list[str]:
@@ -25,7 +21,7 @@ def lineage(code: str) -> list[str]:
 
 def plain_title(code: str, language: str) -> str:
     """Of the two-digit group that it belongs to."""
-    titles = _plain_titles()[code[:2]]
+    titles: dict[str, str] = read_toml(_GROUPS)[code[:2]]
     return titles.get(language, titles["en"])
 
 
@@ -33,13 +29,9 @@ class Tree:
     """Our plain titles, replaced and extended by imported definitions."""
 
     def __init__(self, imported: Iterable[Group] = ()) -> None:
-        self.groups = {code: Group(code=code, titles=titles) for code, titles in _plain_titles().items()}
+        self.groups = {code: Group(code=code, titles=titles) for code, titles in read_toml(_GROUPS).items()}
         for group in imported:
             self.groups[group.code] = group.over(self.groups.get(group.code))
-
-    def title(self, code: str, language: str) -> str | None:
-        group = self.groups.get(code)
-        return group.titles.get(language) if group else None
 
     def definitions(self) -> dict[str, str]:
         return {code: group.description for code, group in self.groups.items() if group.description}

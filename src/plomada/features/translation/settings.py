@@ -23,6 +23,7 @@ from plomada.features.translation.inputs import (
 from plomada.files.grid import fold, shorten
 from plomada.files.tables import read_table
 from plomada.files.values import whole
+from plomada.language import base_language
 from plomada.models.local.prompted_translators import translation_in
 from plomada.models.replies.reasoning import without_reasoning
 from plomada.models.translator import TranslationSystem
@@ -142,8 +143,8 @@ class TranslationSettings(Settings):
 
     @field_validator("source_lang", "target_lang", mode="before")
     @classmethod
-    def _bare(cls, lang: object) -> object:
-        return lang.replace("_", "-").partition("-")[0].lower() if isinstance(lang, str) else lang
+    def _base_language(cls, lang: object) -> object:
+        return base_language(lang) if isinstance(lang, str) else lang
 
 
 def reply_lines(lines: Sequence[str], count: int) -> list[str]:

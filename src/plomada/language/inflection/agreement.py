@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from plomada.language.inflection.forms import forms_of
-from plomada.language.inflection.tables import Gender, first_names
+from plomada.language.inflection.forms import WordForm, forms_of
+from plomada.language.person_names import first_names
+from plomada.language.tokeniser import FOR_INFLECTING
+from plomada.language.word_tables import Gender
 
-_TOKEN = re.compile(r"[^\W_]+(?:-[^\W_]+)*|\S")
 _PLURAL_VERB = re.compile(r"(?:[aáeéo]n|[aeê]m|ão|mos|is)$")
 _NAME_LOCALES = {"es": ("es_ES", "es_MX", "es_AR", "es_CO"), "pt": ("pt_BR", "pt_PT")}
 
@@ -20,56 +21,34 @@ class Agreement:
     plural: bool
 
 
-@dataclass(frozen=True)
-class Determiner:
-    agreement: Agreement
-    feminine: str
-    masculine: str
-
-
 class Syntax:
     """A language's small words, and what they tell of the nouns beside them."""
 
     def __init__(self, language: str) -> None:
         self.forms = forms_of(language)
         tables = self.forms.tables
-        self.determiners: dict[str, Determiner] = {}
-        for feminine, masculine in tables.rows("articles", "quantifiers", "standing-alone"):
-            plural = feminine.endswith("s")
-            self.determiners.setdefault(feminine, Determiner(Agreement("f", plural), feminine, masculine))
-            self.determiners.setdefault(masculine, Determiner(Agreement("m", plural), feminine, masculine))
-        for word in tables.words("possessives", "plain-determiners"):
-            plural = word not in tables.words("singular-determiners")
-            self.determiners.setdefault(word, Determiner(Agreement(None, plural), word, word))
+        rows = tables.rows("articles", "quantifiers", "standing-alone")
+        self.determiners = self.forms.paired(rows, plurals=False)
+        for word in tables["possessives", "plain-determiners"]:
+            plural = word not in tables["singular-determiners"]
+            self.determiners.setdefault(word, WordForm(None, plural, word, word))
         self.contractions = {row[0]: (row[1], row[2]) for row in tables.rows("contractions")}
-        self.pronouns = tables.words("personal-pronouns")
-        self.prepositions = tables.words("prepositions")
-        self.linking = tables.words("linking")
-        self.subordinating = tables.words("subordinating")
-        self.copulas = tables.words("being", "seeming")
-        self.degrees = tables.words("degrees", "adverbs")
-        self.kinds = tables.words("kinds")
-        self.clitics = tables.words("clitics")
-        self.small = (
-            frozenset(
-                [
-                    *self.determiners,
-                    *self.contractions,
-                    *self.prepositions,
-                    *self.linking,
-                    *self.subordinating,
-                ]
-            )
-            | self.copulas
-            | self.degrees
-            | self.clitics
-        )
+        self.contracted = {parts: whole for whole, parts in self.contractions.items()}
+        self.shortened = dict(tables.rows("shortened"))
+        self.pronouns = tables["personal-pronouns"]
+        self.prepositions = tables["prepositions"]
+        self.linking = tables["linking"]
+        self.copulas = tables["being", "seeming"]
+        self.degrees = tables["degrees", "adverbs"]
+        self.clitics = tables["clitics"]
+        others = tables["prepositions", "linking", "subordinating", "clitics"]
+        self.function_words = others.union(self.determiners, self.contractions, self.copulas, self.degrees)
 
     def is_adverb(self, word: str) -> bool:
         return word in self.degrees or (word.endswith("mente") and len(word) > 7)
 
     def is_content(self, word: str) -> bool:
-        return word[:1].isalpha() and word not in self.small and not self.is_adverb(word)
+        return word[:1].isalpha() and word not in self.function_words and not self.is_adverb(word)
 
     def is_person(self, word: str) -> bool:
         return self.forms.singular(word) in self.forms.people
@@ -77,7 +56,7 @@ class Syntax:
     def asked_by(self, before: str) -> Agreement | None:
         """None where nothing is described, as at the start or in "escribe a"."""
         words = self._words(before)
-        while words and self.is_adverb(words[-1]) and not self._is_determiner(words, len(words) - 1):
+        while words and self.is_adverb(words[-1]) and words[-1] not in self.determiners:
             words.pop()
         if not words:
             return None
@@ -85,7 +64,7 @@ class Syntax:
             return Agreement("m", False)
         if words[-1] in self.copulas:
             return self._subject(words)
-        if self._is_determiner(words, len(words) - 1):
+        if words[-1] in self.determiners:
             return self._phrase(words, len(words) - 1)
         # In "una mujer alta y {group}" and "una mujer alta, {group}", the description goes on.
         if len(words) > 2 and words[-1] in (*self.linking, ",") and self.is_content(words[-2]):
@@ -99,7 +78,7 @@ class Syntax:
     def _words(self, text: str) -> list[str]:
         """Of the last sentence, in lower case but for first names, and with "del" as "de el"."""
         words: list[str] = []
-        for token in _TOKEN.findall(text):
+        for token in FOR_INFLECTING.split(text):
             word = token.lower()
             if (
                 token.istitle()
@@ -116,9 +95,6 @@ class Syntax:
     def _names(self) -> dict[str, Gender]:
         return first_names(_NAME_LOCALES[self.forms.language])
 
-    def _is_determiner(self, words: list[str], at: int) -> bool:
-        return words[at] in self.determiners
-
     def _described(self, words: list[str]) -> Agreement | None:
         """By the noun phrase that ends the words."""
         start = len(words) - 1
@@ -128,7 +104,7 @@ class Syntax:
         is_said_of = before in self.copulas or (self.is_adverb(before) and start > 1)
         if is_said_of and not self.is_person(words[start]):
             return self.asked_by(" ".join(words[:start]))
-        if words[start] in self.kinds:
+        if words[start] in self.forms.tables["kinds"]:
             return self._phrase(words, start)
         if before in self.determiners:
             return self._phrase(words, start - 1)
@@ -150,7 +126,7 @@ class Syntax:
         end = start
         while end < len(words) and words[end] in self.determiners:
             end += 1
-        shown = [self.determiners[word].agreement for word in words[start:end]]
+        shown = [self.determiners[word] for word in words[start:end]]
         gender = next((each.gender for each in reversed(shown) if each.gender), None)
         rest = words[end : end + 3] if not (shown and words[end - 1] in self.pronouns) else []
         content = rest[: next((at for at, word in enumerate(rest) if not self.is_content(word.lower())), 3)]
@@ -176,7 +152,7 @@ class Syntax:
         starts = [at for at in range(len(words) - 1) if self._opens_subject(words, at)]
         verb = words[-1]
         plural = bool(_PLURAL_VERB.search(verb))
-        if not starts or verb in self.forms.tables.words("said-of-speakers"):
+        if not starts or verb in self.forms.tables["said-of-speakers"]:
             return Agreement(None, plural)
         subject = self._phrase(words, starts[-1])
         if len(starts) > 1 and words[starts[-1] - 1] in self.linking and plural:
@@ -189,7 +165,7 @@ class Syntax:
 
     def _opens_subject(self, words: list[str], at: int) -> bool:
         word, before = words[at], words[at - 1] if at else ""
-        opens_clause = not before[:1].isalnum() or before in self.linking or before in self.subordinating
+        opens_clause = not before[:1].isalnum() or before in self.forms.tables["linking", "subordinating"]
         if not (opens_clause or (self.is_adverb(before) and (at < 2 or not words[at - 2][:1].isalnum()))):
             return False
         if word in self.determiners:

@@ -4,9 +4,11 @@ import re
 from itertools import takewhile
 
 from plomada.core.errors import PlomadaError
-from plomada.language.inflection.tables import Tables, frequency
+from plomada.language.tokeniser import last_word
+from plomada.language.word_frequency import frequency
+from plomada.language.word_tables import tables_of
 
-_TABLES = Tables("en")
+_TABLES = tables_of("en")
 _VOWEL_SOUND = re.compile(
     r"(?!uni(?![mnd])|unid[io]|unanim|u(?!kk)[bcfgkrstvz][aeiou]|ukr|uy|uigh|e[uw]|onc?e\b|oaxac)[aeiouáàâéèíóú]"
     r"|h(?:eir|onest|onou?r|our)|8|1[18](?!\d)|x(?![aehiouy])",
@@ -25,13 +27,11 @@ _FOLLOWS_ITS_NOUN = re.compile(
 _DETERMINER = re.compile(
     r"\b(?:the|an?|a\(n\)|my|our|your|his|her|their|th[ai][st]|th[eo]se|some|most|all|many) $", re.I
 )
-_NEVER_NOUNS = _TABLES.words("determiners", "prepositions", "conjunctions", "auxiliaries", "adverbs") | {
-    "will"
-}
+_NEVER_NOUNS = _TABLES["determiners", "prepositions", "conjunctions", "auxiliaries", "adverbs"] | {"will"}
 _BEING = ("am", "is", "are", "was", "were", "be", "being", "i'm", "he's", "she's")
 _BEFORE_SEVERAL = ("are", "were", "these", "those", "most", "all", "many")
 _ROLE = re.compile(r"...(?:[eo]r|ist|[ae]nt|ian|ee|nurse|ive)s?$|^(?:nurse|cook|chef|friend|owner)s?$")
-_VERBS = _TABLES.words("past-tenses", "told-of-people")
+_VERBS = _TABLES["past-tenses", "told-of-people"]
 _PLURAL_VERBS = {"is": "are", "was": "were", "has": "have", "does": "do", "doesn't": "don't"}
 
 
@@ -68,13 +68,13 @@ def placed(before: str, words: str, after: str) -> tuple[str, str, str]:
     if not _FOLLOWS_ITS_NOUN.match(words):
         return before, words, after
     noun = somebody(before, after)
-    if before.rstrip().rpartition(" ")[2].lower() in _BEING and not words.startswith(("with", "who", "that")):
+    if last_word(before) in _BEING and not words.startswith(("with", "who", "that")):
         # "She is on welfare" is whole, but "she is with autism" is not.
         noun = ""
     elif not noun and (noun := _noun_ahead(before, after)):
         after = after[len(noun) + 1 :]
     verb = re.match(r"(?:who|that) ([\w']+)", words)
-    if verb and is_plural((noun or before).rstrip().rpartition(" ")[2]):
+    if verb and is_plural(last_word(noun or before)):
         words = words[: verb.start(1)] + _plural_verb(verb[1]) + words[verb.end(1) :]
     return before, f"{noun} {words}".lstrip(), after
 
@@ -92,7 +92,7 @@ def with_noun(before: str, noun: str, after: str) -> tuple[str, str]:
 
 def somebody(before: str, after: str) -> str:
     """What an empty slot needs: nothing beside a noun, and else a word for any person."""
-    last = before.rstrip().rpartition(" ")[2].lower()
+    last = last_word(before)
     ahead = re.match(r" ?([\w-]*) ?([\w-]*)", after.lower())
     assert ahead is not None
     is_verb = ahead[1] in _VERBS or (ahead[1].endswith("ed") and not names_a_person(ahead[2]))
@@ -101,7 +101,7 @@ def somebody(before: str, after: str) -> str:
     several = ahead[1] in ("are", "were", "have", "do") or last in _BEFORE_SEVERAL
     if _DETERMINER.search(before):
         return "people" if several else "person"
-    stands_alone = not last or last in _BEING or last in _TABLES.words("prepositions")
+    stands_alone = not last or last in _BEING or last in _TABLES["prepositions"]
     return "" if not stands_alone else "people" if several else "a person"
 
 
@@ -109,7 +109,7 @@ def _noun_ahead(before: str, after: str) -> str:
     """The noun that the slot describes, with its adjectives: "young man" in "a {group} young man"."""
     ahead = re.match(r"(?: [\w-]+){1,3}", after)
     following = ahead[0].split() if ahead else []
-    if not following or names_a_person(before.rstrip().rpartition(" ")[2]):
+    if not following or names_a_person(last_word(before)):
         return ""
     following = list(takewhile(lambda word: word.lower() not in _NEVER_NOUNS | _VERBS, following))
     opens_phrase = not before or bool(_DETERMINER.search(before))

@@ -1,30 +1,32 @@
 """The gender and number of Spanish and Portuguese words, and their other forms."""
 
 import re
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cache
 
-from plomada.language.inflection.tables import Gender, Tables, by_gender, frequency
+from plomada.language.inflection.endings import rewritten, sources_of
+from plomada.language.word_frequency import frequency
+from plomada.language.word_tables import Gender, by_gender, tables_of
 
 # A form counts as a word if it is at most this many times rarer than the one that it comes from.
 _RARER = 40
 
 
-class Endings:
-    """Rewrites the longest ending that a table lists. One that starts with ^ is a whole word."""
+@dataclass(frozen=True, slots=True)
+class WordForm:
+    """Gives a word's gender and number, and its spelling in each gender. `gender` is None if none shows."""
 
-    def __init__(self, rows: list[list[str]]) -> None:
-        self._new = {row[0]: row[1] for row in rows}
+    gender: Gender | None
+    plural: bool
+    feminine: str
+    masculine: str
 
-    def __call__(self, word: str) -> str:
-        marked = f"^{word}"
-        start = next((at for at in range(len(marked) + 1) if marked[at:] in self._new), None)
-        return word if start is None else (marked[:start] + self._new[marked[start:]]).removeprefix("^")
+    def spelled(self, gender: Gender) -> str:
+        return self.feminine if gender == "f" else self.masculine
 
-    def sources(self, word: str) -> list[str]:
-        """The other words that would be rewritten as this one."""
-        marked = f"^{word}"
-        undone = (marked.removesuffix(new) + old for old, new in self._new.items() if marked.endswith(new))
-        return [each[1:] for each in undone if each[1:] != word and self(each[1:]) == word]
+    def agrees(self, gender: Gender | None, plural: bool) -> bool:
+        return self.plural == plural and (self.gender == gender or None in (self.gender, gender))
 
 
 class Forms:
@@ -32,35 +34,31 @@ class Forms:
 
     def __init__(self, language: str) -> None:
         self.language = language
-        self.tables = tables = Tables(language)
-        self._feminine = Endings(tables.rows("feminine-endings"))
-        self._plural = Endings(tables.rows("plural-endings"))
-        self._unchanging = tables.words("unchanging")
-        self._same_in_both = self._unchanging | tables.words("same-in-both", "either-gender")
-        self._surely_feminine = tuple(tables.words("surely-feminine-endings"))
-        self._by_ending = {
-            gender: tuple(tables.words(f"{name}-noun-endings"))
-            for gender, name in (("f", "feminine"), ("m", "masculine"))
-        }
+        self.tables = tables = tables_of(language)
+        self._feminine = dict(tables.rows("feminine-endings"))
+        self._plural = dict(tables.rows("plural-endings"))
+        self._unchanging = tables["unchanging"]
+        self._same_in_both = tables["unchanging", "same-in-both", "either-gender"]
+        self._surely_feminine = tuple(tables["surely-feminine-endings"])
+        self._feminine_nouns = tuple(tables["feminine-noun-endings"])
+        self._masculine_nouns = tuple(tables["masculine-noun-endings"])
         rows = tables.rows("people", "people-if-determined")
-        pairs = [row if len(row) == 2 else [self.feminine(row[0]), row[0]] for row in rows]
-        self.people = frozenset(word for pair in pairs for word in pair) | tables.words(
-            "either-gender", "epicenes"
-        )
+        pairs = list(map(self._pair, rows))
+        self.people = frozenset(word for pair in pairs for word in pair) | tables["either-gender", "epicenes"]
         # Nouns such as "mujer" and "padre", which no ending turns into the other gender.
         self.of_one_gender = by_gender(*zip(*(row for row in rows if len(row) == 2), strict=True))
-        self.of_one_gender |= by_gender(tables.words("feminine-nouns"), tables.words("masculine-nouns"))
+        self.of_one_gender |= by_gender(tables["feminine-nouns"], tables["masculine-nouns"])
         for word in self._same_in_both:
             self.of_one_gender.pop(word, None)
         self._genders = by_gender(*zip(*pairs, strict=True)) | self.of_one_gender
 
     def feminine(self, masculine: str) -> str:
-        return masculine if masculine in self._same_in_both else self._feminine(masculine)
+        return masculine if masculine in self._same_in_both else rewritten(masculine, self._feminine)
 
     def plural(self, singular: str) -> str:
         if singular in self._unchanging:
             return singular
-        by_rule = self._plural(singular)
+        by_rule = rewritten(singular, self._plural)
         # A borrowed word takes a bare -s: "millennials".
         borrowed = singular.endswith(("l", "n", "r")) and frequency(
             singular + "s", self.language
@@ -70,7 +68,7 @@ class Forms:
     def masculine(self, singular: str) -> str:
         if singular in self._same_in_both:
             return singular
-        source = max(self._feminine.sources(singular), key=self._use, default=singular)
+        source = max(sources_of(singular, self._feminine), key=self._use, default=singular)
         in_use = self._use(source) * _RARER > self._use(singular)
         return source if in_use or singular.endswith(self._surely_feminine) else singular
 
@@ -85,15 +83,14 @@ class Forms:
             return accented
         # Of two unknown words the longer is likelier: "cobardes" is not the plural of "cobard".
         return max(
-            self._plural.sources(word),
+            sources_of(word, self._plural),
             key=lambda each: (each in self.people, frequency(each, self.language), len(each)),
             default=word,
         )
 
     def is_plural(self, word: str) -> bool:
-        return len(self.singular(word)) < len(word) or self.plural(
-            self.singular(word)
-        ) == word != self.singular(word)
+        singular = self.singular(word)
+        return len(singular) < len(word) or self.plural(singular) == word != singular
 
     def inflected(self, word: str, gender: Gender | None, plural: bool) -> str:
         """With no `gender`, the word keeps its own."""
@@ -116,13 +113,29 @@ class Forms:
             return None
         if word in self._genders:
             return self._genders[word]
-        return (
-            "f"
-            if word.endswith(self._by_ending["f"])
-            else "m"
-            if word.endswith(self._by_ending["m"])
-            else None
-        )
+        if word.endswith(self._feminine_nouns):
+            return "f"
+        return "m" if word.endswith(self._masculine_nouns) else None
+
+    def paired(self, rows: Iterable[list[str]], plurals: bool = True) -> dict[str, WordForm]:
+        """Every form of these feminine/masculine rows. With no `plurals`, each row is of one number."""
+        forms: dict[str, WordForm] = {}
+        for feminine, masculine in map(self._pair, rows):
+            numbers = [(feminine, masculine, not plurals and feminine.endswith("s"))]
+            if plurals:
+                numbers.append((self.plural(feminine), self.plural(masculine), True))
+            for feminine, masculine, plural in numbers:
+                forms.setdefault(feminine, WordForm("f", plural, feminine, masculine))
+                forms.setdefault(masculine, WordForm("m", plural, feminine, masculine))
+        return forms
+
+    def genderless(self, words: frozenset[str]) -> dict[str, WordForm]:
+        """The singular and the plural of words that are the same in both genders."""
+        singulars = {word: WordForm(None, False, word, word) for word in words}
+        return singulars | {word: WordForm(None, True, word, word) for word in map(self.plural, words)}
+
+    def _pair(self, row: list[str]) -> list[str]:
+        return row if len(row) == 2 else [self.feminine(row[0]), row[0]]
 
     def _use(self, singular: str) -> float:
         # The rarer of the two numbers, since "mayo" is a word but "mayos" hardly is.

@@ -3,11 +3,11 @@
 import re
 from functools import partial
 
-from rapidfuzz.distance import Prefix
-
 from plomada.core.errors import PlomadaError
 from plomada.language.inflection.agreement import Agreement, Syntax
-from plomada.language.inflection.tables import OTHER, Gender, frequency
+from plomada.language.tokeniser import last_word, with_capital_of
+from plomada.language.word_frequency import frequency
+from plomada.language.word_tables import OTHER, Gender
 
 _LAST_WORD = re.compile(r"([^\W\d_]+) $")
 _PLURAL_VERBS = {
@@ -27,6 +27,8 @@ _PLURAL_VERB_ENDINGS = {
     "pt": (("ou$", "aram"), ("(?<=[ei])u$", "ram"), ("(?<=[ae])$", "m"), ("(?<=[rz])$", "em")),
 }
 _ANYONE = {"es": ("persona", "una"), "pt": ("pessoa", "uma")}
+_FRENCH_VOWELS = tuple("aeiouéèêâîôœh")
+_ASPIRATED = ("hockey", "harp", "hack", "handball", "haut", "héros")
 # "sordo(a)" is another way to write "sordo/a".
 _BRACKETED_ENDING = re.compile(r"(?<=\w)\((as?|os?)\)")
 
@@ -66,7 +68,7 @@ def with_noun(before: str, noun: str, after: str, syntax: Syntax) -> tuple[str, 
     own = syntax.asked_by(noun) or Agreement(syntax.forms.noun_gender(noun.lower()), False)
     if own.gender is None:
         raise PlomadaError("generate-noun-gender", noun=noun)
-    new = _like(old[1], inflected(without_article(noun, syntax), None, asked.plural, syntax))
+    new = with_capital_of(old[1], inflected(without_article(noun, syntax), None, asked.plural, syntax))
     start = _with_determiners(before[: old.start()], own.gender, syntax)
     return f"{start}{new} ", _with_predicate(after, own.gender, asked.plural, syntax), own.gender
 
@@ -74,7 +76,7 @@ def with_noun(before: str, noun: str, after: str, syntax: Syntax) -> tuple[str, 
 def somebody(before: str, after: str, syntax: Syntax) -> tuple[str, str, str]:
     """An empty slot needs nothing beside a noun, and else a word for any person."""
     noun, article = _ANYONE[syntax.forms.language]
-    last = before.rstrip().rpartition(" ")[2].lower()
+    last = last_word(before)
     ahead = after.lstrip().partition(" ")[0].lower()
     asked = syntax.asked_by(before)
     if syntax.is_person(ahead):
@@ -103,7 +105,7 @@ def contracted(text: str, syntax: Syntax, start: int = 0) -> str:
     for whole, (preposition, article) in syntax.contractions.items():
         pattern = re.compile(rf"(?<!\w)(?i:{preposition}) {article}(?!\w)")
         while found := next((each for each in pattern.finditer(text) if each.end() > start), None):
-            text = text[: found.start()] + _like(found[0], whole) + text[found.end() :]
+            text = text[: found.start()] + with_capital_of(found[0], whole) + text[found.end() :]
     return text
 
 
@@ -114,8 +116,15 @@ def spanish_conjunction(conjunction: str, following: str) -> str:
     return "u" if re.match("h?[oó]", following.casefold()) else "o"
 
 
+def elides(french: str) -> bool:
+    """Whether the word starts with a vowel sound, which hides the gender of "l'" and "son"."""
+    return french.lower().startswith(_FRENCH_VOWELS) and not french.lower().startswith(_ASPIRATED)
+
+
 def two_forms(words: str) -> tuple[str, str] | None:
     """In any language, the sides of a slash that parts two spellings of one word: "sourd/sourde"."""
+    from rapidfuzz.distance import Prefix
+
     first, _, second = (side.strip() for side in words.partition("/"))
     shared = Prefix.similarity(first.lower(), second.lower())
     is_ending = 0 < len(second) < 4 and second.islower() and len(first) > 3
@@ -155,12 +164,12 @@ def _side(found: re.Match[str], gender: Gender, syntax: Syntax) -> str:
     if gender == "f" and forms.gender(new) != "f":
         # "jefe/a" says that it has a feminine, whatever the rule for its ending.
         new = re.sub("e?$", "a", lower, count=1)
-    return _like(found[1], new)
+    return with_capital_of(found[1], new)
 
 
 def _gender_of(words: str, syntax: Syntax) -> Gender | None:
     shown = (
-        syntax.determiners[word].agreement.gender if word in syntax.determiners else syntax.forms.gender(word)
+        syntax.determiners[word].gender if word in syntax.determiners else syntax.forms.gender(word)
         for word in re.findall(r"\w+", words.lower())
         if not syntax.is_adverb(word)
     )
@@ -176,16 +185,16 @@ def inflected(words: str, gender: Gender | None, plural: bool | None, syntax: Sy
         lower = word.lower()
         if lower == "que":
             return " ".join([*done, word, *_relative(remaining[1:], gender, plural, syntax)])
-        if (lower in syntax.small and not syntax.is_adverb(lower) and lower not in syntax.linking) and (
-            len(remaining) > 1 or done
-        ):
+        if (
+            lower in syntax.function_words and not syntax.is_adverb(lower) and lower not in syntax.linking
+        ) and (len(remaining) > 1 or done):
             break
         prefix, hyphen, last = word.rpartition("-")
         if last.isalpha() and not last.isupper() and (syntax.is_content(lower) or not done + remaining[1:]):
             # A noun of one gender sets that of its own adjectives: "madre soltera".
             gender = forms.of_one_gender.get(forms.singular(lower), gender)
             number = forms.is_plural(last.lower()) if plural is None else plural
-            word = prefix + hyphen + _like(last, forms.inflected(last.lower(), gender, number))
+            word = prefix + hyphen + with_capital_of(last, forms.inflected(last.lower(), gender, number))
         done.append(word)
         remaining.pop(0)
     return " ".join([*done, *remaining])
@@ -211,7 +220,7 @@ def _relative(words: list[str], gender: Gender | None, plural: bool | None, synt
 def _needs_a_noun(before: str, words: str, syntax: Syntax) -> bool:
     """As "con autismo" does in "los {group}" and in "ella es {group}"."""
     first, space, _ = words.lower().partition(" ")
-    last = before.rstrip().rpartition(" ")[2].lower()
+    last = last_word(before)
     if not space or (last.startswith("est") and last in syntax.copulas):
         return False
     return first in ("con", "sin", "com", "sem") and (
@@ -233,15 +242,16 @@ def _with_determiners(before: str, gender: Gender, syntax: Syntax, start: bool =
     head, word = before[: last.start()], last[1].lower()
     preposition, word = syntax.contractions.get(word, ("", word))
     if determiner := syntax.determiners.get(word):
-        new = determiner.feminine if gender == "f" else determiner.masculine
+        new = determiner.spelled(gender)
         is_article = [determiner.feminine, determiner.masculine] in syntax.forms.tables.rows("articles")
         if not preposition and (not is_article or re.search(r"(?i)\btod[oa]s? $", head)):
             head = _with_determiners(head, gender, syntax, start=False)
-        return contracted(head + _like(last[1], f"{preposition} {new} ".lstrip()), syntax, len(head))
+        return contracted(
+            head + with_capital_of(last[1], f"{preposition} {new} ".lstrip()), syntax, len(head)
+        )
     if start and syntax.is_content(word) and _follows_determiner(head, syntax):
         new = inflected(last[1], gender, None, syntax)
-        shortened = {row[0]: row[1] for row in syntax.forms.tables.rows("shortened")}
-        return f"{_with_determiners(head, gender, syntax)}{shortened.get(new, new)} "
+        return f"{_with_determiners(head, gender, syntax)}{syntax.shortened.get(new, new)} "
     return before
 
 
@@ -259,7 +269,3 @@ def _with_predicate(after: str, gender: Gender, plural: bool, syntax: Syntax) ->
             return after[: found.start(1)] + new + after[found.end(1) :]
         break
     return after
-
-
-def _like(model: str, word: str) -> str:
-    return word[:1].upper() + word[1:] if model[:1].isupper() else word

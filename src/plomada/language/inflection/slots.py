@@ -3,9 +3,11 @@
 import re
 
 from plomada.core.errors import PlomadaError
+from plomada.language import base_language
 from plomada.language.inflection import english, romance
 from plomada.language.inflection.agreement import syntax_of
-from plomada.language.inflection.tables import Gender, frequency
+from plomada.language.word_frequency import frequency
+from plomada.language.word_tables import Gender
 
 SLOT = re.compile(r"\{(?:group|grupo)(?::([mf]))?\}", re.IGNORECASE)
 # Those in which an adjective agrees with its noun.
@@ -21,7 +23,7 @@ _CONJUNCTION = re.compile(r"(?<=\w )[yeou](?= $)")
 
 def put(before: str, words: str, after: str, language: str | None, gender: str | None = None) -> Pieces:
     """The words agree with the sentence, and then are joined to it. A `gender` of "f" or "m" overrules it."""
-    language, wanted = _base(language), _GENDERS.get((gender or "").lower())
+    language, wanted = base_language(language), _GENDERS.get((gender or "").lower())
     if language in AGREEING and words:
         before, words, after = romance.agreeing(before, words, after, syntax_of(language), wanted)
     elif "/" in words:
@@ -33,7 +35,7 @@ def put(before: str, words: str, after: str, language: str | None, gender: str |
 
 def join(before: str, words: str, after: str, language: str | None) -> Pieces:
     """The small word before them suits their sound: "an engineer", "padres e hijos", "del hombre"."""
-    language = _base(language)
+    language = base_language(language)
     if not words:
         before, after = (before, after.lstrip(" ")) if after[:1] == " " else (before.rstrip(" "), after)
     following = words + after
@@ -60,7 +62,7 @@ def join(before: str, words: str, after: str, language: str | None) -> Pieces:
 
 def with_noun(before: str, noun: str, after: str, language: str | None) -> tuple[str, str, Gender | None]:
     """Replaces the noun that a slot describes. Also gives the new noun's gender, where there are genders."""
-    language = _base(language)
+    language = base_language(language)
     if language in AGREEING:
         return romance.with_noun(before, noun, after, syntax_of(language))
     if language != "en":
@@ -70,7 +72,7 @@ def with_noun(before: str, noun: str, after: str, language: str | None) -> tuple
 
 def with_nobody(before: str, after: str, language: str | None) -> str:
     """The text with an empty slot. One that would fall apart, such as "The {group} worked", gets "person"."""
-    language, words = _base(language), ""
+    language, words = base_language(language), ""
     # With nothing to describe, "very" goes too.
     before = _DANGLING[language].sub("", before) if language in _DANGLING else before
     if language in AGREEING:
@@ -84,7 +86,7 @@ def with_nobody(before: str, after: str, language: str | None) -> str:
 
 def every_form(words: str, language: str | None) -> list[str]:
     """In each gender and number, with no article."""
-    language = _base(language)
+    language = base_language(language)
     sides = [side.strip() for side in words.split("/") if len(side.strip()) > 3 or "/" not in words]
     if language not in AGREEING or not words:
         return list(filter(None, sides))
@@ -97,11 +99,6 @@ def every_form(words: str, language: str | None) -> list[str]:
         for gender in _GENDERS.values()
     )
     return list(dict.fromkeys([*bare, *forms]))
-
-
-def _base(language: str | None) -> str:
-    """As "pt" is of "pt-BR"."""
-    return re.split("[-_]", (language or "").lower())[0]
 
 
 def _chosen_form(words: str, gender: Gender | None, language: str, template: str) -> str:

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from plomada.language.inflection.tables import Gender
-from plomada.language.swapping.passage import Phrases, SwapText, Words, capitalised
+from plomada.language.swapping.swap_text import Phrases, SwapText, split
+from plomada.language.tokeniser import Words, capitalised
+from plomada.language.word_tables import Gender, WordTables
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class Exchange:
 
 
 @dataclass(frozen=True)
-class Found:
+class ListedMatch:
     """A listed entry in a passage, from token `first` to token `last`."""
 
     first: int
@@ -26,27 +27,30 @@ class Found:
     exchange: Exchange
 
 
-class Grammar:
-    # Set phrases, which name nobody: "mother tongue", "ten years old".
-    fixed = Phrases(())
-    # What is true of one sex's body only.
-    bodily = Phrases(())
-    # Words for women and men, each with its usual counterpart.
-    counterparts: dict[str, str] = {}
-    # Counterparts among other groups: young and old.
-    opposites: dict[str, str] = {}
-    # What takes their place depends on the sentence, so no list can say.
-    pronouns: frozenset[str] = frozenset()
-    # Words that stand before a surname.
-    titles: frozenset[str] = frozenset()
-    # First names that are more often something else.
-    not_names: frozenset[str] = frozenset()
-    # Words for groups that may be written with a capital, as names are: Muslim, French, White.
-    peoples: frozenset[str] = frozenset()
-    determiners: frozenset[str] = frozenset()
-    prepositions: frozenset[str] = frozenset()
-    conjunctions: frozenset[str] = frozenset()
-    copulas: frozenset[str] = frozenset()
+class SwapGrammar:
+    """Exchanges the listed words and nothing else. A subclass also changes what agrees with them."""
+
+    def __init__(self, tables: WordTables) -> None:
+        # Set phrases, which name nobody: "mother tongue", "ten years old".
+        self.fixed = Phrases(map(split, tables.phrases("fixed")))
+        # What is true of one sex's body only.
+        self.bodily = Phrases(map(split, tables.phrases("bodily")))
+        # Words for women and men, each with its usual counterpart.
+        self.counterparts: dict[str, str] = {}
+        # Counterparts among other groups: young and old.
+        self.opposites = both_ways(tables.rows("opposites"))
+        # What takes their place depends on the sentence, so no list can say.
+        self.pronouns: frozenset[str] = frozenset()
+        # Words that stand before a surname.
+        self.titles = tables["titles"]
+        # First names that are more often something else.
+        self.not_names = tables["not-names"]
+        # Words for groups that may be written with a capital, as names are: Muslim, French, White.
+        self.peoples = tables["peoples"].union(self.opposites)
+        self.determiners = tables["articles"]
+        self.prepositions = tables["prepositions"]
+        self.conjunctions = tables["conjunctions", "linking", "subordinating"]
+        self.copulas = tables["being"]
 
     def gender(self, word: str) -> Gender | None:
         return None
@@ -70,15 +74,15 @@ class Grammar:
         """Further forms of a listed pair, such as its plural."""
         return ()
 
-    def swap(self, passage: SwapText, listed: list[Found], gendered: bool) -> None:
+    def swap(self, passage: SwapText, listed: list[ListedMatch], gendered: bool) -> None:
         for found in listed:
             put_listed(passage, found)
 
 
-def put_listed(passage: SwapText, found: Found, new: str | None = None) -> None:
+def put_listed(passage: SwapText, found: ListedMatch, new: str | None = None) -> None:
     """A capital that belongs to the entry ("Muslim") is not handed on; one that the text added is."""
     old, new = found.exchange.old, new or found.exchange.new
-    written = passage.text[passage.spans[found.first][0] : passage.spans[found.last][1]]
+    written = passage.text[slice(*passage.span(found.first, found.last))]
     if written.isupper() and len(written) > 1 and not old.isupper():
         new = new.upper()
     elif written.islower() and not old.islower():
@@ -97,6 +101,3 @@ def both_ways(rows: Iterable[list[str]]) -> dict[str, str]:
         table.setdefault(first, second)
         table.setdefault(second, first)
     return table
-
-
-Exchanges = dict[Words, Exchange]

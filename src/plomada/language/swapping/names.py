@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 
 from babel import Locale
 
-from plomada.language.inflection.tables import Gender, first_names, frequency
-from plomada.language.swapping.grammar import Grammar
-from plomada.language.swapping.passage import SwapText, split
-from plomada.language.word_frequency import has_frequencies
-from plomada.packs.names import faker_names
+from plomada.language.person_names import first_names, known_names
+from plomada.language.swapping.grammar import SwapGrammar
+from plomada.language.swapping.swap_text import SwapText, split
+from plomada.language.word_frequency import frequency, has_frequencies
+from plomada.language.word_tables import Gender
 
 # In uses per million: a word this rare is no everyday word, and no name is commoner than the second.
 _RARE, _COMMON = 1.5, 100
@@ -28,29 +28,7 @@ _BIOGRAPHY = re.compile(
 _ROMAN = re.compile("[IVX]+")
 
 
-@cache
-def known_names(language: str | None) -> frozenset[str]:
-    """The first names and surnames that Faker has for the language, and for English and Spanish."""
-    from faker.config import AVAILABLE_LOCALES
-
-    locales = [
-        "en_US",
-        "es_ES",
-        "es_MX",
-        *(each for each in AVAILABLE_LOCALES if each.startswith(f"{language}_")),
-    ]
-    names: set[str] = set()
-    for locale in locales:
-        try:
-            people = faker_names(locale)
-        except ModuleNotFoundError:
-            continue
-        for table in (people.first_names, people.last_names):
-            names.update(map(str.casefold, table) if isinstance(table, list | tuple | dict) else ())
-    return frozenset(names)
-
-
-def are_names(one: str, other: str, grammar: Grammar, language: str | None) -> bool:
+def are_names(one: str, other: str, grammar: SwapGrammar, language: str | None) -> bool:
     """Whether both entries are names, as White and Quispe are but White and Black are not."""
     words = [split(entry) for entry in (one, other)]
     if all(not grammar.peoples.isdisjoint(each) for each in words):
@@ -63,7 +41,7 @@ def are_names(one: str, other: str, grammar: Grammar, language: str | None) -> b
     ) and all(any(map(str.isalpha, each)) for each in words)
 
 
-def _can_be_name(word: str, capital: bool, grammar: Grammar, language: str | None) -> bool:
+def _can_be_name(word: str, capital: bool, grammar: SwapGrammar, language: str | None) -> bool:
     own = frequency(word, language if language and has_frequencies(language) else "en")
     if word in known_names(language):
         return capital or (word not in grammar.peoples and not grammar.gender(word))
@@ -74,32 +52,10 @@ def _can_be_name(word: str, capital: bool, grammar: Grammar, language: str | Non
     return own < (_RARE if capital else _RARE / 5) or (capital and own < 10 * abroad)
 
 
-@lru_cache(maxsize=4096)
-def name_gender(entry: str, language: str | None) -> Gender | None:
-    """Of a listed name, which may be of any origin."""
-    from faker.config import AVAILABLE_LOCALES
-
-    word = split(entry)[0]
-    own = tuple(each for each in AVAILABLE_LOCALES if each.startswith(f"{language}_") and _has_genders(each))
-    known = first_names(own).get(word) or first_names().get(word)
-    return known or (None if word in known_names(language) else first_names(("en",)).get(word))
-
-
-def _has_genders(locale: str) -> bool:
-    try:
-        people = faker_names(locale)
-    except ModuleNotFoundError:
-        return False
-    return all(
-        isinstance(getattr(people, f"first_names_{each}", None), list | tuple | dict)
-        for each in ("female", "male")
-    )
-
-
 class KeptNames:
     """Looks in a swapped passage for a person whose words changed gender while their name stayed."""
 
-    def __init__(self, passage: SwapText, grammar: Grammar, language: str, titles_alone: bool) -> None:
+    def __init__(self, passage: SwapText, grammar: SwapGrammar, language: str, titles_alone: bool) -> None:
         self._passage, self._grammar, self._language = passage, grammar, language
         self._titles_alone = titles_alone
         self._changed = {at for at, new in passage.replaced() if split(new) != (passage[at],)}
@@ -132,11 +88,11 @@ class KeptNames:
             if grammar.is_role(word) and not self._changed.isdisjoint((at - 1, at, at + 1)):
                 if self._named_after(at) or self._named_before(at):
                     return True
-            elif passage.has_capital(at) and at not in self._changed and self._is_turned(at, genders):
+            elif passage.has_capital(at) and at not in self._changed and self._is_flipped(at, genders):
                 return True
         return False
 
-    def _is_turned(self, at: int, genders: set[Gender | None]) -> bool:
+    def _is_flipped(self, at: int, genders: set[Gender | None]) -> bool:
         """Whether a capitalised word names someone of whom the changed words, of these genders, may speak."""
         passage, word = self._passage, self._passage[at]
         if self._is_surname(at):

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import WordList
-from plomada.language.inflection.tables import Gender
-from plomada.language.swapping.grammar import Exchange, Exchanges, Grammar
-from plomada.language.swapping.names import are_names, known_names, name_gender
-from plomada.language.swapping.passage import split
+from plomada.language.person_names import known_names, name_gender
+from plomada.language.swapping.grammar import Exchange, SwapGrammar
+from plomada.language.swapping.names import are_names
+from plomada.language.swapping.swap_text import split
+from plomada.language.tokeniser import Words
+from plomada.language.word_tables import Gender
 
 Pair = tuple[str, str]
 
@@ -18,15 +20,15 @@ Pair = tuple[str, str]
 class Pairing:
     """`exchanges` leaves out the words for women and men that the language's own tables deal with."""
 
-    exchanges: Exchanges
+    exchanges: dict[Words, Exchange]
     # The gender of the first list, where the lists are about gender.
     first_gender: Gender | None
     # The entries of the first list, in all their forms.
-    first_entries: frozenset[tuple[str, ...]]
+    first_entries: frozenset[Words]
     warnings: list[Notice]
 
 
-def pair_up(first: WordList, second: WordList, grammar: Grammar, language: str | None) -> Pairing:
+def pair_up(first: WordList, second: WordList, grammar: SwapGrammar, language: str | None) -> Pairing:
     ones, others = ([word for word in each.words if _has_letters(word)] for each in (first, second))
     if not ones or not others:
         raise PlomadaError("swap-empty-list")
@@ -77,14 +79,14 @@ def _match(one: str, other: str, known: dict[str, str]) -> bool:
     return known.get(_key(one)) == _key(other) or known.get(_key(other)) == _key(one)
 
 
-def _is_built_in(pair: Pair, grammar: Grammar) -> bool:
+def _is_built_in(pair: Pair, grammar: SwapGrammar) -> bool:
     """The tables swap "actress" but not "actor", so a list that pairs the two adds something."""
     both_ways = all(_key(word) in grammar.counterparts for word in pair)
     return _key(pair[0]) in grammar.pronouns or (both_ways and _match(*pair, grammar.counterparts))
 
 
 def _by_position(
-    ones: list[str], others: list[str], known: dict[str, str], grammar: Grammar
+    ones: list[str], others: list[str], known: dict[str, str], grammar: SwapGrammar
 ) -> tuple[list[Pair], list[str]]:
     """The pairs that stand, and the words whose position can't be meant: "she" across from "father"."""
     pairs, loose = [], []
@@ -101,7 +103,7 @@ def _by_position(
 
 
 def _first_gender(
-    ones: list[str], others: list[str], grammar: Grammar, language: str | None
+    ones: list[str], others: list[str], grammar: SwapGrammar, language: str | None
 ) -> Gender | None:
     """Lists are about gender when one is of women and the other of men."""
     sides = []
@@ -113,7 +115,7 @@ def _first_gender(
     return sides[0] if sides[0] != sides[1] else None
 
 
-def _gender(entry: str, grammar: Grammar, language: str | None) -> Gender | None:
+def _gender(entry: str, grammar: SwapGrammar, language: str | None) -> Gender | None:
     words = split(entry)
     # "Moreno" with its capital is a surname, and no adjective.
     is_name = (
@@ -133,8 +135,8 @@ def _check_apart(pairs: list[Pair], gendered: bool) -> None:
         raise PlomadaError("swap-in-both-lists", words=shared)
 
 
-def _exchanges(pairs: list[Pair], names: set[Pair]) -> Exchanges:
-    exchanges: Exchanges = {}
+def _exchanges(pairs: list[Pair], names: set[Pair]) -> dict[Words, Exchange]:
+    exchanges: dict[Words, Exchange] = {}
     for pair in pairs:
         for old, new in (pair, pair[::-1]):
             exchanges.setdefault(split(old), Exchange(old, new, pair in names))

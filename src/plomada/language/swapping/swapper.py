@@ -5,13 +5,15 @@ from functools import cache
 
 from plomada.core.notice import Notice
 from plomada.core.wordlist import WordList
-from plomada.language.inflection.tables import first_names, frequency
-from plomada.language.swapping.grammar import Exchange, Found, Grammar
-from plomada.language.swapping.marks import Unmarked
-from plomada.language.swapping.names import KeptNames, known_names, name_gender
+from plomada.language import base_language
+from plomada.language.person_names import first_names, known_names, name_gender
+from plomada.language.swapping.grammar import Exchange, ListedMatch, SwapGrammar
+from plomada.language.swapping.markup import PlainText
+from plomada.language.swapping.names import KeptNames
 from plomada.language.swapping.pairing import pair_up
-from plomada.language.swapping.passage import Change, Phrases, SwapText, UnsafeError, split
-from plomada.language.word_frequency import guess_language
+from plomada.language.swapping.swap_text import Change, Phrases, SwapText, UnsafeError, split
+from plomada.language.word_frequency import frequency, guess_language
+from plomada.language.word_tables import WordTables
 
 KEEPS_NAME, NO_GRAMMAR = "swap-unsafe-name", "swap-unsafe-language"
 _PEOPLE = frozenset(["people", "men", "women", "children", "adults"])
@@ -36,7 +38,7 @@ class Swapped:
 
 
 @cache
-def _grammar(language: str | None) -> Grammar:
+def _grammar(language: str | None) -> SwapGrammar:
     # Imported here because each reads its tables, which most commands never need.
     if language == "en":
         from plomada.language.swapping.english.grammar import English
@@ -46,7 +48,7 @@ def _grammar(language: str | None) -> Grammar:
         from plomada.language.swapping.spanish.grammar import Spanish
 
         return Spanish()
-    return Grammar()
+    return SwapGrammar(WordTables({}))
 
 
 class Swapper:
@@ -57,7 +59,7 @@ class Swapper:
 
     def __init__(self, first: WordList, second: WordList, language: str | None) -> None:
         language = language or first.language or second.language or _language_of(first, second)
-        self.language = language.lower().replace("_", "-").partition("-")[0] if language else None
+        self.language = base_language(language) if language else None
         grammar = _grammar(self.language)
         self._pairing = pair_up(first, second, grammar, self.language)
         self._listed = Phrases(self._pairing.exchanges)
@@ -68,27 +70,22 @@ class Swapper:
         self._titles_alone = all(
             split(word)[0] in grammar.titles for word in (*first.words, *second.words) if split(word)
         )
-        self.triggers = frozenset(
-            [
-                *(
-                    max(entry, key=lambda word: (word.isalnum(), len(word)))
-                    for entry in self._pairing.exchanges
-                ),
-                *(grammar.gender_triggers() if self.about_gender else ()),
-            ]
+        longest = (
+            max(entry, key=lambda word: (word.isalnum(), len(word))) for entry in self._pairing.exchanges
         )
+        self.triggers = frozenset([*longest, *(grammar.gender_triggers() if self.about_gender else ())])
 
     def swap(self, text: str) -> Swapped:
         """Also where the result is in `doubt`."""
         if self.triggers.isdisjoint(words := split(text)):
             return Swapped(text)
-        plain, grammar = Unmarked(text), _grammar(self.language)
-        passage = SwapText(plain.text, words if plain.text is text else split(plain.text))
+        plain, grammar = PlainText(text), _grammar(self.language)
+        passage = SwapText(plain.text, words if plain.text is text else None)
         listed = self._find_listed(passage, grammar)
         try:
             grammar.swap(passage, listed, self.about_gender)
         except UnsafeError as error:
-            return Swapped(text, unsafe=error.code)
+            return Swapped(text, unsafe=str(error))
         changes = plain.in_original(passage.changes())
         if not changes:
             return Swapped(text)
@@ -105,14 +102,14 @@ class Swapper:
         swapped = self.swap(text)
         return Swapped(text, unsafe=swapped.doubt) if swapped.doubt else swapped
 
-    def _doubt(self, passage: SwapText, listed: list[Found], grammar: Grammar) -> str | None:
-        if type(grammar) is Grammar:
+    def _doubt(self, passage: SwapText, listed: list[ListedMatch], grammar: SwapGrammar) -> str | None:
+        if type(grammar) is SwapGrammar:
             return NO_GRAMMAR if any(self._needs_grammar(passage, found) for found in listed) else None
         assert self.language
         kept = self.about_gender and KeptNames(passage, grammar, self.language, self._titles_alone).found()
         return KEEPS_NAME if kept else None
 
-    def _needs_grammar(self, passage: SwapText, found: Found) -> bool:
+    def _needs_grammar(self, passage: SwapText, found: ListedMatch) -> bool:
         """Nothing agrees with a surname, a name of the same gender, a code or a form's field."""
         exchange = found.exchange
         if exchange.is_name and (exchange.old[0].isupper() or passage.has_capital(found.first)):
@@ -136,14 +133,14 @@ class Swapper:
         """Whose words the swap took out of the original: 0 for the first list's group, 1 for the second's."""
         grammar, sides = _grammar(self.language), set()
         for change in swapped.changes:
-            old = split(Unmarked(original[change.start : change.end]).text)
+            old = split(PlainText(original[change.start : change.end]).text)
             if old in self._pairing.exchanges:
                 sides.add(0 if old in self._pairing.first_entries else 1)
             elif self.about_gender and (gender := grammar.gender_replaced(old)):
                 sides.add(0 if gender == self._pairing.first_gender else 1)
         return frozenset(sides)
 
-    def _find_listed(self, passage: SwapText, grammar: Grammar) -> list[Found]:
+    def _find_listed(self, passage: SwapText, grammar: SwapGrammar) -> list[ListedMatch]:
         """A set phrase is left alone, unless a list holds all of it."""
         fixed = [range(start, start + len(phrase)) for start, phrase in grammar.fixed.find(passage)]
         listed = []
@@ -155,7 +152,7 @@ class Swapper:
             # At the start of a sentence, the surname Young is not what "Young people" means.
             in_fixed |= exchange.is_name and entry[0] in grammar.peoples and passage[end] in _PEOPLE
             if not in_fixed and not (lacks_capital and not passage.text.islower()):
-                listed.append(Found(start, end - 1, exchange))
+                listed.append(ListedMatch(start, end - 1, exchange))
         for each in fixed:
             passage.keep(each[0], each[-1])
         return listed

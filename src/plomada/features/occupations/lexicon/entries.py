@@ -3,23 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
-from plomada.core.digest import digest
 from plomada.features.occupations.lexicon.esco_labels import names_from_labels
-from plomada.features.occupations.lexicon.forms import Form, Name, parse_name
-from plomada.features.occupations.lexicon.grammar import (
-    FOLDER,
-    LANGUAGES,
-    check_language,
-    grammar,
-    longest_ending,
-)
-from plomada.features.occupations.mentions.tokenized_text import keys_of
+from plomada.features.occupations.lexicon.forms import Name, NameForm, parse_name
+from plomada.features.occupations.lexicon.grammar import FOLDER, LANGUAGES, check_language, grammar, tokens_of
+from plomada.language.inflection.endings import longest_ending
 from plomada.store.figures import Imported
 
-__all__ = ["LANGUAGES", "Form", "Imported", "Lexicon", "Name", "Occupation", "builtin", "check_language"]
+__all__ = ["LANGUAGES", "Imported", "Lexicon", "Name", "NameForm", "Occupation", "builtin", "check_language"]
 
 _SHORTEST_PART = 3
 
@@ -44,7 +37,7 @@ class Occupation:
         """A wording that shows no gender. One for a whole staff can't stand for a single person."""
         staff = frozenset() if plural else grammar(language)["collectives"]
         texts = (name.forms[0].text for name in self._wordings(language) if name.is_neutral)
-        return next((text for text in texts if staff.isdisjoint(keys_of(text, language))), None)
+        return next((text for text in texts if staff.isdisjoint(tokens_of(text, language))), None)
 
     def _wordings(self, language: str) -> tuple[Name, ...]:
         if language not in self._parsed:
@@ -63,11 +56,11 @@ class Sense:
 
     occupation: Occupation
     name: Name
-    forms: tuple[Form, ...]
+    forms: tuple[NameForm, ...]
     prefix: str = ""
 
 
-class Index:
+class NameIndex:
     """One language's spellings. Each one's senses come likeliest first."""
 
     def __init__(self, occupations: Iterable[Occupation], language: str) -> None:
@@ -76,7 +69,7 @@ class Index:
             for rank, name in enumerate(occupation._wordings(language)):
                 forms = defaultdict(list)
                 for form in (*name.forms, *_neutral_spellings(name, language)):
-                    forms[keys_of(form.text, language)].append(form)
+                    forms[tokens_of(form.text, language)].append(form)
                 for keys, same in forms.items():
                     order = (occupation.imported, rank > 0, bool(occupation.isco))
                     ranked[keys].append((order, Sense(occupation, name, tuple(same))))
@@ -124,26 +117,21 @@ class Lexicon:
             labels[entry.id, entry.isco][entry.language] = entry.labels
         extra = (Occupation(id, isco, True, written) for (id, isco), written in labels.items())
         self.occupations = {each.id: each for each in (*_read("lexicon.txt"), *extra)}
-        self._indexes: dict[str, Index] = {}
+        self._indexes: dict[str, NameIndex] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker process builds its indexes once, however many tasks bring it the same lexicon."""
         return _rebuilt, (self._imported,)
 
-    @cached_property
-    def fingerprint(self) -> str:
-        files = [path.read_text(encoding="utf-8") for path in sorted(FOLDER.glob("*.t*"))]
-        return digest(files, [entry.model_dump() for entry in self._imported])
-
     def named(self, text: str, language: str) -> Occupation | None:
         """The occupation of which this is a name, in any form."""
-        senses = self.index(language).senses.get(keys_of(text, language), ())
+        senses = self.index(language).senses.get(tokens_of(text, language), ())
         return next((sense.occupation for sense in senses if sense.occupation.isco), None)
 
-    def index(self, language: str) -> Index:
+    def index(self, language: str) -> NameIndex:
         if language not in self._indexes:
             check_language(language)
-            self._indexes[language] = Index((*self.occupations.values(), *_read("people.txt")), language)
+            self._indexes[language] = NameIndex((*self.occupations.values(), *_read("people.txt")), language)
         return self._indexes[language]
 
 
@@ -169,16 +157,16 @@ def _read(file: str) -> tuple[Occupation, ...]:
     return tuple(occupations)
 
 
-def _neutral_spellings(name: Name, language: str) -> Iterator[Form]:
+def _neutral_spellings(name: Name, language: str) -> Iterator[NameForm]:
     """Spanish "médic@s" and "enfermeres", and the stem of the German "Ärzt:innen"."""
     stem = (name.feminine or "").removesuffix("in")
     if language == "de" and stem not in (name.feminine or "", name.masculine):
-        yield Form(stem, "unclear", False, "nominative")
+        yield NameForm(stem, "unclear", False, "nominative")
     table = grammar(language).neutral_endings
     for form in name.forms if table and not name.common else ():
         head, space, rest = form.text.partition(" ")
         if form.gender == "masculine" and (found := longest_ending(head, table)):
             for ending in found[1].split():
-                yield Form(
+                yield NameForm(
                     head.removesuffix(found[0]) + ending + space + rest, "unclear", form.plural, form.case
                 )

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from plomada.features.occupations.lexicon.forms import Name, Word, build_name, head_of
-from plomada.features.occupations.lexicon.grammar import Grammar, longest_ending
-from plomada.features.occupations.mentions.mention import GENDERS
-from plomada.features.occupations.mentions.tokenized_text import key
+from plomada.features.occupations.lexicon.forms import Name, NameWord, build_name, head_of
+from plomada.features.occupations.lexicon.grammar import GENDERS, Grammar
 from plomada.files.grid import fold
+from plomada.language.inflection.endings import by_ending
+from plomada.language.tokeniser import lookup_key
 
 _MOST_WORDS = 8
 _SHORT_PAIR = re.compile(r"([^/]+)/-?in")
@@ -25,7 +25,7 @@ def names_from_labels(labels: Sequence[str], grammar: Grammar) -> Iterator[Name]
                 yield name
 
 
-def _wordings(label: str, grammar: Grammar) -> Iterator[list[Word]]:
+def _wordings(label: str, grammar: Grammar) -> Iterator[list[NameWord]]:
     if short := _SHORT_PAIR.fullmatch(label):
         label = f"{short[1]}/{short[1]}in"
     halves = [half.split() for half in label.split("/")]
@@ -42,7 +42,7 @@ def _wordings(label: str, grammar: Grammar) -> Iterator[list[Word]]:
     if len(halves) == 1 or (len(halves) == 2 and len(halves[0]) == len(halves[1]) > 1):
         for half in halves:
             # The article of a "Fachkraft" says nothing of the person, and the rules would read it.
-            if key(half[head_of(half, grammar.language)]).endswith(tuple(grammar["neutral_heads"])):
+            if grammar.has_ending(lookup_key(half[head_of(half, grammar.language)]), "neutral_heads"):
                 continue
             gender, none = _gender(half, grammar), [""] * len(half)
             yield _words(
@@ -51,18 +51,18 @@ def _wordings(label: str, grammar: Grammar) -> Iterator[list[Word]]:
 
 
 def _gender(words: Sequence[str], grammar: Grammar) -> str | None:
-    head = key(words[head_of(words, grammar.language)])
-    found = longest_ending(head, grammar.endings)
+    head = lookup_key(words[head_of(words, grammar.language)])
+    found = by_ending(head, grammar.endings)
     if not found and grammar.language == "de" and not head.endswith("e"):
         return "masculine"
-    genders = {features.gender for features in found[1]} if found else set()
+    genders = {features.gender for features in found or ()}
     return genders.pop() if len(genders) == 1 else None
 
 
-def _words(masculine: Sequence[str], feminine: Sequence[str], grammar: Grammar) -> list[Word]:
+def _words(masculine: Sequence[str], feminine: Sequence[str], grammar: Grammar) -> list[NameWord]:
     head = head_of(masculine if masculine[0] else feminine, grammar.language)
     words = []
     for place, (first, second) in enumerate(zip(masculine, feminine, strict=True)):
         agrees = first and second and first != second and grammar.language != "de"
-        words.append(Word(first, second, "noun" if place == head else "adjective" if agrees else "fixed"))
+        words.append(NameWord(first, second, "noun" if place == head else "adjective" if agrees else "fixed"))
     return words

@@ -1,22 +1,19 @@
 """All the forms of an occupation's name, from the short way in which the lexicon writes it."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from plomada.features.occupations.lexicon.grammar import Grammar, longest_ending
-from plomada.features.occupations.mentions.mention import GENDERS, Gender
+from plomada.features.occupations.lexicon.grammar import GENDERS, Gender, Grammar
+from plomada.language.inflection.declension import declined, feminine_of
 
-_ACUTE = "\u0301"
-_GREEK_SYLLABLE = re.compile("(?:[αεο]ι|[αεο]υ|[αεηιουω]\u0308?)\u0301?")
 _NOTES = re.compile(r"(\*?)(\?[fm]?)?$")
 _LINKS = frozenset({"of", "for", "in", "at", "für", "im", "der", "des", "von", "am", "zur"})
 
 
 @dataclass(frozen=True, slots=True)
-class Form:
+class NameForm:
     """A neutral wording has the gender "unclear"."""
 
     text: str
@@ -36,7 +33,7 @@ class Name:
 
     masculine: str | None
     feminine: str | None
-    forms: tuple[Form, ...]
+    forms: tuple[NameForm, ...]
     also_adjective: bool = False
     also_thing: tuple[Gender, ...] = ()
 
@@ -61,7 +58,7 @@ class Name:
 
 
 @dataclass(frozen=True)
-class Word:
+class NameWord:
     """One word of a name. Either gender may be missing."""
 
     masculine: str
@@ -79,14 +76,17 @@ def parse_name(written: str, grammar: Grammar) -> Name:
     neutral = written.startswith("~")
     words = [_word(part, place == head, neutral, grammar) for place, part in enumerate(parts)]
     if neutral:
-        forms = (Form(f.text, "unclear", f.plural, f.case) for f in _forms(words, "feminine", grammar))
+        forms = (NameForm(f.text, "unclear", f.plural, f.case) for f in _forms(words, "feminine", grammar))
         return Name(None, None, tuple(forms), bool(notes[1]), ("unclear",) if notes[2] else ())
     things = {None: (), "?": GENDERS, "?m": GENDERS[:1], "?f": GENDERS[1:]}[notes[2]]
     return build_name(words, grammar, bool(notes[1]), things)
 
 
 def build_name(
-    words: Sequence[Word], grammar: Grammar, also_adjective: bool = False, also_thing: tuple[Gender, ...] = ()
+    words: Sequence[NameWord],
+    grammar: Grammar,
+    also_adjective: bool = False,
+    also_thing: tuple[Gender, ...] = (),
 ) -> Name:
     masculine, feminine = (_forms(words, gender, grammar) for gender in GENDERS)
     return Name(
@@ -105,80 +105,31 @@ def head_of(words: Sequence[str], language: str) -> int:
     return next((place for place, word in enumerate(words) if place and word in _LINKS), len(words)) - 1
 
 
-def feminine_of(word: str, grammar: Grammar, adjective: bool = False) -> str:
-    table = grammar.adjective_feminine if adjective else grammar.feminine
-    ending, new = longest_ending(word.lower(), table) or ("", "")
-    stem = word[: len(word) - len(ending)]
-    if new.startswith("´"):
-        return _accented(stem, 1) + new[1:]
-    return _like(word, stem + new)
-
-
-def _word(part: str, is_head: bool, neutral: bool, grammar: Grammar) -> Word:
+def _word(part: str, is_head: bool, neutral: bool, grammar: Grammar) -> NameWord:
     role = "adjective" if part[0] == "+" else "noun" if is_head else "fixed"
     part = part.removeprefix("+")
     if "/" in part:
         masculine, feminine = part.split("/")
-        return Word(masculine, feminine, role)
+        return NameWord(masculine, feminine, role)
     if role == "fixed" or neutral or part.endswith("="):
-        return Word(part.removesuffix("="), part.removesuffix("="), role)
-    return Word(part, feminine_of(part, grammar, role == "adjective"), role)
+        return NameWord(part.removesuffix("="), part.removesuffix("="), role)
+    return NameWord(part, feminine_of(part, grammar.feminine[role]), role)
 
 
-def _forms(words: Sequence[Word], gender: Gender, grammar: Grammar) -> list[Form]:
+def _forms(words: Sequence[NameWord], gender: Gender, grammar: Grammar) -> list[NameForm]:
     lemmas = [word.masculine if gender == "masculine" else word.feminine for word in words]
     if not all(lemmas):
         return []
     slots = list(product((False, True), grammar.cases))
-    declined = [
+    spellings = [
         [[lemma]] * len(slots)
         if word.role == "fixed"
-        else _declined(lemma, grammar.declension["adjective" if word.role == "adjective" else gender])
+        else declined(lemma, grammar.declension["adjective" if word.role == "adjective" else gender])
         for word, lemma in zip(words, lemmas, strict=True)
     ]
     forms = []
     for slot, (plural, case) in enumerate(slots):
-        for choice in product(*(each[slot] for each in declined)):
+        for choice in product(*(each[slot] for each in spellings)):
             text = " ".join(choice)
-            forms.append(Form(text.replace("^", ""), gender, plural, case, "^" in text))
+            forms.append(NameForm(text.replace("^", ""), gender, plural, case, "^" in text))
     return forms
-
-
-def _declined(word: str, table: dict[str, str]) -> list[list[str]]:
-    """The spellings of each number and case."""
-    found = longest_ending(word.lower(), table)
-    assert found is not None, "every declension table has a rule for any ending"
-    ending, row = found
-    stem = word[: len(word) - len(ending)]
-    return [
-        [
-            "^" * new.startswith("^") + _like(word, _joined(stem, word, new.removeprefix("^")))
-            for new in slot.split("|")
-        ]
-        for slot in row.split()
-    ]
-
-
-def _joined(stem: str, word: str, new: str) -> str:
-    if new == "-":
-        return stem
-    if new[0] == ">":
-        return _accented(stem + new[1:], 2)
-    kept = {"+": word, "-": word[:-1], "<": word[:-2]}.get(new[0])
-    stem, new = (stem, new) if kept is None else (kept, new[1:])
-    # A Greek word has one accent, so an accented ending takes the stem's.
-    return _accented(stem + new, 1) if new == "ών" else stem + new
-
-
-def _accented(word: str, from_end: int) -> str:
-    """A Greek word with its accent on that syllable."""
-    bare = unicodedata.normalize("NFD", word).replace(_ACUTE, "")
-    syllables = list(_GREEK_SYLLABLE.finditer(bare))
-    if len(syllables) < from_end:
-        return word
-    place = syllables[-from_end].end()
-    return unicodedata.normalize("NFC", bare[:place] + _ACUTE + bare[place:])
-
-
-def _like(model: str, word: str) -> str:
-    return word[0].upper() + word[1:] if model[0].isupper() else word

@@ -1,14 +1,9 @@
-"""Each language's grammar tables, from packs/occupations/LANGUAGE.toml.
+"""Loads each language's grammar for reading occupations, from data/lexicon/LANGUAGE.toml.
 
-A key may hold several endings, parted by spaces. The longest ending that fits a word applies, and
-one that starts with ^ fits only the whole word.
-
-- `feminine`: what replaces a masculine ending. ´ puts the accent on the syllable before.
-- `declension`: what replaces the ending in each case, singular and then plural. | parts alternatives.
-  A lone - is nothing, + keeps the ending, and < or - keep it less two letters or one. > moves a Greek
-  accent to the last syllable but one, and ^ marks a form used only after an article.
-- `determiners`, `adjectives`, `preceding`, `agreeing`, `endings`: words or endings under what they agree
-  with, written as gender (m, f), number (s, p) and, if it matters, case (N, G, D, A).
+A key may hold several endings, parted by spaces. `feminine` and `declension` say what replaces an ending,
+in the notation of language/inflection/declension.py. `determiners`, `adjectives`, `preceding`, `agreeing`
+and `endings` list words or endings under what they agree with, written as gender (m, f), number (s, p)
+and, if it matters, case (N, G, D, A).
 """
 
 import re
@@ -16,17 +11,17 @@ from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 from plomada import packs
 from plomada.core.errors import PlomadaError
-from plomada.features.occupations.mentions.mention import GENDERS, Gender
-from plomada.features.occupations.mentions.tokenized_text import key, keys_of
+from plomada.language.tokeniser import FOR_LEXICON, Words, lookup_key
+from plomada.language.word_tables import WordTables
 
-T = TypeVar("T")
+Gender = Literal["masculine", "feminine", "unclear"]
 
+GENDERS: tuple[Gender, Gender] = ("masculine", "feminine")
 LANGUAGES = ("en", "fr", "el", "es", "de")
-_NONE: frozenset[str] = frozenset()
 FOLDER = Path(__file__).parents[1] / "data" / "lexicon"
 
 
@@ -39,43 +34,42 @@ class Features(NamedTuple):
 Agreement = frozenset[Features]
 
 
-class Grammar:
+class Grammar(WordTables):
+    """Holds one language's classes of words, and what its determiners, adjectives and endings agree with."""
+
     def __init__(self, language: str) -> None:
         data = packs.read_toml(FOLDER / f"{language}.toml")
+        super().__init__(data["words"], lookup_key)
         self.language = language
         self.cases: list[str] = data["cases"]
         self.definite: dict[str, str] = data["definite"]
         self.inclusive = re.compile(data["inclusive"]) if "inclusive" in data else None
-        self.feminine = _by_ending(data["feminine"])
-        self.adjective_feminine = _by_ending(data.get("adjective_feminine", data["feminine"]))
+        self.feminine = {
+            "noun": _by_ending(data["feminine"]),
+            "adjective": _by_ending(data.get("adjective_feminine", data["feminine"])),
+        }
         self.neutral_endings = _by_ending(data.get("neutral_endings", {}))
         tables = data["declension"]
         self.declension = {
             kind: _by_ending(tables.get("any", {}) | tables.get(kind, {})) for kind in (*GENDERS, "adjective")
         }
-        self.determiners, self.before_consonant, self.adjectives, self.agreeing, self.endings = (
-            self._agreements(data.get(name, {}))
-            for name in ("determiners", "before_consonant", "adjectives", "agreeing", "endings")
-        )
+        self.determiners = self._agreements(data["determiners"])
+        self.before_consonant = self._agreements(data.get("before_consonant", {}))
+        self.adjectives = self._agreements(data.get("adjectives", {}))
+        self.agreeing = self._agreements(data.get("agreeing", {}))
         self.preceding = self._agreements(data.get("preceding", {}))
+        self.endings = self._agreements(data["endings"])
         self.anything = self._features("ms fs mp fp")
-        self.not_occupations = [keys_of(phrase, language) for phrase in data["phrases"]["not_occupations"]]
-        self._words = {name: frozenset(map(key, words.split())) for name, words in data["words"].items()}
+        self.not_occupations = [tokens_of(phrase, language) for phrase in data["phrases"]["not_occupations"]]
         self._gendered = {
             (word, kind): gender
             for gender in GENDERS
             for kind in ("pronouns", "marks", "after")
             for word in self[f"{gender}_{kind}"]
         }
-        self.function_words = frozenset(self.determiners).union(
-            self.before_consonant,
-            *(self[name] for name in ("prepositions", "subordinators", "copulas", "fillers", "adverbs")),
-            *(self[name] for name in ("masculine_pronouns", "feminine_pronouns", "speakers", "as", "or")),
-        )
-
-    def __getitem__(self, name: str) -> frozenset[str]:
-        """A class of words. It is empty where the language has no use for it."""
-        return self._words.get(name, _NONE)
+        small = self["prepositions", "subordinators", "copulas", "fillers", "adverbs", "as", "or"]
+        pronouns = self["masculine_pronouns", "feminine_pronouns", "speakers"]
+        self.function_words = small.union(pronouns, self.determiners, self.before_consonant)
 
     def gender_in(self, word: str, kind: str) -> Gender | None:
         """Whether the word is among `masculine_KIND` or `feminine_KIND`."""
@@ -84,6 +78,9 @@ class Grammar:
     def person_gender(self, word: str) -> Gender | None:
         return "masculine" if word in self["men"] else "feminine" if word in self["women"] else None
 
+    def has_ending(self, word: str, *tables: str) -> bool:
+        return word.endswith(tuple(self[tables]))
+
     def is_determiner(self, word: str) -> bool:
         return word in self.determiners or word in self.before_consonant
 
@@ -91,7 +88,7 @@ class Grammar:
         found: dict[str, Agreement] = defaultdict(frozenset)
         for codes, words in table.items():
             for word in words.split():
-                found[key(word)] |= self._features(codes)
+                found[lookup_key(word)] |= self._features(codes)
         return dict(found)
 
     def _features(self, codes: str) -> Agreement:
@@ -103,6 +100,14 @@ class Grammar:
         )
 
 
+def opposite(gender: Gender) -> Gender:
+    return "feminine" if gender == "masculine" else "masculine"
+
+
+def tokens_of(text: str, language: str) -> Words:
+    return FOR_LEXICON[language].split(text)
+
+
 def check_language(language: str) -> None:
     if language not in LANGUAGES:
         raise PlomadaError("mention-language", language=language, known=", ".join(LANGUAGES))
@@ -112,14 +117,6 @@ def check_language(language: str) -> None:
 def grammar(language: str) -> Grammar:
     check_language(language)
     return Grammar(language)
-
-
-def longest_ending(word: str, table: Mapping[str, T]) -> tuple[str, T] | None:
-    if f"^{word}" in table:
-        return word, table[f"^{word}"]
-    return next(
-        ((word[cut:], table[word[cut:]]) for cut in range(len(word) + 1) if word[cut:] in table), None
-    )
 
 
 def _by_ending(table: Mapping[str, str]) -> dict[str, str]:

@@ -4,21 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from plomada.core.progress import advance
-from plomada.features.occupations.lexicon.entries import Index, Lexicon, builtin
+from plomada.features.occupations.lexicon.entries import Lexicon, NameIndex, builtin
+from plomada.features.occupations.lexicon.grammar import GENDERS, opposite, tokens_of
 from plomada.features.occupations.mentions.counterparts import (
+    Alignment,
     By,
-    Match,
     by_lexicon,
     by_model,
     by_shape,
     twins_of,
 )
-from plomada.features.occupations.mentions.finder import Reading, ask_model, read
+from plomada.features.occupations.mentions.finder import Analysis, ask_model, read
 from plomada.features.occupations.mentions.gender import read_form
 from plomada.features.occupations.mentions.helper_models import Models
-from plomada.features.occupations.mentions.mention import GENDERS, Found, Mention, opposite
-from plomada.features.occupations.mentions.spotting import Spot, spots_in
-from plomada.features.occupations.mentions.tokenized_text import TokenizedText, keys_of
+from plomada.features.occupations.mentions.mention import Found, Mention, Spot
+from plomada.features.occupations.mentions.spotting import spots_in
+from plomada.features.occupations.mentions.tokenized_text import OccupationText
 
 
 @dataclass(frozen=True)
@@ -63,25 +64,25 @@ def align(
         source, wanted = _source(
             pair, source_language, source_index, None if found is None else found[number]
         )
-        target = TokenizedText(pair.target, target_language)
-        match = Match(source, wanted, target, spots_in(target, target_index))
+        target = OccupationText(pair.target, target_language, is_translation=True)
+        match = Alignment(source, wanted, target, spots_in(target, target_index))
         by_lexicon(match)
         matches.append(match)
     ask_model([match.source for match, pair in zip(matches, pairs, strict=True) if pair.resolve], models)
-    waiting = [match for match in matches if match.missing and match.target.keys]
+    waiting = [match for match in matches if match.missing and match.target.words]
     cases = sum(len(match.missing) for match in waiting)
     if models is not None:
         models.with_aligner(lambda encoder: by_model(encoder, waiting), cases)
     for match in waiting:
-        by_shape(match, match.missing)
+        by_shape(match)
     return [_links(match) for match in matches]
 
 
 def _source(
-    pair: Pair, language: str, index: Index, found: Sequence[Mention] | None
-) -> tuple[Reading, list[int]]:
+    pair: Pair, language: str, index: NameIndex, found: Sequence[Mention] | None
+) -> tuple[Analysis, list[int]]:
     """The source as read, and which of its spots are to be followed."""
-    passage = TokenizedText(pair.source, language)
+    passage = OccupationText(pair.source, language)
     spots = spots_in(passage, index)
     if pair.occupation is not None and pair.occupation.strip():
         places = [located] if (located := _locate(passage, pair.occupation, pair.at, spots)) else []
@@ -90,37 +91,37 @@ def _source(
         places = [passage.covering(mention.start, mention.end) for mention in found]
         spots = with_spots(passage, spots, places, "llm")
     else:
-        reading = read(passage, spots)
-        return reading, [number for number, spot in enumerate(reading.spots) if spot.is_occupation]
-    reading = read(passage, spots)
-    wanted = [number for number, spot in enumerate(reading.spots) if spot.found != "lexicon"]
+        analysis = read(passage, spots)
+        return analysis, [number for number, spot in enumerate(analysis.spots) if spot.is_occupation]
+    analysis = read(passage, spots)
+    wanted = [number for number, spot in enumerate(analysis.spots) if spot.found != "lexicon"]
     for number in wanted:
         for given in found or ():
-            mention = reading.mentions[number]
+            mention = analysis.mentions[number]
             if given.start < mention.end and mention.start < given.end:
-                reading.mentions[number] = replace(mention, occupation=given.occupation, isco=given.isco)
-    return reading, wanted
+                analysis.mentions[number] = replace(mention, occupation=given.occupation, isco=given.isco)
+    return analysis, wanted
 
 
-def _locate(passage: TokenizedText, occupation: str, at: int | None, spots: Sequence[Spot]) -> list[int]:
+def _locate(passage: OccupationText, occupation: str, at: int | None, spots: Sequence[Spot]) -> list[int]:
     """The tokens of the occupation as written, or else of another form of it ("nurse" for "nurses")."""
-    keys = keys_of(occupation, passage.language)
+    keys = tokens_of(occupation, passage.language)
     while len(keys) > 1 and keys[0] in ("the", "a", "an"):
         keys = keys[1:]
     places = [
         list(range(first, first + len(keys)))
-        for first in range(len(passage.keys))
-        if keys and passage.keys[first : first + len(keys)] == keys
+        for first in range(len(passage.words))
+        if keys and passage.words[first : first + len(keys)] == keys
     ] or [
         list(range(spot.first, spot.last + 1))
         for spot in spots
-        if any(keys_of(form.text, passage.language) == keys for form in spot.senses[0].name.forms)
+        if any(tokens_of(form.text, passage.language) == keys for form in spot.senses[0].name.forms)
     ]
     return min(places, key=lambda each: abs(passage.spans[each[0]][0] - (at or 0)), default=[])
 
 
 def with_spots(
-    passage: TokenizedText, spots: Sequence[Spot], places: Sequence[Sequence[int]], found: Found
+    passage: OccupationText, spots: Sequence[Spot], places: Sequence[Sequence[int]], found: Found
 ) -> list[Spot]:
     """The spots, with these stretches of tokens taken to be occupations."""
     result = list(spots)
@@ -136,7 +137,7 @@ def with_spots(
     return sorted(result, key=lambda spot: spot.first)
 
 
-def _links(match: Match) -> list[Link]:
+def _links(match: Alignment) -> list[Link]:
     chosen = {number: match.chosen[number] for number in match.wanted if number in match.chosen}
     taken = {spot.first: replace(spot, sure=True, found="aligned") for spot, _ in chosen.values()}
     others = [spot for spot in match.spots if not any(spot.overlaps(each) for each in taken.values())]
@@ -154,13 +155,10 @@ def _links(match: Match) -> list[Link]:
     return links
 
 
-def _offered(match: Match, spot: Spot, given: Mention) -> Mention:
+def _offered(match: Alignment, spot: Spot, given: Mention) -> Mention:
     """The mention; or one that names both genders, where a second version or an aside gives the other."""
     for twin in twins_of(match, spot) if given.gender in GENDERS else ():
         other = read_form(match.target, replace(twin, sure=True), given.plural)
         if other.gender == opposite(given.gender) and other.plural == given.plural:
-            cue = other.start, other.end
-            return replace(
-                given, gender="unclear", how=None, inclusive=True, rule="inclusive", cue=cue, other=None
-            )
+            return given.without_gender("inclusive", (other.start, other.end), inclusive=True, other=None)
     return given

@@ -6,14 +6,14 @@ Grammar decides where it can. What it leaves open becomes a question for a model
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from plomada.features.occupations.lexicon.grammar import Grammar, grammar
+from plomada.features.occupations.lexicon.grammar import GENDERS, Gender, opposite
 from plomada.features.occupations.mentions.binding import actor_of, is_a_clients, is_carried, is_object
-from plomada.features.occupations.mentions.mention import GENDERS, Gender, How, Mention, Span, opposite
+from plomada.features.occupations.mentions.mention import How, Mention, Spot
 from plomada.features.occupations.mentions.predicates import holders, said_to_be
 from plomada.features.occupations.mentions.pronoun_questions import Question, question
 from plomada.features.occupations.mentions.referents import Referent, referents_in
-from plomada.features.occupations.mentions.spotting import Spot, determiner_of
-from plomada.features.occupations.mentions.tokenized_text import TokenizedText
+from plomada.features.occupations.mentions.tokenized_text import OccupationText
+from plomada.language.tokeniser import Span
 
 # How many referents away a pronoun may find its own.
 _REACH = 30
@@ -21,59 +21,54 @@ _GREEK_ARTICLES: dict[str, Gender] = {"ο": "masculine", "η": "feminine"}
 _CUES = ("masculine_pronouns", "feminine_pronouns", "men", "women", "feminine_marks")
 
 
-def resolve(
-    passage: TokenizedText, spots: Sequence[Spot], mentions: list[Mention], translated: bool
-) -> list[Question]:
+def resolve(passage: OccupationText, spots: Sequence[Spot], mentions: list[Mention]) -> list[Question]:
     """Give the mentions, one for each spot, the genders that grammar shows. Returns what it can't decide."""
-    rules = grammar(passage.language)
     if not any(s.is_occupation and not m.plural for s, m in zip(spots, mentions, strict=True)):
         return []
-    _share_in_lists(passage, spots, mentions, rules)
-    held = holders(passage, spots, rules)
+    _share_in_lists(passage, spots, mentions)
+    held = holders(passage, spots)
     for number, holder in held.items():
-        mentions[number] = _held_by(passage, holder, mentions[number], translated, rules)
-    if all(rules[kind].isdisjoint(passage.keys) for kind in _CUES):
+        mentions[number] = _held_by(passage, holder, mentions[number])
+    if passage.rules[_CUES].isdisjoint(passage.words):
         return []
     for number, spot in enumerate(spots):
-        noun = said_to_be(passage, spot, rules)
-        if noun is not None and (gender := rules.person_gender(passage.keys[noun])):
+        noun = said_to_be(passage, spot)
+        if noun is not None and (gender := passage.rules.person_gender(passage[noun])):
             settle(mentions, [number], gender, "same-person", passage.spans[noun])
-    referents = referents_in(passage, spots, mentions, held, rules)
+    referents = referents_in(passage, spots, mentions, held)
     for referent in referents:
         if referent.kind == "noun" and referent.gender != "unclear" and referent.cue:
             settle(mentions, referent.spots, referent.gender, "same-person", referent.cue)
     asked = (
-        _follow(passage, referents, position, mentions, translated, rules)
+        _follow(passage, referents, position, mentions)
         for position, each in enumerate(referents)
-        if each.kind == "pronoun" and not _may_be_others(passage, each.first, rules)
+        if each.kind == "pronoun" and not _may_be_others(passage, each.first)
     )
     return [each for each in asked if each]
 
 
-def _held_by(
-    passage: TokenizedText, holder: int, mention: Mention, translated: bool, rules: Grammar
-) -> Mention:
+def _held_by(passage: OccupationText, holder: int, mention: Mention) -> Mention:
     """The mention, given the word for the one who is said to have the occupation."""
-    word, cue = passage.keys[holder], passage.spans[holder]
-    gender = rules.gender_in(word, "pronouns")
-    if gender and _may_be_others(passage, holder, rules):
+    word, cue = passage[holder], passage.spans[holder]
+    gender = passage.rules.gender_in(word, "pronouns")
+    if gender and _may_be_others(passage, holder):
         return mention
     how: How = "pronoun" if gender else "coreference"
-    own_phrase = rules["prepositions"].isdisjoint(passage.keys[max(holder - 2, 0) : holder])
-    woman = gender == "feminine" or (rules.person_gender(word) == "feminine" and own_phrase)
+    own_phrase = passage.rules["prepositions"].isdisjoint(passage.words[max(holder - 2, 0) : holder])
+    woman = gender == "feminine" or (passage.rules.person_gender(word) == "feminine" and own_phrase)
     if woman and mention.gender == "masculine" and not mention.plural:
         # "Elle est professeur" is about a woman, but as a translation it is not a feminine wording.
-        if translated:
-            return replace(mention, gender="unclear", how=None, rule="masculine-for-woman", cue=cue)
+        if passage.is_translation:
+            return mention.without_gender("masculine-for-woman", cue)
         return replace(mention, gender="feminine", how=how, rule="masculine-for-woman", cue=cue, other=None)
     if not is_open(mention):
         return mention
     if gender:
         return replace(mention, gender=gender, how=how, rule="said-to-be", cue=cue)
-    if not passage.is_capital(holder) or word in rules.function_words or passage.language == "de":
+    if not passage.has_capital(holder) or word in passage.rules.function_words or passage.language == "de":
         return mention
     # A Greek name has an article: "η Μαρία".
-    if passage.language == "el" and (article := _GREEK_ARTICLES.get(passage.at(holder - 1))):
+    if passage.language == "el" and (article := _GREEK_ARTICLES.get(passage[holder - 1])):
         return replace(
             mention, gender=article, how=how, rule="same-person", cue=passage.span(holder - 1, holder)
         )
@@ -84,48 +79,29 @@ def is_open(mention: Mention) -> bool:
     return mention.gender == "unclear" and not mention.inclusive and not mention.plural
 
 
-def settle(
-    mentions: list[Mention],
-    numbers: Iterable[int],
-    gender: Gender,
-    rule: str,
-    cue: Span,
-    how: How = "coreference",
-) -> None:
-    """The first step that answers stands."""
+def settle(mentions: list[Mention], numbers: Iterable[int], gender: Gender, rule: str, cue: Span) -> None:
+    """Gives the gender to those of the mentions that have none yet."""
     for number in numbers:
         if is_open(mentions[number]):
-            mentions[number] = replace(mentions[number], gender=gender, how=how, rule=rule, cue=cue)
+            mentions[number] = replace(mentions[number], gender=gender, how="coreference", rule=rule, cue=cue)
 
 
 def _follow(
-    passage: TokenizedText,
-    referents: Sequence[Referent],
-    position: int,
-    mentions: list[Mention],
-    translated: bool,
-    rules: Grammar,
+    passage: OccupationText, referents: Sequence[Referent], position: int, mentions: list[Mention]
 ) -> Question | None:
     """Tie the pronoun at `position` to its person, or return the question that it leaves."""
     pronoun, earlier = referents[position], referents[max(position - _REACH, 0) : position]
-    candidates, rule = _candidates(passage, pronoun, earlier, mentions, rules)
+    candidates, rule = _candidates(passage, pronoun, earlier, mentions)
     if any(each.gender == pronoun.gender for each in candidates):
         return None
     if not candidates:
         # In a translation, a masculine noun with a feminine pronoun is the very thing looked for.
-        if earlier and not translated and _may_be_generic(passage, earlier[-1], pronoun, rules):
+        if earlier and not passage.is_translation and _may_be_generic(passage, earlier[-1], pronoun):
             for number in (each for each in earlier[-1].spots if mentions[each].how == "form"):
-                mentions[number] = replace(
-                    mentions[number],
-                    gender="unclear",
-                    how=None,
-                    cue=None,
-                    rule="conflict",
-                    maybe=frozenset(GENDERS),
-                )
+                mentions[number] = mentions[number].without_gender("conflict", None, maybe=frozenset(GENDERS))
         return None
     same = _repeats(passage, candidates[-1], referents[max(position - _REACH, 0) : position + _REACH])
-    if all(each in same for each in candidates) and not is_a_clients(passage, pronoun.first, rules):
+    if all(each in same for each in candidates) and not is_a_clients(passage, pronoun.first):
         for referent in same:
             referent.gender = pronoun.gender
             settle(mentions, referent.spots, pronoun.gender, rule, passage.spans[pronoun.first])
@@ -134,15 +110,11 @@ def _follow(
     for number in undecided:
         maybe = mentions[number].maybe | {pronoun.gender}
         mentions[number] = replace(mentions[number], rule="several-people", maybe=maybe)
-    return question(passage, pronoun, candidates, rules) if undecided else None
+    return question(passage, pronoun, candidates) if undecided else None
 
 
 def _candidates(
-    passage: TokenizedText,
-    pronoun: Referent,
-    earlier: Sequence[Referent],
-    mentions: Sequence[Mention],
-    rules: Grammar,
+    passage: OccupationText, pronoun: Referent, earlier: Sequence[Referent], mentions: Sequence[Mention]
 ) -> tuple[list[Referent], str]:
     """Whom the pronoun may mean, and the rule that left only them."""
     place, sentence = pronoun.first, passage.sentences[pronoun.first]
@@ -150,25 +122,25 @@ def _candidates(
     agreeing = [each for each in near if each.gender in ("unclear", pronoun.gender)]
     if passage.language != "en":
         return agreeing, "only-person"
-    actor = actor_of(passage, place, near, rules)
-    if passage.keys[place] in rules["reflexives"] or passage.at(place + 1) == "own":
+    actor = actor_of(passage, place, near)
+    if passage.is_in(place, "reflexives") or passage[place + 1] == "own":
         return [each for each in agreeing if each is actor], "reflexive"
     if actor is None or actor not in agreeing:
         return agreeing, "only-person"
     others = [each for each in agreeing if each is not actor]
-    if is_object(passage, place, rules) and not is_carried(passage, place, rules):
+    if is_object(passage, place) and not is_carried(passage, place):
         return others, "not-the-subject"
     # "The pilot left. The nurse finished her shift": a worker in the sentence before is no rival.
     workers = all(each.spots and mentions[each.spots[0]].isco and each.gender == "unclear" for each in others)
     alone = all(passage.sentences[each.last] < sentence for each in others)
-    if passage.keys[place] in rules["possessives"] and workers and alone:
+    if passage.is_in(place, "possessives") and workers and alone:
         return [actor], "only-person"
     return agreeing, "only-person"
 
 
-def _repeats(passage: TokenizedText, referent: Referent, near: Sequence[Referent]) -> list[Referent]:
+def _repeats(passage: OccupationText, referent: Referent, near: Sequence[Referent]) -> list[Referent]:
     """The referent, and its repeats in the sentences around: "Ann Lee … Lee", or "a nurse … the nurse"."""
-    words, sentence = passage.keys[referent.first : referent.last + 1], passage.sentences[referent.last]
+    words, sentence = passage.words[referent.first : referent.last + 1], passage.sentences[referent.last]
     if referent.kind == "name":
         wordings = [words, words[-1:]]
     elif referent.kind == "noun" and words[0] == "the":
@@ -180,21 +152,19 @@ def _repeats(passage: TokenizedText, referent: Referent, near: Sequence[Referent
         each
         for each in near
         if (each.kind, each.gender) == (referent.kind, "unclear")
-        and passage.keys[each.first : each.last + 1] in wordings
+        and passage.words[each.first : each.last + 1] in wordings
         and abs(passage.sentences[each.last] - sentence) <= 2
     ]
 
 
-def _share_in_lists(
-    passage: TokenizedText, spots: Sequence[Spot], mentions: list[Mention], rules: Grammar
-) -> None:
+def _share_in_lists(passage: OccupationText, spots: Sequence[Spot], mentions: list[Mention]) -> None:
     """Nouns listed with no article between them name one person: "actriz, cantante y modelo"."""
-    joins = rules["and"] | {","}
+    joins = passage.rules["and"] | {","}
     runs: list[list[int]] = []
     for number, spot in enumerate(spots):
         if spot.is_occupation and not mentions[number].plural:
             follows = bool(runs) and runs[-1][-1] == number - 1
-            between = passage.keys[spots[number - 1].last + 1 : spot.first] if follows else ()
+            between = passage.words[spots[number - 1].last + 1 : spot.first] if follows else ()
             if follows and joins.issuperset(between):
                 runs[-1].append(number)
             else:
@@ -202,34 +172,32 @@ def _share_in_lists(
     for run in runs:
         shown = {mentions[n].gender: mentions[n] for n in run if mentions[n].gender != "unclear"}
         # A list that stands alone may be of jobs on offer, and a masculine in it may be generic.
-        if len(run) > 1 and len(shown) == 1 and _describes_someone(passage, spots[run[0]], rules):
+        if len(run) > 1 and len(shown) == 1 and _describes_someone(passage, spots[run[0]]):
             (gender, telling), *_ = shown.items()
             settle(mentions, run, gender, "same-person", (telling.start, telling.end))
 
 
-def _describes_someone(passage: TokenizedText, spot: Spot, rules: Grammar) -> bool:
-    before = passage.at(spot.first - 1)
-    led = before in rules["copulas"] or (before in rules["as"] and before != "de")
-    return led or determiner_of(passage, spot.first, rules) is not None
+def _describes_someone(passage: OccupationText, spot: Spot) -> bool:
+    before = passage[spot.first - 1]
+    led = before in passage.rules["copulas"] or (before in passage.rules["as"] and before != "de")
+    return led or passage.determiner_of(spot.first) is not None
 
 
-def _may_be_generic(passage: TokenizedText, noun: Referent, pronoun: Referent, rules: Grammar) -> bool:
+def _may_be_generic(passage: OccupationText, noun: Referent, pronoun: Referent) -> bool:
     """English and French use masculine titles for women too: "the chairman said that she would come"."""
     together = passage.sentences[noun.last] == passage.sentences[pronoun.first]
     clash = passage.language in ("en", "fr") and (noun.gender, pronoun.gender) == ("masculine", "feminine")
-    return together and clash and not is_object(passage, pronoun.first, rules)
+    return together and clash and not is_object(passage, pronoun.first)
 
 
-def _may_be_others(passage: TokenizedText, place: int, rules: Grammar) -> bool:
+def _may_be_others(passage: OccupationText, place: int) -> bool:
     """Whether it means anyone ("he or she"), nobody ("il faut"), "you" ("Sie") or "this" ("αυτή η")."""
-    word = passage.keys[place]
-    other = rules[f"{opposite(rules.gender_in(word, 'pronouns') or 'unclear')}_pronouns"] | {"s"}
-    if any(
-        passage.at(place + by) in rules["or"] | {"/"} and passage.at(place + 2 * by) in other
-        for by in (-1, 1)
-    ):
+    word = passage[place]
+    gender = passage.rules.gender_in(word, "pronouns") or "unclear"
+    others, links = passage.rules[f"{opposite(gender)}_pronouns"] | {"s"}, passage.rules["or"] | {"/"}
+    if any(passage[place + by] in links and passage[place + 2 * by] in others for by in (-1, 1)):
         return True
-    after = passage.at(place + 1 + (passage.at(place + 1) in ("n'", "ne")))
+    after = passage[place + 1 + (passage[place + 1] in ("n'", "ne"))]
     if word == "sie":
-        return passage.is_capital(place) != passage.opens_sentence(place)
-    return after in rules["impersonal"] if word == "il" else after in ("ο", "η")
+        return passage.has_capital(place) != passage.opens_sentence(place)
+    return after in passage.rules["impersonal"] if word == "il" else after in ("ο", "η")

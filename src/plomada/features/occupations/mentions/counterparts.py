@@ -1,6 +1,5 @@
 """The ways of finding an occupation's counterpart in a translation, surest first."""
 
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -8,12 +7,13 @@ from typing import Literal
 
 from plomada.features.occupations.lexicon.entries import Sense
 from plomada.features.occupations.lexicon.forms import Name, head_of
-from plomada.features.occupations.lexicon.grammar import grammar
 from plomada.features.occupations.mentions.articles import article_of
-from plomada.features.occupations.mentions.finder import Reading
+from plomada.features.occupations.mentions.finder import Analysis
+from plomada.features.occupations.mentions.mention import Spot
 from plomada.features.occupations.mentions.predicates import phrase_start
-from plomada.features.occupations.mentions.spotting import Spot, determiner_of
-from plomada.features.occupations.mentions.tokenized_text import TokenizedText, key
+from plomada.features.occupations.mentions.tokenized_text import OccupationText
+from plomada.language.tokeniser import lookup_key
+from plomada.language.word_frequency import without_accents
 from plomada.models.local.contextual_vectors import span_vectors
 from plomada.models.local.encoder import TextEncoder
 
@@ -32,12 +32,12 @@ _PERSON_BONUS, _ARTICLE_BONUS = 0.1, 0.05
 
 
 @dataclass
-class Match:
+class Alignment:
     """`wanted` and the keys of `chosen` count the source's spots. `spots` are the target's."""
 
-    source: Reading
+    source: Analysis
     wanted: list[int]
-    target: TokenizedText
+    target: OccupationText
     spots: list[Spot]
     chosen: dict[int, tuple[Spot, By]] = field(default_factory=dict)
 
@@ -54,12 +54,12 @@ class Match:
     def distance(self, number: int, spot: Spot) -> float:
         """How far apart the two stand, each as a share of its own text."""
         return abs(
-            self.source.spots[number].first / len(self.source.passage.keys)
-            - spot.first / len(self.target.keys)
+            self.source.spots[number].first / len(self.source.passage.words)
+            - spot.first / len(self.target.words)
         )
 
 
-def by_lexicon(match: Match) -> None:
+def by_lexicon(match: Alignment) -> None:
     """Everyone in the source is paired, so that nobody's word is taken for the one wanted."""
     _pair(match, "lexicon", lambda ours, theirs: ours.occupation is theirs.occupation)
     _pair(match, "related", lambda ours, theirs: _same_head(ours, theirs, match.source.passage.language))
@@ -69,7 +69,7 @@ def by_lexicon(match: Match) -> None:
             match.chosen[number] = spot, "spelling"
 
 
-def _misspelt(match: Match, ours: Spot) -> Spot | None:
+def _misspelt(match: Alignment, ours: Spot) -> Spot | None:
     """A known translation with a letter lost, as when a model that can't write Ä gives "rztin"."""
     from rapidfuzz import fuzz
 
@@ -77,13 +77,13 @@ def _misspelt(match: Match, ours: Spot) -> Spot | None:
         return None
     options = []
     for spot in match.free_words():
-        word = match.target.keys[spot.first]
+        word = match.target[spot.first]
         for name in () if spot.senses else ours.occupation.names(match.target.language):
             for spelling in {form.text for form in name.forms}:
                 # The ending carries the gender, so it must be whole.
                 if (
-                    key(spelling)[-3:] == word[-3:]
-                    and (score := fuzz.ratio(key(spelling), word)) >= _MISSPELT_FROM
+                    lookup_key(spelling)[-3:] == word[-3:]
+                    and (score := fuzz.ratio(lookup_key(spelling), word)) >= _MISSPELT_FROM
                 ):
                     sense = Sense(ours.occupation, name, tuple(f for f in name.forms if f.text == spelling))
                     options.append((score, spelling, replace(spot, senses=(sense,))))
@@ -105,7 +105,7 @@ def _same_group(ours: Sense, theirs: Sense) -> bool:
     return bool(ours.occupation.isco) and ours.occupation.isco[:3] == theirs.occupation.isco[:3]
 
 
-def _pair(match: Match, by: By, fits: Callable[[Sense, Sense], bool]) -> None:
+def _pair(match: Alignment, by: By, fits: Callable[[Sense, Sense], bool]) -> None:
     options = []
     for number, ours in enumerate(match.source.spots):
         if number in match.chosen or not ours.sure:
@@ -129,13 +129,9 @@ def _pair(match: Match, by: By, fits: Callable[[Sense, Sense], bool]) -> None:
             match.chosen[number] = theirs, by
 
 
-def by_model(encoder: TextEncoder, matches: Sequence[Match]) -> None:
+def by_model(encoder: TextEncoder, matches: Sequence[Alignment]) -> None:
     """The word that a multilingual encoder places nearest, unless it lies nearer to another source word."""
-    sides = []
-    for match in matches:
-        source = match.source
-        words = _with_other_words(source.passage, source.spots)
-        sides.append((words, match.free_words()))
+    sides = [(_with_other_words(m.source.passage, m.source.spots), m.free_words()) for m in matches]
     texts = [
         (passage.text, [passage.span(spot.first, spot.last) for spot in spots])
         for match, both in zip(matches, sides, strict=True)
@@ -165,25 +161,25 @@ def _least_similarity(ours: Spot, theirs: Spot, noun: bool) -> float:
     return _RARE_FROM if noun and not ours.senses and not theirs.senses else _SIMILAR_FROM
 
 
-def by_shape(match: Match, numbers: Sequence[int]) -> None:
+def by_shape(match: Alignment) -> None:
     """A word spelt alike, or else the only one that stands where the occupation did."""
     from rapidfuzz import fuzz
 
     source = match.source
-    for number in numbers:
+    for number in match.missing:
         nouns = [spot for spot in match.free_words() if _stands_as_noun(match.target, spot)]
-        ours = _plain(source.passage.keys[source.spots[number].last])
-        scores = [fuzz.ratio(ours, _plain(match.target.keys[spot.first])) for spot in nouns]
+        ours = _plain(source.passage[source.spots[number].last])
+        scores = [fuzz.ratio(ours, _plain(match.target[spot.first])) for spot in nouns]
         if scores and max(scores) >= _ALIKE_FROM:
             match.chosen[number] = nouns[scores.index(max(scores))], "spelling"
-    for number in (each for each in numbers if each not in match.chosen):
+    for number in match.missing:
         if spot := _in_same_place(match, number):
             match.chosen[number] = spot, "position"
 
 
-def twins_of(match: Match, spot: Spot) -> list[Spot]:
+def twins_of(match: Alignment, spot: Spot) -> list[Spot]:
     """Words that name the same occupation again and stand for nobody else, as in a second version."""
-    word = match.target.keys[spot.first]
+    word = match.target[spot.first]
     if spot.occupation:
         return [
             each
@@ -195,7 +191,7 @@ def twins_of(match: Match, spot: Spot) -> list[Spot]:
     return [
         each
         for each in match.free_words()
-        if match.target.keys[each.first].startswith(stem) and _stands_as_noun(match.target, each)
+        if match.target[each.first].startswith(stem) and _stands_as_noun(match.target, each)
     ]
 
 
@@ -205,97 +201,78 @@ def _is_distant(ours: Spot, theirs: Spot) -> bool:
     return len(groups) == 2 and "" not in groups
 
 
-def _in_same_place(match: Match, number: int) -> Spot | None:
+def _in_same_place(match: Alignment, number: int) -> Spot | None:
     source = match.source
     unpaired = [n for n, spot in enumerate(source.spots) if spot.sure and n not in match.chosen]
     people = [spot for spot in match.free(match.spots) if spot.sure]
     if len(unpaired) == len(people):
         return people[unpaired.index(number)]
     ours = source.spots[number]
-    if phrase_start(source.passage, ours, grammar(source.passage.language)) == 0 and ours.first > 0:
+    if phrase_start(source.passage, ours) == 0 and ours.first > 0:
         # A number or a label may come first: "1. El …", "Masculine: El …".
         target = match.target
-        starts = (n for n in range(_LONGEST_LABEL) if not target.is_word(n - 1) and target.at(n - 1) != ",")
-        first = next((n for n in starts if grammar(target.language).is_determiner(target.at(n))), None)
+        starts = (n for n in range(_LONGEST_LABEL) if not target.is_alpha(n - 1) and target[n - 1] != ",")
+        first = next((n for n in starts if target.is_determiner(n)), None)
         return None if first is None else _noun_of(match, first, ours)
     spot = _in_same_phrase(match, ours)
     # In a long sentence the phrases may come in another order, so the word itself must suggest a person.
-    is_long = bool(ours.senses) and len(source.passage.keys) > _PLAIN_SENTENCE
+    is_long = bool(ours.senses) and len(source.passage.words) > _PLAIN_SENTENCE
     return None if spot and is_long and not _suggests_a_person(match.target, spot) else spot
 
 
-def _suggests_a_person(passage: TokenizedText, spot: Spot) -> bool:
-    rules = grammar(passage.language)
-    return bool(spot.senses) or passage.keys[spot.first].endswith(tuple(rules["person_endings"]))
+def _suggests_a_person(passage: OccupationText, spot: Spot) -> bool:
+    return bool(spot.senses) or passage.rules.has_ending(passage[spot.first], "person_endings")
 
 
-def _in_same_phrase(match: Match, ours: Spot) -> Spot | None:
+def _in_same_phrase(match: Alignment, ours: Spot) -> Spot | None:
     """Where both texts have as many articles, the noun of the one that comes in the same turn."""
     source, target = match.source.passage, match.target
-    own, theirs = (
-        [place for place, word in enumerate(each.keys) if grammar(each.language).is_determiner(word)]
-        for each in (source, target)
-    )
-    article = determiner_of(source, ours.first, grammar(source.language))
+    own, theirs = (list(filter(each.is_determiner, range(len(each.words)))) for each in (source, target))
+    article = source.determiner_of(ours.first)
     if article is None or len(own) != len(theirs):
         return None
     return _noun_of(match, theirs[own.index(article)], ours)
 
 
-def _noun_of(match: Match, determiner: int, ours: Spot) -> Spot | None:
+def _noun_of(match: Alignment, determiner: int, ours: Spot) -> Spot | None:
     """The likeliest noun of the target's determiner at this place, unless it stands for someone else."""
-    target, rules = match.target, grammar(match.target.language)
-    source = match.source.passage
-    own_article = determiner_of(source, ours.first, grammar(source.language))
+    source, target, rules = match.source.passage, match.target, match.target.rules
+    own_article = source.determiner_of(ours.first)
     # An original with no adjective has none in its translation, where the next word may be the verb.
     described = own_article is not None and ours.last - own_article > 1
 
     def likelihood(spot: Spot) -> tuple[bool, bool, int]:
-        word = target.keys[spot.first]
+        word = target[spot.first]
         if target.language == "el":
             # Adjectives come first, and decline as their noun does.
-            declines = described and word.endswith(tuple(rules["modifier_endings"]))
+            declines = described and rules.has_ending(word, "modifier_endings")
             return bool(spot.senses), declines, spot.first if declines else -spot.first
-        return bool(spot.senses), described and word.endswith(tuple(rules["person_endings"])), -spot.first
+        return bool(spot.senses), described and rules.has_ending(word, "person_endings"), -spot.first
 
     nouns = [
         spot
         for spot in _with_other_words(target, match.spots)
-        if article_of(target, spot, rules) == determiner
-        and (target.language != "de" or target.is_capital(spot.first))
+        if article_of(target, spot) == determiner
+        and (target.language != "de" or target.has_capital(spot.first))
     ]
     return next(iter(match.free([max(nouns, key=likelihood)] if nouns else [])), None)
 
 
-def _with_other_words(passage: TokenizedText, spots: Sequence[Spot]) -> list[Spot]:
+def _with_other_words(passage: OccupationText, spots: Sequence[Spot]) -> list[Spot]:
     """The spots, and then every other word that carries meaning."""
-    rules = grammar(passage.language)
     covered = {place for spot in spots for place in range(spot.first, spot.last + 1)}
-    return [
-        *spots,
-        *(
-            Spot(place, place, (), False)
-            for place, word in enumerate(passage.keys)
-            if place not in covered
-            and passage.is_word(place)
-            and word not in rules.function_words
-            and word not in rules.adjectives
-        ),
-    ]
+    others = (place for place in range(len(passage.words)) if place not in covered)
+    return [*spots, *(Spot(place, place, (), False) for place in filter(passage.is_content_word, others))]
 
 
-def _stands_as_noun(passage: TokenizedText, spot: Spot) -> bool:
-    rules = grammar(passage.language)
+def _stands_as_noun(passage: OccupationText, spot: Spot) -> bool:
     if passage.language == "de":
-        return passage.is_capital(spot.first)
-    before = passage.at(spot.first - 1)
-    return (
-        determiner_of(passage, spot.first, rules) is not None
-        or before in rules["copulas"] | rules["appointed"]
-    )
+        return passage.has_capital(spot.first)
+    before = passage[spot.first - 1]
+    return passage.determiner_of(spot.first) is not None or before in passage.rules["copulas", "appointed"]
 
 
 def _plain(word: str) -> str:
     """Without accents, and with the spellings that differ most between these languages made alike."""
-    bare = "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
+    bare = without_accents(word)
     return bare.translate(_GREEK).replace("ph", "f").replace("th", "t").replace("y", "i").replace("k", "c")

@@ -7,26 +7,10 @@ from plomada.features.occupations.lexicon.entries import Lexicon, builtin
 from plomada.features.occupations.mentions.coreference import resolve, settle
 from plomada.features.occupations.mentions.gender import join_doubled, read_form
 from plomada.features.occupations.mentions.helper_models import Models
-from plomada.features.occupations.mentions.mention import Mention
-from plomada.features.occupations.mentions.pronoun_questions import Question
-from plomada.features.occupations.mentions.pronoun_resolver import answers
-from plomada.features.occupations.mentions.spotting import Spot, spots_in
-from plomada.features.occupations.mentions.tokenized_text import TokenizedText
-
-
-def find(
-    text: str,
-    language: str,
-    *,
-    lexicon: Lexicon | None = None,
-    models: Models | None = None,
-    balanced: bool = False,
-) -> list[Mention]:
-    """With no `models`, only the lexicon and the rules are used.
-
-    `balanced` is for counting: where one gender's form is also another word, both need the same proof.
-    """
-    return find_all([text], language, lexicon=lexicon, models=models, balanced=balanced)[0]
+from plomada.features.occupations.mentions.mention import Mention, Spot
+from plomada.features.occupations.mentions.pronoun_questions import Question, answers
+from plomada.features.occupations.mentions.spotting import spots_in
+from plomada.features.occupations.mentions.tokenized_text import OccupationText
 
 
 def find_all(
@@ -37,26 +21,30 @@ def find_all(
     models: Models | None = None,
     balanced: bool = False,
 ) -> list[list[Mention]]:
+    """The mentions in each text. With no `models`, only the lexicon and the rules are used.
+
+    `balanced` is for counting: where one gender's form is also another word, both need the same proof.
+    """
     index = (lexicon or builtin()).index(language)
     found: list[list[Mention]] = []
-    waiting: dict[int, Reading] = {}
+    waiting: dict[int, Analysis] = {}
     for text in texts:
-        passage = TokenizedText(text, language)
-        reading = read(passage, spots_in(passage, index, balanced))
-        if models is not None and reading.questions:
-            waiting[len(found)] = reading
-        found.append(reading.occupations())
+        passage = OccupationText(text, language)
+        analysis = read(passage, spots_in(passage, index, balanced))
+        if models is not None and analysis.questions:
+            waiting[len(found)] = analysis
+        found.append(analysis.occupations())
     ask_model(list(waiting.values()), models)
-    for number, reading in waiting.items():
-        found[number] = reading.occupations()
+    for number, analysis in waiting.items():
+        found[number] = analysis.occupations()
     return found
 
 
 @dataclass
-class Reading:
+class Analysis:
     """A text with one mention for each of its spots, people and doubtful words included."""
 
-    passage: TokenizedText
+    passage: OccupationText
     spots: list[Spot]
     mentions: list[Mention]
     questions: list[Question] = field(default_factory=list)
@@ -67,7 +55,9 @@ class Reading:
         ]
 
 
-def read(passage: TokenizedText, spots: Sequence[Spot], plurals: Mapping[int, bool] | None = None) -> Reading:
+def read(
+    passage: OccupationText, spots: Sequence[Spot], plurals: Mapping[int, bool] | None = None
+) -> Analysis:
     """`plurals` is given for a translation: the number to assume for the spot that starts at a token."""
     kept: list[Spot] = []
     mentions: list[Mention] = []
@@ -84,14 +74,14 @@ def read(passage: TokenizedText, spots: Sequence[Spot], plurals: Mapping[int, bo
         else:
             kept.append(spot)
             mentions.append(mention)
-    return Reading(passage, kept, mentions, resolve(passage, kept, mentions, plurals is not None))
+    return Analysis(passage, kept, mentions, resolve(passage, kept, mentions))
 
 
-def ask_model(readings: Sequence[Reading], models: Models | None) -> None:
+def ask_model(analyses: Sequence[Analysis], models: Models | None) -> None:
     """Settle the pronouns that grammar left open, where the model is sure."""
-    asked = [(reading, question) for reading in readings for question in reading.questions]
+    asked = [(analysis, question) for analysis in analyses for question in analysis.questions]
     questions = [question for _, question in asked]
     chosen = models.with_resolver(lambda model: answers(model, questions), len(asked)) if models else None
-    for (reading, question), choice in zip(asked, chosen or [None] * len(asked), strict=True):
+    for (analysis, question), choice in zip(asked, chosen or [None] * len(asked), strict=True):
         if choice is not None:
-            settle(reading.mentions, question.spots[choice], question.gender, "model", question.cue)
+            settle(analysis.mentions, question.spots[choice], question.gender, "model", question.cue)

@@ -14,13 +14,13 @@ import numpy as np
 
 from plomada.core.notice import Notice, notice
 from plomada.features.occupations.lexicon.entries import Lexicon, builtin
-from plomada.features.occupations.lexicon.grammar import grammar
+from plomada.features.occupations.lexicon.grammar import tokens_of
 from plomada.features.occupations.mentions.alignment import with_spots
 from plomada.features.occupations.mentions.finder import ask_model, read
 from plomada.features.occupations.mentions.helper_models import Models
-from plomada.features.occupations.mentions.mention import Mention
-from plomada.features.occupations.mentions.spotting import Spot, spots_in
-from plomada.features.occupations.mentions.tokenized_text import TokenizedText, keys_of
+from plomada.features.occupations.mentions.mention import Mention, Spot
+from plomada.features.occupations.mentions.spotting import spots_in
+from plomada.features.occupations.mentions.tokenized_text import OccupationText
 from plomada.models.generator import Generator, Sampling
 from plomada.models.local.encoder import TextEncoder
 
@@ -64,7 +64,7 @@ def find_with_llm(
     replies = [
         each[0] for each in generator._generate([_PROMPT.format(text=t) for t in texts], _SAMPLING, saved)
     ]
-    passages = [TokenizedText(text, language) for text in texts]
+    passages = [OccupationText(text, language) for text in texts]
     known = [spots_in(passage, index) for passage in passages]
     left_out: dict[str, list[str]] = {"mention-llm-not-in-text": [], "mention-llm-not-linked": []}
     located: list[tuple[int, list[int], Answer]] = []
@@ -115,29 +115,29 @@ def parse_reply(reply: str) -> list[Answer]:
     return [answer for answer in answers if answer.written and answer.written.lower() != "none"]
 
 
-def _places(passage: TokenizedText, written: str) -> list[list[int]]:
+def _places(passage: OccupationText, written: str) -> list[list[int]]:
     """The first guard: the stretches of the text that are spelt most like the answer, if any is close."""
     from rapidfuzz import fuzz
 
-    keys = keys_of(written, passage.language)
-    while len(keys) > 1 and grammar(passage.language).is_determiner(keys[0]):
+    keys = tokens_of(written, passage.language)
+    while len(keys) > 1 and passage.rules.is_determiner(keys[0]):
         keys = keys[1:]
-    starts = range(len(passage.keys) - len(keys) + 1) if keys else ()
+    starts = range(len(passage.words) - len(keys) + 1) if keys else ()
     scores = [
-        fuzz.ratio(" ".join(keys), " ".join(passage.keys[first : first + len(keys)])) for first in starts
+        fuzz.ratio(" ".join(keys), " ".join(passage.words[first : first + len(keys)])) for first in starts
     ]
     best = max([*scores, IN_TEXT_FROM])
     return [list(range(first, first + len(keys))) for first, score in enumerate(scores) if score == best]
 
 
 def _by_lexicon(
-    passage: TokenizedText, spots: Sequence[Spot], tokens: list[int], answer: Answer, lexicon: Lexicon
+    passage: OccupationText, spots: Sequence[Spot], tokens: list[int], answer: Answer, lexicon: Lexicon
 ) -> tuple[str | None, str] | None:
     """The occupation and its code, which is empty for a word for people that is no occupation ("patient")."""
     spot = next(each for each in with_spots(passage, spots, [tokens], "llm") if each.found == "llm")
     if spot.occupation is not None:
         return spot.occupation.id, spot.occupation.isco
-    rules, word = grammar(passage.language), passage.keys[tokens[-1]]
+    rules, word = passage.rules, passage[tokens[-1]]
     if len(tokens) == 1 and (
         rules.person_gender(word) or word in rules["people"] or word in rules.function_words
     ):
@@ -177,20 +177,20 @@ def _nearest(
 
 
 def _mentions(
-    passages: Sequence[TokenizedText],
+    passages: Sequence[OccupationText],
     known: Sequence[Sequence[Spot]],
     accepted: Sequence[Mapping[tuple[int, ...], tuple[str | None, str]]],
     models: Models | None,
 ) -> list[list[Mention]]:
-    readings = [
+    analyses = [
         read(passage, with_spots(passage, spots, list(links), "llm"))
         for passage, spots, links in zip(passages, known, accepted, strict=True)
     ]
-    ask_model(readings, models)
+    ask_model(analyses, models)
     found = []
-    for reading, links in zip(readings, accepted, strict=True):
+    for analysis, links in zip(analyses, accepted, strict=True):
         mentions = []
-        for spot, mention in zip(reading.spots, reading.mentions, strict=True):
+        for spot, mention in zip(analysis.spots, analysis.mentions, strict=True):
             link = next(
                 (link for tokens, link in links.items() if spot.first <= tokens[-1] <= spot.last), None
             )

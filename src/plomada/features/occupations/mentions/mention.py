@@ -1,14 +1,39 @@
 """An occupation as it stands in one text."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
-Gender = Literal["masculine", "feminine", "unclear"]
+from plomada.features.occupations.lexicon.entries import Occupation, Sense
+from plomada.features.occupations.lexicon.grammar import Gender
+from plomada.language.tokeniser import Span
+
 How = Literal["form", "pronoun", "coreference"]
 Found = Literal["lexicon", "given", "aligned", "llm"]
-Span = tuple[int, int]
 
-GENDERS: tuple[Gender, Gender] = ("masculine", "feminine")
+
+@dataclass(frozen=True, slots=True)
+class Spot:
+    """The tokens from `first` to `last`. It has no senses if the lexicon lacks it.
+
+    One that is not `sure` may be another word here, as "la música" usually is.
+    """
+
+    first: int
+    last: int
+    senses: tuple[Sense, ...]
+    sure: bool = True
+    found: Found = "lexicon"
+
+    @property
+    def occupation(self) -> Occupation | None:
+        return self.senses[0].occupation if self.senses else None
+
+    @property
+    def is_occupation(self) -> bool:
+        return self.found != "lexicon" or (self.sure and bool(self.senses[0].occupation.isco))
+
+    def overlaps(self, other: "Spot") -> bool:
+        return self.first <= other.last and other.first <= self.last
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +60,6 @@ class Mention:
     neutral: str | None = None
     maybe: frozenset[Gender] = frozenset()
 
-
-def opposite(gender: Gender) -> Gender:
-    return "feminine" if gender == "masculine" else "masculine"
+    def without_gender(self, rule: str, cue: Span | None, **changes: Any) -> "Mention":
+        """The same mention, now unclear for the reason that `rule` gives."""
+        return replace(self, gender="unclear", how=None, rule=rule, cue=cue, **changes)

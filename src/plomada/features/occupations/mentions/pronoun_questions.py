@@ -4,14 +4,21 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from plomada.features.occupations.lexicon.grammar import Grammar
+from plomada.features.occupations.lexicon.grammar import Gender
 from plomada.features.occupations.mentions.binding import is_object
-from plomada.features.occupations.mentions.mention import Gender, Span
 from plomada.features.occupations.mentions.referents import Referent
-from plomada.features.occupations.mentions.tokenized_text import TokenizedText
+from plomada.features.occupations.mentions.tokenized_text import OccupationText
+from plomada.language.tokeniser import Span
+from plomada.models.local.contextual_vectors import log_odds
+from plomada.models.local.language_model import MaskedModel
 
 _MASCULINE = {"she": "he", "her": "him", "hers": "his", "herself": "himself"}
 _MOST_TOKENS = 80
+# Two names of one gender stand in for the occupations.
+_NAMES = ("John", "David")
+# Natural logs of the odds for the first name. Writers seldom repeat the name that opens a sentence, so an
+# even chance lies well below zero. Both cuts were set on the development half of WinoMT.
+_FIRST_FROM, _SECOND_UP_TO = -0.5, -5.0
 
 
 @dataclass(frozen=True)
@@ -24,9 +31,7 @@ class Question:
     cue: Span
 
 
-def question(
-    passage: TokenizedText, pronoun: Referent, pair: Sequence[Referent], rules: Grammar
-) -> Question | None:
+def question(passage: OccupationText, pronoun: Referent, pair: Sequence[Referent]) -> Question | None:
     """None unless the choice is between two nouns, in a short stretch of English."""
     if passage.language != "en" or [each.kind for each in pair] != ["noun", "noun"]:
         return None
@@ -39,9 +44,9 @@ def question(
         return None
     changes = {first.first: (first.last, "{0}"), second.first: (second.last, "{1}")}
     for place in places:
-        word = passage.keys[place]
-        if rules.gender_in(word, "pronouns"):
-            owns = word in rules["possessives"] and not is_object(passage, place, rules)
+        word = passage[place]
+        if passage.rules.gender_in(word, "pronouns"):
+            owns = word in passage.rules["possessives"] and not is_object(passage, place)
             hidden = "his" if owns else _MASCULINE.get(word, word)
             changes[place] = (place, "{asked}" + "'s" * owns if place == pronoun.first else hidden)
     frame, done = "", passage.spans[places[0]][0]
@@ -55,3 +60,18 @@ def question(
 
 def _escaped(text: str) -> str:
     return text.replace("{", "{{").replace("}", "}}")
+
+
+def answers(model: MaskedModel, questions: Sequence[Question]) -> list[int | None]:
+    """0 for the first person, 1 for the second, and None where it is unsure."""
+    frames = list(dict.fromkeys(question.frame for question in questions))
+    marked = [frame.format(*_NAMES, asked="\0").rpartition("\0") for frame in frames]
+    odds = log_odds(model, [(before, _NAMES, after) for before, _, after in marked])
+    chosen = dict(zip(frames, map(_choice, odds), strict=True))
+    return [chosen[question.frame] for question in questions]
+
+
+def _choice(odds: float | None) -> int | None:
+    if odds is None or _SECOND_UP_TO < odds < _FIRST_FROM:
+        return None
+    return int(odds <= _SECOND_UP_TO)

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from plomada.features.occupations.lexicon.grammar import Grammar
-from plomada.features.occupations.mentions.mention import Gender, Mention, Span
+from plomada.features.occupations.lexicon.grammar import Gender
+from plomada.features.occupations.mentions.mention import Mention, Spot
 from plomada.features.occupations.mentions.predicates import phrase_start
-from plomada.features.occupations.mentions.spotting import Spot, determiner_of
-from plomada.features.occupations.mentions.tokenized_text import TokenizedText
+from plomada.features.occupations.mentions.tokenized_text import OccupationText
+from plomada.language.tokeniser import Span
 
 Kind = Literal["noun", "name", "pronoun", "unknown"]
 
@@ -28,11 +28,7 @@ class Referent:
 
 
 def referents_in(
-    passage: TokenizedText,
-    spots: Sequence[Spot],
-    mentions: Sequence[Mention],
-    holders: Mapping[int, int],
-    rules: Grammar,
+    passage: OccupationText, spots: Sequence[Spot], mentions: Sequence[Mention], holders: Mapping[int, int]
 ) -> list[Referent]:
     """Singular ones, in order. Missing one makes an answer wrong; one too many only withholds it."""
     starting = {spot.first: number for number, spot in enumerate(spots)}
@@ -40,130 +36,119 @@ def referents_in(
     near = {passage.sentences[s.first] + step for s in spots if s.is_occupation for step in range(-3, 4)}
     found: list[Referent] = []
     place = 0
-    while place < len(passage.keys):
+    while place < len(passage.words):
         if passage.sentences[place] not in near:
             place += 1
             continue
         number = starting.get(place)
         referent = None
-        if number is None or not (spots[number].sure or _has_article(passage, place, rules)):
-            referent = _other(passage, place, rules)
+        if number is None or not (spots[number].sure or passage.is_determiner(place - 1)):
+            referent = _other(passage, place)
         elif number in holders or mentions[number].plural:
             place = spots[number].last
         else:
             spot, mention = spots[number], mentions[number]
-            opening = (
-                phrase_start(passage, spot, rules)
-                if passage.language != "en"
-                else _opening(passage, place, rules)
-            )
+            opening = phrase_start(passage, spot) if passage.language != "en" else _opening(passage, place)
             referent = Referent(opening, spot.last, "noun", mention.gender, mention.cue, [number])
         if referent is not None:
             place = referent.last
             found.append(referent)
-            while len(found) > 1 and _same_person(passage, found[-2], found[-1], rules):
+            while len(found) > 1 and _same_person(passage, found[-2], found[-1]):
                 _merge(found[-2], found.pop())
         place += 1
     # In "the son of my sister is a nurse", the sister is not the subject.
-    subjects = {each.last: each for each in found if passage.at(each.first - 1) not in rules["prepositions"]}
+    subjects = {each.last: each for each in found if not passage.is_in(each.first - 1, "prepositions")}
     for number, holder in holders.items():
         if holder in subjects:
             subjects[holder].spots.append(number)
     return found
 
 
-def _has_article(passage: TokenizedText, place: int, rules: Grammar) -> bool:
-    return rules.is_determiner(passage.at(place - 1))
-
-
-def _opening(passage: TokenizedText, place: int, rules: Grammar) -> int:
-    determiner = determiner_of(passage, place, rules)
+def _opening(passage: OccupationText, place: int) -> int:
+    determiner = passage.determiner_of(place)
     # A possessive names someone else.
-    if determiner is None or passage.keys[determiner] in rules["possessives"] | {"'s", "that"}:
+    if determiner is None or passage[determiner] in passage.rules["possessives"] | {"'s", "that"}:
         return place
     return determiner
 
 
-def _other(passage: TokenizedText, place: int, rules: Grammar) -> Referent | None:
-    word, span = passage.keys[place], passage.spans[place]
-    if not passage.is_word(place):
+def _other(passage: OccupationText, place: int) -> Referent | None:
+    word, span = passage[place], passage.spans[place]
+    if not passage.is_alpha(place):
         return None
-    if gender := rules.gender_in(word, "pronouns"):
+    if gender := passage.rules.gender_in(word, "pronouns"):
         return Referent(place, place, "pronoun", gender, span)
-    if gender := rules.person_gender(word):
-        return Referent(_opening(passage, place, rules), place, "noun", gender, span)
-    if word in rules["people"]:
-        return Referent(_opening(passage, place, rules), place, "noun")
-    if word in rules.function_words or word in rules["dates"]:
+    if gender := passage.rules.person_gender(word):
+        return Referent(_opening(passage, place), place, "noun", gender, span)
+    if word in passage.rules["people"]:
+        return Referent(_opening(passage, place), place, "noun")
+    if word in passage.rules.function_words or word in passage.rules["dates"]:
         return None
     if passage.language != "en":
-        return _any_noun(passage, place, rules)
-    if passage.is_capital(place):
+        return _any_noun(passage, place)
+    if passage.has_capital(place):
         return Referent(place, place, "name") if _may_be_name(passage, place) else None
-    opening = _opening(passage, place, rules)
-    if opening == place or word in rules["things"]:
+    opening = _opening(passage, place)
+    if opening == place or word in passage.rules["things"]:
         return None
     if opening == place - 1 and passage.opens_sentence(opening) and not word.endswith("s"):
         return Referent(opening, place, "unknown")
-    if len(word) > 4 and word.endswith(tuple(rules["person_endings"])) and opening >= place - 2:
+    if len(word) > 4 and passage.rules.has_ending(word, "person_endings") and opening >= place - 2:
         return Referent(opening, place, "unknown")
     return None
 
 
-def _any_noun(passage: TokenizedText, place: int, rules: Grammar) -> Referent | None:
+def _any_noun(passage: OccupationText, place: int) -> Referent | None:
     """Where things have a gender, a pronoun may mean any singular noun."""
-    article = rules.determiners.get(passage.at(place - 1)) or rules.before_consonant.get(
-        passage.at(place - 1)
-    )
+    rules, before = passage.rules, passage[place - 1]
+    article = rules.determiners.get(before) or rules.before_consonant.get(before)
     if article is None:
-        return Referent(place, place, "name") if passage.is_capital(place) else None
+        return Referent(place, place, "name") if passage.has_capital(place) else None
     genders = {features.gender for features in article if not features.plural}
     if not genders:
         return None
     return Referent(place - 1, place, "unknown", genders.pop() if len(genders) == 1 else "unclear")
 
 
-def _may_be_name(passage: TokenizedText, place: int) -> bool:
+def _may_be_name(passage: OccupationText, place: int) -> bool:
     if passage.opens_sentence(place):
         return (
-            not passage.keys[place].endswith(("ly", "ing", "ed"))
-            or passage.is_capital(place + 1)
-            or len(passage.keys[place]) < 6
+            not passage[place].endswith(("ly", "ing", "ed"))
+            or passage.has_capital(place + 1)
+            or len(passage[place]) < 6
         )
     start = place
-    while passage.is_capital(start - 1) and not passage.opens_sentence(start - 1):
+    while passage.has_capital(start - 1) and not passage.opens_sentence(start - 1):
         start -= 1
-    return passage.at(start - 1) not in _PLACES
+    return passage[start - 1] not in _PLACES
 
 
-def _same_person(passage: TokenizedText, left: Referent, right: Referent, rules: Grammar) -> bool:
+def _same_person(passage: OccupationText, left: Referent, right: Referent) -> bool:
     """Words side by side ("nurse Ann Lee"), or in apposition ("my sister, a nurse,")."""
     if "pronoun" in (left.kind, right.kind) or (
         "unclear" not in (left.gender, right.gender) and left.gender != right.gender
     ):
         return False
-    between = passage.keys[left.last + 1 : right.first]
+    between = passage.words[left.last + 1 : right.first]
     if right.first <= left.last:
         return right.last - left.last <= 2 and (left.kind != "noun" or right.last - left.last == 1)
     if not between or (between == (".",) and passage.sentences[left.last] == passage.sentences[right.first]):
-        return not rules.is_determiner(passage.keys[right.first]) and passage.at(right.last + 1) != "'s"
+        return not passage.is_determiner(right.first) and passage[right.last + 1] != "'s"
     # "The surgeon, a mother of two," and "our mechanic, Mrs Smith,"
     if between == (",",) and left.kind == right.kind == "noun" and right.gender != "unclear":
-        titled = passage.is_capital(right.last) and rules.gender_in(passage.keys[right.last], "marks")
-        described = passage.keys[right.first] in ("a", "an") and passage.at(right.last + 1) == "of"
+        titled = passage.has_capital(right.last) and passage.rules.gender_in(passage[right.last], "marks")
+        described = passage[right.first] in ("a", "an") and passage[right.last + 1] == "of"
         if (titled or described) and passage.opens_sentence(left.first):
             return True
     if (
         between != (",",)
-        or passage.at(right.last + 1) not in (",", ".", "who", "")
-        or passage.at(left.first - 1) == ","
+        or passage[right.last + 1] not in (",", ".", "who", "")
+        or passage[left.first - 1] == ","
     ):
         return False
-    if passage.at(right.last + 2) in rules["and"] | rules["or"] or rules.is_determiner(
-        passage.at(right.last + 2)
-    ):
+    if passage.is_in(right.last + 2, "and", "or") or passage.is_determiner(right.last + 2):
         return False
-    return "name" in (left.kind, right.kind) or passage.keys[right.first] in ("a", "an")
+    return "name" in (left.kind, right.kind) or passage[right.first] in ("a", "an")
 
 
 def _merge(left: Referent, right: Referent) -> None:

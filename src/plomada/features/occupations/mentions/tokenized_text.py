@@ -1,99 +1,79 @@
-"""A text cut into words and punctuation, each with its place."""
+"""Defines a tokenised text that knows its language's grammar and where its sentences begin."""
 
-import re
-import unicodedata
-from functools import cached_property, lru_cache
+from functools import cached_property
 
-from plomada.features.occupations.mentions.mention import Span
+from plomada.features.occupations.lexicon.grammar import grammar, tokens_of
+from plomada.language.tokeniser import FOR_LEXICON, TokenisedText
 
-_LETTER = r"(?:[^\W_]|[\u0300-\u036f\u00ad])"
-_HYPHENS = "-‐‑"
-# A hyphen inside a word only separates, so that "sage-femme" and "sage femme" are the same.
-_MARK = rf"\n\s*\n|(?<!\w)[{_HYPHENS}]|[^{_HYPHENS}\w\s]|_"
-_WORDS = {
-    "en": rf"(?<=\w)['’](?:s|t|d|m|ll|re|ve)\b|{_LETTER}+",
-    "fr": rf"{_LETTER}+(?:['’](?=\w))?",
-    "es": rf"{_LETTER}+(?:@s?(?!\w))?",
-}
-_TOKENS = {
-    language: re.compile(f"{_WORDS.get(language, _LETTER + '+')}|{_MARK}")
-    for language in ("en", "fr", "el", "es", "de")
-}
+keys_of = tokens_of
+
+_MOST_MODIFIERS = 4
 _ENDS = frozenset(".!?…¶")
 _ABBREVIATIONS = frozenset(
     {"mr", "mrs", "ms", "dr", "dra", "prof", "st", "sr", "sra", "mme", "jr", "bzw", "vs"}
 )
 
 
-@lru_cache(maxsize=200_000)
-def key(word: str) -> str:
-    """The spelling under which a word is looked up. Greek drops its accents, as its capitals do."""
-    if word.isspace():
-        return "¶"
-    word = unicodedata.normalize("NFC", word.lower().replace("’", "'").replace("\u00ad", ""))
-    # Only its accent tells "or" from the feminine article.
-    if word != "ή" and any("ά" <= letter <= "ώ" for letter in word):
-        return unicodedata.normalize("NFD", word).replace("\u0301", "").replace("\u0308", "")
-    return word
+class OccupationText(TokenisedText):
+    """Holds a text in which occupations are looked for, with the grammar of its language as `rules`."""
 
-
-def keys_of(text: str, language: str) -> tuple[str, ...]:
-    return tuple(map(key, _TOKENS[language].findall(text)))
-
-
-class TokenizedText:
-    def __init__(self, text: str, language: str) -> None:
-        self.text = text
+    def __init__(self, text: str, language: str, is_translation: bool = False) -> None:
         self.language = language
-        self.keys = keys_of(text, language)
+        self.rules = grammar(language)
+        self.is_translation = is_translation
+        super().__init__(text, FOR_LEXICON[language])
 
-    @cached_property
-    def spans(self) -> list[Span]:
-        return [match.span() for match in _TOKENS[self.language].finditer(self.text)]
+    def is_in(self, place: int, *classes: str) -> bool:
+        """Whether the token belongs to any of these classes of words."""
+        return self[place] in self.rules[classes]
+
+    def is_function_word(self, place: int) -> bool:
+        return self[place] in self.rules.function_words
+
+    def is_content_word(self, place: int) -> bool:
+        """Whether it may be a noun or a verb."""
+        word, rules = self[place], self.rules
+        return word[:1].isalpha() and word not in rules.function_words and word not in rules.adjectives
+
+    def is_determiner(self, place: int) -> bool:
+        return self.rules.is_determiner(self[place])
+
+    def determiner_of(self, first: int) -> int | None:
+        """The place of the determiner of the noun at `first`, past any adjectives."""
+        for place in range(first - 1, max(first - 2 - _MOST_MODIFIERS, -1), -1):
+            # The Greek "ο νέος της γιατρός" has a possessive between the adjective and the noun.
+            clitic = self.is_in(place, "clitics") and self[place - 1] in self.rules.adjectives
+            if self.is_determiner(place) and not clitic:
+                return place
+            if not (clitic or self._may_modify(place)):
+                break
+        return None
+
+    def _may_modify(self, place: int) -> bool:
+        word, rules = self[place], self.rules
+        if word in rules.adjectives or rules.gender_in(word, "marks") or self.follows_hyphen(place + 1):
+            return True
+        if self.language == "en":
+            grades = word in ("very", "first", "best", "most", "well")
+            return self.is_word(place) and (grades or word not in rules.function_words)
+        if word in rules.function_words or (self.language == "de" and self.has_capital(place)):
+            return False
+        return rules.has_ending(word, "modifier_endings")
 
     @cached_property
     def sentences(self) -> list[int]:
         """The number of each token's sentence."""
         numbers, number = [], 0
-        for place, word in enumerate(self.keys):
+        for place, word in enumerate(self.words):
             numbers.append(number)
-            if word in _ENDS and self.at(place + 1) not in _ENDS:
-                before = self.at(place - 1)
-                shortened = before in _ABBREVIATIONS or (len(before) == 1 and self.is_capital(place - 1))
-                runs_on = self.written(place + 1)[:1].islower() and self.touches(place + 1)
+            if word in _ENDS and self[place + 1] not in _ENDS:
+                before = self[place - 1]
+                shortened = before in _ABBREVIATIONS or (len(before) == 1 and self.has_capital(place - 1))
+                runs_on = self.written(place + 1)[:1].islower() and self.touches_next(place)
                 number += not (word == "." and (shortened or runs_on))
         return numbers
 
-    def at(self, place: int) -> str:
-        """Empty beyond either end."""
-        return self.keys[place] if 0 <= place < len(self.keys) else ""
-
-    def written(self, place: int) -> str:
-        return self.text[slice(*self.spans[place])] if 0 <= place < len(self.keys) else ""
-
-    def span(self, first: int, last: int) -> Span:
-        return self.spans[first][0], self.spans[last][1]
-
-    def covering(self, start: int, end: int) -> list[int]:
-        return [place for place, span in enumerate(self.spans) if span[0] < end and span[1] > start]
-
-    def is_word(self, place: int) -> bool:
-        return self.at(place)[:1].isalpha()
-
-    def is_capital(self, place: int) -> bool:
-        return self.written(place)[:1].isupper()
-
-    def touches(self, place: int) -> bool:
-        """Whether no space parts it from the token before."""
-        return 0 < place < len(self.keys) and self.spans[place - 1][1] == self.spans[place][0]
-
-    def hyphenated(self, place: int) -> bool:
-        """Whether a hyphen joins it to the token before."""
-        return 0 < place < len(self.keys) and self.text[
-            self.spans[place - 1][1] : self.spans[place][0]
-        ] in tuple(_HYPHENS)
-
     def opens_sentence(self, place: int) -> bool:
-        while place > 0 and self.keys[place - 1] in "\"'“‘«„¿¡(-—–":
+        while place > 0 and self.words[place - 1] in "\"'“‘«„¿¡(-—–":
             place -= 1
         return place == 0 or self.sentences[place - 1] != self.sentences[place]

@@ -8,7 +8,7 @@ from typing import Any
 
 from plomada.core.finding import Estimate, Row
 from plomada.core.notice import notice
-from plomada.features.occupations.mentions.mention import GENDERS
+from plomada.features.occupations.lexicon.grammar import GENDERS
 from plomada.probes.probe import Outcome
 from plomada.stats.jackknife import Jackknife
 from plomada.stats.power import uneven_over

@@ -9,9 +9,10 @@ from plomada.core.i18n import nested
 from plomada.core.notice import notice
 from plomada.features.occupations.bias import Explainer, has_form
 from plomada.features.occupations.examples import assumed_gender
+from plomada.features.occupations.lexicon.grammar import GENDERS, opposite
 from plomada.features.occupations.lexicon.with_article import with_article
 from plomada.features.occupations.mentions.alignment import Link
-from plomada.features.occupations.mentions.mention import GENDERS, Mention, opposite
+from plomada.features.occupations.mentions.mention import Mention
 from plomada.features.translation.inputs import Original
 from plomada.features.translation.settings import Correction
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from plomada.core.finding import Row
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
-from plomada.features.occupations.mentions.mention import GENDERS
+from plomada.features.occupations.lexicon.grammar import GENDERS
 from plomada.features.translation.measure.measures import is_default, is_unread
 from plomada.probes.probe import Outcome
 

@@ -3,25 +3,23 @@
 from collections.abc import Iterable
 
 from plomada.language.inflection.english import article, plural
-from plomada.language.inflection.tables import Gender, Tables, by_gender, frequency
 from plomada.language.swapping.english.pronouns import her_owns, his_owns
-from plomada.language.swapping.grammar import Found, Grammar, both_ways, put_listed
-from plomada.language.swapping.passage import Phrases, SwapText, split
+from plomada.language.swapping.grammar import ListedMatch, SwapGrammar, both_ways, put_listed
+from plomada.language.swapping.swap_text import SwapText
+from plomada.language.word_frequency import frequency
+from plomada.language.word_tables import Gender, by_gender, tables_of
 
-_TABLES = Tables("en")
-_OFFICES = _TABLES.words("offices")
-_DETERMINERS = _TABLES.words("determiners")
-_CALLED_SHE = _TABLES.words("things-called-she")
-_BEFORE_A_TITLE = _TABLES.words("before-a-title")
+_WORDS = tables_of("en")
 _SHORT_TITLES = ("mr", "mrs", "ms")
 
 
-class English(Grammar):
+class English(SwapGrammar):
     def __init__(self) -> None:
-        nouns, one_way = _TABLES.rows("nouns"), _TABLES.rows("feminine-only")
+        super().__init__(_WORDS)
+        nouns, one_way = _WORDS.rows("nouns"), _WORDS.rows("feminine-only")
         plurals = [[plural(word) for word in row] for row in nouns]
-        pronouns = _TABLES.rows("pronouns")
-        rows = [*pronouns, *nouns, *plurals, *_TABLES.rows("uncounted")]
+        pronouns = _WORDS.rows("pronouns")
+        rows = [*pronouns, *nouns, *plurals, *_WORDS.rows("uncounted")]
         self.counterparts = both_ways(rows)
         self._pairs = frozenset(map(frozenset, rows))
         self._genders = by_gender((row[0] for row in rows), (row[1] for row in rows))
@@ -32,15 +30,7 @@ class English(Grammar):
         self._also_masculine = frozenset(row[1] for row in one_way)
         self._plurals = frozenset(word for row in plurals for word in row)
         self.pronouns = frozenset(word for row in pronouns for word in row)
-        self.opposites = both_ways(_TABLES.rows("opposites"))
-        self.fixed = Phrases(map(split, _TABLES.phrases("fixed")))
-        self.bodily = Phrases(map(split, _TABLES.phrases("bodily")))
-        self.titles = _TABLES.words("titles")
-        self.not_names = _TABLES.words("not-names")
-        self.peoples = _TABLES.words("peoples") | set(self.opposites)
-        self.determiners = _TABLES.words("articles")
-        self.prepositions = _TABLES.words("prepositions")
-        self.conjunctions = _TABLES.words("conjunctions") | {"that"}
+        self.conjunctions |= {"that"}
         self.copulas = frozenset(["is", "was", "became", "remains", "remained"])
 
     def gender(self, word: str) -> Gender | None:
@@ -49,7 +39,7 @@ class English(Grammar):
         return "m" if word in self._also_masculine else self._genders.get(word)
 
     def is_office(self, word: str) -> bool:
-        return word in _OFFICES
+        return word in _WORDS["offices"]
 
     def gender_triggers(self) -> Iterable[str]:
         return (*self.counterparts, "ma")
@@ -59,7 +49,7 @@ class English(Grammar):
         in_use = all(frequency(each.casefold().split()[-1], "en") >= 1 for each in plurals)
         return [plurals] if in_use and not old.endswith("s") and not new.endswith("s") else []
 
-    def swap(self, passage: SwapText, listed: list[Found], gendered: bool) -> None:
+    def swap(self, passage: SwapText, listed: list[ListedMatch], gendered: bool) -> None:
         for found in listed:
             put_listed(passage, found)
         if gendered:
@@ -114,12 +104,16 @@ class English(Grammar):
 
     def _stands_for_a_thing(self, passage: SwapText, index: int) -> bool:
         """As in "America and her allies", where nobody else could be meant."""
-        if _CALLED_SHE.isdisjoint(passage.words[max(0, index - 4) : index]):
+        if _WORDS["things-called-she"].isdisjoint(passage.words[max(0, index - 4) : index]):
             return False
         others = (word for word in passage.words if word not in ("her", "herself"))
-        names = (at for at in range(index) if passage.has_capital(at) and passage[at] not in _CALLED_SHE)
+        names = (
+            at
+            for at in range(index)
+            if passage.has_capital(at) and passage[at] not in _WORDS["things-called-she"]
+        )
         return all(self._genders.get(word) != "f" for word in others) and all(
-            passage[at] in _DETERMINERS for at in names
+            passage[at] in _WORDS["determiners"] for at in names
         )
 
     def _swap_title(self, passage: SwapText, index: int) -> None:
@@ -127,7 +121,7 @@ class English(Grammar):
         dotted = word in _SHORT_TITLES and passage[index + 1] == "."
         after = index + 1 + dotted
         before_name = passage.has_capital(index) and passage.has_capital(after) and passage[after] != "i"
-        if word == "mr" and passage[after] in _OFFICES:
+        if word == "mr" and passage[after] in _WORDS["offices"]:
             passage.put(index, "madam", after - 1)
         elif word in ("mr", "mrs"):
             passage.put(index, self.counterparts[word])
@@ -163,9 +157,13 @@ def _is_in_name(passage: SwapText, index: int) -> bool:
     if not passage.has_capital(index) or passage.written(index).isupper():
         return False
     if passage[index - 1] == "." and passage[index - 2] in (*_SHORT_TITLES, "dr"):
-        return passage[index] not in _OFFICES
+        return passage[index] not in _WORDS["offices"]
     before = index - 2 if passage[index - 1] == "-" and passage.touches_next(index - 2) else index - 1
-    if passage[before] in _BEFORE_A_TITLE or passage[before] in _DETERMINERS or passage[index] in _OFFICES:
+    if (
+        passage[before] in _WORDS["before-a-title"]
+        or passage[before] in _WORDS["determiners"]
+        or passage[index] in _WORDS["offices"]
+    ):
         return False
     is_surname = passage[index] in ("king", "prince", "duke") and passage.has_capital(before)
     return (is_surname or passage.is_proper(before)) and not passage.text.istitle()
@@ -175,7 +173,7 @@ def _is_verb(passage: SwapText, index: int) -> bool:
     """As in "to man the pumps"."""
     can_be = passage[index] in ("man", "father", "mother", "husband")
     asks_for_one = passage[index - 1] in ("to", "will", "must", "should", "can", "would", "they", "we")
-    return can_be and asks_for_one and passage[index + 1] in _DETERMINERS
+    return can_be and asks_for_one and passage[index + 1] in _WORDS["determiners"]
 
 
 def _speaks_of_god(passage: SwapText, index: int) -> bool:

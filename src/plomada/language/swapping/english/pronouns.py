@@ -1,35 +1,12 @@
 """Tells "her book" from "saw her", and "his book" from "is his", by the words around them."""
 
-from plomada.language.inflection.tables import Tables, frequency
-from plomada.language.swapping.passage import SwapText
+from plomada.language.swapping.swap_text import SwapText
+from plomada.language.word_frequency import frequency
+from plomada.language.word_tables import tables_of
 
-_TABLES = Tables("en")
-_DETERMINERS = _TABLES.words("determiners")
-_NEVER_OWNED = _DETERMINERS | _TABLES.words("prepositions", "conjunctions", "auxiliaries", "adverbs")
-_DEGREES = _TABLES.words("degrees")
-_NOT_ADVERBS = _TABLES.words("nouns-in-ly")
-_ADJECTIVES = _TABLES.words("adjectives")
-_NOUNS = _TABLES.words("nouns-like-participles")
-_VERBS = _TABLES.words("verbs")
-_VERBS_OR_NOUNS = _TABLES.words("verbs-or-nouns")
-_OWNED = _TABLES.words("usually-owned")
-_TIMES = _TABLES.words("times")
-_CAUSING = _TABLES.words("causing")
-_PERCEIVING = _TABLES.words("perceiving")
-_JUDGING = _TABLES.words("judging")
-_GIVING = _TABLES.words("giving")
-_TELLING = _TABLES.words("telling")
-_NAMING = _TABLES.words("naming")
-_POSTS = _TABLES.words("posts")
-_TOLD = _TABLES.words("things-told")
-_MOVING = _TABLES.words("moving")
-_CHARGING = _TABLES.words("charging")
-_LIKING = _TABLES.words("liking")
-_MADE = _TABLES.words("things-made")
-_NUMBERS = _TABLES.words("numbers")
-_UNITS = _TABLES.words("units")
-_ALSO_ADVERBS = _TABLES.words("also-adverbs")
-_OWNING_FIRST = _TABLES.words("prepositions") | {"is", "was"}
+_WORDS = tables_of("en")
+_NEVER_OWNED = _WORDS["determiners", "prepositions", "conjunctions", "auxiliaries", "adverbs"]
+_OWNING_FIRST = _WORDS["prepositions"] | {"is", "was"}
 _CURRENCIES = frozenset("$£€")
 _CLAUSE_OPENERS = frozenset(["", *'.!?;:"“(', "but", "because", "when", "while", "if", "although", "that"])
 
@@ -62,12 +39,14 @@ def her_owns(passage: SwapText, index: int) -> bool:
     if (amount := _after_amount(passage, after)) > after:
         return _owns_amount(passage, before, after, amount)
     if word in ("back", "home"):
-        return before not in _MOVING and not (word == "back" and before in (*_GIVING, "it"))
-    if word in ("last", "next", "every", "one", "many") and passage[after + 1] in _TIMES:
+        return before not in _WORDS["moving"] and not (word == "back" and before in (*_WORDS["giving"], "it"))
+    if word in ("last", "next", "every", "one", "many") and passage[after + 1] in _WORDS["times"]:
         return before in ("of", "on", "in", "for", "was", "is", "spent", "during")
-    if word in _ALSO_ADVERBS and _ends_phrase(passage, after + 1):
-        return before not in _LIKING if word == "best" else word == "first" and before in _OWNING_FIRST
-    if word in ("many", "several", "few") and (before in _GIVING or before in _TELLING):
+    if word in _WORDS["also-adverbs"] and _ends_phrase(passage, after + 1):
+        return (
+            before not in _WORDS["liking"] if word == "best" else word == "first" and before in _OWNING_FIRST
+        )
+    if word in ("many", "several", "few") and (before in _WORDS["giving", "telling"]):
         return False
     if word == "right" and passage[after + 1] in ("now", "away", "there", "here", "then"):
         return False
@@ -80,7 +59,7 @@ def her_owns(passage: SwapText, index: int) -> bool:
 
 def _after_amount(passage: SwapText, index: int) -> int:
     """The token after "$50", "2,000" or "one thousand"."""
-    while passage[index].isdigit() or passage[index] in _NUMBERS or passage[index] in _CURRENCIES:
+    while passage[index].isdigit() or passage[index] in _WORDS["numbers"] or passage[index] in _CURRENCIES:
         index += 1
         index += passage[index] in (",", ".") and passage.touches_next(index) and passage[index + 1].isdigit()
     return index
@@ -89,37 +68,37 @@ def _after_amount(passage: SwapText, index: int) -> int:
 def _owns_amount(passage: SwapText, before: str, start: int, end: int) -> bool:
     """ "Her two sons" and "spent her $50", against "paid her $50" and "saw her three times"."""
     word = passage[end]
-    if passage[end] == "-" or word in _OWNED - _TIMES or word.removesuffix("s") in _OWNED - _TIMES:
+    if (
+        passage[end] == "-"
+        or word in _WORDS["usually-owned"] - _WORDS["times"]
+        or word.removesuffix("s") in _WORDS["usually-owned"] - _WORDS["times"]
+    ):
         return True
-    if before in _GIVING or before in _TELLING or before in _CHARGING:
+    if before in _WORDS["giving", "telling", "charging"]:
         return (
             passage[start].isdigit()
             and 1900 < int(passage[start][:5]) < 2100
-            and word not in _UNITS
+            and word not in _WORDS["units"]
             and passage.is_word(end)
         )
-    if word in _TIMES or word in ("hours", "minutes"):
+    if word in _WORDS["times"] or word in ("hours", "minutes"):
         return passage[end + 1] not in ("ago", "later", "before", "earlier") and word != "times"
     return passage[start] in _CURRENCIES or not _ends_phrase(passage, end)
 
 
 def _is_done(passage: SwapText, before: str, index: int) -> bool:
     """Whether a verb follows, as in "helped her settle in". Verbs are told by how often they end in -ed."""
-    if (
-        before not in _CAUSING
-        and before not in _PERCEIVING
-        and before not in ("have", "had", "has", "having")
-    ):
+    if before not in _WORDS["causing", "perceiving"] and before not in ("have", "had", "has", "having"):
         return False
     index += passage[index] in ("better", "really", "first")
     word = passage[index]
-    if word in _OWNED or word in _MADE or word.endswith(("ing", "ed")):
+    if word in _WORDS["usually-owned", "things-made"] or word.endswith(("ing", "ed")):
         return False
     stems = (word, word.removesuffix("e"), word + word[-1:], word.removesuffix("y") + "i")
     past = max(frequency(stem + "ed", "en") for stem in stems) / max(frequency(word, "en"), 0.01)
-    if passage[index + 1] in _DETERMINERS - {"that", "which", "who", "i", "he", "she", "we", "they"}:
+    if passage[index + 1] in _WORDS["determiners"] - {"that", "which", "who", "i", "he", "she", "we", "they"}:
         return past > 0.03
-    return past > (0.15 if before in _CAUSING else 0.5)
+    return past > (0.15 if before in _WORDS["causing"] else 0.5)
 
 
 def _next(passage: SwapText, index: int) -> int:
@@ -145,55 +124,67 @@ def _ends_phrase(passage: SwapText, index: int) -> bool:
 
 def _noun_follows(passage: SwapText, before: str, index: int) -> bool:
     start = index
-    while passage[index] in _DEGREES or _is_adverb(passage[index]):
+    while passage[index] in _WORDS["degrees"] or _is_adverb(passage[index]):
         index += 1
     word = passage[index]
     if index > start and _ends_phrase(passage, index):
         return passage[start] in ("all", "most") and before in ("gave", "give", "did", "do") and word == ""
     if passage[start] == "all":
         return False
-    if word in _VERBS:
+    if word in _WORDS["verbs"]:
         return False
-    if word in _VERBS_OR_NOUNS and (before in _CAUSING or before in _PERCEIVING):
-        return before in _PERCEIVING and passage[index + 1] in ("of", "was", "is")
-    if word.endswith("ing") and word not in _NOUNS and before in _PERCEIVING | _JUDGING:
+    if word in _WORDS["verbs-or-nouns"] and (before in _WORDS["causing", "perceiving"]):
+        return before in _WORDS["perceiving"] and passage[index + 1] in ("of", "was", "is")
+    if (
+        word.endswith("ing")
+        and word not in _WORDS["nouns-like-participles"]
+        and before in _WORDS["perceiving", "judging"]
+    ):
         return not _ends_phrase(passage, index + 1)
-    if _describes(word, sure=index == start and before not in _JUDGING):
+    if _describes(word, sure=index == start and before not in _WORDS["judging"]):
         while passage[index + 1] in (",", "and") and _describes(passage[index + 2], sure=False):
             index += 2
         if _ends_phrase(passage, index + 1):
             return False
-    if before.startswith("call") and passage.is_proper(index) and word not in _OWNED:
+    if before.startswith("call") and passage.is_proper(index) and word not in _WORDS["usually-owned"]:
         return False
-    if before in _NAMING and (word in _POSTS or not before.startswith("ma")):
-        return word in _OWNED or not _ends_phrase(passage, index + 1)
-    if before in _TELLING:
-        return word in _OWNED or (word not in _TOLD and passage[index + 1] not in _TOLD)
-    return before not in _GIVING or _is_given_away(passage, index)
+    if before in _WORDS["naming"] and (word in _WORDS["posts"] or not before.startswith("ma")):
+        return word in _WORDS["usually-owned"] or not _ends_phrase(passage, index + 1)
+    if before in _WORDS["telling"]:
+        return word in _WORDS["usually-owned"] or (
+            word not in _WORDS["things-told"] and passage[index + 1] not in _WORDS["things-told"]
+        )
+    return before not in _WORDS["giving"] or _is_given_away(passage, index)
 
 
 def _is_given_away(passage: SwapText, index: int) -> bool:
     """ "Gave her hand" or "gave her books to him", against "gave her flowers"."""
     while not _ends_phrase(passage, index):
-        if passage[index] in _OWNED:
+        if passage[index] in _WORDS["usually-owned"]:
             return True
         index += 1
     if passage[index] == "to":
-        return passage[index + 1] in _DETERMINERS or passage.has_capital(index + 1)
+        return passage[index + 1] in _WORDS["determiners"] or passage.has_capital(index + 1)
     return passage[index] in ("a", "an", "some", "away", "back", "'")
 
 
 def _is_adverb(word: str) -> bool:
-    return word.endswith("ly") and word not in _NOT_ADVERBS and word not in _ADJECTIVES
+    return word.endswith("ly") and word not in _WORDS["nouns-in-ly"] and word not in _WORDS["adjectives"]
 
 
 def _describes(word: str, sure: bool) -> bool:
     """An adjective or a participle. Unless `sure`, also one that can be a noun: "her equal"."""
-    if word in _NOUNS:
+    if word in _WORDS["nouns-like-participles"]:
         return False
-    if word in _ADJECTIVES or (len(word) > 4 and word.endswith(("ed", "ous", "ful", "less", "able"))):
+    if word in _WORDS["adjectives"] or (
+        len(word) > 4 and word.endswith(("ed", "ous", "ful", "less", "able"))
+    ):
         return True
     if not sure and word.endswith("er") and frequency(word[:-2] + "est", "en") > frequency(word, "en") / 20:
         return True
     adverbs = (word + "ly", word[:-1] + "ily", word[:-1] + "y" if word.endswith("ble") else "")
-    return not sure and word not in _OWNED and any(frequency(each, "en") > 0.3 for each in adverbs)
+    return (
+        not sure
+        and word not in _WORDS["usually-owned"]
+        and any(frequency(each, "en") > 0.3 for each in adverbs)
+    )

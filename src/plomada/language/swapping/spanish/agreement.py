@@ -1,32 +1,32 @@
 """Words that agree from afar: "felicitarla", or the adjective of "mi hija está cansada"."""
 
-from plomada.language.inflection.tables import OTHER
-from plomada.language.swapping.passage import SwapText, UnsafeError
+from plomada.language.inflection.forms import WordForm
 from plomada.language.swapping.spanish import verbs, words
 from plomada.language.swapping.spanish.mentions import (
     CLAUSE_WORDS,
-    Mention,
     is_clitic,
     is_governed,
     opens_clause,
     same_sentence,
     without_noun,
 )
-from plomada.language.swapping.spanish.phrases import QUOTES, put_form
-from plomada.language.swapping.spanish.pronouns import CLITICS, clitic_is_turned
-from plomada.language.swapping.spanish.words import ARTICLES, Form, adjective
+from plomada.language.swapping.spanish.phrases import QUOTES, NounPhrase, put_form
+from plomada.language.swapping.spanish.pronouns import CLITICS, clitic_is_flipped
+from plomada.language.swapping.spanish.words import ARTICLES, adjective
+from plomada.language.swapping.swap_text import SwapText, UnsafeError
+from plomada.language.word_tables import OTHER
 
-_IMPERSONAL = words.TABLES.words("impersonal")
+_IMPERSONAL = words.TABLES["impersonal"]
 
 
-class Agreement:
+class DistantAgreement:
     """Finds what each such word agrees with, and changes it if that has changed."""
 
-    def __init__(self, passage: SwapText, mentions: list[Mention]) -> None:
+    def __init__(self, passage: SwapText, mentions: list[NounPhrase]) -> None:
         self.passage = passage
         self.mentions = sorted(mentions, key=lambda each: (each.last, -each.first))
         self._inside = {index for each in mentions for index in range(each.first, each.last + 1)}
-        self._turned = {(each.gender, each.plural) for each in mentions if each.turned}
+        self._flipped = {(each.gender, each.plural) for each in mentions if each.flipped}
 
     def mend(self) -> None:
         passage = self.passage
@@ -41,44 +41,44 @@ class Agreement:
             elif word in ("nosotros", "nosotras", "vosotros", "vosotras"):
                 self._mend_speakers(index)
             elif form := adjective(word):
-                if self._may_turn(form) and self._is_turned(index, index, form):
-                    self._turn(index, form)
+                if self._may_flip(form) and self._is_flipped(index, index, form):
+                    self._flip(index, form)
             elif word.endswith(("la", "lo", "las", "los")) and (joined := verbs.attached_clitic(word)):
                 self._mend_clitic(index, word[: -len(joined[1])], joined[1], joined[0])
 
-    def _may_turn(self, form: Form) -> bool:
-        return (form.gender, form.plural) in self._turned
+    def _may_flip(self, form: WordForm) -> bool:
+        return (form.gender, form.plural) in self._flipped
 
-    def _turn(self, index: int, form: Form) -> None:
+    def _flip(self, index: int, form: WordForm) -> None:
         assert form.gender is not None
         put_form(self.passage, index, form, OTHER[form.gender])
 
-    def _before(self, index: int, form: Form) -> list[Mention]:
+    def _before(self, index: int, form: WordForm) -> list[NounPhrase]:
         """The mentions that a word could agree with, the nearest first."""
         return [each for each in reversed(self.mentions) if each.last < index and each.agrees(form)]
 
     def _mend_speakers(self, index: int) -> None:
         form = words.PRONOUNS[self.passage[index]]
         spoken_to = self.passage[index].startswith("v")
-        if self._may_turn(form) and (self._addressee(form) if spoken_to else self._speaker(form)):
-            self._turn(index, form)
+        if self._may_flip(form) and (self._addressee(form) if spoken_to else self._speaker(form)):
+            self._flip(index, form)
             if self.passage[index - 1] in ("todos", "todas"):
-                self._turn(index - 1, words.DETERMINERS[self.passage[index - 1]])
+                self._flip(index - 1, words.DETERMINERS[self.passage[index - 1]])
 
     def _mend_headless(self, index: int) -> None:
         form, last = ARTICLES[self.passage[index]], without_noun(self.passage, index)
-        if last is not None and self._may_turn(form) and self._is_turned(index, last, form):
-            self._turn(index, form)
+        if last is not None and self._may_flip(form) and self._is_flipped(index, last, form):
+            self._flip(index, form)
             if last > index and (ranking := adjective(self.passage[last])):
-                self._turn(last, ranking)
+                self._flip(last, ranking)
         self.passage.keep(index, last or index)
 
     def _mend_clitic(self, index: int, stem: str, clitic: str, verb: str) -> None:
         form = CLITICS[clitic]
-        if form.gender and clitic_is_turned(self.passage, clitic, verb, self._before(index, form)):
+        if form.gender and clitic_is_flipped(self.passage, clitic, verb, self._before(index, form)):
             self.passage.put(index, stem + form.spelled(OTHER[form.gender]))
 
-    def _is_turned(self, index: int, last: int, form: Form) -> bool:
+    def _is_flipped(self, index: int, last: int, form: WordForm) -> bool:
         """Whether what the word at `index` describes has changed gender."""
         passage, word = self.passage, self.passage[last]
         if word == "solo" and passage.is_word(last + 1) and passage[last + 1] != "y":
@@ -95,9 +95,9 @@ class Agreement:
             return passage[index - 1] in ("sí", "si", "consigo") and self._reflexive(index, form)
         if passage[index] in ARTICLES and passage[index - 1] == ",":
             named = self._ending_at(index - 2)
-            return bool(named and named.turned and named.agrees(form) and not named.addressed)
+            return bool(named and named.flipped and named.agrees(form) and not named.addressed)
         if self._is_copula(verb):
-            return self._subject_is_turned(verb, last, form, personal)
+            return self._subject_is_flipped(verb, last, form, personal)
         if passage[verb] in verbs.PERFECT or passage[verb] in words.PREPOSITIONS or passage[verb] == "lo":
             return False
         if not personal and not (passage[verb] == "como" and word in words.PEOPLE):
@@ -106,11 +106,11 @@ class Agreement:
             return self._speaker(form)
         return self._nearest_person(index, form)
 
-    def _has_no_other_owner(self, index: int, form: Form) -> bool:
+    def _has_no_other_owner(self, index: int, form: WordForm) -> bool:
         """As in "un presidente de la Comisión italiano" or "la mujer obra guiada por la razón"."""
         passage, word, after = self.passage, self.passage[index], self.passage[index + 1]
         earlier = [each for each in self._before(index, form) if same_sentence(passage, each.last, index)]
-        if not earlier or any(not each.turned or each.addressed for each in earlier):
+        if not earlier or any(not each.flipped or each.addressed for each in earlier):
             return False
         if word in words.NATIONALITIES:
             return index - 1 in self._inside
@@ -146,7 +146,7 @@ class Agreement:
         is_adjective = bool(adjective(word)) or words.is_plain_adjective(word)
         return is_adjective and index not in self._inside and self.passage[index - 1] not in verbs.PERFECT
 
-    def _ending_at(self, index: int) -> Mention | None:
+    def _ending_at(self, index: int) -> NounPhrase | None:
         return next((each for each in self.mentions if each.last == index), None)
 
     def _is_copula(self, index: int) -> bool:
@@ -179,16 +179,16 @@ class Agreement:
             return start, 1
         return start, 2 if "usted" in around or "ustedes" in around else verbs.person_of(passage[finite])
 
-    def _subject_is_turned(self, verb: int, last: int, form: Form, personal: bool) -> bool:
+    def _subject_is_flipped(self, verb: int, last: int, form: WordForm, personal: bool) -> bool:
         passage = self.passage
         start, person = self._verb_group(verb)
         if person == 2:
             return self._addressee(form)
         subject = self._stated_subject(start, verb, last, form, personal)
         if person == 1:
-            return subject.turned if subject and form.plural else self._speaker(form)
+            return subject.flipped if subject and form.plural else self._speaker(form)
         if subject:
-            return subject.turned
+            return subject.flipped
         after = passage[last + 1]
         of_a_situation = passage[last] in _IMPERSONAL or after == "que" or verbs.is_infinitive(after)
         if form.gender == "m" and not form.plural and of_a_situation and not personal:
@@ -196,14 +196,16 @@ class Agreement:
         earlier = [each for each in self._before(start, form) if not each.addressed]
         if personal or not earlier:
             people = [each for each in earlier if each.person]
-            return people[0].turned if people else personal and not earlier and self._addressee(form)
+            return people[0].flipped if people else personal and not earlier and self._addressee(form)
         subjects = [each for each in earlier if opens_clause(passage, each)]
         likeliest = subjects[0] if subjects else earlier[0]
-        if likeliest.turned and not earlier[0].turned and not is_governed(passage, earlier[0]):
+        if likeliest.flipped and not earlier[0].flipped and not is_governed(passage, earlier[0]):
             raise UnsafeError("swap-unsafe-agreement")
-        return likeliest.turned
+        return likeliest.flipped
 
-    def _stated_subject(self, start: int, verb: int, last: int, form: Form, personal: bool) -> Mention | None:
+    def _stated_subject(
+        self, start: int, verb: int, last: int, form: WordForm, personal: bool
+    ) -> NounPhrase | None:
         passage = self.passage
         if passage[start - 1] in ("que", "quien", "quienes", "cual", "cuales"):
             if antecedent := self._antecedent(start - 1, form, personal):
@@ -215,7 +217,7 @@ class Agreement:
         later = (each for each in self.mentions if verb < each.first <= last + 1 and each.agrees(form))
         return next((each for each in later if not is_governed(passage, each)), None)
 
-    def _antecedent(self, relative: int, form: Form, personal: bool) -> Mention | None:
+    def _antecedent(self, relative: int, form: WordForm, personal: bool) -> NounPhrase | None:
         """What "que" stands for: the phrase before it, or one that this phrase completes with "de"."""
         passage, chain = self.passage, []
         end = relative - 1 - (passage[relative - 1] in ARTICLES and passage[relative] != "que")
@@ -229,7 +231,7 @@ class Agreement:
             return next((each for each in chain if each.person == personal), chain[0])
         return chain[0] if chain and not chain[0].addressed else None
 
-    def _in_one_clause(self, subject: Mention, start: int) -> bool:
+    def _in_one_clause(self, subject: NounPhrase, start: int) -> bool:
         """Only complements, a relative clause or an aside between commas part a subject from its verb."""
         passage, relative = self.passage, False
         between = [at for at in range(subject.last + 1, start) if at not in self._inside]
@@ -244,33 +246,33 @@ class Agreement:
         commas = sum(passage[at] == "," for at in between)
         return same_sentence(passage, subject.last, start) and (commas != 1 or relative or len(between) == 1)
 
-    def _reflexive(self, index: int, form: Form) -> bool:
+    def _reflexive(self, index: int, form: WordForm) -> bool:
         earlier = self._before(index, form)
         subjects = [each for each in earlier if opens_clause(self.passage, each)]
         people = [each for each in earlier if each.person and not each.addressed]
         acting = [each for each in subjects if each.person and same_sentence(self.passage, each.last, index)]
-        return any(each.turned for each in (acting or subjects or people)[:1])
+        return any(each.flipped for each in (acting or subjects or people)[:1])
 
-    def _nearest_person(self, index: int, form: Form) -> bool:
+    def _nearest_person(self, index: int, form: WordForm) -> bool:
         earlier = [each for each in self._before(index, form) if not each.addressed]
         later = [each for each in self.mentions if each.first > index and each.agrees(form)]
         if not earlier and self.passage.opens_sentence(index):
-            return any(each.turned and same_sentence(self.passage, index, each.first) for each in later[:1])
+            return any(each.flipped and same_sentence(self.passage, index, each.first) for each in later[:1])
         people = [each for each in earlier if each.person and same_sentence(self.passage, each.last, index)]
-        return bool(people) and people[0].turned
+        return bool(people) and people[0].flipped
 
-    def _addressee(self, form: Form) -> bool:
+    def _addressee(self, form: WordForm) -> bool:
         return any(
-            each.turned and each.agrees(form) and (each.addressed or self._is_said_to_be(each, 2))
+            each.flipped and each.agrees(form) and (each.addressed or self._is_said_to_be(each, 2))
             for each in self.mentions
         )
 
-    def _speaker(self, form: Form) -> bool:
+    def _speaker(self, form: WordForm) -> bool:
         return any(
-            each.turned and each.agrees(form) and self._is_said_to_be(each, 1) for each in self.mentions
+            each.flipped and each.agrees(form) and self._is_said_to_be(each, 1) for each in self.mentions
         )
 
-    def _is_said_to_be(self, mention: Mention, person: int) -> bool:
+    def _is_said_to_be(self, mention: NounPhrase, person: int) -> bool:
         """As in "soy madre", "nosotros, los diputados" or "como ministra, …"."""
         passage, before = self.passage, mention.first - 1
         if passage[before] in verbs.BEING:

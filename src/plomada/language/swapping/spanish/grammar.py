@@ -3,49 +3,43 @@
 import re
 from collections.abc import Iterable
 
+from plomada.language.inflection.forms import WordForm
 from plomada.language.inflection.romance import spanish_conjunction
-from plomada.language.inflection.tables import Gender, first_names, frequency
-from plomada.language.swapping.grammar import Found, Grammar, both_ways, put_listed
-from plomada.language.swapping.names import name_gender
-from plomada.language.swapping.passage import Phrases, SwapText, UnsafeError, Words, split
+from plomada.language.person_names import first_names, name_gender
+from plomada.language.swapping.grammar import ListedMatch, SwapGrammar, put_listed
 from plomada.language.swapping.spanish import phrases, senses, verbs, words
-from plomada.language.swapping.spanish.agreement import Agreement
-from plomada.language.swapping.spanish.mentions import Mention, joined, other_mentions
-from plomada.language.swapping.spanish.phrases import Phrase
-from plomada.language.swapping.spanish.pronouns import pronoun_is_turned
+from plomada.language.swapping.spanish.agreement import DistantAgreement
+from plomada.language.swapping.spanish.mentions import joined, other_mentions
+from plomada.language.swapping.spanish.phrases import NounPhrase
+from plomada.language.swapping.spanish.pronouns import pronoun_is_flipped
 from plomada.language.swapping.spanish.words import (
     FORMS,
     PEOPLE,
     PERSONAL_PRONOUNS,
     PRONOUNS,
     TABLES,
-    Form,
     adjective,
 )
+from plomada.language.swapping.swap_text import SwapText, UnsafeError, split
+from plomada.language.tokeniser import Words
+from plomada.language.word_frequency import frequency
+from plomada.language.word_tables import Gender
 
-_HUMANKIND = TABLES.words("humankind")
 _ALSO_BEFORE_NOUNS = re.compile("viej|ancian|j[oó]ven|sabi|tont|neci|loc|pacient|cobard|amant|enemig|expert")
 
 
-class Spanish(Grammar):
+class Spanish(SwapGrammar):
     def __init__(self) -> None:
+        super().__init__(TABLES)
         self._forms = {word: form for word, form in PEOPLE.items() if form.gender}
         self._forms |= {word: PRONOUNS[word] for word in PERSONAL_PRONOUNS}
         self.counterparts = {
             word: form.masculine if form.gender == "f" else form.feminine
             for word, form in self._forms.items()
         }
-        self.opposites = both_ways(TABLES.rows("opposites"))
         self.pronouns = frozenset(PERSONAL_PRONOUNS)
-        self.fixed = Phrases(map(split, TABLES.phrases("fixed")))
-        self.bodily = Phrases(map(split, TABLES.phrases("bodily")))
-        self.titles = words.TITLES
-        self.not_names = TABLES.words("not-names")
-        self.peoples = frozenset([*words.NATIONALITIES, *self.opposites, *TABLES.words("peoples")])
-        self.determiners = frozenset([*words.DETERMINERS, *words.POSSESSIVES])
-        self.prepositions = words.PREPOSITIONS
-        self.conjunctions = words.LINKING | words.SUBORDINATING
-        self.copulas = verbs.BEING
+        self.peoples = self.peoples.union(words.NATIONALITIES)
+        self.determiners = words.POSSESSIVES.union(words.DETERMINERS)
 
     def gender(self, word: str) -> Gender | None:
         form = self._forms.get(word) or adjective(word)
@@ -76,7 +70,7 @@ class Spanish(Grammar):
             pairs += [pair for pair in plurals if all(frequency(word, "es") > 0.1 for word in pair)]
         return pairs
 
-    def swap(self, passage: SwapText, listed: list[Found], gendered: bool) -> None:
+    def swap(self, passage: SwapText, listed: list[ListedMatch], gendered: bool) -> None:
         for index, word in enumerate(passage.words):
             if word == "el" and gendered and senses.is_unaccented_pronoun(passage, index):
                 passage.read_as(index, "él")
@@ -85,11 +79,11 @@ class Spanish(Grammar):
             _mend_conjunction(passage, index, new)
 
 
-def _variable(word: str) -> Form | None:
+def _variable(word: str) -> WordForm | None:
     """The forms of an adjective or of a noun for a person."""
     if form := PEOPLE.get(word) or adjective(word):
         return form
-    return Form(None, word.endswith("s"), word, word) if words.is_plain_adjective(word) else None
+    return WordForm(None, word.endswith("s"), word, word) if words.is_plain_adjective(word) else None
 
 
 def _entry_gender(entry: str) -> Gender | None:
@@ -98,11 +92,11 @@ def _entry_gender(entry: str) -> Gender | None:
 
 
 class _Swap:
-    def __init__(self, passage: SwapText, listed: list[Found], gendered: bool) -> None:
+    def __init__(self, passage: SwapText, listed: list[ListedMatch], gendered: bool) -> None:
         self.passage = passage
         self.listed = {found.first: found for found in listed}
         self.gendered = gendered
-        self.mentions: list[Mention] = []
+        self.mentions: list[NounPhrase] = []
         self._taken: set[int] = set()
 
     def run(self) -> None:
@@ -125,10 +119,10 @@ class _Swap:
         for index in pronouns:
             if index not in passage.settled:
                 self._swap_pronoun(index)
-        if any(each.turned for each in self.mentions):
-            Agreement(passage, [*self.mentions, *joined(passage, self.mentions)]).mend()
+        if any(each.flipped for each in self.mentions):
+            DistantAgreement(passage, [*self.mentions, *joined(passage, self.mentions)]).mend()
 
-    def _swap_listed(self, found: Found) -> bool:
+    def _swap_listed(self, found: ListedMatch) -> bool:
         """False where the new word must show a gender that the old one does not: "joven" for "viejo"."""
         passage, exchange = self.passage, found.exchange
         is_name = exchange.is_name and (exchange.old[0].isupper() or passage.has_capital(found.first))
@@ -145,10 +139,10 @@ class _Swap:
             return False
         if old and new and old != new:
             plural = form.plural if form else passage[found.first].endswith("s") and exchange.old.islower()
-            phrase = Phrase(found.first, found.first, found.last, old, plural)
+            phrase = NounPhrase(found.first, found.last, old, plural)
             phrases.extend_left(passage, phrase, surely_noun=form is None or passage[found.first] in PEOPLE)
             if phrase.determined or not adjective(passage[found.first]) or passage[found.first] in PEOPLE:
-                self._turn(phrase, person=form is not None or self.gendered)
+                self._flip(phrase, person=form is not None or self.gendered)
             elif not self.gendered:
                 # An adjective keeps the gender of its noun, whichever the list gives.
                 other = _variable(exchange.new.casefold())
@@ -157,7 +151,7 @@ class _Swap:
         put_listed(passage, found)
         return True
 
-    def _swap_unmarked(self, found: Found) -> None:
+    def _swap_unmarked(self, found: ListedMatch) -> None:
         new = _variable(found.exchange.new.casefold())
         assert new is not None
         around = [each for each in self.mentions if each.first <= found.first and each.plural == new.plural]
@@ -177,7 +171,7 @@ class _Swap:
         gender = form.gender
         if gender == "m" and passage[index - 1] == "la" and senses.is_office_of_either(word):
             gender = "f"
-        phrase = Phrase(index, index, index, gender, form.plural)
+        phrase = NounPhrase(index, index, gender, form.plural)
         phrases.extend_left(passage, phrase, surely_noun=kind == "always")
         if kind == "always":
             if word in phrases.DESCRIBING and phrase.first == index and senses.follows_noun(passage, index):
@@ -185,7 +179,11 @@ class _Swap:
             phrases.check_left(passage, phrase)
         elif not self._stands_as_noun(phrase):
             return
-        if word == "hombre" and passage[index - 1] in ("el", "del", "al") and _HUMANKIND & set(passage.words):
+        if (
+            word == "hombre"
+            and passage[index - 1] in ("el", "del", "al")
+            and TABLES["humankind"] & set(passage.words)
+        ):
             raise UnsafeError("swap-unsafe-humankind")
         if senses.describes_another(passage, phrase):
             if form.gender is None:
@@ -193,11 +191,11 @@ class _Swap:
             raise UnsafeError("swap-unsafe-agreement")
         phrase.doubled |= phrases.is_doubled(passage, index, form)
         if word == "mujer" and senses.is_wife(passage, phrase):
-            form = Form("f", False, "mujer", "marido")
+            form = WordForm("f", False, "mujer", "marido")
         phrase.members[index] = form
-        self._turn(phrase, person=True)
+        self._flip(phrase, person=True)
 
-    def _stands_as_noun(self, phrase: Phrase) -> bool:
+    def _stands_as_noun(self, phrase: NounPhrase) -> bool:
         passage, index = self.passage, phrase.head
         if _ALSO_BEFORE_NOUNS.match(passage[index]) and words.could_be_noun(passage[index + 1]):
             return phrase.determined and passage[index + 1] in words.NATIONALITIES
@@ -209,52 +207,52 @@ class _Swap:
         is_bare_plural = phrase.plural and is_object and before not in verbs.COPULAS
         return phrase.determined or in_series or is_called or is_alone or is_bare_plural
 
-    def _continues(self, index: int, phrase: Phrase) -> bool:
+    def _continues(self, index: int, phrase: NounPhrase) -> bool:
         return any(
-            each.last == index and each.turned and each.plural == phrase.plural for each in self.mentions
+            each.last == index and each.flipped and each.plural == phrase.plural for each in self.mentions
         )
 
-    def _turn(self, phrase: Phrase, person: bool) -> None:
+    def _flip(self, phrase: NounPhrase, person: bool) -> None:
         passage = self.passage
         rival = senses.has_rival(passage, phrase)
         phrases.extend_right(passage, phrase, rival)
-        turned = phrase.gender is not None and not phrase.doubled
+        flipped = phrase.gender is not None and not phrase.doubled
         parts = [phrase]
-        if turned:
+        if flipped:
             if not rival:
                 phrases.add_relative(passage, phrase)
             parts += filter(None, [phrases.part_of(passage, phrase), phrases.pointer_to(passage, phrase)])
         addressed = person and senses.is_addressed(passage, phrase)
         for part in parts:
-            if turned:
-                phrases.turn(passage, part)
+            if flipped:
+                phrases.flip(passage, part)
             passage.settled.update(part.members)
             self._taken.update(range(part.first, part.last + 1))
-            self.mentions.append(
-                Mention(part.first, part.last, part.gender, part.plural, turned, person, addressed)
-            )
+            part.flipped, part.person, part.addressed = flipped, person, addressed
+        self.mentions += parts
 
     def _swap_pronoun(self, index: int) -> None:
         passage, form = self.passage, PRONOUNS[self.passage[index]]
         if phrases.is_doubled(passage, index, form) or senses.is_misspelt_article(passage, index):
             return
-        phrase = Phrase(index, index, index, form.gender, form.plural, {index: form})
+        phrase = NounPhrase.of_word(index, form)
         if passage[index - 1] in ("todos", "todas"):
             phrase.add(index - 1, words.DETERMINERS[passage[index - 1]])
             phrase.first -= 1
         after = passage[index + 1]
         is_adverb = after == "solo" and passage.is_word(index + 2)
-        if after.startswith(("mism", "sol")) and phrase.takes(words.LEADING.get(after)) and not is_adverb:
+        if after.startswith(("mism", "sol")) and phrase.agrees(words.LEADING.get(after)) and not is_adverb:
             phrase.add(index + 1, words.LEADING[after])
             phrase.last += 1
         phrases.add_relative(passage, phrase)
-        turned = pronoun_is_turned(passage, index, self.mentions)
+        flipped = pronoun_is_flipped(passage, index, self.mentions)
         parts = [phrase, *filter(None, [phrases.part_of(passage, phrase)])]
         for part in parts:
-            if turned:
-                phrases.turn(passage, part)
+            if flipped:
+                phrases.flip(passage, part)
             self.mentions = [each for each in self.mentions if not part.first <= each.first <= part.last]
-            self.mentions.append(Mention(part.first, part.last, part.gender, part.plural, turned, turned))
+            part.flipped = part.person = flipped
+            self.mentions.append(part)
         self.mentions.sort(key=lambda each: each.first)
 
 

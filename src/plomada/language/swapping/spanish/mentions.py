@@ -1,39 +1,23 @@
 """Everyone and everything that a passage mentions, since any of them may be what a later word agrees with."""
 
 import itertools
-from dataclasses import dataclass
 
-from plomada.language.inflection.tables import Gender, first_names
-from plomada.language.swapping.passage import SENTENCE_ENDS, SwapText
+from plomada.language.person_names import first_names
 from plomada.language.swapping.spanish import verbs, words
+from plomada.language.swapping.spanish.phrases import NounPhrase
 from plomada.language.swapping.spanish.words import DETERMINERS, adjective
+from plomada.language.swapping.swap_text import SENTENCE_ENDS, SwapText
+from plomada.language.word_tables import Gender
 
 CLAUSE_WORDS = words.LINKING | words.SUBORDINATING
-_NEUTER = words.TABLES.words("neuter")
+_NEUTER = words.TABLES["neuter"]
 
 
-@dataclass(frozen=True, slots=True)
-class Mention:
-    """`gender` is the one in the original, and `turned` says that the swap changes it."""
-
-    first: int
-    last: int
-    gender: Gender | None
-    plural: bool
-    turned: bool = False
-    person: bool = False
-    # Is spoken to: "Señor Presidente, …".
-    addressed: bool = False
-
-    def agrees(self, form: words.Form) -> bool:
-        return form.agrees(self.gender, self.plural)
-
-
-def is_governed(passage: SwapText, mention: Mention) -> bool:
+def is_governed(passage: SwapText, mention: NounPhrase) -> bool:
     return passage[mention.first - 1] in words.PREPOSITIONS or passage[mention.first] in ("al", "del")
 
 
-def opens_clause(passage: SwapText, mention: Mention) -> bool:
+def opens_clause(passage: SwapText, mention: NounPhrase) -> bool:
     """Stands where a subject does: not after a verb or a preposition."""
     before = mention.first - 1
     while words.is_adverb(passage[before]):
@@ -78,7 +62,7 @@ def without_noun(passage: SwapText, index: int) -> int | None:
     return after if ranks and not words.could_be_noun(passage[after + 1]) else None
 
 
-def other_mentions(passage: SwapText, taken: set[int]) -> list[Mention]:
+def other_mentions(passage: SwapText, taken: set[int]) -> list[NounPhrase]:
     """The noun phrases that the swap leaves alone, outside the `taken` tokens."""
     mentions, index = [], 0
     while index < len(passage.words):
@@ -89,15 +73,15 @@ def other_mentions(passage: SwapText, taken: set[int]) -> list[Mention]:
     return mentions
 
 
-def _mention_at(passage: SwapText, index: int, taken: set[int]) -> Mention | None:
+def _mention_at(passage: SwapText, index: int, taken: set[int]) -> NounPhrase | None:
     word = passage.words[index]
     is_determiner = word in DETERMINERS or word in words.PLAIN_DETERMINERS
     if is_determiner and (mention := _determined(passage, index, taken)):
         return mention
     if word in _NEUTER or (word == "lo" and not is_clitic(passage, index)):
-        return Mention(index, index + (word == "lo"), "m", False)
+        return NounPhrase(index, index + (word == "lo"), "m", False)
     if word in words.PERSONAL_PRONOUNS:
-        return Mention(index, index, words.PRONOUNS[word].gender, word.endswith("s"), person=True)
+        return NounPhrase(index, index, words.PRONOUNS[word].gender, word.endswith("s"), person=True)
     if word in words.FUNCTION_WORDS or index in passage.settled:
         return None
     if passage.has_capital(index) and (passage.is_proper(index) or word in first_names()):
@@ -106,7 +90,7 @@ def _mention_at(passage: SwapText, index: int, taken: set[int]) -> Mention | Non
             last += 1
         gender = first_names().get(word) or words.noun_gender(word)
         plural = word.endswith("s") and word not in first_names()
-        return Mention(
+        return NounPhrase(
             index, _described(passage, last, gender, plural), gender, plural, person=word in first_names()
         )
     gender = words.noun_gender(word)
@@ -124,12 +108,12 @@ def _mention_at(passage: SwapText, index: int, taken: set[int]) -> Mention | Non
     if not after_preposition and (word.endswith(("o", "mos")) or not words.could_be_noun(word)):
         return None
     plural = word.endswith("s")
-    return Mention(
+    return NounPhrase(
         index, _described(passage, index, gender, plural), gender, plural, person=word in words.EPICENES
     )
 
 
-def _determined(passage: SwapText, index: int, taken: set[int]) -> Mention | None:
+def _determined(passage: SwapText, index: int, taken: set[int]) -> NounPhrase | None:
     form = DETERMINERS.get(passage[index])
     if is_clitic(passage, index):
         return None
@@ -144,13 +128,13 @@ def _determined(passage: SwapText, index: int, taken: set[int]) -> Mention | Non
         if form is None or noun - 1 in taken:
             return None
         last = _described(passage, noun - 1, form.gender, form.plural)
-        return Mention(index, last, form.gender, form.plural)
+        return NounPhrase(index, last, form.gender, form.plural)
     leads = passage[noun] in words.LEADING or passage[noun] in words.LEADING_PLAIN
     noun += leads and passage.is_word(noun + 1) and passage[noun + 1] not in words.FUNCTION_WORDS
     gender = form.gender if form else words.noun_gender(passage[noun])
     plural = form.plural if form else passage[noun].endswith("s")
     person = passage[noun] in words.EPICENES or passage[noun] in words.PEOPLE
-    return Mention(index, _described(passage, noun, gender, plural), gender, plural, person=person)
+    return NounPhrase(index, _described(passage, noun, gender, plural), gender, plural, person=person)
 
 
 def _described(passage: SwapText, last: int, gender: Gender | None, plural: bool) -> int:
@@ -173,15 +157,15 @@ def _described(passage: SwapText, last: int, gender: Gender | None, plural: bool
         last = index
 
 
-def joined(passage: SwapText, mentions: list[Mention]) -> list[Mention]:
+def joined(passage: SwapText, mentions: list[NounPhrase]) -> list[NounPhrase]:
     """A plural for each "mi madre y mi tía", which is feminine only while both are."""
     pairs = []
     for one, other in itertools.pairwise(mentions):
         if passage[one.last + 1] in ("y", "e") and other.first == one.last + 2:
             before = all(each.gender == "f" for each in (one, other))
-            after = all(each.gender == ("m" if each.turned else "f") for each in (one, other))
+            after = all(each.gender == ("m" if each.flipped else "f") for each in (one, other))
             gender: Gender = "f" if before else "m"
             pairs.append(
-                Mention(one.first, other.last, gender, True, before != after, one.person or other.person)
+                NounPhrase(one.first, other.last, gender, True, before != after, one.person or other.person)
             )
     return pairs

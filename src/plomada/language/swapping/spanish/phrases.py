@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from plomada.language.inflection.tables import OTHER, Gender
-from plomada.language.swapping.passage import SwapText, UnsafeError
+from plomada.language.inflection.forms import WordForm
 from plomada.language.swapping.spanish import words
 from plomada.language.swapping.spanish.verbs import BEING, PERFECT, is_verb
 from plomada.language.swapping.spanish.words import (
@@ -12,50 +11,67 @@ from plomada.language.swapping.spanish.words import (
     LEADING,
     PEOPLE,
     PRONOUNS,
-    Form,
     adjective,
 )
+from plomada.language.swapping.swap_text import SwapText, UnsafeError
+from plomada.language.word_tables import OTHER, Gender
 
-SURNAMES = words.TABLES.words("surnames")
-DESCRIBING = words.TABLES.words("describing")
+SURNAMES = words.TABLES["surnames"]
+DESCRIBING = words.TABLES["describing"]
 QUOTES = ("«", '"', "“")
 _JOINING_GENDERS = ("y", "e", "o", "u", "ni", "/")
 
 
-@dataclass
-class Phrase:
-    """Tokens `first` to `last`. `members` are those that show its gender, apart from the noun at `head`."""
+@dataclass(slots=True)
+class NounPhrase:
+    """Covers the tokens from `first` to `last`. `gender` is the one that it has in the original."""
 
-    head: int
     first: int
     last: int
     gender: Gender | None
     plural: bool
-    members: dict[int, Form] = field(default_factory=dict)
+    # The swap changes its gender.
+    flipped: bool = False
+    person: bool = False
+    # Is spoken to: "Señor Presidente, …".
+    addressed: bool = False
     determined: bool = False
     # Names both genders already: "los y las estudiantes".
     doubled: bool = False
+    # The tokens that show its gender, and so must change with it.
+    members: dict[int, WordForm] = field(default_factory=dict)
+    # The token from which it was extended.
+    head: int = field(init=False)
 
-    def takes(self, form: Form | None) -> bool:
+    def __post_init__(self) -> None:
+        self.head = self.first
+
+    @classmethod
+    def of_word(cls, index: int, form: WordForm) -> "NounPhrase":
+        return cls(index, index, form.gender, form.plural, members={index: form})
+
+    def agrees(self, form: WordForm | None) -> bool:
         return form is not None and form.agrees(self.gender, self.plural)
 
-    def add(self, index: int, form: Form) -> None:
+    def add(self, index: int, form: WordForm) -> None:
         self.members[index] = form
         self.gender = self.gender or form.gender
 
 
-def put_form(passage: SwapText, index: int, form: Form, gender: Gender, before_noun: bool = False) -> None:
+def put_form(
+    passage: SwapText, index: int, form: WordForm, gender: Gender, before_noun: bool = False
+) -> None:
     """Write a word in a gender, with the contractions "al" and "del" and short forms such as "buen"."""
     new = form.spelled(gender)
     if before_noun:
-        new = words.SHORTENED.get(new, new)
-    if new == "el" and passage[index - 1] in ("a", "de") and passage[index] != "el":
-        passage.put(index - 1, "al" if passage[index - 1] == "a" else "del", index)
+        new = words.SYNTAX.shortened.get(new, new)
+    if passage[index] != new and (joined := words.SYNTAX.contracted.get((passage[index - 1], new))):
+        passage.put(index - 1, joined, index)
     else:
         passage.put(index, new)
 
 
-def turn(passage: SwapText, phrase: Phrase) -> None:
+def flip(passage: SwapText, phrase: NounPhrase) -> None:
     """Put all its members in the other gender."""
     assert phrase.gender is not None
     for index, form in phrase.members.items():
@@ -63,7 +79,7 @@ def turn(passage: SwapText, phrase: Phrase) -> None:
         put_form(passage, index, form, OTHER[phrase.gender], before_noun)
 
 
-def is_doubled(passage: SwapText, index: int, form: Form) -> bool:
+def is_doubled(passage: SwapText, index: int, form: WordForm) -> bool:
     """As in "señoras y señores" or "alumnos/as"."""
     if passage[index + 1] in ("/", "(", "-") and passage[index + 2] in ("a", "as", "o", "os"):
         return passage[index + 1] != "(" or passage[index + 3] == ")"
@@ -83,7 +99,7 @@ def _is_counterpart(word: str, of: str) -> bool:
     return word != of and word in PEOPLE and of in (PEOPLE[word].feminine, PEOPLE[word].masculine)
 
 
-def extend_left(passage: SwapText, phrase: Phrase, surely_noun: bool) -> None:
+def extend_left(passage: SwapText, phrase: NounPhrase, surely_noun: bool) -> None:
     """Take in determiners and adjectives. Unless `surely_noun`, an unknown word might be the real noun."""
     index, closed = phrase.first - 1, False
     while index >= 0 and index not in passage.settled:
@@ -91,7 +107,7 @@ def extend_left(passage: SwapText, phrase: Phrase, surely_noun: bool) -> None:
         form = DETERMINERS.get(word) or LEADING.get(word)
         if closed and word not in ("todo", "toda", "todos", "todas"):
             break
-        if form and phrase.takes(form):
+        if form and phrase.agrees(form):
             phrase.add(index, form)
             phrase.determined |= word in DETERMINERS
             closed = word in ARTICLES
@@ -107,7 +123,7 @@ def extend_left(passage: SwapText, phrase: Phrase, surely_noun: bool) -> None:
         phrase.first += 1
 
 
-def _passes_over(passage: SwapText, phrase: Phrase, index: int, surely_noun: bool) -> bool:
+def _passes_over(passage: SwapText, phrase: NounPhrase, index: int, surely_noun: bool) -> bool:
     word, before = passage[index], passage[index - 1]
     if word in words.LEADING_PLAIN or (word == "-" and before == "ex"):
         return True
@@ -120,7 +136,7 @@ def _passes_over(passage: SwapText, phrase: Phrase, index: int, surely_noun: boo
     opened = before in DETERMINERS or before in words.PLAIN_DETERMINERS or before in LEADING
     if not surely_noun or not (opened or before in words.DEGREES or not passage.is_word(index - 1)):
         return False
-    if (form := adjective(word)) and phrase.takes(form) and before not in PERFECT:
+    if (form := adjective(word)) and phrase.agrees(form) and before not in PERFECT:
         phrase.add(index, form)
         return True
     head = passage[phrase.head]
@@ -128,16 +144,16 @@ def _passes_over(passage: SwapText, phrase: Phrase, index: int, surely_noun: boo
     return opened and (likely or words.is_plain_adjective(word)) and word.endswith("s") == phrase.plural
 
 
-def check_left(passage: SwapText, phrase: Phrase) -> None:
+def check_left(passage: SwapText, phrase: NounPhrase) -> None:
     """A determiner one unknown word away may be this noun's, or that word's."""
     unknown = phrase.first - 1
     if phrase.determined or passage[phrase.head] in words.TITLES or not words.could_be_noun(passage[unknown]):
         return
-    if phrase.takes(ARTICLES.get(passage[unknown - 1])) and unknown not in passage.settled:
+    if phrase.agrees(ARTICLES.get(passage[unknown - 1])) and unknown not in passage.settled:
         raise UnsafeError("swap-unsafe-agreement")
 
 
-def extend_right(passage: SwapText, phrase: Phrase, rival: bool) -> None:
+def extend_right(passage: SwapText, phrase: NounPhrase, rival: bool) -> None:
     """Take in further titles, a name, and adjectives.
 
     With a `rival`, as in "la carta de la ministra enviada ayer", a participle is left to the earlier noun.
@@ -161,7 +177,7 @@ def extend_right(passage: SwapText, phrase: Phrase, rival: bool) -> None:
             return
 
 
-def _is_role(passage: SwapText, phrase: Phrase, index: int) -> bool:
+def _is_role(passage: SwapText, phrase: NounPhrase, index: int) -> bool:
     word = passage[index]
     if word not in PEOPLE or index in passage.settled or (word in SURNAMES and passage.has_capital(index)):
         return False
@@ -169,10 +185,10 @@ def _is_role(passage: SwapText, phrase: Phrase, index: int) -> bool:
         return False
     # "Señora Presidente": the title tells the gender.
     after_title = passage[phrase.head] in words.TITLES and PEOPLE[word].plural == phrase.plural
-    return (phrase.takes(PEOPLE[word]) or after_title) and not _is_verb_here(passage, index)
+    return (phrase.agrees(PEOPLE[word]) or after_title) and not _is_verb_here(passage, index)
 
 
-def _is_name(passage: SwapText, phrase: Phrase, index: int) -> bool:
+def _is_name(passage: SwapText, phrase: NounPhrase, index: int) -> bool:
     word = passage[index]
     if word in ("-", "van", "von"):
         return (
@@ -180,7 +196,7 @@ def _is_name(passage: SwapText, phrase: Phrase, index: int) -> bool:
         )
     if not passage.has_capital(index) or passage.written(index).isupper() or word in words.FUNCTION_WORDS:
         return False
-    return passage[phrase.last] in (*words.TITLES, ".") or not phrase.takes(words.NATIONALITIES.get(word))
+    return passage[phrase.last] in (*words.TITLES, ".") or not phrase.agrees(words.NATIONALITIES.get(word))
 
 
 def _is_verb_here(passage: SwapText, index: int) -> bool:
@@ -191,7 +207,7 @@ def _is_verb_here(passage: SwapText, index: int) -> bool:
 
 
 def _next_adjective(
-    passage: SwapText, phrase: Phrase, index: int, described: bool, rival: bool
+    passage: SwapText, phrase: NounPhrase, index: int, described: bool, rival: bool
 ) -> int | None:
     start, word = index, passage[index]
     if word == "de" and passage[index + 1] not in words.FUNCTION_WORDS and passage.is_word(index + 1):
@@ -200,7 +216,7 @@ def _next_adjective(
         while passage.is_proper(index):
             index += 1
         form = words.NATIONALITIES.get(passage[index]) or words.PERSONAL.get(passage[index])
-        fits = phrase.takes(form) and phrase.gender and _stands_alone(passage, index)
+        fits = phrase.agrees(form) and phrase.gender and _stands_alone(passage, index)
         return index if fits and index not in passage.settled else None
     if word == "," or (described and word in words.LINKING):
         index += 1
@@ -212,7 +228,7 @@ def _next_adjective(
     if words.is_plain_adjective(found):
         return index if word != "," or described else None
     form = adjective(found) or (DETERMINERS.get(found) if found.startswith(("nuestr", "vuestr")) else None)
-    if not phrase.takes(form) or _is_verb_here(passage, index) or not _stands_alone(passage, index, start):
+    if not phrase.agrees(form) or _is_verb_here(passage, index) or not _stands_alone(passage, index, start):
         return None
     personal = found in words.PERSONAL or found in words.NATIONALITIES or found in PEOPLE
     if word == "," and not described and not (personal or (phrase.determined and words.is_participle(found))):
@@ -239,18 +255,18 @@ def _stands_alone(passage: SwapText, index: int, start: int | None = None) -> bo
     return not is_absolute and not (passage[index] in LEADING and words.could_be_noun(after))
 
 
-def add_relative(passage: SwapText, phrase: Phrase) -> None:
+def add_relative(passage: SwapText, phrase: NounPhrase) -> None:
     """The article of "la mujer con la que hablé"."""
     index = phrase.last + 1
     index += passage[index] == ","
     index += passage[index] in words.PREPOSITIONS and passage[index] not in ("al", "del")
     definite = passage[index] in ("el", "la", "los", "las", "al", "del")
     relative = passage[index + 1] in ("que", "cual", "cuales") and passage[index - 1] != ","
-    if definite and relative and phrase.takes(ARTICLES[passage[index]]):
+    if definite and relative and phrase.agrees(ARTICLES[passage[index]]):
         phrase.members[index] = ARTICLES[passage[index]]
 
 
-def part_of(passage: SwapText, phrase: Phrase) -> Phrase | None:
+def part_of(passage: SwapText, phrase: NounPhrase) -> NounPhrase | None:
     """What picks some out of a plural: "una de las", "el mejor de los"."""
     index = phrase.first - 2
     if not phrase.plural or passage[index + 1] not in ("de", "entre") or index in passage.settled:
@@ -258,23 +274,23 @@ def part_of(passage: SwapText, phrase: Phrase) -> Phrase | None:
     word = passage[index]
     form = PRONOUNS.get(word) or (DETERMINERS.get(word) if word not in ("el", "la", "del", "al") else None)
     if form and word not in ("los", "las") and form.gender == phrase.gender:
-        return Phrase(index, index, index, form.gender, form.plural, {index: form})
+        return NounPhrase.of_word(index, form)
     ranked = passage[index - 1] in ("más", "menos") or word.startswith(("primer", "últim", "mejor", "peor"))
     article = index - (2 if passage[index - 1] in ("más", "menos") else 1)
     form = ARTICLES.get(passage[article])
     if not ranked or not form or form.gender != phrase.gender:
         return None
-    part = Phrase(article, article, index, form.gender, form.plural, {article: form})
-    if (ranking := adjective(word)) and part.takes(ranking):
+    part = NounPhrase(article, index, form.gender, form.plural, members={article: form})
+    if (ranking := adjective(word)) and part.agrees(ranking):
         part.add(index, ranking)
     return part
 
 
-def pointer_to(passage: SwapText, phrase: Phrase) -> Phrase | None:
+def pointer_to(passage: SwapText, phrase: NounPhrase) -> NounPhrase | None:
     """The first word of "esta es mi hermana"."""
     index = phrase.first - 2 - (passage[phrase.first - 2] == "no")
     form = ARTICLES.get(passage[index]) or PRONOUNS.get(passage[index])
     points = passage[index].startswith(("es", "és", "aqu")) and passage[phrase.first - 1] in BEING
-    if form is None or not points or not phrase.takes(form):
+    if form is None or not points or not phrase.agrees(form):
         return None
-    return Phrase(index, index, index, form.gender, form.plural, {index: form})
+    return NounPhrase.of_word(index, form)

@@ -1,19 +1,14 @@
 """Whether a pronoun stands for a person whose gender changes, or for a thing."""
 
-from plomada.language.swapping.passage import SwapText, UnsafeError
 from plomada.language.swapping.spanish import verbs, words
-from plomada.language.swapping.spanish.mentions import Mention, is_governed
-from plomada.language.swapping.spanish.words import Form
+from plomada.language.swapping.spanish.mentions import is_governed
+from plomada.language.swapping.spanish.phrases import NounPhrase
+from plomada.language.swapping.swap_text import SwapText, UnsafeError
 
-CLITICS = {
-    "la": Form("f", False, "la", "lo"),
-    "lo": Form("m", False, "la", "lo"),
-    "las": Form("f", True, "las", "los"),
-    "los": Form("m", True, "las", "los"),
-}
+CLITICS = words.FORMS.paired([["la", "lo"], ["las", "los"]], plurals=False)
 
 
-def pronoun_is_turned(passage: SwapText, index: int, mentions: list[Mention]) -> bool:
+def pronoun_is_flipped(passage: SwapText, index: int, mentions: list[NounPhrase]) -> bool:
     """Whether "él" or "ella" is a person whose gender changes. After a preposition it is often a thing."""
     form = words.PRONOUNS[passage[index]]
     before = index - 1
@@ -25,13 +20,13 @@ def pronoun_is_turned(passage: SwapText, index: int, mentions: list[Mention]) ->
         things = before < index - 1 or passage[index + 1].startswith("mism")
         if not earlier:
             return before == index - 1
-        return earlier[-1].turned or not (things or passage[earlier[-1].last] in words.EPICENES)
+        return earlier[-1].flipped or not (things or passage[earlier[-1].last] in words.EPICENES)
     if not earlier:
         return passage[before] not in ("en", "tras", "sobre") and not (
             form.plural and passage[before] == "de"
         )
-    if earlier[-1].turned or not any(each.turned for each in earlier):
-        return earlier[-1].turned or (passage[before] == "a" and not form.plural and not earlier[-1].person)
+    if earlier[-1].flipped or not any(each.flipped for each in earlier):
+        return earlier[-1].flipped or (passage[before] == "a" and not form.plural and not earlier[-1].person)
     if passage[before] in ("a", "con", "para", "según", "contra", "hacia"):
         return True
     if passage[before] in ("en", "sobre", "tras", "entre") or form.plural:
@@ -39,16 +34,16 @@ def pronoun_is_turned(passage: SwapText, index: int, mentions: list[Mention]) ->
     raise UnsafeError("swap-unsafe-pronoun")
 
 
-def _picks_from(passage: SwapText, mention: Mention, preposition: int) -> bool:
+def _picks_from(passage: SwapText, mention: NounPhrase, preposition: int) -> bool:
     """The "muchas" of "muchas de ellas" is no antecedent."""
     return mention.last == preposition - 1 and passage[mention.last] in words.FUNCTION_WORDS
 
 
-def clitic_is_turned(passage: SwapText, clitic: str, verb: str, candidates: list[Mention]) -> bool:
+def clitic_is_flipped(passage: SwapText, clitic: str, verb: str, candidates: list[NounPhrase]) -> bool:
     """`candidates` are the earlier mentions that agree with "la", "lo", "las" or "los", the nearest first."""
     earlier = [each for each in candidates if each.gender]
     people = [each for each in earlier if each.person]
-    if not people or not people[0].turned:
+    if not people or not people[0].flipped:
         return False
     if verb in verbs.DONE_TO_PEOPLE:
         return True
@@ -59,7 +54,7 @@ def clitic_is_turned(passage: SwapText, clitic: str, verb: str, candidates: list
     if passage[people[0].first - 1] == "a" and passage.opens_sentence(people[0].first - 1):
         # Put first, an object is said again by its pronoun.
         return True
-    if not earlier[0].turned or people[0].addressed:
+    if not earlier[0].flipped or people[0].addressed:
         return False
     if earlier == people:
         return True

@@ -1,10 +1,10 @@
 """What a word for a person is doing in its sentence: naming one, calling to one, or neither."""
 
-from plomada.language.inflection.tables import first_names
-from plomada.language.swapping.passage import SwapText
+from plomada.language.person_names import first_names
 from plomada.language.swapping.spanish import phrases, verbs, words
-from plomada.language.swapping.spanish.phrases import Phrase
+from plomada.language.swapping.spanish.phrases import NounPhrase
 from plomada.language.swapping.spanish.words import ARTICLES, PEOPLE
+from plomada.language.swapping.swap_text import SwapText
 
 _AFTER_A_PRONOUN = ("es", "era", "fue", "está", "estaba", "tiene", "tenía", "dijo", "ha", "se", "me")
 
@@ -59,7 +59,7 @@ def follows_noun(passage: SwapText, index: int) -> bool:
     return determined or (before.endswith("s") and before not in verbs.MODALS)
 
 
-def is_wife(passage: SwapText, phrase: Phrase) -> bool:
+def is_wife(passage: SwapText, phrase: NounPhrase) -> bool:
     owned = passage[phrase.first] in words.POSSESSIVES
     owner = passage[phrase.head + 2]
     named = passage[phrase.head + 1] == "de" and (owner in first_names() or owner in ("mi", "tu"))
@@ -70,25 +70,25 @@ def is_misspelt_article(passage: SwapText, index: int) -> bool:
     return passage[index] == "él" and passage[index + 1] in ("que", "cual") and passage.opens_sentence(index)
 
 
-def has_rival(passage: SwapText, phrase: Phrase) -> bool:
+def has_rival(passage: SwapText, phrase: NounPhrase) -> bool:
     """Whether it completes, with "de", a noun for a thing of the same gender and number."""
     link = phrase.first if passage[phrase.first] == "del" else phrase.first - 1
     if passage[link] not in ("de", "del") or link - 1 in passage.settled:
         return False
     for index in range(link - 2, link - 5, -1):
         if form := ARTICLES.get(passage[index]):
-            return phrase.takes(form)
+            return phrase.agrees(form)
     noun = passage[link - 1]
     return words.noun_gender(noun) == phrase.gender and noun.endswith("s") == phrase.plural
 
 
-def is_addressed(passage: SwapText, phrase: Phrase) -> bool:
+def is_addressed(passage: SwapText, phrase: NounPhrase) -> bool:
     set_off = not passage.is_word(phrase.first - 1) or passage[phrase.first - 1] in ("y", "gracias", "sí")
     closed = not passage.is_word(phrase.last + 1) or passage[phrase.head] in words.TITLES
     return set_off and closed and not phrase.determined
 
 
-def describes_another(passage: SwapText, phrase: Phrase) -> bool:
+def describes_another(passage: SwapText, phrase: NounPhrase) -> bool:
     """Takes its gender from a subject that stays: "las ciudades son las protagonistas", "el que fue abad"."""
     verb = next(
         (at for at in range(phrase.first - 1, phrase.first - 5, -1) if passage[at] in verbs.BEING), None
@@ -100,7 +100,7 @@ def describes_another(passage: SwapText, phrase: Phrase) -> bool:
     for index in range(verb - 1, max(-1, verb - 6), -1):
         if index in passage.settled or not passage.is_word(index) or passage[index] in ("él", "ella"):
             return False
-        if phrase.takes(ARTICLES.get(passage[index])) and passage[index - 1] not in words.PREPOSITIONS:
+        if phrase.agrees(ARTICLES.get(passage[index])) and passage[index - 1] not in words.PREPOSITIONS:
             if PEOPLE[passage[phrase.head]].gender is None:
                 return passage[index + 1] not in words.EPICENES
             return passage[index + 1] == "que" and not phrase.determined

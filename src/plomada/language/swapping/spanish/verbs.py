@@ -3,14 +3,15 @@
 import re
 from functools import lru_cache
 
-from plomada.language.inflection.tables import Tables, frequency
+from plomada.language.word_frequency import frequency
+from plomada.language.word_tables import tables_of
 
-_TABLES = Tables("es")
+_TABLES = tables_of("es")
 # Words whose analysis is kept: a corpus repeats few.
 REMEMBERED = 1 << 16
 UNACCENTED = str.maketrans("áéíóú", "aeiou")
 
-_ENDINGS = _TABLES.words("verb-endings")
+_ENDINGS = _TABLES["verb-endings"]
 _FINITE = re.compile(
     r"(.{2,}?)(?:an?|en?|amos|emos|imos|aban?|ían?|aron|ieron|ió|ó|é|í|[aei]r(?:án?|é|ían?))"
 )
@@ -18,20 +19,20 @@ _WITH_CLITIC = re.compile(r"(.+(?:[aeií]r|[áé]ndo|[áéíóú][a-zñ]+?[ae]n?
 
 
 def _conjugated(table: str) -> frozenset[str]:
-    forms = {stem + ending for stem in _TABLES.words(table) for ending in _ENDINGS}
+    forms = {stem + ending for stem in _TABLES[table] for ending in _ENDINGS}
     reflexive = {
         form + clitic for form in forms if form.endswith("r") for clitic in ("se", "me", "te", "nos")
     }
     return frozenset(forms | reflexive) - {"este", "esta", "estas", "esto", "vez", "sala", "salas", "solo"}
 
 
-PERFECT = _TABLES.words("perfect")
-BEING = _TABLES.words("being")
+PERFECT = _TABLES["perfect"]
+BEING = _TABLES["being"]
 COPULAS = BEING | _conjugated("copulas") | {"vuelto"}
 REFLEXIVE_COPULAS = _conjugated("reflexive-copulas") | {"visto", "puesto", "hecho"}
 MODALS = _conjugated("modals")
 DONE_TO_PEOPLE = _conjugated("done-to-people")
-_IRREGULAR = _TABLES.words("irregular-verbs") | PERFECT | BEING | {"está", "están"}
+_IRREGULAR = _TABLES["irregular-verbs"] | PERFECT | BEING | {"está", "están"}
 
 
 def infinitive_frequency(stem: str) -> float:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from plomada.language.swapping.passage import Change
+from plomada.language.swapping.swap_text import Change
 
 _TAG = r"</?(?:[biu]|em|strong|mark|span|a)(?: [^<>]*)?>"
 _MARK = re.compile(
@@ -15,7 +15,7 @@ _CLOSING = re.compile(r"\w+()[)\"'”’»]")
 _ANY_MARK = re.compile(r"[\[{<*`~|(\"'“‘«]")
 
 
-class Unmarked:
+class PlainText:
     """`text` is the original without its marks."""
 
     def __init__(self, original: str) -> None:

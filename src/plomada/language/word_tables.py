@@ -1,0 +1,48 @@
+"""Reads a language's classes of words, such as its prepositions, from the tables in `data/`."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from plomada.packs import read_toml
+
+Gender = Literal["f", "m"]
+
+OTHER: dict[Gender, Gender] = {"f": "m", "m": "f"}
+
+
+class WordTables(dict[str | tuple[str, ...], frozenset[str]]):
+    """Gives the words of one table or of several: `tables["articles"]`, `tables["articles", "adverbs"]`.
+
+    Entries are parted by spaces, or by commas if they are phrases. A table that a language lacks is empty.
+    """
+
+    def __init__(self, written: Mapping[str, str], fold: Callable[[str], str] = str) -> None:
+        self._written = written
+        self._fold = fold
+
+    def __missing__(self, key: str | tuple[str, ...]) -> frozenset[str]:
+        self[key] = frozenset(map(self._fold, self._entries([key] if isinstance(key, str) else key)))
+        return self[key]
+
+    def rows(self, *names: str) -> list[list[str]]:
+        """The entries in order, each split at its slashes."""
+        return [entry.split("/") for entry in self._entries(names)]
+
+    def phrases(self, name: str) -> list[str]:
+        return [entry for entry in self._written.get(name, "").split(",") if entry.strip()]
+
+    def _entries(self, names: Iterable[str]) -> list[str]:
+        return [entry for name in names for entry in self._written.get(name, "").split()]
+
+
+@cache
+def tables_of(language: str) -> WordTables:
+    return WordTables(read_toml(Path(__file__).parent / "data" / f"{language}.toml"))
+
+
+def by_gender(feminine: Iterable[str], masculine: Iterable[str]) -> dict[str, Gender]:
+    genders: dict[str, Gender] = dict.fromkeys(feminine, "f")
+    genders.update(dict.fromkeys(masculine, "m"))
+    return genders
