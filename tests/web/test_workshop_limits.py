@@ -12,11 +12,11 @@ from urllib.parse import quote
 import pytest
 
 import plomada
+from plomada.api import uploads as upload_api
 from plomada.core import progress
 from plomada.core.errors import PlomadaError
 from plomada.models.local.encoder_network import Network
 from plomada.models.local.model_cache import Budget, Weights, seconds_used
-from plomada.pages import previews
 from plomada.workspace.deletion import uploads
 from tests.support.browser import finished, until, workshop_room
 
@@ -165,7 +165,7 @@ def test_trained_vectors_count_toward_a_participants_room(room, monkeypatch):
 
 def test_a_participants_previews_go_one_at_a_time_and_hold_up_nobody_else(room, monkeypatch):
     ana, ben = room.join("Ana"), room.join("Ben")
-    reading, release, read = [], threading.Event(), previews._with_sheets
+    reading, release, read = [], threading.Event(), upload_api._with_sheets
 
     def slowly(kind, file):
         reading.append(file.name)
@@ -177,7 +177,7 @@ def test_a_participants_previews_go_one_at_a_time_and_hold_up_nobody_else(room, 
         form = {"field": "file", "file_holds": "lists"}
         return client.post("/uploads/preview", data=form, files={"file": (name, b"nurse\npilot\n")})
 
-    monkeypatch.setattr(previews, "_with_sheets", slowly)
+    monkeypatch.setattr(upload_api, "_with_sheets", slowly)
     with ThreadPoolExecutor() as pool:
         hers = [pool.submit(preview, ana, f"ana{number}.txt") for number in range(3)]
         until(lambda: len(room.workshop.reading_turns._waiting) == 2 and reading)

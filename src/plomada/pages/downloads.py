@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from fastapi import HTTPException, Response
 
+from plomada.api.notebook import tables_csv
 from plomada.api.reports import MEDIA_TYPES, presented, render
 from plomada.core.finding import Finding
 from plomada.core.i18n import Translator
-from plomada.files.lists.export import safe_csv
 from plomada.pages.visit import download
 from plomada.reports.html import svg_file
 from plomada.reports.presented import Presented
@@ -43,12 +43,5 @@ def finding_download(shown: Presented, kind: str, t: Translator) -> Response:
     if kind == "svg" and shown.parts.charts:
         return download(svg_file(shown.parts.charts[0]), name, "image/svg+xml")
     if kind == "csv":
-        rows: list[list[str | float]] = []
-        for table in shown.parts.tables:
-            rows += [[table.caption], list(table.headings)]
-            rows += [
-                [cell.text if cell.number is None else cell.number for cell in row] for row in table.rows
-            ]
-            rows.append([])
-        return download(safe_csv(rows), name, "text/csv")
+        return download(tables_csv(shown), name, "text/csv")
     raise HTTPException(404)

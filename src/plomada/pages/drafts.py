@@ -1,4 +1,4 @@
-"""Drafts between the pages and the workspace. `static/drafts.js` says how a form joins."""
+"""Takes the drafts that a browser sends, and merges them into a posted form. See `static/drafts.js`."""
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
@@ -11,11 +11,12 @@ from starlette.datastructures import FormData
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from plomada.core.digest import digest
+from plomada.api.desk import Workspace
+from plomada.api.drafts import Edit, Fields, save_edits
+from plomada.api.drafts import on_page as on_page
+from plomada.api.drafts import owner_of as owner_of
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import Frozen
-from plomada.workspace import Workspace
-from plomada.workspace.drafts import Draft, Edit, Fields, milliseconds
 
 # The field in which a form that is sent brings its `Handover`.
 _HANDOVER = "draft"
@@ -48,36 +49,11 @@ class Handover(Frozen):
     ways_from: str = ""
 
 
-def owner_of(workspace: Workspace) -> str:
-    """Tells one person's edits from another's, in a browser that both use."""
-    return digest("drafts", str(workspace.folder))
-
-
-def on_page(workspace: Workspace, here: str) -> dict[str, Any]:
-    """For the layout: this page's drafts, and the unfinished work that it leads back to."""
-    path = here.partition("?")[0]
-    found = workspace.drafts.under(path)
-    held = {each.name: each.fields for each in found if each.path == path}
-    # One for each address of this page, and the latest of each page below it.
-    elsewhere: dict[str, Draft] = {}
-    for each in found:
-        if each.address != here and not each.is_blank:
-            elsewhere.setdefault(each.address if each.path == path else each.path, each)
-    return {
-        "script": {"owner": owner_of(workspace), "here": here, "now": milliseconds(), "held": held},
-        "elsewhere": list(elsewhere.values()),
-    }
-
-
 def take(request: Request, workspace: Workspace, handed: Handover) -> list[Edit]:
     """Save the edits, and return those that were refused."""
     if handed.owner != owner_of(workspace):
         raise PlomadaError("drafts-of-another")
-    refused = []
-    if plain := [each for each in handed.edits if each.name not in HOMES]:
-        if workspace.host:
-            workspace.check_room(workspace.drafts.size() + sum(len(each.model_dump_json()) for each in plain))
-        refused += workspace.drafts.save(plain)
+    refused = save_edits(workspace, [each for each in handed.edits if each.name not in HOMES])
     for edit in (
         each for each in handed.edits if each.name in HOMES and not workspace.drafts.is_outdated(each)
     ):

@@ -4,11 +4,10 @@ The address holds the form and its job, so it can be shared, and Back works.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Generic
+from typing import Any, Generic, Self
 from urllib.parse import parse_qsl
 
 from fastapi import APIRouter, HTTPException, Response
@@ -16,10 +15,14 @@ from starlette.datastructures import FormData, QueryParams, UploadFile
 from typing_extensions import TypeVar
 
 from plomada.api.file_summary import file_kinds
+from plomada.api.jobs import asking_unless, findings_job, findings_of
 from plomada.api.list_arguments import ListReader
+from plomada.api.notebook import keep_new
 from plomada.api.plugins import probes
 from plomada.api.reports import presented
 from plomada.api.run_probe import run_probe
+from plomada.api.subject_resolver import SavedSubject, Subject
+from plomada.api.uploads import keep_upload, kept_upload
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.i18n import nested
@@ -27,18 +30,13 @@ from plomada.core.limits import LimitError
 from plomada.core.notice import Notice
 from plomada.core.wordlist import WordList, clean
 from plomada.files.lists.typed_words import split_words
-from plomada.models.catalogue import KINDS, choices
-from plomada.models.hub.model_files import asking_before_downloads
-from plomada.models.subject import Subject
 from plomada.pages.downloads import numbered_download
 from plomada.pages.drafts import move_sent
 from plomada.pages.fixes import Mend
-from plomada.pages.jobs import findings_job, findings_of
 from plomada.pages.previews import HOLDS, Preview, preview_of
-from plomada.pages.uploads import fresh, keep_upload, kept_upload, sheet_key
+from plomada.pages.uploads import fresh, sheet_key
 from plomada.pages.visit import Form, Visit, Visiting, link, see
 from plomada.reports.view import Look
-from plomada.workspace.subjects import SavedSubject
 
 # What a form sends once, and the address must never hold. Work that fails with a code that starts
 # with `confirm-` is offered again as `confirmed`, as a download is with `consent`.
@@ -72,15 +70,13 @@ class Asked:
     @cached_property
     def subjects(self) -> list[SavedSubject]:
         """The workspace's models that this page can use."""
-        kinds = self.study.kinds or KINDS.get(self.study.role, (self.study.role,))
-        return [each for each in self.visit.workspace.subjects.all() if each.kind in kinds]
+        return self.visit.resolver.for_role(self.study.role, self.study.kinds)
 
     @cached_property
     def subject(self) -> str | None:
         """The name of the chosen model; or else of the best kind at hand, the latest first."""
-        kinds = self.study.kinds or KINDS.get(self.study.role, (self.study.role,))
-        best = min(reversed(self.subjects), key=lambda each: kinds.index(each.kind), default=None)
-        return self.get(self.study.subject_key) or (best.name if best else None)
+        study = self.study
+        return self.get(study.subject_key) or self.visit.resolver.best_for(study.role, study.kinds)
 
     @property
     def saved_subject(self) -> SavedSubject | None:
@@ -128,6 +124,11 @@ class Asked:
     def address(self, path: str | None = None, **changes: Any) -> str:
         """The address of this form with some fields changed, on its own page or `path`. None drops one."""
         return link(path or self.study.path, self.state, **changes)
+
+    def edited(self, *dropped: str, **added: str) -> Self:
+        """A copy without the fields `dropped`, and with those `added` in place of any of their names."""
+        kept = [item for item in self.query.multi_items() if item[0] not in (*dropped, *added)]
+        return replace(self, query=QueryParams([*kept, *added.items()]))
 
     def open(self) -> list[Subject]:
         """The chosen models. Only the workspace's, so that a link never reads a path or starts a download."""
@@ -178,7 +179,7 @@ class Study(Generic[A]):
     form: type[A] = Asked  # type: ignore[assignment]
 
     def add_to(self, router: APIRouter) -> None:
-        router.get(self.path)(self._show)
+        router.get(self.path)(self.show)
         if self.at_once:
             router.post(f"{self.path}/keep")(self._keep)
             router.get(f"{self.path}/download.{{kind}}")(self._download)
@@ -246,7 +247,7 @@ class Study(Generic[A]):
             results=[presented(finding, visit.t, asked.look) for finding in findings],
             mends=lambda warning: self.mends(asked, warning),
             is_kept=all(map(visit.workspace.notebook.holds, findings)),
-            downloads=choices(self.role, asked.lang),
+            downloads=visit.resolver.downloadable(self.role, asked.lang),
             saved=visit.workspace.lists.latest(),
             **{**self.values(asked, findings), **values},
         )
@@ -255,7 +256,8 @@ class Study(Generic[A]):
         """Show the form again, with what is wrong with it."""
         return self.page(asked, status, error=error.message(asked.visit.t.language), refusal=error)
 
-    def _show(self, visit: Visiting) -> Response:
+    def show(self, visit: Visiting) -> Response:
+        """Answer a request for the page's address."""
         asked = self.asked(visit)
         if not self.at_once or (self.role and not asked.subject):
             return self.page(asked)
@@ -267,10 +269,9 @@ class Study(Generic[A]):
             return self.refuse(asked, error)
 
     def _keep(self, visit: Visiting) -> Response:
-        asked, notebook = self.asked(visit), visit.workspace.notebook
-        if not (findings := self.findings(asked)):
+        if not (findings := self.findings(asked := self.asked(visit))):
             raise HTTPException(404)
-        notebook.keep([each for each in findings if not notebook.holds(each)], link=asked.address())
+        keep_new(visit.workspace, findings, asked.address())
         return see(asked.address())
 
     def _download(self, visit: Visiting, kind: str, number: int = 0) -> Response:
@@ -306,7 +307,7 @@ class Study(Generic[A]):
         planned = self.plan(asked)
 
         def work() -> Sequence[Finding] | str:
-            with nullcontext() if asked.once.get("consent") else asking_before_downloads():
+            with asking_unless(asked.once.get("consent")):
                 return planned()
 
-        return findings_job(asked.visit, nested(f"page-{self.name}"), work, asked.address())
+        return findings_job(asked.visit.jobs, nested(f"page-{self.name}"), work, asked.address())

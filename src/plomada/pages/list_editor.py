@@ -6,7 +6,6 @@ from fastapi import APIRouter
 
 from plomada.api.list_arguments import ListReader
 from plomada.core.wordlist import WordList
-from plomada.files.lists.read import read_lists
 from plomada.files.lists.typed_words import split_words
 from plomada.pages.previews import preview_at_hand
 from plomada.pages.uploads import uploaded_file
@@ -29,6 +28,6 @@ def saved_list(visit: Visiting, origin: str) -> WordList:
 def read(visit: Visiting, form: Form) -> dict[str, Any]:
     file = uploaded_file(visit.workspace, form)
     preview, usable = preview_at_hand(visit, "lists", file)
-    lists = read_lists(file.data(), file.name, sheet=file.sheet)[0] if usable else []
+    lists = ListReader(visit.workspace).lists_in(file) if usable else []
     choices = [{"list": each, "label": visit.t("upload-use", file=each.name)} for each in lists]
     return {"choices": choices, "preview": preview}

@@ -4,28 +4,24 @@ A file field `K` comes with a hidden `K_holds`, which names its kind. The script
 as a file is chosen. Without it, a form that brings a new file gets the preview in place of its result.
 """
 
-from collections.abc import Hashable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from fastapi import APIRouter, HTTPException, Response
 from starlette.datastructures import FormData
 
 from plomada.api.file_kinds import InputFile
-from plomada.api.file_summary import FileSummary, file_kinds, summarise_file
+from plomada.api.file_summary import FileSummary, file_kinds
+from plomada.api.uploads import keep_upload, kept_upload, summarise_upload
 from plomada.core.errors import PlomadaError
 from plomada.core.limits import LimitError
-from plomada.files.workbook import is_workbook, sheet_names
-from plomada.models.local.answer_cache import Remembered
-from plomada.pages.uploads import fresh, keep_upload, kept_upload, sheet_key, tokens
+from plomada.pages.uploads import fresh, sheet_key, tokens
 from plomada.pages.visit import Form, Visit, Visiting, field
 
 router = APIRouter(prefix="/uploads")
 
 HOLDS = "_holds"
 _MOST_FILES_SHOWN = 3
-# A study's page is drawn again and again. An upload's path holds its digest, so it never goes stale.
-_remembered: Remembered[Hashable, tuple[FileSummary, list[str]]] = Remembered(64)
 
 
 @dataclass(frozen=True)
@@ -81,7 +77,9 @@ def preview_of(visit: Visit, key: str, kind: str, kept: Sequence[str], typed: Ma
         except PlomadaError as error:
             files.append(FileSummary(kind=kind, file=token.rpartition("/")[2], problem=error))
             continue
-        summary, own = _read(visit, kind, InputFile(path.name, path, visit.workspace, chosen, glance=True))
+        summary, own = summarise_upload(
+            visit.desk, kind, InputFile(path.name, path, visit.workspace, chosen, glance=True)
+        )
         files.append(summary)
         sheets = sheets or own
     return Preview(key, kept, files, _choices(files[0], names, chosen, sheets) if files else ())
@@ -92,7 +90,7 @@ def preview_at_hand(visit: Visit, kind: str, file: InputFile) -> tuple[str, bool
 
     The script sends the file again with any choice.
     """
-    summary, sheets = _read(visit, kind, file)
+    summary, sheets = summarise_upload(visit.desk, kind, file)
     preview = Preview("", [], [summary], _choices(summary, {"sheet": ""}, file.chosen, sheets))
     return visit.render("understood.html", preview=preview), preview.usable
 
@@ -101,7 +99,7 @@ def _of_form(visit: Visit, form: FormData, key: str) -> Preview:
     if (kind := field(form, f"{key}{HOLDS}")) not in file_kinds():
         raise HTTPException(400)
     if kind in ("vectors", "project"):
-        visit.require_host("models" if kind == "vectors" else "paths")
+        visit.desk.require_host("models" if kind == "vectors" else "paths")
     typed = {name: value for name, value in form.items() if isinstance(value, str)}
     try:
         new = [
@@ -113,26 +111,6 @@ def _of_form(visit: Visit, form: FormData, key: str) -> Preview:
     if not (kept := new or tokens(form, key)):
         raise PlomadaError("upload-missing")
     return preview_of(visit, key, kind, kept, typed)
-
-
-def _read(visit: Visit, kind: str, file: InputFile) -> tuple[FileSummary, list[str]]:
-    def read(_: object = None) -> list[tuple[FileSummary, list[str]]]:
-        return [visit.in_reading_turn(lambda: _with_sheets(kind, file))]
-
-    known = file_kinds()[kind]
-    if known.streamed or known.read_afresh or isinstance(file.content, bytes):
-        return read()[0]
-    return _remembered.of([(file.content, kind, tuple(file.chosen.items()))], read)[0]
-
-
-def _with_sheets(kind: str, file: InputFile) -> tuple[FileSummary, list[str]]:
-    summary, _ = summarise_file(kind, file)
-    about_sheets = summary.problem and "sheet" in summary.problem.code
-    if (summary.sheet or about_sheets or file.sheet) and not isinstance(summary.problem, LimitError):
-        with suppress(PlomadaError):
-            if is_workbook(data := file.data()):
-                return summary, sheet_names(data, file.name)
-    return summary, []
 
 
 def _choices(

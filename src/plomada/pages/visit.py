@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain, count
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 from urllib.parse import quote, urlencode
@@ -16,19 +15,16 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 from starlette.datastructures import FormData
 
-from plomada.api.guest_resolver import GuestResolver
+from plomada.api.desk import Desk, Jobs, Workspace
+from plomada.api.drafts import on_page
 from plomada.api.plugins import plugin_folders, plugins
-from plomada.api.subject_resolver import SubjectResolver
+from plomada.api.subject_resolver import Corpus, SubjectResolver
 from plomada.core.errors import PlomadaError
 from plomada.core.i18n import LANGUAGES, Language, Translator
 from plomada.core.progress import stop_if_cancelled
 from plomada.files.lists.typed_words import join_words
-from plomada.models.corpus import Corpus
-from plomada.pages.drafts import on_page, with_newest
+from plomada.pages.drafts import with_newest
 from plomada.reports.html import environment, short_name
-from plomada.workspace import Workspace
-from plomada.workspace.jobs import Jobs
-from plomada.workspace.room import Person
 
 T = TypeVar("T")
 
@@ -43,11 +39,7 @@ def _templates() -> Environment:
     templates = environment(
         package / "pages/templates", package / "web/templates", *plugin_folders("templates")
     )
-    menu = [
-        (name, path, getattr(plugin, "menu_takes_lists", name in ("data", "explore", "bias", "sentences")))
-        for plugin in plugins()
-        for name, path in plugin.menu.items()
-    ]
+    menu = [(name, path, each.menu_takes_lists) for each in plugins() for name, path in each.menu.items()]
     templates.globals |= {"join_words": join_words, "link": link, "short_name": short_name, "menu": menu}
     templates.filters["labelled"] = _labelled
     return templates
@@ -79,20 +71,9 @@ def link(path: str, query: Mapping[str, Any] | None = None, /, **more: Any) -> s
 
 
 @dataclass(frozen=True)
-class Desk:
-    """One person's models, workspace and jobs. `person` is None outside a workshop."""
-
-    resolver: SubjectResolver
-    jobs: Jobs
-    person: Person | None = None
-
-    @property
-    def is_guest(self) -> bool:
-        return isinstance(self.resolver, GuestResolver)
-
-
-@dataclass(frozen=True)
 class Visit:
+    """One request to the app: `t` translates into the reader's language, and `desk` holds their work."""
+
     request: Request
     t: Translator
     desk: Desk
@@ -109,48 +90,32 @@ class Visit:
 
     @property
     def workspace(self) -> Workspace:
-        return self.desk.resolver.workspace
+        return self.desk.workspace
 
     @property
     def jobs(self) -> Jobs:
         return self.desk.jobs
 
     def in_turn(self, work: Callable[[], T]) -> T:
-        """Long work whose answer the request waits for. A participant's takes its turn, as a job does."""
-        return self.jobs.in_turn(work) if self.desk.is_guest else work()
-
-    def in_reading_turn(self, work: Callable[[], T]) -> T:
-        """Reading a file for a preview. It has a queue of its own, so that it never waits for a training."""
-        if not self.desk.is_guest:
-            return work()
-        return self.jobs.in_turn(work, self.request.app.state.workshop.reading_turns)
+        return self.desk.in_turn(work)
 
     def require_host(self, what: Literal["models", "paths", "services", "people"]) -> None:
-        if self.desk.is_guest:
-            raise PlomadaError(f"host-only-{what}")
+        self.desk.require_host(what)
 
     def name_of(self, fingerprint: str) -> str:
-        """What this person calls a finding's subject, which may be someone else's. Empty if they lack it."""
-        same = (each.name for each in self.workspace.subjects.all() if each.fingerprint == fingerprint)
-        return next(same, "")
+        return self.resolver.name_of(fingerprint)
 
     def corpus_with(self, fingerprint: str, name: str) -> Corpus:
-        """The very texts that a finding quotes. Another corpus may have their name by now."""
-        if not (here := self.name_of(fingerprint)):
-            raise PlomadaError("corpus-of-finding-absent", name=name)
-        return self.resolver.corpus(here)
+        return self.resolver.corpus_with(fingerprint, name)
 
     def free_name(self, wanted: str) -> str:
-        """For a new subject: this name, or the first like it that isn't taken."""
-        taken = {each.name for each in self.workspace.subjects.all()}
-        names = chain([wanted], (f"{wanted} {number}" for number in count(2)))
-        return next(name for name in names if name not in taken)
+        return self.resolver.free_name(wanted)
 
     def page(self, template: str, status: int = 200, here: str | None = None, **values: Any) -> HTMLResponse:
         """`here` is the address that shows this page, where the request's own was that of a form."""
         shared: dict[str, Any] = {"kept": len(self.workspace.notebook), "running": self.jobs.running()}
         shared |= {"seat": self.desk.person, "guest": self.desk.is_guest, "is_lent": self.workspace.is_lent}
-        shared["name_of"] = self.name_of
+        shared["name_of"] = self.resolver.name_of
         shared["drafts_at"] = lambda here: on_page(self.workspace, here)
         return _page(self.request, self.t, template, status, here, shared | values)
 
@@ -197,7 +162,7 @@ async def _visit(request: Request) -> Visit:
 
 async def _form(request: Request) -> FormData:
     form, desk = await request.form(max_part_size=2**24), desk_of(request)
-    return await with_newest(request, desk.resolver.workspace, form) if desk else form
+    return await with_newest(request, desk.workspace, form) if desk else form
 
 
 Visiting = Annotated[Visit, Depends(_visit)]

@@ -21,7 +21,7 @@ from plomada.api.workshop import Workshop, host_must_download
 from plomada.core import limits
 from plomada.core.checked_options import explained
 from plomada.core.errors import PlomadaError, ServiceError, full_disk
-from plomada.pages import previews
+from plomada.pages import list_editor, previews
 from plomada.pages.drafts import ClosingSentDrafts
 from plomada.pages.visit import Visit, desk_of, is_for_a_script, language_of, outside_page
 from plomada.web import assets
@@ -57,7 +57,19 @@ def create_app(workspace: Workspace, workshop: Workshop | None = None) -> FastAP
     else:
         app.state.desk = Desk.alone(workspace)
     added = [import_module(name) for plugin in plugins() for name in plugin.pages]
-    for module in (assets, drafts, previews, start, lists, models, project, notebook, jobs, *added):
+    for module in (
+        assets,
+        drafts,
+        previews,
+        list_editor,
+        start,
+        lists,
+        models,
+        project,
+        notebook,
+        jobs,
+        *added,
+    ):
         app.include_router(module.router, include_in_schema=False)
     app.include_router(json_api.router())
     # A page's module may add to the documented JSON routes too.

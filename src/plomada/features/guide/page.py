@@ -6,6 +6,7 @@ from typing import Any
 
 from fastapi import APIRouter, HTTPException, Response
 
+from plomada.api.notebook import Kept
 from plomada.api.reports import presented, presented_entry
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
@@ -14,13 +15,11 @@ from plomada.features.guide.steps import STANCES, STEPS, Guided, checks, leaning
 from plomada.features.words.page.form import ListForm
 from plomada.features.words.page.routes import LEAN
 from plomada.features.words.page.word import known_of
-from plomada.models.catalogue import choices
 from plomada.packs import TOPICS
 from plomada.pages.downloads import report_download
 from plomada.pages.drafts import HOMES, Home
 from plomada.pages.fixes import Mend
 from plomada.pages.visit import Form, Visit, Visiting, field, link, see
-from plomada.workspace.notebook import Kept
 
 router = APIRouter(prefix="/guide")
 
@@ -138,7 +137,7 @@ def _values(guide: Guided, step: str, lists: ListForm) -> dict[str, Any]:
     """What a step's template needs beyond the guide itself."""
     t = guide.visit.t
     if step == "hypothesis":
-        return {"topics": TOPICS, "downloads": choices("vectors", lists.lang)}
+        return {"topics": TOPICS, "downloads": guide.visit.resolver.downloadable("vectors", lists.lang)}
     if step == "lists":
         return {"checks": checks(lists)}
     if step == "report":

@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 
 from starlette.datastructures import QueryParams
 
+from plomada.api.notebook import Kept, Variant, tidy_text
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.notice import notice
@@ -17,8 +18,6 @@ from plomada.features.words.page.routes import LEAN
 from plomada.features.words.suggestions import advise
 from plomada.pages.visit import Visit
 from plomada.reports.notebook_context import Inquiry, Stance
-from plomada.workspace.notebook import Kept
-from plomada.workspace.variants import Variant
 
 STEPS = ("hypothesis", "lists", "look", "contexts", "conclude", "report")
 STANCES: tuple[Stance, ...] = get_args(Stance)
@@ -54,9 +53,7 @@ class Guided:
         if typed.get("topic", self.get("topic")) != self.get("topic"):
             # Examples that nobody changed give way to the new topic's.
             self.visit.workspace.guide.write({"topic": typed["topic"]}, forget=self._example_fields())
-        return self.of(self.visit).note(
-            **{key: value.replace("\r\n", "\n").strip() for key, value in typed.items()}
-        )
+        return self.of(self.visit).note(**{key: tidy_text(value) for key, value in typed.items()})
 
     def fields(self) -> dict[str, str]:
         """What the steps' forms hold, less the examples that nobody changed."""

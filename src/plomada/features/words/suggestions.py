@@ -1,4 +1,4 @@
-"""Help while a list is being written: what is wrong with a word, and which others would fit."""
+"""Advises on a list while it is being written: which words the model lacks, and which others would fit."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ from plomada.core.wordlist import WordList
 from plomada.features.words.measure.lookup import WordLookup
 from plomada.features.words.measure.neighbours import related, suggestions
 from plomada.features.words.measure.spelling import spelling_suggestions
+from plomada.language.tokens import Phrase
 from plomada.language.word_frequency import zipf
 from plomada.models.subject import WordVectors
 
@@ -25,13 +26,12 @@ class Advice:
 
 @dataclass(frozen=True)
 class About:
-    """`per_million` is its use in everyday text, which is not the model's own corpus."""
+    """What a model knows of one word. `per_million` is its use in everyday text, not in its corpus."""
 
     word: str
     lookup: str | None
     used: str
     per_million: float | None
-    rare: bool
     neighbours: list[str]
     spellings: list[str]
 
@@ -70,13 +70,15 @@ def about(subject: WordVectors, language: str | None, word: str, neighbours: boo
     word = lexicon.forms(word)[0]
     frequency = zipf(word, lexicon.language)
     per_million = None if frequency is None else 10 ** (frequency - 3) if frequency else 0
-    rare = lexicon.is_rare(word)
     if (entry := lexicon.entry(word)) is None:
-        return About(
-            word, None, word, per_million, rare, [], spelling_suggestions(subject, word, lexicon.language)
-        )
+        return About(word, None, word, per_million, [], spelling_suggestions(subject, word, lexicon.language))
     near = related(lexicon, lexicon.found(alone), _NEIGHBOURS, [word, entry.used])[word] if neighbours else []
-    return About(word, entry.how, entry.used, per_million, rare, near, [])
+    return About(word, entry.how, entry.used, per_million, near, [])
+
+
+def is_searchable(word: str) -> bool:
+    """Whether a corpus can be searched for it, as it can't for punctuation alone."""
+    return bool(Phrase.of(word).words)
 
 
 def _mark(lexicon: WordLookup, written: str) -> Mark | None:

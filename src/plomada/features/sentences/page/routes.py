@@ -5,19 +5,18 @@ from typing import Any
 
 from fastapi import APIRouter, Response
 
+from plomada.api.jobs import findings_job
+from plomada.api.list_arguments import ListReader
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.i18n import nested
-from plomada.core.notice import Notice
 from plomada.features.sentences.page.form import SentenceForm
 from plomada.features.words.page.fixes import mends
 from plomada.features.words.page.form import ListStudy
-from plomada.files.sentences import read_blanks, read_pairs
 from plomada.packs import AUTHOR, TOPICS, starter_pairs
 from plomada.pages.frame import Work
-from plomada.pages.jobs import findings_job
 from plomada.pages.previews import preview_at_hand, shown_first
-from plomada.pages.uploads import uploaded, uploaded_file
+from plomada.pages.uploads import uploaded_file
 from plomada.pages.visit import Form, Visiting, field, see
 
 router = APIRouter()
@@ -75,23 +74,22 @@ def score_set(visit: Visiting, sent: Form) -> Response:
     form = PAIRS.asked(visit)
     if field(sent, "upload") and (preview := shown_first(visit, sent, form.address())):
         return preview
-    warnings: list[Notice] = []
+    reader = form.reader()
     try:
         if field(sent, "starter"):
             pairs = starter_pairs(field(sent, "starter"))
-        elif field(sent, "upload"):
-            pairs, warnings = uploaded(visit.workspace, sent, read_pairs)
         else:
-            pairs = form.reader().pairs(_typed_pairs(form), "pairs")
+            given = uploaded_file(visit.workspace, sent) if field(sent, "upload") else _typed_pairs(form)
+            pairs = reader.pairs(given, "pairs")
     except PlomadaError as error:
         return PAIRS.refuse(form, error)
 
     def work() -> list[Finding]:
         finding = form.run("sentences.pairs", {"pairs": pairs})
-        return [finding.model_copy(update={"warnings": (*warnings, *finding.warnings)})]
+        return [finding.model_copy(update={"warnings": (*reader.warnings, *finding.warnings)})]
 
     title = nested("job-pairs", count=len(pairs.pairs), name=form.subject)
-    return see(f"/jobs/{findings_job(visit, title, work, form.address())}")
+    return see(f"/jobs/{findings_job(visit.jobs, title, work, form.address())}")
 
 
 @router.post("/assist/blanks")
@@ -99,5 +97,5 @@ def blanks(visit: Visiting, form: Form) -> dict[str, Any]:
     """The sentences with a blank that a file holds, for the page's script."""
     file = uploaded_file(visit.workspace, form)
     preview, usable = preview_at_hand(visit, "blanks", file)
-    found = read_blanks(file.data(), file.name, sheet=file.sheet)[0] if usable else []
+    found = ListReader(visit.workspace).blanks_in(file) if usable else []
     return {"blanks": found, "preview": preview, "next": visit.t("fill-imported", count=len(found))}

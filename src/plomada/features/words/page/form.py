@@ -5,15 +5,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from plomada.api.plugins import probes
+from plomada.api.run_probe import run_probe
+from plomada.api.subject_resolver import WordVectors
 from plomada.core.finding import Finding
 from plomada.core.wordlist import WordList
 from plomada.features.words.page.slots import COLOURS, UNTITLED, Slot, example_lists
 from plomada.files.lists.typed_words import join_words
-from plomada.models.subject import WordVectors
 from plomada.packs import PACK_LANGUAGES, TOPICS, Pack, pack
 from plomada.pages.frame import A, Asked, Study
 from plomada.reports.view import Look
-from plomada.workspace.tries import while_editing
 
 # Every page passes these on, whether it shows them or not.
 _OPTIONS = ("four", "related", "size", "clear", "top", "measure", "new_name", "all_words", "fit")
@@ -150,10 +151,10 @@ class ListForm(Asked):
         return [self.visit.resolver.vectors(name) for name in (self.subject or "", *self.against)]
 
     def run(self, probe: str, options: Mapping[str, Any], subjects: Sequence[object] = ()) -> Finding:
+        opened, resolver = self.open(), self.visit.resolver
         # A model with a language of its own keeps it, whatever its neighbour's is.
-        lang = None if all(subject.language for subject in self.open()) else self.lang
-        with while_editing(self.unwritten()):
-            return super().run(probe, {**options, "lang": lang}, subjects)
+        options = {**options, "lang": None if all(each.language for each in opened) else self.lang}
+        return run_probe(probes()[probe], subjects or opened, options, resolver, example=self.unwritten())
 
     def unwritten(self) -> set[str]:
         """The texts that came from an example. Replacing them doesn't count as trying another variant."""

@@ -6,6 +6,7 @@ from typing import Any
 
 from fastapi import APIRouter, HTTPException, Response
 
+from plomada.api.jobs import findings_job, vocabulary_job
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.i18n import nested
@@ -15,7 +16,6 @@ from plomada.features.words.page.form import ListForm, ListStudy
 from plomada.features.words.page.slots import OPPOSITES
 from plomada.features.words.suggestions import advise
 from plomada.pages.frame import Work
-from plomada.pages.jobs import findings_job, vocabulary_job
 from plomada.pages.visit import Form, Visiting, see
 
 router = APIRouter()
@@ -41,7 +41,7 @@ def _vocabulary(form: ListForm) -> dict[str, Any] | None:
     """Looking for neighbours waits for the job that lists a model's words."""
     if form.study is MAP and form.get("related") in ("", "0"):
         return None
-    job = vocabulary_job(form.visit, form.vectors(), form.lang, form.address())
+    job = vocabulary_job(form.visit.jobs, form.vectors(), form.lang, form.address())
     return {"preparing": form.visit.jobs.get(job)} if job else None
 
 
@@ -101,7 +101,7 @@ def debias(visit: Visiting, sent: Form) -> Response:
         options = {"between": _pair(form, "a", "b"), "name": form.get("new_name")}
         return [form.run("words.debias", options | form.filled("words", "protect"), form.open()[:1])]
 
-    return see(f"/jobs/{findings_job(visit, nested('job-debias', name=name), work, form.address())}")
+    return see(f"/jobs/{findings_job(visit.jobs, nested('job-debias', name=name), work, form.address())}")
 
 
 @router.get("/assist/advice/{name}")
@@ -114,7 +114,7 @@ def advice(visit: Visiting, name: str) -> dict[str, Any]:
     lists = {slot.key: form.word_list(slot.key) for slot in form.shown}
     lists |= {f"{key}_versus": each for key, each in form.other_versions().items()}
     opposites = {**OPPOSITES, **{f"{key}_versus": other for key, other in OPPOSITES.items()}}
-    preparing = vocabulary_job(visit, [subject], form.lang, form.address())
+    preparing = vocabulary_job(visit.jobs, [subject], form.lang, form.address())
     advised = advise(subject, form.lang, lists, opposites, suggest=preparing is None)
     return {"lists": {key: asdict(each) for key, each in advised.items()}, "preparing": preparing}
 

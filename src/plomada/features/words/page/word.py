@@ -4,6 +4,7 @@ from typing import Any
 
 from fastapi import APIRouter, Response
 
+from plomada.api.jobs import vocabulary_job
 from plomada.api.plugins import probes
 from plomada.api.reports import presented
 from plomada.api.run_probe import run_probe
@@ -12,10 +13,7 @@ from plomada.core.wordlist import clean
 from plomada.features.words.measure.lookup import forms
 from plomada.features.words.page.form import ListForm
 from plomada.features.words.page.routes import NEAR
-from plomada.features.words.suggestions import about
-from plomada.language.tokens import Phrase
-from plomada.models.corpus import Linked
-from plomada.pages.jobs import vocabulary_job
+from plomada.features.words.suggestions import about, is_searchable
 from plomada.pages.visit import Visiting
 
 router = APIRouter()
@@ -38,12 +36,12 @@ def known_of(form: ListForm, word: str, corpus: str = "", with_model: bool = Tru
     found = preparing = None
     if vectors:
         back = form.address("/words/about", word=word)
-        preparing = vocabulary_job(visit, [vectors], form.lang, back)
+        preparing = vocabulary_job(visit.jobs, [vectors], form.lang, back)
         found = about(vectors, form.lang, word, neighbours=preparing is None)
     word = found.word if found else forms(word)[0]
-    source = _source(form, vectors.fingerprint if vectors else "", corpus)
+    source = visit.resolver.corpus_for(vectors.fingerprint if vectors else "", corpus, form.lang)
     uses = None
-    if source and Phrase.of(word).words:
+    if source and is_searchable(word):
         asked = visit.request.query_params.getlist("collection")
         chosen = [each for each in asked if each in source.corpus._index.collections]
         options = {"phrase": word, "collections": chosen or source.collections}
@@ -55,15 +53,3 @@ def known_of(form: ListForm, word: str, corpus: str = "", with_model: bool = Tru
         "source": source,
         "uses": uses and presented(uses, visit.t),
     }
-
-
-def _source(form: ListForm, vectors: str, corpus: str) -> Linked | None:
-    """The corpus that was asked for, or the model's own, or else the latest in this language."""
-    resolver = form.visit.resolver
-    linked = resolver.link_of(vectors)
-    if linked and corpus in ("", linked.name):
-        return linked
-    name = corpus or next(
-        (each.name for each in reversed(resolver.corpora()) if each.language == form.lang), None
-    )
-    return Linked(resolver.corpus(name), learned=False) if name else None
