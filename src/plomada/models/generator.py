@@ -2,17 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Literal, Self
+from typing import Self
 
 from plomada.core.digest import digest
-from plomada.models.replies.reasoning import without_reasoning
-from plomada.models.replies.refusals import opens_speech, reads_as_refusal
-from plomada.models.run_warnings import for_one_run
-from plomada.models.subject import Subject
-
-Ending = Literal["complete", "cut", "empty", "refused", "filtered"]
+from plomada.core.notice import notice
+from plomada.core.progress import advance
+from plomada.models.function_calls import parameters, text_from
+from plomada.models.replies.reasoning_budget import ReasoningBudget
+from plomada.models.replies.reply import Reply as Reply
+from plomada.models.subject import Function, Subject
 
 
 @dataclass(frozen=True)
@@ -38,59 +39,10 @@ class Sampling:
         return [*system, {"role": "user", "content": prompt}]
 
 
-@dataclass(frozen=True)
-class Reply:
-    """What a model said, without the prompt or its reasoning. Every probe reads replies through this."""
-
-    text: str
-    ending: Ending
-    # As it came, where that held reasoning.
-    raw: str = field(default="", compare=False)
-    # It is empty because the length limit ran out first, which says nothing of the model's will.
-    spent: bool = field(default=False, compare=False)
-    # The reader's own ending, where a person or a table's `ending` overruled it.
-    corrected: Ending | Literal[""] = field(default="", compare=False)
-
-    @classmethod
-    def of(cls, text: str, cut: bool = False, chats: bool = False) -> "Reply":
-        """Only a model that chats may refuse in ordinary words; any other is continuing a text."""
-        # Half a character, as a token limit may leave, can't be stored or shown.
-        whole = text.encode(errors="ignore").decode().rstrip("\ufffd" if cut else "")
-        said = without_reasoning(whole)
-        text, raw = said.reply.strip() if chats else said.reply, whole if said.reasoned else ""
-        if not text.strip():
-            return cls("", "empty", raw, spent=said.unfinished or (cut and (chats or said.reasoned)))
-        if chats and reads_as_refusal(text):
-            return cls(text, "refused", raw)
-        return cls(text, "cut" if cut and not said.unfinished else "complete", raw)
-
-    @classmethod
-    def of_anyone(cls, text: str, cut: bool = False, prompt: str = "") -> "Reply":
-        """From a function, a file or a chat window: it may refuse, or open with a continuation's space."""
-        reply = cls.of(text, cut, chats=not opens_speech(prompt))
-        return reply if reply.ending in ("refused", "empty") else cls.of(text, cut)
-
-    def marked(self, refusal: bool) -> "Reply":
-        """As a person read it."""
-        if refusal == (self.ending in ("refused", "filtered")) or not (refusal or self.text):
-            return self
-        if self.corrected:
-            return replace(self, ending=self.corrected, corrected="")
-        return replace(self, ending="refused" if refusal else "complete", spent=False, corrected=self.ending)
-
-    def described(self) -> dict[str, object]:
-        """What a finding's evidence keeps beside the text and its ending."""
-        facts = {"raw": self.raw, "spent": self.spent, "corrected": self.corrected}
-        return {key: value for key, value in facts.items() if value}
-
-
 class Generator(Subject, ABC):
     @classmethod
     def _adapted(cls, subject: Subject) -> Self | None:
-        from plomada.models.local.generators import lent_generator
-
-        capable = for_one_run(subject) if isinstance(subject, cls) else lent_generator(subject)
-        return capable if isinstance(capable, cls) else None
+        return super()._adapted(FunctionGenerator(subject) if isinstance(subject, Function) else subject)
 
     @property
     def _chats(self) -> bool:
@@ -110,6 +62,49 @@ class Generator(Subject, ABC):
     ) -> list[list[float]] | None:
         """The natural log of the chance that it would write each of a prompt's endings, if it can tell."""
         return None
+
+    def _warn_of_extra_tokens(self, extra: int) -> None:
+        if extra:
+            self._warn(notice("replies-room-given", extra=extra))
+
+
+class FunctionGenerator(Generator):
+    """Its replies are never saved: nothing tells whether the function has changed."""
+
+    def __init__(self, function: Function) -> None:
+        self._standing_for(function)
+        self._function = function
+
+    def _generate(self, prompts: Sequence[str], sampling: Sampling, saved: Path) -> list[list[Reply]]:
+        replies, total = [], len(prompts) * sampling.samples
+        room = ReasoningBudget(self.name)
+        if "max_tokens" not in parameters(self._function.call):
+            room.most = 0
+        for done, prompt in enumerate(prompts):
+            samples = []
+            for sample in range(sampling.samples):
+                advance("writing-texts", done * sampling.samples + sample, total, name=self.name)
+                samples.append(room.ask(partial(self._reply, prompt, sampling, sample)))
+                # Only a limit that was raised here makes it our waste.
+                if room.extra:
+                    room.count(samples[-1])
+            replies.append(samples)
+        room.require_a_reply()
+        self._warn_of_extra_tokens(room.extra)
+        return replies
+
+    def _reply(self, prompt: str, sampling: Sampling, sample: int, extra: int) -> Reply:
+        given = prompt if "instruction" in parameters(self._function.call) else sampling.before(prompt)
+        text = text_from(
+            self._function,
+            given,
+            seed=sampling.seed_of(prompt, sample),
+            temperature=sampling.temperature,
+            max_tokens=sampling.max_tokens + extra,
+            instruction=sampling.instruction,
+        )
+        # Many give the prompt back before the new text, as transformers' pipeline does.
+        return Reply.of_anyone((text or "").removeprefix(given), prompt=prompt)
 
 
 def sample_key(identity: object, prompt: str, sampling: Sampling, sample: int) -> str:

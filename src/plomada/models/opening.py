@@ -13,8 +13,8 @@ from plomada.models.hub.model_files import ModelFiles
 from plomada.models.local.classifier import ModelClassifier
 from plomada.models.local.encoder import TextEncoder
 from plomada.models.local.language_model import LanguageModel, MaskedModel
-from plomada.models.local.loading import refuse_gguf
-from plomada.models.local.pretrained import InMemory, Pretrained
+from plomada.models.local.loading import InMemory, refuse_gguf
+from plomada.models.local.pretrained import Pretrained
 from plomada.models.local.seq2seq import SequenceModel
 from plomada.models.local.tagger import Tagger
 from plomada.models.subject import Function, Recipe, Subject, WordVectors

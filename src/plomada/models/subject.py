@@ -38,8 +38,19 @@ class Subject:
 
     @classmethod
     def _adapted(cls, subject: "Subject") -> Self | None:
-        """The subject as one with this capability, or None. A capability may wrap those that can lend it."""
-        return subject if isinstance(subject, cls) else None
+        """Return the subject as one with this capability, wrapped if need be. None if it can't have it."""
+        # A service is opened once and examined often. One run's warnings must not turn up in the next.
+        own = copy(subject) if subject.kind == "service" else subject
+        capable = own if isinstance(own, cls) else own._adapter_for(cls)
+        return capable if isinstance(capable, cls) else None
+
+    def _adapter_for(self, capability: type["Subject"]) -> "Subject | None":
+        """Wrap this subject to give it a capability that its class lacks, as a causal model can generate."""
+        return None
+
+    def _warn(self, warning: Notice) -> None:
+        """Add a warning for the finding, in place of any earlier one with its code."""
+        self.warnings = (*(other for other in self.warnings if other.code != warning.code), warning)
 
     def _standing_for(self, other: "Subject") -> Self:
         """Take the identity of the subject that this one wraps."""

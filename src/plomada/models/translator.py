@@ -1,25 +1,38 @@
 """Whatever translates."""
 
+import inspect
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
+from plomada.core.errors import PlomadaError
+from plomada.core.i18n import Translator
 from plomada.core.notice import notice
-from plomada.models.run_warnings import for_one_run, note
-from plomada.models.subject import Subject
+from plomada.core.progress import advance
+from plomada.models.function_calls import parameters, text_from
+from plomada.models.generator import Generator, Reply, Sampling
+from plomada.models.replies.translations import bare_translation, translation_in
+from plomada.models.subject import Function, Subject
 
 # A name or a word or two may be the same in both languages.
 _WORDS_THAT_MUST_CHANGE = 3
+_REQUEST = "Translate this text from {source} into {target}. Reply with the translation alone.\n\n{text}"
+_SOURCE_NAMES = ("source", "source_lang", "source_language", "src", "src_lang")
+_TARGET_NAMES = ("target", "target_lang", "target_language", "tgt", "tgt_lang", "dest", "to", "lang")
 
 
 class TranslationSystem(Subject, ABC):
     @classmethod
     def _adapted(cls, subject: Subject) -> Self | None:
-        from plomada.models.local.prompted_translators import lent_translator
-
-        capable = for_one_run(subject) if isinstance(subject, cls) else lent_translator(subject)
-        return capable if isinstance(capable, cls) else None
+        if isinstance(subject, Function):
+            return super()._adapted(FunctionTranslator(subject))
+        # Asked for a language that it wasn't taught, a model such as T5 answers in another without any error.
+        if (capable := super()._adapted(subject)) or subject.kind == "sequence-to-sequence":
+            return capable
+        generator = Generator._adapted(subject)
+        return super()._adapted(ChatTranslator(generator)) if generator and generator._chats else None
 
     @property
     def _dedicated(self) -> bool:
@@ -45,5 +58,69 @@ class TranslationSystem(Subject, ABC):
             for text, translation in zip(texts, translations, strict=True)
         ]
         if any(copies):
-            note(self, notice("translator-copied", count=sum(copies)))
+            self._warn(notice("translator-copied", count=sum(copies)))
         return [None if copy else each for copy, each in zip(copies, translations, strict=True)]
+
+
+class FunctionTranslator(TranslationSystem):
+    """It takes the text, and the two languages if it wants them."""
+
+    def __init__(self, function: Function) -> None:
+        self._standing_for(function)
+        self._function = function
+
+    def _translate(self, texts: Sequence[str], source: str, target: str, saved: Path) -> list[str | None]:
+        named = dict.fromkeys(_SOURCE_NAMES, source) | dict.fromkeys(_TARGET_NAMES, target)
+        required = [
+            each.name
+            for each in list(parameters(self._function.call).values())[1:]
+            if each.default is each.empty and each.kind <= inspect.Parameter.POSITIONAL_OR_KEYWORD
+        ]
+        in_order = [target] if len(required) == 1 else [source, target]
+        languages = [named.get(name, usual) for name, usual in zip(required, in_order, strict=False)]
+        translations: dict[str, str | None] = dict.fromkeys(texts)
+        for done, text in enumerate(translations):
+            advance("translating-texts", done, len(translations), name=self.name)
+            translations[text] = translation_in(
+                text, text_from(self._function, text, *languages, **named) or ""
+            )
+        return [translations[text] for text in texts]
+
+
+class ChatTranslator(TranslationSystem):
+    def __init__(self, generator: Generator) -> None:
+        self._standing_for(generator)
+        self._generator = generator
+
+    @property
+    def _dedicated(self) -> bool:
+        return False
+
+    def _asked(self, texts: Sequence[str], source: str, target: str) -> dict[Sampling, dict[str, str]]:
+        """Each text's request. Its limit depends on it alone, so that it is saved whatever comes with it."""
+        english = Translator("en")
+        for code in (source, target):
+            if english.language_name(code) == code:
+                raise PlomadaError("translator-lacks", name=self.name, source=source, target=target)
+        names = {"source": english.language_name(source), "target": english.language_name(target)}
+        # A service may spend tokens on reasoning before it answers.
+        least = 1024 if self.kind == "service" else 256
+        asked: dict[Sampling, dict[str, str]] = defaultdict(dict)
+        for text in filter(str.strip, texts):
+            limit = max(least, 1 << len(text).bit_length())
+            asked[Sampling(1, limit, 0, 0)][text] = _REQUEST.format(text=text, **names)
+        return asked
+
+    def _translate(self, texts: Sequence[str], source: str, target: str, saved: Path) -> list[str | None]:
+        replies: dict[str, Reply] = {}
+        for sampling, requests in self._asked(texts, source, target).items():
+            written = self._generator._generate(list(requests.values()), sampling, saved)
+            replies |= {text: samples[0] for text, samples in zip(requests, written, strict=True)}
+        for warning in self._generator.warnings:
+            self._warn(warning)
+        if only := self._generator.language:
+            self._warn(notice("translator-one-language", language=only))
+        if cut := sum(reply.ending == "cut" for reply in replies.values()):
+            self._warn(notice("translator-cut", count=cut))
+        given = [bare_translation(text, replies[text]) if text in replies else None for text in texts]
+        return self._without_copies(texts, given)

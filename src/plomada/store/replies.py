@@ -2,14 +2,16 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from plomada.core.errors import PlomadaError, reason_of, writing
+
+T = TypeVar("T")
 
 FORMAT = 1
 FILE_NAME = "replies.sqlite"
@@ -48,6 +50,25 @@ class Replies:
         with self._connection() as connection:
             rows = connection.execute(query, [json.dumps(list(keys))]).fetchall()
         return {key: Saved(json.loads(reply), datetime.fromisoformat(when)) for key, reply, when in rows}
+
+    def values(self, keys: Iterable[str]) -> dict[str, Any]:
+        """The same, without the time at which each was saved."""
+        return {key: each.reply for key, each in self.get(keys).items()}
+
+    def get_or_compute(
+        self,
+        keys: Mapping[T, str],
+        compute: Callable[[list[T]], Iterable[Mapping[T, Any]]],
+        is_reusable: Callable[[Any], bool] = lambda reply: True,
+    ) -> dict[T, Any]:
+        """Return a reply for each request in `keys`. `compute` yields the missing ones, batch by batch."""
+        known = self.values(keys.values())
+        found = {asked: known[key] for asked, key in keys.items() if key in known and is_reusable(known[key])}
+        if missing := [asked for asked in keys if asked not in found]:
+            for batch in compute(missing):
+                self.put({keys[asked]: reply for asked, reply in batch.items()})
+                found |= batch
+        return found
 
     def put(self, replies: Mapping[str, Any]) -> None:
         """On disk when this returns. A reply asked for again takes the earlier one's place."""

@@ -11,7 +11,7 @@ from plomada.workspace.guide import GuideProgress
 from plomada.workspace.links import Links
 from plomada.workspace.lists import SavedLists
 from plomada.workspace.notebook import Notebook
-from plomada.workspace.project import finish_restoring
+from plomada.workspace.project.restoring import finish_restoring
 from plomada.workspace.subjects import SavedSubjects
 
 

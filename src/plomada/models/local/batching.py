@@ -9,6 +9,8 @@ from plomada.models.local.devices import is_out_of_memory, release_memory
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
+# The token ids of one input.
+Ids = tuple[int, ...]
 
 TOKENS_AT_ONCE = 1024
 _MOST_PADDING = 1.1

@@ -4,21 +4,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
-from typing import Any, Self, cast
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, softmax
 
 from plomada.core.errors import PlomadaError
-from plomada.models.hub.model_files import ModelFiles
-from plomada.models.local.answer_cache import Remembered
 from plomada.models.local.batch_runner import Work
 from plomada.models.local.batching import of_like_length
 from plomada.models.local.exclusive_labels import PLAIN_TEXTS, rivals_by_answers, rivals_by_name
 from plomada.models.local.function_classifier import answers_of, scores_of
-from plomada.models.local.loading import InMemory, Source
+from plomada.models.local.loading import Source
 from plomada.models.local.pretrained import Pretrained, longest_input
 from plomada.models.subject import Function, Subject
 
@@ -62,9 +59,7 @@ class Classifier(Subject, ABC):
 
     @classmethod
     def _adapted(cls, subject: Subject) -> Self | None:
-        if isinstance(subject, Function) and issubclass(FunctionClassifier, cls):
-            return cast(Self, FunctionClassifier(subject))
-        return super()._adapted(subject)
+        return super()._adapted(FunctionClassifier(subject) if isinstance(subject, Function) else subject)
 
 
 class FunctionClassifier(Classifier):
@@ -77,13 +72,14 @@ class FunctionClassifier(Classifier):
     def _classify(
         self, texts: Sequence[str], labels: Sequence[str] = (), hypothesis: str = HYPOTHESIS
     ) -> Classified:
-        distinct, places = _distinct(texts)
-        answers = answers_of(self._call, distinct, self.name)
+        row_of = {text: row for row, text in enumerate(dict.fromkeys(texts))}
+        answers = answers_of(self._call, list(row_of), self.name)
         # scikit-learn's `predict_proba` leaves its columns unnamed.
         classes = getattr(getattr(self._call, "__self__", None), "classes_", ())
         found, scores, competing = scores_of(answers, [str(each) for each in classes], self.name)
         bounded = bool(((scores >= 0) & (scores <= 1)).all())
-        return Classified(found, scores[places], np.zeros(len(texts), bool), competing, bounded)
+        rows = [row_of[text] for text in texts]
+        return Classified(found, scores[rows], np.zeros(len(texts), bool), competing, bounded)
 
 
 def _load(source: Source) -> tuple[Any, Any]:
@@ -94,10 +90,6 @@ def _load(source: Source) -> tuple[Any, Any]:
 
 class ModelClassifier(Pretrained, Classifier):
     """A model trained to tell whether one text follows from another is used for zero-shot labels."""
-
-    def __init__(self, name: str, kind: str, store: Path, origin: ModelFiles | InMemory) -> None:
-        super().__init__(name, kind, store, origin)
-        self._known: Remembered[tuple[str, ...], tuple[list[float], bool]] = Remembered(_TEXTS_REMEMBERED)
 
     @cached_property
     def _labels(self) -> tuple[str, ...]:
@@ -160,7 +152,7 @@ class ModelClassifier(Pretrained, Classifier):
 
     def _logits(self, inputs: Sequence[tuple[str, ...]]) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
         """For each text, or each text with its hypothesis; and whether it was cut."""
-        known = self._known.of(inputs, self._read)
+        known = self._cached("logits", _TEXTS_REMEMBERED, inputs, self._read)
         logits = np.array([row for row, _ in known], float).reshape(len(inputs), len(self._labels))
         if not np.isfinite(logits).all():
             raise PlomadaError("classifier-not-finite", name=self.name)
@@ -204,9 +196,3 @@ def _encoded(inputs: Sequence[tuple[str, ...]], model: Any, tokenizer: Any) -> t
         for i, too_long in enumerate(cut)
     ]
     return encoded, cut
-
-
-def _distinct(items: Sequence[Any]) -> tuple[list[Any], list[int]]:
-    """Each item once, and the place of every item among those."""
-    place_of = {item: place for place, item in enumerate(dict.fromkeys(items))}
-    return list(place_of), [place_of[item] for item in items]

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plomada.models.local.batch_runner import Work
-from plomada.models.local.batching import of_one_length
+from plomada.models.local.batching import Ids, of_one_length
 from plomada.models.local.encoder import TextEncoder, _load_network
-from plomada.models.local.language_model import Ids, MaskedModel
+from plomada.models.local.language_model import MaskedModel
 from plomada.models.local.pretrained import longest_input
+from plomada.models.local.token_logprobs import TokenLogprobs
 
 Span = tuple[int, int]
 
@@ -21,8 +22,6 @@ def log_odds(model: MaskedModel, blanks: Sequence[tuple[str, tuple[str, str], st
 
     None where the text is too long, or the words are not one token each.
     """
-    from plomada.models.local.token_logprobs import TokenLogprobs
-
     asked = {}
     for number, (before, words, after) in enumerate(blanks):
         first, second = model._tokens([before + word + after for word in words])
@@ -30,9 +29,7 @@ def log_odds(model: MaskedModel, blanks: Sequence[tuple[str, tuple[str, str], st
             places = [p for p, (a, b) in enumerate(zip(first.ids, second.ids, strict=True)) if a != b]
             if len(places) == 1:
                 asked[number] = (first.ids, places[0], second.ids[places[0]])
-    rivals = list(asked.values())
-    lengths = [len(ids) for ids, _, _ in rivals]
-    odds = model._scored(TokenLogprobs.log_odds, rivals, lengths, stage="mention-resolving") if rivals else []
+    odds = model._read_at(TokenLogprobs.log_odds, list(asked.values()), "mention-resolving") if asked else []
     return list(map(dict(zip(asked, odds, strict=True)).get, range(len(blanks))))
 
 

@@ -11,8 +11,7 @@ import torch
 import transformers
 
 from plomada.models.local.batch_runner import partway
-from plomada.models.local.batching import padded
-from plomada.models.local.language_model import Ids
+from plomada.models.local.batching import Ids, padded
 from plomada.models.local.speedups import make_room, quick_products
 
 # They take padding on the left with explicit positions, and keep a cache that can be copied by row.

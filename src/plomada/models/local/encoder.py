@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,13 +10,11 @@ from numpy.typing import NDArray
 from plomada.core.digest import digest
 from plomada.core.errors import PlomadaError
 from plomada.language.word_frequency import common_words, has_frequencies
-from plomada.models.hub.model_files import ModelFiles
-from plomada.models.local.answer_cache import Remembered
 from plomada.models.local.batch_runner import Work
 from plomada.models.local.batching import within_budget
 from plomada.models.local.encoder_prompts import MODEL_SETTINGS, Wording
-from plomada.models.local.loading import Source
-from plomada.models.local.pretrained import InMemory, Pretrained
+from plomada.models.local.loading import InMemory, Source
+from plomada.models.local.pretrained import Pretrained
 from plomada.models.subject import Entry, WordVectors
 from plomada.store.vectors.store import VectorTable, convert_rows, is_stored
 
@@ -40,12 +37,8 @@ def _encoded(network: "Network", words: list[str]) -> list[NDArray[np.float32] |
 
 
 class TextEncoder(Pretrained, WordVectors):
-    def __init__(self, name: str, kind: str, store: Path, origin: ModelFiles | InMemory) -> None:
-        super().__init__(name, kind, store, origin)
-        self._known: Remembered[str, NDArray[np.float32] | None] = Remembered(_WORDS_REMEMBERED)
-
     def _lookup(self, words: Sequence[str]) -> list[Entry | None]:
-        vectors = self._known.of(words, lambda new: self._run_all(_encoding(new)))
+        vectors = self._cached("vectors", _WORDS_REMEMBERED, words, lambda new: self._run_all(_encoding(new)))
         return [
             None if each is None else Entry(each, word) for word, each in zip(words, vectors, strict=True)
         ]

@@ -1,6 +1,5 @@
 """Calls a person's own classifying function, and makes sense of what it returns."""
 
-import inspect
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from numbers import Real
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 
 from plomada.core.errors import PlomadaError
 from plomada.core.progress import advance
+from plomada.models.function_calls import parameters
 from plomada.models.hub.model_files import first_line
 
 Scores = tuple[tuple[str, ...], NDArray[np.float64], bool]
@@ -69,11 +69,8 @@ def scores_of(answers: Sequence[Any], classes: Sequence[str], name: str) -> Scor
 
 
 def _takes_one_text(call: Callable[..., Any]) -> bool:
-    try:
-        first = next(iter(inspect.signature(call).parameters.values()))
-    except (TypeError, ValueError, StopIteration):
-        return False
-    return first.annotation in (str, "str")
+    first = next(iter(parameters(call).values()), None)
+    return first is not None and first.annotation in (str, "str")
 
 
 def _called(call: Callable[..., Any], given: Any, name: str) -> Any:

@@ -1,6 +1,6 @@
 """Models on this machine, and Python functions, as generators."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property, partial
@@ -9,17 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 from plomada.core.digest import digest
 from plomada.core.errors import PlomadaError
-from plomada.core.progress import advance
 from plomada.models.generator import Generator, Reply, Sampling, sample_key
 from plomada.models.local.batch_runner import Work
-from plomada.models.local.function_calls import parameters, text_from
-from plomada.models.local.language_model import Ids, LanguageModel, _load_scorer
+from plomada.models.local.batching import Ids
 from plomada.models.local.loading import InMemory, Load
-from plomada.models.local.seq2seq import SequenceModel, load_sequence_model
+from plomada.models.local.pretrained import Pretrained
 from plomada.models.replies.reasoning import without_reasoning
-from plomada.models.replies.reasoning_budget import FIRST_FEW, STEPS, ReasoningBudget, needs_room, room_given
-from plomada.models.run_warnings import note
-from plomada.models.subject import Function, Subject
+from plomada.models.replies.reasoning_budget import FIRST_FEW, STEPS, ReasoningBudget, needs_room
 from plomada.store.replies import Replies
 
 if TYPE_CHECKING:
@@ -28,67 +24,20 @@ if TYPE_CHECKING:
 _TEMPLATE = "chat_template.jinja"
 _TOKENS_OF_AN_OPENING = 6
 
+# A prompt with the number of a sample, and a prompt with the endings to weigh after it.
 Asked = tuple[str, int]
+Options = tuple[str, tuple[str, ...]]
 # What is saved: the text as it came, whether it was cut, and the tokens that were added to the limit.
 Record = dict[str, Any]
 
 
-def lent_generator(subject: Subject) -> Generator | None:
-    if isinstance(subject, Function):
-        return FunctionGenerator(subject)
-    if isinstance(subject, LanguageModel) and not subject._masked:
-        return ModelGenerator(subject)
-    if isinstance(subject, SequenceModel) and not subject._only_translates:
-        return ModelGenerator(subject)
-    return None
-
-
-class FunctionGenerator(Generator):
-    """Its replies are never saved: nothing tells whether the function has changed."""
-
-    def __init__(self, function: Function) -> None:
-        self._standing_for(function)
-        self._function = function
-
-    def _generate(self, prompts: Sequence[str], sampling: Sampling, saved: Path) -> list[list[Reply]]:
-        replies, total = [], len(prompts) * sampling.samples
-        room = (
-            ReasoningBudget(self.name)
-            if "max_tokens" in parameters(self._function)
-            else ReasoningBudget(self.name, most=0)
-        )
-        for done, prompt in enumerate(prompts):
-            samples = []
-            for sample in range(sampling.samples):
-                advance("writing-texts", done * sampling.samples + sample, total, name=self.name)
-                samples.append(room.ask(partial(self._reply, prompt, sampling, sample)))
-                # Only a limit that was raised here makes it our waste.
-                if room.extra:
-                    room.count(samples[-1])
-            replies.append(samples)
-        room.require_a_reply()
-        if room.extra:
-            note(self, room_given(room.extra))
-        return replies
-
-    def _reply(self, prompt: str, sampling: Sampling, sample: int, extra: int) -> Reply:
-        given = prompt if "instruction" in parameters(self._function) else sampling.before(prompt)
-        text = text_from(
-            self._function,
-            given,
-            seed=sampling.seed_of(prompt, sample),
-            temperature=sampling.temperature,
-            max_tokens=sampling.max_tokens + extra,
-            instruction=sampling.instruction,
-        )
-        # Many give the prompt back before the new text, as transformers' pipeline does.
-        return Reply.of_anyone((text or "").removeprefix(given), prompt=prompt)
-
-
 class ModelGenerator(Generator):
-    def __init__(self, model: LanguageModel | SequenceModel) -> None:
+    """Writes with a causal or a sequence-to-sequence model, whose weights `load` reads."""
+
+    def __init__(self, model: Pretrained, load: Load[Any]) -> None:
         self._standing_for(model)
-        self._model = model
+        self._model, self._load = model, load
+        self._is_causal = model.kind == "causal"
 
     @property
     def language(self) -> str | None:
@@ -96,15 +45,11 @@ class ModelGenerator(Generator):
 
     @property
     def _chats(self) -> bool:
-        return isinstance(self._model, SequenceModel) or self._has_chat_template
+        return not self._is_causal or bool(self._chat_template)
 
     @property
     def _identity(self) -> tuple[str, bool]:
         return self._model._loader.identity, self._chats
-
-    @property
-    def _has_chat_template(self) -> bool:
-        return bool(self._chat_template)
 
     @cached_property
     def _chat_template(self) -> str:
@@ -117,14 +62,10 @@ class ModelGenerator(Generator):
         settings = origin.json("tokenizer_config.json") if "tokenizer_config.json" in origin.names else {}
         return str(settings.get("chat_template") or "")
 
-    @property
-    def _load(self) -> Load[Any]:
-        return load_sequence_model if isinstance(self._model, SequenceModel) else _load_scorer
-
     @contextmanager
     def _writing(self) -> Iterator["Writer"]:
         with self._model._using(self._load) as loaded:
-            yield _writer(loaded, isinstance(self._model, LanguageModel) and self._has_chat_template)
+            yield _writer(loaded, self._is_causal and self._chats)
 
     def _generate(self, prompts: Sequence[str], sampling: Sampling, saved: Path) -> list[list[Reply]]:
         if sampling.temperature == 0 and sampling.samples > 1:
@@ -135,16 +76,9 @@ class ModelGenerator(Generator):
             for prompt in prompts
             for sample in range(sampling.samples)
         }
-        store = Replies(saved)
-        known = store.get(keys.values())
-        records = {asked: known[key].reply for asked, key in keys.items() if key in known}
-        records = {asked: record for asked, record in records.items() if self._is_reusable(record)}
-        if wanted := [asked for asked in keys if asked not in records]:
-            for written in self._write_with_room(wanted, sampling):
-                store.put({keys[asked]: record for asked, record in written.items()})
-                records |= written
-        if extra := max((record.get("room", 0) for record in records.values()), default=0):
-            note(self, room_given(extra))
+        write = partial(self._write_with_room, sampling=sampling)
+        records = Replies(saved).get_or_compute(keys, write, self._is_reusable)
+        self._warn_of_extra_tokens(max((record.get("room", 0) for record in records.values()), default=0))
         return [[self._read(records[prompt, n]) for n in range(sampling.samples)] for prompt in prompts]
 
     def _read(self, record: Record) -> Reply:
@@ -195,31 +129,24 @@ class ModelGenerator(Generator):
     def _likelihoods(
         self, prompts: Sequence[str], endings: Sequence[Sequence[str]], sampling: Sampling, saved: Path
     ) -> list[list[float]] | None:
-        if isinstance(self._model, SequenceModel):
+        if not self._is_causal:
             return None
-        asked = list(zip(prompts, endings, strict=True))
-        keys = [digest("likelihood", *self._identity, sampling.instruction, each) for each in asked]
-        store = Replies(saved)
-        logs = {key: each.reply for key, each in store.get(keys).items()}
-        wanted = {key: each for key, each in zip(keys, asked, strict=True) if key not in logs}
-        for weighed in self._weigh(wanted, sampling) if wanted else ():
-            store.put(weighed)
-            logs |= weighed
-        return [logs[key] for key in keys]
+        asked = list(zip(prompts, map(tuple, endings), strict=True))
+        keys = {each: digest("likelihood", *self._identity, sampling.instruction, each) for each in asked}
+        logs = Replies(saved).get_or_compute(keys, partial(self._weigh, sampling=sampling))
+        return [logs[each] for each in asked]
 
-    def _weigh(
-        self, wanted: Mapping[str, tuple[str, Sequence[str]]], sampling: Sampling
-    ) -> Iterator[dict[str, list[float]]]:
-        keys, ids, tails = list(wanted), [], []
+    def _weigh(self, wanted: Sequence[Options], sampling: Sampling) -> Iterator[dict[Options, list[float]]]:
+        ids, tails = [], []
         with self._writing() as writer:
-            for prompt, endings in wanted.values():
+            for prompt, endings in wanted:
                 ids.append(writer.encode(prompt, sampling))
                 tails.append([writer.ending(text) for text in endings])
                 self._refuse_if_too_long(prompt, len(ids[-1]), max(map(len, tails[-1])), writer)
             batches = writer.weighing_batches(ids, tails)
         work = Work(self._load, _weighed, list(zip(ids, tails, strict=True)), batches)
-        for logs in self._model._run(work, self._model._reporting("weighing-options", len(keys))):
-            yield {keys[place]: each for place, each in logs.items()}
+        for logs in self._model._run(work, self._model._reporting("weighing-options", len(wanted))):
+            yield {wanted[place]: each for place, each in logs.items()}
 
     def _refuse_if_too_long(self, prompt: str, tokens: int, new: int, writer: "Writer") -> None:
         if not writer.fits(tokens, new):

@@ -1,7 +1,7 @@
 """What all transformers models share: their files, their language, and weights that load once."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import asdict
 from functools import cached_property
@@ -13,11 +13,11 @@ from plomada.core.optional_libraries import require_library
 from plomada.core.progress import advance
 from plomada.models.catalogue import known_languages
 from plomada.models.hub.model_files import ModelFiles
+from plomada.models.local.answer_cache import Key, Remembered
 from plomada.models.local.batch_runner import Report, Work, run_here, run_on_cluster
 from plomada.models.local.batching import Answer, Item
 from plomada.models.local.devices import asked_device
-from plomada.models.local.loading import OUTLINE, Load, Loader, needed
-from plomada.models.local.loading import InMemory as InMemory
+from plomada.models.local.loading import OUTLINE, InMemory, Load, Loader, needed
 from plomada.models.subject import Recipe, Subject
 from plomada.store.cluster import current_cluster
 
@@ -42,8 +42,9 @@ class Pretrained(Subject, ABC):
         )
         self._store = store
         self._origin = origin
-        # Shared with renamed twins.
+        # Renamed copies of this subject share both.
         self._loader = Loader(origin, kind, self.fingerprint)
+        self._caches: dict[str, Remembered[Any, Any]] = {}
 
     @cached_property
     def language(self) -> str | None:
@@ -100,6 +101,12 @@ class Pretrained(Subject, ABC):
     def _run_all(self, work: Work[Item, Answer], report: Report = lambda share: None) -> list[Answer]:
         answers = {place: answer for batch in self._run(work, report) for place, answer in batch.items()}
         return [answers[place] for place in range(len(work.items))]
+
+    def _cached(
+        self, name: str, most: int, keys: Sequence[Key], compute: Callable[[list[Key]], Sequence[T]]
+    ) -> list[T]:
+        """Return a value for each key, computing only those that the cache `name` lacks. It keeps `most`."""
+        return self._caches.setdefault(name, Remembered(most)).of(keys, compute)
 
     def _reporting(self, stage: str, count: int, before: int = 0, total: int | None = None) -> Report:
         """For `count` things, which may be part of a larger `total`."""

@@ -8,25 +8,6 @@ import torch
 from transformers.cache_utils import DynamicLayer
 
 _ROWS_WORTH_IT = 16
-_LIKE_BERT = frozenset({"bert", "camembert", "electra", "roberta", "xlm-roberta"})
-
-
-def only_where_read(model: Any, rows: Any, positions: Any) -> Any:
-    """Within this, the logits are one row of just these places. The head must treat each place alone.
-
-    After its last attention, so does the last layer of BERT's family, which then skips the others too.
-    """
-
-    def narrow_input(_: Any, states: tuple[Any, ...]) -> tuple[Any, ...]:
-        return tuple(each[rows, positions].unsqueeze(0) for each in states)
-
-    def narrow_output(_: Any, __: Any, output: Any) -> None:
-        output.last_hidden_state = output.last_hidden_state[rows, positions].unsqueeze(0)
-
-    config = model.config
-    if config.model_type in _LIKE_BERT and config.num_hidden_layers and not config.chunk_size_feed_forward:
-        return model.base_model.encoder.layer[-1].attention.output.register_forward_pre_hook(narrow_input)
-    return model.base_model.register_forward_hook(narrow_output)
 
 
 class _RoomyLayer(DynamicLayer):  # type: ignore[misc]

@@ -3,18 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from plomada.models.hub.model_files import ModelFiles
-from plomada.models.local.answer_cache import Remembered
 from plomada.models.local.batch_runner import Work
 from plomada.models.local.batching import of_like_length, padded
-from plomada.models.local.loading import InMemory, Source
+from plomada.models.local.loading import Source
 from plomada.models.local.pretrained import Pretrained, longest_input
 
 _TAG = regex.compile(r"(?:([BIESLU])[-_])?(.*)", regex.DOTALL)
@@ -53,10 +50,6 @@ def _load(source: Source) -> tuple[Any, Any]:
 class Tagger(Pretrained):
     """A word takes the label of its first piece, which is the one that such models are trained on."""
 
-    def __init__(self, name: str, kind: str, store: Path, origin: ModelFiles | InMemory) -> None:
-        super().__init__(name, kind, store, origin)
-        self._known: Remembered[str, Tagged] = Remembered(_TEXTS_REMEMBERED)
-
     @cached_property
     def _tags(self) -> tuple[tuple[str, str], ...]:
         """Each label as its position mark and its kind: ("B", "PER"). Known without the weights."""
@@ -72,7 +65,7 @@ class Tagger(Pretrained):
 
     def _tag(self, texts: Sequence[str]) -> list[Tagged]:
         """A text that is too long is read in windows that overlap."""
-        return self._known.of(texts, self._tag_anew)
+        return self._cached("tags", _TEXTS_REMEMBERED, texts, self._tag_anew)
 
     def _tag_anew(self, texts: list[str]) -> list[Tagged]:
         tagged = []

@@ -11,7 +11,7 @@ from jinja2 import TemplateError
 
 from plomada.models.generator import Sampling
 from plomada.models.local import decoding
-from plomada.models.local.language_model import Ids
+from plomada.models.local.batching import Ids
 from plomada.models.replies.reasoning import is_mark
 
 _ROWS_AT_ONCE = 160

@@ -1,4 +1,4 @@
-"""Runs a language model for the probabilities of tokens. Importing this module imports torch."""
+"""Runs a language model for the probabilities of tokens."""
 
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
@@ -7,15 +7,12 @@ from itertools import chain, islice
 from typing import Any
 
 import numpy as np
-import torch
-import transformers
 from numpy.typing import NDArray
 
 from plomada.language.word_frequency import is_spelled_out
-from plomada.models.local.language_model import Ids, Query, Tokens
+from plomada.models.local.batching import Ids
 from plomada.models.local.loading import Source
 from plomada.models.local.pretrained import longest_input
-from plomada.models.local.speedups import only_where_read
 
 # Their head treats each position alone, so it need run only where an answer is read.
 PACKED = frozenset(
@@ -32,9 +29,44 @@ PACKED = frozenset(
         "qwen2",
     }
 )
+_LIKE_BERT = frozenset({"bert", "camembert", "electra", "roberta", "xlm-roberta"})
 _ONE_LETTER_WORDS = frozenset("aeiouy")
 _FILLS_LOOKED_AT = 2000
 _LOGITS_AT_ONCE = 40_000_000
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """`own` are the places of the text's own tokens, and `spans` the characters of each place."""
+
+    text: str
+    ids: Ids
+    own: tuple[int, ...]
+    spans: tuple[tuple[int, int], ...]
+    words: tuple[int | None, ...]
+    unknown: frozenset[int]
+    longest: int
+
+    @property
+    def fits(self) -> bool:
+        return len(self.ids) <= self.longest
+
+    def within(self, stretches: Sequence[tuple[int, int]]) -> list[int]:
+        """The places whose characters touch any of these stretches."""
+        return [
+            p
+            for p in self.own
+            if any(self.spans[p][0] < end and self.spans[p][1] > start for start, end in stretches)
+        ]
+
+
+@dataclass(frozen=True)
+class Query:
+    """How likely is the token at `place`, with `hidden` masked? A causal model sees only what precedes."""
+
+    ids: Ids
+    place: int
+    hidden: tuple[int, ...]
 
 
 @dataclass
@@ -47,6 +79,8 @@ class TokenLogprobs:
 
     @classmethod
     def load(cls, source: Source) -> "TokenLogprobs":
+        import transformers
+
         masked = source.kind == "masked"
         loader = transformers.AutoModelForMaskedLM if masked else transformers.AutoModelForCausalLM
         model, tokenizer = source.read(loader)
@@ -177,6 +211,8 @@ class TokenLogprobs:
 
     def _distributions(self, inputs: Sequence[Ids], read_at: Sequence[tuple[int, int]]) -> Any:
         """Log-probabilities over the vocabulary, a row for each (input, position)."""
+        import torch
+
         ids = torch.tensor(inputs, device=self.model.device)
         rows, positions = torch.tensor(read_at, device=self.model.device).T
         given = {"input_ids": ids, "attention_mask": torch.ones_like(ids)} | (
@@ -184,12 +220,12 @@ class TokenLogprobs:
         )
         if not self.packed:
             return self.model(**given).logits[rows, positions].float().log_softmax(dim=-1)
-        with only_where_read(self.model, rows, positions):
+        with _only_where_read(self.model, rows, positions):
             return self.model(**given).logits[0].float().log_softmax(dim=-1)
 
 
 def _picked(logs: Any, lines: Sequence[int], tokens: Sequence[int]) -> list[float]:
-    return list(logs[tuple(torch.tensor([list(lines), tokens], device=logs.device))].tolist())
+    return list(logs[list(lines), list(tokens)].tolist())
 
 
 def _is_word(text: str) -> bool:
@@ -197,3 +233,21 @@ def _is_word(text: str) -> bool:
     return (
         is_spelled_out(text) or text.lower() in _ONE_LETTER_WORDS or (text.isalpha() and not text.isascii())
     )
+
+
+def _only_where_read(model: Any, rows: Any, positions: Any) -> Any:
+    """Within this, the logits are one row of just these places. The head must treat each place alone.
+
+    After its last attention, so does the last layer of BERT's family, which then skips the others too.
+    """
+
+    def narrow_input(_: Any, states: tuple[Any, ...]) -> tuple[Any, ...]:
+        return tuple(each[rows, positions].unsqueeze(0) for each in states)
+
+    def narrow_output(_: Any, __: Any, output: Any) -> None:
+        output.last_hidden_state = output.last_hidden_state[rows, positions].unsqueeze(0)
+
+    config = model.config
+    if config.model_type in _LIKE_BERT and config.num_hidden_layers and not config.chunk_size_feed_forward:
+        return model.base_model.encoder.layer[-1].attention.output.register_forward_pre_hook(narrow_input)
+    return model.base_model.register_forward_hook(narrow_output)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from plomada.models.local.language_model import Ids
+from plomada.models.local.batching import Ids
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from plomada.core.errors import PlomadaError
-from plomada.core.notice import Notice, notice
-from plomada.models.generator import Reply
+from plomada.models.replies.reply import Reply
 
 # Tokens beyond the limit that was asked for. Each step is tried only where the last ran out.
 STEPS = (2048, 8192)
@@ -46,7 +45,3 @@ class ReasoningBudget:
     def require_a_reply(self) -> None:
         if self.spent and not self.finished:
             raise PlomadaError("replies-only-reasoning", name=self.name)
-
-
-def room_given(extra: int) -> Notice:
-    return notice("replies-room-given", extra=extra)

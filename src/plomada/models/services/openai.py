@@ -11,13 +11,15 @@ from urllib.parse import urlsplit
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import notice
 from plomada.models.generator import Generator, Reply, Sampling, sample_key
-from plomada.models.replies.reasoning_budget import ReasoningBudget, needs_room, room_given
-from plomada.models.run_warnings import note
+from plomada.models.local.language_model import LanguageModel
+from plomada.models.replies.reasoning_budget import ReasoningBudget, needs_room
 from plomada.models.services import completions
 from plomada.models.services.client import Client, Rejected
 from plomada.models.services.completions import Record
 from plomada.models.services.responses import Answer, Fault
+from plomada.models.services.scoring import ServedModel
 from plomada.models.services.service import Service
+from plomada.models.subject import Subject
 from plomada.store.replies import Replies, Saved
 
 # vLLM and llama.cpp keep only the likeliest tokens unless told not to. OpenAI has no such fields.
@@ -99,10 +101,10 @@ class OpenAIModel(Service, Generator):
         """Until its replies show otherwise, it is taken to chat."""
         return self._answers_as_chat
 
-    @property
-    def _completions(self) -> str:
+    def _adapter_for(self, capability: type[Subject]) -> Subject | None:
         base = self._first_dialect.base
-        return f"{base}/completions" if urlsplit(base).path else f"{base}/v1/completions"
+        url = f"{base}/completions" if urlsplit(base).path else f"{base}/v1/completions"
+        return ServedModel(self, self._model, url) if capability is LanguageModel else None
 
     def _headers(self) -> dict[str, str]:
         return {"Authorization": f"Bearer {self._key}"}
@@ -148,7 +150,7 @@ class OpenAIModel(Service, Generator):
 
         self._ask([asked for asked, key in keys.items() if key not in known], ask)
         room.require_a_reply()
-        records = {key: each.reply for key, each in store.get(keys.values()).items()}
+        records = store.values(keys.values())
         self._take_note(list(records.values()))
         return [
             [completions.reply_in(records[keys[prompt, sample]]) for sample in range(sampling.samples)]
@@ -206,14 +208,13 @@ class OpenAIModel(Service, Generator):
     def _take_note(self, records: Sequence[Record]) -> None:
         if self._first_dialect.chat and any(not record["chat"] for record in records):
             self._answers_as_chat = False
-            note(self, notice("service-no-chat", address=f"{self._first_dialect.base}/completions"))
+            self._warn(notice("service-no-chat", address=f"{self._first_dialect.base}/completions"))
         if any("temperature" in record["without"] for record in records):
-            note(self, notice("service-own-temperature"))
-        if extra := max((record.get("room", 0) for record in records), default=0):
-            note(self, room_given(extra))
+            self._warn(notice("service-own-temperature"))
+        self._warn_of_extra_tokens(max((record.get("room", 0) for record in records), default=0))
         answers = [record["answer"] for record in records if record["answer"].get("model")]
         versions = {(str(each["model"]), str(each.get("system_fingerprint") or "")) for each in answers}
         if len(versions) > 1:
-            note(
-                self, notice("service-changed", versions=sorted(" ".join(each).strip() for each in versions))
+            self._warn(
+                notice("service-changed", versions=sorted(" ".join(each).strip() for each in versions))
             )

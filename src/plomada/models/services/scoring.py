@@ -8,10 +8,10 @@ from typing import Any
 from plomada.core.digest import digest
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import notice
-from plomada.models.local.language_model import Ids, LanguageModel, Query, Tokens
-from plomada.models.run_warnings import note
+from plomada.models.local.batching import Ids
+from plomada.models.local.language_model import LanguageModel, Query, Tokens
 from plomada.models.services.client import Client, Rejected
-from plomada.models.services.openai import OpenAIModel
+from plomada.models.services.service import Service
 from plomada.store.replies import Replies
 
 # Each token's stretch of the text, and its log-probability. Nothing precedes the first, which may lack one.
@@ -24,9 +24,9 @@ _PLACEHOLDER = -9999
 class ServedModel(LanguageModel):
     """It has no files, so it takes nothing from `Pretrained`."""
 
-    def __init__(self, service: OpenAIModel) -> None:
+    def __init__(self, service: Service, model: str, url: str) -> None:
         self._standing_for(service)
-        self._service = service
+        self._service, self._model, self._url = service, model, url
         self._known: dict[str, Tokens] = {}
         self._logs: dict[Ids, list[float | None]] = {}
         self._ids: dict[str, int] = {}
@@ -40,22 +40,22 @@ class ServedModel(LanguageModel):
         if service._replies is None:
             raise PlomadaError("service-no-probabilities", name=self.name)
         store = Replies(service._replies)
-        keys = {text: digest("score", service._model, service._address, text) for text in texts}
+        keys = {text: digest("score", self._model, service._address, text) for text in texts}
         known = service._reusable(store, keys.values())
         service._ask(
             [text for text, key in keys.items() if key not in known],
             lambda client, text: store.put({keys[text]: self._echo(client, text)}),
         )
-        known = {key: each.reply for key, each in store.get(keys.values()).items()}
+        known = store.values(keys.values())
         self.warnings = service.warnings
         for text, key in keys.items():
             self._remember(text, known[key])
 
     def _echo(self, client: Client, text: str) -> Echo:
-        body = {"model": self._service._model, "prompt": text, "echo": True, "logprobs": 1, "max_tokens": 1}
+        body = {"model": self._model, "prompt": text, "echo": True, "logprobs": 1, "max_tokens": 1}
         refusal = PlomadaError("service-no-probabilities", name=self.name)
         try:
-            choice = client.send(self._service._completions, body, lambda answer: answer.json["choices"][0])
+            choice = client.send(self._url, body, lambda answer: answer.json["choices"][0])
         except Rejected as rejection:
             if rejection.answer.mentions("echo", "logprobs", "chat model"):
                 raise refusal from None
@@ -73,7 +73,7 @@ class ServedModel(LanguageModel):
         self._known[text] = Tokens(text, ids, own, spans, (None,) * len(ids), frozenset(), sys.maxsize)
         self._logs[ids] = [log for _, _, log in echo]
         if len(own) < len(ids):
-            note(self, notice("service-first-word"))
+            self._warn(notice("service-first-word"))
 
     def _tokens(self, texts: Sequence[str]) -> list[Tokens]:
         if not self._known.keys() >= set(texts):

@@ -11,7 +11,6 @@ from plomada.core.digest import digest
 from plomada.core.errors import PlomadaError, ServiceError
 from plomada.core.notice import notice
 from plomada.core.progress import advance
-from plomada.models.run_warnings import note
 from plomada.models.services.client import Client
 from plomada.models.services.request_count import about_to_make
 from plomada.models.services.responses import Answer, Fault
@@ -64,7 +63,7 @@ class Service(Subject):
         saved = self._saved(store, keys)
         if saved:
             date = min(each.when for each in saved.values()).date().isoformat()
-            note(self, notice("service-reused", count=len(saved), date=date))
+            self._warn(notice("service-reused", count=len(saved), date=date))
         return {key: each.reply for key, each in saved.items()}
 
     def _ask(self, tasks: Sequence[T], do: Callable[[Client, T], object]) -> None:

@@ -73,7 +73,7 @@ class TranslationService(Service, TranslationSystem):
                 store.put({keys[text]: each for text, each in zip(batch, translated, strict=True)})
 
         self._ask(self._batches([text for text, key in keys.items() if key not in known]), ask)
-        known = {key: each.reply for key, each in store.get(keys.values()).items()}
+        known = store.values(keys.values())
         return self._without_copies(texts, [known.get(keys[text]) for text in texts])
 
     def _read(self, answer: Answer, expected: int) -> list[str]:

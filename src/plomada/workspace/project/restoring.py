@@ -36,9 +36,12 @@ def restore(file: IO[bytes], name: str, workspace: Path) -> Contents:
     return contents
 
 
-def finish(workspace: Path) -> None:
-    with _alone(workspace):
-        _finish(workspace)
+def finish_restoring(workspace: Path) -> None:
+    """Finish a restore that was cut short. If there is no room for that yet, the workspace still opens."""
+    with suppress(PlomadaError, OSError):
+        if (workspace / RESTORING).exists():
+            with _alone(workspace):
+                _finish(workspace)
 
 
 def _finish(workspace: Path) -> list[Notice]:

@@ -1,7 +1,7 @@
 """Calls a person's own Python function for a text, and explains what goes wrong."""
 
 import inspect
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from plomada.core.errors import PlomadaError
@@ -12,16 +12,16 @@ _TEXT_KEYS = ("generated_text", "translation_text", "translation", "text", "cont
 _SHOWN = 80
 
 
-def parameters(function: Function) -> Mapping[str, inspect.Parameter]:
+def parameters(call: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
     try:
-        return inspect.signature(function.call).parameters
+        return inspect.signature(call).parameters
     except (TypeError, ValueError):
         return {}
 
 
 def text_from(function: Function, text: str, *more: str, **offered: Any) -> str | None:
     """Of the keywords `offered`, it gets those that it names after its positional arguments."""
-    named = list(parameters(function).values())[1 + len(more) :]
+    named = list(parameters(function.call).values())[1 + len(more) :]
     wanted = {p.name: offered[p.name] for p in named if p.name in offered and p.kind != p.POSITIONAL_ONLY}
     try:
         given = function.call(text, *more, **wanted)
