@@ -37,7 +37,7 @@ def test_t5_translates_whole_sentences_and_resumes(t5, tmp_path, monkeypatch):
     assert (short, blank, again) == ("La maison est petite.", None, short)
     assert "voiture" in whole
     assert whole.endswith(".")
-    monkeypatch.setattr(t5, "_parts", None)
+    monkeypatch.setattr(t5, "_using", None)
     assert translator(t5)._translate([long], "en", "fr", tmp_path) == [whole]
 
 
