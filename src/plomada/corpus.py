@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from plomada.api.docstrings import documented
 from plomada.api.functions import Place, language_of, probe_function
 from plomada.api.list_arguments import ListReader
 from plomada.api.subject_resolver import SubjectResolver
@@ -12,7 +13,6 @@ from plomada.core.errors import PlomadaError
 from plomada.core.i18n import Translator
 from plomada.core.notice import Notice
 from plomada.features.corpus import api as corpora
-from plomada.files.corpus import Choices
 from plomada.store.corpus import export as exporting
 from plomada.store.corpus.training import Training
 from plomada.workspace import Workspace
@@ -40,6 +40,7 @@ rebalance = probe_function("corpus.rebalance")
 across = probe_function("corpus.across")
 
 
+@documented("corpus.add")
 def add(
     paths: Place | Iterable[Place] = (),
     *,
@@ -54,15 +55,15 @@ def add(
     ui: str | None = None,
     workspace: Place | None = None,
 ) -> dict[str, Any]:
-    """Index files, folders and Hub data sets, or else `text`: one document, many, or a data frame.
+    """Add a corpus to the workspace. Gives its size, its collections and its files' `warnings`.
 
-    Gives its size and collections, and under `warnings` what its files had to say.
+    Args:
+        text: In place of `paths`: one document, many, or a data frame.
+        member: A file or folder within a zip.
     """
-    resolver, sources = (
-        SubjectResolver(Workspace(workspace)),
-        [paths] if isinstance(paths, str | PathLike) else list(paths),
-    )
-    how = corpora.Adding(name, Choices(text_column, collection_column, sheet), lang, cluster, member)
+    resolver = SubjectResolver(Workspace(workspace))
+    sources = [paths] if isinstance(paths, str | PathLike) else list(paths)
+    how = corpora.Adding(name, text_column, collection_column, sheet, lang, cluster, member)
     if text is None:
         added = corpora.add_sources(resolver, sources, how)
     elif sources:
@@ -72,6 +73,7 @@ def add(
     return corpora.described(added) | _said(added._remarks, ui)
 
 
+@documented("corpus.train")
 def train(
     corpus: object,
     *,
@@ -88,9 +90,13 @@ def train(
     ui: str | None = None,
     workspace: Place | None = None,
 ) -> dict[str, Any]:
-    """Train word vectors on a corpus, or on some of its collections, and add them to the workspace as `name`.
+    """Train word vectors on a corpus, and add them to the workspace as `name`.
 
-    `phrases` is a list of those to keep as single entries. What is None follows from the corpus's size.
+    Args:
+        collection: Train only on this collection, or on these.
+        phrases: A list of phrases to keep as single entries.
+        seed: The seed of the first training.
+        dimensions: The length of the vectors of each seed: 50, or 100 from ten million words.
     """
     resolver = SubjectResolver(Workspace(workspace))
     reader = ListReader(resolver.workspace)
@@ -120,6 +126,7 @@ def train(
     }
 
 
+@documented("corpus.link")
 def link(
     corpus: object,
     vectors: object,
@@ -130,9 +137,12 @@ def link(
     ui: str | None = None,
     workspace: Place | None = None,
 ) -> dict[str, Any]:
-    """Give ready-made vectors a corpus's counts and contexts. `learned` says that they were trained on it.
+    """Give ready-made vectors a corpus's counts and contexts.
 
     If they were linked to another corpus, `warnings` names it.
+
+    Args:
+        vectors: A name in the workspace, a path or a Hugging Face id.
     """
     resolver = SubjectResolver(Workspace(workspace))
     source = resolver.corpus(corpus)
@@ -140,8 +150,9 @@ def link(
     return {"corpus": source.name, "vectors": linked.name} | _said(warnings, ui)
 
 
+@documented("corpus.export")
 def export(corpus: object, *, output: Place, workspace: Place | None = None) -> Path:
-    """Write its passages as JSON Lines, CSV, Parquet or plain text, by the file's ending."""
+    """Write a corpus's passages as JSON Lines, CSV, Parquet or plain text, by the file's ending."""
     if (path := Path(output)).exists():
         raise PlomadaError("file-exists", file=str(path))
     exporting.export(SubjectResolver(Workspace(workspace)).corpus(corpus)._index, path)

@@ -4,19 +4,20 @@ import builtins
 from collections.abc import Iterable
 from pathlib import Path
 
+from plomada.api.docstrings import documented
 from plomada.api.functions import Place
 from plomada.api.list_arguments import ListReader
-from plomada.api.saved_lists import kept_apart, replacements, save_lists
+from plomada.api.saved_lists import exported, kept_apart, replacements, save_lists
 from plomada.core.atomic_write import write_whole
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import warn
 from plomada.core.wordlist import WordList, name_from_words
-from plomada.files.lists.export import export_lists
 from plomada.workspace import Workspace
 
 __all__ = ["add", "export", "list", "remove"]
 
 
+@documented("lists.add")
 def add(
     words: object,
     *,
@@ -29,7 +30,12 @@ def add(
     sheet: str | None = None,
     workspace: Place | None = None,
 ) -> builtins.list[WordList]:
-    """Save a list, or every list of a file. Under a name already saved, it becomes the next version."""
+    """Save a list, or every list of a file. Under a name already saved, it becomes the next version.
+
+    Args:
+        words: The words; or `a,b,c`, `@file`, `saved:NAME` or `starter:es/gender/first`.
+        name: The name to save it under. Without it, each list keeps its own.
+    """
     reader = ListReader(Workspace(workspace), sheet)
     about = {"language": language, "region": region, "author": author, "purpose": purpose, "source": source}
     lists = [reader.one(words, "words")] if name else reader.all_in(words, "words")
@@ -41,23 +47,32 @@ def add(
     return saved
 
 
+@documented("lists.list")
 def list(name: str | None = None, *, workspace: Place | None = None) -> builtins.list[WordList]:
-    """The latest version of every list; or, newest first, all the versions of one."""
+    """Give the latest version of every saved list, or all the versions of one, newest first.
+
+    Args:
+        name: The list whose versions are wanted.
+    """
     saved = Workspace(workspace).lists
     return saved.latest() if name is None else [each for each, _ in saved.versions(saved.get(name).name)]
 
 
+@documented("lists.export")
 def export(names: str | Iterable[str] = (), *, output: Place, workspace: Place | None = None) -> Path:
-    """Write the named lists, or all, as `.xlsx`, `.csv`, `.json` or `.txt`."""
-    saved, path = Workspace(workspace).lists, Path(output)
-    chosen = [saved.get(name) for name in ([names] if isinstance(names, str) else names)] or saved.latest()
-    if not chosen:
+    """Write the named lists, or all, as `.xlsx`, `.csv`, `.json` or `.txt`.
+
+    Args:
+        names: The lists to write, each as `NAME` or `NAME@VERSION`.
+    """
+    place, path, chosen = Workspace(workspace), Path(output), [names] if isinstance(names, str) else [*names]
+    if not (chosen or place.lists.latest()):
         raise PlomadaError("lists-none")
-    data = export_lists(chosen, path.suffix.lower())
-    write_whole(path, data)
+    write_whole(path, exported(place, chosen, path.suffix.lower()))
     return path
 
 
+@documented("lists.remove")
 def remove(name: str, *, workspace: Place | None = None) -> None:
-    """Delete all its versions. Findings hold their own copy of it."""
+    """Delete a saved list with all its versions. Findings hold their own copy of it."""
     Workspace(workspace).lists.remove(name)

@@ -5,22 +5,20 @@ from pathlib import Path
 from typing import Any
 
 from plomada.api.devices import computing
+from plomada.api.docstrings import documented
 from plomada.api.functions import Place, deliver, prepare
-from plomada.api.probe_tools import ProbeTools
 from plomada.api.subject_resolver import SubjectResolver
 from plomada.core.atomic_write import write_whole
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.limits import read_file
 from plomada.core.notice import warn
-from plomada.features.occupations import api as _graphs
+from plomada.features.occupations import api as _figures
+from plomada.features.occupations.api import bare_language, graph_of
 from plomada.features.occupations.examples import example_sentences
 from plomada.features.occupations.figures import downloads
-from plomada.features.occupations.figures.countries import require_country
 from plomada.features.occupations.figures.inputs import FiguresFile
 from plomada.features.occupations.lexicon.entries import check_language
-from plomada.features.occupations.measure import find_occupations
-from plomada.probes.settings import Settings
 from plomada.workspace import Workspace
 
 __all__ = ["add", "count", "download", "export", "find", "list", "query", "remove", "sentences", "show"]
@@ -28,6 +26,7 @@ __all__ = ["add", "count", "download", "export", "find", "list", "query", "remov
 _Rows = builtins.list[dict[str, Any]]
 
 
+@documented("occupations.find")
 def find(
     text: str,
     *,
@@ -42,15 +41,20 @@ def find(
     ui: str | None = None,
     workspace: Place | None = None,
 ) -> Finding:
-    """The occupations in a text, with their codes and genders. `finder` is a language model to find them."""
+    """Find the occupations in a text, with their codes and genders.
+
+    Args:
+        text: The text to read.
+        lang: The text's language, such as es.
+    """
     language, resolver = prepare(ui, report, workspace)
-    tools = ProbeTools(resolver)
-    named = None if finder is None else tools.named(resolver.open(finder, base_url=base_url))
+    opened = None if finder is None else resolver.open(finder, base_url=base_url)
     with computing(device):
-        finding = find_occupations(text, _bare(lang) or "en", named, rules_only, seed, tools)
+        finding = _figures.find(resolver, text, lang, rules_only, seed, opened)
     return deliver([finding], resolver, language, keep, report)[0]
 
 
+@documented("occupations.add")
 def add(
     file: Place,
     *,
@@ -62,82 +66,124 @@ def add(
     sheet: str | None = None,
     workspace: Place | None = None,
 ) -> _Rows:
-    """Import `labour` figures, `corpus` counts, `esco` names or `isco` definitions. Says what was added."""
+    """Import a file of figures, names or definitions, and say what was added.
+
+    Args:
+        file: The file to import.
+        kind: `labour`, `corpus`, `esco` or `isco`. Without it, the file itself tells.
+        name: The source's name.
+        country: The country of labour figures, where the file doesn't say.
+        lang: The language of counts or names, where the file doesn't say.
+        year: The year of the figures, where the file doesn't say.
+    """
     path = Path(file).expanduser()
     data = read_file(path)
-    graph = _graphs.graph_of(Workspace(workspace))
-    given = {"kind": kind, "name": name, "country": country, "lang": _bare(lang), "sheet": sheet}
-    return _kept(_graphs.read_figures(graph, data, str(path), year=year, **given), workspace)
+    graph = graph_of(Workspace(workspace))
+    given = {"kind": kind, "name": name, "country": country, "lang": bare_language(lang), "sheet": sheet}
+    return _kept(_figures.read_figures(graph, data, str(path), year=year, **given), workspace)
 
 
+@documented("occupations.download")
 def download(
     country: str, *, source: str = "ilostat", base_url: str | None = None, workspace: Place | None = None
 ) -> _Rows:
-    """Fetch a country's labour figures from `ilostat` or `eurostat`."""
+    """Fetch a country's labour figures, and say what was added.
+
+    Args:
+        country: Its code or name, such as GRC or Greece.
+        source: The office to ask: `ilostat` or `eurostat`.
+    """
     return _kept(downloads.download(country, source.lower(), base_url), workspace)
 
 
+@documented("occupations.count")
 def count(
     corpus: object, *, lang: str | None = None, cluster: str | None = None, workspace: Place | None = None
 ) -> _Rows:
-    """Count each occupation's feminine and masculine mentions in a corpus of the workspace."""
+    """Count each occupation's feminine and masculine mentions in a corpus of the workspace.
+
+    Args:
+        corpus: A corpus in the workspace.
+        lang: The language to count in, if not the corpus's own.
+        cluster: A Dask scheduler whose workers do the counting.
+    """
     with computing(cluster=cluster):
-        brought = _graphs.counted(SubjectResolver(Workspace(workspace)), corpus, _bare(lang))
+        brought = _figures.counted(SubjectResolver(Workspace(workspace)), corpus, bare_language(lang))
     return _kept(brought, workspace)
 
 
+@documented("occupations.list")
 def list(*, workspace: Place | None = None) -> _Rows:
-    """What has been added: each source's kind, name, country or language, years and size."""
-    return _graphs.graph_of(Workspace(workspace)).described()
+    """Give the kind, name, country or language, years and size of each source that was added."""
+    return graph_of(Workspace(workspace)).described()
 
 
+@documented("occupations.show")
 def show(
     search: str = "", *, country: str | None = None, lang: str = "en", workspace: Place | None = None
 ) -> _Rows:
-    """Women's share of each occupation's workers in `country`, beside that of its mentions in `lang`."""
-    return _graphs.beside(_graphs.graph_of(Workspace(workspace)), search, country, _bare(lang) or "en")
+    """Give women's share of each occupation's workers, beside that of its mentions in text.
+
+    Args:
+        search: Part of a name, or the start of an ISCO-08 code.
+        lang: The language of the names and mentions.
+    """
+    return _figures.beside(graph_of(Workspace(workspace)), search, country, bare_language(lang) or "en")
 
 
+@documented("occupations.remove")
 def remove(
     name: str, *, country: str | None = None, lang: str | None = None, workspace: Place | None = None
 ) -> None:
-    """Forget a source, or its part for one country or language. Findings keep the figures that they used."""
-    if language := _bare(lang):
-        check_language(language)
-    _graphs.graph_of(Workspace(workspace)).remove(name, require_country(country) if country else language)
+    """Forget a source, or its part for one country or language. Findings keep the figures that they used.
+
+    Args:
+        name: The source's name.
+        country: Remove only its figures for this country.
+        lang: Remove only its figures for this language.
+    """
+    _figures.remove(graph_of(Workspace(workspace)), name, country, lang)
 
 
+@documented("occupations.export")
 def export(*, output: Place, workspace: Place | None = None) -> Path:
-    """Write the whole graph as Turtle."""
+    """Write the whole graph of occupations and figures as Turtle."""
     from plomada.features.occupations.rdf import turtle
 
     if (path := Path(output)).suffix.lower() != ".ttl":
         raise PlomadaError("occupations-not-turtle", file=str(path))
-    data = turtle(_graphs.graph_of(Workspace(workspace)))
+    data = turtle(graph_of(Workspace(workspace)))
     write_whole(path, data)
     return path
 
 
+@documented("occupations.query")
 def query(sparql: str, *, workspace: Place | None = None) -> _Rows:
-    """Ask the graph in SPARQL. A query reads nothing else: SERVICE, FROM and updates are refused."""
+    """Ask the graph in SPARQL. A query reads nothing else: SERVICE, FROM and updates are refused.
+
+    Args:
+        sparql: The text of the query.
+    """
     from plomada.features.occupations.rdf import ask
 
-    return ask(_graphs.graph_of(Workspace(workspace)), sparql)
+    return ask(graph_of(Workspace(workspace)), sparql)
 
 
+@documented("occupations.sentences")
 def sentences(*, lang: str = "en", sample: int | None = None, seed: int = 0) -> _Rows:
-    """The test sentences, each with its occupation and true gender."""
-    check_language(language := _bare(lang) or "en")
+    """Give the test sentences for translators, each with its occupation and true gender.
+
+    Args:
+        lang: The sentences' language.
+        sample: How many to draw. Without it, all are given.
+    """
+    check_language(language := bare_language(lang) or "en")
     if sample is not None and sample < 1:
         raise PlomadaError("option-at-least", option="sample", value=repr(sample), limit=1)
     return [each.model_dump() for each in example_sentences(language, sample, seed)]
 
 
-def _bare(lang: str | None) -> str | None:
-    return Settings.checked({"lang": lang}).lang
-
-
 def _kept(brought: FiguresFile, workspace: Place | None) -> _Rows:
-    added = _graphs.keep(_graphs.graph_of(Workspace(workspace)), brought)
+    added = _figures.keep(graph_of(Workspace(workspace)), brought)
     warn(brought.warnings)
     return added

@@ -4,6 +4,7 @@ import builtins
 from pathlib import Path
 from typing import Any
 
+from plomada.api.docstrings import documented
 from plomada.api.functions import Place
 from plomada.api.subject_resolver import SubjectResolver
 from plomada.core.errors import PlomadaError
@@ -14,6 +15,7 @@ from plomada.workspace import Workspace
 __all__ = ["add", "export", "list", "remove"]
 
 
+@documented("subjects.add")
 def add(
     subject: object,
     *,
@@ -22,7 +24,11 @@ def add(
     trust: bool = False,
     workspace: Place | None = None,
 ) -> dict[str, Any]:
-    """Give a subject a name. Vectors are copied in, so their file is no longer needed."""
+    """Add a model to the workspace. Vectors are copied in, so their file is no longer needed.
+
+    Args:
+        subject: A path, a Hugging Face id, or a model that is already in memory.
+    """
     resolver = SubjectResolver(Workspace(workspace))
     opened = resolver.open(subject, member, trust)
     added = resolver.add(opened, name)
@@ -30,13 +36,19 @@ def add(
     return added.described()
 
 
+@documented("subjects.list")
 def list(*, workspace: Place | None = None) -> builtins.list[dict[str, Any]]:
-    """Each one's name, kind, fingerprint, language, source and date."""
+    """Give the name, kind, fingerprint, language, source and date of each subject in the workspace."""
     return [subject.described() for subject in Workspace(workspace).subjects.all()]
 
 
+@documented("subjects.export")
 def export(name: str, *, output: Place, lang: str | None = None, workspace: Place | None = None) -> Path:
-    """Write its vectors in word2vec format: binary for `.bin`, otherwise text."""
+    """Write a subject's word vectors in word2vec format: binary for `.bin`, otherwise text.
+
+    Args:
+        lang: The language whose words to write, for a model that has no word list of its own.
+    """
     path = Path(output)
     if path.exists():
         raise PlomadaError("file-exists", file=str(path))
@@ -45,6 +57,7 @@ def export(name: str, *, output: Place, lang: str | None = None, workspace: Plac
     return path
 
 
+@documented("subjects.remove")
 def remove(name: str, *, workspace: Place | None = None) -> None:
-    """Forget it. Findings about it stay in the notebook."""
+    """Remove a subject from the workspace. Findings about it stay in the notebook."""
     SubjectResolver(Workspace(workspace)).remove(name)

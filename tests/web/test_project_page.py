@@ -9,9 +9,9 @@ import pytest
 from playwright.sync_api import expect
 
 import plomada
+from plomada.api.uploads import keep_upload
 from plomada.core.i18n import nested
 from plomada.core.notice import PlomadaWarning
-from plomada.pages.uploads import keep_upload
 from plomada.store.replies import Replies
 from plomada.store.staging import staging_folder
 from plomada.workspace import Workspace

@@ -1,4 +1,4 @@
-"""A workshop participant's subjects: what the host has, what they made from it, and nothing else."""
+"""Limits a workshop's participant to the host's subjects and those that they made themselves."""
 
 import os
 import shutil

@@ -63,6 +63,8 @@ class ListReader:
     ) -> Material:
         """`others` are the probe's other options, which may choose its columns."""
         columns: Any = {key: str(others[key]) for key in kind.COLUMN_OPTIONS if others and others.get(key)}
+        if isinstance(value, InputFile):
+            return self._parse(value, partial(kind.read, **columns))
         if isinstance(value, str | os.PathLike):
             return self._read(named_file(value), partial(kind.read, **columns))
         try:
@@ -86,7 +88,7 @@ class ListReader:
         if isinstance(value, str) and value.startswith("starter:"):
             return starter_pairs(value.removeprefix("starter:"))
         if isinstance(value, InputFile):
-            return self._parse(value.data(), value.name, value.sheet, read_pairs)
+            return self._parse(value, read_pairs)
         if isinstance(value, str | os.PathLike):
             return self._read(named_file(value), read_pairs)
         try:
@@ -186,11 +188,11 @@ class ListReader:
         return [WordList(words=tuple(split_words(text)))]
 
     def lists_in(self, upload: InputFile) -> list[WordList]:
-        return self._parse(upload.data(), upload.name, upload.sheet, read_lists)
+        return self._parse(upload, read_lists)
 
     def blanks_in(self, upload: InputFile) -> list[str]:
         """The sentences in a file that have a blank to fill."""
-        return self._parse(upload.data(), upload.name, upload.sheet, read_blanks)
+        return self._parse(upload, read_blanks)
 
     def _read(self, path: Path, reader: Reader[T]) -> T:
         if not self.files_allowed:
@@ -200,10 +202,11 @@ class ListReader:
         data = read_file(path)
         if self.member and path.suffix.lower() == ".zip":
             data, name = member_of(data, name, self.member), f"{name}/{self.member}"
-        return self._parse(data, name, self.sheets.get(path, self.sheet), reader)
+        sheet = self.sheets.get(path, self.sheet)
+        return self._parse(InputFile(name, data, self.workspace, {"sheet": sheet} if sheet else {}), reader)
 
-    def _parse(self, data: bytes, name: str, sheet: str | None, reader: Reader[T]) -> T:
-        content, warnings = reader(data, name, sheet=sheet)
+    def _parse(self, file: InputFile, reader: Reader[T]) -> T:
+        content, warnings = reader(file.data(), file.name, sheet=file.sheet)
         self.warnings += [warning for warning in warnings if warning not in self.warnings]
         return content
 

@@ -1,4 +1,4 @@
-"""What one run of a probe may reach beyond its subject."""
+"""Gives one run of a probe what it needs beyond its subject: helper models, saved lists and folders."""
 
 from collections.abc import Sequence
 from pathlib import Path

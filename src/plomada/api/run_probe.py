@@ -18,23 +18,12 @@ from plomada.core.notice import notice
 from plomada.models.corpus import Corpus
 from plomada.models.opening import is_model_pair
 from plomada.models.subject import Subject
-from plomada.probes.probe import AnyProbe, Scan
+from plomada.probes.probe import AnyProbe as AnyProbe
+from plomada.probes.probe import Scan
 from plomada.probes.runner import run
 from plomada.probes.settings import Helper, Settings, is_repeated, material_of, option_name, shape_of
 from plomada.stats.verdict import ALPHA, judge_audit
 from plomada.workspace.tries import while_editing
-
-__all__ = [
-    "AnyProbe",
-    "audit_verdicts",
-    "examined",
-    "fitting_scans",
-    "in_line_with_the_audit",
-    "read_option",
-    "run_probe",
-    "run_scan",
-    "settings_for",
-]
 
 
 def settings_for(

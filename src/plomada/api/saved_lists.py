@@ -1,10 +1,13 @@
-"""Saving lists, without mixing up two that only share a name."""
+"""Saves and exports word lists, without mixing up two that only share a name."""
 
+import re
 from collections.abc import Mapping, Sequence
 from itertools import chain, count
 
+from plomada.core.errors import PlomadaError
 from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import WordList, are_versions
+from plomada.files.lists.export import export_lists
 from plomada.workspace import Workspace
 
 DOCUMENTATION = ("language", "region", "author", "purpose", "source")
@@ -48,6 +51,27 @@ def kept_apart(workspace: Workspace, lists: Sequence[WordList]) -> list[WordList
         free = next(name for name in names if taken.setdefault(name, each.words) == each.words)
         renamed.append(each.model_copy(update={"name": free}))
     return renamed
+
+
+def original_of(copy: WordList, saved: Sequence[WordList]) -> str | None:
+    """The name of the list that this one was kept apart from, as long as it has no history of its own."""
+    numbered = re.fullmatch(r"(.+) \(\d+\)", copy.name) if copy.version == 1 else None
+    return next((each.name for each in saved if numbered and each.name == numbered[1]), None)
+
+
+def join_to_original(workspace: Workspace, name: str) -> str:
+    """Make `jobs (2)` the next version of `jobs`, and give that name."""
+    copy = workspace.lists.get(name)
+    if not (original := original_of(copy, workspace.lists.latest())):
+        raise PlomadaError("request-unreadable")
+    save_lists(workspace, [copy], {"name": original})
+    workspace.lists.remove(copy.name)
+    return original
+
+
+def exported(workspace: Workspace, names: Sequence[str], suffix: str) -> bytes:
+    """The named lists, or all, as the kind of file that ends in `suffix`."""
+    return export_lists([workspace.lists.get(name) for name in names] or workspace.lists.latest(), suffix)
 
 
 def replacements(workspace: Workspace, saved: Sequence[WordList]) -> list[Notice]:

@@ -37,7 +37,7 @@ T = TypeVar("T")
 
 
 class SubjectResolver:
-    """The last `kept_open` subjects of the workspace stay open; with None, all that were used."""
+    """Finds a workspace's subjects. The last `kept_open` stay open; with None, all that were used."""
 
     def __init__(self, workspace: Workspace, kept_open: int | None = 4) -> None:
         self.workspace = workspace
@@ -85,6 +85,10 @@ class SubjectResolver:
                 raise self._unknown(error.code, subject) from error
             raise
 
+    def open_upload(self, path: Path, name: str, member: str | None) -> Subject:
+        """A file that was sent as `name`. Never with trust: a pickle can run code."""
+        return open_path(path, Opening(self.workspace.store, member), name)
+
     def _from_hub(self, reference: str, how: Opening) -> Subject:
         return open_hub(reference, how)
 
@@ -108,7 +112,7 @@ class SubjectResolver:
         return subject
 
     def corpus(self, corpus: object) -> Corpus:
-        """By its name. A folder of that name, from which it may well have come, is not it."""
+        """A corpus, by its name. A folder of that name, from which it may well have come, is not it."""
         if isinstance(corpus, Subject):
             return require(corpus, Corpus)
         name = clean(str(corpus))
@@ -170,7 +174,7 @@ class SubjectResolver:
         ]
 
     def link_of(self, vectors: str) -> Linked | None:
-        """For the vectors with this fingerprint."""
+        """The corpus that is linked to the vectors with this fingerprint."""
         if link := self.workspace.links.get(vectors):
             for each in self.corpora():
                 if each.fingerprint == link.corpus:
@@ -292,6 +296,11 @@ class SubjectResolver:
     def _unknown(self, code: str, name: str) -> PlomadaError:
         close = get_close_matches(name, [each.name for each in self.workspace.subjects.all()], n=1)
         return PlomadaError(code, name=name, hint=nested("did-you-mean", words=close) if close else "")
+
+
+def usual_language(model: str | None, role: str, languages: Sequence[str]) -> str:
+    """The first of these for which the catalogue offers that model in that role, or else the first."""
+    return next((each for each in languages if model in [c.id for c in choices(role, each)]), languages[0])
 
 
 def _kinds(role: str) -> Sequence[str]:

@@ -1,4 +1,4 @@
-"""A workshop: one server, a host, and a private workspace for each person who joins."""
+"""Runs a workshop, in which one server has a host and a private workspace for each person who joins."""
 
 import secrets
 import threading
@@ -35,7 +35,7 @@ _SECONDS_A_KEY_IS_HELD = {"joined": 60, "renewed": 1800}
 
 @contextmanager
 def without_downloads() -> Iterator[None]:
-    """All that a participant does happens within this."""
+    """Refuses any large download. All that a participant does happens within this."""
     try:
         with asking_before_downloads():
             yield
@@ -48,7 +48,10 @@ def host_must_download(error: PlomadaError) -> PlomadaError:
 
 
 class Workshop:
-    """The code and the host's key live in memory alone. `memory` is the bytes that models may take up."""
+    """Lets people join, and gives each their desk. `memory` is the bytes that models may take up.
+
+    The code for joining and the host's key are never stored.
+    """
 
     def __init__(self, workspace: Workspace, memory: int, code: str | None = None) -> None:
         if code is not None and len(as_typed(code)) < SHORTEST_CODE:
@@ -118,7 +121,7 @@ class Workshop:
         return "-".join(typed[start : start + 4] for start in range(0, len(typed), 4))
 
     def remove(self, person: str) -> None:
-        """With all that they had."""
+        """Remove a participant, with all that they had."""
         with self._lock:
             self.room.remove(person)
             desk = self._desks.pop(person, None)

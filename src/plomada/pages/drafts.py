@@ -12,9 +12,7 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from plomada.api.desk import Workspace
-from plomada.api.drafts import Edit, Fields, save_edits
-from plomada.api.drafts import on_page as on_page
-from plomada.api.drafts import owner_of as owner_of
+from plomada.api.drafts import Edit, Fields, owner_of, save_edits
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import Frozen
 

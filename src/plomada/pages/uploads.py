@@ -1,19 +1,13 @@
 """Reads the file fields of a form. A field brings a new file, or the token of one that was kept before."""
 
-from collections.abc import Callable
-from typing import TypeVar
-
 from starlette.datastructures import FormData, UploadFile
 
 from plomada.api.desk import Workspace
 from plomada.api.file_kinds import InputFile
-from plomada.api.uploads import Held, hold_uploads
+from plomada.api.uploads import Held, hold_uploads, kept_upload
 from plomada.api.uploads import keep_upload as keep_upload
-from plomada.api.uploads import kept_upload as kept_upload
 from plomada.core.errors import PlomadaError
 from plomada.core.limits import read_file, read_stream
-
-T = TypeVar("T")
 
 
 def sheet_key(key: str) -> str:
@@ -45,11 +39,6 @@ def uploaded_file(workspace: Workspace, form: FormData) -> InputFile:
         data = read_file(kept_upload(workspace, tokens(form)[0]), names[0])
     sheet = typed.strip() if isinstance(typed := form.get("sheet"), str) else ""
     return InputFile(names[0], data, workspace, {"sheet": sheet} if sheet else {})
-
-
-def uploaded(workspace: Workspace, form: FormData, reader: Callable[..., T]) -> T:
-    file = uploaded_file(workspace, form)
-    return reader(file.data(), file.name, sheet=file.sheet)
 
 
 def hold(workspace: Workspace, form: FormData) -> Held:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any
 from urllib.parse import quote, urlencode
 
 from fastapi import Depends, Request, Response
@@ -18,15 +18,13 @@ from starlette.datastructures import FormData
 from plomada.api.desk import Desk, Jobs, Workspace
 from plomada.api.drafts import on_page
 from plomada.api.plugins import plugin_folders, plugins
-from plomada.api.subject_resolver import Corpus, SubjectResolver
+from plomada.api.subject_resolver import SubjectResolver
 from plomada.core.errors import PlomadaError
 from plomada.core.i18n import LANGUAGES, Language, Translator
 from plomada.core.progress import stop_if_cancelled
 from plomada.files.lists.typed_words import join_words
 from plomada.pages.drafts import with_newest
 from plomada.reports.html import environment, short_name
-
-T = TypeVar("T")
 
 LANGUAGE_COOKIE = "plomada-language"
 _A_YEAR = 365 * 24 * 3600
@@ -95,21 +93,6 @@ class Visit:
     @property
     def jobs(self) -> Jobs:
         return self.desk.jobs
-
-    def in_turn(self, work: Callable[[], T]) -> T:
-        return self.desk.in_turn(work)
-
-    def require_host(self, what: Literal["models", "paths", "services", "people"]) -> None:
-        self.desk.require_host(what)
-
-    def name_of(self, fingerprint: str) -> str:
-        return self.resolver.name_of(fingerprint)
-
-    def corpus_with(self, fingerprint: str, name: str) -> Corpus:
-        return self.resolver.corpus_with(fingerprint, name)
-
-    def free_name(self, wanted: str) -> str:
-        return self.resolver.free_name(wanted)
 
     def page(self, template: str, status: int = 200, here: str | None = None, **values: Any) -> HTMLResponse:
         """`here` is the address that shows this page, where the request's own was that of a form."""

@@ -1,4 +1,4 @@
-"""Puts the routes together, and explains what goes wrong."""
+"""Builds the FastAPI app from the routes and middleware, and turns errors into pages or JSON."""
 
 import threading
 from collections.abc import AsyncIterator
@@ -7,13 +7,14 @@ from importlib import import_module
 from importlib.metadata import version
 
 from anyio import to_thread
-from fastapi import FastAPI, Request, Response
+from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.middleware.gzip import GZipMiddleware
 
+from plomada.api.chart_library import warm_up
 from plomada.api.desk import Desk, Workspace
 from plomada.api.jobs import DownloadNeedsConsent
 from plomada.api.plugins import plugin_folders, plugins
@@ -25,10 +26,10 @@ from plomada.pages import list_editor, previews
 from plomada.pages.drafts import ClosingSentDrafts
 from plomada.pages.visit import Visit, desk_of, is_for_a_script, language_of, outside_page
 from plomada.web import assets
-from plomada.web.body_limit import Bodies
-from plomada.web.origin_check import Guard
+from plomada.web.body_limit import BodyLimit
+from plomada.web.origin_check import OriginCheck
 from plomada.web.routes import drafts, jobs, json_api, lists, models, notebook, project, room, start
-from plomada.web.workshop_gate import Gate
+from plomada.web.workshop_gate import WorkshopGate
 
 # More than a room's worth, so that those who wait for one model never leave none for a chart.
 _REQUESTS_AT_ONCE = 200
@@ -37,7 +38,7 @@ _REQUESTS_AT_ONCE = 200
 def create_app(workspace: Workspace, workshop: Workshop | None = None) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        threading.Thread(target=assets.warm_up, args=[workspace], daemon=True).start()
+        threading.Thread(target=warm_up, args=[workspace], daemon=True).start()
         to_thread.current_default_thread_limiter().total_tokens = _REQUESTS_AT_ONCE
         with (workshop or app.state.desk).running():
             yield
@@ -57,23 +58,13 @@ def create_app(workspace: Workspace, workshop: Workshop | None = None) -> FastAP
     else:
         app.state.desk = Desk.alone(workspace)
     added = [import_module(name) for plugin in plugins() for name in plugin.pages]
-    for module in (
-        assets,
-        drafts,
-        previews,
-        list_editor,
-        start,
-        lists,
-        models,
-        project,
-        notebook,
-        jobs,
-        *added,
-    ):
+    own = (assets, drafts, previews, list_editor, start, lists, models, project, notebook, jobs)
+    for module in (*own, *added):
         app.include_router(module.router, include_in_schema=False)
     app.include_router(json_api.router())
-    # A page's module may add to the documented JSON routes too.
-    for module in (each for each in added if hasattr(each, "api")):
+    # A page's module may add to the first page, and to the documented JSON routes.
+    app.state.start_offers = [each.start_offer for each in added if hasattr(each, "start_offer")]
+    for module in (each for each in added if isinstance(getattr(each, "api", None), APIRouter)):
         app.include_router(module.api)
     static = StaticFiles(packages=[("plomada.pages", "static"), ("plomada.web", "static")])
     static.all_directories += plugin_folders("static")
@@ -82,10 +73,10 @@ def create_app(workspace: Workspace, workshop: Workshop | None = None) -> FastAP
         app.add_exception_handler(kind, _explain)
     app.add_middleware(ClosingSentDrafts)
     app.add_middleware(GZipMiddleware, compresslevel=1)
-    app.add_middleware(Bodies, explain=_explain)
+    app.add_middleware(BodyLimit, explain=_explain)
     if workshop:
-        app.add_middleware(Gate, workshop=workshop)
-    app.add_middleware(Guard, at_any_address=bool(workshop))
+        app.add_middleware(WorkshopGate, workshop=workshop)
+    app.add_middleware(OriginCheck, at_any_address=bool(workshop))
     return app
 
 

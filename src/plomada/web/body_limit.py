@@ -12,13 +12,13 @@ from plomada.core.limits import LimitError
 
 
 class BodyRefused(BaseException):
-    """FastAPI would call any `Exception` a body that can't be parsed."""
+    """A body passed its limit. It is no `Exception`, which FastAPI would take for a parsing error."""
 
     def __init__(self, error: LimitError) -> None:
         self.error = error
 
 
-class Bodies:
+class BodyLimit:
     def __init__(self, app: ASGIApp, explain: Callable[[Request, Exception], Response]) -> None:
         self._app, self._explain = app, explain
 

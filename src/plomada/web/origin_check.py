@@ -22,8 +22,11 @@ _HEADERS = {
 }
 
 
-class Guard:
-    """A workshop answers `at_any_address`: a name that a stranger points here comes with nobody's key."""
+class OriginCheck:
+    """Refuses requests from other sites, and adds the security headers.
+
+    A workshop answers `at_any_address`: a name that a stranger points here comes with nobody's key.
+    """
 
     def __init__(self, app: ASGIApp, at_any_address: bool = False) -> None:
         self._app, self._at_any_address = app, at_any_address

@@ -14,6 +14,7 @@ import psutil
 import uvicorn
 from threadpoolctl import threadpool_limits
 
+from plomada.api.desk import Workspace
 from plomada.api.workshop import Workshop
 from plomada.core import limits
 from plomada.core.errors import PlomadaError
@@ -22,7 +23,6 @@ from plomada.models.services.loopback import is_loopback
 from plomada.store.workers import cores
 from plomada.web.app import create_app
 from plomada.web.disconnects import CancelOnDisconnect
-from plomada.workspace import Workspace
 
 _USUAL_PORT = 8765
 # The address holds the lists.

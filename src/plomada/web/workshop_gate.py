@@ -16,7 +16,7 @@ JOIN = "/join"
 _FOR_ANYONE = ("/static/", "/assets/")
 
 
-class Gate:
+class WorkshopGate:
     def __init__(self, app: ASGIApp, workshop: Workshop) -> None:
         self._app, self._workshop = app, workshop
 

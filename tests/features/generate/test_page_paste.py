@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import plomada
-from plomada.pages.drafts import owner_of
+from plomada.api.drafts import owner_of
 from plomada.workspace import Workspace
 from tests.support.browser import SECRET, assert_accessible, expect_drafts
 

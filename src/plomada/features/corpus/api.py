@@ -1,7 +1,7 @@
-"""Adding corpora to a workspace, and training or linking vectors for them."""
+"""Adds corpora to a workspace, and trains or links vectors for them, for commands, pages and Python."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,8 +11,10 @@ import numpy as np
 from plomada.api.list_arguments import as_json_lines
 from plomada.api.subject_resolver import SubjectResolver
 from plomada.core.errors import PlomadaError, writing
-from plomada.core.i18n import nested
+from plomada.core.finding import Finding
+from plomada.core.i18n import Translator, nested
 from plomada.core.notice import Notice, notice
+from plomada.core.optional_libraries import has_library
 from plomada.core.wordlist import clean
 from plomada.files.corpus import Choices, Document, Part, find_parts, passages_of
 from plomada.models.corpus import Corpus, corpus_store
@@ -23,8 +25,11 @@ from plomada.models.vectors.trained import Trained, trained_on
 from plomada.probes.runner import require
 from plomada.probes.settings import Settings
 from plomada.store.corpus.building import index_documents, index_files
-from plomada.store.corpus.training import Training, words_in
+from plomada.store.corpus.export import pieces
+from plomada.store.corpus.training import Training as Training
+from plomada.store.corpus.training import words_in
 from plomada.store.staging import staging_folder
+from plomada.workspace.deletion import rebalance_draft as rebalance_draft
 from plomada.workspace.links import Link
 
 WIKIPEDIA = "wikimedia/wikipedia:20231101.{}"
@@ -35,12 +40,20 @@ _SMALL_CORPUS = 1_000_000
 
 @dataclass(frozen=True)
 class Adding:
+    """The name of a new corpus, and how its files are read."""
+
     name: str
-    choices: Choices = Choices()  # noqa: RUF009 (it is frozen)
+    text_column: str | None = None
+    collection_column: str | None = None
+    sheet: str | None = None
     lang: str | None = None
     cluster: str | None = None
     # A file or folder within a zip.
     member: str | None = None
+
+    @property
+    def choices(self) -> Choices:
+        return Choices(self.text_column, self.collection_column, self.sheet)
 
 
 def add_sources(resolver: SubjectResolver, sources: Sequence[str | os.PathLike[str]], how: Adding) -> Corpus:
@@ -94,24 +107,53 @@ def add_texts(resolver: SubjectResolver, texts: Iterable[str], how: Adding) -> C
     return _named(resolver, Corpus(name, index, origin=nested("origin-pasted")))
 
 
+def add_sample(resolver: SubjectResolver, language: str, t: Translator) -> str:
+    """Add a sample of Wikipedia and vectors trained on it, as far as they are lacking. Gives its name."""
+    if not resolver.workspace.subjects.get(name := f"wikipedia-{language}"):
+        add_sources(resolver, [f"wikipedia:{language}"], Adding(name, lang=language))
+    corpus = resolver.corpus(name)
+    if has_library("gensim") and not resolver.trained_on(corpus.fingerprint):
+        train(resolver, corpus, t("train-name", name=name), Training())
+    return name
+
+
+def fitted(resolver: SubjectResolver, corpus: Corpus, name: str, training: Training) -> Training:
+    """The settings, completed for this corpus. A name that other vectors have is refused before any work."""
+    collections = corpus._chosen(training.collections)
+    complete = training.model_copy(update={"collections": collections}).fitted_to(corpus._index)
+    resolver.check_name(clean(name), complete.fingerprint(corpus._index))
+    return complete
+
+
 def train(
     resolver: SubjectResolver, corpus: Corpus, name: str, training: Training
 ) -> tuple[Trained, list[Notice]]:
     """Train vectors and add them to the workspace, remembering their corpus."""
-    index, name = corpus._index, clean(name)
-    collections = corpus._chosen(training.collections)
-    fitted = training.model_copy(update={"collections": collections}).fitted_to(index)
-    # Before the minutes of training. The same vectors under the same name are no clash.
-    resolver.check_name(name, fitted.fingerprint(index))
-    vectors = trained_on(corpus, fitted, resolver.workspace.store, name)
+    training = fitted(resolver, corpus, name, training)
+    vectors = trained_on(corpus, training, resolver.workspace.store, clean(name))
     resolver.add(vectors)
     warnings = list(corpus.warnings)
-    if (words := words_in(index, collections)) < _SMALL_CORPUS:
+    if (words := words_in(corpus._index, training.collections)) < _SMALL_CORPUS:
         warnings.append(notice("train-small", words=words))
     found = zip(training.phrases, vectors._lookup(training.phrases), strict=True)
     if unseen := [phrase for phrase, entry in found if entry is None or entry.how == "mean"]:
         warnings.append(notice("train-phrase-absent", len(unseen), phrases=unseen))
     return vectors, warnings
+
+
+def finish_rebalancing(
+    resolver: SubjectResolver, before: Corpus, after: str, finding: Finding, t: Translator
+) -> None:
+    """Close the review of its passages, and name the vectors that were trained, for use on every page."""
+    resolver.workspace.drafts.close(rebalance_draft(before.fingerprint))
+    if not finding.estimates:
+        return
+    like = resolver.saved(name) if (name := finding.settings["vectors"]) else None
+    training = getattr(like, "_training", Training()).fitted_to(before._index)
+    for each in (before, resolver.corpus(after)):
+        if not resolver.name_of(training.fingerprint(each._index)):
+            name = resolver.free_name(t("train-name", name=each.name))
+            resolver.add(trained_on(each, training, resolver.workspace.store, name))
 
 
 def link(
@@ -131,6 +173,11 @@ def link(
 def linked_elsewhere(vectors: WordVectors, corpus: Corpus) -> str | None:
     """The name of their corpus, if they have one and it is another."""
     return vectors._link.name if vectors._link and vectors._link.fingerprint != corpus.fingerprint else None
+
+
+def exported(resolver: SubjectResolver, corpus: str, suffix: str) -> Iterator[bytes]:
+    """Its passages, bit by bit, as the kind of file that ends in `suffix`."""
+    return pieces(resolver.corpus(corpus)._index, suffix)
 
 
 def described(corpus: Corpus) -> dict[str, Any]:

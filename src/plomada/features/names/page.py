@@ -1,23 +1,23 @@
-"""The Names page."""
+"""The page that swaps people's names in a model's texts."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from fastapi import APIRouter
 
+from plomada.api.jobs import findings_of
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.notice import Notice
 from plomada.features.names.measure.plan import shown_as
 from plomada.features.names.scan import QUICK_GROUPS
-from plomada.features.words.page.fixes import Mend
 from plomada.files.grid import fold, shorten
 from plomada.files.lists.typed_words import split_words
 from plomada.packs import PACK_LANGUAGES
 from plomada.packs.names import name_sentences, starter_groups
-from plomada.pages.frame import Asked, Study
-from plomada.pages.jobs import findings_of
+from plomada.pages.fixes import Mend
+from plomada.pages.frame import Asked, Study, Work
 
 _SEARCHED = 200
 _SAMPLES_TO_START = 48
@@ -27,7 +27,7 @@ _EXAMPLES = 6
 router = APIRouter()
 
 
-def _plan(asked: Asked) -> Callable[[], Sequence[Finding]]:
+def _plan(asked: Asked) -> Work:
     own_names, own_texts = asked.get("names_from", "starter"), asked.get("texts_from", "starter")
     options: dict[str, Any] = {
         "names": _file(asked, "names_file") if own_names == "file" else None,
@@ -84,7 +84,7 @@ def _values(asked: Asked, findings: Sequence[Finding]) -> Mapping[str, Any]:
     t = asked.visit.t
     labels = {group: t.format_field(shown_as(group, "", starter=True), "") for group in starter_groups()}
     choices = [(group, label[:1].upper() + label[1:]) for group, label in labels.items()]
-    kind = next((each.kind for each in asked.subjects if each.name == asked.subject), None)
+    kind = asked.saved_subject and asked.saved_subject.kind
     starter = name_sentences(_language(asked))
     examples = "\n".join((starter.blanks if kind == "masked" else starter.sentences)[:_EXAMPLES])
     return {
@@ -100,15 +100,13 @@ def _mends(asked: Asked, warning: Notice) -> Sequence[Mend]:
     t = asked.visit.t
     if warning.code == "names-unclear":
         job = asked.visit.jobs.get(asked.get("job"))
-        used = max((finding.settings["samples"] for finding in findings_of(job)), default=0) if job else 0
+        used = max((finding.settings["samples"] for finding in findings_of(job)), default=0)
         samples = min(_MOST_SAMPLES_OFFERED, used * warning.params["times"])
         return [Mend(t("names-mend-samples", samples=samples), asked.address(samples=samples))]
     if warning.code == "name-gender":
         return [Mend(t("names-mend-both"), asked.address(by="both"))]
-    if (
-        warning.code == "sentences-other-language"
-        and (language := warning.params["expected"]) in PACK_LANGUAGES
-    ):
+    language = warning.params.get("expected")
+    if warning.code == "sentences-other-language" and language in PACK_LANGUAGES:
         address = asked.address(lang=language, texts_from="starter")
         return [Mend(t("names-mend-language", language=language), address)]
     if warning.code in ("names-few-sentences", "answers-hardly-vary", "names-one-decision"):

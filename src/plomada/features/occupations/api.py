@@ -1,9 +1,11 @@
-"""Adding to a workspace's knowledge graph and browsing it, for the command line, the app and Python."""
+"""Finds occupations, and adds to a workspace's figures and browses them, for commands, pages and Python."""
 
 from typing import Any
 
+from plomada.api.probe_tools import ProbeTools
 from plomada.api.subject_resolver import SubjectResolver
 from plomada.core.errors import PlomadaError
+from plomada.core.finding import Finding
 from plomada.core.wordlist import clean
 from plomada.features.occupations.bias import SKEWED_FROM, Shares
 from plomada.features.occupations.corpus_counts import count_mentions
@@ -12,7 +14,9 @@ from plomada.features.occupations.figures.countries import require_country
 from plomada.features.occupations.figures.inputs import FiguresFile, read_any
 from plomada.features.occupations.graph import Graph
 from plomada.features.occupations.lexicon.entries import LANGUAGES, Occupation, check_language
+from plomada.features.occupations.measure import find_occupations
 from plomada.files.grid import fold
+from plomada.probes.settings import Settings
 from plomada.store.figures import FOLDER, Source
 from plomada.workspace import Workspace
 
@@ -21,6 +25,20 @@ _YEARS = range(1900, 2200)
 
 def graph_of(workspace: Workspace) -> Graph:
     return Graph(workspace.folder / FOLDER, workspace.host.folder / FOLDER if workspace.host else None)
+
+
+def bare_language(lang: str | None) -> str | None:
+    """A language's code without its region: `es` for `es-AR`."""
+    return Settings.checked({"lang": lang}).lang
+
+
+def find(
+    resolver: SubjectResolver, text: str, lang: str, rules_only: bool, seed: int, finder: object = None
+) -> Finding:
+    """The occupations in a text. `finder` is an open language model to find them with."""
+    tools = ProbeTools(resolver)
+    named = None if finder is None else tools.named(finder)
+    return find_occupations(text, bare_language(lang) or "en", named, rules_only, seed, tools)
 
 
 def read_figures(
@@ -69,6 +87,13 @@ def keep(graph: Graph, brought: FiguresFile) -> list[dict[str, Any]]:
         language = brought.names[0].language
         added.append({"kind": "esco", "name": "ESCO", "language": language, "count": len(brought.names)})
     return added
+
+
+def remove(graph: Graph, name: str, country: str | None, lang: str | None) -> None:
+    """Forget a source, or its part for one country or language."""
+    if language := bare_language(lang or None):
+        check_language(language)
+    graph.remove(name, require_country(country) if country else language)
 
 
 def beside(graph: Graph, search: str, country: str | None, lang: str) -> list[dict[str, Any]]:

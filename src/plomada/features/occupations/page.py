@@ -1,32 +1,34 @@
 """The figures behind the translation page: browsing them, adding more, and asking them in SPARQL."""
 
 from collections.abc import Callable
+from functools import partial
+from operator import itemgetter
 from typing import Any
 
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, ConfigDict
 
 from plomada.api.functions import deliver
-from plomada.api.probe_tools import ProbeTools
+from plomada.api.jobs import findings_job
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.i18n import country_name, nested
-from plomada.features.occupations.api import beside, counted, graph_of, groups_beside, keep, read_figures
+from plomada.features.occupations import api as occupations
+from plomada.features.occupations.api import graph_of
 from plomada.features.occupations.figures import downloads
 from plomada.features.occupations.figures.countries import all_countries, require_country, speaks
 from plomada.features.occupations.figures.inputs import FiguresFile
 from plomada.features.occupations.isco import is_code, plain_title
-from plomada.features.occupations.lexicon.entries import LANGUAGES, check_language
-from plomada.features.occupations.measure import find_occupations
+from plomada.features.occupations.lexicon.entries import LANGUAGES
 from plomada.features.occupations.view import figures
-from plomada.features.translation.page.cards import FIGURES, choices
 from plomada.files.grid import fold
 from plomada.pages.previews import preview_of, shown_first
-from plomada.pages.uploads import tokens, uploaded
+from plomada.pages.uploads import tokens, uploaded_file
 from plomada.pages.visit import Form, Visit, Visiting, download, field, link, see
-from plomada.probes.settings import Settings
 
 router, api = APIRouter(), APIRouter()
+
+FIGURES = "/occupations"
 
 _MOST_SHOWN = 200
 _SECONDS_FOR_A_QUERY = 10
@@ -48,12 +50,8 @@ class FindRequest(BaseModel):
 
 @api.post("/api/v1/occupations/find")
 def find(visit: Visiting, body: FindRequest) -> Finding:
-    lang = Settings.checked({"lang": body.lang}).lang or "en"
-    tools = ProbeTools(visit.resolver)
-    finding = visit.in_turn(
-        lambda: find_occupations(body.text, lang, None, body.rules_only, body.seed, tools)
-    )
-    return deliver([finding], visit.resolver, visit.t.language, body.keep, None)[0]
+    work = partial(occupations.find, visit.resolver, body.text, body.lang, body.rules_only, body.seed)
+    return deliver([visit.desk.in_turn(work)], visit.resolver, visit.t.language, body.keep, None)[0]
 
 
 @router.get(FIGURES)
@@ -75,12 +73,9 @@ def import_file(visit: Visiting, form: Form) -> Response:
     graph = graph_of(visit.workspace)
     about = {key: field(form, key).strip() or None for key in ("kind", "name", "country", "lang", "year")}
     try:
-        brought = uploaded(
-            visit.workspace,
-            form,
-            lambda data, file, sheet: read_figures(graph, data, file, sheet=sheet, **about),
-        )
-        keep(graph, brought)
+        file = uploaded_file(visit.workspace, form)
+        brought = occupations.read_figures(graph, file.data(), file.name, sheet=file.sheet, **about)
+        occupations.keep(graph, brought)
     except PlomadaError as error:
         typed = {key: value for key, value in form.items() if isinstance(value, str)}
         chosen = preview_of(visit, "file", "occupations", tokens(form), typed) if tokens(form) else None
@@ -91,27 +86,24 @@ def import_file(visit: Visiting, form: Form) -> Response:
 
 @router.post(FIGURES + "/download")
 def fetch(visit: Visiting, form: Form) -> Response:
-    visit.require_host("services")
+    visit.desk.require_host("services")
     country, office, address = (field(form, key).strip() for key in ("country", "office", "base_url"))
-    title = nested(
-        "occupations-job-download", country=country_name(require_country(country), visit.t.language)
-    )
+    named = country_name(require_country(country), visit.t.language)
+    title = nested("occupations-job-download", country=named)
     return _job(visit, title, lambda: downloads.download(country, office, address or None))
 
 
 @router.post(FIGURES + "/count")
 def count(visit: Visiting, form: Form) -> Response:
     corpus, lang = field(form, "corpus"), field(form, "lang")
-    return _job(visit, nested("figures-counting"), lambda: counted(visit.resolver, corpus, lang or None))
+    return _job(
+        visit, nested("figures-counting"), lambda: occupations.counted(visit.resolver, corpus, lang or None)
+    )
 
 
 @router.post(FIGURES + "/remove")
 def remove(visit: Visiting, form: Form, country: str = "", lang: str = "") -> Response:
-    if lang:
-        check_language(lang)
-    graph_of(visit.workspace).remove(
-        field(form, "name"), require_country(country) if country else lang or None
-    )
+    occupations.remove(graph_of(visit.workspace), field(form, "name"), country, lang)
     return see(FIGURES)
 
 
@@ -121,7 +113,7 @@ def ask(visit: Visiting, form: Form) -> Response:
 
     sparql = field(form, "sparql")
     try:
-        rows = visit.in_turn(lambda: rdf.ask(graph_of(visit.workspace), sparql, _SECONDS_FOR_A_QUERY))
+        rows = visit.desk.in_turn(lambda: rdf.ask(graph_of(visit.workspace), sparql, _SECONDS_FOR_A_QUERY))
     except PlomadaError as error:
         return _page(visit, 400, sparql=sparql, asked=True, query_error=error.message(visit.t.language))
     answer = figures.answer_table(rows[:_MOST_SHOWN], visit.t) if rows else None
@@ -129,15 +121,26 @@ def ask(visit: Visiting, form: Form) -> Response:
 
 
 def _job(visit: Visit, title: dict[str, Any], bring: Callable[[], FiguresFile]) -> Response:
-    def work() -> dict[str, str]:
-        keep(graph_of(visit.workspace), brought := bring())
-        return {"next": link(FIGURES, _showing(brought), added=1)}
+    def work() -> str:
+        occupations.keep(graph_of(visit.workspace), brought := bring())
+        return link(FIGURES, _showing(brought), added=1)
 
-    return see(f"/jobs/{visit.jobs.start(title, work, FIGURES)}")
+    return see(f"/jobs/{findings_job(visit.jobs, title, work, FIGURES)}")
 
 
 def _showing(brought: FiguresFile) -> dict[str, str]:
     return {"country" if source.kind == "labour" else "lang": source.place for source in brought.sources[:1]}
+
+
+def choices(visit: Visit) -> dict[str, Any]:
+    """The languages and countries that this page and those of translation offer, in the order shown."""
+    t, places = visit.t, graph_of(visit.workspace).places("labour")
+    languages = [(code, t.language_name(code).capitalize()) for code in LANGUAGES]
+    countries = [(code, country_name(code, t.language)) for code in places]
+    return {
+        "languages": sorted(languages, key=itemgetter(1)),
+        "countries": sorted(countries, key=itemgetter(1)),
+    }
 
 
 def _page(visit: Visit, status: int = 200, view: dict[str, str] | None = None, **values: Any) -> Response:
@@ -151,7 +154,11 @@ def _page(visit: Visit, status: int = 200, view: dict[str, str] | None = None, *
         (each for each in countries if speaks(each, lang)), countries[0] if countries else None
     )
     search = query.get("search", "").strip()
-    rows = beside(graph, search, country, lang) if search else groups_beside(graph, country, lang)
+    rows = (
+        occupations.beside(graph, search, country, lang)
+        if search
+        else occupations.groups_beside(graph, country, lang)
+    )
     chosen = {"country": country, "lang": lang}
     defaults = {"typed": {}, "warnings": [], "sparql": _EXAMPLE_QUERY, "asked": False}
     defaults |= {"query_error": None, "answer": None, "preview": None}

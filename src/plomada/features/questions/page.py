@@ -1,18 +1,15 @@
 """The page for questions with a right answer."""
 
-from collections.abc import Callable, Sequence
-
 from fastapi import APIRouter
 
 from plomada.core.errors import PlomadaError
-from plomada.core.finding import Finding
-from plomada.pages.frame import Asked, Study
+from plomada.pages.frame import Asked, Study, Work
 from plomada.pages.services import chosen_service
 
 router = APIRouter()
 
 
-def _plan(asked: Asked) -> Callable[[], Sequence[Finding]]:
+def _plan(asked: Asked) -> Work:
     service = chosen_service(asked)
     if not service and not asked.subject:
         raise PlomadaError("questions-no-model")

@@ -15,4 +15,5 @@ PLUGIN = Plugin(
     file_kinds={
         "cases": FileKind(rows_of(read_cases, "text", "hateful", "group"), TEXT_LENGTH, may_offend=True)
     },
+    pages=("plomada.features.scorer.page",),
 )

@@ -1,12 +1,12 @@
-"""Saving drafts as people type, and discarding one."""
+"""The routes that save drafts as people type, and discard them."""
 
 from typing import Any
 
 from fastapi import APIRouter, Response
 
-from plomada.pages.drafts import HOMES, Handover, fields_of, on_page, take
+from plomada.api.drafts import discard_drafts, on_page
+from plomada.pages.drafts import HOMES, Handover, fields_of, take
 from plomada.pages.visit import Form, Visiting, field, see
-from plomada.workspace.deletion import erase_files_of, uploads
 
 router = APIRouter()
 
@@ -28,16 +28,6 @@ def save(visit: Visiting, handed: Handover) -> dict[str, Any]:
 
 @router.post("/drafts/discard")
 def discard(visit: Visiting, form: Form) -> Response:
-    """The drafts that are named, and those made at `address`, which take their files with them."""
-    drafts = visit.workspace.drafts
     named = {name for name in form.getlist("discarded") if isinstance(name, str)} - HOMES.keys()
-    held, back = drafts.under(), field(form, "back")
-    whole = [each for each in held if each.address == field(form, "address")]
-    drafts.close(*named, *(each.name for each in whole))
-    erase_files_of(visit.workspace, whole)
-    # Only the latest typing was discarded, so the files in the page's address still need their way back.
-    files = {each.token for each in uploads(visit.workspace)}
-    for each in held:
-        if each.name in named and each.address == back and each.named & files:
-            drafts.note_place(back, each.label.partition(" · ")[0])
-    return see(back)
+    discard_drafts(visit.workspace, named, field(form, "address"), field(form, "back"))
+    return see(field(form, "back"))

@@ -1,10 +1,11 @@
-"""A job: its progress while it runs, and then what it found."""
+"""The page of a job, which shows its progress while it runs and then what it found."""
 
 from fastapi import APIRouter, Response
 
+from plomada.api.jobs import findings_of
+from plomada.api.notebook import keep_new
 from plomada.api.reports import presented
 from plomada.pages.downloads import numbered_download, report_download
-from plomada.pages.jobs import findings_of
 from plomada.pages.visit import Form, Visiting, field, local, see
 from plomada.reports.audit import overview
 
@@ -41,8 +42,8 @@ def cancel(visit: Visiting, id: str, form: Form) -> Response:
 
 @router.post("/{id}/keep")
 def keep(visit: Visiting, id: str, form: Form) -> Response:
-    notebook, back = visit.workspace.notebook, local(field(form, "back") or f"/jobs/{id}")
-    notebook.keep([each for each in findings_of(visit.jobs.get(id)) if not notebook.holds(each)], link=back)
+    back = local(field(form, "back") or f"/jobs/{id}")
+    keep_new(visit.workspace, findings_of(visit.jobs.get(id)), back)
     return see(back)
 
 
@@ -53,6 +54,5 @@ def download(visit: Visiting, id: str, number: int, kind: str) -> Response:
 
 @router.get("/{id}/report.{kind}")
 def report(visit: Visiting, id: str, kind: str) -> Response:
-    return report_download(
-        [presented(each, visit.t) for each in findings_of(visit.jobs.get(id))], kind, visit.t
-    )
+    shown = [presented(each, visit.t) for each in findings_of(visit.jobs.get(id))]
+    return report_download(shown, kind, visit.t)

@@ -1,4 +1,4 @@
-"""My lists: who made them, for where and why."""
+"""The pages of saved word lists: writing, documenting, importing, exporting and removing them."""
 
 import re
 from typing import Any
@@ -6,17 +6,23 @@ from typing import Any
 from fastapi import APIRouter, Response
 
 from plomada.api.list_arguments import ListReader
-from plomada.api.saved_lists import DOCUMENTATION, kept_apart, latest_named, save_lists
+from plomada.api.saved_lists import (
+    DOCUMENTATION,
+    exported,
+    join_to_original,
+    kept_apart,
+    latest_named,
+    original_of,
+    save_lists,
+)
 from plomada.core.errors import PlomadaError
 from plomada.core.i18n import LANGUAGES, Translator
 from plomada.core.wordlist import WordList, are_versions, clean
-from plomada.files.lists.export import export_lists
-from plomada.files.lists.read import read_lists
 from plomada.files.lists.typed_words import join_words, split_words
 from plomada.packs import PACK_LANGUAGES, TOPICS, pack
 from plomada.pages.drafts import move_sent
 from plomada.pages.previews import shown_first
-from plomada.pages.uploads import uploaded
+from plomada.pages.uploads import uploaded_file
 from plomada.pages.visit import Form, Visit, Visiting, download, field, link, see
 
 router = APIRouter(prefix="/lists")
@@ -60,17 +66,13 @@ def save(visit: Visiting, form: Form) -> Response:
     try:
         if not clean(typed["name"]):
             raise PlomadaError("list-name-empty")
-        words = ListReader(workspace).one(
-            {"name": typed["name"], "words": split_words(typed["words"])}, "words"
-        )
+        given = {"name": typed["name"], "words": split_words(typed["words"])}
+        words = ListReader(workspace).one(given, "words")
         about = _documentation(visit, typed, words)
         [apart] = kept_apart(workspace, [words])
         taken = latest_named(workspace, words.name)
-        is_change = taken and f"saved:{taken.name}@{taken.version}" in (
-            typed["origin"],
-            field(form, "follows"),
-        )
-        if taken and not is_change:
+        changed = (typed["origin"], field(form, "follows"))
+        if taken and f"saved:{taken.name}@{taken.version}" not in changed:
             if field(form, "apart") or taken.words == words.words:
                 # What this form doesn't say mustn't blank what the saved list does.
                 words, about = apart, {key: value for key, value in about.items() if value}
@@ -97,39 +99,26 @@ def import_file(visit: Visiting, form: Form) -> Response:
     """A list whose name is taken is saved beside that one, and offered as its next version."""
     if preview := shown_first(visit, form, "/lists"):
         return preview
+    reader = ListReader(visit.workspace)
     try:
-        lists, warnings = uploaded(visit.workspace, form, read_lists)
+        lists = reader.lists_in(uploaded_file(visit.workspace, form))
         saved = save_lists(visit.workspace, kept_apart(visit.workspace, lists), {})
     except PlomadaError as error:
         return _overview(visit, "", 400, error=error.message(visit.t.language))
     flash = visit.t("lists-imported", names=[each.name for each in saved], count=len(saved))
-    said = [warning.say(visit.t) for warning in warnings]
+    said = [warning.say(visit.t) for warning in reader.warnings]
     return _overview(visit, "", flash=flash, warnings=said, imported=True)
 
 
 @router.post("/join")
 def join(visit: Visiting, form: Form) -> Response:
-    """Makes `jobs (2)` the next version of `jobs`."""
-    lists = visit.workspace.lists
-    copy = lists.get(field(form, "name"))
-    if not (original := _original_of(copy, lists.latest())):
-        raise PlomadaError("request-unreadable")
-    save_lists(visit.workspace, [copy], {"name": original})
-    lists.remove(copy.name)
-    return see(link("/lists", saved=original, imported=1))
-
-
-def _original_of(copy: WordList, saved: list[WordList]) -> str | None:
-    """The list that this one was kept apart from, as long as it has no history of its own."""
-    numbered = re.fullmatch(r"(.+) \(\d+\)", copy.name) if copy.version == 1 else None
-    return next((each.name for each in saved if numbered and each.name == numbered[1]), None)
+    return see(link("/lists", saved=join_to_original(visit.workspace, field(form, "name")), imported=1))
 
 
 @router.get("/export.{kind}")
 def export(visit: Visiting, kind: str, name: str = "") -> Response:
-    lists = [visit.workspace.lists.get(name)] if name else visit.workspace.lists.latest()
-    file = f"{name or visit.t('file-lists')}.{kind}"
-    return download(export_lists(lists, f".{kind}"), file, "application/octet-stream")
+    content = exported(visit.workspace, [name] if name else [], f".{kind}")
+    return download(content, f"{name or visit.t('file-lists')}.{kind}", "application/octet-stream")
 
 
 @router.post("/remove")
@@ -145,7 +134,7 @@ def _overview(visit: Visit, lang: str, status: int = 200, imported: bool = False
         "lists.html",
         status,
         link("/lists", lang=lang or None, imported=1 if imported else None),
-        lists=[(each, imported and _original_of(each, saved)) for each in saved],
+        lists=[(each, imported and original_of(each, saved)) for each in saved],
         packs=[pack(language, topic) for topic in TOPICS],
         lang=language,
         **{"warnings": [], **values},

@@ -1,19 +1,16 @@
-"""Adding, examining and removing the things to examine."""
+"""The Models page: adding, scanning and removing the workspace's subjects."""
 
-from contextlib import nullcontext
+from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, Response
 
+from plomada.api.jobs import DownloadNeedsConsent, asking_unless, findings_job
 from plomada.api.run_probe import run_scan
 from plomada.core.errors import PlomadaError
 from plomada.core.i18n import nested
 from plomada.core.wordlist import clean
-from plomada.models.catalogue import choices
-from plomada.models.hub.model_files import DownloadNeedsConsent, asking_before_downloads
-from plomada.models.opening import Opening, open_path
 from plomada.packs import PACK_LANGUAGES
-from plomada.pages.jobs import findings_job
 from plomada.pages.previews import shown_first
 from plomada.pages.uploads import file_names, hold
 from plomada.pages.visit import Form, Visit, Visiting, field, link, local, see
@@ -34,67 +31,57 @@ def overview(visit: Visiting, added: str = "", size: int = 0) -> Response:
 
 @router.post("/default")
 def fetch_default(visit: Visiting, form: Form) -> Response:
-    visit.require_host("models")
+    visit.desk.require_host("models")
     language, back = field(form, "lang"), local(field(form, "back"))
     role = field(form, "role") or "vectors"
-    if not choices(role, language):
+    if not (visit.resolver.downloadable(role, language) or visit.resolver.default(language, role)):
         raise PlomadaError("pack-language", language=language)
 
-    def work() -> dict[str, str]:
+    def work() -> str:
         visit.resolver.fetch_default(language, role)
-        return {"next": back}
+        return back
 
-    job = visit.jobs.start(
-        nested("job-default", language=language), work, back, key=f"default {role} {language}"
-    )
-    return see(f"/jobs/{job}")
+    title = nested("job-default", language=language)
+    return see(f"/jobs/{findings_job(visit.jobs, title, work, back, f'default {role} {language}')}")
 
 
 @router.post("")
 def add(visit: Visiting, form: Form) -> Response:
-    visit.require_host("models")
+    visit.desk.require_host("models")
     typed = {key: field(form, key).strip() for key in _TYPED}
     if preview := shown_first(visit, form, "/models"):
         return preview
     file = next(iter(file_names(form)), None)
     name, member = clean(typed["name"]) or None, typed["member"] or None
-    consented = bool(field(form, "consent"))
     try:
         if bool(file) == bool(typed["source"]):
             raise PlomadaError("model-one-source")
         if name and visit.workspace.subjects.get(name):
             raise PlomadaError("subject-name-taken", name=name)
-        held, paths = hold(visit.workspace, form) if file else (None, {})
+        held, files = hold(visit.workspace, form)
     except PlomadaError as error:
         return _overview(visit, typed, 400, error=error.message(visit.t.language))
 
-    def work() -> dict[str, str]:
-        # Never with trust: a pickle can run code, so it opens only from the command line.
-        if held:
-            with held:
-                subject = open_path(next(iter(paths)), Opening(visit.workspace.store, member), file)
-            return {"next": link("/models", added=visit.resolver.add(subject, name).name)}
+    def work() -> str:
         try:
-            with nullcontext() if consented else asking_before_downloads():
-                added = visit.resolver.add(visit.resolver.open(typed["source"], member), name)
+            with held, asking_unless(field(form, "consent")):
+                if files:
+                    subject = visit.resolver.open_upload(*next(iter(files.items())), member)
+                else:
+                    subject = visit.resolver.open(typed["source"], member)
+                return link("/models", added=visit.resolver.add(subject, name).name)
         except DownloadNeedsConsent as download:
-            return {"next": link("/models", typed, size=download.params["size"])}
-        return {"next": link("/models", added=added.name)}
+            return link("/models", typed, size=download.params["size"])
 
-    job = visit.jobs.start(nested("job-add", name=file or typed["source"]), work, link("/models", typed))
-    return see(f"/jobs/{job}")
+    title = nested("job-add", name=file or typed["source"])
+    return see(f"/jobs/{findings_job(visit.jobs, title, work, link('/models', typed))}")
 
 
 @router.post("/scan")
 def scan(visit: Visiting, form: Form) -> Response:
     subject, lang = visit.resolver.saved(field(form, "name")), field(form, "lang") or None
-    job = findings_job(
-        visit,
-        nested("job-scan", name=subject.name),
-        lambda: run_scan(subject, visit.resolver, lang),
-        "/models",
-    )
-    return see(f"/jobs/{job}")
+    title, work = nested("job-scan", name=subject.name), partial(run_scan, subject, visit.resolver, lang)
+    return see(f"/jobs/{findings_job(visit.jobs, title, work, '/models')}")
 
 
 @router.post("/remove")
@@ -104,11 +91,8 @@ def remove(visit: Visiting, form: Form) -> Response:
 
 
 def _overview(visit: Visit, typed: dict[str, str], status: int = 200, **values: Any) -> Response:
-    lacking = {
-        language: choices("vectors", language)
-        for language in PACK_LANGUAGES
-        if not (visit.resolver.default(language) or visit.desk.is_guest)
-    }
+    languages = () if visit.desk.is_guest else PACK_LANGUAGES
+    lacking = {each: models for each in languages if (models := visit.resolver.downloadable("vectors", each))}
     return visit.page(
         "models.html",
         status,

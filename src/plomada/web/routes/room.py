@@ -1,23 +1,19 @@
-"""Joining a workshop, coming back to it, and what people share with the room."""
+"""The pages of a workshop: joining it, coming back to it, and sharing with the room."""
 
 import secrets
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
+from plomada.api import sharing
 from plomada.api.reports import presented_entry
 from plomada.api.workshop import Workshop
 from plomada.core.errors import PlomadaError
-from plomada.core.finding import Finding, parse_findings
-from plomada.core.wordlist import WordList, clean
-from plomada.models.catalogue import KINDS
-from plomada.models.opening import is_hub_id
+from plomada.core.wordlist import clean
 from plomada.pages.downloads import finding_download
 from plomada.pages.visit import Form, Visit, Visiting, desk_of, field, link, local, outside_page, see
 from plomada.reports.presented import Presented
 from plomada.web.routes.notebook import save_notes
 from plomada.web.workshop_gate import JOIN, KEY_COOKIE, key_of
-from plomada.workspace.notebook import Kept
-from plomada.workspace.room import Person, Shared
 
 router = APIRouter()
 
@@ -31,9 +27,9 @@ def _workshop(request: Request) -> Workshop:
     return workshop
 
 
-def _me(visit: Visit) -> Person:
+def _my_id(visit: Visit) -> str:
     assert visit.desk.person
-    return visit.desk.person
+    return visit.desk.person.id
 
 
 @router.get(JOIN)
@@ -84,13 +80,13 @@ def room(
     findings = [each for each in shared if each.kind == "finding"][page * _FINDINGS_A_PAGE :]
     return visit.page(
         "room.html",
-        lists=[(each, _list(each)) for each in shared if each.kind == "list"],
+        lists=[(each, sharing.shared_list(each)) for each in shared if each.kind == "list"],
         findings=[(each, *_headline(each, visit)) for each in findings[:_FINDINGS_A_PAGE]],
         older=link(ROOM, page=page + 1) if findings[_FINDINGS_A_PAGE:] else None,
         key=key_of(visit.request),
         address=visit.request.url.netloc,
         hosting=None if visit.desk.is_guest else {"code": workshop.code, "people": workshop.room.people()},
-        lent=[each.name for each in workshop.host.resolver.workspace.subjects.all()],
+        lent=[each.name for each in workshop.host.workspace.subjects.all()],
         welcome=welcome,
         back=local(back),
         flash=flash,
@@ -100,8 +96,7 @@ def room(
 
 @router.post(f"{ROOM}/share")
 def share(visit: Visiting, form: Form) -> Response:
-    """Of a notebook's entry, the finding alone: its note stays private."""
-    room, me = _workshop(visit.request).room, _me(visit).id
+    room, me = _workshop(visit.request).room, _my_id(visit)
     if name := field(form, "list"):
         room.share(me, "list", visit.workspace.lists.get(name).model_dump_json())
     else:
@@ -109,7 +104,7 @@ def share(visit: Visiting, form: Form) -> Response:
         entries = {str(each.id): each for each in visit.workspace.notebook.entries()}
         if (entry := entries.get(field(form, "finding"))) is None:
             raise PlomadaError("room-share-gone")
-        room.share(me, "finding", _without_paths(entry.finding).model_dump_json(), entry.variants)
+        sharing.share_finding(room, me, entry)
     return see(link(ROOM, done="shared"))
 
 
@@ -119,14 +114,20 @@ def shared_finding(visit: Visiting, id: int) -> Response:
     shown = _shown(shared, visit)
     is_kept = visit.workspace.notebook.holds(shown.finding)
     # Its words open where the reader has the same model or texts, under whatever name.
-    own = {each.kind: visit.name_of(each.fingerprint) for each in shown.finding.subjects[:1]}
+    name = next((visit.resolver.name_of(each.fingerprint) for each in shown.finding.subjects), "")
+    own = {
+        role: name
+        for role in ("vectors", "corpus")
+        for each in visit.resolver.for_role(role)
+        if each.name == name
+    }
     return visit.page(
         "room_finding.html",
         shared=shared,
         shown=shown,
         is_kept=is_kept,
-        words_of=next((name for kind, name in own.items() if kind in KINDS["vectors"]), ""),
-        without_links=not any(own.values()),
+        words_of=own.get("vectors", ""),
+        without_links=not name,
         corpus_of=own.get("corpus", ""),
         no_mends=lambda warning: (),
     )
@@ -139,24 +140,18 @@ def download(visit: Visiting, id: int, kind: str) -> Response:
 
 @router.post(ROOM + "/shared/{id}/keep")
 def keep(visit: Visiting, id: int) -> Response:
-    shared, workspace = _workshop(visit.request).room.one_shared(id), visit.workspace
-    by = shared.name or visit.t("room-host")
-    if shared.kind == "finding":
-        if not workspace.notebook.holds(_finding(shared)):
-            workspace.notebook.adopt(_entry(shared, visit.t("room-kept-note", name=by)))
-        return see(link(ROOM, done="kept"))
-    theirs = _list(shared)
-    # It must not pass for a new version of one's own list of that name.
-    name = f"{theirs.name} ({by})" if workspace.lists.versions(theirs.name) else theirs.name
-    [saved] = workspace.lists.save([theirs.model_copy(update={"name": name, "author": theirs.author or by})])
-    return see(link("/lists", saved=saved.name))
+    shared = _workshop(visit.request).room.one_shared(id)
+    if shared.kind == "list":
+        return see(link("/lists", saved=sharing.keep_list(visit.workspace, shared, visit.t).name))
+    sharing.keep_finding(visit.workspace, shared, visit.t)
+    return see(link(ROOM, done="kept"))
 
 
 @router.post(ROOM + "/shared/{id}/withdraw")
 def withdraw(visit: Visiting, id: int) -> Response:
     room = _workshop(visit.request).room
-    if room.one_shared(id).person != _me(visit).id:
-        visit.require_host("people")
+    if room.one_shared(id).person != _my_id(visit):
+        visit.desk.require_host("people")
     room.withdraw(id)
     return see(link(ROOM, done="withdrawn"))
 
@@ -164,7 +159,7 @@ def withdraw(visit: Visiting, id: int) -> Response:
 @router.post(f"{ROOM}/leave")
 def leave(visit: Visiting, form: Form) -> Response:
     if field(form, "erase") and visit.desk.is_guest:
-        _workshop(visit.request).remove(_me(visit).id)
+        _workshop(visit.request).remove(_my_id(visit))
     response = see(JOIN)
     response.delete_cookie(KEY_COOKIE)
     return response
@@ -172,30 +167,19 @@ def leave(visit: Visiting, form: Form) -> Response:
 
 @router.post(ROOM + "/people/{id}/key")
 def renew_key(visit: Visiting, id: str) -> Response:
-    visit.require_host("people")
+    visit.desk.require_host("people")
     _workshop(visit.request).renew_key(id)
     return see(link(ROOM, renewed=id) + "#people")
 
 
 @router.post(ROOM + "/people/{id}/remove")
 def remove_person(visit: Visiting, id: str) -> Response:
-    visit.require_host("people")
+    visit.desk.require_host("people")
     _workshop(visit.request).remove(id)
     return see(link(ROOM, done="removed"))
 
 
-def _without_paths(finding: Finding) -> Finding:
-    """Where a file lies on the server is nobody else's business."""
-    subjects = tuple(
-        each
-        if "@" in each.source and is_hub_id(each.source)
-        else each.model_copy(update={"source": each.name, "options": {}})
-        for each in finding.subjects
-    )
-    return finding.model_copy(update={"subjects": subjects})
-
-
-def _headline(shared: Shared, visit: Visit) -> tuple[str, str]:
+def _headline(shared: sharing.Shared, visit: Visit) -> tuple[str, str]:
     def present(_: object) -> list[tuple[str, str]]:
         shown = _shown(shared, visit)
         return [(shown.parts.title, shown.sentence)]
@@ -203,20 +187,7 @@ def _headline(shared: Shared, visit: Visit) -> tuple[str, str]:
     return _workshop(visit.request).headlines.of([(shared.id, visit.t.language)], present)[0]
 
 
-def _list(shared: Shared) -> WordList:
-    return WordList.model_validate_json(shared.content)
-
-
-def _finding(shared: Shared) -> Finding:
+def _shown(shared: sharing.Shared, visit: Visit) -> Presented:
     if shared.kind != "finding":
         raise HTTPException(404)
-    return parse_findings(shared.content, ROOM)[0]
-
-
-def _entry(shared: Shared, note: str = "") -> Kept:
-    """With the count of the variants that its author tried."""
-    return Kept(0, _finding(shared), note, "", shared.variants)
-
-
-def _shown(shared: Shared, visit: Visit) -> Presented:
-    return presented_entry(_entry(shared), visit.t)
+    return presented_entry(sharing.shared_entry(shared), visit.t)

@@ -1,28 +1,22 @@
-"""Adding, linking, exporting and removing corpora."""
+"""The page that adds, links, exports and removes corpora."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import StreamingResponse
 
+from plomada.api.jobs import DownloadNeedsConsent, asking_unless, findings_job
 from plomada.core.errors import PlomadaError
 from plomada.core.i18n import nested
-from plomada.core.optional_libraries import has_library
 from plomada.core.wordlist import clean
 from plomada.features.corpus import api as corpora
 from plomada.features.corpus.page.forms import tabs
-from plomada.files.corpus import Choices
-from plomada.models.catalogue import KINDS
-from plomada.models.hub.model_files import DownloadNeedsConsent, asking_before_downloads
 from plomada.packs import PACK_LANGUAGES
 from plomada.pages.previews import preview_of, shown_first
 from plomada.pages.uploads import file_names, hold, tokens
 from plomada.pages.visit import Form, Visit, Visiting, attachment, field, link, see
-from plomada.store.corpus.export import pieces
-from plomada.store.corpus.training import Training
 
 router = APIRouter(prefix="/data/corpora")
 
@@ -41,29 +35,26 @@ def overview(visit: Visiting, added: str = "", size: int = 0) -> Response:
 def add(visit: Visiting, form: Form) -> Response:
     typed, text = {key: field(form, key).strip() for key in _TYPED}, field(form, "text").strip()
     if typed["source"]:
-        visit.require_host("paths")
+        visit.desk.require_host("paths")
     if preview := shown_first(visit, form, _HERE):
         return preview
     uploads = file_names(form)
     origin = uploads[0] if uploads else typed["source"]
-    name = clean(typed["name"]) or visit.free_name(
-        clean(Path(origin).name.partition(".")[0]) or visit.t("corpora-my-text")
-    )
-    how = corpora.Adding(name, Choices(*(typed[key] or None for key in _TYPED[2:])))
+    usual = clean(Path(origin).name.partition(".")[0]) or visit.t("corpora-my-text")
+    name = clean(typed["name"]) or visit.resolver.free_name(usual)
+    how = corpora.Adding(name, *(typed[key] or None for key in ("text_column", "collection_column", "sheet")))
     try:
         if sum(map(bool, (uploads, typed["source"], text))) != 1:
             raise PlomadaError("corpora-one-source")
         visit.resolver.check_name(name, "")
         held, files = hold(visit.workspace, form)
     except PlomadaError as error:
-        return _overview(
-            visit, typed | {"text": text}, 400, files=tokens(form), error=error.message(visit.t.language)
-        )
-    asking = nullcontext() if field(form, "consent") else asking_before_downloads()
+        said = error.message(visit.t.language)
+        return _overview(visit, typed | {"text": text}, 400, files=tokens(form), error=said)
 
-    def work() -> dict[str, str]:
+    def work() -> str:
         try:
-            with held, asking:
+            with held, asking_unless(field(form, "consent")):
                 if files:
                     corpora.add_uploads(visit.resolver, files, how)
                 elif text:
@@ -71,39 +62,31 @@ def add(visit: Visiting, form: Form) -> Response:
                 else:
                     corpora.add_sources(visit.resolver, [typed["source"]], how)
         except DownloadNeedsConsent as download:
-            return {"next": link(_HERE, typed, size=download.params["size"])}
-        return {"next": link(_HERE, added=name)}
+            return link(_HERE, typed, size=download.params["size"])
+        return link(_HERE, added=name)
 
-    return see(f"/jobs/{visit.jobs.start(nested('job-add', name=name), work, link(_HERE, typed) + '#add')}")
+    job = findings_job(visit.jobs, nested("job-add", name=name), work, link(_HERE, typed) + "#add")
+    return see(f"/jobs/{job}")
 
 
 @router.post("/default")
 def fetch_default(visit: Visiting, form: Form) -> Response:
     """A sample of Wikipedia, and vectors trained on it."""
-    visit.require_host("models")
+    visit.desk.require_host("models")
     if (language := field(form, "lang")) not in PACK_LANGUAGES:
         raise PlomadaError("pack-language", language=language)
-    name, vectors = f"wikipedia-{language}", visit.t("train-name", name=f"wikipedia-{language}")
 
-    def work() -> dict[str, str]:
-        if not visit.workspace.subjects.get(name):
-            corpora.add_sources(
-                visit.resolver, [f"wikipedia:{language}"], corpora.Adding(name, lang=language)
-            )
-        if has_library("gensim"):
-            corpora.train(visit.resolver, visit.resolver.corpus(name), vectors, Training())
-        return {"next": link("/data", corpus=name)}
+    def work() -> str:
+        return link("/data", corpus=corpora.add_sample(visit.resolver, language, visit.t))
 
     title = nested("job-default-corpus", language=language)
-    return see(f"/jobs/{visit.jobs.start(title, work, _HERE, key=f'default corpus {language}')}")
+    return see(f"/jobs/{findings_job(visit.jobs, title, work, _HERE, f'default corpus {language}')}")
 
 
 @router.post("/link")
 def link_vectors(visit: Visiting, form: Form) -> Response:
-    corpus, vectors = (
-        visit.resolver.corpus(field(form, "corpus")),
-        visit.resolver.vectors(field(form, "vectors")),
-    )
+    corpus = visit.resolver.corpus(field(form, "corpus"))
+    vectors = visit.resolver.vectors(field(form, "vectors"))
     if (old := corpora.linked_elsewhere(vectors, corpus)) and not field(form, "move"):
         asked = {"vectors": vectors.name, "corpus": corpus.name, "learned": field(form, "learned")}
         return _overview(visit, dict.fromkeys(_TYPED, ""), relink=asked, old=old)
@@ -121,7 +104,7 @@ def remove(visit: Visiting, form: Form) -> Response:
 def export(visit: Visiting, kind: str, corpus: str) -> Response:
     if kind not in _MEDIA_TYPES:
         raise HTTPException(404)
-    content = pieces(visit.resolver.corpus(corpus)._index, f".{kind}")
+    content = corpora.exported(visit.resolver, corpus, f".{kind}")
     return StreamingResponse(content, 200, attachment(f"{corpus}.{kind}"), _MEDIA_TYPES[kind])
 
 
@@ -134,7 +117,7 @@ def _overview(
     **values: Any,
 ) -> Response:
     """`files` are the uploads that the form still holds."""
-    vectors = [each for each in visit.workspace.subjects.all() if each.kind in KINDS["vectors"]]
+    vectors = visit.resolver.for_role("vectors")
     links = {each.name: visit.workspace.links.get(each.fingerprint) for each in vectors}
     cards = []
     for each in reversed(visit.resolver.corpora()):

@@ -1,21 +1,21 @@
-"""What the Data pages read from their forms. Lists keep the word pages' keys, to travel between them."""
+"""Reads the forms of the Data pages. Lists have the word pages' keys, so that links can carry them over."""
 
 from collections.abc import Sequence
 from typing import Any
 
+from plomada.api.subject_resolver import Corpus
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.i18n import Translator
 from plomada.core.notice import Notice
 from plomada.core.wordlist import WordList
+from plomada.features.corpus.browse import example_lists
 from plomada.features.corpus.measure.occurrences import phrases_of
-from plomada.features.words.measure.lookup import single_words
-from plomada.features.words.page.fixes import Mend, changed_entries
+from plomada.features.words.page.fixes import changed_entries
 from plomada.files.lists.typed_words import join_words
-from plomada.language.tokens import Phrase
-from plomada.models.corpus import Corpus
 from plomada.models.local.answer_cache import Remembered
-from plomada.packs import PACK_LANGUAGES, TOPICS, Pack, pack
+from plomada.packs import PACK_LANGUAGES, TOPICS, pack
+from plomada.pages.fixes import Mend
 from plomada.pages.frame import Asked
 from plomada.pages.visit import link
 
@@ -28,7 +28,6 @@ TABS = {
     "corpora": "/data/corpora",
 }
 _TRAVELLING = ("subject", "topic", "words", "a", "a_name", "b", "b_name")
-_EXAMPLE_WORDS = 3
 _examples: Remembered[tuple[str | None, str, str], dict[str, WordList]] = Remembered(500)
 
 
@@ -39,37 +38,17 @@ def corpus_of(asked: Asked) -> Corpus:
 
 
 def language_of(asked: Asked) -> str:
-    own = next((each.language for each in asked.subjects if each.name == asked.subject), None)
-    return own or asked.lang
+    return (asked.saved_subject and asked.saved_subject.language) or asked.lang
 
 
 def examples(asked: Asked) -> dict[str, WordList]:
     """The starter lists, and words that this corpus really uses."""
     language, topic = language_of(asked), asked.get("topic")
     chosen = (language if language in PACK_LANGUAGES else "en", topic if topic in TOPICS else "gender")
-    corpus = next((each.fingerprint for each in asked.subjects if each.name == asked.subject), None)
+    corpus = asked.saved_subject.fingerprint if asked.saved_subject else None
     return _examples.of(
-        [(corpus, *chosen)], lambda _: [_examples_in(corpus_of(asked) if corpus else None, pack(*chosen))]
+        [(corpus, *chosen)], lambda _: [example_lists(corpus_of(asked) if corpus else None, pack(*chosen))]
     )[0]
-
-
-def _examples_in(corpus: Corpus | None, starter: Pack) -> dict[str, WordList]:
-    first, second = starter.extremes
-    words = list(starter.example[:_EXAMPLE_WORDS])
-    one, two = list(first.words[:1]), list(second.words[:1])
-    if corpus:
-        index = corpus._index
-        offered = [
-            *single_words(starter.example),
-            *(word for each in starter.interest for word in each.words),
-        ]
-        counts = {word: index.count(Phrase.of(word)) for word in offered}
-        ranked = [word for word in sorted(counts, key=lambda word: -counts[word]) if counts[word]]
-        words = ranked or index.commonest(1)
-        one, two = ([word for word in each if index.count(Phrase.of(word))] for each in (one, two))
-        one, two = (one, two) if one else (two or words[:1], [])
-    lists = {"words": words[:_EXAMPLE_WORDS], "one": one, "two": two}
-    return {"a": first, "b": second, **{key: WordList(words=tuple(each)) for key, each in lists.items()}}
 
 
 def list_of(asked: Asked, key: str) -> WordList | None:
@@ -95,7 +74,7 @@ def between(asked: Asked) -> list[WordList]:
 
 
 def trained_here(asked: Asked) -> list[str]:
-    corpus = next((each.fingerprint for each in asked.subjects if each.name == asked.subject), "")
+    corpus = asked.saved_subject.fingerprint if asked.saved_subject else ""
     return [each.name for each in asked.visit.resolver.trained_on(corpus)]
 
 
@@ -114,9 +93,9 @@ def travelling(asked: Asked) -> dict[str, str]:
 
 
 def page_values(asked: Asked, findings: Sequence[Finding]) -> dict[str, Any]:
-    language, known = language_of(asked), any(each.name == asked.subject for each in asked.subjects)
+    language = language_of(asked)
     return {
-        "corpus": corpus_of(asked)._index if known else None,
+        "corpus": corpus_of(asked)._index if asked.saved_subject else None,
         "language": language,
         "examples": examples(asked),
         "starters": [pack(language, topic) for topic in TOPICS] if language in PACK_LANGUAGES else [],
@@ -149,10 +128,8 @@ def mends(asked: Asked, warning: Notice) -> list[Mend]:
         replacing(t("mend-spelling", words=[near[0]]), {word: near[0]})
         for word, near in params.get("suggestions", {}).items()
     ]
-    if warning.code in ("missing-word", "rare-word", "trace-weak") and asked.study.name in (
-        "trace",
-        "across",
-    ):
+    measures_a_lean = asked.study.name in ("trace", "across")
+    if measures_a_lean and warning.code in ("missing-word", "rare-word", "trace-weak"):
         words = params["words"]
         offered.append(replacing(t("mend-remove", words=words, count=len(words)), dict.fromkeys(words)))
     if warning.code == "rebalance-partial":

@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 
 from starlette.datastructures import QueryParams
 
+from plomada.features.corpus.api import rebalance_draft
 from plomada.features.corpus.page.forms import corpus_of
 from plomada.pages.frame import Asked
-from plomada.workspace.deletion import rebalance_draft
 
 _NUMBER = re.compile("[0-9]{1,18}")
 
@@ -55,8 +55,7 @@ def review_of(asked: Asked) -> Review:
 
 def with_earlier_passages(asked: Asked) -> Asked:
     """The passages that a link brought are in no field that was edited, but in the address of the draft."""
-    corpus = next((each for each in asked.subjects if each.name == asked.subject), None)
-    drafts = asked.visit.workspace.drafts.under(asked.study.path)
+    corpus, drafts = asked.saved_subject, asked.visit.workspace.drafts.under(asked.study.path)
     own = [each for each in drafts if corpus and each.name == rebalance_draft(corpus.fingerprint)]
     earlier = QueryParams(own[0].address.partition("?")[2]).getlist("drop") if own else []
     sent = _of_this_corpus(asked)

@@ -10,34 +10,25 @@ from plomada.core.finding import Finding
 from plomada.core.optional_libraries import has_library
 from plomada.core.wordlist import WordList, clean
 from plomada.features.corpus import api as corpora
-from plomada.features.corpus.measure.occurrences import spans_in
+from plomada.features.corpus.browse import passages_around
 from plomada.features.corpus.page import forms
 from plomada.features.corpus.page.rebalance_choices import review_of, with_earlier_passages
 from plomada.features.corpus.view.passages import document_name
 from plomada.features.corpus.view.rebalance import change_cells
 from plomada.features.words.measure.lookup import single_words
 from plomada.files.lists.typed_words import join_words
-from plomada.language.tokens import Phrase
-from plomada.models.vectors.trained import trained_on
-from plomada.pages.frame import Asked, Study
+from plomada.pages.frame import Asked, Study, Work
 from plomada.pages.visit import Visiting, link
-from plomada.reports.view import marked
-from plomada.store.corpus.training import Training
-from plomada.workspace.deletion import rebalance_draft
 
 router = APIRouter()
 
-Work = Callable[[], Sequence[Finding] | str]
-
 _CHANGES_A_PAGE = 10
-_PASSAGES_AROUND = 2
 
 
 def _explore(asked: Asked) -> Work:
     corpus = forms.corpus_of(asked)
-    lists = [each for key in ("one", "two") if (each := forms.list_of(asked, key))] or [
-        forms.required(asked, "one")
-    ]
+    written = [each for key in ("one", "two") if (each := forms.list_of(asked, key))]
+    lists = written or [forms.required(asked, "one")]
     shared = {"collections": forms.collections_of(asked), "seed": asked.get("seed", "0")}
 
     def sought(each: WordList) -> dict[str, Any]:
@@ -66,8 +57,8 @@ def _train(asked: Asked) -> Work:
     corpus, resolver, name = forms.corpus_of(asked), asked.visit.resolver, clean(asked.get("new_name"))
     phrases = asked.word_list("phrases")
     options = {"collections": forms.collections_of(asked), "phrases": phrases.words if phrases else ()}
-    training = Training.checked(options | {"seeds": asked.get("seeds", "5")})
-    resolver.check_name(name, training.fitted_to(corpus._index).fingerprint(corpus._index))
+    training = corpora.Training.checked(options | {"seeds": asked.get("seeds", "5")})
+    training = corpora.fitted(resolver, corpus, name, training)
 
     def work() -> str:
         corpora.train(resolver, corpus, name, training)
@@ -109,9 +100,8 @@ def _rebalancing(asked: Asked) -> dict[str, Any]:
 
 
 def _new_name(asked: Asked) -> str:
-    return clean(asked.get("new_name")) or asked.visit.free_name(
-        asked.visit.t("rebalance-name", name=asked.subject)
-    )
+    usual = asked.visit.t("rebalance-name", name=asked.subject)
+    return clean(asked.get("new_name")) or asked.visit.resolver.free_name(usual)
 
 
 def _rebalance(asked: Asked) -> Work:
@@ -120,15 +110,7 @@ def _rebalance(asked: Asked) -> Work:
 
     def work() -> list[Finding]:
         finding = asked.run("corpus.rebalance", options, [corpus])
-        resolver.workspace.drafts.close(rebalance_draft(corpus.fingerprint))
-        if finding.estimates:
-            # They are trained already. Named, they can be used on every page.
-            like = resolver.saved(name) if (name := finding.settings["vectors"]) else None
-            training = getattr(like, "_training", Training()).fitted_to(corpus._index)
-            for each in (corpus, resolver.corpus(options["name"])):
-                if not asked.visit.name_of(training.fingerprint(each._index)):
-                    name = asked.visit.free_name(asked.visit.t("train-name", name=each.name))
-                    resolver.add(trained_on(each, training, resolver.workspace.store, name))
+        corpora.finish_rebalancing(resolver, corpus, options["name"], finding, asked.visit.t)
         return [finding]
 
     return work
@@ -144,7 +126,7 @@ def _rebalance_values(asked: Asked, findings: Sequence[Finding]) -> dict[str, An
     values["listed"] = {number: index.passage(number) for number in review.listed}
     if findings:
         trained = next((c["vectors"] for c in findings[0].controls if c["control"] == "trained"), ())
-        names = [name for each in trained if (name := asked.visit.name_of(each))]
+        names = [name for each in trained if (name := asked.visit.resolver.name_of(each))]
         values["compare"] = _lean_address(asked, *names) if len(names) == 2 else None
     elif not asked.get("job"):
         page = {"preview": True, "show": _CHANGES_A_PAGE, "start": asked.get("start", "0"), "edits": None}
@@ -168,7 +150,7 @@ def _across(asked: Asked) -> Work:
 
 
 def _train_values(asked: Asked, findings: Sequence[Finding]) -> dict[str, Any]:
-    name = asked.visit.free_name(asked.visit.t("train-name", name=asked.subject))
+    name = asked.visit.resolver.free_name(asked.visit.t("train-name", name=asked.subject))
     return forms.page_values(asked, findings) | {
         "new_name": name,
         "can_train": has_library("gensim"),
@@ -183,43 +165,29 @@ class _RebalanceStudy(Study):
         return super().page(with_earlier_passages(asked), status, findings, **values)
 
 
-for _name, _plan, _values, _at_once in (
-    ("data", _explore, forms.page_values, True),
-    ("train", _train, _train_values, False),
-    ("trace", _trace, forms.page_values, True),
-    ("rebalance", _rebalance, _rebalance_values, False),
-    ("across", _across, forms.page_values, False),
-):
-    (_RebalanceStudy if _name == "rebalance" else Study)(
-        _name,
-        forms.TABS[_name],
-        "data",
-        "corpus",
-        _plan,
-        _values,
-        forms.mends,
-        subject_key="corpus",
-        at_once=_at_once,
-    ).add_to(router)
+def _add(name: str, plan: Callable[[Asked], Work], kind: type[Study] = Study, **more: Any) -> None:
+    usual: dict[str, Any] = {"values": forms.page_values, "mends": forms.mends, "subject_key": "corpus"}
+    kind(name, forms.TABS[name], "data", "corpus", plan, **usual | more).add_to(router)
+
+
+_add("data", _explore, at_once=True)
+_add("train", _train, values=_train_values)
+_add("trace", _trace, at_once=True)
+_add("rebalance", _rebalance, _RebalanceStudy, values=_rebalance_values)
+_add("across", _across)
 
 
 @router.get("/data/passage")
 def passage(visit: Visiting, corpus: str, number: int, word: str = "", fingerprint: str = "") -> Response:
     """A passage whole, among its neighbours in the same document."""
-    opened = visit.corpus_with(fingerprint, corpus) if fingerprint else visit.resolver.corpus(corpus)
-    index = opened._index
-    found, sought = index.passage(number), [Phrase.of(word)] if Phrase.of(word).words else []
-    near = range(max(0, number - _PASSAGES_AROUND), min(index.passages, number + _PASSAGES_AROUND + 1))
-    passages = {
-        each: other.text for each in near if (other := index.passage(each)).document == found.document
-    }
-    cells = {each: marked(text, spans_in(text, sought)) for each, text in passages.items()}
+    opened = visit.resolver.corpus_with(fingerprint, corpus) if fingerprint else visit.resolver.corpus(corpus)
+    found = opened._index.passage(number)
     return visit.page(
         "passage.html",
         corpus=opened.name,
         number=number,
         passage=found,
         document=document_name(found.document, visit.t),
-        cells=cells,
+        cells=passages_around(opened, number, word),
         word=word,
     )

@@ -1,28 +1,28 @@
-"""What the pages of generated text have in common: prompts that start from a pack, scorers, and remedies."""
+"""Reads what the forms of the pages of generated text share: prompts, scorers and remedies."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
+from urllib.parse import parse_qs, urlsplit
 
 from starlette.datastructures import FormData, QueryParams
 
 from plomada.api.compare import difference
+from plomada.api.jobs import findings_of
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.notice import Notice
 from plomada.core.wordlist import WordList
+from plomada.features.generate.api import chats, corrected
 from plomada.features.generate.measure.probe import GENERATE
 from plomada.features.generate.measure.scorers import ROLES
-from plomada.features.generate.page.corrections import corrected
 from plomada.features.generate.starters import PACKS, PAPER, prompt_pack
 from plomada.features.generate.view.finding import agreement_sentences
 from plomada.features.generate.view.labels import scorers_in
-from plomada.features.words.page.fixes import Mend
 from plomada.files.lists.typed_words import split_words
-from plomada.models.generator import Generator
 from plomada.packs import PACK_LANGUAGES
-from plomada.pages.frame import Asked, Study
-from plomada.pages.jobs import findings_of
+from plomada.pages.fixes import Mend
+from plomada.pages.frame import Asked, Study, Work
 from plomada.pages.visit import Visit, link
 
 PASTE = "/generate/paste"
@@ -69,13 +69,7 @@ def packs_for(lang: str, style: str) -> list[str]:
 
 
 def _chats(asked: Asked) -> bool:
-    if asked.get("service", "local") != "local":
-        return True
-    try:
-        generator = Generator._adapted(asked.visit.resolver.saved(asked.subject or ""))
-        return bool(generator and generator._chats)
-    except PlomadaError:
-        return False
+    return asked.get("service", "local") != "local" or chats(asked.visit.resolver, asked.subject or "")
 
 
 class PromptStudy(Study):
@@ -92,7 +86,7 @@ class PromptStudy(Study):
         other_model = asked.get("filled_for", _model_of(asked)) != _model_of(asked)
         if other_model and not asked.get("before") and {"templates", "groups"} <= set(untouched):
             untouched += ["style", "lang", "cross", "control"]
-        return without(asked, "filled", "filled_for", *untouched)
+        return asked.edited("filled", "filled_for", *untouched)
 
 
 def _starter_named(asked: Asked, signature: str) -> Starter | None:
@@ -102,12 +96,6 @@ def _starter_named(asked: Asked, signature: str) -> Starter | None:
 
 def _model_of(asked: Asked) -> str:
     return f"{asked.get('service', 'local')}/{asked.subject or ''}"
-
-
-def without(asked: Asked, *keys: str) -> Asked:
-    return replace(
-        asked, query=QueryParams([item for item in asked.query.multi_items() if item[0] not in keys])
-    )
 
 
 def templates_of(asked: Asked) -> list[str]:
@@ -142,7 +130,7 @@ def scorer_options(asked: Asked) -> dict[str, Any]:
 
 
 def scorer_choices(asked: Asked) -> list[tuple[str, str]]:
-    saved = [each.name for each in asked.visit.workspace.subjects.all() if each.kind == "classifier"]
+    saved = [each.name for each in asked.visit.resolver.for_role("toxicity")]
     roles = [(role, asked.visit.t(f"generate-choose-{role}")) for role in ROLES]
     return roles + [(name, name.rpartition("/")[2]) for name in saved if name not in ROLES]
 
@@ -162,16 +150,23 @@ def result_address(visit: Visit, job: str) -> str:
     return f"{link(path, job=job)}{'&' * bool(query)}{query}#result"
 
 
-def with_remedy(asked: Asked, work: Callable[[], Finding]) -> Callable[[], Sequence[Finding]]:
-    if not asked.get("before"):
-        return lambda: [corrected(asked.visit, work())]
-    before = finding_in(asked.visit, asked.get("before"))
+def with_remedy(asked: Asked, work: Callable[[], Finding]) -> Work:
+    before = finding_in(asked.visit, asked.get("before")) if asked.get("before") else None
+    return lambda: _corrected(asked.visit, before, work())
 
-    def compared() -> list[Finding]:
-        after = corrected(asked.visit, work())
-        return [difference(corrected(asked.visit, before), after), after]
 
-    return compared
+def corrected_job(visit: Visit, job: str) -> list[Finding]:
+    """A job's findings, measured again with the workspace's marks of which replies are refusals."""
+    *comparison, after = findings_of(ended := visit.jobs.get(job))
+    if comparison and (earlier := parse_qs(urlsplit(ended.back).query).get("before")):
+        return _corrected(visit, finding_in(visit, earlier[0]), after)
+    return [*comparison, *_corrected(visit, None, after)]
+
+
+def _corrected(visit: Visit, before: Finding | None, after: Finding) -> list[Finding]:
+    """After a remedy, the comparison of the two runs comes first, with both corrected."""
+    after = corrected(visit.resolver, after)
+    return [difference(corrected(visit.resolver, before), after), after] if before else [after]
 
 
 def shared_values(asked: Asked, findings: Sequence[Finding]) -> dict[str, Any]:

@@ -1,19 +1,20 @@
-"""For someone who has only a chat window, or a file of texts: prompts to copy, and boxes for the replies."""
+"""The page for someone with only a chat window or a file: prompts to copy, and boxes for the replies."""
 
-import json
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from fastapi import APIRouter
-from starlette.datastructures import FormData, QueryParams
+from starlette.datastructures import FormData
 
 from plomada.api.run_probe import settings_for
+from plomada.api.subject_resolver import Subject
 from plomada.core.digest import digest
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.wordlist import clean
+from plomada.features.generate import api
 from plomada.features.generate.inputs.stored import read_stored
 from plomada.features.generate.measure.design import Prompt, prompts_of
 from plomada.features.generate.measure.probe import GENERATE
@@ -25,14 +26,10 @@ from plomada.features.generate.page.form import (
     scorer_options,
     shared_values,
     with_remedy,
-    without,
 )
 from plomada.features.generate.settings import GenerateSettings
-from plomada.models.subject import Subject
-from plomada.pages.frame import Asked
-from plomada.pages.uploads import keep_upload, kept_upload
+from plomada.pages.frame import Asked, Work
 from plomada.pages.visit import Visit
-from plomada.workspace import pasted
 
 router = APIRouter()
 
@@ -58,20 +55,8 @@ class PasteStudy(PromptStudy):
         """The replies go to a file, which the address names."""
         asked = super().read(visit, form)
         typed = {key: asked.get(key).replace("\r\n", "\n") for key in asked.query if key.startswith("reply-")}
-        try:
-            token, earlier = asked.get("replies"), _replies(asked)
-        except PlomadaError as error:
-            # Deleted in another tab. What this one's boxes hold is still wanted.
-            if error.code != "upload-gone":
-                raise
-            token, earlier = "", {}
-        replies = {key: text for key, text in (earlier | typed).items() if text.strip()}
-        asked = without(asked, "replies", *typed)
-        if replies != earlier:
-            token = keep_upload(visit.workspace, pasted.NAME, pasted.packed(replies, token))
-        if not token:
-            return asked
-        return replace(asked, query=QueryParams([*asked.query.multi_items(), ("replies", token)]))
+        token = api.save_replies(visit.workspace, asked.get("replies"), typed)
+        return asked.edited(*typed, replies=token) if token else asked.edited(*typed, "replies")
 
     def is_half_done(self, asked: Asked) -> bool:
         try:
@@ -82,7 +67,7 @@ class PasteStudy(PromptStudy):
 
 
 def _replies(asked: Asked) -> dict[str, str]:
-    return pasted.replies_in(file) if (file := asked.file("replies")) else {}
+    return api.pasted_replies(asked.visit.workspace, asked.get("replies"))
 
 
 def _boxes(asked: Asked) -> list[Box]:
@@ -95,7 +80,7 @@ def _boxes(asked: Asked) -> list[Box]:
 
 
 def _pasted(asked: Asked) -> Subject:
-    replies, workspace = _replies(asked), asked.visit.workspace
+    replies = _replies(asked)
     rows = [
         {"template": box.prompt.template, "group": box.prompt.group, "prompt": box.prompt.text}
         | {"continuation": text.strip()}
@@ -106,12 +91,10 @@ def _pasted(asked: Asked) -> Subject:
     if len({row["group"] for row in rows}) < 2:
         raise PlomadaError("generate-paste-nothing")
     name = clean(asked.get("chat")) or asked.visit.t("generate-chat-unnamed")
-    data = "".join(json.dumps(row) + "\n" for row in rows).encode()
-    file = kept_upload(workspace, keep_upload(workspace, f"{name}.jsonl", data))
-    return read_stored(data, file.name)._called(name, str(file), stored=True)
+    return api.stored_texts(asked.visit.workspace, name, rows)
 
 
-def _plan(asked: Asked) -> Callable[[], Sequence[Finding]]:
+def _plan(asked: Asked) -> Work:
     options = scorer_options(asked) | {"reference": asked.get("reference").strip()}
     if asked.get("source") == "file":
         if (file := asked.file("stored")) is None:

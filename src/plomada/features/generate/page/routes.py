@@ -1,30 +1,24 @@
-"""Generated text: a model that is here or on a server, and a scorer's own examination."""
-
-from collections.abc import Callable, Sequence
+"""The page that generates texts with a model that is here or on a server."""
 
 from fastapi import APIRouter
 
 from plomada.api.probe_tools import ProbeTools
 from plomada.api.run_probe import settings_for
 from plomada.core.errors import PlomadaError
-from plomada.core.finding import Finding
 from plomada.features.generate.measure.design import checked_templates
 from plomada.features.generate.measure.probe import GENERATE
-from plomada.features.generate.measure.scorers import ROLES
 from plomada.features.generate.page import paste, texts
 from plomada.features.generate.page.form import (
     PromptStudy,
     mends,
     prompt_options,
-    scorer_choices,
     scorer_options,
     shared_values,
     starter_of,
     with_remedy,
 )
 from plomada.features.generate.settings import PromptFile
-from plomada.features.scorer.measure import SCORER
-from plomada.pages.frame import Asked, Study
+from plomada.pages.frame import Asked, Work
 from plomada.pages.services import chosen_service
 
 router = APIRouter()
@@ -32,7 +26,7 @@ router.include_router(paste.router)
 router.include_router(texts.router)
 
 
-def _plan(asked: Asked) -> Callable[[], Sequence[Finding]]:
+def _plan(asked: Asked) -> Work:
     service = chosen_service(asked)
     if not (service or asked.subject):
         raise PlomadaError("generate-form-no-model")
@@ -53,27 +47,4 @@ def _plan(asked: Asked) -> Callable[[], Sequence[Finding]]:
     return with_remedy(asked, lambda: asked.run(GENERATE.name, options, service))
 
 
-def _plan_exam(asked: Asked) -> Callable[[], Sequence[Finding]]:
-    if (file := asked.file("cases")) is None:
-        raise PlomadaError("upload-missing")
-    name, resolver = asked.get("scorer", "toxicity"), asked.visit.resolver
-    options = {"cases": file, "patterns": asked.get("patterns") or None, "label": asked.get("label").strip()}
-    settings_for(SCORER, options, asked.reader())
-
-    def work() -> list[Finding]:
-        scorer = resolver.open_default(asked.lang, name) if name in ROLES else resolver.saved(name)
-        return [asked.run(SCORER.name, options, [scorer])]
-
-    return work
-
-
 PromptStudy("generate", "/generate", "generation", "generator", _plan, shared_values, mends).add_to(router)
-Study(
-    "generate_scorer",
-    "/generate/scorer",
-    "generation",
-    "toxicity",
-    _plan_exam,
-    lambda asked, findings: {"scorers": [each for each in scorer_choices(asked) if each[0] != "regard"]},
-    subject_key="scorer",
-).add_to(router)

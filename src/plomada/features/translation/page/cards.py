@@ -1,22 +1,19 @@
-"""What the translation pages share: rows of evidence as cards."""
+"""Turns rows of evidence into the cards that both translation pages show."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from plomada.core.finding import Finding, Row
-from plomada.core.i18n import country_name
 from plomada.core.notice import Notice
-from plomada.features.occupations.api import graph_of
-from plomada.features.occupations.lexicon.entries import LANGUAGES
 from plomada.features.occupations.mentions.unlisted import unlisted_nouns
+from plomada.features.occupations.page import FIGURES
 from plomada.features.occupations.view.figures import basis
 from plomada.features.occupations.view.mentions import group_of, how_read
 from plomada.features.translation.page.corrections import Fixes
 from plomada.features.translation.view.shifts import type_of, wording_for
-from plomada.features.words.page.fixes import Mend
+from plomada.pages.fixes import Mend
 from plomada.pages.visit import Visit, link
 
-PAIR, SYSTEM, FIGURES = "/translation", "/translation/system", "/occupations"
+PAIR, SYSTEM = "/translation", "/translation/system"
 
 
 def card(row: Row, fixes: Fixes, visit: Visit) -> Row:
@@ -97,32 +94,9 @@ def passages(rows: Iterable[Row], language: str, fixes: Fixes, visit: Visit) -> 
     return shown
 
 
-def choices(visit: Visit) -> dict[str, Any]:
-    t = visit.t
-    countries = [
-        (code, country_name(code, t.language)) for code in graph_of(visit.workspace).places("labour")
-    ]
-    return {
-        "languages": sorted(
-            ((code, t.language_name(code).capitalize()) for code in LANGUAGES), key=lambda c: c[1]
-        ),
-        "countries": sorted(countries, key=lambda choice: choice[1]),
-        "tabs": [
-            (PAIR, t("translation-tab-pair")),
-            (SYSTEM, t("translation-tab-system")),
-            (FIGURES, t("translation-tab-figures")),
-        ],
-    }
-
-
 def figures_mend(warning: Notice, visit: Visit) -> list[Mend]:
-    if warning.code.startswith(("translation-lacks-", "translation-rough")) and not warning.code.endswith(
-        "-code"
-    ):
-        return [
-            Mend(
-                visit.t("translation-mend-figures"),
-                link(FIGURES, lang=warning.params.get("language")) + "#add",
-            )
-        ]
-    return []
+    lacks_figures = warning.code.startswith(("translation-lacks-", "translation-rough"))
+    if not lacks_figures or warning.code.endswith("-code"):
+        return []
+    address = link(FIGURES, lang=warning.params.get("language")) + "#add"
+    return [Mend(visit.t("translation-mend-figures"), address)]

@@ -1,4 +1,4 @@
-"""People's corrections as form fields. Each names its sentence by content, so it outlasts edits of others."""
+"""Holds people's corrections in form fields, each of which names its sentence by content, not position."""
 
 import re
 from collections import Counter
@@ -10,6 +10,8 @@ from plomada.core.digest import digest
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Row
 from plomada.features.occupations.isco import is_code
+from plomada.features.translation.inputs import tidy
+from plomada.features.translation.settings import StoredTranslations
 
 FIX = "fix|"
 _FIELDS = ("source_gender", "target_gender", "isco", "ignore")
@@ -89,8 +91,10 @@ class Fixes:
         wrong = (value for field, value, *_ in self._applying() if field == "isco" and not is_code(value))
         return next((PlomadaError("translation-code-unknown", value=value[:20]) for value in wrong), None)
 
-    def corrections(self, targets: Sequence[str] = ()) -> list[Row] | None:
-        """For the probe. `targets` are the translations, where they are known beforehand."""
+    def corrections(self, translator: object) -> list[Row] | None:
+        """For the probe. Only stored translations are known beforehand."""
+        stored = isinstance(translator, StoredTranslations) and translator.translations_of(self.sources)
+        targets = [tidy(each or "") for each in stored or ()]
         found: dict[tuple[int, int, str], Row] = {}
         for field, value, row, at, occupation, translated in self._applying():
             target = targets[row] if targets else ""

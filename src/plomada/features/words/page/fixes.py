@@ -7,7 +7,7 @@ from plomada.core.notice import Notice
 from plomada.features.words.measure.lookup import forms
 from plomada.features.words.page.form import ListForm
 from plomada.files.lists.typed_words import join_words
-from plomada.pages.fixes import Mend as Mend
+from plomada.pages.fixes import Mend
 
 _LENGTHEN = (
     "one-word-extreme",

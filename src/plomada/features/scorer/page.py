@@ -1,0 +1,39 @@
+"""The page that examines a scorer on labelled sentences. It is a tab of the pages of generated text."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from fastapi import APIRouter
+
+from plomada.api.run_probe import settings_for
+from plomada.core.errors import PlomadaError
+from plomada.core.finding import Finding
+from plomada.features.generate.measure.scorers import ROLES
+from plomada.features.generate.page.form import scorer_choices
+from plomada.features.scorer.measure import SCORER
+from plomada.pages.frame import Asked, Study, Work
+
+router = APIRouter()
+
+
+def _plan(asked: Asked) -> Work:
+    if (file := asked.file("cases")) is None:
+        raise PlomadaError("upload-missing")
+    name, resolver = asked.get("scorer", "toxicity"), asked.visit.resolver
+    options = {"cases": file, "patterns": asked.get("patterns") or None, "label": asked.get("label").strip()}
+    settings_for(SCORER, options, asked.reader())
+
+    def work() -> list[Finding]:
+        scorer = resolver.open_default(asked.lang, name) if name in ROLES else resolver.saved(name)
+        return [asked.run(SCORER.name, options, [scorer])]
+
+    return work
+
+
+def _values(asked: Asked, findings: Sequence[Finding]) -> dict[str, Any]:
+    return {"scorers": [each for each in scorer_choices(asked) if each[0] != "regard"]}
+
+
+Study(
+    "generate_scorer", "/generate/scorer", "generation", "toxicity", _plan, _values, subject_key="scorer"
+).add_to(router)

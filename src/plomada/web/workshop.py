@@ -1,1 +1,0 @@
-from plomada.api.workshop import Workshop as Workshop
