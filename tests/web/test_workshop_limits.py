@@ -1,9 +1,9 @@
 """What a room shares out: turns, memory, time and disk."""
 
+import math
 import random
 import socket
 import threading
-import time
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -15,6 +15,7 @@ import plomada
 from plomada.api import uploads as upload_api
 from plomada.core import progress
 from plomada.core.errors import PlomadaError
+from plomada.models.local import model_cache
 from plomada.models.local.encoder_network import Network
 from plomada.models.local.model_cache import Budget, Weights, seconds_used
 from plomada.workspace.deletion import uploads
@@ -36,11 +37,12 @@ def test_one_persons_jobs_take_one_turn_and_their_queue_has_an_end(room, monkeyp
             ana.jobs.start({}, long)
         with pytest.raises(PlomadaError, match="PLOMADA_MAX_QUEUED_JOBS"):
             ana.jobs.in_turn(long)
+        until(lambda: started)
         assert ben.jobs.wait(ben.jobs.start({}, lambda: 1), 60).state == "done"
         assert len(started) == 1
     finally:
         release.set()
-    assert {ana.jobs.wait(id).state for id in queued} == {"done"}
+    assert {ana.jobs.wait(id, 60).state for id in queued} == {"done"}
 
 
 def tiny_masked_model(folder, seed):
@@ -89,23 +91,41 @@ def test_models_load_once_for_everybody_within_the_budget(tmp_path, monkeypatch)
 
 
 def test_models_in_use_never_exceed_the_budget():
-    budget, alive, peak, loads = Budget(130), weakref.WeakSet(), [], []
+    budget, alive, peak = Budget(130), weakref.WeakSet(), []
 
     class Model:
         def __init__(self):
             alive.add(self)
-            loads.append(True)
 
     def work(name):
         for _ in range(10):
             with budget.weights(name).using("part", name, lambda: 60, Model):
                 peak.append(len(alive))
-                time.sleep(0.001)
 
     with ThreadPoolExecutor(4) as threads:
         list(threads.map(work, "abcd"))
     assert (len(peak), max(peak)) == (40, 2)
-    assert len(loads) < 20
+
+
+def test_a_model_in_use_is_not_reloaded_for_each_batch_while_another_waits(monkeypatch):
+    monkeypatch.setattr(model_cache, "_SECONDS_UNTIL_IDLE", math.inf)
+    monkeypatch.setattr(model_cache, "_SECONDS_OF_A_STAY", math.inf)
+    budget, loads = Budget(100), []
+
+    def batch(name):
+        with budget.weights(name).using("part", name, lambda: 60, lambda: loads.append(name) or name):
+            pass
+
+    batch("busy")
+    with ThreadPoolExecutor() as pool:
+        try:
+            pool.submit(batch, "waiting")
+            until(lambda: budget._waiting)
+            for _ in range(10):
+                batch("busy")
+        finally:
+            monkeypatch.setattr(model_cache, "_SECONDS_UNTIL_IDLE", 0)
+    assert loads == ["busy", "waiting"]
 
 
 def test_a_runaway_query_is_stopped(room, monkeypatch):
