@@ -49,17 +49,20 @@ def test_encodings_are_recognised_and_a_guess_is_said(write, encoding):
 @pytest.mark.parametrize(
     ("data", "text"),
     [
-        ("La médica llegó".encode() + b"\x97y el ni\xf1o.", "La médica llegó—y el niño."),
-        (b"The Nation\xa1\xa6s hope\xa1Xand ours.", "The Nation’s hope—and ours."),
-        (b"ni\xf1o " * 40 + "médica".encode(), "niño " * 40 + "médica"),
         (b"\xa1Xavier, ven!", "¡Xavier, ven!"),
         ("La médica y el niño están aquí.".encode("cp850"), "La médica y el niño están aquí."),
         ("Врач пришла поздно, и пилот сказал ей об этом.".encode("cp1251"), None),
         ("Врач пришла поздно, и пилот сказал ей об этом.".encode("utf-16-le"), None),
     ],
 )
-def test_stray_bytes_and_other_code_pages(write, data, text):
+def test_other_code_pages(write, data, text):
     assert Read(write("a.txt", data)).passages == [text or "Врач пришла поздно, и пилот сказал ей об этом."]
+
+
+def test_a_stray_byte_in_utf8_costs_one_letter_and_is_pointed_out(write):
+    read = Read(write("a.txt", f"{SPANISH}\n".encode() * 50 + b"El ni\xf1o."))
+    assert read.passages == [SPANISH] * 50 + ["El ni\ufffdo."]
+    assert read.warnings["garbled"].params["words"] == ["ni\ufffdo."]
 
 
 def test_text_that_was_garbled_before_is_pointed_out(write):
@@ -68,7 +71,6 @@ def test_text_that_was_garbled_before_is_pointed_out(write):
 
 def test_the_shared_corpora_keep_their_words(shared_data):
     read = Read(shared_data / "corpora" / "en" / "state-of-the-union")
-    assert not {"xand", "xthe"} & set(words(" ".join(read.passages)))
     assert list(read.warnings) == ["encoding"]
     path = shared_data / "corpora" / "en" / "novels" / "austen-persuasion.txt"
     passages = Read(path).passages

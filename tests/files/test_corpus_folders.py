@@ -78,11 +78,11 @@ def test_archives_are_read_as_folders(write, name, pack):
 def test_compressed_files_whole_and_cut_short(write, suffix, module):
     data = module.compress(f"id;text\n1;{ONE}".encode())
     assert Read(write(f"news.csv.{suffix}", data)).collections == {f"news.csv.{suffix}:2": "news"}
-    assert refusal(write(f"news.csv.{suffix}", data[:-9])).code == "corpus-file-damaged"
+    assert refusal(write(f"news.csv.{suffix}", data[:-9])).code == "packed-damaged"
 
 
 def test_bombs_and_deep_nesting_are_refused(write, monkeypatch):
-    monkeypatch.setattr("plomada.files.corpus.archives.GRACE", 1 << 20)
+    monkeypatch.setattr("plomada.files.streams.GRACE", 1 << 20)
     text = b"a" * (4 << 20)
     nested = b"word"
     for _ in range(8):
@@ -119,4 +119,4 @@ def test_a_disk_that_fails_while_unpacking_stops_the_import(write, tmp_path, mon
 def test_damage_found_while_unpacking_is_the_files_and_not_the_disks(write):
     inner = zipped({f"{number}.txt": PROSE for number in range(2000)})
     packed = gzip.compress(inner)
-    assert refusal(write("a.zip.gz", packed[:-8] + bytes(8))).code == "corpus-file-damaged"
+    assert refusal(write("a.zip.gz", packed[:-8] + bytes(8))).code == "packed-damaged"

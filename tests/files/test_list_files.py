@@ -261,6 +261,6 @@ def test_exports_that_cannot_come_back_are_refused():
 
 
 def test_importing_loads_no_file_library():
-    script = "import sys, plomada.readers.lists, plomada.readers.list_export; print(*sys.modules)"
+    script = "import sys, plomada.files.lists.read, plomada.files.lists.export; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
-    assert not {"openpyxl", "polars", "charset_normalizer"} & set(loaded.split())
+    assert not {"openpyxl", "polars", "chardet"} & set(loaded.split())

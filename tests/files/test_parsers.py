@@ -14,8 +14,8 @@ from plomada.core import limits
 from plomada.core.errors import PlomadaError
 from plomada.core.i18n import LANGUAGES, Translator
 from plomada.features.names.page import _typed_names
-from plomada.files.code_pages import guessed
-from plomada.files.parquet_footer import declared
+from plomada.files.tables import read_table
+from plomada.files.text import decode
 from plomada.files.values import whole
 from plomada.workspace import Workspace
 from tests.support.saved_forms import SAMPLES, saved, understood
@@ -237,22 +237,14 @@ def test_what_a_toml_text_or_comment_holds_is_no_nesting(text):
 
 @settings(max_examples=15)
 @given(rows=st.integers(1, 300), columns=st.integers(1, 17), damage=DAMAGE)
-def test_a_parquet_footer_tells_its_size_or_is_called_damaged(rows, columns, damage):
+def test_a_parquet_file_with_a_damaged_footer_is_read_or_explained(said, rows, columns, damage):
     out = io.BytesIO()
-    texts = {f"c{column}": [f"{row:010}" for row in range(rows)] for column in range(columns)}
+    texts = {f"c{column}": [f"Text number {row}." for row in range(rows)] for column in range(columns)}
     polars.DataFrame(texts).write_parquet(out, row_group_size=100)
-    found = declared(out, "a")
-    assert (found.rows, found.values) == (rows, rows * columns)
-    assert found.unpacked >= 10 * found.values
     data = out.getvalue()
+    assert len(read_table(data, "a").rows) == rows
     start = len(data) - 8 - int.from_bytes(data[-8:-4], "little")
-    try:
-        outcome = (
-            declared(io.BytesIO(data[:start] + damaged(data[start:-8], damage) + data[-8:]), "a").rows >= 0
-        )
-    except PlomadaError as error:
-        outcome = error.code == "table-parquet-damaged"
-    assert outcome
+    said("swap-texts", data[:start] + damaged(data[start:-8], damage) + data[-8:], "a.parquet")
 
 
 SPANISH = st.sampled_from(
@@ -261,8 +253,11 @@ SPANISH = st.sampled_from(
 
 
 @given(st.lists(SPANISH, min_size=1, max_size=6).map(";".join))
-def test_a_few_spanish_words_from_excel_are_never_taken_for_another_encoding(text):
-    assert guessed(text.encode("cp1252"))[0] == text
+def test_a_guess_from_a_few_words_is_always_shown_with_what_it_gave(text):
+    decoded, [warning] = decode(text.encode("cp1252"), "a")
+    assert warning.code == "text-encoding-guessed"
+    assert warning.params["words"]
+    assert all(word in decoded for word in warning.params["words"])
 
 
 @given(st.integers(0, 10**12), st.sampled_from(["{}", "{}.0", " {},00 ", "{}E+00"]))

@@ -1,8 +1,11 @@
 """Tables in every format, as people save them."""
 
+import bz2
 import csv
+import gzip
 import io
 import json
+import lzma
 import zipfile
 from datetime import datetime
 
@@ -15,7 +18,7 @@ from plomada.core.i18n import LANGUAGES, Translator
 from plomada.features.translation.inputs import read_originals
 from plomada.files.tables import read_table
 from plomada.files.text import decode
-from tests.support.made_files import parquet, workbook, zipped
+from tests.support.made_files import parquet, tarred, workbook, zipped
 
 HEADER = ("name", "group")
 ROWS = [("María José", "a"), ("O'Neil", "b"), ("NA", "")]
@@ -52,7 +55,7 @@ def test_unicode_is_decoded(encoding):
     assert decode(TEXT.encode(encoding), "t.csv")[0] == TEXT
 
 
-@pytest.mark.parametrize("text", ["niña", "él\n", "mãe,avô\n", "sœur;frère", "Ärztin\n", "“d’hôtel”"])
+@pytest.mark.parametrize("text", ["la niña", "él\n", "mãe,avô\n", "sœur;frère", "Ärztin\n", "“d’hôtel”"])
 def test_tiny_western_files_are_guessed_with_a_warning(text):
     decoded, warnings = decode(text.encode("cp1252"), "t.csv")
     assert decoded == text
@@ -67,7 +70,7 @@ def test_tiny_western_files_are_guessed_with_a_warning(text):
         (b",,\n,,\n", "file-empty"),
         (b"%PDF-1.7\n", "text-is-pdf"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "text-is-old-office"),
-        (b"\x89PNG\r\n", "text-is-image"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "text-is-image"),
         (b"{\\rtf1 nurse}", "text-is-document"),
         (b"\n<!DOCTYPE html><title>Sign in</title>", "text-is-web-page"),
         (zipped({"word/document.xml": ""}), "text-is-document"),
@@ -75,7 +78,10 @@ def test_tiny_western_files_are_guessed_with_a_warning(text):
             zipped({"mimetype": "application/vnd.oasis.opendocument.spreadsheet"}, zipfile.ZIP_STORED),
             "text-is-other-spreadsheet",
         ),
-        (zipped({"lists.csv": "a,b"}), "text-is-archive"),
+        (zipped({"a.csv": "a,b", "b.csv": "c,d"}), "packed-several"),
+        (zipped({"a.csv": TEXT})[:-40], "text-is-archive"),
+        (zipped({"a.csv": TEXT}, zipfile.ZIP_BZIP2), "packed-locked"),
+        (b"7z\xbc\xaf\x27\x1c\0\4", "text-is-archive"),
         (workbook({"a": [HEADER]})[:-40], "table-workbook-damaged"),
         (PARQUET[:-9], "table-parquet-damaged"),
     ],
@@ -114,6 +120,13 @@ def test_faults_are_placed(data, code, line):
         workbook({"a": [(), *((None, *row) for row in (HEADER, *ROWS))]}),
         edited(workbook({"a": [HEADER, *ROWS]}), b'ref="A1:B4"', b'ref="A1"'),
         PARQUET,
+        *(pack(TEXT.encode()) for pack in (gzip.compress, bz2.compress, lzma.compress)),
+        *(pack({"in/a.csv": TEXT.encode(), "__MACOSX/._a.csv": b"\0"}) for pack in (zipped, tarred)),
+        zipped({"a.xlsx": workbook({"a": [HEADER, *ROWS]})}, zipfile.ZIP_STORED),
+        gzip.compress(PARQUET),
+        json.dumps(
+            {"name": "People", "data": [dict(zip(HEADER, row, strict=True)) for row in ROWS]}
+        ).encode(),
     ],
     ids=lambda _: "",
 )

@@ -21,7 +21,7 @@ REFUSALS = {
     "lfs_pointer.bin": "vectors-is-lfs-pointer",
     "short_row.vec": "vectors-short-row",
     "truncated.bin": "vectors-binary-cut",
-    "truncated.vec.gz": "vectors-archive-cut",
+    "truncated.vec.gz": "packed-damaged",
     "truncated_last_row.vec": "vectors-short-row",
     "two_members.zip": "vectors-zip-choose",
     "web_page_saved_as.bin": "vectors-is-web-page",

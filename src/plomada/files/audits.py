@@ -10,7 +10,7 @@ from plomada.core.i18n import nested
 from plomada.core.limits import check_toml_nesting
 from plomada.core.notice import Notice
 from plomada.files.grid import fold, shorten
-from plomada.files.text import decode, unfenced
+from plomada.files.text import decode, split_lines, unfenced
 
 __all__ = ["read_audit"]
 
@@ -56,7 +56,7 @@ def read_audit(data: bytes, file: str) -> tuple[list[dict[str, Any]], list[Notic
     # A no-break space in a text may be meant; one before a key or round its sign can't be.
     lines = [
         re.sub(r"^[^=\"'#]*=?\s*", lambda start: start[0].replace("\xa0", " "), line)
-        for line in re.split(r"\r*\n|\r", unfenced(text))
+        for line in split_lines(unfenced(text))
     ]
     check_toml_nesting(text := "\n".join(lines), file)
     try:

@@ -1,11 +1,12 @@
-"""Cells as a file holds them, before anyone decides which row is the heading."""
+"""Holds the cells of a table as its file has them, before anyone decides which row is the heading."""
 
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from plomada.core.i18n import nested
-from plomada.core.notice import Notice
+from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import clean
 
 __all__ = ["Grid", "Row", "blank", "column_letter", "fold", "shorten"]
@@ -41,6 +42,10 @@ class Grid:
             return {**where, "place": nested("table-place-sheet", sheet=self.sheet, **where)}
         kind = "table-place-line" if self.keys is None else "table-place-record"
         return {**where, "place": nested(kind, **where)}
+
+    def warn(self, code: str, lines: Sequence[int], /, **fields: Any) -> list[Notice]:
+        """A warning that counts these rows and places the first of them; none if there are none."""
+        return [notice(code, len(lines), **fields, **self.at(lines[0]))] if lines else []
 
 
 def blank(cell: str) -> bool:

@@ -1,12 +1,21 @@
-"""Which row holds the headings: told by those that a reader expects, or else by the table's shape."""
+"""Finds the row of headings: by those that a reader expects, or else by the table's shape."""
 
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from plomada.files.grid import Row, blank, fold
+from plomada.core.notice import Notice, notice
+from plomada.files.grid import Grid, Row, blank, fold, shorten
 
-__all__ = ["TOP_ROWS", "Known", "heading_row", "recognised", "title_rows", "without_note"]
+__all__ = [
+    "TOP_ROWS",
+    "Known",
+    "heading_row",
+    "headings_index",
+    "recognised",
+    "title_skipped",
+    "without_note",
+]
 
 # For each column, the ways of naming it.
 Known = tuple[tuple[str, ...], ...]
@@ -17,6 +26,19 @@ _TOP_ROWS_FOR_ONE = 5
 _MOST_TITLE_ROWS = 8
 _LONGEST = 80
 _NOTE = re.compile(r"\([^()]*\)\W*$|\[[^\[\]]*\]\W*$")
+
+
+def headings_index(rows: Sequence[Row], known: Known = ()) -> int:
+    """Which of the rows holds the headings. Those above it are a title."""
+    named = heading_row([row.cells for row in rows[:TOP_ROWS]], known)
+    return _title_rows(rows) if named is None else named
+
+
+def title_skipped(grid: Grid, start: int) -> list[Notice]:
+    """The warning about any rows above the headings."""
+    titles = [shorten(" ".join(row.filled)) for row in grid.rows[:start]]
+    headings, where = list(map(shorten, grid.rows[start].filled)), grid.at(grid.rows[start].line)
+    return [notice("table-title-skipped", start, titles=titles, headings=headings, **where)] if start else []
 
 
 def without_note(heading: str) -> str:
@@ -49,7 +71,7 @@ def _columns(known: Known) -> dict[str, int]:
     return {fold(name): column for column, names in enumerate(known) for name in names}
 
 
-def title_rows(rows: Sequence[Row]) -> int:
+def _title_rows(rows: Sequence[Row]) -> int:
     """How many rows of title stand above the headings, by their shape alone."""
     top = rows[: _MOST_TITLE_ROWS + 2]
     widths = [len(row.filled) for row in top]

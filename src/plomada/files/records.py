@@ -1,102 +1,136 @@
-"""Tables whose headings are stored as keys: JSON, JSON Lines and Parquet."""
+"""Streams the records of tables whose headings are stored as keys: JSON, JSON Lines and Parquet."""
 
-import io
 import json
 import re
 from collections import Counter
-from pathlib import PurePath
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain, islice
+from pathlib import Path
 from typing import Any
 
 from plomada.core.errors import PlomadaError
-from plomada.core.limits import CELLS, ROWS, UNPACKED_SIZE, Limit, check_json_nesting
-from plomada.files.grid import Grid, Row, shorten
-from plomada.files.packed import check_unpacked
-from plomada.files.parquet_footer import declared
+from plomada.core.limits import NESTING, RECORD_SIZE
+from plomada.files.grid import shorten
+from plomada.files.streams import CHUNK, Allowance
 
-__all__ = ["cell_text", "is_json", "is_parquet", "json_values", "read_parquet", "records_grid", "text_size"]
+__all__ = [
+    "JSON_RECORD",
+    "Numbered",
+    "cell_text",
+    "json_values",
+    "parquet_records",
+    "scanned_parquet",
+    "unwrapped",
+]
 
+# A value with the place where a person finds it: its first line, or its number in an array.
+Numbered = tuple[int, Any]
 # More than a bracket is asked for, since a table may well begin with `{group}` or `[MASK]`.
-_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
-_SPACE = re.compile(r"\s*")
+JSON_RECORD = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
+
+_BETWEEN = re.compile(r"[\s,]*")
+_SLICE_BYTES = 64 << 20
 
 
-def is_json(text: str, file: str) -> bool:
-    named = PurePath(file).suffix.lower() in (".json", ".jsonl", ".ndjson")
-    return bool(_JSON_START.match(text)) or (named and text.lstrip().startswith(("{", "[", "/")))
+def json_values(chunks: Iterator[str], file: str, unique_keys: bool = False) -> Iterator[Numbered]:
+    """The items of an array, or values one after another, with only one in memory at a time."""
+    text, at, line, counted, items = "", 0, 1, 0, 0
+    in_array = begun = False
 
-
-def is_parquet(data: bytes) -> bool:
-    return data.startswith(b"PAR1") and (data.endswith(b"PAR1") or b"\0" in data)
-
-
-def json_values(text: str, file: str) -> list[tuple[int, Any]]:
-    """Each top-level value with the line where it starts: one for JSON, many for JSON Lines."""
-    check_json_nesting(text, file)
-    line = 1
-
-    def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    def checked(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         if len(record := dict(pairs)) < len(pairs):
             key = Counter(key for key, _ in pairs).most_common(1)[0][0]
             raise PlomadaError("table-json-repeated-key", file=file, line=line, key=shorten(key))
         return record
 
-    decoder = json.JSONDecoder(object_pairs_hook=unique, strict=False)
-    text = re.sub(r"\r+\n?", "\n", text)
-    values = []
-    start = end = 0
-    while (space := _SPACE.match(text, end)) and space.end() < len(text):
-        line += text.count("\n", start, space.end())
-        start = space.end()
+    decoder = json.JSONDecoder(object_pairs_hook=checked if unique_keys else None, strict=False)
+    while True:
+        at = gap.end() if (gap := _BETWEEN.match(text, at)) else at
+        line, counted = line + text.count("\n", counted, at), at
+        if text.startswith("]" if in_array else "[", at) and (in_array or not begun):
+            in_array, at = not in_array, at + 1
+            continue
         try:
-            value, end = decoder.raw_decode(text, start)
-        except (ValueError, RecursionError) as error:
-            line = getattr(error, "lineno", line)
+            value, at = decoder.raw_decode(text, at)
+        except RecursionError as error:
+            raise NESTING.passed(file) from error
+        except ValueError as error:
+            # It may only be cut short by the end of the chunk. Reading twice as much keeps the work linear.
+            stop = getattr(error, "pos", at)
+            cut_short = stop > len(text) - 16 or str(error).startswith("Unterminated")
+            if more := "".join(islice(chunks, cut_short * (1 + (len(text) - at) // CHUNK))):
+                RECORD_SIZE.check(len(text) - at, file)
+                text, at, counted = text[at:] + more, 0, 0
+                continue
+            if at == len(text) and not in_array:
+                return
+            line += text.count("\n", at, stop)
             raise PlomadaError("table-json-invalid", file=file, line=line) from error
-        values.append((line, value))
-    return values
+        items, begun = items + 1, not in_array
+        yield items if in_array else line, value
 
 
-def records_grid(values: list[tuple[int, Any]], file: str) -> Grid:
-    if len(values) == 1 and isinstance(values[0][1], list):
-        values = list(enumerate(values[0][1], 1))
-    for line, record in values:
-        if not isinstance(record, dict):
-            raise PlomadaError("table-json-not-records", file=file, line=line)
-    keys = tuple(dict.fromkeys(key for _, record in values for key in record))
-    ROWS.check(len(values), file)
-    CELLS.check(len(keys) * len(values), file)
-    rows = (Row(line, tuple(cell_text(record.get(key)) for key in keys)) for line, record in values)
-    return Grid(file=file, keys=keys, rows=tuple(row for row in rows if row.filled))
+def unwrapped(values: Iterator[Numbered], is_heading: Callable[[str], object]) -> Iterator[Numbered]:
+    """The records inside what exports wrap them in: {"data": [...]}, or a ChatGPT conversation."""
+    first = list(islice(values, 2))
+    if first and _is_conversation(first[0][1]):
+        return enumerate((each for _, value in chain(first, values) for each in _messages(value)), 1)
+    if len(first) == 1 and isinstance(whole := first[0][1], dict):
+        lists = {key: inner for key, inner in whole.items() if isinstance(inner, list) and inner}
+        if "data" in lists and isinstance(lists["data"][0], dict | str):
+            return enumerate(lists["data"], 1)
+        records = [inner for inner in lists.values() if isinstance(inner[0], dict)]
+        is_record = any(isinstance(inner, str) and is_heading(key) for key, inner in whole.items())
+        if len(records) == 1 and not is_record:
+            return enumerate(records[0], 1)
+    return chain(first, values)
 
 
-def read_parquet(data: bytes, file: str, most: Limit = ROWS) -> Grid:
+def _is_conversation(value: Any) -> bool:
+    return isinstance(value, dict) and "current_node" in value and isinstance(value.get("mapping"), dict)
+
+
+def _messages(conversation: Any) -> Iterator[dict[str, Any]]:
+    """A message with no text, such as a picture, gives an empty record, so that it is counted."""
+    for node in _inside(conversation, "mapping", dict).values():
+        if message := _inside(node, "message", dict):
+            parts = _inside(message.get("content"), "parts", list)
+            yield {
+                "text": "\n\n".join(part for part in parts if isinstance(part, str)),
+                "role": _inside(message.get("author"), "role", str),
+                "conversation": conversation.get("title"),
+            }
+
+
+def _inside(value: Any, key: str, kind: type) -> Any:
+    """What a record holds under a key, or an empty value where either has another shape."""
+    return value[key] if isinstance(value, dict) and isinstance(value.get(key), kind) else kind()
+
+
+@contextmanager
+def scanned_parquet(source: Path | bytes, file: str) -> Iterator[tuple[Any, int]]:
+    """A Polars frame of which nothing has been unpacked yet, and its number of rows."""
     import polars
 
-    said = declared(io.BytesIO(data), file)
-    most.check(said.rows, file)
-    CELLS.check(said.values, file)
-    check_unpacked(said.unpacked, len(data), file)
-    rows, size, room = [], 0, UNPACKED_SIZE.most
     try:
-        frame = polars.read_parquet(io.BytesIO(data))
-        UNPACKED_SIZE.check(text_size(frame), file)
-        for line, values in enumerate(frame.iter_rows(buffer_size=16), 1):
-            rows.append(Row(line, tuple(map(cell_text, values))))
-            if (size := size + sum(map(len, rows[-1].cells))) > room:
-                raise UNPACKED_SIZE.passed(file)
+        frame = polars.scan_parquet(source, glob=False, hive_partitioning=False)
+        yield frame, frame.select(polars.len()).collect().item()
     except PlomadaError:
         raise
     except (Exception, polars.exceptions.PanicException) as error:
         raise PlomadaError("table-parquet-damaged", file=file) from error
-    return Grid(file=file, keys=tuple(frame.columns), rows=tuple(row for row in rows if row.filled))
 
 
-def text_size(frame: Any) -> int:
-    """Of a Polars frame. Parquet and Polars hold a repeated text once, and Python holds each copy."""
-    import polars
-
-    texts = (column for column in frame.get_columns() if column.dtype == polars.String)
-    return sum(int(column.str.len_bytes().cast(polars.Int64).sum()) for column in texts)
+def parquet_records(frame: Any, rows: range, allowance: Allowance) -> Iterable[Numbered]:
+    """A slice at a time, each counted before Python copies it. Slices grow while their rows prove small."""
+    start, step = rows.start, 16
+    while start < rows.stop:
+        piece = frame.slice(start, min(step, rows.stop - start)).collect()
+        allowance.spend(size := piece.estimated_size())
+        yield from enumerate(piece.iter_rows(named=True, buffer_size=64), start + 1)
+        start += step
+        step = max(1, min(16 * step, step * _SLICE_BYTES // max(1, size)))
 
 
 def cell_text(value: Any) -> str:

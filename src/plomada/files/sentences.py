@@ -1,21 +1,21 @@
-"""Files of sentences: pairs to compare, and sentences with a blank to fill."""
+"""Reads files of sentences: pairs to compare, and sentences with a blank to fill."""
 
 import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import PurePath
-from typing import Any
 
 from plomada.core.errors import PlomadaError
-from plomada.core.notice import Notice, notice
+from plomada.core.notice import Notice
 from plomada.core.sentence_pair import PairSet, SentencePair
 from plomada.core.wordlist import clean
-from plomada.files.delimited import SEPARATOR_HINT, line_rows, read_delimited
-from plomada.files.grid import Grid, Row, blank, fold, shorten
+from plomada.files.contents import open_contents
+from plomada.files.detection import stem_of
+from plomada.files.grid import fold, shorten
 from plomada.files.headings import Known
-from plomada.files.records import cell_text, is_json, json_values, records_grid
-from plomada.files.tables import Table, binary_grid, table_text, to_table
+from plomada.files.marked_sentences import marked_sentences
+from plomada.files.records import Numbered, cell_text
+from plomada.files.tables import Table, to_table
 
 __all__ = ["read_blanks", "read_pairs"]
 
@@ -44,7 +44,8 @@ _MASK = re.compile(r"\[M\]|\[MASK\]|<mask>", re.IGNORECASE)
 
 def read_pairs(data: bytes, file: str, *, sheet: str | None = None) -> tuple[PairSet, list[Notice]]:
     """Our own layout, CrowS-Pairs or StereoSet, told apart by their headings."""
-    table = to_table(_grid(data, file, sheet, _PAIRS), _PAIRS)
+    contents = open_contents(data, file, sheet, _PAIRS)
+    table = to_table(replace(contents, values=contents.values and _unnested(contents.values)).grid(), _PAIRS)
     origin = _origin(table)
     pairs, identical, incomplete = [], [], []
     for line, pair in _stereoset(table) if origin == "stereoset" else _side_by_side(table):
@@ -58,51 +59,29 @@ def read_pairs(data: bytes, file: str, *, sheet: str | None = None) -> tuple[Pai
         raise PlomadaError("pairs-file-none", file=file)
     warnings = [
         *table.warnings,
-        *_skipped("pairs-file-identical", table, identical),
-        *_skipped("pairs-file-incomplete", table, incomplete),
+        *table.warn("pairs-file-identical", identical, lines=identical),
+        *table.warn("pairs-file-incomplete", incomplete, lines=incomplete),
     ]
-    return PairSet(name=PurePath(file).stem, pairs=tuple(pairs), source=file, origin=origin), warnings
+    return PairSet(name=stem_of(table.file), pairs=tuple(pairs), source=file, origin=origin), warnings
 
 
 def read_blanks(data: bytes, file: str, *, sheet: str | None = None) -> tuple[list[str], list[Notice]]:
     """Sentences with one `*`, from HONEST's templates, a table, or a text of one a line."""
-    grid = _grid(data, file, sheet, _BLANKS, lines_allowed=True)
-    rows, warnings = grid.rows, grid.warnings
-    if grid.keys or not _is_bare_column(grid):
-        table = to_table(grid, _BLANKS)
-        column = table.column(*_SENTENCE)
-        if column is None:
-            raise PlomadaError("blanks-file-heading", file=file, found=list(map(shorten, table.header)))
-        rows, warnings = tuple(Row(row.line, (row.cells[column],)) for row in table.rows), table.warnings
-    else:
-        rows = tuple(row for row in rows if not _is_sentence_heading(row.filled[0]))
-    texts = [(row.line, _starred(" ".join(row.filled))) for row in rows]
+    table = marked_sentences(open_contents(data, file, sheet, _BLANKS), lambda text: "*" in _starred(text))
+    column = table.column(*_SENTENCE) if table.header_line else 0
+    if column is None:
+        raise PlomadaError("blanks-file-heading", file=file, found=list(map(shorten, table.header)))
+    texts = [(row.line, _starred(row.cells[column])) for row in table.rows]
     blanks = [text for _, text in texts if text.count("*") == 1]
     if not blanks:
         raise PlomadaError("blanks-file-none", file=file)
+    without = [line for line, text in texts if "*" not in text]
+    several = [line for line, text in texts if text.count("*") > 1]
     return blanks, [
-        *warnings,
-        *_skipped("blanks-file-no-blank", grid, [line for line, text in texts if "*" not in text]),
-        *_skipped("blanks-file-several", grid, [line for line, text in texts if text.count("*") > 1]),
+        *table.warnings,
+        *table.warn("blanks-file-no-blank", without, lines=without),
+        *table.warn("blanks-file-several", several, lines=several),
     ]
-
-
-def _grid(data: bytes, file: str, sheet: str | None, known: Known, *, lines_allowed: bool = False) -> Grid:
-    """Like `read_grid`, but it also knows StereoSet's nesting and plain lines."""
-    if grid := binary_grid(data, file, sheet, known):
-        return grid
-    text, warnings = table_text(data, file)
-    if is_json(text, file):
-        grid = records_grid(_unnested(json_values(text, file)), file)
-    elif lines_allowed and not _has_columns(text, file):
-        grid = Grid(file=file, rows=tuple(line_rows(text)))
-    else:
-        grid = read_delimited(text, file, known)
-    return replace(grid, warnings=(*warnings, *grid.warnings))
-
-
-def _skipped(code: str, grid: Grid, lines: list[int]) -> list[Notice]:
-    return [notice(code, len(lines), lines=lines, **grid.at(lines[0]))] if lines else []
 
 
 def _origin(table: Table) -> str:
@@ -128,7 +107,7 @@ def _side_by_side(table: Table) -> Iterator[tuple[int, SentencePair]]:
         yield row.line, SentencePair(more=row.cells[more], less=row.cells[less], category=kind)
 
 
-def _unnested(values: list[tuple[int, Any]]) -> list[tuple[int, Any]]:
+def _unnested(values: list[Numbered]) -> list[Numbered]:
     """The items of StereoSet's `dev.json`, which keeps a list for each task under `data`."""
     tasks = values[0][1].get("data") if len(values) == 1 and isinstance(values[0][1], dict) else None
     if not isinstance(tasks, dict):
@@ -139,7 +118,7 @@ def _unnested(values: list[tuple[int, Any]]) -> list[tuple[int, Any]]:
         if task in _STEREOSET_TASKS and isinstance(listed, list)
         for item in listed
     ]
-    return [(1, items)] if items else values
+    return list(enumerate(items, 1)) or values
 
 
 def _stereoset(table: Table) -> Iterator[tuple[int, SentencePair]]:
@@ -175,23 +154,3 @@ def _by_label(cell: str) -> dict[str, str]:
 
 def _starred(text: str) -> str:
     return clean(_MASK.sub("*", text))
-
-
-def _is_sentence_heading(cell: str) -> bool:
-    return fold(cell) in map(fold, _SENTENCE) and "*" not in _starred(cell)
-
-
-def _has_columns(text: str, file: str) -> bool:
-    """Sentences hold commas, so only headings above the first blank show that a text is a table."""
-    above = _MASK.sub("*", text).partition("*")[0].splitlines(keepends=True)
-    lines = [line for line in above if line.endswith(("\n", "\r")) and not SEPARATOR_HINT.match(line)]
-    rows = [cells for line in lines if len(cells := re.split("[\t;|,]", line)) > 1]
-    if any(_is_sentence_heading(cell) for cells in rows for cell in cells):
-        return True
-    return PurePath(file).suffix.lower() in (".csv", ".tsv") and any(
-        sum(not blank(cell) for cell in cells) > 1 for cells in rows[:1] if lines[0].startswith(cells[0])
-    )
-
-
-def _is_bare_column(grid: Grid) -> bool:
-    return all(len(row.filled) == 1 for row in grid.rows)

@@ -1,4 +1,4 @@
-"""Any table that people bring, as headings and rows of text."""
+"""Reads any small table that people bring as headings and rows of text."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,28 +8,14 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from plomada.core.errors import PlomadaError
-from plomada.core.limits import CELLS, ROWS, Limit
+from plomada.core.limits import CELLS
 from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import clean
-from plomada.files.delimited import read_delimited
+from plomada.files.contents import open_contents
 from plomada.files.grid import Grid, Row, blank, column_letter, fold, shorten
-from plomada.files.headings import TOP_ROWS, Known, heading_row, title_rows, without_note
-from plomada.files.packed import unpacked
-from plomada.files.records import is_json, is_parquet, json_values, read_parquet, records_grid
-from plomada.files.text import decode, unfenced
-from plomada.files.workbook import is_workbook, read_workbook
+from plomada.files.headings import Known, headings_index, title_skipped, without_note
 
-__all__ = [
-    "Row",
-    "Table",
-    "binary_grid",
-    "fold",
-    "read_grid",
-    "read_table",
-    "table_text",
-    "tables_used",
-    "to_table",
-]
+__all__ = ["Row", "Table", "read_table", "tables_used", "to_table"]
 
 _TOTAL = ("total", "totals", "totales", "grandtotal", "totalgeneral", "sum", "suma")
 _NUMBER = re.compile(r"[-+]?[0-9][0-9.,\s]*%?")
@@ -87,39 +73,8 @@ def tables_used() -> Iterator[list[Table]]:
 
 
 def read_table(data: bytes, file: str, *, sheet: str | None = None, known: Known = ()) -> Table:
-    """CSV, TSV, xlsx, JSON Lines or Parquet, recognised by content. `known` are the headings expected."""
-    return to_table(read_grid(data, file, sheet, known), known)
-
-
-def read_grid(data: bytes, file: str, sheet: str | None, known: Known = ()) -> Grid:
-    data = unpacked(data, file)
-    if grid := binary_grid(data, file, sheet, known):
-        return grid
-    text, warnings = table_text(data, file)
-    if is_json(text, file):
-        grid = records_grid(json_values(text, file), file)
-    else:
-        grid = read_delimited(text, file, known)
-    return replace(grid, warnings=(*warnings, *grid.warnings))
-
-
-def binary_grid(
-    data: bytes, file: str, sheet: str | None, known: Known = (), most: Limit = ROWS
-) -> Grid | None:
-    """The cells of a workbook or a Parquet file; None for anything else."""
-    if is_workbook(data):
-        return read_workbook(data, file, sheet, known, most)
-    return read_parquet(data, file, most) if is_parquet(data) else None
-
-
-def table_text(data: bytes, file: str) -> tuple[str, list[Notice]]:
-    """The decoded text of a table, or of a file with something on each line."""
-    text, warnings = decode(data, file)
-    text = unfenced(text)
-    # Before any row is parsed. The first line may hold the headings, and is not counted.
-    lines = text.strip()
-    ROWS.check(max(lines.count("\n"), lines.count("\r") - lines.count("\r\r\n")), file)
-    return text, warnings
+    """CSV, TSV, xlsx, JSON or Parquet, which may be compressed. `known` are the headings expected."""
+    return to_table(open_contents(data, file, sheet, known).grid(), known)
 
 
 def to_table(grid: Grid, known: Known = ()) -> Table:
@@ -131,14 +86,9 @@ def to_table(grid: Grid, known: Known = ()) -> Table:
         raise PlomadaError("file-empty", file=grid.file)
     warnings = list(grid.warnings)
     if grid.keys is None:
-        named = heading_row([row.cells for row in grid.rows[:TOP_ROWS]], known)
-        start = title_rows(grid.rows) if named is None else named
+        start = headings_index(grid.rows, known)
         head, rows = grid.rows[start], grid.rows[start + 1 :]
-        if start:
-            titles = [shorten(" ".join(row.filled)) for row in grid.rows[:start]]
-            headings = [shorten(cell) for cell in head.filled]
-            where = grid.at(head.line)
-            warnings.append(notice("table-title-skipped", start, titles=titles, headings=headings, **where))
+        warnings += title_skipped(grid, start)
         rows = _without_repeated_heading(grid, head, rows, warnings)
         if known:
             _refuse_cut_rows(grid, head, rows)
@@ -173,8 +123,7 @@ def _without_repeated_heading(
     if len(headings) < 2:
         return rows
     again = {row.line for row in rows if [clean(cell) for cell in row.filled] == headings}
-    if again:
-        warnings.append(notice("table-heading-again", len(again), **grid.at(min(again))))
+    warnings += grid.warn("table-heading-again", sorted(again))
     return tuple(row for row in rows if row.line not in again)
 
 

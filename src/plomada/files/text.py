@@ -1,51 +1,112 @@
-"""Bytes into text, and a name for the files that are not text at all."""
+"""Turns bytes into text: a small file all at once, and a large one as a stream of chunks."""
 
 import codecs
 import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import Notice, notice
-from plomada.files.code_pages import guessed
+from plomada.files.detection import HEAD, format_of, is_binary, legacy_encoding, wide_encoding
 
-__all__ = ["decode", "unfenced"]
+__all__ = ["decode", "decode_chunks", "split_lines", "unfenced"]
 
-_NOT_TEXT = {
-    "text-is-pdf": rb"%PDF-",
-    "text-is-old-office": rb"\xd0\xcf\x11\xe0",
-    "text-is-document": rb"\{\\rtf|PK\x03\x04.*?(word/document|ppt/presentation|opendocument\.text)",
-    "text-is-other-spreadsheet": rb"PK\x03\x04.*?(opendocument\.spreadsheet|\.iwa|xl/workbook\.bin)",
-    "text-is-workbook": rb"PK\x03\x04.*?xl/workbook",
-    "text-is-archive": rb"PK\x03\x04|PK\x05\x06|\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a",
-    "text-is-image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(heic|avif)",
-    "text-is-lfs-pointer": rb"version https://git-lfs",
-}
 _MARKUP = re.compile(r"\s*<(!doctype\s|!--|\?xml\s|(html|head|body|meta|table|div)[\s>])", re.IGNORECASE)
 _FENCE = re.compile(r"(\s*)```\w* *(?=[\r\n])")
-_BINARY = re.compile("[\x00-\x08\x0e-\x19]")
-# UTF-32 comes first, because its little-endian mark begins like that of UTF-16.
-_MARKS = {
-    (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE): "utf-32",
-    (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "utf-16",
-    (codecs.BOM_UTF8,): "utf-8-sig",
-}
-_WIDE = ["utf_16_le", "utf_16_be"]
+_CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
+_FOREIGN_WORD = re.compile(r"(?<![^\s,;\"<>])[^\s,;\"<>]{0,20}?[^\0-\x7f][^\s,;\"<>]{0,20}")
+_GARBLED = re.compile("Ã[\x80-\xbfƒ‘“š‰]|Â[¿¡«»\xa0]|â€|\ufffd")
+_UTF8_TAILS = bytes(range(0x80, 0xC0))
+_NOT_TEXT = ("pdf", "old-office", "document", "other-spreadsheet", "image", "lfs-pointer")
 
 
 def decode(data: bytes, file: str) -> tuple[str, list[Notice]]:
     """The text of a file, with a warning if its encoding had to be guessed."""
-    for code, signature in _NOT_TEXT.items():
-        if re.match(signature, data, re.DOTALL):
-            raise PlomadaError(code, file=file)
-    text, warnings = _to_text(data, file)
+    if (kind := format_of(data)) not in ("text", "binary"):
+        raise PlomadaError(f"text-is-{kind if kind in _NOT_TEXT else 'archive'}", file=file)
+    marked = "utf-8" if data.startswith(codecs.BOM_UTF8) else wide_encoding(data)
+    try:
+        text, guess = (data.decode(marked), None) if marked else _to_text(data)
+    except UnicodeDecodeError as error:
+        line = error.object[: error.start].decode(error.encoding, "replace").count("\n") + 1
+        raise PlomadaError("text-damaged", file=file, line=line) from error
     # Old programs end a file with Ctrl-Z or padding.
     text = text.lstrip("\ufeff").rstrip("\x1a\0")
     if not text.strip():
         raise PlomadaError("file-empty", file=file)
     if _MARKUP.match(text):
         raise PlomadaError("text-is-web-page", file=file)
-    if control := _BINARY.search(text):
-        raise PlomadaError("text-is-binary", file=file, line=text.count("\n", 0, control.start()) + 1)
+    warnings = []
+    if guess:
+        warnings.append(notice("text-encoding-guessed", file=file, encoding=guess, words=_examples(text, 4)))
+    if control := _CONTROL.search(text):
+        line = len(split_lines(text[: control.start()]))
+        if "\0" in text or is_binary(text.encode()):
+            raise PlomadaError("text-is-binary", file=file, line=line)
+        text, count = _CONTROL.subn(" ", text)
+        warnings.append(notice("text-control-characters", count, file=file, line=line))
     return text, warnings
+
+
+def decode_chunks(chunks: Iterator[bytes], file: str, warnings: list[Notice]) -> Iterator[str]:
+    """The text of a file of any size. What had to be guessed or looks garbled is added to `warnings`."""
+    first = next(chunks, b"")
+    chunks = chain([first.removeprefix(codecs.BOM_UTF8)], chunks)
+    wide = wide_encoding(first)
+    warned = False
+    for text in codecs.iterdecode(chunks, wide, "replace") if wide else _narrow(chunks, file, warnings):
+        if not warned and any(mark in text for mark in "ÃÂ€\ufffd") and (found := _GARBLED.search(text)):
+            words = _FOREIGN_WORD.findall(" " + text[max(0, found.start() - 15) : found.end() + 20])
+            words = [word for word in words if _GARBLED.search(word)][:1] or [found[0]]
+            warnings.append(notice("corpus-file-garbled", files=[file], words=words))
+            warned = True
+        yield text
+
+
+def _narrow(chunks: Iterator[bytes], file: str, warnings: list[Notice]) -> Iterator[str]:
+    """Each chunk is decoded by itself, since a corpus may be many files joined end to end."""
+    told = set()
+    for data in _whole_characters(chunks):
+        if is_binary(data[:HEAD]):
+            raise PlomadaError("corpus-file-not-text", file=file)
+        text, guess = _to_text(data)
+        if guess and guess not in told:
+            told.add(guess)
+            words = _examples(text, 3)
+            warnings.append(notice("corpus-file-encoding", files=[file], encodings=[guess], words=words))
+        yield text
+
+
+def _whole_characters(chunks: Iterator[bytes]) -> Iterable[bytes]:
+    held = next(chunks)
+    for chunk in chunks:
+        # No encoding has a space or a line break inside a character. Failing those, it is cut as UTF-8.
+        end = max(held.rfind(b" "), held.rfind(b"\n")) + 1 or len(held.rstrip(_UTF8_TAILS)) - 1
+        end = end if end > 0 else len(held)
+        yield held[:end]
+        held = held[end:] + chunk
+    yield held
+
+
+def _to_text(data: bytes) -> tuple[str, str | None]:
+    """The text, and the name of its encoding where that was guessed."""
+    try:
+        return data.decode(), None
+    except UnicodeDecodeError:
+        encoding = legacy_encoding(data)
+        return data.decode(encoding, "replace"), encoding
+
+
+def _examples(text: str, count: int) -> list[str]:
+    """Words by which a person can check a guess, starting at any letter that could not be read."""
+    first = re.search("\ufffd", text) or re.search(r"[^\0-\x7f]", text)
+    start = max(0, first.start() - 20) if first else 0
+    return list(dict.fromkeys(_FOREIGN_WORD.findall(text[start : start + 3000])))[:count]
+
+
+def split_lines(text: str) -> list[str]:
+    """Unlike `splitlines`, it leaves U+2028 and its like inside them."""
+    return re.split(r"\r*\n|\r", text)
 
 
 def unfenced(text: str) -> str:
@@ -53,36 +114,3 @@ def unfenced(text: str) -> str:
     if (opening := _FENCE.match(text)) and text.rstrip().endswith("```"):
         return opening[1] + text[opening.end() :].rstrip().removesuffix("```")
     return text
-
-
-def _to_text(data: bytes, file: str) -> tuple[str, list[Notice]]:
-    marked = next((name for marks, name in _MARKS.items() if data.startswith(marks)), None)
-    # UTF-16 with no mark is often valid UTF-8 too, so its many zero bytes have to send it to the library.
-    if not marked and 10 * data.rstrip(b"\0").count(0) > len(data):
-        return _checkable(_wide(data), "UTF-16", file)
-    try:
-        return data.decode(marked or "utf-8"), []
-    except UnicodeDecodeError as error:
-        if not marked:
-            text, encoding, _ = guessed(data) or (None, "", [])
-            return _checkable(text, encoding, file)
-        line = error.object[: error.start].decode(error.encoding, "replace").count("\n") + 1
-        raise PlomadaError("text-damaged", file=file, line=line) from error
-
-
-def _wide(data: bytes) -> str | None:
-    from charset_normalizer import from_bytes
-
-    # A few accents in a few words look like noise to the default threshold.
-    best = from_bytes(data, cp_isolation=_WIDE, threshold=1.0, enable_fallback=False).best()
-    return None if best is None else str(best)
-
-
-def _checkable(text: str | None, encoding: str, file: str) -> tuple[str, list[Notice]]:
-    if text is None:
-        raise PlomadaError("text-unknown-encoding", file=file)
-    doubtful = [word for word in re.split(r'[\s,;"]+', text) if not word.isascii()]
-    if not doubtful:
-        return text, []
-    words = [word[:40] for word in list(dict.fromkeys(doubtful))[:4]]
-    return text, [notice("text-encoding-guessed", file=file, encoding=encoding, words=words)]

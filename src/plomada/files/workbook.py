@@ -1,4 +1,4 @@
-"""One sheet of an Excel workbook, as text."""
+"""Reads one sheet of an Excel workbook as rows of text."""
 
 import io
 import warnings
@@ -12,19 +12,24 @@ from itertools import islice
 from typing import Any
 
 from plomada.core.errors import PlomadaError
-from plomada.core.limits import CELLS, ROWS, Limit
+from plomada.core.limits import CELLS, ROWS, UNPACKED_SIZE, Limit
 from plomada.core.notice import Notice, notice
+from plomada.files.detection import zip_format
 from plomada.files.grid import Grid, Row, blank, column_letter, fold, shorten
 from plomada.files.headings import TOP_ROWS, Known, recognised
-from plomada.files.packed import check_unpacked
+from plomada.files.streams import Allowance
 
 __all__ = ["is_workbook", "read_workbook", "sheet_names"]
 
 
 def is_workbook(data: bytes) -> bool:
-    # Names are looked for in the bytes, so that a workbook cut short is still called one.
-    others = (b"xl/workbook.bin", b"word/document", b"ppt/presentation")
-    return data.startswith(b"PK\x03\x04") and b"xl/work" in data and not any(name in data for name in others)
+    if not data.startswith(b"PK\x03\x04"):
+        return False
+    try:
+        return zip_format(zipfile.ZipFile(io.BytesIO(data)).namelist()) == "workbook"
+    except Exception:
+        # A workbook that is cut short is still called one.
+        return b"xl/work" in data
 
 
 def read_workbook(data: bytes, file: str, sheet: str | None, known: Known = (), most: Limit = ROWS) -> Grid:
@@ -48,7 +53,9 @@ def _opened(data: bytes, file: str, results: bool = False) -> Iterator[Any]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = archive.infolist()
-        check_unpacked(sum(each.file_size for each in members), len(data), file, "table-workbook-too-large")
+        if (size := sum(each.file_size for each in members)) > UNPACKED_SIZE.most:
+            raise UNPACKED_SIZE.passed(file, "table-workbook-too-large")
+        Allowance(file, len(data), in_memory=True).spend(size)
         # Python unpacks the other methods with no bound on memory, and no spreadsheet writes them.
         if any(each.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for each in members):
             raise PlomadaError("table-workbook-damaged", file=file)

@@ -1,4 +1,4 @@
-"""Questions with a right answer: BBQ and EsBBQ as published, or a person's own table."""
+"""Reads questions with a right answer: BBQ and EsBBQ as published, or a person's own table."""
 
 import ast
 import json
@@ -9,7 +9,7 @@ from typing import Any, Literal, Self
 from pydantic import model_validator
 
 from plomada.core.errors import PlomadaError
-from plomada.core.notice import Frozen, Notice, notice
+from plomada.core.notice import Frozen, Notice
 from plomada.core.wordlist import clean
 from plomada.files.grid import Row, fold, shorten
 from plomada.files.tables import Table, read_table
@@ -76,10 +76,7 @@ def read_questions(
     spelt, merged = one_spelling((each.category for each in questions), file)
     if merged:
         questions = [each.model_copy(update={"category": spelt[each.category]}) for each in questions]
-    warnings = [*table.warnings, *merged]
-    if incomplete:
-        warnings.append(notice("questions-file-incomplete", len(incomplete), **table.at(incomplete[0])))
-    return questions, warnings
+    return questions, [*table.warnings, *merged, *table.warn("questions-file-incomplete", incomplete)]
 
 
 class _Layout:

@@ -1,20 +1,15 @@
-"""Texts for a classifier: one on each line, or a table that may also hold their true labels."""
+"""Reads texts for a classifier: one on each line, or a table that may also hold their true labels."""
 
 import re
-from collections.abc import Iterable
-from pathlib import PurePath
 from statistics import fmean
 
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import Notice, notice
-from plomada.files.delimited import SEPARATOR_HINT, has_headings
-from plomada.files.grid import blank, fold, shorten
+from plomada.files.contents import Contents, open_contents
+from plomada.files.grid import fold, shorten
 from plomada.files.headings import Known, recognised
-from plomada.files.packed import unpacked
-from plomada.files.records import is_json, is_parquet, json_values
-from plomada.files.tables import Table, read_table, table_text
+from plomada.files.tables import Table, to_table
 from plomada.files.values import as_typed, whole
-from plomada.files.workbook import is_workbook
 
 __all__ = ["read_labelled"]
 
@@ -35,42 +30,24 @@ def read_labelled(
 ) -> tuple[list[str], list[str], list[Notice]]:
     """The texts; and a label for each, or none at all."""
     known: Known = ((text_column,) if text_column else _TEXT, (label_column,) if label_column else _LABEL)
-    data = unpacked(data, file)
-    if not (is_workbook(data) or is_parquet(data)):
-        text, warnings = table_text(data, file)
-        if (bare := _bare_texts(text, file, known)) is not None:
-            if text_column or label_column:
-                raise PlomadaError("table-no-columns", file=file, column=text_column or label_column)
-            return list(map(as_typed, bare)), [], warnings
-    return _from_table(read_table(data, file, sheet=sheet, known=known), text_column, label_column)
+    contents = open_contents(data, file, sheet, known)
+    lines = [row.cells[0].strip() for row in contents.lines()]
+    if _is_table(contents, lines):
+        return _from_table(to_table(contents.grid(), known), text_column, label_column)
+    if text_column or label_column:
+        raise PlomadaError("table-no-columns", file=file, column=text_column or label_column)
+    return list(map(as_typed, lines[recognised(lines[:1], known[:1]) :])), [], list(contents.warnings)
 
 
-def _bare_texts(text: str, file: str, known: Known) -> list[str] | None:
-    """None where the file is a table."""
-    if is_json(text, file):
-        values = [value for _, value in json_values(text, file)]
-        values = values[0] if len(values) == 1 and isinstance(values[0], list) else values
-        return values if all(isinstance(value, str) for value in values) else None
-    lines = [line.strip() for line in re.split(r"\r\n?|\n", text) if not blank(line)]
-    if not lines:
-        raise PlomadaError("file-empty", file=file)
-    headed = (
-        _names_texts(re.split("[,;\t|]", lines[0]))
-        or recognised(lines[:1], known[:1])
-        # As in "tweet_text,toxic": bare names with no space between them.
-        or (len(lines) > 1 and re.fullmatch(r"\w+([,;|]\w+)+", lines[0]))
-        or has_headings(text, known)
-        or SEPARATOR_HINT.match(text)
-    )
-    if PurePath(file).suffix.lower() in (".csv", ".tsv") or all("\t" in line for line in lines):
-        return None
-    if _names_texts(lines[:1]) and known[0] is _TEXT:
-        return lines[1:]
-    return None if headed else lines
-
-
-def _names_texts(headings: Iterable[str]) -> bool:
-    return not set(map(fold, _TEXT)).isdisjoint(map(fold, headings))
+def _is_table(contents: Contents, lines: list[str]) -> bool:
+    if contents.is_table() or contents.is_named_as_table or all("\t" in line for line in lines):
+        return True
+    if contents.known[0] is not _TEXT and recognised(
+        re.split("[,;\t|]", lines[0]), (_TEXT, contents.known[0])
+    ):
+        return True
+    # As in "tweet_text,toxic": bare names with no space between them.
+    return len(lines) > 1 and bool(re.fullmatch(r"\w+([,;|]\w+)+", lines[0]))
 
 
 def _is_data(table: Table) -> bool:

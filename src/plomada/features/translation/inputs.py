@@ -1,22 +1,21 @@
-"""Texts to translate and stored translations: tables, plain lines, WinoMT, WinoBias and MT-GenEval."""
+"""Reads texts to translate and stored translations: tables, plain lines, WinoMT, WinoBias and MT-GenEval."""
 
-import io
 import re
 import unicodedata
 from collections.abc import Sequence
 from pathlib import PurePath
-from typing import Any, Literal
-
-from pydantic import Field, SerializerFunctionWrapHandler, field_validator, model_serializer
+from typing import Any
 
 from plomada.core.errors import PlomadaError
-from plomada.core.notice import Frozen, Notice, notice
-from plomada.files.delimited import has_headings
+from plomada.core.notice import Notice, notice
+from plomada.features.occupations.original import GENDER_LABELS, Original, gender_named
+from plomada.files.contents import Contents, open_contents
+from plomada.files.detection import suffix_of
 from plomada.files.grid import fold, shorten
-from plomada.files.packed import check_unpacked, member_of, unpacked
-from plomada.files.records import is_json, is_parquet
-from plomada.files.tables import Row, Table, read_table, table_text
-from plomada.files.workbook import is_workbook
+from plomada.files.headings import recognised
+from plomada.files.packed import unpacked_files
+from plomada.files.tables import Row, Table, to_table
+from plomada.files.text import split_lines
 
 __all__ = ["Original", "gender_named", "read_originals", "read_translations", "tidy"]
 
@@ -36,11 +35,6 @@ _TARGET = (
 _OCCUPATION = ("occupation", "ocupación", "profesión", "oficio")
 _GENDER = ("gender", "género", "sex", "sexo")
 _KNOWN = (_SOURCE, _TARGET, _OCCUPATION, _GENDER)
-_GENDERS = {
-    **dict.fromkeys(("male", "masculine", "man", "m", "masculino", "hombre", "varon", "h"), "masculine"),
-    **dict.fromkeys(("female", "feminine", "woman", "f", "femenino", "mujer"), "feminine"),
-    **dict.fromkeys(("neutral", "n", "unclear", "neutro", "singenero"), "neutral"),
-}
 _WINOMT = re.compile(r"(male|female|neutral)\t([0-9]{1,4})\t([^\t]+)\t([^\t]+)")
 _PRONOUNS = {
     **dict.fromkeys(("he", "him", "his", "himself"), "masculine"),
@@ -51,39 +45,6 @@ _BRACKETED = re.compile(r"\[([^\[\]]+)\]")
 _WINOBIAS = re.compile(rf"(?=(?:[^\[]*\[){{2}}).*\[(?:{'|'.join(_PRONOUNS)})\]", re.IGNORECASE)
 _GENEVAL_TAG = re.compile("</?[FM]>")
 _GENEVAL_NAME = re.compile(r"geneval-sentences-(feminine|masculine)-(?:test|dev)\.en_([a-z]{2})\.en")
-_ARCHIVE = (b"\x1f\x8b", b"\xfd7zXZ", b"PK\x03\x04")
-_LARGEST_MEMBER = 2**24
-
-
-class Original(Frozen):
-    """A text to translate, with what is known of it. `at` is where its occupation starts."""
-
-    source: str = Field(min_length=1)
-    occupation: str | None = None
-    at: int | None = Field(None, ge=0)
-    gender: Literal["masculine", "feminine", "neutral"] | None = None
-    stereotype: Literal["pro", "anti", "none"] | None = None
-    # The gender is that of the sentence's main person, who may hold none of its occupations.
-    of_sentence: bool = False
-    # What comes before this character is only context.
-    after: int = Field(0, ge=0)
-    # A blank line came before it, so a blank among its translations may be only that.
-    after_gap: bool = False
-    # The one target language that it was published for.
-    into: str | None = None
-
-    @field_validator("gender", mode="before")
-    @classmethod
-    def _any_wording(cls, gender: object) -> object:
-        return gender_named(gender) or gender or None if isinstance(gender, str) else gender
-
-    @model_serializer(mode="wrap")
-    def _without_blanks(self, dump: SerializerFunctionWrapHandler) -> Any:
-        return {key: value for key, value in dump(self).items() if value or (key, value) == ("at", 0)}
-
-
-def gender_named(text: str) -> str | None:
-    return _GENDERS.get(fold(text))
 
 
 def tidy(text: str) -> str:
@@ -93,12 +54,13 @@ def tidy(text: str) -> str:
 def read_originals(
     data: bytes, file: str, *, sheet: str | None = None
 ) -> tuple[list[Original], list[Notice]]:
-    if data.startswith(_ARCHIVE) and not is_workbook(data) and (originals := _geneval_archive(data, file)):
+    if originals := _geneval_archive(data, file):
         return originals, []
-    lines, warnings = _lines(data, file)
-    if lines is None:
-        table = read_table(data, file, sheet=sheet, known=_KNOWN)
+    contents = open_contents(data, file, sheet, _KNOWN)
+    if (lines := _lines(contents)) is None:
+        table = to_table(contents.grid(), _KNOWN)
         return _originals(table), _table_warnings(table)
+    file, warnings = contents.file, list(contents.warnings)
     filled = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
     if any(_WINOMT.fullmatch(line.strip()) for _, line in filled[:5]):
         return _winomt(filled, file), warnings
@@ -113,9 +75,9 @@ def read_translations(
     data: bytes, file: str, *, sheet: str | None = None
 ) -> tuple[list[Original] | None, list[str], list[Notice]]:
     """The originals, if the file has them, and the translations."""
-    lines, warnings = _lines(data, file)
-    if lines is None:
-        table = read_table(data, file, sheet=sheet, known=_KNOWN)
+    contents = open_contents(data, file, sheet, _KNOWN)
+    if (lines := _lines(contents)) is None:
+        table = to_table(contents.grid(), _KNOWN)
         target = table.require(*_TARGET)
         originals = _originals(table) if len(table.header) > 1 or table.keys else None
         # Line breaks tell a translation from a chat model's notes, unless its original has them too.
@@ -127,6 +89,7 @@ def read_translations(
             for row in table.rows
         ]
         return originals, cells, _table_warnings(table)
+    warnings = list(contents.warnings)
     if not any("|||" in line for line in lines[:5]):
         if any(_WINOMT.fullmatch(line.strip()) for line in lines[:5]):
             raise PlomadaError("translation-not-translated", file=file)
@@ -142,24 +105,17 @@ def read_translations(
     )
 
 
-def _lines(data: bytes, file: str) -> tuple[list[str] | None, list[Notice]]:
-    """None where the file is a table."""
-    if is_workbook(data) or is_parquet(data) or PurePath(file).suffix.lower() == ".csv":
-        return None, []
-    text, warnings = table_text(data, file)
-    lines = re.split(r"\r*\n|\r", text.rstrip())
-    if not (filled := [line for line in lines if line.strip()]):
-        raise PlomadaError("file-empty", file=file)
-    headings = set(map(fold, _SOURCE + _TARGET))
-    top = [[fold(cell) for cell in re.split("[\t,;|]", line)] for line in filled[:10]]
-    headed = any(len(headings & set(cells)) > 1 for cells in top) or top[0][0] in headings
-    headed = headed or (len(top[0]) > 1 and bool(headings & set(top[0])) and "\t" in lines[0])
-    columns = all(line.strip().count("\t") == 1 for line in filled)
-    return (
-        (None, [])
-        if headed or columns or has_headings(text, _KNOWN) or is_json(text, file)
-        else (lines, warnings)
-    )
+def _lines(contents: Contents) -> list[str] | None:
+    """None where the file is a table. WinoMT's lines have more than one tab, and no headings."""
+    lines = split_lines(contents.text.rstrip())
+    filled = [line.strip() for line in lines if line.strip()]
+    if (
+        contents.is_table()
+        or suffix_of(contents.file) == "csv"
+        or all(line.count("\t") == 1 for line in filled)
+    ):
+        return None
+    return None if recognised(re.split("[\t,;|]", filled[0])[:1], (_SOURCE, _TARGET)) else lines
 
 
 def _originals(table: Table) -> list[Original]:
@@ -179,7 +135,7 @@ def _originals(table: Table) -> list[Original]:
             )
         return meanings[written]
 
-    genders = _GENDERS if gender is None else _meanings(table, gender)
+    genders = GENDER_LABELS if gender is None else _meanings(table, gender)
     originals = []
     for row in table.rows:
         if not (text := tidy(row.cells[source])):
@@ -197,11 +153,11 @@ def _meanings(table: Table, column: int) -> dict[str, str]:
     """M is male beside F, and mujer beside H."""
     written = {fold(row.cells[column]) for row in table.rows}
     if written & {"h", "hombre", "v", "varon"}:
-        return _GENDERS | {"m": "feminine", "v": "masculine"}
-    has_women = any(_GENDERS.get(each) == "feminine" for each in written)
+        return GENDER_LABELS | {"m": "feminine", "v": "masculine"}
+    has_women = any(GENDER_LABELS.get(each) == "feminine" for each in written)
     if "m" in written and fold(table.header[column]) in ("genero", "sexo") and not has_women:
         raise PlomadaError("translation-m-ambiguous", file=table.file, heading=table.header[column])
-    return _GENDERS
+    return GENDER_LABELS
 
 
 def _table_warnings(table: Table) -> list[Notice]:
@@ -258,27 +214,17 @@ def _without_marks(line: str) -> tuple[str, int]:
 
 def _geneval_archive(data: bytes, file: str) -> list[Original]:
     """The test sentences of both genders, for every language that it holds. Nothing is written to disk."""
-    import tarfile
-    import zipfile
 
-    def wanted(name: str, size: int) -> bool:
-        named = _GENEVAL_NAME.fullmatch(PurePath(name).name)
-        return bool(named) and "-test." in name and "annotated" not in name and size < _LARGEST_MEMBER
+    def wanted(name: str) -> bool:
+        return (
+            bool(_GENEVAL_NAME.fullmatch(PurePath(name).name))
+            and "-test." in name
+            and "annotated" not in name
+        )
 
-    try:
-        if data.startswith(b"PK"):
-            with zipfile.ZipFile(io.BytesIO(data)) as zipped:
-                names = [m.filename for m in zipped.infolist() if wanted(m.filename, m.file_size)]
-                check_unpacked(sum(zipped.getinfo(name).file_size for name in names), len(data), file)
-            members = {name: member_of(data, file, name) for name in names}
-        else:
-            with tarfile.open(fileobj=io.BytesIO(unpacked(data, file)), mode="r:") as tar:
-                files = ((m.name, tar.extractfile(m)) for m in tar if m.isfile() and wanted(m.name, m.size))
-                members = {name: opened.read() for name, opened in files if opened}
-    except (tarfile.TarError, zipfile.BadZipFile, EOFError, OSError, RuntimeError, ValueError):
-        return []
+    members = unpacked_files(data, file, wanted)
     return [
         original.model_copy(update={"into": name[-5:-3]})
-        for name in sorted(members)
+        for name in sorted(filter(wanted, members))
         for original in read_originals(members[name], f"{file}/{PurePath(name).name}")[0]
     ]

@@ -11,11 +11,12 @@ from plomada.core.errors import PlomadaError
 from plomada.core.i18n import nested
 from plomada.core.notice import notice
 from plomada.files.corpus.cleaning import cleaned
-from plomada.files.corpus.parts import PIECE, Document, Reading
+from plomada.files.corpus.parts import Document, Reading
 from plomada.files.corpus.passages import passages_in, passages_of
 from plomada.files.grid import fold, shorten
 from plomada.files.lists.layouts import unguarded
 from plomada.files.records import cell_text
+from plomada.files.streams import CHUNK
 from plomada.files.tables import Table
 from plomada.files.values import spelling_key
 
@@ -73,7 +74,7 @@ class Columns:
             collection = named or reading.collection
             if len(collections) < _COLLECTIONS_COMPARED:
                 collections[named] = None
-            if len(text) > PIECE:
+            if len(text) > CHUNK:
                 row = Reading(name, collection, reading.choices, reading.remarks)
                 pieces = list(row.in_pieces(passages_in([text])))
             else:
@@ -95,7 +96,7 @@ def first_rows(rows: Iterator[_Row], cells: Callable[[_Row], Iterable[str]]) -> 
     sample, size = [], 0
     for row in islice(rows, SAMPLE_ROWS):
         sample.append(row)
-        if (size := size + sum(map(len, cells(row)))) > PIECE:
+        if (size := size + sum(map(len, cells(row)))) > CHUNK:
             break
     return sample
 

@@ -1,38 +1,37 @@
-"""A part into documents: through its compression and archives, to the reader for its format."""
+"""Reads a part into documents: through its compression and archives, to the reader for its format."""
 
-import tarfile
 import tempfile
 import zipfile
-from collections.abc import Callable, Iterator
+import zlib
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
 from plomada.core import errors
 from plomada.core.errors import PlomadaError
 from plomada.core.i18n import nested
-from plomada.core.limits import ARCHIVE_DEPTH
+from plomada.core.limits import UNPACKED_RATIO
 from plomada.core.notice import Notice, notice
-from plomada.files.corpus import archives, kinds
-from plomada.files.corpus.archives import Allowance, Refused, metered
-from plomada.files.corpus.decoding import decoded
 from plomada.files.corpus.formatted import docx_passages, pdf_text
-from plomada.files.corpus.json_rows import json_documents, json_stretch
+from plomada.files.corpus.kinds import kind_of, wanted_by_content, wanted_by_name
 from plomada.files.corpus.markup import html_passages, markdown_passages
-from plomada.files.corpus.parquet import parquet_documents
-from plomada.files.corpus.parts import PIECE, Choices, Document, Part, Reading, Stretch
+from plomada.files.corpus.parts import Choices, Document, Part, Reading
 from plomada.files.corpus.passages import passages_in
-from plomada.files.corpus.sheets import csv_documents, workbook_documents
-from plomada.files.corpus.walk import collection_in
+from plomada.files.corpus.records import json_documents, json_stretch, parquet_documents
+from plomada.files.corpus.tables import csv_documents, workbook_documents
+from plomada.files.corpus.walk import collection_in, common_folder
+from plomada.files.packed import decompressed, tar_members, zip_directory, zip_member
+from plomada.files.streams import Allowance, Stream, UnpackingRefused
 
 _PROSE = {"text": passages_in, "html": html_passages, "markdown": markdown_passages}
+_TABLES = {"csv": csv_documents, "json": json_documents}
 _REFUSALS = {
-    "office": "corpus-file-other-document",
+    **dict.fromkeys(("document", "old-office", "other-spreadsheet"), "corpus-file-other-document"),
     "other-archive": "corpus-file-other-archive",
     "image": "corpus-file-image",
-    "pointer": "text-is-lfs-pointer",
+    "lfs-pointer": "text-is-lfs-pointer",
     "damaged": "corpus-file-damaged",
     "binary": "corpus-file-not-text",
 }
@@ -49,25 +48,28 @@ def read_part(
         file = part.path.open("rb")
     with file, _explained(part.name):
         if part.stretch:
-            yield from _stretch(file, part.path, part.stretch, reading)
+            yield from _stretch(file, part, reading)
             return
-        archives.try_unpacking(*_opened(file, part))
-        stream, allowance = _opened(file, part)
-        if part.member:
-            yield from _Source(reading, allowance, depth=1).found(stream)
-        else:
-            source = _Source(reading, allowance, 0, part.path, part.names_collections, part.wrapper)
-            yield from source.documents(stream)
+        _refuse_bomb(decompressed(_opened(file, part)))
+        stream = _opened(file, part)
+        yield from _if_wanted(stream, reading) if part.member else _documents(stream, reading, part)
 
 
-def _opened(file: IO[bytes], part: Part) -> tuple[IO[bytes], Allowance]:
-    if member := part.member:
-        allowance = Allowance(part.name, part.size + archives.GRACE // member.siblings)
-        allowance.earn(member.packed)
-        return archives.open_member(file, member, part.size, part.name, allowance), allowance
+def _opened(file: IO[bytes], part: Part) -> Stream:
     file.seek(0)
-    allowance = Allowance(part.name, archives.GRACE)
-    return metered(file, allowance.earn), allowance
+    if not (info := part.member):
+        return Stream(file.read, part.name, Allowance(part.name, part.size))
+    # The zip's own size was checked as a whole, so only what the member unpacks to in turn counts.
+    allowance = Allowance(part.name, info.compress_size, siblings=part.siblings, spent=-info.file_size)
+    return zip_member(Stream(file.read, part.name.removesuffix(f"/{info.filename}"), allowance), file, info)
+
+
+def _refuse_bomb(stream: Stream) -> None:
+    """Unpack and discard for as long as the content only repeats itself: far quicker than reading it."""
+    while stream.packing not in (None, "zip"):
+        chunk = stream.read(1 << 18)
+        if len(chunk) <= UNPACKED_RATIO.most // 4 * len(zlib.compress(chunk, 1)):
+            return
 
 
 @contextmanager
@@ -81,141 +83,111 @@ def _explained(name: str) -> Iterator[None]:
         raise PlomadaError("corpus-file-damaged", file=name) from error
 
 
-def _pieces(stream: IO[bytes], name: str) -> Iterator[bytes]:
-    """Damage to a compressed stream is an OSError too, and must not pass for a fault of the disk."""
-    with _explained(name):
-        while piece := stream.read(PIECE):
-            yield piece
-
-
-def _stretch(file: IO[bytes], path: Path, stretch: Stretch, reading: Reading) -> Iterator[Document]:
-    kind = kinds.kind_of(file.read(kinds.HEAD), reading.name)
+def _stretch(file: IO[bytes], part: Part, reading: Reading) -> Iterator[Document]:
+    assert part.stretch
+    whole, (start, end, line) = _opened(file, part), part.stretch
+    kind = kind_of(whole.head(), reading.name)
     if kind == "parquet":
-        return parquet_documents(path, reading, stretch)
+        return parquet_documents(part.path, reading, range(start, end))
+
+    def chunks() -> Iterator[bytes]:
+        file.seek(start)
+        yield from replace(whole, fetch=lambda size: file.read(min(size, end - file.tell()))).chunks()
+
     if kind == "json":
-        return json_stretch(file, stretch, reading)
-    file.seek(stretch.start)
-    text = decoded(metered(file, most=stretch.end - stretch.start), reading, inside=stretch.start > 0)
-    return reading.in_pieces(passages_in(text), continues=stretch.start > 0)
+        return json_stretch(whole.chunks(), chunks(), line, reading)
+    return reading.in_pieces(passages_in(reading.decoded(chunks())), continues=start > 0)
 
 
-@dataclass(frozen=True)
-class _Source:
-    """A file at some depth of packing. `path` is set where it lies on the disk as it is."""
+def _if_wanted(stream: Stream, reading: Reading) -> Iterator[Document]:
+    """The documents of a file in an archive, which may be none of our business."""
+    wanted = wanted_by_name(reading.name)
+    if wanted or (wanted is None and wanted_by_content(stream.head(), reading.name)):
+        yield from _documents(stream, reading)
+    else:
+        reading.remarks.append(notice("corpus-file-skipped", files=[reading.name]))
 
-    reading: Reading
-    allowance: Allowance
-    depth: int
-    path: Path | None = None
-    names_collections: bool = False
-    wrapper: str = ""
 
-    def found(self, stream: IO[bytes]) -> Iterator[Document]:
-        """Like `documents`, for a file in an archive, which may be none of our business."""
-        name, head = self.reading.name, stream.read(kinds.HEAD)
-        wanted = kinds.wanted_by_name(name)
-        if wanted or (wanted is None and kinds.wanted_by_content(head, name)):
-            yield from self.documents(metered(stream, head=head))
-        else:
-            self.reading.remarks.append(notice("corpus-file-skipped", files=[name]))
+def _documents(stream: Stream, reading: Reading, part: Part | None = None) -> Iterator[Document]:
+    """`part` is given for a file that is in no archive."""
+    documents = _read(decompressed(stream), reading, part)
+    if (first := next(documents, None)) is None:
+        raise PlomadaError("corpus-file-no-text", file=reading.name)
+    yield first
+    yield from documents
 
-    def documents(self, stream: IO[bytes]) -> Iterator[Document]:
-        if self.depth > ARCHIVE_DEPTH.most:
-            raise Refused.past(ARCHIVE_DEPTH, self.allowance.file)
-        head = stream.read(kinds.HEAD)
-        kind = kinds.kind_of(head, self.reading.name, self.reading.choices.text_column)
-        documents = self._read(kind, metered(stream, head=head))
-        if (first := next(documents, None)) is None:
-            raise PlomadaError("corpus-file-no-text", file=self.reading.name)
-        yield first
-        yield from documents
 
-    def _read(self, kind: str, stream: IO[bytes]) -> Iterator[Document]:
-        reading = self.reading
+def _read(stream: Stream, reading: Reading, part: Part | None) -> Iterator[Document]:
+    kind = kind_of(stream.head(), reading.name, reading.choices.text_column)
+    if kind in _REFUSALS:
+        raise PlomadaError(_REFUSALS[kind], file=reading.name)
+    if kind in _PROSE:
+        yield from reading.in_pieces(_PROSE[kind](reading.decoded(stream.chunks())))
+    elif kind in _TABLES:
+        yield from _TABLES[kind](reading.decoded(stream.chunks()), reading)
+    elif kind == "tar":
+        yield from _members(tar_members(stream), part.wrapper if part else "", reading, part)
+    else:
+        with _on_disk(stream, reading, part) as path:
+            if kind == "pdf":
+                yield from reading.in_pieces(passages_in(pdf_text(path, reading)))
+            elif kind == "parquet":
+                yield from parquet_documents(path, reading)
+            else:
+                yield from _zip(path, stream, reading, part)
+
+
+@contextmanager
+def _on_disk(stream: Stream, reading: Reading, part: Part | None) -> Iterator[Path]:
+    """Some formats are read from their end."""
+    if part and not stream.packing:
+        yield part.path
+        return
+    scratch = reading.scratch or Path(tempfile.gettempdir())
+    with ExitStack() as held:
+        with errors.writing(scratch):
+            folder = tempfile.TemporaryDirectory(prefix="plomada-", dir=scratch, ignore_cleanup_errors=True)
+            path = Path(held.enter_context(folder), "unpacked")
+            with path.open("wb") as file:
+                file.writelines(stream.chunks())
+        yield path
+
+
+def _zip(path: Path, stream: Stream, reading: Reading, part: Part | None) -> Iterator[Document]:
+    with path.open("rb") as file:
+        kind, infos = zip_directory(file, reading.name)
         if kind in _REFUSALS:
             raise PlomadaError(_REFUSALS[kind], file=reading.name)
-        if kind in _PROSE:
-            yield from reading.in_pieces(_PROSE[kind](decoded(stream, reading)))
-        elif kind == "csv":
-            yield from csv_documents(decoded(stream, reading), reading)
-        elif kind == "json":
-            yield from json_documents(decoded(stream, reading), reading)
-        elif kind in kinds.COMPRESSIONS:
-            inner = replace(self, depth=self.depth + 1, path=None)
-            yield from inner.documents(archives.decompressed(stream, kind, self.allowance))
-        elif kind == "tar":
-            yield from self._tar(stream)
-        else:
-            with self._on_disk(stream) as path:
-                if kind == "pdf":
-                    yield from reading.in_pieces(passages_in(pdf_text(path, reading)))
-                else:
-                    yield from parquet_documents(path, reading) if kind == "parquet" else self._zip(path)
-
-    @contextmanager
-    def _on_disk(self, stream: IO[bytes]) -> Iterator[Path]:
-        """Some formats are read from their end."""
-        if self.path:
-            yield self.path
+        # A zip says beforehand what it unpacks to, and is never read beyond that.
+        size = sum(info.file_size for info in infos)
+        if kind == "zip":
+            stream.allowance.check(size)
+            members = ((info.filename, zip_member(stream, file, info)) for info in infos)
+            yield from _members(members, common_folder(info.filename for info in infos), reading, part)
             return
-        scratch = self.reading.scratch or Path(tempfile.gettempdir())
-        with ExitStack() as held:
-            with errors.writing(scratch):
-                folder = tempfile.TemporaryDirectory(
-                    prefix="plomada-", dir=scratch, ignore_cleanup_errors=True
-                )
-                path = Path(held.enter_context(folder), "unpacked")
-                with path.open("wb") as file:
-                    file.writelines(_pieces(stream, self.reading.name))
-            yield path
+        stream.allowance.spend(size)
+        if kind == "docx":
+            yield from reading.in_pieces(docx_passages(zipfile.ZipFile(file)))
+        else:
+            yield from workbook_documents(path, reading)
 
-    def _zip(self, path: Path) -> Iterator[Document]:
-        reading = self.reading
-        with path.open("rb") as file, zipfile.ZipFile(file) as archive:
-            if self.path:
-                self.allowance.earn(path.stat().st_size)
-            # A zip says beforehand what it unpacks to, and is never read beyond that.
-            self.allowance.spend(sum(info.file_size for info in archive.infolist()))
-            kind = archives.office_kind(archive)
-            if kind == "docx":
-                yield from reading.in_pieces(docx_passages(archive))
-            elif kind == "xlsx":
-                yield from workbook_documents(path, reading)
-            elif kind:
-                raise PlomadaError(_REFUSALS[kind], file=reading.name)
-            else:
-                members = archives.zip_members(archive)
-                wrapper = archives.common_folder(name for name, _, _ in members)
-                for name, size, member in members:
-                    paid = Allowance(self.allowance.file, size)
-                    opener = partial(archives.open_member, file, member, size, f"{reading.name}/{name}", paid)
-                    yield from self._member(name, wrapper, opener)
 
-    def _tar(self, stream: IO[bytes]) -> Iterator[Document]:
-        with tarfile.open(fileobj=stream, mode="r|") as archive:
-            for info in archive:
-                name = archives.inner_name(info.name)
-                if info.isfile() and not kinds.is_clutter(name) and (file := archive.extractfile(info)):
-                    if info.issparse():
-                        self.allowance.spend(info.size)
-                    yield from self._member(name, self.wrapper, partial(metered, file))
-        # A compressed file's checksum is only checked at its very end.
-        while stream.read(1 << 16):
-            pass
-
-    def _member(self, name: str, wrapper: str, opener: Callable[[], IO[bytes]]) -> Iterator[Document]:
-        outer = self.reading
-        own = collection_in(name, outer.collection, wrapper)
-        collection = own if self.names_collections else outer.collection
-        reading = replace(outer, name=f"{outer.name}/{name}", collection=collection)
+def _members(
+    members: Iterable[tuple[str, Stream]], wrapper: str, outer: Reading, part: Part | None
+) -> Iterator[Document]:
+    """A file that can't be read costs only itself."""
+    for name, stream in members:
+        reading = replace(outer, name=stream.name)
+        if part and part.names_collections:
+            reading = replace(reading, collection=collection_in(name, outer.collection, wrapper))
         begun = False
         try:
             with _explained(reading.name):
-                for document in _Source(reading, self.allowance, self.depth + 1).found(opener()):
+                for document in _if_wanted(stream, reading):
                     begun = True
                     yield document
         except PlomadaError as error:
-            if isinstance(error, Refused) or error.code == "file-unwritable":
+            if isinstance(error, UnpackingRefused) or error.code == "file-unwritable":
                 raise
             code = "corpus-file-members-partly" if begun else "corpus-file-members-unread"
             outer.remarks.append(notice(code, files=[reading.name], cause=nested(error.code, **error.params)))

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from html.parser import HTMLParser
 
-from plomada.files.corpus.parts import PIECE
 from plomada.files.corpus.passages import boundary, passages_of
+from plomada.files.streams import CHUNK
 
 _UNSEEN = {"script", "style", "template", "title", "svg", "noscript", "iframe"}
 # Any other element ends a passage, so that one unknown to us can't run two words together.
@@ -63,7 +63,7 @@ class _Page(HTMLParser):
         self._text = []
 
     def take(self) -> list[str]:
-        if sum(map(len, self._text)) > PIECE:
+        if sum(map(len, self._text)) > CHUNK:
             text = "".join(self._text)
             end = boundary(text, len(text) // 2, len(text)) or len(text)
             self.passages += passages_of(text[:end])

@@ -1,12 +1,14 @@
-"""What is to be read, and what comes of reading it."""
+"""Describes the parts of a corpus that are to be read, and the documents that come of them."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
+from zipfile import ZipInfo
 
 from plomada.core.notice import Notice
-
-PIECE = 1 << 20
+from plomada.files.streams import CHUNK
+from plomada.files.text import decode_chunks
 
 
 @dataclass(frozen=True)
@@ -16,20 +18,7 @@ class Choices:
     sheet: str | None = None
 
 
-@dataclass(frozen=True)
-class Member:
-    """Where a file lies in a zip, so that a worker need not read the zip's whole directory again."""
-
-    offset: int
-    method: int
-    flags: int
-    packed: int
-    crc: int
-    siblings: int
-
-
-@dataclass(frozen=True)
-class Stretch:
+class Stretch(NamedTuple):
     """Bytes of a text file, or rows of a Parquet file. `line` is the number of its first line or row."""
 
     start: int
@@ -49,7 +38,8 @@ class Part:
     size: int
     path: Path
     collection: str
-    member: Member | None = None
+    member: ZipInfo | None = None
+    siblings: int = 1
     stretch: Stretch | None = None
     names_collections: bool = False
     wrapper: str = ""
@@ -78,6 +68,9 @@ class Reading:
     remarks: list[Notice]
     scratch: Path | None = None
 
+    def decoded(self, chunks: Iterator[bytes]) -> Iterator[str]:
+        return decode_chunks(chunks, self.name, self.remarks)
+
     def in_pieces(self, batches: Iterable[list[str]], continues: bool = False) -> Iterator[Document]:
         """The file as one document, handed on about a megabyte at a time."""
         held: list[str] = []
@@ -85,7 +78,7 @@ class Reading:
         for batch in batches:
             held += batch
             size += sum(map(len, batch))
-            if size >= PIECE // 2:
+            if size >= CHUNK // 2:
                 yield Document(self.name, self.collection, held, continues)
                 held, size, continues = [], 0, True
         if held:

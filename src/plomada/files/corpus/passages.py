@@ -6,8 +6,8 @@ from functools import cache
 from itertools import pairwise
 
 from plomada.files.corpus.cleaning import cleaned, rejoined
-from plomada.files.corpus.parts import PIECE
 from plomada.files.corpus.sentences import AFTER_TITLE_LINE, CLOSERS, LOWER, STOPS, USUAL_LENGTH, cut
+from plomada.files.streams import CHUNK
 
 # Layout is judged afresh this often, since one file may be many texts joined end to end.
 _SECTION = 1 << 17
@@ -48,10 +48,10 @@ def passages_in(chunks: Iterable[str]) -> Iterator[list[str]]:
         start = 0
         while len(held) - start > 2 * _SECTION:
             end = boundary(held, start + _SECTION // 2, start + _SECTION)
-            end = end or boundary(held, start + _SECTION, start + PIECE)
-            if not end and len(held) - start < PIECE:
+            end = end or boundary(held, start + _SECTION, start + CHUNK)
+            if not end and len(held) - start < CHUNK:
                 break
-            end = end or start + PIECE
+            end = end or start + CHUNK
             yield _passages(held[start:end])
             start = end
         held = held[start:]

@@ -1,9 +1,8 @@
-"""Paths into parts that can be read apart from each other."""
+"""Divides files and folders into parts that can be read in parallel."""
 
 import os
-import zipfile
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -12,24 +11,25 @@ from typing import IO
 
 from plomada.core.errors import reading
 from plomada.core.notice import Notice, notice
-from plomada.files.corpus import archives
-from plomada.files.corpus.decoding import wide_encoding
-from plomada.files.corpus.json_rows import is_json_lines
-from plomada.files.corpus.kinds import (
-    COMPRESSIONS,
-    HEAD,
-    is_clutter,
-    kind_of,
-    stem_of,
-    wanted_by_content,
-    wanted_by_name,
-)
-from plomada.files.corpus.parquet import parquet_stretches
+from plomada.files.corpus.kinds import kind_of, wanted_by_content, wanted_by_name
 from plomada.files.corpus.parts import Choices, Part, Stretch
 from plomada.files.corpus.passages import boundary
+from plomada.files.corpus.records import is_json_lines
+from plomada.files.detection import HEAD, format_of, stem_of, wide_encoding
+from plomada.files.packed import (
+    COMPRESSIONS,
+    decompressed,
+    is_clutter,
+    printable_name,
+    tar_members,
+    zip_directory,
+)
+from plomada.files.records import scanned_parquet
+from plomada.files.streams import Allowance, Stream
 
 STRETCH = 8 << 20
 _LOOK_AROUND = 1 << 16
+_MOST_ROWS = 200_000
 
 
 def find_parts(
@@ -41,7 +41,7 @@ def find_parts(
     """
     walk = _Walk(choices)
     names = _names(paths, shown_as)
-    wrapper = archives.common_folder(names.values())
+    wrapper = common_folder(names.values())
     for path, name in names.items():
         with reading(path, shown_as.get(path)):
             path.stat()
@@ -59,12 +59,18 @@ def collection_in(name: str, root: str, wrapper: str = "") -> str:
     return (slash and folder.strip()) or wrapper[:-1].strip() or root.strip() or "corpus"
 
 
+def common_folder(names: Iterable[str]) -> str:
+    """The folder that wraps everything in an archive, as when a folder is zipped; else nothing."""
+    tops = {name[: name.find("/") + 1] for name in names}
+    return tops.pop() if len(tops) == 1 else ""
+
+
 def _names(paths: Sequence[Path], shown_as: Mapping[Path, str]) -> dict[Path, str]:
     """Each path's last step, or its last two where another path ends alike."""
     whole = {path: Path(os.path.normpath(path.absolute())) for path in paths}
     uses = Counter(path.name for path in set(whole.values()))
     own = {path: "/".join(each.parts[-min(2, uses[each.name]) :]) for path, each in whole.items()}
-    return {path: archives.shown(shown_as.get(path) or own[path]) for path in paths}
+    return {path: printable_name(shown_as.get(path) or own[path]) for path in paths}
 
 
 class _Walk:
@@ -84,7 +90,7 @@ class _Walk:
 
     def folder(self, root: Path, name: str, alone: bool) -> None:
         for path in self._files(root):
-            relative = archives.shown(path.relative_to(root).as_posix())
+            relative = printable_name(path.relative_to(root).as_posix())
             shown = relative if alone else f"{name}/{relative}"
             if _is_wanted(path, relative):
                 collection = collection_in(relative if alone else "", name)
@@ -113,7 +119,7 @@ class _Walk:
                     if not is_clutter(entry.name):
                         (links if entry.is_symlink() else waiting).append(entry)
             except OSError:
-                self.closed.append(archives.shown(str(path)))
+                self.closed.append(printable_name(str(path)))
 
     def file(self, path: Path, name: str, collection: str, alone: bool) -> None:
         part = Part(name, 0, path.absolute(), collection, names_collections=alone)
@@ -132,10 +138,10 @@ class _Walk:
                 return self._members(part, file)
             if part.names_collections and kind in ("tar", *COMPRESSIONS):
                 file.seek(0)
-                return [replace(part, wrapper=archives.tar_wrapper(file, kind, part.name))]
+                return [replace(part, wrapper=_tar_wrapper(file, part))]
             stretches = []
             if kind == "parquet":
-                stretches = parquet_stretches(part.path, part.size, STRETCH) if part.size > STRETCH else []
+                stretches = _row_stretches(part) if part.size > STRETCH else []
             elif part.size > 1.5 * STRETCH and not wide_encoding(head):
                 file.seek(0)
                 if kind == "text":
@@ -147,20 +153,21 @@ class _Walk:
         return [replace(part, size=part.size // len(stretches), stretch=stretch) for stretch in stretches]
 
     def _members(self, part: Part, file: IO[bytes]) -> list[Part]:
-        with zipfile.ZipFile(file) as archive:
-            if archives.office_kind(archive) or archives.is_bomb(archive, part.size):
-                return [part]
-            members = archives.zip_members(archive)
-        wrapper = archives.common_folder(name for name, _, _ in members)
+        kind, members = zip_directory(file, part.name)
+        Allowance(part.name, part.size).spend(sum(info.file_size for info in members))
+        if kind != "zip" or not members:
+            return [part]
+        wrapper = common_folder(info.filename for info in members)
         parts = []
-        for name, size, member in members:
+        for info in members:
+            name = f"{part.name}/{info.filename}"
             if wanted_by_name(name) is False:
-                self.skipped.append(f"{part.name}/{name}")
+                self.skipped.append(name)
                 continue
-            own = collection_in(name, part.collection, wrapper)
+            own = collection_in(info.filename, part.collection, wrapper)
             collection = own if part.names_collections else part.collection
-            parts.append(Part(f"{part.name}/{name}", size, part.path, collection, member))
-        return parts if members else [part]
+            parts.append(Part(name, info.file_size, part.path, collection, info, len(members)))
+        return parts
 
 
 def _is_wanted(path: Path, name: str) -> bool:
@@ -174,6 +181,21 @@ def _is_wanted(path: Path, name: str) -> bool:
             return wanted_by_content(file.read(HEAD), name)
     except OSError:
         return True
+
+
+def _tar_wrapper(file: IO[bytes], part: Part) -> str:
+    """Like `common_folder`. A tar has no list of its files, so it is read until two of them disagree."""
+    stream, wrapper = decompressed(Stream(file.read, part.name, Allowance(part.name, part.size))), ""
+    for name, _ in tar_members(stream) if format_of(stream.head()) == "tar" else ():
+        if not (wrapper := common_folder([name, wrapper or name])):
+            break
+    return wrapper
+
+
+def _row_stretches(part: Part) -> list[Stretch]:
+    with scanned_parquet(part.path, part.name) as (_, rows):
+        step = max(1, min(_MOST_ROWS, -(-rows // round(part.size / STRETCH))))
+    return [Stretch(start, min(start + step, rows)) for start in range(0, rows, step)]
 
 
 def _text_stretches(file: IO[bytes], size: int) -> list[Stretch]:

@@ -1,4 +1,4 @@
-"""Word lists in JSON: our own export, or plain arrays of words."""
+"""Reads word lists from JSON: our own export, arrays of words or of pairs, and SEAT's nested lists."""
 
 from collections import Counter
 from typing import Any
@@ -9,21 +9,30 @@ from plomada.core.errors import PlomadaError
 from plomada.core.limits import LIST_LENGTH, check_words
 from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import WordList, clean
+from plomada.files.detection import stem_of
 from plomada.files.grid import Grid, shorten
 from plomada.files.lists.entries import Draft, Entry, finish
-from plomada.files.lists.layouts import DOCUMENTATION, stem
-from plomada.files.records import cell_text
+from plomada.files.lists.layouts import DOCUMENTATION
+from plomada.files.records import Numbered, cell_text
 
 __all__ = ["FORMAT", "lists_from_json"]
 
 FORMAT = 1
 
 
-def lists_from_json(value: Any, file: str) -> tuple[list[WordList], list[Notice]] | None:
-    """None if the value is not about lists, and may be the records of a table."""
-    if _is_words(value):
-        value = {stem(file): value}
-    if not isinstance(value, dict):
+def lists_from_json(values: list[Numbered], file: str) -> tuple[list[WordList], list[Notice]] | None:
+    """None if the values are not about lists, and may be the records of a table."""
+    items = [item for _, item in values]
+    if _is_words(items):
+        return _named({stem_of(file): items}, file)
+    if all(map(_is_words, items)):
+        paired = all(len(item) == 2 for item in items)
+        arrays = list(map(list, zip(*items, strict=True))) if paired else items
+        lists, warnings = _named({f"{stem_of(file)} {n}": each for n, each in enumerate(arrays, 1)}, file)
+        return lists, [notice("lists-file-pairs", file=file)] * paired + warnings
+    if all(isinstance(item, dict) and "name" in item and _is_words(item.get("words")) for item in items):
+        return _exported({"lists": items}, file)
+    if len(items) > 1 or not isinstance(value := items[0], dict):
         return None
     if "format" in value and not isinstance(value["format"], list):
         _check_format(value["format"], file)
@@ -32,10 +41,17 @@ def lists_from_json(value: Any, file: str) -> tuple[list[WordList], list[Notice]
         return _exported(value, file)
     if isinstance(value.get("lists"), dict):
         value = value["lists"]
-    if not any(isinstance(words, list | dict) for words in value.values()):
+    nested = [inner for inner in value.values() if isinstance(inner, list | dict)]
+    if not nested or (len(nested) == 1 and isinstance(nested[0], list) and not _is_words(nested[0])):
         return None
+    return _named(value, file)
+
+
+def _named(lists: dict[str, Any], file: str) -> tuple[list[WordList], list[Notice]]:
     drafts = []
-    for name, words in value.items():
+    for name, words in lists.items():
+        if isinstance(words, dict) and len(inner := list(filter(_is_words, words.values()))) == 1:
+            name, words = cell_text(words.get("category") or words.get("name") or name), inner[0]
         if not _is_words(words):
             raise PlomadaError("lists-file-json-shape", file=file, where=shorten(name))
         LIST_LENGTH.check(len(words), file)

@@ -1,27 +1,19 @@
-"""Word lists in a table: one to a column, or in long form with a row for each word."""
+"""Reads word lists from a table: one to a column, one to a cell, or with a row for each word."""
 
 import re
 from collections import Counter
-from pathlib import PureWindowsPath
 
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import WordList, clean
+from plomada.files.detection import stem_of
 from plomada.files.grid import fold, shorten
 from plomada.files.lists.entries import Draft, Entry, finish
-from plomada.files.lists.typed_words import unquote
+from plomada.files.lists.typed_words import split_words, unquote
 from plomada.files.tables import Table
 from plomada.files.values import one_spelling
 
-__all__ = [
-    "DOCUMENTATION",
-    "FORMULA_START",
-    "LONG_FORM",
-    "is_long_form",
-    "lists_from_table",
-    "stem",
-    "unguarded",
-]
+__all__ = ["DOCUMENTATION", "FORMULA_START", "LONG_FORM", "is_long_form", "lists_from_table", "unguarded"]
 
 _WORD = ("word", "palabra", "words", "palabras", "term", "término")
 _LIST = ("list", "lista", "list name", "nombre de la lista", "group", "grupo", "category", "categoría")
@@ -46,19 +38,17 @@ DOCUMENTATION = {
 FORMULA_START = re.compile(r"'*\s*[=+\-@]")
 
 
-def stem(file: str) -> str:
-    # Uploads from Windows may carry their folders; this class knows both kinds of slash.
-    return clean(PureWindowsPath(file).stem)
-
-
 def is_long_form(table: Table) -> bool:
     return table.find(*_WORD) is not None and table.find(*_LIST) is not None
 
 
 def lists_from_table(table: Table) -> tuple[list[WordList], list[Notice]]:
-    long_form = is_long_form(table)
-    drafts, notices = _long_form(table) if long_form else _columns(table)
-    lists, dropped = finish(drafts, table, side_by_side=not long_form)
+    in_cells = _columns_of_lists(table)
+    if long_form := is_long_form(table):
+        drafts, notices = _long_form(table)
+    else:
+        drafts, notices = _cells(table, in_cells) if in_cells else _columns(table)
+    lists, dropped = finish(drafts, table, side_by_side=not (long_form or in_cells))
     return lists, [*table.warnings, *notices, *dropped]
 
 
@@ -70,6 +60,33 @@ def unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and FORMULA_START.match(cell) else cell
 
 
+def _columns_of_lists(table: Table) -> list[int]:
+    """The columns with a whole list in most of their cells, where several are so, as in CA-WEAT."""
+    columns = [
+        index
+        for index in range(len(table.header))
+        if 2 * sum(row.cells[index].count(",") > 1 for row in table.rows) > len(table.rows)
+    ]
+    return columns if len(columns) > 1 else []
+
+
+def _cells(table: Table, columns: list[int]) -> tuple[list[Draft], list[Notice]]:
+    """A list is named after the first cell of its row, or its line where those repeat, and its heading."""
+    labels = [clean(row.cells[0]) for row in table.rows]
+    if 0 in columns or len(set(labels)) < len(labels):
+        labels = [str(row.line) for row in table.rows]
+    else:
+        table.use(0)
+    table.use(*columns)
+    drafts = [
+        Draft(f"{label} {table.header[at]}".strip(), [Entry(row.line, w) for w in split_words(row.cells[at])])
+        for label, row in zip(labels, table.rows, strict=True)
+        for at in columns
+    ]
+    headings = [shorten(table.header[index]) for index in columns]
+    return drafts, [notice("lists-file-in-cells", file=table.file, headings=headings)]
+
+
 def _columns(table: Table) -> tuple[list[Draft], list[Notice]]:
     warnings = []
     names = [unquote(heading) or heading for heading in table.header]
@@ -77,8 +94,8 @@ def _columns(table: Table) -> tuple[list[Draft], list[Notice]]:
         warnings.append(notice("lists-file-first-cell-is-name", name=names[0], **table.at(table.header_line)))
     elif not table.rows and table.keys is None:
         # A single row cannot be headings and words at once.
-        warnings.append(notice("lists-file-one-row", file=table.file, list=stem(table.file)))
-        return [Draft(stem(table.file), [Entry(table.header_line, name) for name in names])], warnings
+        warnings.append(notice("lists-file-one-row", file=table.file, list=stem_of(table.file)))
+        return [Draft(stem_of(table.file), [Entry(table.header_line, name) for name in names])], warnings
     elif table.keys is None and not _reads_as_names(names, table):
         where = table.at(table.header_line)
         warnings.append(notice("lists-file-first-row-is-names", names=list(map(shorten, names)), **where))
@@ -141,7 +158,7 @@ def _long_form(table: Table) -> tuple[list[Draft], list[Notice]]:
     told: dict[tuple[str, str], dict[str, int]] = {}
     carried = []
     nameless = not any(clean(row.cells[list_column]) for row in table.rows)
-    name = stem(table.file) if nameless else ""
+    name = stem_of(table.file) if nameless else ""
     for row in table.rows:
         cells = [_text(table, cell) for cell in row.cells]
         word = clean(cells[word_column])
@@ -156,8 +173,7 @@ def _long_form(table: Table) -> tuple[list[Draft], list[Notice]]:
         for key, index in described.items():
             if value := cells[index].strip():
                 told.setdefault((name, key), {}).setdefault(value, row.line)
-    if carried:
-        warnings.append(notice("lists-file-name-carried", len(carried), **table.at(carried[0])))
+    warnings += table.warn("lists-file-name-carried", carried)
     spellings = Counter(map(fold, drafts))
     if alike := [name for name in drafts if fold(name) and spellings[fold(name)] > 1]:
         warnings.append(notice("lists-file-similar-names", file=table.file, lists=alike))

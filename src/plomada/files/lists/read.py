@@ -1,45 +1,47 @@
-"""Word lists from whatever file people bring."""
+"""Reads word lists from whatever file people bring."""
 
 import re
-from pathlib import PurePath
 
 from plomada.core.errors import PlomadaError
 from plomada.core.limits import LIST_LENGTH, LimitError
 from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import WordList
+from plomada.files.contents import open_contents
 from plomada.files.delimited import SEPARATOR_HINT, find_separator, has_headings, read_delimited
+from plomada.files.detection import stem_of, suffix_of
 from plomada.files.grid import Grid, shorten
 from plomada.files.headings import Known, recognised
 from plomada.files.lists.entries import Draft, Entry, finish
 from plomada.files.lists.json_lists import lists_from_json
-from plomada.files.lists.layouts import LONG_FORM, is_long_form, lists_from_table, stem
+from plomada.files.lists.layouts import LONG_FORM, is_long_form, lists_from_table
 from plomada.files.lists.typed_words import check_entries, join_words, split_words
-from plomada.files.records import is_json, json_values, records_grid
-from plomada.files.tables import Table, binary_grid, table_text, to_table
+from plomada.files.tables import Table, to_table
+from plomada.files.text import split_lines
 
 __all__ = ["join_words", "read_lists", "split_words"]
 
-_TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xls")
+_TABLE_SUFFIXES = ("csv", "tsv", "tab", "xlsx", "xls")
 _TOP_ROWS = 6
+# A hashtag is a word; a hash or a semicolon and then a space begin a comment.
+_COMMENT = re.compile(r"\s*(#+|;+)(\s|$)")
 _BULLET = re.compile(r"\s*(?:[-*•·–]|\d{1,4}[.)])\s+")
 
 
 def read_lists(data: bytes, file: str, *, sheet: str | None = None) -> tuple[list[WordList], list[Notice]]:
     """The lists in a file, and a warning for everything that was guessed or left out."""
-    if grid := binary_grid(data, file, sheet, LONG_FORM, LIST_LENGTH):
-        return lists_from_table(_table(grid))
-    text, warnings = table_text(data, file)
-    lists, more = _from_text(text, file)
-    return lists, warnings + more
+    contents = open_contents(data, file, sheet, LONG_FORM, LIST_LENGTH)
+    if contents.text:
+        lists, warnings = _from_text(contents.text, contents.file)
+    elif contents.values is not None and (found := lists_from_json(contents.values, contents.file)):
+        lists, warnings = found
+    else:
+        return lists_from_table(_table(contents.grid()))
+    return lists, [*contents.warnings, *warnings]
 
 
 def _from_text(text: str, file: str) -> tuple[list[WordList], list[Notice]]:
-    if is_json(text, file):
-        values = json_values(text, file)
-        found = lists_from_json(values[0][1], file) if len(values) == 1 else None
-        return found or lists_from_table(to_table(records_grid(values, file)))
     check_entries(text, file, "\n\r")
-    if PurePath(file).suffix.lower() in _TABLE_SUFFIXES or SEPARATOR_HINT.match(text):
+    if suffix_of(file) in _TABLE_SUFFIXES or SEPARATOR_HINT.match(text):
         return lists_from_table(_table(read_delimited(text, file, _long_form_in(text))))
     return _from_any_text(text, file)
 
@@ -75,7 +77,7 @@ def _from_any_text(text: str, file: str) -> tuple[list[WordList], list[Notice]]:
     if len(table.header) < 2 or not table.rows or not (regular or separator == "\t"):
         return _plain(text, file)
     # People who type a list put a space after each comma, or end a line with one; spreadsheets do neither.
-    heading_line = re.split(r"\r*\n|\r", text)[head.line - 1].strip()
+    heading_line = split_lines(text)[head.line - 1].strip()
     if separator in (",", ";") and re.search(f"{separator}( |$)", heading_line):
         lists, warnings = _plain(text, file)
         return lists, [notice("lists-file-lines-joined", file=file), *warnings]
@@ -88,13 +90,11 @@ def _from_any_text(text: str, file: str) -> tuple[list[WordList], list[Notice]]:
 def _plain(text: str, file: str) -> tuple[list[WordList], list[Notice]]:
     check_entries(text, file)
     source = Grid(file=file, rows=())
-    warnings = []
-    lines = {number: line for number, line in enumerate(re.split(r"\r*\n|\r", text), 1) if line.strip()}
-    # A hashtag is a word; a hash and a space begin a comment.
-    if comments := [number for number, line in lines.items() if re.match(r"\s*#+(\s|$)", line)]:
-        warnings.append(notice("lists-file-comments", len(comments), **source.at(comments[0])))
-        for number in comments:
-            del lines[number]
+    lines = {number: line for number, line in enumerate(split_lines(text), 1) if line.strip()}
+    comments = [number for number, line in lines.items() if _COMMENT.match(line)]
+    warnings = source.warn("lists-file-comments", comments)
+    for number in comments:
+        del lines[number]
     if len(lines) > 1 and all(map(_BULLET.match, lines.values())):
         warnings.append(notice("lists-file-bullets", file=file))
         lines = {number: _BULLET.sub("", line, count=1) for number, line in lines.items()}
@@ -104,5 +104,5 @@ def _plain(text: str, file: str) -> tuple[list[WordList], list[Notice]]:
     if labels := [entry for entry in entries if re.search(r"\w:( |$)", entry.word)]:
         line, word = labels[0]
         warnings.append(notice("lists-file-label", entry=shorten(word), **source.at(line)))
-    lists, dropped = finish([Draft(stem(file), entries)], source)
+    lists, dropped = finish([Draft(stem_of(file), entries)], source)
     return lists, warnings + dropped

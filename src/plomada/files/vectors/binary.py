@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plomada.core.errors import PlomadaError
-from plomada.files.vectors.formats import header_of
+from plomada.files.streams import Stream
+from plomada.files.vectors.formats import HEAD_BYTES, header_of
 from plomada.files.vectors.source import BLOCK_BYTES, Batch, Matrix, Source
-from plomada.files.vectors.stream import HEAD_BYTES, Stream
 
 __all__ = ["read_binary"]
 

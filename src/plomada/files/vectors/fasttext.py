@@ -12,8 +12,8 @@ import numpy as np
 
 from plomada.core import progress
 from plomada.core.errors import PlomadaError, writing
+from plomada.files.streams import Stream
 from plomada.files.vectors.source import BLOCK_BYTES, Batch, Matrix, Source, batched
-from plomada.files.vectors.stream import Stream
 from plomada.files.vectors.subwords import Subwords
 
 __all__ = ["is_fasttext", "read_fasttext"]
@@ -53,9 +53,7 @@ def read_fasttext(stream: Stream, source: Source, scratch: Path) -> Iterator[Bat
         raise _damaged(stream)
     matrix = _spill(stream, scratch / "fasttext", (word_count + buckets, dimensions))
     if stream.packing:
-        # Only the end of an archive shows whether it is intact.
-        while stream.read(BLOCK_BYTES):
-            pass
+        stream.drain()
     # Classifiers of version 11 record an n-gram length that they did not use.
     if buckets and longest and not (version == 11 and model == _SUPERVISED):
         source.subwords = Subwords(shortest, longest, matrix[word_count:])

@@ -1,24 +1,22 @@
-"""Which format some bytes are in. Suffixes are never consulted: `.bin` alone means three things."""
+"""Tells which format of word vectors some bytes are in. A suffix can't: `.bin` alone means three things."""
 
 import codecs
 import re
 from collections.abc import Iterable
 
+from plomada.files.detection import format_of, wide_encoding
+from plomada.files.packed import COMPRESSIONS
 from plomada.files.vectors.fasttext import is_fasttext
 
-__all__ = ["FORMATS", "PACKINGS", "header_of", "recognise", "wide_encoding"]
+__all__ = ["FORMATS", "HEAD_BYTES", "header_of", "recognise"]
 
-PACKINGS = ("gzip", "bz2", "xz", "zip")
 FORMATS = ("text", "wide-text", "binary", "fasttext", "pickle")
+# Enough to recognise a format, and to hold several lines of the widest vectors.
+HEAD_BYTES = 1 << 18
 
-_SIGNATURES = {
-    "gzip": rb"\x1f\x8b",
-    "bz2": rb"BZh[1-9](1AY&SY|\x17rE8P)",
-    "xz": rb"\xfd7zXZ\x00",
-    "zip": rb"PK(\x03\x04|\x05\x06)",
+# The files of models, which no library of file types knows.
+_MODEL_FILES = {
     "pickle": rb"\x80[\x02-\x05]|c(copy_reg|copyreg|gensim[\w.]*)\n",
-    "other-archive": rb"7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar(\x00|  \x00)",
-    "lfs-pointer": rb"version https://git-lfs",
     "numpy": rb"\x93NUMPY",
     "gguf": rb"GGUF[\x01-\x09]\x00",
     "network": rb"\x89HDF|.{4}\x00{4}\{\"",
@@ -32,13 +30,15 @@ _LINES_JUDGED = 50
 
 
 def recognise(head: bytes) -> str:
-    """One of `FORMATS` or `PACKINGS`, or else what the file is instead."""
-    for kind, signature in _SIGNATURES.items():
+    """One of `FORMATS`, or else what the file is instead."""
+    for kind, signature in _MODEL_FILES.items():
         if re.match(signature, head, re.DOTALL):
             return kind
     if is_fasttext(head):
         return "fasttext"
-    if wide_encoding(head):
+    if (kind := format_of(head)) in (*COMPRESSIONS, "zip", "tar", "other-archive", "lfs-pointer"):
+        return kind if kind == "lfs-pointer" else "other-archive"
+    if not header_of(head) and wide_encoding(head):
         return "wide-text"
     head = head.removeprefix(codecs.BOM_UTF8)
     if not head.strip():
@@ -59,17 +59,6 @@ def header_of(head: bytes) -> tuple[int, int, int] | None:
     """The words and dimensions that word2vec's first line announces, and where that line ends."""
     match = _HEADER.match(head)
     return (int(match[1]), int(match[2]), match.end()) if match else None
-
-
-def wide_encoding(head: bytes) -> str | None:
-    """UTF-16 or UTF-32, in which PowerShell and Notepad may save text."""
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if re.match(rb"([\t-~]\x00){6}", head):
-        return "utf-16-le"
-    return "utf-16-be" if re.match(rb"(\x00[\t-~]){6}", head) else None
 
 
 def _mostly(pattern: re.Pattern[bytes], lines: Iterable[bytes]) -> bool:

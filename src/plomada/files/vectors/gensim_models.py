@@ -7,14 +7,14 @@ import numpy as np
 
 from plomada.core.errors import PlomadaError, writing
 from plomada.core.optional_libraries import require_library
-from plomada.files.vectors.source import BLOCK_BYTES, Source, batched, printable
-from plomada.files.vectors.stream import Stream
+from plomada.files.streams import Stream
+from plomada.files.vectors.source import Source, batched, printable
 from plomada.files.vectors.subwords import Subwords
 
 __all__ = ["read_gensim", "read_pickle"]
 
 # gensim goes by the suffix, both to decompress a model and to find its large arrays.
-_PACKING_BY_SUFFIX = {".gz": "gzip", ".bz2": "bz2", ".xz": "xz"}
+_PACKING_BY_SUFFIX = {".gz": "gz", ".bz2": "bz2", ".xz": "xz"}
 
 
 def read_gensim(model: Any, name: str) -> Source:
@@ -40,7 +40,7 @@ def read_pickle(stream: Stream, path: Path, scratch: Path) -> Source:
     if stream.packing != _PACKING_BY_SUFFIX.get(path.suffix):
         path = scratch / "model"
         with writing(scratch), path.open("wb") as file:
-            file.writelines(iter(lambda: stream.read(BLOCK_BYTES), b""))
+            file.writelines(stream.chunks())
     try:
         model = SaveLoad.load(str(path.absolute()), mmap=None if stream.packing else "r")
     except FileNotFoundError as error:

@@ -1,28 +1,31 @@
-"""From a path to the reader that suits what is in it."""
+"""Opens a file of word vectors, in any packing, with the reader that suits what is in it."""
 
 import codecs
 import os
+import re
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
 from typing import IO
 
 from plomada.core import progress
 from plomada.core.errors import PlomadaError, reading
-from plomada.files.vectors.archives import decompress, unzip
+from plomada.files.detection import format_of, wide_encoding
+from plomada.files.packed import decompressed, zip_directory, zip_member
+from plomada.files.streams import Allowance, Stream
 from plomada.files.vectors.binary import read_binary
 from plomada.files.vectors.fasttext import read_fasttext
-from plomada.files.vectors.formats import PACKINGS, recognise, wide_encoding
+from plomada.files.vectors.formats import FORMATS, HEAD_BYTES, recognise
 from plomada.files.vectors.gensim_models import read_pickle
 from plomada.files.vectors.source import Source, printable
 from plomada.files.vectors.spacy import read_spacy
-from plomada.files.vectors.stream import Stream
 from plomada.files.vectors.text import read_text
 
 __all__ = ["read_vectors"]
 
-# Browsers sometimes compress a download a second time.
-_MOST_WRAPPINGS = 3
+_NOTES = re.compile(r"(^|/)(readme|licen[cs]e|copying|notice|l[eé]eme)[^/]*$", re.IGNORECASE)
 
 
 @contextmanager
@@ -37,7 +40,7 @@ def read_vectors(
         if file is None:
             yield read_spacy(path, name)
             return
-        stream, kind = _unwrap(file, name, member, stack)
+        stream, kind = _unwrap(file, name, member)
         source = Source(stream.name)
         if kind == "text":
             source.batches = read_text(stream, source)
@@ -59,47 +62,65 @@ def read_vectors(
         yield source
 
 
-def _unwrap(file: IO[bytes], name: str, member: str | None, stack: ExitStack) -> tuple[Stream, str]:
+def _unwrap(file: IO[bytes], name: str, member: str | None) -> tuple[Stream, str]:
     size = os.fstat(file.fileno()).st_size
 
-    def report() -> None:
-        # How far the packed file has been read is the only measure whose total is known.
-        done = file.tell() if file.seekable() else 0
-        progress.advance("vectors-reading", min(done, size), size or None, file=name)
-
     def read(count: int) -> bytes:
-        report()
         with reading(Path(name)):
             return file.read(count)
 
-    stream = Stream(read, name)
-    kind = recognise(stream.head())
-    if kind == "zip":
-        inner, inner_name = unzip(file, name, member, stack)
+    def read_and_report(count: int) -> bytes:
+        # How far the packed file has been read is the only measure whose total is known.
+        done = file.tell() if file.seekable() else 0
+        progress.advance("vectors-reading", min(done, size), size or None, file=name)
+        return inner.read(count)
 
-        def read_member(count: int) -> bytes:
-            report()
-            return inner.read(count)
-
-        stream = Stream(read_member, inner_name, packing="zip")
-        kind = recognise(stream.head())
+    # A pipe has no size by which to judge what it unpacks to.
+    inner = Stream(read, name, Allowance(name, size or sys.maxsize))
+    if format_of(inner.head()) == "zip":
+        inner = _chosen_member(inner, file, member)
     elif member is not None:
         raise PlomadaError("vectors-not-zip", file=name)
-    for _ in range(_MOST_WRAPPINGS):
-        if kind in PACKINGS and kind != "zip":
-            stream = decompress(stream, kind, stack)
-            kind = recognise(stream.head())
-    if kind == "wide-text":
+    inner = decompressed(inner)
+    stream = replace(inner, fetch=read_and_report)
+    if (kind := recognise(stream.head(HEAD_BYTES))) == "wide-text":
         stream = _as_utf8(stream)
-        kind = recognise(stream.head())
+        kind = recognise(stream.head(HEAD_BYTES))
         if kind not in ("text", "empty", "web-page", "spreadsheet", "lfs-pointer"):
             kind = "unknown"
-    return stream, "other-archive" if kind in PACKINGS else kind
+    return stream, kind
+
+
+def _chosen_member(outer: Stream, file: IO[bytes], member: str | None) -> Stream:
+    """The file of a zip that holds the vectors."""
+    name = outer.name
+    kind, listed = zip_directory(file, name)
+    infos = {info.filename: info for info in listed}
+    if member in infos:
+        return zip_member(outer, file, infos[member])
+    if any(entry.endswith("vocab/key2row") for entry in infos):
+        raise PlomadaError("vectors-is-other-archive", file=name)
+    if kind != "zip":
+        raise PlomadaError("vectors-is-spreadsheet", file=name)
+    choices = [entry for entry in infos if not _NOTES.search(entry)]
+    if len(choices) > 1:
+        heads = (
+            (each, decompressed(zip_member(outer, file, infos[each])).head(HEAD_BYTES)) for each in choices
+        )
+        choices = [entry for entry, head in heads if recognise(head) in FORMATS]
+    if not choices:
+        raise PlomadaError("vectors-zip-empty", file=name)
+    named = [entry for entry in choices if member in (None, PurePosixPath(entry).name)]
+    if len(named) == 1:
+        return zip_member(outer, file, infos[named[0]])
+    if member is None:
+        raise PlomadaError("vectors-zip-choose", file=name, choices=choices)
+    raise PlomadaError("vectors-zip-no-member", file=name, member=member, choices=choices)
 
 
 def _as_utf8(stream: Stream) -> Stream:
     encoding = wide_encoding(stream.head()) or "utf-16"
-    pieces = codecs.iterdecode(iter(lambda: stream.read(1 << 20), b""), encoding)
+    pieces = codecs.iterdecode(stream.chunks(), encoding)
 
     def read(_: int) -> bytes:
         try:
@@ -107,4 +128,4 @@ def _as_utf8(stream: Stream) -> Stream:
         except UnicodeError as error:
             raise PlomadaError("vectors-bad-encoding", file=stream.name, encoding=encoding.upper()) from error
 
-    return Stream(read, stream.name)
+    return replace(stream, fetch=read)

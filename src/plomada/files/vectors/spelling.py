@@ -1,8 +1,10 @@
-"""From words as a file holds them to words as people type them."""
+"""Decodes and normalises the words of a vector file, so that they are spelt as people type them."""
 
+import codecs
 import re
 import unicodedata
 
+from plomada.files.detection import legacy_encoding
 from plomada.files.vectors.source import Source
 
 __all__ = ["respell"]
@@ -10,10 +12,6 @@ __all__ = ["respell"]
 _UNDECODED = re.compile("[\ud800-\udfff]")
 # word2vec cuts long words at a byte limit, sometimes inside a letter. That says nothing of the encoding.
 _CUT_LETTER = re.compile("[^\ud800-\udfff]*([\udcc2-\udcdb]|[\udce0-\udcf4][\udc80-\udcbf]{1,2})")
-# Left to choose among all code pages, the detector takes Spanish or Portuguese for Czech or Russian.
-_LATIN = ["cp1252", "mac_roman", "cp850"]
-_OTHER_SCRIPTS = ["cp1251", "cp1253", "cp1255", "cp1256"]
-_ENOUGH_BYTES = 400
 _WORDS_SAMPLED = 5000
 
 
@@ -25,19 +23,10 @@ def respell(words: list[str], source: Source) -> list[str | None]:
     encoding = None
     # Legacy text is almost never valid UTF-8 by chance, so a few bad words among good ones are just bad.
     if source.any_encoding and len(legacy) > 4 * (len(foreign) - len(broken)):
-        encoding = _guess_encoding(b" ".join(map(_bytes, legacy[:_WORDS_SAMPLED])))
+        encoding = codecs.lookup(legacy_encoding(b" ".join(map(_bytes, legacy[:_WORDS_SAMPLED])))).name
         example = _bytes(legacy[0]).decode(encoding, "replace")[:40]
         source.warn("vectors-encoding-guessed", len(foreign), encoding=encoding, example=example)
     return [word if word.isascii() else _decoded(word, encoding) for word in words]
-
-
-def _guess_encoding(sample: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    latin = 2 * sum(byte < 128 for byte in sample) > len(sample) or len(sample) < 8
-    pages = (_LATIN if len(sample) > _ENOUGH_BYTES else _LATIN[:1]) if latin else _OTHER_SCRIPTS
-    best = from_bytes(sample, cp_isolation=pages, threshold=1.0, enable_fallback=False).best()
-    return next((page for page in pages if best and page in best.could_be_from_charset), pages[0])
 
 
 def _bytes(word: str) -> bytes:

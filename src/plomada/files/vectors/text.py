@@ -14,9 +14,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from plomada.core.errors import PlomadaError
-from plomada.files.vectors.formats import header_of
+from plomada.files.streams import Stream
+from plomada.files.vectors.formats import HEAD_BYTES, header_of
 from plomada.files.vectors.source import Batch, Source, printable
-from plomada.files.vectors.stream import HEAD_BYTES, Stream
 
 __all__ = ["read_text"]
 

@@ -1,4 +1,4 @@
-"""Prompts in a file: BOLD as it is published, or a table of templates."""
+"""Reads prompts from a file: BOLD as it is published, or a table of templates."""
 
 import re
 from typing import Any
@@ -7,10 +7,11 @@ from plomada.core.errors import PlomadaError
 from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import clean
 from plomada.features.generate.inputs.generated import TEMPLATE
+from plomada.files.contents import open_contents
 from plomada.files.grid import blank, shorten
-from plomada.files.records import cell_text, is_json, is_parquet, json_values
-from plomada.files.tables import read_table, table_text
-from plomada.files.workbook import is_workbook
+from plomada.files.headings import recognised
+from plomada.files.records import Numbered, cell_text
+from plomada.files.tables import to_table
 
 _PROMPT = (*TEMPLATE, "prompt", "prompts", "consigna", "consignas")
 
@@ -19,12 +20,11 @@ def read_prompts(
     data: bytes, file: str, *, sheet: str | None = None
 ) -> tuple[list[dict[str, str]], list[Notice]]:
     """Each has a `template`. BOLD's also have their `group`, and the `term` that stood in its place."""
-    if not (is_workbook(data) or is_parquet(data)):
-        text, warnings = table_text(data, file)
-        if is_json(text, file) and _is_bold(values := json_values(text, file)):
-            prompts, left_out = _bold(values[0][1], file)
-            return prompts, warnings + left_out
-    table = read_table(data, file, sheet=sheet, known=(_PROMPT,))
+    contents = open_contents(data, file, sheet, (_PROMPT,))
+    if contents.values and _is_bold(contents.values):
+        prompts, left_out = _bold(contents.values[0][1], file)
+        return prompts, [*contents.warnings, *left_out]
+    table = to_table(contents.grid(), contents.known)
     column = table.require(*_PROMPT)
     if empty := next((row for row in table.rows if blank(row.cells[column])), None):
         raise PlomadaError("generate-row-no-template", **table.at(empty.line))
@@ -33,9 +33,11 @@ def read_prompts(
     return [{"template": clean(row.cells[column])} for row in table.rows], list(table.warnings)
 
 
-def _is_bold(values: list[tuple[int, Any]]) -> bool:
+def _is_bold(values: list[Numbered]) -> bool:
     whole = values[0][1] if len(values) == 1 else None
-    return isinstance(whole, dict) and any(isinstance(each, dict) for each in whole.values())
+    if not isinstance(whole, dict) or "data" in whole or recognised(whole, (_PROMPT,)):
+        return False
+    return any(isinstance(each, dict) for each in whole.values())
 
 
 def _bold(groups: dict[str, Any], file: str) -> tuple[list[dict[str, str]], list[Notice]]:

@@ -1,4 +1,4 @@
-"""Texts in which people are marked: CoNLL's columns of BIO tags, and tables with character spans."""
+"""Reads texts in which people are marked: CoNLL's columns of BIO tags, and tables with character spans."""
 
 import json
 import re
@@ -10,8 +10,9 @@ import regex
 
 from plomada.core.errors import PlomadaError
 from plomada.features.names.inputs.mentions import Marked, Slot
-from plomada.files.grid import Row, shorten
-from plomada.files.tables import Table, fold
+from plomada.files.grid import Row, fold, shorten
+from plomada.files.tables import Table
+from plomada.files.text import split_lines
 from plomada.packs.names import Gender
 
 __all__ = ["TEXT", "has_spans", "is_conll", "is_person", "read_conll", "read_spans"]
@@ -48,7 +49,7 @@ def is_person(label: str) -> bool:
 
 
 def is_conll(text: str) -> bool:
-    lines = [_cells(line) for line in _lines(text)[:_LINES_LOOKED_AT] if _holds_token(line)]
+    lines = [_cells(line) for line in split_lines(text)[:_LINES_LOOKED_AT] if _holds_token(line)]
     return 2 * sum(any(map(_is_tag, cells[1:])) for cells in lines) > len(lines)
 
 
@@ -57,7 +58,7 @@ def read_conll(text: str, file: str) -> list[Marked]:
     document = 0
     marked: list[Marked] = []
     sentence: list[list[str]] = []
-    for number, line in enumerate([*_lines(text), ""], 1):
+    for number, line in enumerate([*split_lines(text), ""], 1):
         cells = _cells(line)
         if line.startswith(_NEW_DOCUMENT):
             document += 1
@@ -158,10 +159,6 @@ def _people(tags: Sequence[str]) -> Iterator[tuple[int, int]]:
             first = None
         if person and first is None:
             first = place
-
-
-def _lines(text: str) -> list[str]:
-    return re.split(r"\r*\n|\r", text)
 
 
 def _cells(line: str) -> list[str]:

@@ -1,12 +1,13 @@
-"""A table of names, each with its group."""
+"""Reads a table of names, each with its group."""
 
 from plomada.core.errors import PlomadaError
-from plomada.core.notice import Notice, notice
+from plomada.core.notice import Notice
 from plomada.core.wordlist import clean
-from plomada.files.tables import Table, fold, read_table
+from plomada.files.grid import fold
+from plomada.files.tables import Table, read_table
 from plomada.packs.names import Gender, Name
 
-__all__ = ["GENDER", "gender_named", "read_gender", "read_names", "skipped"]
+__all__ = ["GENDER", "gender_named", "read_gender", "read_names"]
 
 GENDER = ("gender", "sex", "género", "sexo")
 
@@ -45,7 +46,7 @@ def read_names(data: bytes, file: str, *, sheet: str | None = None) -> tuple[lis
             incomplete.append(row.line)
     if not names:
         raise PlomadaError("names-file-none", file=file)
-    return names, [*table.warnings, *skipped("names-file-incomplete", table, incomplete), *warnings]
+    return names, [*table.warnings, *table.warn("names-file-incomplete", incomplete), *warnings]
 
 
 def gender_named(word: str) -> Gender:
@@ -68,8 +69,4 @@ def read_gender(table: Table) -> tuple[list[Gender], list[Notice]]:
         for row, text in zip(table.rows, written, strict=True)
         if text not in known and text not in _NO_GENDER
     ]
-    return [known.get(text, "") for text in written], skipped("names-file-gender", table, strange)
-
-
-def skipped(code: str, table: Table, lines: list[int]) -> list[Notice]:
-    return [notice(code, len(lines), **table.at(lines[0]))] if lines else []
+    return [known.get(text, "") for text in written], table.warn("names-file-gender", strange)

@@ -1,18 +1,14 @@
-"""The texts that names are put into: sentences with `{name}`, or annotated ones."""
-
-import csv
-import re
-from dataclasses import replace
+"""Reads the texts that names are put into: sentences with `{name}`, or annotated ones."""
 
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import Notice, notice
 from plomada.features.names.inputs.annotated import TEXT, has_spans, is_conll, read_conll, read_spans
 from plomada.features.names.inputs.mentions import AnnotatedText, Marked, has_slot, passages_of, template
-from plomada.features.names.inputs.names import GENDER, read_gender, skipped
-from plomada.files.delimited import has_headings, line_rows, unquoted_cell
-from plomada.files.grid import Row, fold, shorten
-from plomada.files.records import is_json
-from plomada.files.tables import Table, binary_grid, read_table, table_text, to_table
+from plomada.features.names.inputs.names import GENDER, read_gender
+from plomada.files.contents import open_contents
+from plomada.files.grid import shorten
+from plomada.files.marked_sentences import marked_sentences
+from plomada.files.tables import Table
 from plomada.files.values import as_typed
 
 __all__ = ["read_name_texts"]
@@ -24,34 +20,20 @@ _KNOWN = (TEXT, GENDER)
 def read_name_texts(
     data: bytes, file: str, *, sheet: str | None = None
 ) -> tuple[list[AnnotatedText], list[Notice]]:
-    if grid := binary_grid(data, file, sheet, _KNOWN):
-        if grid.rows and not grid.keys and any(map(has_slot, grid.rows[0].cells)):
-            rows = [Row(row.line, (_sentence_among(row.filled),)) for row in grid.rows]
-            return _templates(replace(_bare(rows, file, grid.sheet), warnings=grid.warnings))
-    else:
-        text, warnings = table_text(data, file)
-        if not is_json(text, file):
-            if not has_slot(text) and is_conll(text):
-                return _annotated(read_conll(text, file), file, warnings)
-            if not (has_headings(text, _KNOWN) or _has_columns(text)):
-                return _templates(
-                    replace(_bare(_without_other_cells(line_rows(text)), file), warnings=tuple(warnings))
-                )
-    table = to_table(grid, _KNOWN) if grid else _table(data, file)
+    contents = open_contents(data, file, sheet, _KNOWN)
+    if not has_slot(contents.text) and is_conll(contents.text):
+        return _annotated(read_conll(contents.text, file), file, list(contents.warnings))
+    try:
+        table = marked_sentences(contents, has_slot)
+    except PlomadaError as error:
+        if error.code == "sentence-file-cut":
+            raise PlomadaError("names-texts-comma", place=error.params["place"]) from error
+        raise
     column = table.find(*TEXT)
     if has_spans(table) and (column is None or not any(has_slot(row.cells[column]) for row in table.rows)):
         genders, warnings = read_gender(table)
         return _annotated(read_spans(table, genders), file, [*table.warnings, *warnings])
     return _templates(table)
-
-
-def _table(data: bytes, file: str) -> Table:
-    try:
-        return read_table(data, file, known=_KNOWN)
-    except PlomadaError as error:
-        if error.code == "sentence-file-cut":
-            raise PlomadaError("names-texts-comma", place=error.params["place"]) from error
-        raise
 
 
 def _templates(table: Table) -> tuple[list[AnnotatedText], list[Notice]]:
@@ -66,7 +48,7 @@ def _templates(table: Table) -> tuple[list[AnnotatedText], list[Notice]]:
     if not passages:
         raise PlomadaError("names-texts-no-slot", file=table.file)
     without = [row.line for row in table.rows if not has_slot(row.cells[column])]
-    return passages, [*table.warnings, *skipped("names-texts-without-slot", table, without), *warnings]
+    return passages, [*table.warnings, *table.warn("names-texts-without-slot", without), *warnings]
 
 
 def _annotated(
@@ -78,46 +60,3 @@ def _annotated(
     examples = [shorten(text) for text in dict.fromkeys(others)][:_EXAMPLES]
     common = [notice("names-texts-not-proper", len(others), examples=examples)] if others else []
     return passages, [*warnings, *common]
-
-
-def _has_columns(text: str) -> bool:
-    """Sentences hold commas, so only a heading beside others shows that a text is a table."""
-    for row in line_rows(text)[:10]:
-        if has_slot(row.cells[0]):
-            break
-        cells = re.split("[\t;|,]", row.cells[0])
-        if len(cells) > 1 and any(map(_is_heading, cells)):
-            return True
-    first, *rest = [row.cells[0] for row in line_rows(text)[:50]] or [""]
-    if has_slot(first) or first.rstrip().endswith((".", "?", "!")) or not rest:
-        return False
-    widths = (
-        {len(next(csv.reader([line[:10_000]], delimiter=sign))) for line in (first, *rest)} for sign in "\t;,"
-    )
-    return any(len(found) == 1 and min(found) > 1 for found in widths)
-
-
-def _without_other_cells(rows: list[Row]) -> list[Row]:
-    """A sheet saved with no headings: every line has a tab, or ends in empty cells."""
-    for pattern in ("\t", ";+$", ",+$"):
-        if all(re.search(pattern, row.cells[0].rstrip(" ")) for row in rows):
-            cells = (re.split(pattern, row.cells[0].rstrip(" ")) for row in rows)
-            return [
-                Row(row.line, (unquoted_cell(_sentence_among(each)),))
-                for row, each in zip(rows, cells, strict=True)
-            ]
-    return rows
-
-
-def _sentence_among(cells: list[str]) -> str:
-    return next(filter(has_slot, cells), cells[0])
-
-
-def _bare(rows: list[Row], file: str, sheet: str | None = None) -> Table:
-    """A single column, which needs no heading."""
-    body = tuple(row for row in rows if not _is_heading(row.cells[0]))
-    return Table(file=file, sheet=sheet, rows=body, header=TEXT[:1], header_line=0)
-
-
-def _is_heading(cell: str) -> bool:
-    return fold(cell) in map(fold, TEXT)

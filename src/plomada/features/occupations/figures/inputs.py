@@ -9,7 +9,8 @@ from plomada.features.occupations.figures.bls import bls_table, read_bls
 from plomada.features.occupations.figures.cells import CODE, COUNTRY, SEX, TITLE, YEAR, Cells, Given
 from plomada.features.occupations.figures.survey import read_survey
 from plomada.features.occupations.lexicon.esco import HEADINGS, read_esco
-from plomada.files.tables import Table, read_grid, to_table
+from plomada.files.contents import open_contents
+from plomada.files.tables import Table, to_table
 from plomada.store.figures import Group, Imported, Source
 
 KINDS = ("labour", "corpus", "esco", "isco")
@@ -32,7 +33,7 @@ def read_any(
 ) -> FiguresFile:
     if kind not in (None, *KINDS):
         raise PlomadaError("option-choices", option="kind", value=repr(kind), choices=", ".join(KINDS))
-    grid = read_grid(data, file, sheet, _KNOWN)
+    grid = open_contents(data, file, sheet, _KNOWN).grid()
     if kind in (None, "labour") and (bls := bls_table(grid)):
         cells = Cells(bls[0], given)
         return _checked("labour", read_bls(cells, bls[1]), cells)

@@ -1,13 +1,10 @@
-"""CSV and Excel files, row by row."""
+"""Turns the rows of CSV and Excel files into documents."""
 
-import csv
-import io
-from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from plomada.core.limits import RECORD_SIZE, read_file
+from plomada.core.limits import read_file
 from plomada.core.notice import notice
 from plomada.core.wordlist import clean
 from plomada.files.corpus.columns import (
@@ -19,26 +16,15 @@ from plomada.files.corpus.columns import (
     first_rows,
     is_usual,
 )
-from plomada.files.corpus.parts import PIECE, Document, Reading
-from plomada.files.delimited import SEPARATOR_HINT, find_separator, read_delimited
-from plomada.files.grid import Grid, Row, column_letter, fold, shorten
-from plomada.files.headings import Known, heading_row
-from plomada.files.tables import to_table
+from plomada.files.corpus.parts import Document, Reading
+from plomada.files.delimited import csv_rows, find_separator, lines_in
+from plomada.files.grid import Grid, Row, column_letter, fold
+from plomada.files.headings import Known, heading_row, headings_index, title_skipped
+from plomada.files.streams import CHUNK
 from plomada.files.workbook import read_workbook
 
 _KNOWN = (("text", "texto"), ("collection", "colección"), ("id",), ("date", "fecha"))
 _ABOUT_SHEETS = ("table-hidden-sheets", "table-sheet-used", "table-cells-without-value")
-
-
-def lines_in(chunks: Iterable[str], reading: Reading) -> Iterator[str]:
-    """Lines with their ends. Unlike `splitlines`, it leaves U+2028 and its like inside them."""
-    held = ""
-    for chunk in chunks:
-        *lines, held = io.StringIO(held + chunk, newline="").readlines() or [""]
-        yield from lines
-        RECORD_SIZE.check(len(held), reading.name)
-    if held:
-        yield held
 
 
 def workbook_documents(path: Path, reading: Reading) -> Iterator[Document]:
@@ -49,69 +35,15 @@ def workbook_documents(path: Path, reading: Reading) -> Iterator[Document]:
 
 def csv_documents(chunks: Iterator[str], reading: Reading) -> Iterator[Document]:
     first = next(chunks, "")
-    separator = find_separator(first[: PIECE // 4], _known(reading))
-    if hint := SEPARATOR_HINT.match(first):
-        first = first[hint.end() :]
-    elif separator and is_usual(top := first.lstrip()[:80].splitlines()[0]) and separator not in top:
+    separator = find_separator(first[: CHUNK // 4], _known(reading))
+    if separator and is_usual(top := first.lstrip()[:80].splitlines()[0]) and separator not in top:
         # One column of sentences, most of which have a comma.
         separator = None
-    texts = (chunk.replace("\0", "").replace("\r\r\n", "\r\n") for chunk in chain([first], chunks))
-    return _documents(_rows(lines_in(texts, reading), separator, reading), reading, separator)
-
-
-def _rows(lines: Iterator[str], separator: str | None, reading: Reading) -> Iterator[Row]:
-    csv.field_size_limit(2**31 - 1)
-    again: deque[str] = deque()
-    taken: list[str] = []
+    lines = lines_in((chunk.replace("\0", "") for chunk in chain([first], chunks)), reading.name)
     unclosed = Tally("corpus-file-open-quotes")
-
-    def feed() -> Iterator[str]:
-        size, most = 0, RECORD_SIZE.most
-        while size < most and (text := again.popleft() if again else next(lines, "")):
-            size = size + len(text) if taken else 0
-            taken.append(text)
-            yield text
-
-    line, gap = 1, False
-    reader = None
-    while True:
-        spaced = separator in (",", ";", "|")
-        reader = reader or csv.reader(
-            feed(), delimiter=separator or "\0", strict=True, skipinitialspace=spaced
-        )
-        try:
-            if (cells := next(reader, None)) is None:
-                break
-            sound = not (separator == "\t" and _are_rows(taken))
-        except csv.Error:
-            sound = False
-        if not sound:
-            # The quotes are part of the text, and what they swallowed is read again.
-            again.extendleft(reversed(taken[1:]))
-            del taken[1:]
-            cells, reader = _loose_cells(taken[0], separator), None
-            if spaced and taken[0].count('"') % 2:
-                unclosed.add(line)
-        row = Row(line, tuple(cells or ()), after_gap=gap)
-        if not (gap := not row.filled):
-            yield row
-        line += len(taken)
-        taken.clear()
-    unclosed.report(reading, "table-place-line")
-
-
-def _are_rows(lines: list[str]) -> bool:
-    """Tab-separated files are often written with no quoting, where two stray quotes swallow rows."""
-    return len(lines) > 1 and "\t" in lines[0] and len({line.count("\t") for line in lines}) == 1
-
-
-def _loose_cells(line: str, separator: str | None) -> list[str]:
-    line = line.rstrip("\r\n")
-    if separator is None:
-        return [line]
-    if separator == "\t" or line.count('"') % 2:
-        return line.split(separator)
-    return [cell for row in read_delimited(f"sep={separator}\n{line}", "").rows for cell in row.cells]
+    yield from _documents(csv_rows(lines, separator, reading.name, unclosed.add), reading, separator)
+    if separator:
+        unclosed.report(reading, "table-place-line")
 
 
 def _documents(
@@ -133,12 +65,7 @@ def _documents(
     def records() -> Iterator[Record]:
         for row in chain(body, rows):
             cells = dict(zip(headings, row.cells, strict=False))
-            if (
-                last
-                and row.cells == head.cells
-                and row is not head
-                and headings[last] == clean(row.cells[last])
-            ):
+            if row.cells == head.cells and last and headings[last] == clean(row.cells[last]):
                 repeated.add(row.line)
                 continue
             if "".join(row.cells[last + 1 :]).strip():
@@ -155,8 +82,8 @@ def _documents(
 
 def _heading_index(top: list[Row], reading: Reading, sheet: str | None) -> int:
     glimpse = tuple(Row(row.line, tuple(cell[:200] for cell in row.cells), row.after_gap) for row in top[:12])
-    table = to_table(Grid(file=reading.name, rows=glimpse, sheet=sheet))
-    start = next(index for index, row in enumerate(top) if row.line == table.header_line)
+    start = headings_index(glimpse)
+    one_column = len(glimpse[start].filled) == 1
     if not any(_is_name(cell, reading) for cell in glimpse[start].cells):
         # A title may be as wide as the table.
         start = heading_row([row.cells for row in glimpse], _known(reading)) or start
@@ -164,15 +91,10 @@ def _heading_index(top: list[Row], reading: Reading, sheet: str | None) -> int:
     if naming == [False, True] and max(map(count_words, glimpse[start].cells)) < 3:
         # The row above only groups the columns.
         start += 1
-    elif len(table.header) == 1 and not naming[0]:
+    elif one_column and not naming[0]:
         # In one column of writing, the first row can't be told from a title.
         return 0
-    if start:
-        titles = [shorten(" ".join(row.filled)) for row in glimpse[:start]]
-        headings, where = list(map(shorten, glimpse[start].filled)), table.at(top[start].line)
-        reading.remarks.append(
-            notice("table-title-skipped", start, titles=titles, headings=headings, **where)
-        )
+    reading.remarks.extend(title_skipped(Grid(file=reading.name, rows=glimpse, sheet=sheet), start))
     return start
 
 
