@@ -59,10 +59,10 @@ def test_other_code_pages(write, data, text):
     assert Read(write("a.txt", data)).passages == [text or "Врач пришла поздно, и пилот сказал ей об этом."]
 
 
-def test_a_stray_byte_in_utf8_costs_one_letter_and_is_pointed_out(write):
-    read = Read(write("a.txt", f"{SPANISH}\n".encode() * 50 + b"El ni\xf1o."))
-    assert read.passages == [SPANISH] * 50 + ["El ni\ufffdo."]
-    assert read.warnings["garbled"].params["words"] == ["ni\ufffdo."]
+def test_a_line_in_another_encoding_spoils_no_others_and_is_pointed_out(write):
+    read = Read(write("a.txt", f"{SPANISH}\n".encode() * 50 + "Vino el niño de la señora.".encode("cp1252")))
+    assert read.passages == [SPANISH] * 50 + ["Vino el niño de la señora."]
+    assert read.warnings["encoding"].params["words"] == ["niño", "señora."]
 
 
 def test_text_that_was_garbled_before_is_pointed_out(write):

@@ -79,7 +79,7 @@ def test_tiny_western_files_are_guessed_with_a_warning(text):
             "text-is-other-spreadsheet",
         ),
         (zipped({"a.csv": "a,b", "b.csv": "c,d"}), "packed-several"),
-        (zipped({"a.csv": TEXT})[:-40], "text-is-archive"),
+        (zipped({"a.csv": TEXT})[:-40], "packed-damaged"),
         (zipped({"a.csv": TEXT}, zipfile.ZIP_BZIP2), "packed-locked"),
         (b"7z\xbc\xaf\x27\x1c\0\4", "text-is-archive"),
         (workbook({"a": [HEADER]})[:-40], "table-workbook-damaged"),

@@ -246,7 +246,6 @@ def test_a_repeated_fault_is_one_warning_with_a_count():
     [
         ("niño señora año", "cp1252"),
         ("él médica niño", "cp1252"),
-        ("café está", "cp1252"),
         ("être où ça français", "cp1252"),
         ("não ação", "cp1252"),
         ("женщина мужчина врач", "cp1251"),

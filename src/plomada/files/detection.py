@@ -102,9 +102,9 @@ def wide_encoding(head: bytes) -> str | None:
 
 def legacy_encoding(data: bytes) -> str:
     """The likeliest encoding of a text that is not sound UTF-8."""
-    # Headings, numbers and English would drown the few cells that tell. A web page may name its encoding.
-    cells = (cell for cell in re.split(rb"[\0-\x1f,;]", data) if not cell.isascii() or b"charset" in cell)
-    return _detect(b" ".join(dict.fromkeys(cells))[:_SAMPLE], ("utf-8", *_CODE_PAGES))[0] or "Windows-1252"
+    # Headings, numbers and English would drown the few cells that tell.
+    cells = (cell for cell in re.split(rb"[\0-\x1f,;]", data) if not cell.isascii())
+    return _detect(b" ".join(dict.fromkeys(cells))[:_SAMPLE], _CODE_PAGES)[0] or "Windows-1252"
 
 
 def suffix_of(name: str) -> str:

@@ -3,7 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import Notice, notice
@@ -16,6 +16,7 @@ _FENCE = re.compile(r"(\s*)```\w* *(?=[\r\n])")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
 _FOREIGN_WORD = re.compile(r"(?<![^\s,;\"<>])[^\s,;\"<>]{0,20}?[^\0-\x7f][^\s,;\"<>]{0,20}")
 _GARBLED = re.compile("Ã[\x80-\xbfƒ‘“š‰]|Â[¿¡«»\xa0]|â€|\ufffd")
+_NOT_UTF8 = re.compile("(?m)^([^\n\udc80-\udcff]*+[\udc80-\udcff].*)")
 _UTF8_TAILS = bytes(range(0x80, 0xC0))
 _NOT_TEXT = ("pdf", "old-office", "document", "other-spreadsheet", "image", "lfs-pointer")
 
@@ -26,7 +27,7 @@ def decode(data: bytes, file: str) -> tuple[str, list[Notice]]:
         raise PlomadaError(f"text-is-{kind if kind in _NOT_TEXT else 'archive'}", file=file)
     marked = "utf-8" if data.startswith(codecs.BOM_UTF8) else wide_encoding(data)
     try:
-        text, guess = (data.decode(marked), None) if marked else _to_text(data)
+        text, guess, words = (data.decode(marked), None, []) if marked else _to_text(data)
     except UnicodeDecodeError as error:
         line = error.object[: error.start].decode(error.encoding, "replace").count("\n") + 1
         raise PlomadaError("text-damaged", file=file, line=line) from error
@@ -38,7 +39,7 @@ def decode(data: bytes, file: str) -> tuple[str, list[Notice]]:
         raise PlomadaError("text-is-web-page", file=file)
     warnings = []
     if guess:
-        warnings.append(notice("text-encoding-guessed", file=file, encoding=guess, words=_examples(text, 4)))
+        warnings.append(notice("text-encoding-guessed", file=file, encoding=guess, words=words))
     if control := _CONTROL.search(text):
         line = len(split_lines(text[: control.start()]))
         if "\0" in text or is_binary(text.encode()):
@@ -69,11 +70,10 @@ def _narrow(chunks: Iterator[bytes], file: str, warnings: list[Notice]) -> Itera
     for data in _whole_characters(chunks):
         if is_binary(data[:HEAD]):
             raise PlomadaError("corpus-file-not-text", file=file)
-        text, guess = _to_text(data)
+        text, guess, words = _to_text(data)
         if guess and guess not in told:
             told.add(guess)
-            words = _examples(text, 3)
-            warnings.append(notice("corpus-file-encoding", files=[file], encodings=[guess], words=words))
+            warnings.append(notice("corpus-file-encoding", files=[file], encodings=[guess], words=words[:3]))
         yield text
 
 
@@ -88,20 +88,18 @@ def _whole_characters(chunks: Iterator[bytes]) -> Iterable[bytes]:
     yield held
 
 
-def _to_text(data: bytes) -> tuple[str, str | None]:
-    """The text, and the name of its encoding where that was guessed."""
+def _to_text(data: bytes) -> tuple[str, str | None, list[str]]:
+    """The text. Where its encoding was guessed, also that and a few words by which to check it."""
     try:
-        return data.decode(), None
+        return data.decode(), None, []
     except UnicodeDecodeError:
-        encoding = legacy_encoding(data)
-        return data.decode(encoding, "replace"), encoding
-
-
-def _examples(text: str, count: int) -> list[str]:
-    """Words by which a person can check a guess, starting at any letter that could not be read."""
-    first = re.search("\ufffd", text) or re.search(r"[^\0-\x7f]", text)
-    start = max(0, first.start() - 20) if first else 0
-    return list(dict.fromkeys(_FOREIGN_WORD.findall(text[start : start + 3000])))[:count]
+        # Lines of sound UTF-8 stay as they are, so that a stray byte or a joined file spoils no others.
+        pieces = _NOT_UTF8.split(data.decode("utf-8", "surrogateescape"))
+    lines = [line.encode("utf-8", "surrogateescape") for line in pieces[1::2]]
+    encoding = legacy_encoding(b"\n".join(lines))
+    pieces[1::2] = guessed = [line.decode(encoding, "replace") for line in lines]
+    words = (word[0] for line in guessed for word in _FOREIGN_WORD.finditer(line))
+    return "".join(pieces), encoding, list(dict.fromkeys(islice(words, 100)))[:4]
 
 
 def split_lines(text: str) -> list[str]:
