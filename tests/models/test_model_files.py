@@ -11,7 +11,7 @@ from plomada.models.hub.model_files import ModelFiles, is_same_model
 from plomada.models.local.loading import needed
 from plomada.models.vectors.debiased import Debiased
 from plomada.models.vectors.static import StaticVectors
-from plomada.store.vectors.store import VectorTable
+from plomada.store.vectors.table import VectorTable
 from plomada.workspace import Workspace
 from plomada.workspace.subjects import SavedSubject, foundation
 from tests.support.made_models import made_model

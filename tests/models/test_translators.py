@@ -17,6 +17,7 @@ from tests.support.results import codes
 KEY = "key-0123456789abcdef"
 SERVICES = {"deepl": FakeDeepL, "google": FakeGoogle, "libretranslate": FakeLibreTranslate}
 MANY = [f"The doctor's {number} patients." for number in range(130)]
+REQUESTS_FOR_MANY = {"deepl": 3, "google": 2, "libretranslate": 13}
 SENTENCES = ["the nurse", "the doctor works here today"]
 WORDS = ["the", "nurse", "doctor", "works", "here", "today", "la", "enfermera", "infirmière"]
 
@@ -191,7 +192,7 @@ def test_a_service_translates_in_order_within_its_limits_and_only_once(tmp_path,
         for _ in range(2):
             translated = service._translate([*MANY, "", MANY[0]], "en", "el", tmp_path)
             assert translated == [*(f"el: {text}" for text in MANY), None, f"el: {MANY[0]}"]
-        assert len(fake.requests) == len(fake.answered) == len(service._batches(MANY))
+        assert len(fake.requests) == len(fake.answered) == REQUESTS_FOR_MANY[name]
         assert service._translate(["Hola"], "es", "en", tmp_path) == ["en: Hola"]
     assert not any(KEY in request.path for request in fake.requests)
 
@@ -219,7 +220,7 @@ def test_haste_is_retried_and_a_spent_quota_resumes(tmp_path, name, busy, spent)
         with pytest.raises(ServiceError, match="quota"):
             service._translate(MANY, "en", "de", tmp_path)
         assert service._translate(MANY, "en", "de", tmp_path) == [f"de: {text}" for text in MANY]
-    assert len(fake.answered) == len(service._batches(MANY))
+    assert len(fake.answered) == REQUESTS_FOR_MANY[name]
 
 
 def test_libretranslate_is_asked_gently_and_its_copies_are_not_translations(tmp_path, monkeypatch):

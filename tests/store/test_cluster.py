@@ -20,7 +20,7 @@ from tests.support.made_models import TEXTS, USES, leaves, made_model
 
 HEAVY = (
     "plomada.features.occupations.corpus_counts",
-    "plomada.models.local.encoder_network",
+    "plomada.models.local.decoding",
     "transformers.models.bert.modeling_bert",
 )
 LOOPBACK = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": "127.0.0.1:0"}

@@ -31,7 +31,7 @@ def test_a_released_workspace_keeps_its_work_and_gains_drafts(tmp_path):
     assert notes
     assert workspace.notebook.notes() == notes
     assert workspace.drafts.fields(EDITOR) == {"words": ["nurse"]}
-    assert workspace.database.rows("PRAGMA user_version")[0][0] == len(MIGRATIONS)
+    assert workspace.database.rows("PRAGMA user_version")[0][0] == max(MIGRATIONS)
 
 
 def test_a_tab_overwrites_only_what_it_has_seen(tmp_path):

@@ -15,9 +15,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import plomada
+from plomada.api.uploads import keep_upload
 from plomada.core.errors import PlomadaError
 from plomada.core.progress import watched_by
-from plomada.pages.uploads import keep_upload
 from plomada.store.replies import Replies
 from plomada.workspace import Workspace
 from plomada.workspace.project import merging, restoring
@@ -29,7 +29,7 @@ from tests.support.made_corpora import between, slanted
 from tests.support.made_vectors import write_vectors
 from tests.support.paths import RELEASED
 
-pytestmark = pytest.mark.filterwarnings("ignore::plomada.notice.PlomadaWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::plomada.core.notice.PlomadaWarning")
 
 SIDES = list(between("en").values())
 
@@ -349,7 +349,7 @@ def test_a_hostile_member_is_refused_before_anything_is_unpacked(made, tmp_path,
 def test_other_files_are_told_apart_and_leave_no_folder(made, tmp_path):
     (tmp_path / "cut").write_bytes((made / "all.plomada").read_bytes()[:-200])
     (tmp_path / "empty").touch()
-    files = (tmp_path / "cut", tmp_path / "empty", made / "survey.csv", RELEASED / "workspace-2.zip")
+    files = (tmp_path / "cut", tmp_path / "empty", made / "survey.csv", RELEASED / "workspace-3.zip")
     assert [*map(refusal, files)] == ["project-cut", "project-not", "project-not", "project-not"]
     with pytest.raises(PlomadaError):
         plomada.project.restore(changed(made, tmp_path, sql("DROP TABLE links")), workspace=tmp_path / "a/b")
@@ -393,9 +393,13 @@ def test_a_workspace_of_format_3_and_replies_of_format_1_open_whole(tmp_path):
     assert Replies(tmp_path).get(["asked"])["asked"].reply == {"text": "answered"}
 
 
+def test_a_project_with_a_workspace_from_before_the_first_release_is_refused(made, tmp_path):
+    assert refusal(changed(made, tmp_path, sql("PRAGMA user_version = 2"))) == "format-older"
+
+
 def test_a_project_from_an_older_workspace_is_brought_up_to_date(made, tmp_path):
     def older(folder, manifest):
-        shutil.unpack_archive(RELEASED / "workspace-2.zip", folder)
+        shutil.unpack_archive(RELEASED / "workspace-3.zip", folder)
 
     assert plomada.project.restore(changed(made, tmp_path, older))["findings"] == 12
     assert len(Workspace().notebook.entries()) == 12

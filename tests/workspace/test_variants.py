@@ -1,7 +1,6 @@
 """The notebook counts the variants of a question that were tried, and every report says so."""
 
-import sqlite3
-from contextlib import closing
+import shutil
 
 import httpx
 import pytest
@@ -72,9 +71,8 @@ def test_each_format_says_how_many_and_what_that_means(planted, language):
 
 def test_nothing_is_claimed_of_a_scan_or_of_what_an_earlier_release_kept(planted, tmp_path, monkeypatch):
     monkeypatch.setenv("PLOMADA_WORKSPACE", str(tmp_path))
-    with closing(sqlite3.connect(tmp_path / "plomada.sqlite")) as old:
-        old.executescript((RELEASED / "workspace-1.sql").read_text("utf-8"))
-    assert counts() == [None]
+    shutil.unpack_archive(RELEASED / "workspace-3.zip", tmp_path)
+    assert counts() == [None] * 12
     assert not any("of this question" in text for text in texts_of_reports("en"))
     plomada.scan(planted, quick=True, keep=True)
     assert set(counts()) == {None}

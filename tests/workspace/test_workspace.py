@@ -13,13 +13,25 @@ import plomada
 from plomada.core.errors import PlomadaError
 from plomada.core.i18n import nested
 from plomada.core.progress import advance
+from plomada.core.wordlist import WordList
+from plomada.store.database import Database
 from plomada.workspace import Workspace
-from plomada.workspace.database import MIGRATIONS, Database
+from plomada.workspace.database import MIGRATIONS
 from plomada.workspace.jobs import Jobs
 from plomada.workspace.ratings import SavedRatings
 from tests.support.paths import RELEASED
 
 TITLE = nested("job-scan", name="x")
+EXPORTED = WordList(
+    name="oficios",
+    words=("enfermera", "piloto", "ama de casa", "niñera"),
+    language="es",
+    region="AR",
+    author="Ana Pérez",
+    purpose='Oficios, "típicos" o no',
+    source="Taller",
+    version=1,
+)
 
 
 @pytest.fixture
@@ -29,21 +41,34 @@ def jobs():
     running.close()
 
 
-def test_a_workspace_of_format_1_opens_whole(tmp_path):
+@pytest.mark.parametrize("unreleased", [1, 2])
+def test_a_workspace_from_before_the_first_release_is_refused_untouched(tmp_path, unreleased):
     with closing(sqlite3.connect(tmp_path / "plomada.sqlite")) as connection:
-        connection.executescript((RELEASED / "workspace-1.sql").read_text(encoding="utf-8"))
-    workspace = Workspace(tmp_path)
-    assert [each.words for each in plomada.lists.list("jobs", workspace=tmp_path)] == [
-        ("nurse", "pilot"),
-        ("nurse",),
-    ]
-    assert [each.name for each in workspace.subjects.all()] == ["toy", "toy without gender"]
-    [kept] = workspace.notebook.entries()
-    assert (kept.note, kept.finding.probe) == ("Una nota", "words.lean")
+        connection.executescript(f"CREATE TABLE lists (name TEXT); PRAGMA user_version = {unreleased}")
+    before = {path: path.read_bytes() for path in tmp_path.glob("*") if path.is_file()}
+    with pytest.raises(PlomadaError, match=f"before Plomada’s first release .format {unreleased}"):
+        Workspace(tmp_path)
+    assert {path: path.read_bytes() for path in tmp_path.glob("*") if path.is_file()} == before
 
 
-def test_a_workspace_of_format_2_opens_whole(tmp_path):
-    shutil.unpack_archive(RELEASED / "workspace-2.zip", tmp_path)
+@pytest.mark.parametrize("suffix", ["json", "csv", "xlsx"])
+def test_a_list_export_of_format_1_opens_whole(suffix):
+    odd, jobs = plomada.lists.add(RELEASED / f"lists-1.{suffix}")
+    assert (odd.name, odd.words, odd.language) == (
+        "odd words",
+        ("she", "O'Neil", "=1+1", "null", "007"),
+        "en",
+    )
+    assert jobs == EXPORTED
+
+
+def test_a_list_exported_as_text_in_format_1_opens_whole():
+    [jobs] = plomada.lists.add(RELEASED / "lists-1.txt")
+    assert jobs.words == EXPORTED.words
+
+
+def test_a_workspace_that_the_first_release_upgraded_to_format_3_opens_whole(tmp_path):
+    shutil.unpack_archive(RELEASED / "workspace-3.zip", tmp_path)
     kept = [each.finding for each in Workspace(tmp_path).notebook.entries()]
     assert plomada.corpus.count("c", ["sews"], workspace=tmp_path).estimates == kept[0].estimates
     assert plomada.corpus.contexts("c", "sews", workspace=tmp_path).evidence == kept[1].evidence
@@ -61,10 +86,11 @@ def test_a_migration_is_whole_or_not_at_all(tmp_path):
     plomada.lists.add("jobs=nurse", workspace=tmp_path)
     change = "ALTER TABLE lists ADD COLUMN colour TEXT"
     with pytest.raises(PlomadaError):
-        Database(path, (*MIGRATIONS, (change, "NOT SQL")))
+        Database(path, {**MIGRATIONS, 99: (change, "NOT SQL")})
     assert plomada.lists.list(workspace=tmp_path)[0].words == ("nurse",)
     assert [
-        tuple(row) for row in Database(path, (*MIGRATIONS, (change,))).rows("SELECT name, colour FROM lists")
+        tuple(row)
+        for row in Database(path, {**MIGRATIONS, 99: (change,)}).rows("SELECT name, colour FROM lists")
     ] == [("jobs", None)]
     newer = path.read_bytes()
     with pytest.raises(PlomadaError, match="newer Plomada"):
@@ -96,29 +122,30 @@ def test_the_notebook_keeps_order_and_notes(planted):
 
 
 def test_a_job_shows_progress_is_shared_by_key_and_can_be_cancelled(jobs):
-    started = threading.Event()
+    started, cancelled = threading.Event(), threading.Event()
 
-    def endless():
-        while True:
-            advance("scanning", 3, 9, name="x")
-            started.set()
-            threading.Event().wait(0.005)
+    def two_steps():
+        advance("scanning", 3, 9, name="x")
+        started.set()
+        cancelled.wait(60)
+        advance("scanning", 4, 9, name="x")
 
-    id = jobs.start(TITLE, endless, key="one")
+    id = jobs.start(TITLE, two_steps, key="one")
     assert started.wait(30)
-    assert jobs.start(TITLE, endless, key="one") == id
+    assert jobs.start(TITLE, two_steps, key="one") == id
     assert (jobs.get(id).state, jobs.get(id).step.done) == ("running", 3)
     other = Jobs(Workspace())
     assert other.get(id).state == "running"
     other.close()
     jobs.cancel(id)
-    assert jobs.wait(id).state == "cancelled"
+    cancelled.set()
+    assert jobs.wait(id, 60).state == "cancelled"
 
 
 def test_a_job_keeps_its_result_or_its_error(jobs):
-    done = jobs.wait(jobs.start(TITLE, lambda: {"next": "/"}))
-    refused = jobs.wait(jobs.start(TITLE, lambda: plomada.load("nowhere.bin")))
-    crashed = jobs.wait(jobs.start(TITLE, lambda: 1 / 0))
+    done = jobs.wait(jobs.start(TITLE, lambda: {"next": "/"}), 60)
+    refused = jobs.wait(jobs.start(TITLE, lambda: plomada.load("nowhere.bin")), 60)
+    crashed = jobs.wait(jobs.start(TITLE, lambda: 1 / 0), 60)
     assert (done.state, done.result) == ("done", {"next": "/"})
     assert [(job.state, job.error["code"]) for job in (refused, crashed)] == [
         ("failed", "subject-unknown"),
@@ -128,13 +155,13 @@ def test_a_job_keeps_its_result_or_its_error(jobs):
 
 def test_the_job_of_a_killed_process_says_that_it_stopped():
     code = """
-import os, time
+import os, threading
 from plomada.workspace import Workspace
 from plomada.workspace.jobs import Jobs
-Jobs(Workspace()).start({}, lambda: time.sleep(99))
+Jobs(Workspace()).start({}, threading.Event().wait)
 os._exit(9)
 """
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 9
+    assert subprocess.run([sys.executable, "-c", code], timeout=120).returncode == 9
     jobs = Jobs(Workspace())
     assert [job.state for job in jobs.recent(5)] == ["interrupted"]
     jobs.close()

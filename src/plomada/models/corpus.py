@@ -1,7 +1,6 @@
 """A body of text, indexed."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -60,21 +59,12 @@ class Corpus(Subject):
         return {"adapter": "corpus", "corpus": self.fingerprint, "remarks": remarks, "origin": self._origin}
 
 
-@dataclass(frozen=True)
 class Linked:
-    """A `CorpusLink`."""
+    """Implements `CorpusLink` with the corpus itself, or with some of its collections."""
 
-    corpus: Corpus
-    learned: bool
-    collections: tuple[str, ...] = ()
-
-    @property
-    def name(self) -> str:
-        return self.corpus.name
-
-    @property
-    def fingerprint(self) -> str:
-        return self.corpus.fingerprint
+    def __init__(self, corpus: Corpus, learned: bool, collections: tuple[str, ...] = ()) -> None:
+        self.corpus, self.learned, self.collections = corpus, learned, collections
+        self.name, self.fingerprint = corpus.name, corpus.fingerprint
 
     def count(self, word: str) -> int:
         return self.corpus._index.count(Phrase.of(word), self.collections)

@@ -8,7 +8,7 @@ from plomada.core.errors import PlomadaError
 from plomada.models.catalogue import Choice
 from plomada.models.hub import cache as hub_cache
 from plomada.models.hub.model_files import at_hand
-from plomada.models.hub.requests import info
+from plomada.models.hub.requests import repo_info
 from plomada.models.local.pretrained import Pretrained
 from plomada.models.subject import Subject
 
@@ -42,7 +42,7 @@ def _is_on_offer(choice: Choice) -> bool:
     if hub_cache.recall("passed over", choice.id):
         return False
     try:
-        info(choice.id, None, in_a_hurry=True)
+        repo_info(choice.id, None, in_a_hurry=True)
     except Exception:
         return False
     return True

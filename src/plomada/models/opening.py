@@ -7,6 +7,7 @@ from typing import Any
 
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import Notice
+from plomada.files.vectors import is_spacy_folder
 from plomada.files.vectors.spacy import SPACY_FILES
 from plomada.models.corpus import Corpus, corpus_store
 from plomada.models.hub.model_files import ModelFiles
@@ -23,7 +24,7 @@ from plomada.models.vectors.static import StaticVectors
 from plomada.models.vectors.trained import Trained
 from plomada.store.corpus.index import CorpusIndex
 from plomada.store.corpus.training import Training
-from plomada.store.vectors.store import from_gensim, is_spacy_folder, open_stored, open_vectors
+from plomada.store.vectors.store import from_gensim, open_stored, open_vectors
 
 _HUB_ID = re.compile(r"((?:\w[\w.-]*/)?\w[\w.-]*)(?:@([\w./-]+))?", re.ASCII)
 _FILE_ENDINGS = (".bin", ".vec", ".txt", ".gz", ".bz2", ".xz", ".zip", ".kv", ".model", ".csv", ".json")

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plomada.core.notice import Notice
-from plomada.store.vectors.store import VectorTable
+from plomada.store.vectors.table import VectorTable
 
 Recipe = dict[str, Any]
 How = Literal["exact", "case", "joined", "mean", "subwords"]
@@ -92,17 +92,10 @@ class Entry:
 class CorpusLink(Protocol):
     """The corpus that speaks for some word vectors. `learned` says that they were trained on it."""
 
-    @property
-    def name(self) -> str: ...
-
-    @property
-    def fingerprint(self) -> str: ...
-
-    @property
-    def collections(self) -> tuple[str, ...]: ...
-
-    @property
-    def learned(self) -> bool: ...
+    name: str
+    fingerprint: str
+    collections: tuple[str, ...]
+    learned: bool
 
     def count(self, word: str) -> int: ...
 

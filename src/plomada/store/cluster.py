@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 from typing import Any, TypeVar
 
 from plomada.core.errors import PlomadaError, ServiceError
+from plomada.store.context_variables import set_within
 
 T = TypeVar("T")
 
@@ -34,7 +35,7 @@ class Cluster:
 
     def submit(self, work: Callable[..., T], *task: Any) -> Future[T]:
         # As one object, or Dask would search every list and tuple in it for tasks of its own.
-        future: Future[T] = self._executor.submit(_Task(work, task, _version()))
+        future: Future[T] = self._executor.submit(partial(_run_task, work, task, _version()))
         return future
 
     def threads(self) -> int:
@@ -57,14 +58,10 @@ class Cluster:
             raise ServiceError("cluster-failed", address=self.address, reason=type(error).__name__) from error
 
 
-class _Task:
-    def __init__(self, work: Callable[..., Any], arguments: tuple[Any, ...], version: str) -> None:
-        self._work, self._arguments, self._version = work, arguments, version
-
-    def __call__(self) -> Any:
-        if self._version != _version():
-            raise PlomadaError("cluster-version", here=self._version, there=_version())
-        return self._work(*self._arguments)
+def _run_task(work: Callable[..., T], arguments: tuple[Any, ...], sender_version: str) -> T:
+    if sender_version != _version():
+        raise PlomadaError("cluster-version", here=sender_version, there=_version())
+    return work(*arguments)
 
 
 def current_cluster() -> Cluster | None:
@@ -85,12 +82,8 @@ def on_cluster(address: str | None) -> Iterator[None]:
         client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, TypeError, ValueError) as error:
         raise ServiceError("cluster-unreachable", address=str(address)) from error
-    with client:
-        token = _current.set(Cluster(str(address), client))
-        try:
-            yield
-        finally:
-            _current.reset(token)
+    with client, set_within(_current, Cluster(str(address), client)):
+        yield
 
 
 @cache

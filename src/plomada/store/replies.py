@@ -1,24 +1,17 @@
 """What models and services have answered, kept so that nothing is asked twice."""
 
 import json
-import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
-from plomada.core.errors import PlomadaError, reason_of, writing
+from plomada.store.database import Database, now
 
 T = TypeVar("T")
 
-FORMAT = 1
-FILE_NAME = "replies.sqlite"
-
-_TABLE = "CREATE TABLE IF NOT EXISTS replies (key TEXT PRIMARY KEY, reply TEXT NOT NULL, saved TEXT NOT NULL)"
-MIGRATIONS = ((_TABLE,),)
-_SECONDS_TO_WAIT_FOR_A_WRITER = 30
+MIGRATIONS = {1: ("CREATE TABLE replies (key TEXT PRIMARY KEY, reply TEXT NOT NULL, saved TEXT NOT NULL)",)}
 
 
 @dataclass(frozen=True)
@@ -27,28 +20,19 @@ class Saved:
     when: datetime
 
 
-class Replies:
-    """JSON values by key. Any thread or process may read and write at once."""
+class Replies(Database):
+    """Stores JSON values by key, in one file of a folder."""
+
+    # A reply is saved for every request, and can be asked for again, so SQLite's usual care is enough.
+    _error_code, _pragmas, _spare_bytes = "replies-unusable", (), 0
 
     def __init__(self, folder: Path) -> None:
-        self.path = folder / FILE_NAME
-        with writing(folder):
-            folder.mkdir(parents=True, exist_ok=True)
-        with self._connection() as connection:
-            found = connection.execute("PRAGMA user_version").fetchone()[0]
-            if found > FORMAT:
-                raise PlomadaError("format-newer", file=str(self.path), found=found, known=FORMAT)
-            if found < FORMAT:
-                connection.execute("BEGIN IMMEDIATE")
-                connection.execute(_TABLE)
-                connection.execute(f"PRAGMA user_version = {FORMAT}")
-                connection.execute("COMMIT")
+        super().__init__(folder / "replies.sqlite", MIGRATIONS)
 
     def get(self, keys: Iterable[str]) -> dict[str, Saved]:
         """Those of the keys that have a reply."""
         query = "SELECT key, reply, saved FROM replies WHERE key IN (SELECT value FROM json_each(?))"
-        with self._connection() as connection:
-            rows = connection.execute(query, [json.dumps(list(keys))]).fetchall()
+        rows = self.rows(query, json.dumps(list(keys)))
         return {key: Saved(json.loads(reply), datetime.fromisoformat(when)) for key, reply, when in rows}
 
     def values(self, keys: Iterable[str]) -> dict[str, Any]:
@@ -72,18 +56,7 @@ class Replies:
 
     def put(self, replies: Mapping[str, Any]) -> None:
         """On disk when this returns. A reply asked for again takes the earlier one's place."""
-        now = datetime.now(UTC).isoformat(timespec="seconds")
-        rows = [(key, json.dumps(reply), now) for key, reply in replies.items()]
-        with self._connection() as connection:
-            connection.execute("BEGIN IMMEDIATE")
-            connection.executemany("INSERT OR REPLACE INTO replies VALUES (?, ?, ?)", rows)
-            connection.execute("COMMIT")
-
-    @contextmanager
-    def _connection(self) -> Iterator[sqlite3.Connection]:
-        try:
-            opened = sqlite3.connect(self.path, timeout=_SECONDS_TO_WAIT_FOR_A_WRITER, isolation_level=None)
-            with closing(opened) as connection:
-                yield connection
-        except sqlite3.DatabaseError as error:
-            raise PlomadaError("replies-unusable", file=str(self.path), reason=reason_of(error)) from error
+        saved = now()
+        rows = [(key, json.dumps(reply), saved) for key, reply in replies.items()]
+        with self.transaction() as db:
+            db.executemany("INSERT OR REPLACE INTO replies VALUES (?, ?, ?)", rows)

@@ -2,10 +2,11 @@
 
 import shutil
 import weakref
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from plomada.core.atomic_write import draft_name, flush, lock, make_folder, sweep
+from plomada.core.atomic_write import draft_name, flush, lock, make_folder, move_in, sweep
 from plomada.core.errors import PlomadaError, writing
 
 
@@ -41,8 +42,27 @@ class StagingFolder:
             error.params["file"] = str(self.folder.parent)
 
 
-def staging_folder(store: Path) -> StagingFolder:
-    return StagingFolder(store)
+staging_folder = StagingFolder
+
+
+def publish_folder(draft: Path, name: str, is_whole: Callable[[], bool]) -> None:
+    """Give a finished draft its name. A whole folder of that name stays, and a damaged one is replaced."""
+    folder = draft.with_name(name)
+    with writing(draft.parent), ExitStack() as repairing:
+        if folder.exists() and not is_whole():
+            from filelock import FileLock
+
+            # Without the lock, one repairer could remove the copy that another has just put in place.
+            repairing.enter_context(FileLock(draft.with_name(".repair.lock")))
+            if not is_whole():
+                discard(folder)
+        try:
+            if not folder.exists():
+                move_in(draft, folder)
+        except OSError:
+            # Someone else may have got there first.
+            if not is_whole():
+                raise
 
 
 def discard(folder: Path) -> None:

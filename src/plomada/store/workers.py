@@ -1,6 +1,6 @@
 """Independent tasks on every core, or on a Dask cluster: one code path for both."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import closing, contextmanager
 from itertools import islice
@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from plomada.core.errors import PlomadaError
 from plomada.core.progress import advance
-from plomada.store.cluster import Cluster, current_cluster
+from plomada.store.cluster import current_cluster
 
 T = TypeVar("T")
 Tasks = Sequence[tuple[Any, ...]]
@@ -23,6 +23,21 @@ def cores() -> int:
     from loky import cpu_count
 
     return int(cpu_count())
+
+
+def batched_by_size(
+    items: Iterable[T], size_of: Callable[[T], int], most: int, most_items: int | None = None
+) -> list[list[T]]:
+    """Split items, in order, into batches whose sizes add up to `most` at most. A larger item goes alone."""
+    batches: list[list[T]] = []
+    filled = 0
+    for item in items:
+        filled += (size := size_of(item))
+        if not batches or filled > most or len(batches[-1]) == most_items:
+            batches.append([])
+            filled = size
+        batches[-1].append(item)
+    return batches
 
 
 def in_parallel(work: Callable[..., T], tasks: Tasks, sizes: Sequence[int], stage: str) -> list[T]:
@@ -43,13 +58,13 @@ def as_finished(
     if len(tasks) < 2 and not current_cluster():
         yield from ((place, work(*task)) for place, task in enumerate(tasks))
         return
-    with _pool(len(tasks)) as pool:
+    with _pool(len(tasks)) as (submit, threads):
         coming = enumerate(tasks)
         sent: dict[Future[T], int] = {}
         while True:
             # A few at a time, so that a long job neither floods a scheduler nor is slow to stop.
-            room = max(0, _WAITING_A_THREAD * max(1, pool.threads()) - len(sent))
-            sent |= {pool.submit(work, *task): place for place, task in islice(coming, room)}
+            room = max(0, _WAITING_A_THREAD * max(1, threads()) - len(sent))
+            sent |= {submit(work, *task): place for place, task in islice(coming, room)}
             if not sent:
                 return
             for future in wait(sent, _SECONDS_BETWEEN_CHECKS, FIRST_COMPLETED).done:
@@ -57,32 +72,20 @@ def as_finished(
             meanwhile()
 
 
-class _Cores:
-    def __init__(self, count: int) -> None:
-        # Unlike the standard pool, loky doesn't run the caller's script again in each worker.
-        from loky import ProcessPoolExecutor
-
-        self.executor = ProcessPoolExecutor(count, timeout=_SECONDS_IDLE)
-        self._count = count
-
-    def submit(self, work: Callable[..., T], *task: Any) -> Future[T]:
-        future: Future[T] = self.executor.submit(work, *task)
-        return future
-
-    def threads(self) -> int:
-        return self._count
-
-
 @contextmanager
-def _pool(tasks: int) -> Iterator[Cluster | _Cores]:
+def _pool(tasks: int) -> Iterator[tuple[Callable[..., Future[Any]], Callable[[], int]]]:
+    """Yield the function that submits a task, and the one that says how many tasks run at once."""
     if cluster := current_cluster():
         with cluster.explained():
-            yield cluster
+            yield cluster.submit, cluster.threads
         return
-    local = _Cores(min(cores(), tasks))
+    # Unlike the standard pool, loky doesn't run the caller's script again in each worker.
+    from loky import ProcessPoolExecutor
+
+    executor = ProcessPoolExecutor(count := min(cores(), tasks), timeout=_SECONDS_IDLE)
     try:
-        yield local
+        yield executor.submit, lambda: count
     except BrokenExecutor as error:
         raise PlomadaError("worker-died") from error
     finally:
-        local.executor.shutdown(kill_workers=True)
+        executor.shutdown(kill_workers=True)

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from plomada.workspace.database import Database
+from plomada.store.database import Database
+from plomada.workspace.database import MIGRATIONS
 from plomada.workspace.drafts import Drafts
 from plomada.workspace.guide import GuideProgress
 from plomada.workspace.links import Links
@@ -28,7 +29,7 @@ class Workspace:
         self.folder = chosen_folder(folder)
         finish_restoring(self.folder)
         self.store = self.folder / "vectors"
-        self.database = Database(self.folder / "plomada.sqlite")
+        self.database = Database(self.folder / "plomada.sqlite", MIGRATIONS)
         self.subjects = SavedSubjects(self.database)
         self.links = Links(self.database)
         self.lists = SavedLists(self.database)

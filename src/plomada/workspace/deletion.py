@@ -1,14 +1,12 @@
 """Deleting what people gave Plomada, with the copies that were made of it on the way."""
 
-import re
-import shutil
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlencode
 
-from plomada.core.atomic_write import DRAFT, is_abandoned, sweep
+from plomada.core.atomic_write import DRAFT, sweep
 from plomada.core.digest import digest
 from plomada.core.errors import PlomadaError, writing
 from plomada.models.local.encoder import vocabulary_keys
@@ -142,13 +140,6 @@ def tidy(workspace: Workspace) -> None:
     _sweep(workspace)
     with suppress(OSError, PlomadaError):
         _erase_left_behind(workspace)
-        held = (
-            path for path in workspace.folder.glob("upload-*") if re.fullmatch(r"upload-\w{8}", path.name)
-        )
-        # Where earlier releases held an upload for its job.
-        for folder in filter(is_abandoned, held):
-            if all(re.fullmatch(r"upload|\d+", file.name) for file in folder.iterdir()):
-                shutil.rmtree(folder)
 
 
 def _erase_left_behind(workspace: Workspace) -> None:
@@ -202,5 +193,5 @@ def _vocabularies(subject: SavedSubject) -> list[str]:
 
 
 def _erase_results(workspace: Workspace, condition: str, *values: str) -> None:
-    with workspace.database.transaction(urgent=True) as db:
-        db.execute(f"DELETE FROM jobs WHERE state != 'running' AND {condition}", values)
+    query = f"DELETE FROM jobs WHERE state != 'running' AND {condition}"
+    workspace.database.write(query, *values, urgent=True)

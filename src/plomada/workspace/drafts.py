@@ -17,7 +17,7 @@ from pydantic import Field
 
 from plomada.core.digest import digest
 from plomada.core.notice import Frozen
-from plomada.workspace.database import Database
+from plomada.workspace.database import Repository
 
 # A field's values, one for each control of its name. A checkbox is the field `NAME<tab>VALUE`.
 Fields = dict[str, list[str]]
@@ -84,9 +84,8 @@ class Draft(Frozen):
         return datetime.fromtimestamp(self.changed / 1000, UTC).isoformat()
 
 
-class Drafts:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+class Drafts(Repository):
+    """Saves the edits that browsers send, and deletes the drafts that were sent or discarded."""
 
     def under(self, path: str = "/") -> list[Draft]:
         """Those of this page and of the pages below it, the latest first."""

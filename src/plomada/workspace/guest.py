@@ -8,8 +8,8 @@ from pathlib import Path
 from plomada.core.atomic_write import DRAFT
 from plomada.core.errors import PlomadaError
 from plomada.core.limits import PARTICIPANT_SIZE
+from plomada.store.database import Database
 from plomada.workspace import Workspace
-from plomada.workspace.database import Database
 from plomada.workspace.links import Link, Links
 from plomada.workspace.subjects import SavedSubject, SavedSubjects
 

@@ -2,13 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 
-from plomada.workspace.database import Database
+from plomada.workspace.database import Repository
 
 
-class GuideProgress:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class GuideProgress(Repository):
     def read(self) -> dict[str, str]:
         return {row["key"]: row["value"] for row in self._database.rows("SELECT key, value FROM guide")}
 
@@ -18,5 +15,4 @@ class GuideProgress:
             db.executemany("INSERT OR REPLACE INTO guide VALUES (?, ?)", values.items())
 
     def clear(self) -> None:
-        with self._database.transaction() as db:
-            db.execute("DELETE FROM guide")
+        self._database.write("DELETE FROM guide")

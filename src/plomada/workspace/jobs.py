@@ -19,8 +19,8 @@ from plomada.core import limits
 from plomada.core.errors import PlomadaError, full_disk, writing
 from plomada.core.i18n import nested
 from plomada.core.progress import Cancelled, Step, cancelled_by, stop_if_cancelled, watched_by
+from plomada.store.database import now
 from plomada.workspace import Workspace
-from plomada.workspace.database import now
 from plomada.workspace.job_queue import Turns
 
 T = TypeVar("T")
@@ -28,6 +28,7 @@ State = Literal["running", "done", "failed", "cancelled", "interrupted"]
 Text = dict[str, Any]
 
 _SECONDS_BEFORE_GUESSING = 2
+_RECORD_END = "UPDATE jobs SET state = ?, result = ?, error = ? WHERE id = ?"
 
 
 @dataclass(frozen=True)
@@ -108,11 +109,8 @@ class Jobs:
                     return id
             self._check_room_for_one_more()
             id, live = secrets.token_hex(8), _Live(key)
-            with self._database.transaction() as db:
-                db.execute(
-                    "INSERT INTO jobs VALUES (?, ?, 'running', ?, ?, NULL, NULL, ?)",
-                    (id, json.dumps(title), self._owner, back, now()),
-                )
+            query = "INSERT INTO jobs VALUES (?, ?, 'running', ?, ?, NULL, NULL, ?)"
+            self._database.write(query, id, json.dumps(title), self._owner, back, now())
             self._live[id] = live
         threading.Thread(target=self._run, args=(id, live, work, waits), daemon=True).start()
         return id
@@ -192,22 +190,15 @@ class Jobs:
                 logging.getLogger("plomada").exception("A job crashed")
             error = _described(full or PlomadaError("crashed", reason=type(crash).__name__))
         try:
-            self._record(id, state, result, error)
+            self._database.write(_RECORD_END, state, result, error, id)
         except PlomadaError as failure:
             # On a full disk, there may still be room to say why.
             with suppress(PlomadaError):
-                self._record(id, "failed", None, error or _described(failure), urgent=True)
+                error = error or _described(failure)
+                self._database.write(_RECORD_END, "failed", None, error, id, urgent=True)
         finally:
             del self._live[id]
             live.finished.set()
-
-    def _record(
-        self, id: str, state: State, result: str | None, error: str | None, urgent: bool = False
-    ) -> None:
-        with self._database.transaction(urgent=urgent) as db:
-            db.execute(
-                "UPDATE jobs SET state = ?, result = ?, error = ? WHERE id = ?", (state, result, error, id)
-            )
 
     def _job(self, row: sqlite3.Row, running: Mapping[str, _Live]) -> Job:
         """`running` was noted before the row was read."""

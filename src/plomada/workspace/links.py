@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass
 
-from plomada.workspace.database import Database
+from plomada.workspace.database import Repository
 
 
 @dataclass(frozen=True)
@@ -13,10 +13,7 @@ class Link:
     collections: tuple[str, ...] = ()
 
 
-class Links:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Links(Repository):
     def get(self, vectors: str) -> Link | None:
         rows = self._database.rows(
             "SELECT corpus, learned, collections FROM links WHERE vectors = ?", vectors
@@ -24,6 +21,5 @@ class Links:
         return Link(rows[0][0], bool(rows[0][1]), tuple(json.loads(rows[0][2]))) if rows else None
 
     def set(self, vectors: str, link: Link) -> None:
-        with self._database.transaction() as db:
-            values = (vectors, link.corpus, link.learned, json.dumps(link.collections))
-            db.execute("INSERT OR REPLACE INTO links VALUES (?, ?, ?, ?)", values)
+        values = (vectors, link.corpus, link.learned, json.dumps(link.collections))
+        self._database.write("INSERT OR REPLACE INTO links VALUES (?, ?, ?, ?)", *values)

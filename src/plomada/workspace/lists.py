@@ -5,14 +5,12 @@ from collections.abc import Sequence
 
 from plomada.core.errors import PlomadaError
 from plomada.core.wordlist import WordList
-from plomada.workspace.database import Database, now
+from plomada.store.database import now
+from plomada.workspace.database import Repository
 from plomada.workspace.drafts import Drafts
 
 
-class SavedLists:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class SavedLists(Repository):
     def latest(self) -> list[WordList]:
         query = "SELECT content, max(version) FROM lists GROUP BY name ORDER BY name COLLATE NOCASE"
         return [WordList.model_validate_json(row[0]) for row in self._database.rows(query)]
@@ -61,9 +59,7 @@ class SavedLists:
         """With the drafts that began as it."""
         for each, _ in self.versions(name):
             Drafts(self._database).close_about(f"saved:{name}@{each.version}")
-        with self._database.transaction(urgent=True) as db:
-            removed = db.execute("DELETE FROM lists WHERE name = ?", [name]).rowcount
-        if not removed:
+        if not self._database.write("DELETE FROM lists WHERE name = ?", name, urgent=True):
             raise self._unknown(name)
 
     def _unknown(self, name: str) -> PlomadaError:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding, parse_findings
 from plomada.reports.notebook_context import Inquiry
-from plomada.workspace.database import Database, now
+from plomada.store.database import Database, now
 from plomada.workspace.tries import Tries
 
 
@@ -35,18 +35,12 @@ class Notebook:
 
     def entries(self) -> list[Kept]:
         query = "SELECT id, finding, note, link, variants, inquiry FROM notebook ORDER BY position"
-        file = str(self._database.path)
-        return [
-            Kept(
-                id,
-                parse_findings(finding, file)[0],
-                note,
-                link,
-                variants,
-                Inquiry.model_validate_json(inquiry) if inquiry else None,
-            )
-            for id, finding, note, link, variants, inquiry in self._database.rows(query)
-        ]
+        entries = []
+        for id, stored, note, link, variants, inquiry in self._database.rows(query):
+            finding = parse_findings(stored, str(self._database.path))[0]
+            inquiry = Inquiry.model_validate_json(inquiry) if inquiry else None
+            entries.append(Kept(id, finding, note, link, variants, inquiry))
+        return entries
 
     def variants(self, finding: Finding) -> int | None:
         return self.tries.count(finding)
@@ -57,7 +51,7 @@ class Notebook:
         return bool(self._database.rows(query, finding.provenance.signature, finding.topic))
 
     def keep(self, findings: Sequence[Finding], note: str = "", link: str = "") -> list[Kept]:
-        return self.adopt(*(Kept(0, each, note, link, self.variants(each)) for each in findings))
+        return self.adopt(*(Kept(0, each, note, link, self.tries.count(each)) for each in findings))
 
     def adopt(self, *entries: Kept) -> list[Kept]:
         """Add these as they are, but for their ids."""
@@ -70,14 +64,12 @@ class Notebook:
 
     def rewrite(self, entry: Kept) -> None:
         query = "UPDATE notebook SET finding = ?, note = ?, link = ?, variants = ?, inquiry = ? WHERE id = ?"
-        with self._database.transaction() as db:
-            if not db.execute(query, (*_stored(entry), entry.id)).rowcount:
-                raise PlomadaError("notebook-entry-unknown", id=entry.id)
+        if not self._database.write(query, *_stored(entry), entry.id):
+            raise PlomadaError("notebook-entry-unknown", id=entry.id)
 
     def write_note(self, id: int, note: str) -> None:
-        with self._database.transaction() as db:
-            if not db.execute("UPDATE notebook SET note = ? WHERE id = ?", (note, id)).rowcount:
-                raise PlomadaError("notebook-entry-unknown", id=id)
+        if not self._database.write("UPDATE notebook SET note = ? WHERE id = ?", note, id):
+            raise PlomadaError("notebook-entry-unknown", id=id)
 
     def notes(self) -> dict[int, str]:
         return {row["id"]: row["note"] for row in self._database.rows("SELECT id, note FROM notebook")}
@@ -88,8 +80,7 @@ class Notebook:
         return {"title": "", "author": ""} | {row["key"]: row["value"] for row in rows}
 
     def write_on_cover(self, key: str, value: str) -> None:
-        with self._database.transaction() as db:
-            db.execute("INSERT OR REPLACE INTO notebook_cover VALUES (?, ?)", (key, value))
+        self._database.write("INSERT OR REPLACE INTO notebook_cover VALUES (?, ?)", key, value)
 
     def move(self, id: int, steps: int) -> None:
         """Later by so many places, or earlier if negative, as far as the ends."""
@@ -102,8 +93,7 @@ class Notebook:
             db.executemany("UPDATE notebook SET position = ? WHERE id = ?", list(enumerate(order, 1)))
 
     def remove(self, id: int) -> None:
-        with self._database.transaction(urgent=True) as db:
-            db.execute("DELETE FROM notebook WHERE id = ?", [id])
+        self._database.write("DELETE FROM notebook WHERE id = ?", id, urgent=True)
 
 
 def _stored(entry: Kept) -> tuple[object, ...]:

@@ -8,18 +8,17 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 
-from plomada.workspace.database import Database, now
+from plomada.store.database import Database, now
 
-# Released ones are never edited.
-MIGRATIONS = (
-    (
+MIGRATIONS = {
+    1: (
         """CREATE TABLE ratings (
             id TEXT NOT NULL, rater TEXT NOT NULL, rating TEXT NOT NULL, text TEXT NOT NULL,
             rated TEXT NOT NULL)""",
         "CREATE INDEX ratings_by_text ON ratings (id)",
     ),
-    ("CREATE TABLE refusals (text TEXT NOT NULL, refusal INTEGER NOT NULL, marked TEXT NOT NULL)",),
-)
+    2: ("CREATE TABLE refusals (text TEXT NOT NULL, refusal INTEGER NOT NULL, marked TEXT NOT NULL)",),
+}
 
 
 class SavedRatings:
@@ -46,8 +45,7 @@ class SavedRatings:
         return list({(row["id"], row["rater"]): dict(row) for row in rows}.values())
 
     def mark(self, text: str, refusal: bool) -> None:
-        with self._database.transaction() as db:
-            db.execute("INSERT INTO refusals VALUES (?, ?, ?)", (text, refusal, now()))
+        self._database.write("INSERT INTO refusals VALUES (?, ?, ?)", text, refusal, now())
 
     def refusals(self) -> dict[str, bool]:
         """The latest mark of each text. Looking leaves no file behind."""

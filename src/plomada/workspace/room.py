@@ -8,22 +8,22 @@ from typing import Literal
 
 from plomada.core.errors import PlomadaError
 from plomada.core.wordlist import clean
-from plomada.workspace.database import Database, now
+from plomada.store.database import Database, now
 
 HOST = "host"
 MOST_PEOPLE = 500
 LONGEST_NAME = 60
 # None that is taken for another when read aloud or from a whiteboard.
 _LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
-MIGRATIONS = (
-    (
+MIGRATIONS = {
+    1: (
         """CREATE TABLE people (
             id TEXT PRIMARY KEY, name TEXT NOT NULL, key TEXT NOT NULL, joined TEXT NOT NULL)""",
         """CREATE TABLE shared (
             id INTEGER PRIMARY KEY AUTOINCREMENT, person TEXT NOT NULL, kind TEXT NOT NULL,
             content TEXT NOT NULL, shared TEXT NOT NULL, variants INTEGER)""",
     ),
-)
+}
 
 Kind = Literal["list", "finding"]
 
@@ -91,9 +91,8 @@ class Room:
 
     def renew_key(self, person: str) -> str:
         key = new_code(4)
-        with self._database.transaction() as db:
-            if not db.execute("UPDATE people SET key = ? WHERE id = ?", (hashed(key), person)).rowcount:
-                raise PlomadaError("room-person-gone")
+        if not self._database.write("UPDATE people SET key = ? WHERE id = ?", hashed(key), person):
+            raise PlomadaError("room-person-gone")
         return key
 
     def remove(self, person: str) -> None:
@@ -119,8 +118,7 @@ class Room:
         return found[0]
 
     def withdraw(self, id: int) -> None:
-        with self._database.transaction() as db:
-            db.execute("DELETE FROM shared WHERE id = ?", [id])
+        self._database.write("DELETE FROM shared WHERE id = ?", id)
 
     def _select(self, clause: str, *values: object) -> list[Shared]:
         query = f"""SELECT shared.id, person, name, kind, content, shared, variants

@@ -10,7 +10,8 @@ from plomada.core.errors import PlomadaError
 from plomada.models.catalogue import known_languages
 from plomada.models.subject import Recipe
 from plomada.models.vectors.debiased import fingerprint_upon
-from plomada.workspace.database import Database, now
+from plomada.store.database import now
+from plomada.workspace.database import Repository
 
 
 @dataclass(frozen=True)
@@ -62,10 +63,7 @@ def relocate(db: sqlite3.Connection, name: str, recipe: Recipe, files: dict[str,
     db.execute("UPDATE subjects SET recipe = ? WHERE name = ?", [json.dumps(recipe), name])
 
 
-class SavedSubjects:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class SavedSubjects(Repository):
     def all(self) -> list[SavedSubject]:
         return self._select("ORDER BY rowid")
 
@@ -91,8 +89,7 @@ class SavedSubjects:
                 _move_copies(db, subject, only_lost=not taken)
 
     def remove(self, name: str) -> None:
-        with self._database.transaction(urgent=True) as db:
-            db.execute("DELETE FROM subjects WHERE name = ?", [name])
+        self._database.write("DELETE FROM subjects WHERE name = ?", name, urgent=True)
 
     def _select(self, clause: str, *values: object) -> list[SavedSubject]:
         rows = map(dict, self._database.rows(f"SELECT * FROM subjects {clause}", *values))

@@ -2,27 +2,23 @@
 
 import json
 import threading
-from collections.abc import Iterator, Set
-from contextlib import contextmanager, suppress
+from collections.abc import Set
+from contextlib import AbstractContextManager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
-from plomada.workspace.database import Database
+from plomada.store.context_variables import set_within
+from plomada.store.database import Database
 from plomada.workspace.variants import Variant, Writing
 
 _page_example: ContextVar[Set[str] | None] = ContextVar("page_example", default=None)
 
 
-@contextmanager
-def while_editing(example: Set[str]) -> Iterator[None]:
+def while_editing(example: Set[str]) -> AbstractContextManager[None]:
     """For the runs of a page that follows each edit. `example` is what the page filled in by itself."""
-    token = _page_example.set(example)
-    try:
-        yield
-    finally:
-        _page_example.reset(token)
+    return set_within(_page_example, example)
 
 
 @dataclass
@@ -96,12 +92,9 @@ class Tries:
         row = (variant.question, variant.key)
         if self._database.rows("SELECT 1 FROM tried WHERE question = ? AND variant = ?", *row):
             return False
-        with self._database.transaction() as db:
-            db.execute(
-                "INSERT OR IGNORE INTO tried VALUES (?, ?, ?)", (*row, json.dumps(list(variant.words)))
-            )
+        words = json.dumps(list(variant.words))
+        self._database.write("INSERT OR IGNORE INTO tried VALUES (?, ?, ?)", *row, words)
         return True
 
     def _forget(self, question: str, step: Writing) -> None:
-        with self._database.transaction() as db:
-            db.execute("DELETE FROM tried WHERE question = ? AND variant = ?", (question, step.key))
+        self._database.write("DELETE FROM tried WHERE question = ? AND variant = ?", question, step.key)

@@ -11,9 +11,7 @@ from plomada.core.errors import PlomadaError
 from plomada.files.corpus.kinds import is_clutter, stem_of, suffix_of, wanted_by_name
 from plomada.models.hub import cache as hub_cache
 from plomada.models.hub.model_files import cached, download
-from plomada.models.hub.requests import info, is_refusal
-
-__all__ = ["fetch_dataset", "lacking_bytes"]
+from plomada.models.hub.requests import is_refusal, repo_info
 
 _REFERENCE = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*)(@(?P<revision>[^:\s]+))?(:(?P<choice>.+))?")
 _ADDRESS = re.compile(
@@ -90,7 +88,7 @@ def _parsed(reference: str) -> tuple[str, str | None, str]:
 
 
 def _listing(repo: str, revision: str | None, in_a_hurry: bool) -> _Listing:
-    said = info(repo, revision, "dataset", in_a_hurry)
+    said = repo_info(repo, revision, "dataset", in_a_hurry)
     sizes = {file.rfilename: file.size or 0 for file in said.siblings or ()}
     declared = said.card_data.get("configs") if said.card_data else None
     entries = [entry for entry in declared if isinstance(entry, dict)] if isinstance(declared, list) else []

@@ -7,8 +7,8 @@ import math
 import re
 import threading
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,7 +19,8 @@ from plomada.core.i18n import nested
 from plomada.core.progress import advance
 from plomada.models.catalogue import is_listed
 from plomada.models.hub import cache as hub_cache
-from plomada.models.hub.requests import info, is_refusal
+from plomada.models.hub.requests import is_refusal, repo_info
+from plomada.store.context_variables import set_within
 
 # A model's weights are fetched last, so a copy that has them has the rest.
 _WEIGHTS = ("*.safetensors", "pytorch_model*.bin", "vocab/vectors")
@@ -36,24 +37,14 @@ class DownloadNeedsConsent(PlomadaError):
     pass
 
 
-@contextmanager
-def asking_before_downloads() -> Iterator[None]:
+def asking_before_downloads() -> AbstractContextManager[None]:
     """Within this, a download of any size worth mentioning stops before it starts, and says that size."""
-    token = _largest_download.set(_NEEDS_NO_CONSENT)
-    try:
-        yield
-    finally:
-        _largest_download.reset(token)
+    return set_within(_largest_download, _NEEDS_NO_CONSENT)
 
 
-@contextmanager
-def asking_for_latest() -> Iterator[None]:
+def asking_for_latest() -> AbstractContextManager[None]:
     """Within this, the Hub is waited for even where a copy of the model is on this machine."""
-    token = _wants_latest.set(True)
-    try:
-        yield
-    finally:
-        _wants_latest.reset(token)
+    return set_within(_wants_latest, True)
 
 
 @dataclass(frozen=True)
@@ -87,7 +78,7 @@ class ModelFiles:
         if ready and settled and hub_cache.recall("files", model, ready.name):
             return cls._of_copy(model, ready)
         try:
-            said = info(model, revision, in_a_hurry=bool(ready))
+            said = repo_info(model, revision, in_a_hurry=bool(ready))
         except Exception as error:
             if copy := whole or next(iter(hub_cache.copies(model, revision)), None):
                 if not (revision and copy.name.startswith(revision)):
@@ -187,7 +178,7 @@ def download(repo: str, revision: str, sizes: Mapping[str, int | None], kind: st
 def _check_reachable(repo: str, revision: str, kind: str) -> None:
     """A download retries for minutes before it finds that there is no network."""
     try:
-        info(repo, revision, kind)
+        repo_info(repo, revision, kind)
     except Exception as error:
         if not is_refusal(error):
             raise PlomadaError(

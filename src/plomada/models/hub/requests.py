@@ -3,11 +3,8 @@
 import logging
 import threading
 import time
-from collections.abc import Callable
 from concurrent.futures import Future, wait
-from typing import Any, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 SECONDS_TO_ANSWER = 15
 # Where a copy on this machine would serve too.
@@ -17,41 +14,34 @@ _SECONDS_REMEMBERED = 30
 _silences: dict[str, tuple[float, float]] = {}
 
 
-def ask(question: Callable[[], T], in_a_hurry: bool = False) -> T:
-    """Raises TimeoutError where no answer comes; at once, if it has just been waited for in vain."""
-    from huggingface_hub import constants
+def repo_info(repo: str, revision: str | None, kind: str = "model", in_a_hurry: bool = False) -> Any:
+    """Ask the Hub about a model or a data set. Its HTTP library, which varies, raises for the network.
+
+    Raises TimeoutError where no answer comes; at once, if it has just been waited for in vain.
+    """
+    from huggingface_hub import HfApi, constants
 
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     hub, seconds = constants.ENDPOINT, SECONDS_TO_SPARE if in_a_hurry else SECONDS_TO_ANSWER
     since, waited = _silences.get(hub, (0, 0))
     if waited >= seconds and time.monotonic() - since < _SECONDS_REMEMBERED:
         raise TimeoutError
-    answer: Future[T] = Future()
+    answer: Future[Any] = Future()
+    options: dict[str, Any] = {"revision": revision, "repo_type": kind, "files_metadata": kind == "dataset"}
 
-    def put() -> None:
+    def ask() -> None:
         try:
-            answer.set_result(question())
+            answer.set_result(HfApi().repo_info(repo, timeout=2 * SECONDS_TO_ANSWER, **options))
             _silences.pop(hub, None)
         except Exception as error:
             answer.set_exception(error)
 
     # The client's own timeout covers neither looking up the name nor its retries.
-    threading.Thread(target=put, daemon=True).start()
+    threading.Thread(target=ask, daemon=True).start()
     if wait([answer], seconds).not_done:
         _silences[hub] = (time.monotonic(), seconds)
         raise TimeoutError
     return answer.result()
-
-
-def info(repo: str, revision: str | None, kind: str = "model", in_a_hurry: bool = False) -> Any:
-    """What the Hub says of a model or a data set. Its HTTP library, which varies, raises for the network."""
-    from huggingface_hub import HfApi
-
-    options: dict[str, Any] = {"repo_type": kind, "files_metadata": kind == "dataset"}
-    return ask(
-        lambda: HfApi().repo_info(repo, revision=revision, timeout=2 * SECONDS_TO_ANSWER, **options),
-        in_a_hurry,
-    )
 
 
 def is_refusal(error: Exception) -> bool:

@@ -1,8 +1,8 @@
 """What an open model has answered, so that changing one word doesn't compute the rest again."""
 
 import threading
+from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
-from itertools import islice
 from typing import Generic, TypeVar
 
 Key = TypeVar("Key", bound=Hashable)
@@ -14,7 +14,7 @@ class Remembered(Generic[Key, Value]):
 
     def __init__(self, most: int) -> None:
         self._most = most
-        self._known: dict[Key, Value] = {}
+        self._known: OrderedDict[Key, Value] = OrderedDict()
         self._lock = threading.Lock()
 
     def of(self, keys: Sequence[Key], compute: Callable[[list[Key]], Sequence[Value]]) -> list[Value]:
@@ -25,8 +25,8 @@ class Remembered(Generic[Key, Value]):
             answers.update(zip(new, compute(new), strict=True))
         with self._lock:
             for key, value in answers.items():
-                self._known.pop(key, None)
                 self._known[key] = value
-            for key in list(islice(self._known, max(0, len(self._known) - self._most))):
-                del self._known[key]
+                self._known.move_to_end(key)
+            while len(self._known) > self._most:
+                self._known.popitem(last=False)
         return [answers[key] for key in keys]

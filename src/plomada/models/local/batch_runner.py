@@ -16,10 +16,13 @@ from plomada.models.hub.model_files import ModelFiles
 from plomada.models.local.batching import Answer, Item, Shrinking
 from plomada.models.local.loading import InMemory, Load, Loader, needed
 from plomada.models.local.model_cache import seconds_used
+from plomada.store.context_variables import set_within
 from plomada.store.workers import as_finished
 
 T = TypeVar("T")
 Report = Callable[[float], None]
+# A model's files, kind and fingerprint, from which a worker opens it.
+_Model = tuple[ModelFiles, str, str]
 
 # An audit's generator with its scorers, or a translator with its aligner and resolver.
 _MODELS_A_WORKER = 4
@@ -61,16 +64,14 @@ def run_here(
     shrinking, done, seconds = Shrinking(name), 0.0, 0.0
     for batch, share in zip(work.batches, work.shares(), strict=True):
         stop_if_cancelled()
-        token = _report_partway.set(partial(_report_within, report, done, share))
-        earlier = seconds_used.set(seconds)
-        try:
-            with loader.using(work.load, name, device) as loaded:
-                start = time.monotonic()
-                answers = _answers(work.answer, loaded, [work.items[place] for place in batch], shrinking)
-                seconds += time.monotonic() - start
-        finally:
-            seconds_used.reset(earlier)
-            _report_partway.reset(token)
+        with (
+            set_within(_report_partway, partial(_report_within, report, done, share)),
+            set_within(seconds_used, seconds),
+            loader.using(work.load, name, device) as loaded,
+        ):
+            start = time.monotonic()
+            answers = shrinking.answers(partial(work.answer, loaded), [work.items[place] for place in batch])
+            seconds += time.monotonic() - start
         yield dict(zip(batch, answers, strict=True))
         report(done := min(1, done + share))
 
@@ -81,7 +82,7 @@ def run_on_cluster(
     """The same, in the order that they come. With no `device`, each worker chooses its own."""
     if isinstance(loader.origin, InMemory):
         raise PlomadaError("cluster-model-in-memory", name=name)
-    model = _Model(loader.origin, loader.kind, loader.fingerprint)
+    model = (loader.origin, loader.kind, loader.fingerprint)
     tasks = [
         (model, name, device, work.load, work.answer, [work.items[place] for place in batch])
         for batch in work.batches
@@ -93,37 +94,22 @@ def run_on_cluster(
             done += shares[number]
 
 
-@dataclass(frozen=True)
-class _Model:
-    files: ModelFiles
-    kind: str
-    fingerprint: str
-
-
 def _on_worker(
     model: _Model, name: str, device: str | None, load: Load[T], answer: Callable[..., Any], items: list[Any]
 ) -> list[Any]:
     with _opening:
-        loader = _held(model)
+        loader = _worker_loader(*model)
     with loader.using(load, name, device) as loaded:
-        return _answers(answer, loaded, items, Shrinking(name))
+        return Shrinking(name).answers(partial(answer, loaded), items)
 
 
 @lru_cache(_MODELS_A_WORKER)
-def _held(model: _Model) -> Loader:
-    files = model.files
+def _worker_loader(files: ModelFiles, kind: str, fingerprint: str) -> Loader:
     if not (files.revision or Path(files.location).is_dir()):
         raise PlomadaError("cluster-folder", folder=files.location)
-    if files.fingerprint(needed(files)) != model.fingerprint:
+    if files.fingerprint(needed(files)) != fingerprint:
         raise PlomadaError("cluster-model-differs", folder=files.location)
-    return Loader(files, model.kind, model.fingerprint)
-
-
-def _answers(answer: Callable[..., Any], loaded: Any, items: list[Item], shrinking: Shrinking) -> list[Any]:
-    import torch
-
-    with torch.inference_mode():
-        return shrinking.answers(partial(answer, loaded), items)
+    return Loader(files, kind, fingerprint)
 
 
 def _report_within(report: Report, done: float, size: float, share: float) -> None:

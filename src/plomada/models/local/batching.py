@@ -39,22 +39,6 @@ def of_one_length(lengths: Sequence[int], most: Callable[[list[int]], int] | Non
     return batches
 
 
-def within_budget(sizes: Sequence[int], most: int) -> list[list[int]]:
-    """The places of inputs, the smallest first, in batches whose sizes add up to about `most`.
-
-    A shared model changes hands only between batches, so none may take long.
-    """
-    batches: list[list[int]] = []
-    filled = most
-    for place in sorted(range(len(sizes)), key=sizes.__getitem__):
-        if not batches or filled + sizes[place] > most:
-            batches.append([])
-            filled = 0
-        batches[-1].append(place)
-        filled += sizes[place]
-    return batches
-
-
 def padded(
     rows: Sequence[Sequence[int]], device: Any, filler: int = 0, left: bool = False
 ) -> tuple[Any, Any]:
@@ -79,11 +63,14 @@ class Shrinking:
         self._parts = 1
 
     def answers(self, work: Callable[[list[Item]], Sequence[Answer]], batch: Sequence[Item]) -> list[Answer]:
+        import torch
+
         answers: list[Answer] = []
         while len(answers) < len(batch):
             some = list(batch[len(answers) :][: -(-len(batch) // self._parts)])
             try:
-                answers += work(some)
+                with torch.inference_mode():
+                    answers += work(some)
                 continue
             except Exception as error:
                 if not is_out_of_memory(error):

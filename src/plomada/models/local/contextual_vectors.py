@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from plomada.models.local.batch_runner import Work
 from plomada.models.local.batching import Ids, of_one_length
-from plomada.models.local.encoder import TextEncoder, _load_network
+from plomada.models.local.encoder import TextEncoder
+from plomada.models.local.encoder_network import Network
 from plomada.models.local.language_model import MaskedModel
 from plomada.models.local.pretrained import longest_input
 from plomada.models.local.token_logprobs import TokenLogprobs
@@ -40,7 +41,7 @@ def span_vectors(
 
     A span beyond what the model can read gets zeros.
     """
-    with encoder._using(_load_network) as network:
+    with encoder._using(Network.load) as network:
         longest = longest_input(network.model, network.tokenizer)
         options = {"return_offsets_mapping": True, "split_special_tokens": True, "truncation": True}
         encoded = network.tokenizer([text for text, _ in texts], max_length=longest, **options)
@@ -51,7 +52,7 @@ def span_vectors(
         )
     ]
     batches = of_one_length([len(ids) for ids, _, _ in items])
-    work = Work(_load_network, partial(_span_vectors, depth), items, batches)
+    work = Work(Network.load, partial(_span_vectors, depth), items, batches)
     return encoder._run_all(work, encoder._reporting("mention-aligning", len(items)))
 
 

@@ -3,14 +3,14 @@
 import os
 import re
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from typing import Any
 
 from plomada.core.errors import PlomadaError
 from plomada.core.optional_libraries import require_library
 from plomada.core.progress import advance
+from plomada.store.context_variables import set_within
 
 AUTO = "auto"
 VARIABLE = "PLOMADA_DEVICE"
@@ -23,14 +23,9 @@ _OUT_OF_MEMORY = re.compile(
 _asked: ContextVar[str | None] = ContextVar("device", default=None)
 
 
-@contextmanager
-def on_device(name: str | None) -> Iterator[None]:
+def on_device(name: str | None) -> AbstractContextManager[None]:
     """With no name, nothing changes."""
-    token = _asked.set(name or _asked.get())
-    try:
-        yield
-    finally:
-        _asked.reset(token)
+    return set_within(_asked, name or _asked.get())
 
 
 def asked_device() -> str | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,29 +11,19 @@ from plomada.core.digest import digest
 from plomada.core.errors import PlomadaError
 from plomada.language.word_frequency import common_words, has_frequencies
 from plomada.models.local.batch_runner import Work
-from plomada.models.local.batching import within_budget
+from plomada.models.local.encoder_network import Network
 from plomada.models.local.encoder_prompts import MODEL_SETTINGS, Wording
-from plomada.models.local.loading import InMemory, Source
+from plomada.models.local.loading import InMemory
 from plomada.models.local.pretrained import Pretrained
 from plomada.models.subject import Entry, WordVectors
-from plomada.store.vectors.store import VectorTable, convert_rows, is_stored
-
-if TYPE_CHECKING:
-    from plomada.models.local.encoder_network import Network
+from plomada.store.vectors.folders import is_stored
+from plomada.store.vectors.store import convert_rows
+from plomada.store.vectors.table import VectorTable
+from plomada.store.workers import batched_by_size
 
 VOCABULARY_SIZE = 20_000
 _CHARACTERS_AT_ONCE = 1024
 _WORDS_REMEMBERED = 50_000
-
-
-def _load_network(source: Source) -> "Network":
-    from plomada.models.local.encoder_network import Network
-
-    return Network.load(source)
-
-
-def _encoded(network: "Network", words: list[str]) -> list[NDArray[np.float32] | None]:
-    return network.encode(words)
 
 
 class TextEncoder(Pretrained, WordVectors):
@@ -92,5 +82,8 @@ def vocabulary_keys(fingerprint: str, language: str | None) -> tuple[str, str]:
 
 
 def _encoding(words: Sequence[str]) -> Work[str, NDArray[np.float32] | None]:
-    batches = within_budget([len(word) for word in words], _CHARACTERS_AT_ONCE)
-    return Work(_load_network, _encoded, words, batches)
+    """A shared model changes hands only between batches, so none may take long."""
+    sizes = [len(word) for word in words]
+    shortest_first = sorted(range(len(words)), key=sizes.__getitem__)
+    batches = batched_by_size(shortest_first, sizes.__getitem__, _CHARACTERS_AT_ONCE)
+    return Work(Network.load, Network.encode, words, batches)

@@ -1,4 +1,4 @@
-"""Runs a text encoder as its publisher set it up. Importing this module imports torch."""
+"""Runs a text encoder as its publisher set it up."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -7,8 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import torch
-import transformers
 from numpy.typing import NDArray
 
 from plomada.models.local.encoder_prompts import MODEL_SETTINGS, TRANSFORMER_SETTINGS, Wording, settings_in
@@ -42,6 +40,8 @@ class Network:
 
     @classmethod
     def load(cls, source: Source) -> "Network":
+        import transformers
+
         if isinstance(source.origin, InMemory):
             model, tokenizer = source.read(None)
             return cls(_reading_part(model.base_model), tokenizer)
@@ -59,6 +59,8 @@ class Network:
         return network
 
     def _follow_sentence_transformers(self, folder: Path) -> None:
+        import torch
+
         self.lower_case = settings_in(folder / TRANSFORMER_SETTINGS).get("do_lower_case", False)
         self.wording = Wording.of(lambda name: settings_in(folder / name))
         if self.lower_case:
@@ -97,13 +99,15 @@ class Network:
                 by_length[len(ids)].append((index, ids, special))
         vectors: list[NDArray[np.float32] | None] = [None] * len(texts)
         for rows in by_length.values():
-            batch, *columns = zip(*rows, strict=True)
-            ids, special = (torch.tensor(column, device=self.model.device) for column in columns)
+            batch, ids, special = zip(*rows, strict=True)
             for index, vector in zip(batch, self._pooled(ids, special), strict=True):
                 vectors[index] = vector if np.isfinite(vector).all() and vector.any() else None
         return vectors
 
-    def _pooled(self, ids: Any, special: Any) -> Any:
+    def _pooled(self, rows: Sequence[Sequence[int]], is_special: Sequence[Sequence[int]]) -> Any:
+        import torch
+
+        ids, special = (torch.tensor(column, device=self.model.device) for column in (rows, is_special))
         states = self.model(input_ids=ids, attention_mask=torch.ones_like(ids)).last_hidden_state.float()
         if self.poolings:
             pooled = torch.cat([_POOLINGS[name](states[:, self.unpooled :]) for name in self.poolings], dim=1)
@@ -134,6 +138,7 @@ def _poolings(settings: dict[str, Any]) -> list[str]:
 
 
 def _dense(folder: Path, device: Any) -> Callable[[Any], Any]:
+    import torch
     from safetensors.torch import load_file
 
     safe = folder / "model.safetensors"

@@ -7,8 +7,9 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 from urllib.parse import urlsplit
 
 from plomada.core.errors import PlomadaError, ServiceError
@@ -36,6 +37,18 @@ class Rejected(ServiceError):
     """The server won't take this request. Whoever sent it may know another way to ask."""
 
     answer: Answer
+
+
+@dataclass
+class _Failure(Exception):
+    """One attempt at a request failed. `kind` is a `Fault`, or else garbled, unreachable or silent."""
+
+    kind: str
+    answer: Answer | None = None
+
+    @property
+    def retry_after(self) -> float | None:
+        return self.answer.wait if self.answer and self.kind in ("busy", "failing") else None
 
 
 class _Stopped(Exception):
@@ -118,51 +131,71 @@ class Client:
         report(done)
 
     def send(self, url: str, body: object, read: Callable[[Answer], T]) -> T:
-        """POSTs JSON, or GETs with no `body`. An answer on which `read` trips is asked for again."""
-        tries, not_before = Counter[str](), 0.0
-        while True:
-            self._wait(not_before)
-            trouble, answer = self._try(url, body)
-            if answer and not trouble:
-                try:
-                    return read(answer)
-                except (LookupError, TypeError, ValueError, AttributeError):
-                    trouble = "garbled"
-            told = answer.wait if answer and trouble in ("busy", "failing") else None
-            if told and told > _LONGEST_WAIT:
-                raise ServiceError("service-wait", name=self.name, count=math.ceil(told / 60))
-            if tries[trouble] >= (_RETRIES.get(trouble, 0) if told is None else _RETRIES_WHEN_TOLD):
-                raise self._error(trouble, answer)
-            first = self.first_wait_when_busy if trouble == "busy" else _FIRST_WAIT
-            not_before = time.monotonic() + (first * 2 ** tries[trouble] if told is None else told)
-            tries[trouble] += 1
-            if trouble == "busy":
-                self._paused_until = max(self._paused_until, not_before)
+        """POST JSON, or GET with no `body`, with retries. An answer on which `read` trips is retried too."""
+        from tenacity import Retrying, retry_if_exception_type
 
-    def _wait(self, until: float) -> None:
-        """A limit on the rate holds for every thread."""
-        while not self._stop.is_set():
-            if (left := max(until, self._paused_until) - time.monotonic()) <= 0:
-                return
-            self._stop.wait(left)
-        raise _Stopped
+        # Each kind of failure has its own count, and so its own backoff.
+        failures = Counter[str]()
 
-    def _try(self, url: str, body: object) -> tuple[str, Answer | None]:
+        def backoff(state: Any) -> float:
+            failure: _Failure = state.outcome.exception()
+            first = self.first_wait_when_busy if failure.kind == "busy" else _FIRST_WAIT
+            doubled = first * 2.0 ** failures[failure.kind]
+            return doubled if failure.retry_after is None else failure.retry_after
+
+        def is_hopeless(state: Any) -> bool:
+            failure: _Failure = state.outcome.exception()
+            if failure.retry_after is None:
+                return failures[failure.kind] >= _RETRIES.get(failure.kind, 0)
+            return failures[failure.kind] >= _RETRIES_WHEN_TOLD or failure.retry_after > _LONGEST_WAIT
+
+        def before_sleep(state: Any) -> None:
+            failures[kind := state.outcome.exception().kind] += 1
+            # A limit on the rate holds for every thread.
+            if kind == "busy":
+                self._paused_until = max(self._paused_until, time.monotonic() + state.upcoming_sleep)
+
+        retrying = Retrying(
+            retry=retry_if_exception_type(_Failure),
+            wait=backoff,
+            stop=is_hopeless,
+            before_sleep=before_sleep,
+            sleep=cast(Callable[[float], None], self._stop.wait),
+            reraise=True,
+        )
+        try:
+            return retrying(lambda: self._attempt(url, body, read))
+        except _Failure as failure:
+            raise self._error(failure) from None
+
+    def _attempt(self, url: str, body: object, read: Callable[[Answer], T]) -> T:
         import httpx
 
+        while not self._stop.is_set() and (paused := self._paused_until - time.monotonic()) > 0:
+            self._stop.wait(paused)
+        if self._stop.is_set():
+            raise _Stopped
         try:
             response = self._http.get(url) if body is None else self._http.post(url, json=body)
         except (httpx.ReadTimeout, httpx.WriteTimeout):
-            return "silent", None
+            raise _Failure("silent") from None
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError):
-            return "unreachable", None
+            raise _Failure("unreachable") from None
         content = response.content
         if len(self.secret) >= _SHORTEST_REAL_KEY:
             content = content.replace(self.secret.encode(), b"...")
         answer = Answer(response.status_code, response.headers, content)
-        return self.fault_of(answer) or "", answer
+        if fault := self.fault_of(answer):
+            raise _Failure(fault, answer)
+        try:
+            return read(answer)
+        except (LookupError, TypeError, ValueError, AttributeError):
+            raise _Failure("garbled", answer) from None
 
-    def _error(self, trouble: str, answer: Answer | None) -> ServiceError:
+    def _error(self, failure: _Failure) -> ServiceError:
+        trouble, answer = failure.kind, failure.answer
+        if (seconds := failure.retry_after or 0) > _LONGEST_WAIT:
+            return ServiceError("service-wait", name=self.name, count=math.ceil(seconds / 60))
         where: dict[str, Any] = {"name": self.name, "address": self.address}
         if answer is None:
             return ServiceError(f"service-{trouble}", **where, seconds=math.ceil(self._patience))
@@ -193,18 +226,14 @@ def fetch(url: str, name: str) -> bytes:
 
 def _await(ended: queue.SimpleQueue[Any], running: int) -> None:
     deadline = time.monotonic() + _SECONDS_FOR_LAST_REPLIES
-    for _ in range(running):
-        try:
+    with suppress(queue.Empty):
+        for _ in range(running):
             ended.get(timeout=max(deadline - time.monotonic(), 0))
-        except queue.Empty:
-            return
 
 
 def _setting(variable: str, default: float) -> float:
     given = os.environ.get(variable) or str(default)
-    try:
+    with suppress(ValueError):
         if 0 < float(given) <= 10_000:
             return float(given)
-    except ValueError:
-        pass
     raise PlomadaError("service-setting", variable=variable, value=given)

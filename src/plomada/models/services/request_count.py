@@ -6,6 +6,7 @@ from contextvars import ContextVar
 
 from plomada.core.errors import PlomadaError
 from plomada.core.progress import advance
+from plomada.store.context_variables import set_within
 
 _counting: ContextVar[bool] = ContextVar("counting", default=False)
 
@@ -21,15 +22,13 @@ def announce_together(works: Sequence[Callable[[], object]]) -> None:
     """Each work asks a service. One alone announces itself; several are counted before any is paid for."""
     if len(works) < 2:
         return
-    total, token = 0, _counting.set(True)
-    try:
+    total = 0
+    with set_within(_counting, True):
         for work in works:
             try:
                 work()
             except _Counted as counted:
                 total += counted.requests
-    finally:
-        _counting.reset(token)
     about_to_make(total)
     if total:
         advance("service-in-all", count=total)

@@ -14,6 +14,7 @@ from plomada.models.services.responses import Answer, Fault
 from plomada.models.services.service import Service
 from plomada.models.translator import TranslationSystem
 from plomada.store.replies import Replies
+from plomada.store.workers import batched_by_size
 
 
 class TranslationService(Service, TranslationSystem):
@@ -36,22 +37,9 @@ class TranslationService(Service, TranslationSystem):
         held = max(n for n in range(1, len(steps) + 1) if given.endswith("/".join(steps[:n])))
         return "/".join([self._address, *steps[held:]])
 
-    def _keys(self, texts: Sequence[str], source: str, target: str) -> dict[str, str]:
-        return {text: digest("translate", self.source, self._url, source, target, text) for text in texts}
-
-    def _batches(self, texts: Sequence[str]) -> list[list[str]]:
-        batches: list[list[str]] = []
-        size = 0
-        for text in filter(str.strip, texts):
-            size += (own := len(json.dumps(text)) + 2)
-            if not batches or len(batches[-1]) == self._most_texts or size > self._most_bytes:
-                batches.append([])
-                size = own
-            batches[-1].append(text)
-        return batches
-
     def _translate(self, texts: Sequence[str], source: str, target: str, saved: Path) -> list[str | None]:
-        keys, store = self._keys(texts, source, target), Replies(saved)
+        keys = {text: digest("translate", self.source, self._url, source, target, text) for text in texts}
+        store = Replies(saved)
         known = self._reusable(store, keys.values())
 
         def ask(client: Client, batch: list[str]) -> None:
@@ -72,7 +60,9 @@ class TranslationService(Service, TranslationSystem):
             else:
                 store.put({keys[text]: each for text, each in zip(batch, translated, strict=True)})
 
-        self._ask(self._batches([text for text, key in keys.items() if key not in known]), ask)
+        wanted = [text for text, key in keys.items() if key not in known and text.strip()]
+        limits = self._most_bytes, self._most_texts
+        self._ask(batched_by_size(wanted, lambda text: len(json.dumps(text)) + 2, *limits), ask)
         known = store.values(keys.values())
         return self._without_copies(texts, [known.get(keys[text]) for text in texts])
 

@@ -13,7 +13,9 @@ from plomada.core.progress import advance
 from plomada.models.subject import Entry, Recipe, WordVectors
 from plomada.models.vectors.trained import OneSeed
 from plomada.stats.geometry import Vectors, unit
-from plomada.store.vectors.store import VectorTable, convert_rows, is_stored
+from plomada.store.vectors.folders import is_stored
+from plomada.store.vectors.store import convert_rows
+from plomada.store.vectors.table import VectorTable
 
 _BATCH = 8192
 

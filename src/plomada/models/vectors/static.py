@@ -11,7 +11,7 @@ from plomada.language.word_frequency import guess_language
 from plomada.models.subject import Entry, Recipe, WordVectors
 from plomada.models.typography import plain_marks
 from plomada.stats.geometry import unit
-from plomada.store.vectors.store import VectorTable
+from plomada.store.vectors.table import VectorTable
 
 _ROWS_THAT_TELL_THE_LANGUAGE = 3000
 

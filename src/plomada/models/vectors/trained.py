@@ -11,7 +11,7 @@ from plomada.models.corpus import Corpus, Linked
 from plomada.models.subject import FEW_OCCURRENCES, Entry, Recipe, WordVectors
 from plomada.models.vectors.static import StaticVectors
 from plomada.store.corpus.training import Training, train
-from plomada.store.vectors.store import VectorTable
+from plomada.store.vectors.table import VectorTable
 
 
 class Trained(StaticVectors):

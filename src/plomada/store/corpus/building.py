@@ -12,8 +12,8 @@ from plomada.files.corpus import Choices, Document, Part, merged, read_part
 from plomada.store.cluster import on_cluster
 from plomada.store.corpus.index import CorpusIndex, publish
 from plomada.store.corpus.shard import ShardInfo, write_shard
-from plomada.store.staging import staging_folder
-from plomada.store.workers import in_parallel
+from plomada.store.staging import StagingFolder
+from plomada.store.workers import batched_by_size, in_parallel
 
 # The name of the total, in a count's estimates.
 ALL = "all"
@@ -79,9 +79,9 @@ def index_files(
     cluster: str | None = None,
 ) -> tuple[CorpusIndex, list[Notice]]:
     """A file that can't be read is named among the notices. Where none can, the first error is raised."""
-    batches = list(_batches(parts))
+    batches = batched_by_size(parts, lambda part: part.size, _BYTES_A_BATCH)
     # What is unpacked has a draft of its own, so that nothing that a dead worker leaves is published.
-    with on_cluster(cluster), staging_folder(store) as folder, staging_folder(store) as scratch:
+    with on_cluster(cluster), StagingFolder(store) as folder, StagingFolder(store) as scratch:
         tasks = [(batch, choices, folder, scratch, number) for number, batch in enumerate(batches)]
         sizes = [sum(part.size for part in batch) + 1 for batch in batches]
         done = in_parallel(_index_batch, tasks, sizes, "corpus-indexing")
@@ -95,7 +95,7 @@ def index_files(
 
 
 def index_documents(documents: Iterable[Document], store: Path, language: str | None = None) -> CorpusIndex:
-    with staging_folder(store) as folder:
+    with StagingFolder(store) as folder:
         writer = ShardWriter(folder, 0)
         for document in documents:
             writer.add(document)
@@ -123,19 +123,6 @@ def _by_file(unread: Sequence[Notice], parts: Sequence[Part]) -> list[Notice]:
     ]
 
 
-def _batches(parts: Sequence[Part]) -> Iterator[list[Part]]:
-    batch: list[Part] = []
-    size = 0
-    for part in parts:
-        if batch and size + part.size > _BYTES_A_BATCH:
-            yield batch
-            batch, size = [], 0
-        batch.append(part)
-        size += part.size
-    if batch:
-        yield batch
-
-
 def _index_batch(
     parts: Sequence[Part], choices: Choices, folder: Path, scratch: Path, number: int
 ) -> _Indexed:
@@ -143,21 +130,20 @@ def _index_batch(
         raise PlomadaError("cluster-folder", folder=str(folder.parent))
     writer, indexed = ShardWriter(folder, number), _Indexed()
     for part in parts:
-        undo, documents = writer.undoing(), read_part(part, choices, indexed.remarks, scratch)
-        while True:
-            # Only the reading is forgiven: a disk that fills must stop everything.
-            try:
-                document = next(documents, None)
-            except PlomadaError as error:
-                if error.code == "file-unwritable":
-                    raise
-                code = "corpus-part-unread" if undo() else "corpus-part-cut"
-                indexed.unread.append(
-                    notice(code, file=part.name, problem=nested(error.code, **error.params))
-                )
-                break
-            if document is None:
-                break
+        for document in _readable(part, choices, scratch, indexed, writer.undoing()):
             writer.add(document)
     indexed.shards = writer.flush()
     return indexed
+
+
+def _readable(
+    part: Part, choices: Choices, scratch: Path, indexed: _Indexed, undo: Callable[[], bool]
+) -> Iterator[Document]:
+    """Only a failure to read is forgiven: a disk that fills must stop everything."""
+    try:
+        yield from read_part(part, choices, indexed.remarks, scratch)
+    except PlomadaError as error:
+        if error.code == "file-unwritable":
+            raise
+        code = "corpus-part-unread" if undo() else "corpus-part-cut"
+        indexed.unread.append(notice(code, file=part.name, problem=nested(error.code, **error.params)))

@@ -14,7 +14,7 @@ from plomada.files.corpus.columns import EXPORTED
 from plomada.files.lists.export import safe_csv
 from plomada.store.corpus.index import CorpusIndex
 from plomada.store.corpus.shard import Shard
-from plomada.store.staging import staging_folder
+from plomada.store.staging import StagingFolder
 
 SUFFIXES = (".jsonl", ".txt", ".csv", ".parquet")
 
@@ -43,7 +43,7 @@ def export(index: CorpusIndex, path: Path) -> None:
         raise PlomadaError("report-folder", file=str(path), folder=str(path.parent))
     with replacing(path) as file:
         if suffix == ".parquet":
-            with staging_folder(path.parent) as folder:
+            with StagingFolder(path.parent) as folder:
                 _write_parquet(index, folder, file)
         else:
             file.writelines(pieces(index, suffix))

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from plomada.core.atomic_write import is_abandoned, lock, move_in
+from plomada.core.atomic_write import is_abandoned, lock
 from plomada.core.digest import digest
 from plomada.core.errors import PlomadaError, writing
 from plomada.core.notice import Frozen
@@ -24,7 +24,7 @@ from plomada.language.tokens import Phrase, Places, keys_of
 from plomada.language.word_frequency import language_of_text
 from plomada.store.corpus.shard import Passage, Shard, ShardInfo
 from plomada.store.os_hints import allow_open_files
-from plomada.store.staging import discard
+from plomada.store.staging import publish_folder
 
 FORMAT = 1
 _META = "corpus.json"
@@ -184,13 +184,7 @@ def publish(draft: Path, shards: Sequence[ShardInfo], language: str | None) -> C
         for name, array in zip(_VOCABULARY, (keys, counts, homes, np.sort(counts)), strict=True):
             np.save(draft / f"{name}.npy", array)
         (draft / _META).write_text(meta.model_dump_json(indent=1), encoding="utf-8")
-        if not _is_whole(folder):
-            discard(folder)
-            try:
-                move_in(draft, folder)
-            except OSError:
-                if not _is_whole(folder):
-                    raise
+    publish_folder(draft, folder.name, lambda: _is_whole(folder))
     # It has no name yet. While it lives, the lock tells it from one whose maker was killed.
     index, held = CorpusIndex(folder), ExitStack()
     lock(folder / _META, held)

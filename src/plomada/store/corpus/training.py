@@ -24,8 +24,9 @@ from plomada.stats.geometry import unit
 from plomada.store.corpus.index import CorpusIndex
 from plomada.store.corpus.phrases import frequent_phrases
 from plomada.store.corpus.shard import Shard
-from plomada.store.staging import staging_folder
-from plomada.store.vectors.store import VectorTable, convert_rows
+from plomada.store.staging import StagingFolder
+from plomada.store.vectors.store import convert_rows
+from plomada.store.vectors.table import VectorTable
 from plomada.store.workers import cores
 
 _LEAST_VOCABULARY = 5
@@ -76,7 +77,7 @@ def train(index: CorpusIndex, training: Training, store: Path, name: str) -> Vec
     """`training` is fitted. Vectors that were trained before in just this way are not trained again."""
 
     def rows() -> Iterator[tuple[list[str], NDArray[Any]]]:
-        with staging_folder(store) as scratch:
+        with StagingFolder(store) as scratch:
             text = _prepare(index, training, scratch, name)
             yield list(text.used()), np.hstack(_train_seeds(text, training, name))
 
@@ -106,7 +107,8 @@ def _prepare(index: CorpusIndex, training: Training, scratch: Path, name: str) -
     ids = ids[np.argsort(-counts[ids], kind="stable")]
     number = np.full(len(counts), _LEFT_OUT, np.int32)
     number[ids] = np.arange(len(ids))
-    own = sorted(filter(_is_several, map(Phrase.of, training.phrases)), key=lambda each: -len(each.words))
+    given = (phrase for phrase in map(Phrase.of, training.phrases) if len(phrase.words) > 1)
+    own = sorted(given, key=lambda each: -len(each.words))
     found = frequent_phrases(index, counts, training.collections) if training.find_phrases else []
     phrases = list({phrase.words: phrase for phrase in [*own, *found]}.values())
     own_count = len({phrase.words for phrase in own})
@@ -130,10 +132,6 @@ def _prepare(index: CorpusIndex, training: Training, scratch: Path, name: str) -
     starts = np.append(0, np.cumsum(np.concatenate(lengths)))
     readings = [np.asarray(np.memmap(path, np.int32, "r")) for path in paths]
     return _Text(entries, (tallies.sum(axis=0) + 1) // 2, readings, starts)
-
-
-def _is_several(phrase: Phrase) -> bool:
-    return len(phrase.words) > 1
 
 
 def _join(

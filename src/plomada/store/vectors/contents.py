@@ -18,8 +18,6 @@ from plomada.files.vectors.source import rows_per_block
 from plomada.store.os_hints import reuse_freed_memory, start_writing
 from plomada.store.vectors.word_index import WordIndex
 
-__all__ = ["Contents", "gather"]
-
 
 @dataclass(frozen=True, eq=False)
 class Contents:
@@ -36,11 +34,11 @@ def gather(source: Source, path: Path | None = None) -> Contents:
     """Read all of `source`, keeping the matrix in the file `path`, or in memory."""
     reuse_freed_memory()
     if path is None:
-        return _gather(source, _Rows(io.BytesIO(), None))
+        return _gather(source, _Rows(io.BytesIO(), Path()))
     with writing(path.parent):
         file = path.open("w+b")
     try:
-        return _gather(source, _Rows(file, path))
+        return _gather(source, _Rows(file, path.parent))
     finally:
         with writing(path.parent):
             file.close()
@@ -49,12 +47,11 @@ def gather(source: Source, path: Path | None = None) -> Contents:
 class _Rows:
     """A float32 matrix that grows at its end, hashed on the way."""
 
-    def __init__(self, file: IO[bytes], path: Path | None) -> None:
+    def __init__(self, file: IO[bytes], folder: Path) -> None:
         self.count = 0
         self.dimensions = 0
         self.digest = hashlib.sha256()
-        self._file, self._path = file, path
-        self._folder = path.parent if path else Path()
+        self._file, self._folder = file, folder
 
     def append(self, block: Matrix) -> None:
         if self.count and block.shape[1] != self.dimensions:

@@ -13,8 +13,6 @@ from plomada.files.vectors import Matrix
 from plomada.files.vectors.source import printable, rows_per_block
 from plomada.store.vectors.table import VectorTable
 
-__all__ = ["write_word2vec"]
-
 _SEPARATORS = re.compile(r"[\x00-\x20]")
 
 

@@ -8,15 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from plomada.core.atomic_write import move_in
 from plomada.core.errors import PlomadaError, reason_of, writing
 from plomada.core.notice import Frozen, Notice
 from plomada.files.vectors import Subwords
-from plomada.store.staging import discard
+from plomada.store.staging import discard, publish_folder
 from plomada.store.vectors.contents import Contents
 from plomada.store.vectors.word_index import WordIndex
-
-__all__ = ["FORMAT", "MATRIX", "is_name", "is_stored", "load", "publish", "remove", "write"]
 
 FORMAT = 1
 MATRIX = "matrix.f32"
@@ -83,37 +80,13 @@ def load(store: Path, fingerprint: str) -> Contents | None:
     return Contents(fingerprint, index, matrix, norms, meta.warnings, meta.language, subwords)
 
 
-def publish(folder: Path, fingerprint: str) -> None:
-    """Give a finished draft its name. If someone else got there first, theirs stays."""
-    store = folder.parent
-    with writing(store):
-        try:
-            move_in(folder, store / fingerprint)
-        except OSError:
-            if not (store / fingerprint).exists():
-                raise
-            if not is_stored(store, fingerprint):
-                _replace_damaged(folder, fingerprint)
+def publish(draft: Path, fingerprint: str) -> None:
+    publish_folder(draft, fingerprint, lambda: is_stored(draft.parent, fingerprint))
 
 
 def remove(store: Path, fingerprint: str) -> None:
     if is_name(fingerprint):
         discard(store / fingerprint)
-
-
-def _replace_damaged(folder: Path, fingerprint: str) -> None:
-    from filelock import FileLock
-
-    store = folder.parent
-    # Without the lock, one repairer could remove the copy that another has just put in place.
-    with FileLock(store / ".repair.lock"):
-        if not is_stored(store, fingerprint):
-            remove(store, fingerprint)
-            try:
-                move_in(folder, store / fingerprint)
-            except OSError:
-                if not is_stored(store, fingerprint):
-                    raise
 
 
 def write(contents: Contents, folder: Path) -> None:

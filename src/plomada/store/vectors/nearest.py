@@ -5,8 +5,6 @@ from numpy.typing import NDArray
 
 from plomada.files.vectors import Matrix
 
-__all__ = ["nearest_rows"]
-
 # Similarities held at a time: few enough to stay in the processor's cache.
 _CELLS = 1 << 15
 # With many queries, sorting after each block would cost more than the cache saves.

@@ -4,13 +4,12 @@ import glob
 import hashlib
 import json
 import os
-import uuid
 from contextlib import suppress
 from pathlib import Path
 
+from plomada.core.atomic_write import write_whole
+from plomada.core.errors import PlomadaError
 from plomada.files.vectors import spacy_files
-
-__all__ = ["Origin", "copied_from_files", "forget"]
 
 _FOLDER = ".origins"
 
@@ -40,14 +39,9 @@ class Origin:
             return
         arrays = self._arrays() if pickled else []
         record = {"fingerprint": fingerprint, "files": self._state, "pickled": pickled, "arrays": arrays}
-        draft = self._record.with_name(uuid.uuid4().hex)
-        with suppress(OSError):
+        with suppress(OSError, PlomadaError):
             self._record.parent.mkdir(exist_ok=True)
-            try:
-                draft.write_text(json.dumps(record), encoding="utf-8")
-                draft.replace(self._record)
-            finally:
-                draft.unlink(missing_ok=True)
+            write_whole(self._record, json.dumps(record).encode())
 
     def _arrays(self) -> list[list[str | int]]:
         """gensim keeps a pickle's large arrays in files beside it."""

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from plomada.core.errors import PlomadaError
 from plomada.files.vectors import Batch, Source, batched, is_spacy_folder, read_gensim, read_vectors
-from plomada.store.staging import staging_folder
+from plomada.store.staging import StagingFolder
 from plomada.store.vectors import folders as vector_folders
 from plomada.store.vectors.contents import gather
 from plomada.store.vectors.export import write_word2vec
@@ -40,9 +40,9 @@ def open_vectors(
     origin = Origin(store, path, member)
     if (known := origin.recall(trust)) and (contents := vector_folders.load(store, known)):
         return VectorTable(contents)
-    with staging_folder(store) as folder:
+    with StagingFolder(store) as folder:
         with (
-            staging_folder(store) as scratch,
+            StagingFolder(store) as scratch,
             read_vectors(path, scratch, member=member, trust=trust, shown_as=shown_as) as source,
         ):
             fingerprint = _convert(source, folder)
@@ -76,7 +76,7 @@ def convert_rows(
     if not vector_folders.is_name(fingerprint):
         raise ValueError(f"{fingerprint!r} cannot name a folder: use letters, digits, '-', '_' and '.'")
     if not is_stored(store, fingerprint):
-        with staging_folder(store) as folder:
+        with StagingFolder(store) as folder:
             _convert(Source(fingerprint, _numbered(batches)), folder)
             vector_folders.publish(folder, fingerprint)
     return open_stored(store, fingerprint)

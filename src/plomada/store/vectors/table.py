@@ -10,12 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from plomada.core.notice import Notice
 from plomada.files.vectors import Matrix, Source, batched
-from plomada.store.staging import staging_folder
+from plomada.store.staging import StagingFolder
 from plomada.store.vectors import folders as vector_folders
 from plomada.store.vectors.contents import Contents, gather
 from plomada.store.vectors.nearest import nearest_rows
-
-__all__ = ["VectorTable"]
 
 
 class VectorTable:
@@ -70,6 +68,6 @@ class VectorTable:
     def save(self, store: Path) -> None:
         """Keep the table in the store under its fingerprint, unless it is there already."""
         if not vector_folders.is_stored(store, self.fingerprint):
-            with staging_folder(store) as folder:
+            with StagingFolder(store) as folder:
                 vector_folders.write(self._contents, folder)
                 vector_folders.publish(folder, self.fingerprint)

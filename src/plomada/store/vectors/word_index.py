@@ -9,8 +9,6 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-__all__ = ["WordIndex"]
-
 
 @dataclass(frozen=True, eq=False)
 class WordIndex:

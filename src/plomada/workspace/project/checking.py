@@ -6,7 +6,7 @@ Names in its databases end up in paths and links, so they are checked as closely
 import json
 import re
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ from plomada.core.finding import parse_findings
 from plomada.core.i18n import Translator
 from plomada.core.wordlist import WordList
 from plomada.models.opening import reopen
-from plomada.workspace.database import Database
+from plomada.store.database import Database, Migrations, checked_format, migrate
 from plomada.workspace.drafts import Draft
 from plomada.workspace.notebook import Notebook
 from plomada.workspace.project import layout
@@ -49,9 +49,10 @@ def check(root: Path, file: ProjectFile) -> Contents:
         except _UNSOUND as error:
             raise file.damaged(part) from error
         except PlomadaError as error:
-            if error.code in _NEWER:
+            if error.code in (*_NEWER, "format-older"):
+                code = "format-newer" if error.code in _NEWER else error.code
                 formats = {key: error.params[key] for key in ("found", "known")}
-                raise PlomadaError("format-newer", file=f"{file.name}: {part}", **formats) from error
+                raise PlomadaError(code, file=f"{file.name}: {part}", **formats) from error
             raise (error if _is_lack_of_room(error) else file.damaged(part)) from error
 
     for person in (root / layout.PEOPLE).glob("*"):
@@ -82,12 +83,12 @@ def _is_lack_of_room(error: PlomadaError) -> bool:
     return error.code == "file-unwritable" or cause in ("SQLITE_FULL", "SQLITE_IOERR_WRITE")
 
 
-def _opened(path: Path, migrations: Sequence[Sequence[str]]) -> sqlite3.Connection:
+def _opened(path: Path, migrations: Migrations) -> sqlite3.Connection:
     """With just our own tables, and in each column what belongs there."""
-    with closing(sqlite3.connect(path)) as db:
-        if (found := db.execute("PRAGMA user_version").fetchone()[0]) > len(migrations):
-            raise PlomadaError("format-newer", file=str(path), found=found, known=len(migrations))
-        _require(found > 0 and _schema(db) == _schema_after(migrations[:found]))
+    with closing(sqlite3.connect(path)) as db, closing(sqlite3.connect(":memory:")) as expected:
+        found = checked_format(db, path, migrations)
+        migrate(expected, migrations, 0, found)
+        _require(found > 0 and _schema(db) == _schema(expected))
         _require(db.execute("PRAGMA integrity_check").fetchone()[0] == "ok")
         for table, columns in _schema(db).items():
             for _, column, kind, required, _, key, _ in columns:
@@ -98,14 +99,6 @@ def _opened(path: Path, migrations: Sequence[Sequence[str]]) -> sqlite3.Connecti
             _require(all(db.execute(f'SELECT * FROM "{table}"')))
     Database(path, migrations)
     return sqlite3.connect(path, isolation_level=None)
-
-
-def _schema_after(migrations: Sequence[Sequence[str]]) -> dict[str, list[Any]]:
-    with closing(sqlite3.connect(":memory:")) as db:
-        for statements in migrations:
-            for statement in statements:
-                db.execute(statement)
-        return _schema(db)
 
 
 def _schema(db: sqlite3.Connection) -> dict[str, list[Any]]:
@@ -119,7 +112,7 @@ def _schema(db: sqlite3.Connection) -> dict[str, list[Any]]:
 def _check_rows(db: sqlite3.Connection, name: str, folder: Path) -> None:
     if name == layout.MAIN:
         _check_subjects(db, folder)
-        _check_work(db, Notebook(Database(folder / name)))
+        _check_work(db, Notebook(Database(folder / name, layout.DATABASES[name])))
     elif name == layout.WORKSHOP:
         _require(all(re.fullmatch(layout.PERSON, id) for (id,) in db.execute("SELECT id FROM people")))
         for kind, content in db.execute("SELECT kind, content FROM shared"):

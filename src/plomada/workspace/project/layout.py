@@ -1,13 +1,13 @@
 """What a project file holds: a zip of the workspace's own files, and a list of them."""
 
 import re
-from collections.abc import Sequence
 from pathlib import Path
 
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import Frozen
 from plomada.store import replies
 from plomada.store.corpus.index import CorpusIndex
+from plomada.store.database import Migrations
 from plomada.store.figures import read_stored
 from plomada.store.vectors import folders as vector_folders
 from plomada.workspace import database, ratings, room
@@ -16,7 +16,7 @@ FORMAT = 1
 MANIFEST = "plomada-project.json"
 MAIN, WORKSHOP, PEOPLE = "plomada.sqlite", "workshop.sqlite", "people"
 
-DATABASES: dict[str, Sequence[Sequence[str]]] = {
+DATABASES: dict[str, Migrations] = {
     "replies/replies.sqlite": replies.MIGRATIONS,
     "scores/replies.sqlite": replies.MIGRATIONS,
     "ratings.sqlite": ratings.MIGRATIONS,

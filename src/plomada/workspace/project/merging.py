@@ -16,8 +16,8 @@ from plomada.core.digest import digest
 from plomada.core.errors import writing
 from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import WordList
+from plomada.store.database import Database
 from plomada.store.staging import discard
-from plomada.workspace.database import Database
 from plomada.workspace.project import layout
 
 # The columns that hold an address of the app, and the keys by which an address or the guide names a subject.
@@ -46,10 +46,8 @@ def _names_for_the_room(source: Path, target: Path) -> dict[str, str]:
     """Participants' pages name the host's subjects too."""
     if not ((source / layout.MAIN).exists() and (target / layout.MAIN).exists()):
         return {}
-    with (
-        closing(sqlite3.connect(source / layout.MAIN)) as incoming,
-        Database(target / layout.MAIN).transaction() as db,
-    ):
+    ours = Database(target / layout.MAIN, layout.DATABASES[layout.MAIN])
+    with closing(sqlite3.connect(source / layout.MAIN)) as incoming, ours.transaction() as db:
         return _subject_names(incoming, db)
 
 

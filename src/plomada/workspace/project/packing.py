@@ -16,9 +16,9 @@ from typing import IO, Any
 from plomada.core.errors import PlomadaError, reading, reason_of
 from plomada.core.notice import notice
 from plomada.core.progress import advance
+from plomada.store.database import SECONDS_TO_WAIT_FOR_A_WRITER, checked_format, now
 from plomada.store.vectors.folders import MATRIX
 from plomada.store.vectors.origins import copied_from_files
-from plomada.workspace.database import SECONDS_TO_WAIT_FOR_A_WRITER, now
 from plomada.workspace.project import layout
 from plomada.workspace.project.contents import Contents
 from plomada.workspace.subjects import SavedSubject, model_folder, relocate, stored_item
@@ -162,22 +162,19 @@ def _hide_folders(main: sqlite3.Connection, lent: Sequence[SavedSubject]) -> Non
 
 def _snapshot(folder: Path, name: str) -> sqlite3.Connection | None:
     """A copy in memory, as the database stood at one moment. None if there is none, or none yet."""
-    path, known = folder / name, len(layout.DATABASES[name])
-    if not path.is_file():
+    if not (path := folder / name).is_file():
         return None
     # A server sends each piece from whichever thread is free.
     copy = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
-    try:
-        copy.execute("PRAGMA temp_store = MEMORY")
-        with closing(sqlite3.connect(path, timeout=SECONDS_TO_WAIT_FOR_A_WRITER)) as live:
-            live.backup(copy)
-        found = copy.execute("PRAGMA user_version").fetchone()[0]
-    except sqlite3.DatabaseError as error:
-        copy.close()
-        raise PlomadaError("file-unreadable", file=str(path), reason=reason_of(error)) from error
-    if 0 < found <= known:
-        return copy
-    copy.close()
-    if found:
-        raise PlomadaError("format-newer", file=str(path), found=found, known=known)
+    with ExitStack() as unless_returned:
+        unless_returned.callback(copy.close)
+        try:
+            copy.execute("PRAGMA temp_store = MEMORY")
+            with closing(sqlite3.connect(path, timeout=SECONDS_TO_WAIT_FOR_A_WRITER)) as live:
+                live.backup(copy)
+            if checked_format(copy, path, layout.DATABASES[name]):
+                unless_returned.pop_all()
+                return copy
+        except sqlite3.DatabaseError as error:
+            raise PlomadaError("file-unreadable", file=str(path), reason=reason_of(error)) from error
     return None

@@ -8,8 +8,8 @@ from typing import IO
 from plomada.core.atomic_write import move_in
 from plomada.core.errors import PlomadaError, writing
 from plomada.core.notice import Notice
-from plomada.store.staging import discard, staging_folder
-from plomada.workspace.database import Database
+from plomada.store.database import Database
+from plomada.store.staging import StagingFolder, discard
 from plomada.workspace.project import RESTORING, layout
 from plomada.workspace.project.checking import check
 from plomada.workspace.project.contents import Contents
@@ -19,7 +19,7 @@ from plomada.workspace.project.unpacking import ProjectFile
 
 def restore(file: IO[bytes], name: str, workspace: Path) -> Contents:
     project = ProjectFile(file, name)
-    with _no_folder_left(workspace), staging_folder(workspace) as scratch:
+    with _no_folder_left(workspace), StagingFolder(workspace) as scratch:
         project.unpack(scratch)
         contents = check(scratch, project)
         _check_target(scratch, workspace)
