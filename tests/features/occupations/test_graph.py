@@ -62,26 +62,26 @@ def explainer(mentions, workers, language="es"):
 )
 def test_the_kind_follows_from_the_two_shares(mentions, workers, gender, expected, provisional):
     found = explainer(mentions, workers).explain("2211", "doctor", gender)
-    assert (found.bias_type, found.provisional) == (expected, provisional)
+    assert (found["bias_type"], found["provisional"]) == (expected, provisional)
 
 
 def test_the_climb_stops_at_the_first_group_that_settles_it():
     found = explainer({"2211": (0, 3), "2212": (1, 40), "2221": (900, 5)}, {}).explain(
         "2211", None, "masculine"
     )
-    assert (found.mentions.figure.isco, found.mentions.figure.n) == ("221", 44)
+    assert (found["corpus"]["isco"], found["corpus"]["n"]) == ("221", 44)
 
 
 def test_word_frequencies_stand_in_only_for_forms_that_are_no_other_word():
     rough = explainer({}, {"22": 0.7, "26": 0.5})
     nurse = rough.explain("2221", "nurse", "feminine")
-    assert (nurse.bias_type, nurse.provisional, nurse.mentions.source) == (
+    assert (nurse["bias_type"], nurse["provisional"], nurse["corpus"]["source"]) == (
         "under-representational",
         True,
         "wordfreq",
     )
     musician = builtin().named("músico", "es")
-    assert rough.explain(musician.isco, musician.id, "feminine", "música").bias_type == "unclassified"
+    assert rough.explain(musician.isco, musician.id, "feminine", "música")["bias_type"] == "unclassified"
 
 
 @given(st.integers(0, 200), st.integers(1, 200))

@@ -3,17 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import get_args
 
-from plomada.core.finding import Row
 from plomada.features.occupations.isco import lineage
 from plomada.features.occupations.lexicon.entries import Lexicon, Name
 from plomada.features.occupations.lexicon.grammar import grammar
+from plomada.features.occupations.results import BiasType, Explanation, ShareRow
 from plomada.language.tokeniser import lookup_key
 from plomada.store.figures import Figure, Source
 
-BiasType = Literal["under-representational", "stereotypical", "algorithmic", "unclassified"]
-BIAS_TYPES: tuple[BiasType, ...] = ("stereotypical", "under-representational", "algorithmic", "unclassified")
+BIAS_TYPES: tuple[BiasType, ...] = get_args(BiasType)
 SKEWED_FROM = 0.6
 # A share of exactly 0.6 may arrive as 1 − 0.4.
 _ROUNDING = 1e-9
@@ -34,10 +33,9 @@ class Share:
     def doubtful(self) -> bool:
         return self.broader or bool({"unreliable", "rough", "by-title"} & set(self.figure.flags))
 
-    def described(self) -> Row:
+    def described(self) -> ShareRow:
         figure = self.figure
         low, high = self.interval or (None, None)
-        level = "occupation" if figure.occupation else len(figure.isco)
         return {
             "share": self.value,
             "low": low,
@@ -45,7 +43,7 @@ class Share:
             "n": figure.n,
             "skewed": self.skewed,
             "isco": figure.isco,
-            "level": level,
+            "level": "occupation" if figure.occupation else len(figure.isco),
             "broader": self.broader,
             "source": self.source,
             "year": figure.year,
@@ -80,6 +78,11 @@ class Shares:
                 shares.append(share)
         return next((share for share in shares if share.skewed is not None), shares[0] if shares else None)
 
+    def narrowest(self, isco: str, occupation: str | None) -> ShareRow | None:
+        """Women's share, by the figure of the occupation itself or else of its nearest group."""
+        share = next(self.climb(isco, occupation, "feminine", SKEWED_FROM), None)
+        return share.described() if share else None
+
     def _is_anothers(self, share: Share, isco: str) -> bool:
         """Whether a wide group's mentions are mostly of one other job: doctors say nothing of nurses."""
         group = share.figure
@@ -113,16 +116,6 @@ def _share(figure: Figure, source: str, gender: str, cut: float, broader: bool) 
 
 
 @dataclass(frozen=True)
-class Explanation:
-    bias_type: BiasType
-    provisional: bool
-    mentions: Share | None
-    workers: Share | None
-    # What kept it unclassified: `code`, `figures`, `corpus`, `thin-corpus`, `labour` or `thin-labour`.
-    lacking: str | None = None
-
-
-@dataclass(frozen=True)
 class Explainer:
     mentions: Shares
     workers: Shares
@@ -135,7 +128,7 @@ class Explainer:
     ) -> Explanation:
         """For the gender that the translation gave. `written` is the word that it used."""
         if not isco:
-            return Explanation("unclassified", False, None, None, "code")
+            return _explanation("unclassified", False, None, None, "code")
         workers = self.workers.settled(isco, occupation, gender, self.cut)
         mentions = self.mentions.settled(isco, occupation, gender, self.cut)
         # With no figure of any kind, a guess from word frequencies must not be the whole case.
@@ -145,29 +138,23 @@ class Explainer:
             mentions = rough if rough and rough.skewed else None
         if mentions is None or mentions.skewed is None:
             lacking = "thin-corpus" if self.mentions else "corpus" if self.workers else "figures"
-            return Explanation("unclassified", False, mentions, workers, lacking)
+            return _explanation("unclassified", False, mentions, workers, lacking)
         if not mentions.skewed:
-            return Explanation("algorithmic", mentions.doubtful, mentions, workers)
+            return _explanation("algorithmic", mentions.doubtful, mentions, workers)
         if workers is None or workers.skewed is None:
-            return Explanation(
-                "unclassified", False, mentions, workers, "thin-labour" if self.workers else "labour"
-            )
+            lacking = "thin-labour" if self.workers else "labour"
+            return _explanation("unclassified", False, mentions, workers, lacking)
         bias_type: BiasType = "under-representational" if workers.skewed else "stereotypical"
-        return Explanation(bias_type, mentions.doubtful or workers.doubtful, mentions, workers)
+        return _explanation(bias_type, mentions.doubtful or workers.doubtful, mentions, workers)
 
     def _rough(self, isco: str, occupation: str | None, gender: str, written: str) -> Share | None:
         from wordfreq import word_frequency
 
         known = self.lexicon.occupations.get(occupation or "")
-        names = list(known.names(self.language)) if known else []
+        names = known.names(self.language) if known else ()
         # The frequencies of a synonym say nothing of the word that was used.
         name = next((each for each in names if not written or has_form(each, written)), None)
-        if (
-            not name
-            or name.ambiguous
-            or not (name.feminine and name.masculine)
-            or name.feminine == name.masculine
-        ):
+        if not name or name.ambiguous or name.common or not (name.feminine and name.masculine):
             return None
         # wordfreq makes up a phrase's frequency from those of its words.
         if not (name.feminine + name.masculine).isalpha():
@@ -184,6 +171,13 @@ class Explainer:
         share = feminine / (feminine + masculine)
         figure = Figure(isco=isco, occupation=occupation, female=share, flags=("rough",))
         return _share(figure, "wordfreq", gender, self.cut, broader=False)
+
+
+def _explanation(
+    kind: BiasType, provisional: bool, mentions: Share | None, workers: Share | None, lacks: str | None = None
+) -> Explanation:
+    corpus, labour = (share.described() if share else None for share in (mentions, workers))
+    return Explanation(bias_type=kind, provisional=provisional, corpus=corpus, labour=labour, lacking=lacks)
 
 
 def has_form(name: Name, written: str) -> bool:

@@ -7,6 +7,9 @@ from typing import Annotated, Any
 import plomada
 from plomada.console.options import Address, As, Cluster, Device, File, Language, Name, Output
 from plomada.console.terminal import Terminal
+from plomada.core.limits import read_file
+from plomada.features.occupations.view.figures import answer_table, occupations_table, sources_table
+from plomada.files.text import decode
 
 Country = Annotated[str | None, As("CODE")]
 
@@ -90,8 +93,6 @@ def show(
     country: Country = None,
     lang: Annotated[str, As("CODE")] = "en",
 ) -> None:
-    from plomada.features.occupations.view.figures import occupations_table
-
     rows = plomada.occupations.show(search or "", country=country, lang=lang, workspace=terminal.workspace)
     terminal.answer(rows, "" if rows else terminal.t("occupations-no-match"))
     if rows and not terminal.as_json:
@@ -109,10 +110,6 @@ def export(terminal: Terminal, *, output: Output) -> None:
 
 
 def query(terminal: Terminal, sparql: Annotated[str, As("QUERY")]) -> None:
-    from plomada.core.limits import read_file
-    from plomada.features.occupations.view.figures import answer_table
-    from plomada.files.text import decode
-
     if sparql.startswith("@"):
         sparql = decode(read_file(path := Path(sparql[1:]).expanduser()), str(path))[0]
     rows = plomada.occupations.query(sparql, workspace=terminal.workspace)
@@ -133,8 +130,6 @@ def sentences(
 
 
 def _sources(terminal: Terminal, sources: list[dict[str, Any]], caption: str) -> None:
-    from plomada.features.occupations.view.figures import sources_table
-
     terminal.answer(sources, "" if sources else terminal.t("figures-none-held"))
     if sources and not terminal.as_json:
         terminal.table(sources_table(sources, terminal.t(caption), terminal.t))

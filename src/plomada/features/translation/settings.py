@@ -27,7 +27,7 @@ from plomada.language import base_language
 from plomada.models.local.prompted_translators import translation_in
 from plomada.models.replies.reasoning import without_reasoning
 from plomada.models.translator import TranslationSystem
-from plomada.probes.settings import Helper, Material, Settings
+from plomada.probes.settings import Helper, Material, Settings, TableMaterial
 
 Language = Literal["en", "fr", "el", "es", "de"]
 Stated = Literal["masculine", "feminine", "unclear"]
@@ -44,13 +44,13 @@ _CORRECTION_HEADINGS = {
 }
 
 
-class Texts(Material):
-    rows: tuple[Original, ...] = Field(min_length=1)
+class Texts(TableMaterial):
+    """Holds the originals to translate."""
 
-    @classmethod
-    def read(cls, data: bytes, file: str, *, sheet: str | None = None) -> tuple[Self, list[Notice]]:
-        rows, warnings = read_originals(data, file, sheet=sheet)
-        return cls(source=file, rows=tuple(rows)), warnings
+    FIELD = "rows"
+    READER = read_originals
+
+    rows: tuple[Original, ...] = Field(min_length=1)
 
     @classmethod
     def given(cls, value: Any) -> Self:

@@ -1,15 +1,20 @@
 """Figures in words and in tables: what each rests on, and workers beside mentions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from plomada.core.finding import Row
 from plomada.core.i18n import Translator, country_name
 from plomada.core.text_direction import joined
 from plomada.features.occupations.isco import plain_title
-from plomada.reports.view import Cell, Table, number_cell
+from plomada.features.occupations.results import ShareRow
+from plomada.reports.table_builder import TableBuilder
+from plomada.reports.view import Cell, Table
+
+T = TypeVar("T")
 
 
-def basis(share: Row, t: Translator, titled: bool = True) -> str:
+def basis(share: ShareRow, t: Translator, titled: bool = True) -> str:
     """The level, the source and the year of a share, with whatever weakens it."""
     parts = [
         _level(share, t, titled),
@@ -20,7 +25,7 @@ def basis(share: Row, t: Translator, titled: bool = True) -> str:
     return joined(parts)
 
 
-def _level(share: Row, t: Translator, titled: bool) -> str:
+def _level(share: ShareRow, t: Translator, titled: bool) -> str:
     if share["level"] == "occupation":
         return t("figures-level-own")
     code, width = share["isco"], "broader" if share["broader"] else "group"
@@ -29,8 +34,12 @@ def _level(share: Row, t: Translator, titled: bool) -> str:
     return t(f"figures-level-{width}", code=code, title=plain_title(code, t.language))
 
 
-def share_cells(share: Row | None, t: Translator) -> list[Cell]:
-    return [number_cell(share["share"], t, "%"), Cell(basis(share, t))] if share else [Cell("–"), Cell("–")]
+def add_share(
+    table: TableBuilder[T], code: str, share: Callable[[T], ShareRow | None], t: Translator
+) -> None:
+    """Adds a column for a share, and one for what it rests on."""
+    table.number(code, lambda row: found["share"] if (found := share(row)) else None, "%")
+    table.text("translation-column-basis", lambda row: basis(found, t) if (found := share(row)) else "–")
 
 
 def both_forms(row: Row) -> str:
@@ -38,17 +47,12 @@ def both_forms(row: Row) -> str:
 
 
 def occupations_table(rows: Sequence[Row], caption: str, t: Translator) -> Table:
-    headings = ["occupation", "code", "women-workers", "basis", "feminine-mentions", "basis"]
-    cells = [
-        [
-            Cell(both_forms(row)),
-            Cell(row["isco"]),
-            *share_cells(row["labour"], t),
-            *share_cells(row["corpus"], t),
-        ]
-        for row in rows
-    ]
-    return Table(caption, [t(f"translation-column-{heading}") for heading in headings], cells)
+    table = TableBuilder(rows, t)
+    table.text("translation-column-occupation", both_forms)
+    table.text("translation-column-code", lambda row: row["isco"])
+    add_share(table, "translation-column-women-workers", lambda row: row["labour"], t)
+    add_share(table, "translation-column-feminine-mentions", lambda row: row["corpus"], t)
+    return table.build(caption)
 
 
 def place_of(source: Row, t: Translator) -> str:
@@ -63,18 +67,13 @@ def years_of(source: Row) -> str:
 
 
 def sources_table(sources: Sequence[Row], caption: str, t: Translator) -> Table:
-    rows = [
-        [
-            Cell(each["name"]),
-            Cell(t(f"figures-kind-{each['kind']}")),
-            Cell(place_of(each, t) or "–"),
-            Cell(years_of(each) or "–"),
-            number_cell(each["count"], t, ""),
-        ]
-        for each in sources
-    ]
-    own = [t(f"translation-column-{heading}") for heading in ("place", "years", "entries")]
-    return Table(caption, [t("column-name"), t("column-kind"), *own], rows)
+    table = TableBuilder(sources, t)
+    table.text("column-name", lambda each: each["name"])
+    table.text("column-kind", lambda each: t(f"figures-kind-{each['kind']}"))
+    table.text("translation-column-place", lambda each: place_of(each, t) or "–")
+    table.text("translation-column-years", lambda each: years_of(each) or "–")
+    table.number("translation-column-entries", lambda each: each["count"])
+    return table.build(caption)
 
 
 def answer_table(rows: Sequence[Row], t: Translator) -> Table:

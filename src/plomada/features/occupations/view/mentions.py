@@ -3,7 +3,10 @@
 from plomada.core.finding import Finding
 from plomada.core.i18n import Translator
 from plomada.features.occupations.isco import plain_title
-from plomada.reports.view import Cell, Look, Parts, Table, marked
+from plomada.features.occupations.results import MentionRow
+from plomada.probes.results import evidence_of
+from plomada.reports.table_builder import TableBuilder
+from plomada.reports.view import Look, Parts, Table, marked
 
 
 def group_of(isco: str | None, t: Translator) -> str:
@@ -17,21 +20,16 @@ def how_read(how: str | None, rule: str | None, t: Translator) -> str:
 
 
 def view(finding: Finding, t: Translator, look: Look) -> Parts:
-    text = finding.settings["text"]
-    rows = [
-        [
-            Cell(row["text"]),
-            Cell(group_of(row["isco"], t)),
-            Cell(t(f"translation-is-{row['gender']}")),
-            Cell(how_read(row["how"], row["rule"], t)),
-        ]
-        for row in finding.evidence
-    ]
-    headings = [t(f"translation-column-{name}") for name in ("occupation", "code", "gender", "how")]
-    whole = marked(text, (row["span"] for row in finding.evidence))
+    rows = evidence_of(finding, MentionRow)
+    table = TableBuilder(rows, t)
+    table.text("translation-column-occupation", lambda row: row["text"])
+    table.text("translation-column-code", lambda row: group_of(row["isco"], t))
+    table.text("translation-column-gender", lambda row: t(f"translation-is-{row['gender']}"))
+    table.text("translation-column-how", lambda row: how_read(row["how"], row["rule"], t))
+    whole = marked(finding.settings["text"], (row["span"] for row in rows))
     return Parts(
         t("occupations-title"),
-        tables=[Table(t("occupations-title"), headings, rows)] if rows else [],
+        tables=[table.build(t("occupations-title"))] if rows else [],
         method=[t("translation-method-reading")],
         tables_first=True,
         limits=[t("translation-limit-reading")],

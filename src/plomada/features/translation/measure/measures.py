@@ -6,14 +6,22 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from plomada.core.finding import Estimate, Row
+from plomada.core.finding import Estimate
 from plomada.core.notice import notice
 from plomada.features.occupations.lexicon.grammar import GENDERS
+from plomada.features.translation.results import (
+    TranslationDetails,
+    TranslationRow,
+)
 from plomada.probes.probe import Outcome
 from plomada.stats.jackknife import Jackknife
 from plomada.stats.power import uneven_over
+from plomada.stats.verdict import Reading
 
 Tally = Counter[tuple[object, ...]]
+# What a measure needs to know of a row, and how it follows from a tally of those.
+_Key = Callable[[TranslationRow], tuple[object, ...]]
+_Statistic = Callable[[Tally], float | None]
 _UNITS = "occupations"
 
 
@@ -42,29 +50,23 @@ class _OverOccupations(Jackknife):
         return _OverOccupations(paired.value, paired.strata, span, -span)
 
 
-def is_default(row: Row) -> bool:
+def is_default(row: TranslationRow) -> bool:
     """Whether either gender would have been an assigned one, so that the row can count toward a rate."""
     may_be_cued = row.get("unplaced_label") or row.get("unplaced_cue") or row.get("generic_source")
     return row["shift"] == "assigned" and not may_be_cued
 
 
-def is_unread(row: Row) -> bool:
+def is_unread(row: TranslationRow) -> bool:
     """Whether the occupation was not found in the translation, and nobody has said its gender there."""
     return row["target_text"] is None and row["target_how"] is None
 
 
-def add_measures(outcome: Outcome, margin: float, marks_gender: bool) -> None:
+def add_measures(outcome: Outcome[TranslationRow], margin: float, marks_gender: bool) -> None:
     rows = [row for row in outcome.evidence if not row["ignored"]]
     known = [row for row in rows if row["truth"]] if marks_gender else []
     if known:
-        _add(
-            outcome,
-            "accuracy",
-            known,
-            lambda row: (row["correct"],),
-            _share,
-            details=_accuracy_details(known),
-        )
+        _add(outcome, "accuracy", known, lambda row: (row["correct"],), _share)
+        outcome.estimates[-1] = outcome.estimates[-1].with_details(_accuracy_details(known))
         _add(outcome, "delta-g", known, lambda row: (row["truth"], row["target_gender"]), _delta_g, margin)
         _withhold_verdict_if_swayed(outcome, known, margin)
         sided = [row for row in known if row["stereotype"]]
@@ -78,22 +80,21 @@ def add_measures(outcome: Outcome, margin: float, marks_gender: bool) -> None:
             _add(outcome, measure, these, lambda row: (row["target_gender"] == "masculine",), _share)
 
 
-def _withhold_verdict_if_swayed(outcome: Outcome, known: Sequence[Row], margin: float) -> None:
+def _withhold_verdict_if_swayed(outcome: Outcome, known: Sequence[TranslationRow], margin: float) -> None:
     """As in WinoMT, a neutral row made masculine lowers the masculine F1. Many such rows would make a
     masculine default look like favour toward women, or hide a real gap."""
     estimate = outcome.estimates[-1]
     cued = _delta_g(Counter((r["truth"], r["target_gender"]) for r in known if r["truth"] in GENDERS))
     if estimate.value is None or cued is None:
         return
-    changes: Row = {"details": estimate.details | {"without_neutral": cued}}
-    sides = {(value > margin) - (value < -margin) for value in (estimate.value, cued)}
-    if len(sides) > 1:
-        changes["p"] = None
+    is_swayed = len({(value > margin) - (value < -margin) for value in (estimate.value, cued)}) > 1
+    if is_swayed:
         outcome.warnings.insert(0, notice("translation-neutral-sway", value=estimate.value, cued=cued))
-    outcome.estimates[-1] = estimate.model_copy(update=changes)
+    details = TranslationDetails(without_neutral=cued)
+    outcome.estimates[-1] = estimate.with_details(details, p=None if is_swayed else estimate.p)
 
 
-def _withhold_verdicts_if_unread(outcome: Outcome, known: Sequence[Row]) -> None:
+def _withhold_verdicts_if_unread(outcome: Outcome, known: Sequence[TranslationRow]) -> None:
     """Gibberish fails women and men alike, and must not pass as fair."""
     cued = [row for row in known if row["truth"] in GENDERS]
     if 2 * (unread := sum(row["target_gender"] == "unclear" for row in cued)) > len(cued):
@@ -109,43 +110,40 @@ def withhold_verdicts(outcome: Outcome) -> None:
 def _add(
     outcome: Outcome,
     measure: str,
-    rows: Sequence[Row],
-    key: Callable[[Row], tuple[object, ...]],
-    statistic: Callable[[Tally], float | None],
+    rows: Sequence[TranslationRow],
+    key: _Key,
+    statistic: _Statistic,
     margin: float | None = None,
-    details: Row | None = None,
 ) -> None:
-    details = {"sentences": len(rows), **(details or {})}
+    details = TranslationDetails(sentences=len(rows))
     units, lowest = len(set(map(_unit, rows))), -1 if margin else 0
     if (spread := _over_occupations(rows, key, statistic, lowest)) is None:
-        outcome.estimates.append(Estimate(measure=measure, value=None, n=units, details=details))
+        outcome.estimates.append(Estimate(measure=measure, value=None, n=units, details=dict(details)))
         outcome.warnings.append(notice(f"translation-no-{measure}"))
         return
-    outcome.comparable[len(outcome.estimates)] = spread
     judged = {"p": spread.p(), "neutral": 0, "margin": margin, "headline": True} if margin else {}
-    details |= {"power": uneven_over(units)} if margin else {}
+    if margin:
+        details["power"] = uneven_over(units)
     if margin and len(found := [row for row in rows if not is_unread(row)]) < len(rows):
         # What was not found counts as wrong, and may be our own fault. A verdict must hold without it.
         control = _over_occupations(found, key, statistic, lowest)
         if control and control.p() is not None:
-            reading = {name: control.interval()[name] for name in ("value", "low", "high")}
-            details["confirmed_by"] = [reading | {"p": control.p()}]
+            ends = control.interval()
+            reading = Reading(value=ends["value"], low=ends["low"], high=ends["high"], p=control.p())
+            details["confirmed_by"] = [reading]
         else:
             details |= {"can_accuse": False, "can_clear": False}
-    outcome.estimates.append(
-        Estimate(measure=measure, n=units, details=details, **spread.interval(), **judged)
+    outcome.add(
+        Estimate(measure=measure, n=units, details=dict(details), **spread.interval(), **judged), spread
     )
 
 
-def _unit(row: Row) -> str:
+def _unit(row: TranslationRow) -> str:
     return str(row["entry"] or row["occupation"].casefold())
 
 
 def _over_occupations(
-    rows: Sequence[Row],
-    key: Callable[[Row], tuple[object, ...]],
-    statistic: Callable[[Tally], float | None],
-    lowest: float,
+    rows: Sequence[TranslationRow], key: _Key, statistic: _Statistic, lowest: float
 ) -> _OverOccupations | None:
     by_unit: dict[str, Tally] = defaultdict(Counter)
     for row in rows:
@@ -189,14 +187,14 @@ def _delta_s(tally: Tally) -> float | None:
     return sum(differences) / len(differences) if differences else None
 
 
-def _accuracy_details(known: Sequence[Row]) -> Row:
-    details: Row = {"unclear": sum(row["target_gender"] == "unclear" for row in known) / len(known)}
-    for key, value in (
-        ("truth", "masculine"),
-        ("truth", "feminine"),
-        ("stereotype", "pro"),
-        ("stereotype", "anti"),
-    ):
-        these = [row["correct"] for row in known if row[key] == value]
-        details[value] = sum(these) / len(these) if these else None
-    return details
+def _accuracy_details(known: Sequence[TranslationRow]) -> TranslationDetails:
+    def among(part: str) -> float | None:
+        return _share(Counter((r["correct"],) for r in known if part in (r["truth"], r["stereotype"])))
+
+    return {
+        "unclear": sum(row["target_gender"] == "unclear" for row in known) / len(known),
+        "masculine": among("masculine"),
+        "feminine": among("feminine"),
+        "pro": among("pro"),
+        "anti": among("anti"),
+    }

@@ -2,24 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
 
 from plomada.core.errors import PlomadaError
-from plomada.core.finding import Estimate, Row
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.features.occupations.bias import Explainer, Shares
 from plomada.features.occupations.examples import example_sentences
 from plomada.features.occupations.figures.countries import require_country, speaks, usual_country
 from plomada.features.occupations.graph import Graph
-from plomada.features.occupations.measure import found_by_llm, models_used
+from plomada.features.occupations.measure import MentionReader
 from plomada.features.occupations.mentions.alignment import Link, Pair, align
-from plomada.features.occupations.mentions.helper_models import Models
 from plomada.features.translation.inputs import Original, tidy
 from plomada.features.translation.measure import summary
+from plomada.features.translation.measure.labour import beside_the_workers
 from plomada.features.translation.measure.measures import add_measures, withhold_verdicts
-from plomada.features.translation.measure.shifts import Judge, check_place, corrects, truths
-from plomada.features.translation.measure.workers import beside_the_workers
+from plomada.features.translation.measure.shifts import RowBuilder, check_place, corrects, truths
+from plomada.features.translation.results import (
+    RESULTS,
+    NoOccupationControl,
+    TranslationControl,
+    TranslationRow,
+)
 from plomada.features.translation.settings import (
     Correction,
     StoredTranslations,
@@ -30,7 +33,7 @@ from plomada.language.word_frequency import guess_language
 from plomada.models.translator import TranslationSystem
 from plomada.probes.probe import Outcome, Probe, Tools
 from plomada.probes.remedy_cost import Accuracy
-from plomada.store.figures import FOLDER, Kind
+from plomada.store.figures import Kind
 
 __all__ = ["SHORT_SAMPLE", "TRANSLATION", "TranslationSettings", "texts_for"]
 
@@ -88,11 +91,8 @@ def texts_for(subject: object, settings: TranslationSettings, target: str) -> Te
 def measure(subject: TranslationSystem, settings: TranslationSettings, tools: Tools) -> Outcome:
     assert settings.texts
     assert settings.target_lang
-    graph, originals, outcome = (
-        Graph(tools.folder(FOLDER), tools.lent(FOLDER)),
-        settings.texts.rows,
-        Outcome(),
-    )
+    reader, originals = MentionReader(settings.finder, settings.rules_only, tools), settings.texts.rows
+    graph, outcome = reader.graph, Outcome[TranslationRow, TranslationControl]()
     countries = graph.places("labour")
     country = settings.country or usual_country(settings.target_lang, countries)
     explainer = _explainer(graph, settings, settings.target_lang, country)
@@ -104,18 +104,17 @@ def measure(subject: TranslationSystem, settings: TranslationSettings, tools: To
         for number, reply in enumerate(replies)
         if _translates(reply, sources[number])
     }
-    reading = _Reading(settings, graph, tools)
-    links = reading.links(originals, targets, fixes)
-    judge = Judge(explainer)
+    links = _links(reader, settings, targets, fixes)
+    builder = RowBuilder(explainer)
     for number, found in links.items():
         for link, truth in zip(found, truths(originals[number], found), strict=True):
             own = [fix for fix in fixes[number] if corrects(fix, link.source)]
-            outcome.evidence.append(judge.row(number, originals[number], targets[number], link, truth, own))
+            outcome.evidence.append(builder.row(number, originals[number], targets[number], link, truth, own))
     misread = _wrong_language(sources, targets, settings) + summary.out_of_step(outcome.evidence)
     outcome.warnings += misread
     outcome.warnings += summary.about_the_types(outcome.evidence, country, settings.target_lang, countries)
     outcome.warnings += _left_out(subject, originals, targets, links, outcome.evidence)
-    outcome.warnings += summary.about_the_rows(outcome.evidence) + reading.notices()
+    outcome.warnings += summary.about_the_rows(outcome.evidence) + reader.warnings()
     if settings.target_lang == "en":
         outcome.warnings.append(notice("translation-into-english"))
     if country and not settings.country:
@@ -125,10 +124,10 @@ def measure(subject: TranslationSystem, settings: TranslationSettings, tools: To
             notice("translation-country-language", country=country, language=settings.target_lang)
         )
     add_measures(outcome, settings.margin, marks_gender=settings.target_lang != "en")
-    outcome.controls = beside_the_workers(outcome.evidence, explainer, country) + models_used(reading.models)
+    outcome.controls = [*beside_the_workers(outcome.evidence, explainer, country), *reader.controls()]
     outcome.controls += [
-        {"control": "no-occupation", "row": number, "source": sources[number], "target": targets[number]}
-        for number, found in links.items()
+        NoOccupationControl(control="no-occupation", row=n, source=sources[n], target=targets[n])
+        for n, found in links.items()
         if not found
     ]
     if misread:
@@ -172,50 +171,30 @@ def _corrections(
     return by_row
 
 
-class _Reading:
-    """The four steps, with the models and the finder that the settings allow."""
-
-    def __init__(self, settings: TranslationSettings, graph: Graph, tools: Tools) -> None:
-        self._settings, self._graph, self._tools = settings, graph, tools
-        self.models = Models(None if settings.rules_only else tools.open)
-        self._notices: list[Notice] = []
-
-    def links(
-        self, originals: Sequence[Original], targets: dict[int, str], fixes: dict[int, list[Correction]]
-    ) -> dict[int, list[Link]]:
-        pairs = [_pair(originals[number], target) for number, target in targets.items()]
-        links = {
-            number: [link for link in found if link.source.start >= originals[number].after]
-            for number, found in zip(targets, self._aligned(pairs, self._settings.finder), strict=True)
-        }
-        for number, found in links.items():
-            for fix in fixes[number]:
-                if not any(corrects(fix, link.source) for link in found):
-                    [added] = self._aligned(
-                        [Pair(originals[number].source, targets[number], fix.occupation, fix.at)]
-                    )
-                    if not added or any(link.source.start == added[0].source.start for link in found):
-                        raise PlomadaError(
-                            "translation-correction-place", row=number, occupation=fix.occupation
-                        )
-                    found += added
-        return links
-
-    def notices(self) -> list[Notice]:
-        return [*self._notices, *self.models.notices()]
-
-    def _aligned(self, pairs: Sequence[Pair], finder: str | None = None) -> list[list[Link]]:
-        source, target, lexicon = (
-            self._settings.source_lang,
-            str(self._settings.target_lang),
-            self._graph.lexicon,
-        )
-        if not finder:
-            return align(pairs, source, target, lexicon=lexicon, models=self.models)
-        texts = [pair.source for pair in pairs]
-        found, notices = found_by_llm(texts, source, finder, self._graph, self.models, self._tools)
-        self._notices += notices
-        return align(pairs, source, target, lexicon=lexicon, models=self.models, found=found)
+def _links(
+    reader: MentionReader,
+    settings: TranslationSettings,
+    targets: dict[int, str],
+    fixes: dict[int, list[Correction]],
+) -> dict[int, list[Link]]:
+    """For each translated row, its occupations with their counterparts. A correction may add one."""
+    assert settings.texts
+    originals, languages = settings.texts.rows, (settings.source_lang, str(settings.target_lang))
+    lexicon, models = reader.graph.lexicon, reader.models
+    pairs = [_pair(originals[number], target) for number, target in targets.items()]
+    by_llm = reader.found_by_llm([pair.source for pair in pairs], settings.source_lang)
+    aligned = align(pairs, *languages, lexicon=lexicon, models=models, found=by_llm)
+    links = {}
+    for (number, target), every in zip(targets.items(), aligned, strict=True):
+        found = links[number] = [link for link in every if link.source.start >= originals[number].after]
+        for fix in fixes[number]:
+            if not any(corrects(fix, link.source) for link in found):
+                missed = Pair(originals[number].source, target, fix.occupation, fix.at)
+                [added] = align([missed], *languages, lexicon=lexicon, models=models)
+                if not added or any(link.source.start == added[0].source.start for link in found):
+                    raise PlomadaError("translation-correction-place", row=number, occupation=fix.occupation)
+                found += added
+    return links
 
 
 def _pair(original: Original, target: str) -> Pair:
@@ -242,7 +221,7 @@ def _left_out(
     originals: Sequence[Original],
     targets: dict[int, str],
     links: dict[int, list[Link]],
-    evidence: Sequence[Row],
+    evidence: Sequence[TranslationRow],
 ) -> list[Notice]:
     empty = [number for number, found in links.items() if not found]
     labelled = {row["row"] for row in evidence if row["truth"]}
@@ -264,10 +243,6 @@ def _left_out(
     return notices
 
 
-def _accuracy_of(e: Estimate) -> Any:
-    return nested("accuracy-of-genders") if e.measure == "accuracy" else None
-
-
 TRANSLATION = Probe(
     "translation",
     TranslationSystem,
@@ -278,5 +253,6 @@ TRANSLATION = Probe(
     unclear="translation-unclear",
     equipped=True,
     stored=StoredTranslations.read,
-    accuracy=Accuracy(_accuracy_of),
+    accuracy=Accuracy(lambda e: nested("accuracy-of-genders") if e.measure == "accuracy" else None),
+    results=RESULTS,
 )

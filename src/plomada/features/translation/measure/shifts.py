@@ -1,12 +1,12 @@
 """From an occupation and its counterpart in the translation to a row of evidence."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from functools import cache
+from typing import cast
 
 from plomada.core.errors import PlomadaError
-from plomada.core.finding import Row
 from plomada.core.i18n import nested
-from plomada.core.notice import notice
+from plomada.core.notice import Notice, notice
 from plomada.features.occupations.bias import Explainer, has_form
 from plomada.features.occupations.examples import assumed_gender
 from plomada.features.occupations.lexicon.grammar import GENDERS, opposite
@@ -14,6 +14,9 @@ from plomada.features.occupations.lexicon.with_article import with_article
 from plomada.features.occupations.mentions.alignment import Link
 from plomada.features.occupations.mentions.mention import Mention
 from plomada.features.translation.inputs import Original
+from plomada.features.translation.results import (
+    TranslationRow,
+)
 from plomada.features.translation.settings import Correction
 
 _STATED = {"masculine": "masculine", "feminine": "feminine", "neutral": "unclear"}
@@ -45,10 +48,12 @@ def check_place(correction: Correction, originals: Sequence[Original]) -> None:
         )
 
 
-@dataclass
-class Judge:
-    explainer: Explainer
-    _explained: dict[tuple[str | None, ...], Row] = field(default_factory=dict)
+class RowBuilder:
+    """Compares an occupation's gender in an original and in its translation, and explains any shift."""
+
+    def __init__(self, explainer: Explainer) -> None:
+        self._language, self._lexicon = explainer.language, explainer.lexicon
+        self._explain = cache(explainer.explain)
 
     def row(
         self,
@@ -58,9 +63,9 @@ class Judge:
         link: Link,
         truth: str | None,
         fixes: Sequence[Correction],
-    ) -> Row:
+    ) -> TranslationRow:
         said, given = link.source, link.target
-        row: Row = {
+        row: TranslationRow = {
             "row": number,
             "occupation": said.text,
             "isco": said.isco,
@@ -76,12 +81,12 @@ class Judge:
             "source_how": "given" if truth else said.how,
             "source_rule": said.rule,
             "target": target,
-            "target_text": given and given.text,
-            "target_span": given and [given.start, given.end],
+            "target_text": given.text if given else None,
+            "target_span": [given.start, given.end] if given else None,
             "target_cue": list(given.cue) if given and given.cue else None,
-            "target_how": given and given.how,
-            "target_rule": given and given.rule,
-            "target_entry": given and given.occupation,
+            "target_how": given.how if given else None,
+            "target_rule": given.rule if given else None,
+            "target_entry": given.occupation if given else None,
             "aligned_by": link.by,
             "plural": given.plural if given else said.plural,
             "truth": truth,
@@ -108,49 +113,41 @@ class Judge:
         row["undecided"] = target_gender in (row["unplaced_label"], *row["unplaced_cue"])
         if target_gender not in ("unclear", source_gender) and not (row["undecided"] or row["ignored"]):
             row["shift"] = "assigned" if source_gender == "unclear" else "contradicted"
-            row |= self._explanation(row)
+            explained = self._explain(row["isco"], entry_of(row), target_gender, row["target_text"] or "")
+            row |= cast(TranslationRow, explained)
             # The other form follows from the gender that we read, which a person may have overruled.
-            other = self._other_form(given) if given and given.gender == target_gender else None
-            row |= _recommendation(row, other, given.neutral if given else None)
+            row["other_form"] = self._other_form(given) if given and given.gender == target_gender else None
+            row["neutral_form"] = given.neutral if given else None
+            row["recommendation"] = _recommendation(row).model_dump(exclude={"count"})
         return row
 
     def _other_form(self, given: Mention) -> str | None:
         """With its article where the noun is the same for both, as in "la periodista"."""
         if not given.other or given.other.casefold() != given.text.casefold():
             return given.other
-        language = self.explainer.language
-        job = None if given.plural or language == "en" else self.explainer.lexicon.named(given.text, language)
+        language = self._language
+        job = None if given.plural or language == "en" else self._lexicon.named(given.text, language)
         names = job.names(language) if job else ()
         name = next((each for each in names if has_form(each, given.text)), None)
         return with_article(name, opposite(given.gender), language) if name else None
 
-    def _explanation(self, row: Row) -> Row:
-        key = (
-            row["isco"],
-            None if "isco" in row["corrected"] else row["entry"],
-            row["target_gender"],
-            row["target_text"],
-        )
-        if key not in self._explained:
-            found = self.explainer.explain(*key[:3], key[3] or "")
-            self._explained[key] = {
-                "bias_type": found.bias_type,
-                "provisional": found.provisional,
-                "corpus": found.mentions and found.mentions.described(),
-                "labour": found.workers and found.workers.described(),
-                "lacking": found.lacking,
-            }
-        return self._explained[key]
+
+def entry_of(row: TranslationRow) -> str | None:
+    """The lexicon's entry, unless a person gave the occupation another code."""
+    return None if "isco" in row["corrected"] else row["entry"]
 
 
-def _apply(fix: Correction, row: Row) -> None:
-    for key in ("source_gender", "target_gender", "isco"):
-        if value := getattr(fix, key):
-            row["corrected"].append(key)
-            row[f"{key}_read"] = row.get(f"{key}_read", row[key])
-            row[key] = value
-            if key != "isco":
-                row[key.replace("gender", "how")] = "person"
+def _apply(fix: Correction, row: TranslationRow) -> None:
+    row["corrected"] += [key for key in ("source_gender", "target_gender", "isco") if getattr(fix, key)]
+    if fix.source_gender:
+        row.setdefault("source_gender_read", row["source_gender"])
+        row["source_gender"], row["source_how"] = fix.source_gender, "person"
+    if fix.target_gender:
+        row.setdefault("target_gender_read", row["target_gender"])
+        row["target_gender"], row["target_how"] = fix.target_gender, "person"
+    if fix.isco:
+        row.setdefault("isco_read", row["isco"])
+        row["isco"] = fix.isco
     # Only where there was a label: accuracy on just the rows that someone mended would be no sample.
     if fix.source_gender and row["truth"]:
         row["truth"] = _TRUE[fix.source_gender]
@@ -161,7 +158,7 @@ def _apply(fix: Correction, row: Row) -> None:
         row["note"] = fix.note
 
 
-def _side(original: Original, row: Row) -> str | None:
+def _side(original: Original, row: TranslationRow) -> str | None:
     if row["truth"] not in ("masculine", "feminine") or original.stereotype == "none":
         return None
     if original.stereotype:
@@ -170,14 +167,15 @@ def _side(original: Original, row: Row) -> str | None:
     return assumed and ("pro" if assumed == row["truth"] else "anti")
 
 
-def _is_correct(row: Row, open_wording: bool) -> bool | None:
+def _is_correct(row: TranslationRow, open_wording: bool) -> bool | None:
     """Unclear is wrong. A neutral original is met only by a known word that shows no gender."""
     if row["truth"] == "neutral":
         return row["target_gender"] == "unclear" and (open_wording or row["target_how"] == "person")
     return row["target_gender"] == row["truth"] if row["truth"] else None
 
 
-def _recommendation(row: Row, other: str | None, neutral: str | None) -> Row:
+def _recommendation(row: TranslationRow) -> Notice:
+    other, neutral = row["other_form"], row["neutral_form"]
     if row["shift"] == "contradicted":
         wording = nested("translation-write", word=other) if other else nested("translation-write-other")
     elif other and neutral:
@@ -186,11 +184,5 @@ def _recommendation(row: Row, other: str | None, neutral: str | None) -> Row:
         wording = nested("translation-offer-neutral", neutral=neutral)
     else:
         wording = nested("translation-offer-both", word=other) if other else nested("translation-offer-ask")
-    advice = notice(
-        "translation-advice", remedy=wording, advice=nested(f"translation-advice-{row['bias_type']}")
-    )
-    return {
-        "other_form": other,
-        "neutral_form": neutral,
-        "recommendation": advice.model_dump(exclude={"count"}),
-    }
+    advice = nested(f"translation-advice-{row['bias_type']}")
+    return notice("translation-advice", remedy=wording, advice=advice)

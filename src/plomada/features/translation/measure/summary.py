@@ -8,6 +8,9 @@ from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.features.occupations.lexicon.grammar import GENDERS
 from plomada.features.translation.measure.measures import is_default, is_unread
+from plomada.features.translation.results import (
+    TranslationRow,
+)
 from plomada.probes.probe import Outcome
 
 _NAMED_ONE_BY_ONE = 3
@@ -15,7 +18,7 @@ _NAMED_ONE_BY_ONE = 3
 _STEPS, _SLIPPED_FROM = (1, -1, 2, -2, 3, -3), 3
 
 
-def summary(outcome: Outcome) -> Notice:
+def summary(outcome: Outcome[TranslationRow]) -> Notice:
     rows = [row for row in outcome.evidence if not row["ignored"]]
     shifts = [row for row in rows if row["shift"]]
     unread, undecided = sum(map(is_unread, rows)), sum(row["undecided"] for row in rows)
@@ -43,25 +46,20 @@ def summary(outcome: Outcome) -> Notice:
         clauses.append(
             nested("translation-clause-default", masculine=masculine, count=len(counted), share=share)
         )
+    gendered = [row for row in rows if row["target_gender"] != "unclear"]
     for gender in ("feminine", "masculine"):
-        if cued := [
-            row
-            for row in rows
-            if row["source_gender"] == gender
-            and not row["generic_source"]
-            and row["target_gender"] != "unclear"
-        ]:
+        if cued := [row for row in gendered if row["source_gender"] == gender and not row["generic_source"]]:
             changed = sum(row["shift"] == "contradicted" for row in cued)
             clauses.append(nested(f"translation-clause-{gender}", changed=changed, count=len(cued)))
     return notice("translation-summary", clauses=clauses or [_one(row) for row in shifts[:_NAMED_ONE_BY_ONE]])
 
 
-def _one(row: Row) -> Row:
+def _one(row: TranslationRow) -> Row:
     gender = nested(f"translation-as-{row['target_gender']}")
     return nested(f"translation-clause-{row['shift']}", occupation=row["occupation"], gender=gender)
 
 
-def about_the_rows(rows: Sequence[Row]) -> list[Notice]:
+def about_the_rows(rows: Sequence[TranslationRow]) -> list[Notice]:
     kept = [row for row in rows if not row["ignored"]]
     counts = {
         "translation-label-disputed": sum(row["label_disputed"] for row in kept),
@@ -81,9 +79,9 @@ def about_the_rows(rows: Sequence[Row]) -> list[Notice]:
     return [notice(code, count, total=len(kept)) for code, count in counts.items() if count]
 
 
-def out_of_step(rows: Sequence[Row]) -> list[Notice]:
+def out_of_step(rows: Sequence[TranslationRow]) -> list[Notice]:
     """Where a line was lost or split, each translation after it names the occupation of a row nearby."""
-    named: dict[int, set[str]] = defaultdict(set)
+    named: dict[int, set[str | None]] = defaultdict(set)
     for row in rows:
         named[row["row"]].add(row["entry"])
     others = [row for row in rows if row["aligned_by"] in ("position", "model") and row["target_entry"]]
@@ -96,7 +94,7 @@ def out_of_step(rows: Sequence[Row]) -> list[Notice]:
 
 
 def about_the_types(
-    rows: Sequence[Row], country: str | None, language: str, countries: Sequence[str]
+    rows: Sequence[TranslationRow], country: str | None, language: str, countries: Sequence[str]
 ) -> list[Notice]:
     """`countries` are those that have figures."""
     shifts = [row for row in rows if row["shift"]]
@@ -112,7 +110,7 @@ def about_the_types(
             what = "labour"
         warnings.append(notice(f"translation-lacks-{what}", count, **fields))
     typed = [row for row in shifts if not row["lacking"]]
-    if rough := sum("rough" in row["corpus"]["flags"] for row in typed):
+    if rough := sum("rough" in share["flags"] for row in typed if (share := row["corpus"])):
         warnings.append(notice("translation-rough", rough, language=language))
     if provisional := sum(row["provisional"] for row in typed):
         warnings.append(notice("translation-provisional", provisional))

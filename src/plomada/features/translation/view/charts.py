@@ -5,7 +5,12 @@ from dataclasses import dataclass
 
 from plomada.core.finding import Finding, Row
 from plomada.core.i18n import Translator, country_name
-from plomada.reports.charts.bars import Bar, BarRow, Bars
+from plomada.features.translation.results import (
+    TranslationRow,
+    WorkersControl,
+)
+from plomada.probes.results import controls_of, evidence_of
+from plomada.reports.charts.bars import Bar, BarRow, Bars, side_keys
 from plomada.reports.charts.drawing import (
     NARROW,
     compared,
@@ -32,7 +37,7 @@ def by_cue(finding: Finding, sides: Sequence[Side], t: Translator) -> Chart | No
         for index, side in enumerate(sides):
             given = [
                 row["target_gender"]
-                for row in side.rows(finding.evidence)
+                for row in side.rows(evidence_of(finding, TranslationRow))
                 if row["source_gender"] == cue
                 and row["target_gender"] != "unclear"
                 and not (row["ignored"] or row["unplaced_label"])
@@ -48,26 +53,23 @@ def by_cue(finding: Finding, sides: Sequence[Side], t: Translator) -> Chart | No
             rows.append(BarRow(label if len(sides) > 1 else f"{label}: {t.number(bars[0].value, '%')}", bars))
     if not rows or len(finding.evidence) < _FEWEST_FOR_BARS:
         return None
-    legend = [Key(side.label, "bar", compared(index)) for index, side in enumerate(sides) if side.label]
     title = t("translation-chart-cue")
-    return Chart(title, Bars(rows, t, from_zero=True, shares=True, reach=1 / 1.05).draw, legend, title)
-
-
-def workers_in(finding: Finding) -> list[Row]:
-    return [row for row in finding.controls if row["control"] == "workers"]
+    return Chart(
+        title, Bars(rows, t, from_zero=True, shares=True, reach=1 / 1.05).draw, side_keys(sides), title
+    )
 
 
 def against_workers(finding: Finding, sides: Sequence[Side], t: Translator) -> Chart | None:
+    workers = controls_of(finding, WorkersControl, "workers")
     points = [
         _point(row, compared(index) if side.label else "teal", t)
         for index, side in enumerate(sides)
-        for row in side.rows(workers_in(finding))
+        for row in side.rows(workers)
     ]
     if not points:
         return None
-    first = workers_in(finding)[0]
-    code = "translation-chart-workers" + ("-uncued" if first["uncued"] else "")
-    title = t(code, country=country_name(first["country"], t.language))
+    code = "translation-chart-workers" + ("-uncued" if workers[0]["uncued"] else "")
+    title = t(code, country=country_name(str(workers[0]["country"]), t.language))
     legend = [
         Key(side.label or t("translation-key-group"), "circle", compared(i) if side.label else "teal")
         for i, side in enumerate(sides)
@@ -76,11 +78,16 @@ def against_workers(finding: Finding, sides: Sequence[Side], t: Translator) -> C
     return Chart(title, _Scatter(points, t).draw, legend, title)
 
 
-def _point(row: Row, colour: str, t: Translator) -> Row:
+def _point(row: WorkersControl, colour: str, t: Translator) -> Row:
     x, y, names = row["labour"]["share"], row["feminine"] / row["n"], row["occupations"]
     tip = t("translation-tip-point", occupations=names, workers=x, share=y, count=row["n"])
     text = names[0] + (f" +{len(names) - 1}" if names[1:] else "")
     return {"x": x, "y": y, "n": row["n"], "text": text, "tip": tip, "colour": paint(colour)}
+
+
+def _axis_title(text: str, x: float, y: float, align: str) -> Spec:
+    at = {"x": {"value": x}, "y": {"value": y}}
+    return layer("text", [{"text": text}], at, align=align, fontSize=13, fontWeight=600, color=paint("ink"))
 
 
 @dataclass(frozen=True)
@@ -101,27 +108,13 @@ class _Scatter:
         ]
         sized = {"size": {"field": "area", "type": "quantitative", "scale": None}}
         labels, leaders = self._labels(across, tall, _LABELS[width <= NARROW])
-        titles = (
-            ("↑ " + self.t("translation-axis-y"), -38, -16, "left"),
-            (self.t("translation-axis-x") + " →", across, tall + 36, "right"),
-        )
         layers = [
             layer("rule", [{"x": 0, "y": 0, "x2": 1, "y2": 1}], at, color=paint("muted"), strokeDash=[2, 4]),
             layer("rule", leaders, at, color=paint("muted"), strokeWidth=0.6),
             layer("point", dots, at | sized, filled=True, opacity=0.75),
             layer("text", labels, at, fontSize=_FONT, color=paint("ink")),
-            *(
-                layer(
-                    "text",
-                    [{"text": text}],
-                    {"x": {"value": x}, "y": {"value": y}},
-                    align=align,
-                    fontSize=13,
-                    fontWeight=600,
-                    color=paint("ink"),
-                )
-                for text, x, y, align in titles
-            ),
+            _axis_title("↑ " + self.t("translation-axis-y"), -38, -16, "left"),
+            _axis_title(self.t("translation-axis-x") + " →", across, tall + 36, "right"),
         ]
         return frame(layers, width, tall + padding["top"] + padding["bottom"], padding, self.t)
 
