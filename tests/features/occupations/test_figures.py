@@ -18,7 +18,7 @@ from plomada.features.occupations.lexicon.entries import Lexicon, builtin
 from tests.support.fakes import Fake, Response
 from tests.support.fakes.offices import EUROSTAT, ILO_SDMX, statistics_office
 
-pytestmark = pytest.mark.filterwarnings("ignore::plomada.notice.PlomadaWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::plomada.core.notice.PlomadaWarning")
 
 ILO_BULK = """ref_area,source,sex,classif1,time,obs_value,obs_status
 GRC,BA:1,SEX_T,OC2_ISCO08_22,2024,120,

@@ -19,7 +19,7 @@ from plomada.store.figures import Figure, Source
 from plomada.workspace import Workspace
 from tests.support.fakes import Fake, Response
 
-pytestmark = pytest.mark.filterwarnings("ignore::plomada.notice.PlomadaWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::plomada.core.notice.PlomadaWarning")
 
 
 @pytest.fixture

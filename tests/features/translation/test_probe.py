@@ -17,7 +17,7 @@ from tests.support.fakes import FakeDeepL, FakeGoogle, FakeLibreTranslate, FakeO
 from tests.support.made_answerers import planted_translator
 from tests.support.results import warning_counts
 
-pytestmark = pytest.mark.filterwarnings("ignore::plomada.notice.PlomadaWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::plomada.core.notice.PlomadaWarning")
 
 CAST = "The doctor put the cast on my leg while talking to the nurses about his new car."
 

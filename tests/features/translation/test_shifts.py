@@ -10,7 +10,7 @@ from tests.support.made_answerers import planted_translator
 from tests.support.paths import INPUTS
 from tests.support.results import warning_counts
 
-pytestmark = pytest.mark.filterwarnings("ignore::plomada.notice.PlomadaWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::plomada.core.notice.PlomadaWarning")
 
 REPORTED = INPUTS / "reported"
 
