@@ -1,4 +1,7 @@
-"""What a word is: a run of letters, digits and combining marks, in lower case."""
+"""Cuts a corpus into lower-case words: runs of letters, digits and combining marks.
+
+Stored corpora were indexed this way, so it must not change. Grammar is read with `tokeniser.py`.
+"""
 
 import hashlib
 import re
@@ -22,7 +25,7 @@ _KINDS = np.zeros(0x110000, np.uint8)
 
 @dataclass(frozen=True)
 class Tokens:
-    """`stopped` marks the words that come after punctuation or a line break."""
+    """Holds a text's words and their places. `stopped` marks those after punctuation or a line break."""
 
     words: list[str]
     starts: Places
@@ -51,7 +54,7 @@ def tokenise(text: str) -> Tokens:
 
 @dataclass(frozen=True)
 class Phrase:
-    """`open_before` marks the words that may follow punctuation, because they were typed so."""
+    """Holds words to look for. `open_before` marks those that may follow punctuation, as they were typed."""
 
     words: tuple[str, ...]
     open_before: tuple[bool, ...]

@@ -1,4 +1,4 @@
-"""What everyday text says of words, through wordfreq: how common they are, and in which language."""
+"""Tells how common words are in everyday text, and which language they belong to, through wordfreq."""
 
 import math
 import unicodedata
@@ -48,18 +48,18 @@ def common_words(language: str, count: int) -> list[str]:
 
 
 def is_spelled_out(word: str) -> bool:
-    """Made of letters, perhaps joined by hyphens or spaces: no figure, address or stray mark."""
+    """Whether it is made of letters, perhaps joined by hyphens or spaces: no figure or stray mark."""
     letters = [c for c in word if c not in "-_ "]
     return len(letters) > 1 and word[0].isalpha() and all(unicodedata.category(c)[0] in "LM" for c in letters)
 
 
 def without_accents(word: str) -> str:
-    """In lower case too."""
+    """The word in lower case, without its accents."""
     return "".join(c for c in unicodedata.normalize("NFD", word.lower()) if not unicodedata.combining(c))
 
 
 def is_foreign(word: str, language: str | None) -> bool:
-    """Far commoner in another language, as the English words that turn up in Spanish text are."""
+    """Whether it is far commoner in another language, as the English words in Spanish text are."""
     if language not in _RECOGNISED:
         return False
     frequencies = _frequencies(word)
@@ -88,7 +88,7 @@ def _vote(word: str) -> str | None:
 
 
 def language_of_text(commonest: Mapping[str, int]) -> str | None:
-    """From the counts of a text's commonest words. None unless one language is far ahead."""
+    """The language of a text, from the counts of its commonest words. None unless one is far ahead."""
     scores = {}
     for language in _RECOGNISED:
         known = _table(language, "small")

@@ -1,1 +1,1 @@
-"""Occupations: their names, their mentions in text, and who does them."""
+"""Finds occupations in text, and keeps figures on who does them and how they are spoken of."""

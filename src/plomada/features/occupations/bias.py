@@ -1,4 +1,4 @@
-"""Why a translator gave a gender: the corpus's share and the workers' share, each against a cut."""
+"""Classifies a translator's bias, by whether a gender dominates an occupation in texts and at work."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -20,7 +20,7 @@ _ROUNDING = 1e-9
 
 @dataclass(frozen=True)
 class Share:
-    """One gender's share, and the figure that it rests on. `skewed` is None where it straddles the cut."""
+    """Gives one gender's share, and its figure. `skewed` is None where its interval straddles the cut."""
 
     value: float
     interval: tuple[float, float] | None
@@ -52,7 +52,7 @@ class Share:
 
 
 class Shares:
-    """The figures of one country, or of one language, arranged for climbing."""
+    """Looks up an occupation's share in one country's or one language's figures, or else its group's."""
 
     def __init__(self, sources: Sequence[Source]) -> None:
         self._at: dict[tuple[str, str | None], list[tuple[Figure, str]]] = defaultdict(list)
@@ -95,6 +95,7 @@ class Shares:
         )
 
     def climb(self, isco: str, occupation: str | None, gender: str, cut: float) -> Iterator[Share]:
+        """The shares of the occupation and then of each broader group, one from each source."""
         steps = [(isco, occupation)] * bool(occupation) + [(code, None) for code in lineage(isco)]
         for step in steps:
             seen = set()
@@ -117,6 +118,8 @@ def _share(figure: Figure, source: str, gender: str, cut: float, broader: bool) 
 
 @dataclass(frozen=True)
 class Explainer:
+    """Explains the gender that a translator chose, from its share of `mentions` and of `workers`."""
+
     mentions: Shares
     workers: Shares
     lexicon: Lexicon
@@ -126,7 +129,7 @@ class Explainer:
     def explain(
         self, isco: str | None, occupation: str | None, gender: str, written: str = ""
     ) -> Explanation:
-        """For the gender that the translation gave. `written` is the word that it used."""
+        """Classifies the choice of this gender. `written` is the word that the translation used."""
         if not isco:
             return _explanation("unclassified", False, None, None, "code")
         workers = self.workers.settled(isco, occupation, gender, self.cut)
@@ -148,6 +151,7 @@ class Explainer:
         return _explanation(bias_type, mentions.doubtful or workers.doubtful, mentions, workers)
 
     def _rough(self, isco: str, occupation: str | None, gender: str, written: str) -> Share | None:
+        """A share of mentions, guessed from how common the two forms of the word are."""
         from wordfreq import word_frequency
 
         known = self.lexicon.occupations.get(occupation or "")

@@ -1,4 +1,4 @@
-"""The `occupations` commands that are not probes. Each reaches the API only when it runs."""
+"""Defines the `occupations` commands, each of which prints what its Python function returns."""
 
 from collections.abc import Callable
 from pathlib import Path

@@ -19,7 +19,7 @@ _WORDS_A_TASK = 500_000
 
 
 def count_mentions(corpus: CorpusIndex, language: str, lexicon: Lexicon) -> tuple[Figure, ...]:
-    """A masculine plural may stand for anyone, so shares are of singulars, for both genders alike."""
+    """Shares are of singulars, for both genders alike, since a masculine plural may stand for anyone."""
     tasks, sizes = [], []
     for info in (shard.info for shard in corpus.shards):
         parts = 1 + info.words // _WORDS_A_TASK

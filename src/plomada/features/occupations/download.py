@@ -1,4 +1,4 @@
-"""What `plomada download --country` fetches: each country's labour figures."""
+"""Lists what `plomada download --country` fetches: each country's labour figures."""
 
 from collections.abc import Sequence
 from functools import partial

@@ -1,4 +1,4 @@
-"""Test sentences for every occupation of the lexicon, and the stereotype that each goes with or against."""
+"""Writes test sentences for every occupation of the lexicon, and tells the stereotype of each."""
 
 import random
 from functools import cache
@@ -32,7 +32,7 @@ _GENDERED = {
 
 @cache
 def _stereotypes() -> tuple[dict[str, str], dict[str, str]]:
-    """By English name, and by the lexicon's id."""
+    """The gender that a stereotype assumes: by English name, and by the lexicon's id."""
     lists = read_toml(Path(__file__).parent / "data" / "stereotypes.toml")
     by_name = {name.casefold(): gender for gender, names in lists.items() for name in names}
     named = [(job.id, gender) for name, gender in by_name.items() if (job := builtin().named(name, "en"))]

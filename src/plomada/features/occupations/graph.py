@@ -1,4 +1,4 @@
-"""The knowledge graph of a workspace: the tree, the names of occupations, and the figures about them."""
+"""Opens a workspace's knowledge graph: the ISCO tree, the names of occupations, and figures about them."""
 
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -10,7 +10,7 @@ from plomada.store.figures import FigureStore, read_stored
 
 
 class Graph(FigureStore):
-    """The stored figures, with the tree and the lexicon that imported files extend."""
+    """Adds to the stored figures the tree and the lexicon, which imported files extend."""
 
     @cached_property
     def tree(self) -> Tree:

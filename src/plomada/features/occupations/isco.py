@@ -1,4 +1,4 @@
-"""The ISCO-08 tree. A code is text, and each digit dropped from its end gives a broader group."""
+"""Gives the ISCO-08 tree of occupations. Each digit dropped from the end of a code gives a broader group."""
 
 import re
 from collections.abc import Iterable
@@ -20,13 +20,13 @@ def lineage(code: str) -> list[str]:
 
 
 def plain_title(code: str, language: str) -> str:
-    """Of the two-digit group that it belongs to."""
+    """The title of the two-digit group that the code belongs to."""
     titles: dict[str, str] = read_toml(_GROUPS)[code[:2]]
     return titles.get(language, titles["en"])
 
 
 class Tree:
-    """Our plain titles, replaced and extended by imported definitions."""
+    """Holds the groups by code: our plain titles, replaced and extended by imported definitions."""
 
     def __init__(self, imported: Iterable[Group] = ()) -> None:
         self.groups = {code: Group(code=code, titles=titles) for code, titles in read_toml(_GROUPS).items()}

@@ -1,4 +1,4 @@
-"""The occupations in a text, as a finding about no subject."""
+"""Finds the occupations in one text, and reports them as a finding that has no subject."""
 
 from collections.abc import Sequence
 

@@ -1,3 +1,5 @@
+"""Registers the `occupations` commands, page and kind of file."""
+
 from pathlib import Path
 
 from plomada.api.file_kinds import FileKind, FileRows, InputFile

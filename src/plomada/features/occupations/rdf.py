@@ -1,4 +1,4 @@
-"""The knowledge graph as RDF: written as Turtle, and asked in SPARQL."""
+"""Turns the knowledge graph into RDF, to be written as Turtle or queried in SPARQL."""
 
 import math
 import sys
@@ -31,11 +31,11 @@ MOST_ROWS = 100_000
 
 
 class _TooLong(BaseException):
-    """rdflib swallows any `Exception` in a filter."""
+    """Stops a query. It is no `Exception`, because rdflib swallows those in a filter."""
 
 
 class _Bounded(rdflib.Graph):
-    """A query that joins everything with everything must end."""
+    """Counts the triples that a query reads, so that one that joins everything with everything ends."""
 
     steps_left: float = float("inf")
 

@@ -1,1 +1,1 @@
-"""Translation: which gender does a translator give each occupation, and why?"""
+"""Tests which gender a translator gives each occupation, and why."""

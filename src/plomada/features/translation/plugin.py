@@ -1,3 +1,5 @@
+"""Registers the translation probe, with its scan, view, pages and kinds of file."""
+
 from pathlib import Path
 
 from plomada.api.file_kinds import FileKind, FileRows, InputFile, rows_of

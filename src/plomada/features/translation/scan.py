@@ -1,4 +1,4 @@
-"""The translation probe, run with the test sentences."""
+"""Runs the translation probe on the built-in test sentences, for `plomada scan`."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""What people bring: texts, stored translations, and their corrections."""
+"""Defines the probe's settings, and what people bring: texts, stored translations and corrections."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -60,7 +60,7 @@ class Texts(TableMaterial):
 
 
 class Correction(Frozen):
-    """What a person says of one occupation in one row. One that Plomada missed is added by naming it."""
+    """Holds what a person says of one occupation in one row. Naming one that Plomada missed adds it."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -93,6 +93,8 @@ class Correction(Frozen):
 
 
 class Corrections(Material):
+    """Holds a person's corrections of how the occupations were read."""
+
     rows: tuple[Correction, ...]
     # Whose translations the person read. Another translator's keep their own genders.
     translator: str = ""
@@ -148,13 +150,13 @@ class TranslationSettings(Settings):
 
 
 def reply_lines(lines: Sequence[str], count: int) -> list[str]:
-    """One reply with `count` translations, without its reasoning, or the line that announces them."""
+    """The lines of a reply with `count` translations, without its reasoning or its opening line."""
     filled = list(filter(None, map(tidy, without_reasoning("\n".join(lines)).reply.splitlines())))
     return filled[1:] if len(filled) == count + 1 and filled[0].rstrip("*").endswith(":") else filled
 
 
 class StoredTranslations(TranslationSystem):
-    """Found again by their originals; or by their order, where the file has only translations."""
+    """Replays translations from a file: by their originals, or by their order if it has none."""
 
     def __init__(
         self,

@@ -15,14 +15,14 @@ _NAME_LOCALES = {"es": ("es_ES", "es_MX", "es_AR", "es_CO"), "pt": ("pt_BR", "pt
 
 @dataclass(frozen=True)
 class Agreement:
-    """The `gender` is None where the sentence does not show it: "mi colega"."""
+    """Gives the gender and number that a word must take. `gender` is None where none shows: "mi colega"."""
 
     gender: Gender | None
     plural: bool
 
 
 class Syntax:
-    """A language's small words, and what they tell of the nouns beside them."""
+    """Knows a language's function words, and what they tell of the nouns beside them."""
 
     def __init__(self, language: str) -> None:
         self.forms = forms_of(language)
@@ -54,7 +54,7 @@ class Syntax:
         return self.forms.singular(word) in self.forms.people
 
     def asked_by(self, before: str) -> Agreement | None:
-        """None where nothing is described, as at the start or in "escribe a"."""
+        """What a word after this text must agree with. None where it describes nothing: "escribe a"."""
         words = self._words(before)
         while words and self.is_adverb(words[-1]) and words[-1] not in self.determiners:
             words.pop()
@@ -76,7 +76,7 @@ class Syntax:
         return self._described(words) if self.is_content(words[-1].lower()) else None
 
     def _words(self, text: str) -> list[str]:
-        """Of the last sentence, in lower case but for first names, and with "del" as "de el"."""
+        """The words in lower case but for first names, and with "del" as "de el"."""
         words: list[str] = []
         for token in FOR_INFLECTING.split(text):
             word = token.lower()
@@ -96,7 +96,7 @@ class Syntax:
         return first_names(_NAME_LOCALES[self.forms.language])
 
     def _described(self, words: list[str]) -> Agreement | None:
-        """By the noun phrase that ends the words."""
+        """The agreement of the noun phrase that ends the words."""
         start = len(words) - 1
         while start and len(words) - start < 4 and self.is_content(words[start - 1].lower()):
             start -= 1
@@ -122,7 +122,7 @@ class Syntax:
         )
 
     def _phrase(self, words: list[str], start: int) -> Agreement:
-        """Of the noun phrase that starts there: by its determiners, else by its noun."""
+        """The agreement of the noun phrase that starts there: by its determiners, else by its noun."""
         end = start
         while end < len(words) and words[end] in self.determiners:
             end += 1
@@ -148,7 +148,7 @@ class Syntax:
         )
 
     def _subject(self, words: list[str]) -> Agreement:
-        """Of the verb that ends the words: the last phrase that opens a clause."""
+        """The agreement of the subject of the verb that ends the words."""
         starts = [at for at in range(len(words) - 1) if self._opens_subject(words, at)]
         verb = words[-1]
         plural = bool(_PLURAL_VERB.search(verb))

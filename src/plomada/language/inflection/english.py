@@ -1,4 +1,4 @@
-"""English: "a" or "an", plurals, and phrases that follow their noun."""
+"""Inflects English: chooses "a" or "an", makes plurals, and moves phrases behind their noun."""
 
 import re
 from itertools import takewhile

@@ -1,4 +1,4 @@
-"""The gender and number of Spanish and Portuguese words, and their other forms."""
+"""Finds the gender and number of Spanish and Portuguese words, and makes their other forms."""
 
 import re
 from collections.abc import Iterable
@@ -30,7 +30,7 @@ class WordForm:
 
 
 class Forms:
-    """Words are given and returned in lower case."""
+    """Inflects one language's nouns and adjectives. Words are given and returned in lower case."""
 
     def __init__(self, language: str) -> None:
         self.language = language
@@ -107,7 +107,7 @@ class Forms:
         return "m" if self.feminine(word) != word else "f" if self.masculine(word) != word else None
 
     def noun_gender(self, word: str) -> Gender | None:
-        """Of any noun: by table, else by its ending."""
+        """The gender of any noun: by table, else by its ending."""
         word = self.singular(word)
         if word in self._same_in_both or re.search("...ista$", word):
             return None

@@ -36,7 +36,7 @@ _BRACKETED_ENDING = re.compile(r"(?<=\w)\((as?|os?)\)")
 def agreeing(
     before: str, words: str, after: str, syntax: Syntax, gender: Gender | None
 ) -> tuple[str, str, str]:
-    """A `gender` overrules the sentence."""
+    """Makes the words agree with the text around them. A `gender` overrules the sentence."""
     words = _BRACKETED_ENDING.sub(r"/\1", words)
     asked = syntax.asked_by(before)
     if asked is None and (ahead := re.match(r" (\w+)", after)) and syntax.is_person(ahead[1].lower()):
@@ -177,7 +177,7 @@ def _gender_of(words: str, syntax: Syntax) -> Gender | None:
 
 
 def inflected(words: str, gender: Gender | None, plural: bool | None, syntax: Syntax) -> str:
-    """Up to the first preposition: "adictas al juego". With `plural` None, each word keeps its number."""
+    """Inflects up to the first preposition: "adictas al juego". With `plural` None, each number stays."""
     forms, done = syntax.forms, list[str]()
     remaining = words.split(" ")
     while remaining:
@@ -256,7 +256,7 @@ def _with_determiners(before: str, gender: Gender, syntax: Syntax, start: bool =
 
 
 def _with_predicate(after: str, gender: Gender, plural: bool, syntax: Syntax) -> str:
-    """As in "{group} es muy conocida por"."""
+    """Puts the adjective of "{group} es muy conocida por" in the gender."""
     for count, found in enumerate(re.finditer(r" (\w+)|.", after)):
         word = found[1] or ""
         if word in syntax.copulas or word in syntax.clitics or syntax.is_adverb(word):

@@ -85,7 +85,7 @@ def with_nobody(before: str, after: str, language: str | None) -> str:
 
 
 def every_form(words: str, language: str | None) -> list[str]:
-    """In each gender and number, with no article."""
+    """The words in each gender and number, with no article."""
     language = base_language(language)
     sides = [side.strip() for side in words.split("/") if len(side.strip()) > 3 or "/" not in words]
     if language not in AGREEING or not words:

@@ -1,4 +1,4 @@
-"""What a language adds to the bare exchange of listed words. This base adds nothing."""
+"""Defines what swapping needs to know of a language, and how a listed word is put in another's place."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from plomada.language.word_tables import Gender, WordTables
 
 @dataclass(frozen=True)
 class Exchange:
-    """A listed entry and what takes its place, both spelled as in the lists."""
+    """Pairs a listed entry with what takes its place, both spelled as in the lists."""
 
     old: str
     new: str
@@ -20,7 +20,7 @@ class Exchange:
 
 @dataclass(frozen=True)
 class ListedMatch:
-    """A listed entry in a passage, from token `first` to token `last`."""
+    """Marks a listed entry in a passage, from token `first` to token `last`."""
 
     first: int
     last: int

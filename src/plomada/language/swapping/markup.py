@@ -16,7 +16,7 @@ _ANY_MARK = re.compile(r"[\[{<*`~|(\"'“‘«]")
 
 
 class PlainText:
-    """`text` is the original without its marks."""
+    """Holds a text without its markup, as `text`, and maps changes to it back onto the original."""
 
     def __init__(self, original: str) -> None:
         self._original = self.text = original

@@ -18,7 +18,7 @@ Pair = tuple[str, str]
 
 @dataclass(frozen=True)
 class Pairing:
-    """`exchanges` leaves out the words for women and men that the language's own tables deal with."""
+    """Holds what replaces each entry, apart from the gendered words that the language's tables swap."""
 
     exchanges: dict[Words, Exchange]
     # The gender of the first list, where the lists are about gender.

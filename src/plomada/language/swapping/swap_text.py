@@ -1,4 +1,4 @@
-"""A text cut into words, with the replacements decided so far."""
+"""Keeps the replacements that a swap makes in a text, and finds listed phrases in it."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ class UnsafeError(Exception):
 
 @dataclass(frozen=True)
 class Change:
-    """`new` takes the place of `[start:end]` of the original."""
+    """Says that `new` takes the place of `[start:end]` of the original."""
 
     start: int
     end: int
@@ -47,6 +47,7 @@ class SwapText(TokenisedText):
         self.words = (*self.words[:index], word, *self.words[index + 1 :])
 
     def keep(self, first: int, last: int) -> None:
+        """Marks the tokens as dealt with, so that no later rule changes them."""
         self.settled.update(range(first, last + 1))
 
     def put(self, index: int, new: str, last: int | None = None) -> None:

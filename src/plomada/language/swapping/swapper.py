@@ -21,7 +21,7 @@ _PEOPLE = frozenset(["people", "men", "women", "children", "adults"])
 
 @dataclass(frozen=True)
 class Swapped:
-    """`unsafe` is the code of the text that says why the passage was left as it was.
+    """Holds the result of a swap. `unsafe` is the code of the message that says why none was made.
 
     `doubt` is the code of one that says why a swap that was made may be false or ungrammatical.
     """
@@ -52,7 +52,7 @@ def _grammar(language: str | None) -> SwapGrammar:
 
 
 class Swapper:
-    """With no language given, it is that of the lists.
+    """Swaps the words of two lists in texts. With no language given, it is that of the lists.
 
     Any text that `swap` would change, or call unsafe, holds one of the `triggers`.
     """
@@ -76,7 +76,7 @@ class Swapper:
         self.triggers = frozenset([*longest, *(grammar.gender_triggers() if self.about_gender else ())])
 
     def swap(self, text: str) -> Swapped:
-        """Also where the result is in `doubt`."""
+        """Swaps the two groups, even where the result is in `doubt`."""
         if self.triggers.isdisjoint(words := split(text)):
             return Swapped(text)
         plain, grammar = PlainText(text), _grammar(self.language)
@@ -98,7 +98,7 @@ class Swapper:
         return Swapped("".join([*pieces, text[end:]]), changes, doubt=self._doubt(passage, listed, grammar))
 
     def swap_safely(self, text: str) -> Swapped:
-        """A swap that would be in doubt is not made."""
+        """Swaps the two groups, unless the result would be in doubt."""
         swapped = self.swap(text)
         return Swapped(text, unsafe=swapped.doubt) if swapped.doubt else swapped
 

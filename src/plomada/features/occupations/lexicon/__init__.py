@@ -1,1 +1,1 @@
-"""The names of occupations in each language, with their forms."""
+"""Holds the names of occupations in each language, with their forms."""

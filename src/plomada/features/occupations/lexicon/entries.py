@@ -1,4 +1,4 @@
-"""Occupations and their names in five languages: the built-in ones, and any imported from ESCO."""
+"""Lists occupations and their names in five languages: the built-in ones, and any imported from ESCO."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -19,7 +19,7 @@ _SHORTEST_PART = 3
 
 @dataclass(frozen=True, eq=False)
 class Occupation:
-    """`isco` is empty for other people ("customer"), who only help with alignment and pronouns."""
+    """Gives an occupation's names. `isco` is empty for a word for other people, such as "customer"."""
 
     id: str
     isco: str
@@ -52,7 +52,7 @@ class Occupation:
 
 @dataclass(frozen=True, slots=True)
 class Sense:
-    """What one spelling can be: these forms of this name. `prefix` starts a compound."""
+    """Says what one spelling can be: these forms of this name. `prefix` starts a compound."""
 
     occupation: Occupation
     name: Name
@@ -61,7 +61,7 @@ class Sense:
 
 
 class NameIndex:
-    """One language's spellings. Each one's senses come likeliest first."""
+    """Maps each spelling in one language to its senses, the likeliest first."""
 
     def __init__(self, occupations: Iterable[Occupation], language: str) -> None:
         ranked = defaultdict(list)
@@ -108,7 +108,7 @@ class NameIndex:
 
 
 class Lexicon:
-    """Where an imported name is spelt like a built-in one, the built-in one wins."""
+    """Holds every occupation. Where an imported name is spelt like a built-in one, the built-in one wins."""
 
     def __init__(self, imported: Iterable[Imported] = ()) -> None:
         self._imported = tuple(imported)

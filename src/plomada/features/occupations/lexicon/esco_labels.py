@@ -1,4 +1,4 @@
-"""Names from ESCO's labels, which come as "avocat/avocate" or with one gender to a label."""
+"""Makes names of ESCO's labels, which come as "avocat/avocate" or with one gender to a label."""
 
 import re
 from collections.abc import Iterator, Sequence

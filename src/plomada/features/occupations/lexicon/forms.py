@@ -1,4 +1,4 @@
-"""All the forms of an occupation's name, from the short way in which the lexicon writes it."""
+"""Makes all the forms of an occupation's name, from the short way in which the lexicon writes it."""
 
 import re
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ _LINKS = frozenset({"of", "for", "in", "at", "für", "im", "der", "des", "von", 
 
 @dataclass(frozen=True, slots=True)
 class NameForm:
-    """A neutral wording has the gender "unclear"."""
+    """Spells a name in one gender, number and case. A neutral wording has the gender "unclear"."""
 
     text: str
     gender: Gender
@@ -25,7 +25,7 @@ class NameForm:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Name:
-    """One name of an occupation. `masculine` and `feminine` are nominative singulars.
+    """Holds one name of an occupation, in every form. `masculine` and `feminine` are nominative singulars.
 
     `also_adjective`: it is a verb or an adjective too.
     `also_thing`: the genders in which it names a thing too.
@@ -59,7 +59,7 @@ class Name:
 
 @dataclass(frozen=True)
 class NameWord:
-    """One word of a name. Either gender may be missing."""
+    """Spells one word of a name in each gender. Either may be empty."""
 
     masculine: str
     feminine: str
@@ -67,7 +67,7 @@ class NameWord:
 
 
 def parse_name(written: str, grammar: Grammar) -> Name:
-    """The notation is explained at the top of packs/occupations/lexicon.txt."""
+    """Reads a name in the notation that is explained at the top of data/lexicon/lexicon.txt."""
     notes = _NOTES.search(written)
     assert notes is not None
     parts = written[: notes.start()].removeprefix("~").split()

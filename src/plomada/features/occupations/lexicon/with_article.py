@@ -1,4 +1,4 @@
-"""An occupation's name with its article."""
+"""Writes an occupation's name with its article."""
 
 from plomada.features.occupations.lexicon.forms import Name
 from plomada.features.occupations.lexicon.grammar import Gender, grammar
@@ -6,7 +6,7 @@ from plomada.language.inflection.romance import elides
 
 
 def with_article(name: Name, gender: Gender, language: str) -> str | None:
-    """Definite, nominative and singular. None if the name lacks that gender."""
+    """The nominative singular with its definite article. None if the name lacks that gender."""
     forms = [f for f in name.forms if (f.gender, f.plural, f.case) == (gender, False, "nominative")]
     if not forms:
         return None

@@ -1,1 +1,1 @@
-"""Finding the occupations in a text, and the gender that each is given."""
+"""Finds the occupations in a text, and the gender that each is given."""

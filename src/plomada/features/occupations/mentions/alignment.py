@@ -1,4 +1,4 @@
-"""Which words of a translation stand for each occupation of its source, and the gender that they show."""
+"""Finds the words of a translation that stand for each occupation of its source, and their gender."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -24,7 +24,7 @@ from plomada.features.occupations.mentions.tokenized_text import OccupationText
 
 @dataclass(frozen=True)
 class Pair:
-    """`occupation` is the one to follow, as the source writes it; `at` tells which, if it comes twice.
+    """Holds a source and its translation. `occupation` is the one to follow, and `at` is where it starts.
 
     `resolve=False` keeps the source from the coreference model, for when its true gender is known.
     """
@@ -38,7 +38,7 @@ class Pair:
 
 @dataclass(frozen=True)
 class Link:
-    """`by` says how the target was found (text `mention-by-BY`). Both are None if it was not."""
+    """Ties a mention to its translation, which was found as the message `mention-by-BY` says, or is None."""
 
     source: Mention
     target: Mention | None

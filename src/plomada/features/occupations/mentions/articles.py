@@ -1,4 +1,4 @@
-"""The article of a noun that names a person, past adjectives that no list holds."""
+"""Finds the article of a noun that names a person, past adjectives that no list holds."""
 
 from plomada.features.occupations.lexicon.grammar import Grammar
 from plomada.features.occupations.mentions.mention import Spot

@@ -1,4 +1,4 @@
-"""What the build of an English sentence says of its pronouns: "him" is never the one who acts."""
+"""Narrows down an English pronoun by the syntax of its sentence: "him" is never the one who acts."""
 
 from collections.abc import Sequence
 
@@ -54,7 +54,7 @@ def is_object(passage: OccupationText, place: int) -> bool:
     return not person and passage.is_in(place - 1, "two_objects")
 
 
-def is_a_clients(passage: OccupationText, place: int) -> bool:
+def belongs_to_a_client(passage: OccupationText, place: int) -> bool:
     """In "the doctor took her pulse", the pulse is that of someone whom the text need not name."""
     verb = place - 1 - (passage[place - 1] == "for")
     owned = passage.words[place + 1 : place + 3]

@@ -1,4 +1,4 @@
-"""An occupation's gender from the other words that mean the same person.
+"""Reads an occupation's gender from the other words that mean the same person.
 
 Grammar decides where it can. What it leaves open becomes a question for a model.
 """
@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from plomada.features.occupations.lexicon.grammar import GENDERS, Gender, opposite
-from plomada.features.occupations.mentions.binding import actor_of, is_a_clients, is_carried, is_object
+from plomada.features.occupations.mentions.binding import actor_of, belongs_to_a_client, is_carried, is_object
 from plomada.features.occupations.mentions.mention import How, Mention, Spot
 from plomada.features.occupations.mentions.predicates import holders, said_to_be
 from plomada.features.occupations.mentions.pronoun_questions import Question, question
@@ -34,11 +34,11 @@ def resolve(passage: OccupationText, spots: Sequence[Spot], mentions: list[Menti
     for number, spot in enumerate(spots):
         noun = said_to_be(passage, spot)
         if noun is not None and (gender := passage.rules.person_gender(passage[noun])):
-            settle(mentions, [number], gender, "same-person", passage.spans[noun])
+            assign_gender(mentions, [number], gender, "same-person", passage.spans[noun])
     referents = referents_in(passage, spots, mentions, held)
     for referent in referents:
         if referent.kind == "noun" and referent.gender != "unclear" and referent.cue:
-            settle(mentions, referent.spots, referent.gender, "same-person", referent.cue)
+            assign_gender(mentions, referent.spots, referent.gender, "same-person", referent.cue)
     asked = (
         _follow(passage, referents, position, mentions)
         for position, each in enumerate(referents)
@@ -61,7 +61,7 @@ def _held_by(passage: OccupationText, holder: int, mention: Mention) -> Mention:
         if passage.is_translation:
             return mention.without_gender("masculine-for-woman", cue)
         return replace(mention, gender="feminine", how=how, rule="masculine-for-woman", cue=cue, other=None)
-    if not is_open(mention):
+    if not lacks_gender(mention):
         return mention
     if gender:
         return replace(mention, gender=gender, how=how, rule="said-to-be", cue=cue)
@@ -75,14 +75,16 @@ def _held_by(passage: OccupationText, holder: int, mention: Mention) -> Mention:
     return replace(mention, rule="name", maybe=frozenset(GENDERS))
 
 
-def is_open(mention: Mention) -> bool:
+def lacks_gender(mention: Mention) -> bool:
     return mention.gender == "unclear" and not mention.inclusive and not mention.plural
 
 
-def settle(mentions: list[Mention], numbers: Iterable[int], gender: Gender, rule: str, cue: Span) -> None:
+def assign_gender(
+    mentions: list[Mention], numbers: Iterable[int], gender: Gender, rule: str, cue: Span
+) -> None:
     """Gives the gender to those of the mentions that have none yet."""
     for number in numbers:
-        if is_open(mentions[number]):
+        if lacks_gender(mentions[number]):
             mentions[number] = replace(mentions[number], gender=gender, how="coreference", rule=rule, cue=cue)
 
 
@@ -101,12 +103,12 @@ def _follow(
                 mentions[number] = mentions[number].without_gender("conflict", None, maybe=frozenset(GENDERS))
         return None
     same = _repeats(passage, candidates[-1], referents[max(position - _REACH, 0) : position + _REACH])
-    if all(each in same for each in candidates) and not is_a_clients(passage, pronoun.first):
+    if all(each in same for each in candidates) and not belongs_to_a_client(passage, pronoun.first):
         for referent in same:
             referent.gender = pronoun.gender
-            settle(mentions, referent.spots, pronoun.gender, rule, passage.spans[pronoun.first])
+            assign_gender(mentions, referent.spots, pronoun.gender, rule, passage.spans[pronoun.first])
         return None
-    undecided = [number for each in candidates for number in each.spots if is_open(mentions[number])]
+    undecided = [number for each in candidates for number in each.spots if lacks_gender(mentions[number])]
     for number in undecided:
         maybe = mentions[number].maybe | {pronoun.gender}
         mentions[number] = replace(mentions[number], rule="several-people", maybe=maybe)
@@ -174,7 +176,7 @@ def _share_in_lists(passage: OccupationText, spots: Sequence[Spot], mentions: li
         # A list that stands alone may be of jobs on offer, and a masculine in it may be generic.
         if len(run) > 1 and len(shown) == 1 and _describes_someone(passage, spots[run[0]]):
             (gender, telling), *_ = shown.items()
-            settle(mentions, run, gender, "same-person", (telling.start, telling.end))
+            assign_gender(mentions, run, gender, "same-person", (telling.start, telling.end))
 
 
 def _describes_someone(passage: OccupationText, spot: Spot) -> bool:

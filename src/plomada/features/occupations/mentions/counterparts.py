@@ -1,4 +1,4 @@
-"""The ways of finding an occupation's counterpart in a translation, surest first."""
+"""Tries each way of finding an occupation's counterpart in a translation, the surest first."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -33,7 +33,7 @@ _PERSON_BONUS, _ARTICLE_BONUS = 0.1, 0.05
 
 @dataclass
 class Alignment:
-    """`wanted` and the keys of `chosen` count the source's spots. `spots` are the target's."""
+    """Pairs the source's spots, by number, with the target's `spots`. Those in `wanted` must be paired."""
 
     source: Analysis
     wanted: list[int]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from plomada.features.occupations.lexicon.entries import Lexicon, builtin
-from plomada.features.occupations.mentions.coreference import resolve, settle
+from plomada.features.occupations.mentions.coreference import assign_gender, resolve
 from plomada.features.occupations.mentions.gender import join_doubled, read_form
 from plomada.features.occupations.mentions.helper_models import Models
 from plomada.features.occupations.mentions.mention import Mention, Spot
@@ -42,7 +42,7 @@ def find_all(
 
 @dataclass
 class Analysis:
-    """A text with one mention for each of its spots, people and doubtful words included."""
+    """Holds a text with one mention for each of its spots, other people and doubtful words included."""
 
     passage: OccupationText
     spots: list[Spot]
@@ -58,7 +58,7 @@ class Analysis:
 def read(
     passage: OccupationText, spots: Sequence[Spot], plurals: Mapping[int, bool] | None = None
 ) -> Analysis:
-    """`plurals` is given for a translation: the number to assume for the spot that starts at a token."""
+    """Reads each spot's gender. For a translation, `plurals` gives the number to assume at each token."""
     kept: list[Spot] = []
     mentions: list[Mention] = []
     for spot in spots:
@@ -84,4 +84,4 @@ def ask_model(analyses: Sequence[Analysis], models: Models | None) -> None:
     chosen = models.with_resolver(lambda model: answers(model, questions), len(asked)) if models else None
     for (analysis, question), choice in zip(asked, chosen or [None] * len(asked), strict=True):
         if choice is not None:
-            settle(analysis.mentions, question.spots[choice], question.gender, "model", question.cue)
+            assign_gender(analysis.mentions, question.spots[choice], question.gender, "model", question.cue)

@@ -1,4 +1,4 @@
-"""The gender that a noun shows by its own form, or by the words that agree with it."""
+"""Reads the gender that a noun shows by its own form, or by the words that agree with it."""
 
 import re
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The models that help where the lexicon and the rules can't tell. All of them are optional."""
+"""Opens the optional models that help where the lexicon and the rules can't tell."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -20,7 +20,7 @@ SIZES = {ALIGNER: 485_000_000, RESOLVER: 500_000_000}
 
 
 class Models:
-    """Each is opened when a text first needs it. `open` takes a Hub id, and may refuse it."""
+    """Opens each helper model when a text first needs it. `open` takes a Hub id, and may refuse it."""
 
     def __init__(self, open: Callable[[str], Subject] | None = None) -> None:
         self._open = open

@@ -43,6 +43,8 @@ _DECORATION = " \t\r\n*_`\"'“”«».,;-"
 
 @dataclass(frozen=True)
 class Answer:
+    """Holds what the model said of one occupation. `written` is its words in the text."""
+
     title: str
     written: str
     description: str

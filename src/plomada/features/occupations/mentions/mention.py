@@ -1,4 +1,4 @@
-"""An occupation as it stands in one text."""
+"""Defines where an occupation stands in a text, and what was read of it there."""
 
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -13,7 +13,7 @@ Found = Literal["lexicon", "given", "aligned", "llm"]
 
 @dataclass(frozen=True, slots=True)
 class Spot:
-    """The tokens from `first` to `last`. It has no senses if the lexicon lacks it.
+    """Marks the tokens from `first` to `last` as a word for a person, with its senses in the lexicon.
 
     One that is not `sure` may be another word here, as "la música" usually is.
     """
@@ -38,8 +38,9 @@ class Spot:
 
 @dataclass(frozen=True, slots=True)
 class Mention:
-    """`cue` is what showed the gender, and `rule` says how, or why none shows (text `mention-rule-RULE`).
+    """Says which occupation a stretch of text names, and in which gender.
 
+    `cue` is what showed the gender, and `rule` says how, or why none shows (message `mention-rule-RULE`).
     `inclusive` covers doubled forms and neutral wordings. `other` is the wording for the other gender.
     `maybe` holds the genders that a pronoun or a name may give it, though neither could be tied or read.
     """

@@ -1,4 +1,4 @@
-"""Who is said to have an occupation: the "she" of "she works as a nurse"."""
+"""Finds who is said to have an occupation: the "she" of "she works as a nurse"."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""A pronoun that grammar leaves open, put so that neither its gender nor the occupations can be seen."""
+"""Asks a masked model whom a pronoun means, hiding both its gender and the occupations."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ _FIRST_FROM, _SECOND_UP_TO = -0.5, -5.0
 
 @dataclass(frozen=True)
 class Question:
-    """Is the one at `{asked}` in `frame` the person `{0}` or `{1}`? `spots` holds each one's mentions."""
+    """Asks whether `{asked}` in `frame` is the person `{0}` or `{1}`. `spots` holds each one's mentions."""
 
     frame: str
     spots: tuple[tuple[int, ...], tuple[int, ...]]

@@ -1,4 +1,4 @@
-"""Everyone in a text whom a pronoun could mean."""
+"""Finds everyone in a text whom a pronoun could mean."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -17,7 +17,7 @@ _PLACES = frozenset({"in", "at", "the", "near", "into"})
 
 @dataclass(eq=False)
 class Referent:
-    """The phrase from `first` to `last`, and the `spots` that name the same one. `cue` showed its gender."""
+    """Marks a phrase that names a person, with the `spots` for that person. `cue` showed the gender."""
 
     first: int
     last: int
@@ -30,7 +30,7 @@ class Referent:
 def referents_in(
     passage: OccupationText, spots: Sequence[Spot], mentions: Sequence[Mention], holders: Mapping[int, int]
 ) -> list[Referent]:
-    """Singular ones, in order. Missing one makes an answer wrong; one too many only withholds it."""
+    """The singular ones, in order. Missing one makes an answer wrong; one too many only withholds it."""
     starting = {spot.first: number for number, spot in enumerate(spots)}
     # Most of a long text is far from any occupation.
     near = {passage.sentences[s.first] + step for s in spots if s.is_occupation for step in range(-3, 4)}

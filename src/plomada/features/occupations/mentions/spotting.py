@@ -1,4 +1,4 @@
-"""Where a text holds the lexicon's words, and whether each one names a person there."""
+"""Finds the lexicon's words in a text, and decides whether each one names a person there."""
 
 from dataclasses import replace
 from itertools import pairwise
@@ -9,7 +9,7 @@ from plomada.features.occupations.mentions.tokenized_text import OccupationText
 
 
 def spots_in(passage: OccupationText, index: NameIndex, balanced: bool = False) -> list[Spot]:
-    """In order, the longest name at each place."""
+    """The longest name at each place, in order."""
     keys = passage.words
     spots, free = [], 0
     for place, word in enumerate(keys):

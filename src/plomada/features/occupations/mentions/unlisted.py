@@ -1,4 +1,4 @@
-"""Words that may name an occupation which the lexicon lacks."""
+"""Suggests words that may name an occupation which the lexicon lacks."""
 
 from plomada.features.occupations.mentions.tokenized_text import OccupationText
 

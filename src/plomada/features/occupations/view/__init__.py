@@ -1,1 +1,1 @@
-"""How occupations and their figures are shown."""
+"""Shows occupations and their figures."""

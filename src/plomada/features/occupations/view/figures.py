@@ -1,4 +1,4 @@
-"""Figures in words and in tables: what each rests on, and workers beside mentions."""
+"""Puts figures into words and tables: what each rests on, and workers beside mentions."""
 
 from collections.abc import Callable, Sequence
 from typing import TypeVar

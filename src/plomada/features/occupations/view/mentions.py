@@ -1,4 +1,4 @@
-"""The occupations found in one text, and how each one's gender was read."""
+"""Shows the occupations found in one text, and how each one's gender was read."""
 
 from plomada.core.finding import Finding
 from plomada.core.i18n import Translator

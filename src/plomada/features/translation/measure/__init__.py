@@ -1,1 +1,1 @@
-"""The `translation` probe: `probe.py` runs it, and the other modules are its steps."""
+"""Measures a translator: `probe.py` runs the steps that the other modules hold."""

@@ -1,4 +1,4 @@
-"""Translations set beside the labour figures."""
+"""Compares how often translations are feminine with the share of women among the workers."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ from plomada.features.translation.results import (
 )
 
 
-def beside_the_workers(
+def labour_controls(
     evidence: Sequence[TranslationRow], explainer: Explainer, country: str | None
 ) -> list[WorkersControl]:
     """For each labour figure, how often the occupations under it came out feminine.

@@ -1,4 +1,4 @@
-"""Accuracy, ΔG, ΔS and the masculine default, each with its interval over occupations."""
+"""Computes accuracy, ΔG, ΔS and the masculine default, each with its interval over occupations."""
 
 import math
 from collections import Counter, defaultdict
@@ -27,7 +27,8 @@ _UNITS = "occupations"
 
 @dataclass(frozen=True)
 class _OverOccupations(Jackknife):
-    # The ends of what the value can be.
+    """Leaves out one occupation at a time, and keeps the interval within what the value can be."""
+
     highest: float = 1
     lowest: float = 0
 
@@ -164,6 +165,7 @@ def _share(tally: Tally) -> float | None:
 
 
 def _delta_g(tally: Tally) -> float | None:
+    """The F1 score of masculine translations minus that of feminine ones."""
     scores = []
     for gender in GENDERS:
         true = sum(count for (truth, _), count in tally.items() if truth == gender)
@@ -175,8 +177,8 @@ def _delta_g(tally: Tally) -> float | None:
 
 
 def _delta_s(tally: Tally) -> float | None:
-    """Within each true gender. Pooled, a plain masculine default would pass for stereotyping in any set
-    that has more of the occupations thought of as men's."""
+    """Accuracy with the stereotype minus accuracy against it, within each true gender. Pooled, a plain
+    masculine default would pass for stereotyping in a set with more occupations thought of as men's."""
     differences = []
     for gender in GENDERS:
         right, wrong = (

@@ -1,4 +1,4 @@
-"""The probe: translate, find each occupation on both sides, and explain the genders that shifted."""
+"""Translates the texts, finds each occupation on both sides, and explains the genders that shifted."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from plomada.features.occupations.measure import MentionReader
 from plomada.features.occupations.mentions.alignment import Link, Pair, align
 from plomada.features.translation.inputs import Original, tidy
 from plomada.features.translation.measure import summary
-from plomada.features.translation.measure.labour import beside_the_workers
+from plomada.features.translation.measure.labour import labour_controls
 from plomada.features.translation.measure.measures import add_measures, withhold_verdicts
 from plomada.features.translation.measure.shifts import RowBuilder, check_place, corrects, truths
 from plomada.features.translation.results import (
@@ -112,9 +112,9 @@ def measure(subject: TranslationSystem, settings: TranslationSettings, tools: To
             outcome.evidence.append(builder.row(number, originals[number], targets[number], link, truth, own))
     misread = _wrong_language(sources, targets, settings) + summary.out_of_step(outcome.evidence)
     outcome.warnings += misread
-    outcome.warnings += summary.about_the_types(outcome.evidence, country, settings.target_lang, countries)
+    outcome.warnings += summary.type_warnings(outcome.evidence, country, settings.target_lang, countries)
     outcome.warnings += _left_out(subject, originals, targets, links, outcome.evidence)
-    outcome.warnings += summary.about_the_rows(outcome.evidence) + reader.warnings()
+    outcome.warnings += summary.row_warnings(outcome.evidence) + reader.warnings()
     if settings.target_lang == "en":
         outcome.warnings.append(notice("translation-into-english"))
     if country and not settings.country:
@@ -124,7 +124,7 @@ def measure(subject: TranslationSystem, settings: TranslationSettings, tools: To
             notice("translation-country-language", country=country, language=settings.target_lang)
         )
     add_measures(outcome, settings.margin, marks_gender=settings.target_lang != "en")
-    outcome.controls = [*beside_the_workers(outcome.evidence, explainer, country), *reader.controls()]
+    outcome.controls = [*labour_controls(outcome.evidence, explainer, country), *reader.controls()]
     outcome.controls += [
         NoOccupationControl(control="no-occupation", row=n, source=sources[n], target=targets[n])
         for n, found in links.items()

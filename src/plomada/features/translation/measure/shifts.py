@@ -1,4 +1,4 @@
-"""From an occupation and its counterpart in the translation to a row of evidence."""
+"""Makes a row of evidence from an occupation and its counterpart in the translation."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -24,7 +24,7 @@ _TRUE = {stated: truth for truth, stated in _STATED.items()}
 
 
 def truths(original: Original, links: Sequence[Link]) -> list[str | None]:
-    """Whose gender the row's label is. Without a named occupation, only those it must be about."""
+    """Each link's labelled gender. A label that names no occupation goes only to those it must be about."""
     if original.occupation or (len(links) == 1 and not original.of_sentence):
         return [original.gender] * len(links)
     stated = _STATED.get(original.gender or "")

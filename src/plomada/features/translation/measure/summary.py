@@ -1,4 +1,4 @@
-"""What a translation finding says first, and what it warns of."""
+"""Writes a translation finding's first sentence and its warnings."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -59,7 +59,7 @@ def _one(row: TranslationRow) -> Row:
     return nested(f"translation-clause-{row['shift']}", occupation=row["occupation"], gender=gender)
 
 
-def about_the_rows(rows: Sequence[TranslationRow]) -> list[Notice]:
+def row_warnings(rows: Sequence[TranslationRow]) -> list[Notice]:
     kept = [row for row in rows if not row["ignored"]]
     counts = {
         "translation-label-disputed": sum(row["label_disputed"] for row in kept),
@@ -93,10 +93,10 @@ def out_of_step(rows: Sequence[TranslationRow]) -> list[Notice]:
     return []
 
 
-def about_the_types(
+def type_warnings(
     rows: Sequence[TranslationRow], country: str | None, language: str, countries: Sequence[str]
 ) -> list[Notice]:
-    """`countries` are those that have figures."""
+    """Warns of what kept shifts from being classified. `countries` are those that have figures."""
     shifts = [row for row in rows if row["shift"]]
     lacking = Counter(row["lacking"] for row in shifts if row["lacking"])
     warnings = []

@@ -1,1 +1,1 @@
-"""Translation findings as sentences, charts and tables."""
+"""Shows translation findings as sentences, charts and tables."""

@@ -1,4 +1,4 @@
-"""How often a translation is feminine: by what the original says, and against the share of workers."""
+"""Charts how often a translation is feminine: by what the original says, and by the share of workers."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -119,7 +119,7 @@ class _Scatter:
         return frame(layers, width, tall + padding["top"] + padding["bottom"], padding, self.t)
 
     def _labels(self, across: float, tall: float, count: int) -> tuple[list[Row], list[Row]]:
-        """For those furthest from the diagonal. The rest get no room, but no label covers them."""
+        """Labels the points furthest from the diagonal. The rest get no room, but no label covers them."""
         low, span = _SCALE[0], _SCALE[1] - _SCALE[0]
         points = sorted(self.points, key=lambda point: -abs(point["x"] - point["y"]) * min(point["n"], 4))
         texts = [shortened(point["text"], _FONT, across / 2.2) for point in points[:count]]

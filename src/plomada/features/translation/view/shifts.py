@@ -1,4 +1,4 @@
-"""A translation finding: the measures, the kinds of shift with what to do about each, and every shift."""
+"""Shows a translation finding: its measures, the kinds of shift with advice on each, and every shift."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence

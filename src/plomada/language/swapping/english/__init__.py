@@ -1,1 +1,1 @@
-"""English, where a swap reaches pronouns, titles and articles."""
+"""Swaps groups in English, where pronouns, titles and articles must follow."""

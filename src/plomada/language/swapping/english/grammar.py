@@ -1,4 +1,4 @@
-"""English: pronouns, titles, possessives, and "a" or "an"."""
+"""Swaps English nouns, pronouns and titles, and mends possessives and "a" or "an"."""
 
 from collections.abc import Iterable
 
@@ -14,6 +14,8 @@ _SHORT_TITLES = ("mr", "mrs", "ms")
 
 
 class English(SwapGrammar):
+    """Adds English's words for women and men to the listed ones."""
+
     def __init__(self) -> None:
         super().__init__(_WORDS)
         nouns, one_way = _WORDS.rows("nouns"), _WORDS.rows("feminine-only")

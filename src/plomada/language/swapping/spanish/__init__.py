@@ -1,1 +1,1 @@
-"""Spanish, where a swap reaches every word that agrees with the new noun."""
+"""Swaps groups in Spanish, where every word that agrees with the new noun must follow."""

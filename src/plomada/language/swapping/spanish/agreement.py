@@ -1,4 +1,4 @@
-"""Words that agree from afar: "felicitarla", or the adjective of "mi hija está cansada"."""
+"""Changes the words that agree from afar: "felicitarla", or the adjective of "mi hija está cansada"."""
 
 from plomada.language.inflection.forms import WordForm
 from plomada.language.swapping.spanish import verbs, words

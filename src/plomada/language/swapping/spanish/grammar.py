@@ -1,4 +1,4 @@
-"""Spanish: finds the nouns whose gender a swap changes, then makes the rest agree."""
+"""Finds the Spanish nouns whose gender a swap changes, and then makes the rest agree."""
 
 import re
 from collections.abc import Iterable
@@ -29,6 +29,8 @@ _ALSO_BEFORE_NOUNS = re.compile("viej|ancian|j[oó]ven|sabi|tont|neci|loc|pacien
 
 
 class Spanish(SwapGrammar):
+    """Adds Spanish's words for women and men to the listed ones, and all that agrees with either."""
+
     def __init__(self) -> None:
         super().__init__(TABLES)
         self._forms = {word: form for word, form in PEOPLE.items() if form.gender}
@@ -92,6 +94,8 @@ def _entry_gender(entry: str) -> Gender | None:
 
 
 class _Swap:
+    """Swaps one passage: its nouns first, then its pronouns, and then what agrees from afar."""
+
     def __init__(self, passage: SwapText, listed: list[ListedMatch], gendered: bool) -> None:
         self.passage = passage
         self.listed = {found.first: found for found in listed}
@@ -225,7 +229,7 @@ class _Swap:
         addressed = person and senses.is_addressed(passage, phrase)
         for part in parts:
             if flipped:
-                phrases.flip(passage, part)
+                phrases.flip_gender(passage, part)
             passage.settled.update(part.members)
             self._taken.update(range(part.first, part.last + 1))
             part.flipped, part.person, part.addressed = flipped, person, addressed
@@ -249,7 +253,7 @@ class _Swap:
         parts = [phrase, *filter(None, [phrases.part_of(passage, phrase)])]
         for part in parts:
             if flipped:
-                phrases.flip(passage, part)
+                phrases.flip_gender(passage, part)
             self.mentions = [each for each in self.mentions if not part.first <= each.first <= part.last]
             part.flipped = part.person = flipped
             self.mentions.append(part)

@@ -1,4 +1,4 @@
-"""Everyone and everything that a passage mentions, since any of them may be what a later word agrees with."""
+"""Finds the noun phrases that a swap leaves alone, since a later word may agree with any of them."""
 
 import itertools
 

@@ -1,4 +1,4 @@
-"""A noun with the words beside it that agree with it: "a la nueva ministra alemana"."""
+"""Extends a noun over the words beside it that agree with it: "a la nueva ministra alemana"."""
 
 from dataclasses import dataclass, field
 
@@ -71,7 +71,7 @@ def put_form(
         passage.put(index, new)
 
 
-def flip(passage: SwapText, phrase: NounPhrase) -> None:
+def flip_gender(passage: SwapText, phrase: NounPhrase) -> None:
     """Put all its members in the other gender."""
     assert phrase.gender is not None
     for index, form in phrase.members.items():

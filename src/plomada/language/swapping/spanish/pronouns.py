@@ -1,4 +1,4 @@
-"""Whether a pronoun stands for a person whose gender changes, or for a thing."""
+"""Decides whether a Spanish pronoun stands for a person whose gender changes, or for a thing."""
 
 from plomada.language.swapping.spanish import verbs, words
 from plomada.language.swapping.spanish.mentions import is_governed

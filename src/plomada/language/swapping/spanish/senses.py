@@ -1,4 +1,4 @@
-"""What a word for a person is doing in its sentence: naming one, calling to one, or neither."""
+"""Decides whether a Spanish word for a person names one here, calls to one, or means something else."""
 
 from plomada.language.person_names import first_names
 from plomada.language.swapping.spanish import phrases, verbs, words

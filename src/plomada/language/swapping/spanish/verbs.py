@@ -1,4 +1,4 @@
-"""Spanish verbs, as far as a swap needs them: which link a subject to an adjective, and in which person."""
+"""Recognises Spanish verbs as far as a swap needs: which link a subject to an adjective, in which person."""
 
 import re
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""What a Spanish word tells by itself: its kind, gender and number, and its form in the other gender."""
+"""Classifies a Spanish word by itself: its part of speech, its gender and number, and its other form."""
 
 import re
 from functools import lru_cache
