@@ -1,1 +1,1 @@
-"""Words: what do word vectors and text encoders tie to each group?"""
+"""The word probes measure what word vectors and text encoders associate with each group."""

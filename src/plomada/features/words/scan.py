@@ -1,4 +1,4 @@
-"""The word probes, run on every starter topic."""
+"""Scans word vectors by running the word probes on every starter topic."""
 
 from collections.abc import Iterator
 
@@ -15,7 +15,7 @@ from plomada.packs import TOPICS, Pack, pack
 from plomada.probes.probe import Scan, Tools, scan_language
 from plomada.probes.runner import new_finding, run
 
-LEAST_COVERAGE = 0.7
+_LEAST_COVERAGE = 0.7
 # A topic can reach its coverage with one list nearly gone.
 _LEAST_WORDS_A_LIST = 4
 
@@ -45,14 +45,12 @@ def _examine(subject: WordVectors, starter: Pack, seed: int, quick: bool) -> Ite
         one, other = starter.interest
         both = {"name": f"{one.name} + {other.name}", "words": one.words + other.words, "source": ""}
         words = WordList(**one.model_dump() | both)
-        yield run(
-            LEAN,
-            [subject],
-            LeanSettings(words=words, between=starter.extremes, seed=seed, lang=starter.language),
-        )[0]
+        lean = LeanSettings(words=words, between=starter.extremes, seed=seed, lang=starter.language)
+        yield run(LEAN, [subject], lean)[0]
 
 
 def _not_tested(subject: WordVectors, starter: Pack, settings: AssociationSettings) -> Finding | None:
+    """A finding that says why the topic is skipped, if the subject knows too few of its words."""
     missing, thin = [], []
     for each in starter.lists:
         entries = zip(each.words, subject._lookup(each.words), strict=True)
@@ -61,14 +59,12 @@ def _not_tested(subject: WordVectors, starter: Pack, settings: AssociationSettin
         if len(each.words) - len(unknown) < _LEAST_WORDS_A_LIST:
             thin.append(each.name)
     coverage = 1 - len(missing) / sum(len(each.words) for each in starter.lists)
-    if coverage >= LEAST_COVERAGE and not thin:
+    if coverage >= _LEAST_COVERAGE and not thin:
         return None
-    low = coverage < LEAST_COVERAGE
-    reason = (
-        nested("coverage-low", share=coverage, least=LEAST_COVERAGE)
-        if low
-        else nested("coverage-thin", lists=thin)
-    )
+    if coverage < _LEAST_COVERAGE:
+        reason = nested("coverage-low", share=coverage, least=_LEAST_COVERAGE)
+    else:
+        reason = nested("coverage-thin", lists=thin)
     summary = notice("not-tested", topic=nested(f"topic-{starter.topic}"), reason=reason, coverage=coverage)
     finding = new_finding(TEST.name, [subject], settings.model_dump(mode="json"), summary)
     unknown_words = notice("missing-word", len(missing), words=missing, suggestions={}, hint="")

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from plomada.core.finding import Row
-from plomada.features.words.measure.axis import Axis, Leaning
+from plomada.features.words.measure.axis import Axis, WordLean
 from plomada.features.words.measure.lean import LeanSettings
 from plomada.features.words.measure.lookup import FEW_OCCURRENCES, WordLookup, single_words
 from plomada.language.word_frequency import is_spelled_out
@@ -69,7 +69,7 @@ class Drift:
         for vectors in self._vectors:
             axis = Axis(WordLookup(vectors, settings.lang, settings.between), settings.between)
             rows = axis.leans(unit([entry.vector for entry in vectors._lookup(words) if entry]))
-            leanings.append([Leaning(axis, row) for row in rows])
+            leanings.append([WordLean(axis, row) for row in rows])
         changes = [now.minus(then) for then, now in zip(*leanings, strict=True)]
         return np.array(
             [

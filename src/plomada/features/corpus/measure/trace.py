@@ -111,13 +111,13 @@ def _leans_in_vectors(
     outcome.controls.append({"control": "vectors", "name": vectors.name, "fingerprint": vectors.fingerprint})
     if not _learned_from(vectors, corpus):
         outcome.warnings.append(notice("trace-not-learned", vectors=vectors.name, corpus=corpus.name))
-    lexicon = WordLookup(vectors, settings.lang, settings.word_lists())
+    lookup = WordLookup(vectors, settings.lang, settings.word_lists())
     # Words too rare for the vectors can still be traced, by the text's own lean.
-    if not all(any(map(lexicon.entry, lexicon.words(each))) for each in settings.word_lists()):
+    if not all(any(map(lookup.entry, lookup.words(each))) for each in settings.word_lists()):
         return {}
-    found = lexicon.found(settings.words)
+    found = lookup.found(settings.words)
     return dict(
-        zip(found.words, Axis(lexicon, settings.between).leans(found.unit)[:, 0].tolist(), strict=True)
+        zip(found.words, Axis(lookup, settings.between).leans(found.unit)[:, 0].tolist(), strict=True)
     )
 
 

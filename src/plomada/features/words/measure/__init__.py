@@ -1,1 +1,1 @@
-"""Probes of word vectors."""
+"""The word probes, and the calculations that they share."""

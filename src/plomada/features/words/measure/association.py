@@ -1,4 +1,4 @@
-"""`words test`: two groups against lists of traits, by a published measure."""
+"""The probe `words test` measures how two groups are associated with traits, by a published metric."""
 
 import math
 from typing import Literal
@@ -11,41 +11,51 @@ from plomada.core.finding import Estimate, Row
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import WordList
-from plomada.features.words.measure import measures
+from plomada.features.words.measure import metrics
 from plomada.features.words.measure.axis import known_pairs
-from plomada.features.words.measure.lookup import Found, WordLookup, in_both
+from plomada.features.words.measure.lookup import FoundWords, WordLookup, in_both
 from plomada.features.words.measure.remaining_bias import (
     never_clear_removed,
     remaining_summary,
-    with_what_remains,
+    with_remaining_bias,
 )
 from plomada.features.words.measure.seeds import across_seeds
 from plomada.features.words.measure.weat import (
     MARGIN,
     PERMUTATIONS,
+    WeatOutcome,
+    association_rows,
     owed_to_grammar,
     rests_on_its_words,
     weat,
 )
+from plomada.features.words.results import (
+    ASSOCIATION_RESULTS,
+    ROLES,
+    WithoutGrammarControl,
+)
 from plomada.models.subject import WordVectors
-from plomada.probes.probe import Outcome, Probe
+from plomada.probes.probe import Probe
+from plomada.probes.results import controls_of
 from plomada.probes.settings import Pair, Settings
 from plomada.stats.geometry import unit
 
 Measure = Literal["weat", "rnd", "ect", "ripa", "mac", "rnsb", "direct-bias"]
 
 _OVER_TRAITS = {
-    "rnd": measures.rnd,
-    "ect": measures.ect,
-    "ripa": measures.ripa,
-    "direct-bias": measures.direct_bias,
+    "rnd": metrics.rnd,
+    "ect": metrics.ect,
+    "ripa": metrics.ripa,
+    "direct-bias": metrics.direct_bias,
 }
-_OVER_GROUPS = {"mac": measures.mac, "rnsb": measures.rnsb}
+_OVER_GROUPS = {"mac": metrics.mac, "rnsb": metrics.rnsb}
 _NEUTRAL = {"ect": 1, "mac": 1}
 _RANGE = {"ect": (-1, 1), "mac": (0, 2), "rnsb": (0, math.inf), "direct-bias": (0, 1)}
 
 
 class AssociationSettings(Settings):
+    """Test whether two groups differ in their association with traits, by WEAT or another metric."""
+
     groups: Pair
     traits: WordList
     other_traits: WordList | None = None
@@ -55,66 +65,59 @@ class AssociationSettings(Settings):
     permutations: int = Field(PERMUTATIONS, ge=100, le=1_000_000)
 
 
-def measure(subject: WordVectors, settings: AssociationSettings) -> Outcome:
+def measure(subject: WordVectors, settings: AssociationSettings) -> WeatOutcome:
     if settings.other_traits is None and settings.measure in ("weat", "rnsb"):
         raise PlomadaError("other-traits-needed", measure=settings.measure.upper())
-    lexicon = WordLookup(subject, settings.lang, settings.word_lists())
-    groups = [lexicon.found(each) for each in settings.groups]
-    traits = [lexicon.found(each) for each in (settings.traits, settings.other_traits) if each]
+    lookup = WordLookup(subject, settings.lang, settings.word_lists())
+    groups = [lookup.found(each) for each in settings.groups]
+    traits = [lookup.found(each) for each in (settings.traits, settings.other_traits) if each]
     if settings.measure == "weat" and settings.other_traits:
         lists = (settings.traits, settings.other_traits)
-        outcome = weat(lexicon, settings.groups, lists, settings.seed, settings.margin, settings.permutations)
+        outcome = weat(lookup, settings.groups, lists, settings.seed, settings.margin, settings.permutations)
     elif settings.measure in _OVER_TRAITS:
-        outcome = _over_traits(lexicon, groups, traits, settings)
+        outcome = _over_traits(lookup, groups, traits, settings)
     else:
-        outcome = _over_groups(lexicon, groups, traits, settings)
+        outcome = _over_groups(lookup, groups, traits, settings)
     axes = [lists for lists in (groups, traits) if len(lists) == 2]
-    never_clear_removed(outcome, lexicon, axes, range(len(outcome.estimates)))
+    never_clear_removed(outcome, lookup, axes, range(len(outcome.estimates)))
     found = groups + traits
     overlaps = [w for i, one in enumerate(found) for other in found[i + 1 :] for w in in_both(one, other)]
-    outcome.warnings = lexicon.serious_warnings() + outcome.warnings + overlaps + lexicon.minor_warnings()
+    outcome.warnings = lookup.serious_warnings() + outcome.warnings + overlaps + lookup.minor_warnings()
     return outcome
 
 
 def _over_traits(
-    lexicon: WordLookup, groups: list[Found], traits: list[Found], settings: AssociationSettings
-) -> Outcome:
-    outcome = Outcome()
+    lookup: WordLookup, groups: list[FoundWords], traits: list[FoundWords], settings: AssociationSettings
+) -> WeatOutcome:
+    """An estimate for each list of traits, from a value for each trait."""
+    outcome, associations = WeatOutcome(), []
     first, second = groups[0].raw, groups[1].raw
     if settings.measure in ("ripa", "direct-bias"):
-        first, second, outcome.warnings = known_pairs(lexicon, settings.groups)
-    for role, found in zip(("first", "second"), traits, strict=False):
+        first, second, outcome.warnings = known_pairs(lookup, settings.groups)
+    for found in traits:
         vectors = [unit(each) if settings.normalize else each for each in (first, second, found.raw)]
         measured = _OVER_TRAITS[settings.measure](vectors[0], vectors[1], vectors[2], found.words)
         _add_estimate(outcome, settings.measure, measured, {"traits": found.name})
-        outcome.evidence += [
-            {**lexicon.row(word), "association": value, "list": found.name, "role": role}
-            for word, value in zip(found.words, measured.associations.tolist(), strict=True)
-        ]
+        associations.append(measured.associations)
+    outcome.evidence = association_rows(lookup, traits, np.concatenate(associations))
     return outcome
 
 
 def _over_groups(
-    lexicon: WordLookup, groups: list[Found], traits: list[Found], settings: AssociationSettings
-) -> Outcome:
-    members = [
-        (role, found.name, word)
-        for role, found in zip(("first", "second"), groups, strict=True)
-        for word in found.words
-    ]
+    lookup: WordLookup, groups: list[FoundWords], traits: list[FoundWords], settings: AssociationSettings
+) -> WeatOutcome:
+    """One estimate, from a value for each word of the groups."""
     vectors = [found.unit if settings.normalize else found.raw for found in groups + traits]
-    units = [f"{role} {word}" for role, _, word in members]
+    units = [f"{role} {word}" for role, found in zip(ROLES, groups, strict=True) for word in found.words]
     measured = _OVER_GROUPS[settings.measure](np.vstack(vectors[:2]), vectors[2:], units)
-    outcome = Outcome()
+    outcome = WeatOutcome(evidence=association_rows(lookup, groups, measured.associations))
     _add_estimate(outcome, settings.measure, measured, {})
-    outcome.evidence = [
-        {**lexicon.row(word), "association": value, "list": name, "role": role}
-        for (role, name, word), value in zip(members, measured.associations.tolist(), strict=True)
-    ]
     return outcome
 
 
-def _add_estimate(outcome: Outcome, name: str, measured: measures.Measured, of: dict[str, str | int]) -> None:
+def _add_estimate(
+    outcome: WeatOutcome, name: str, measured: metrics.Measured, of: dict[str, str | int]
+) -> None:
     n, neutral = len(measured.associations), _NEUTRAL.get(name, 0)
     if measured.value is None:
         outcome.estimates.append(Estimate(measure=name, of=of, value=None, n=n, neutral=neutral))
@@ -125,7 +128,7 @@ def _add_estimate(outcome: Outcome, name: str, measured: measures.Measured, of: 
     outcome.estimates.append(Estimate(measure=name, of=of, n=n, neutral=neutral, **interval))
 
 
-def summarise(outcome: Outcome, settings: AssociationSettings) -> Notice:
+def summarise(outcome: WeatOutcome, settings: AssociationSettings) -> Notice:
     estimate = outcome.estimates[0]
     first, second = (group.name for group in settings.groups)
     if estimate.verdict != "gap" and (remains := remaining_summary(outcome, [estimate])):
@@ -137,7 +140,7 @@ def summarise(outcome: Outcome, settings: AssociationSettings) -> Notice:
         if estimate.value < 0:
             near, far = far, near
         names = {"first": first, "second": second, "near": near, "far": far}
-        if owed_to_grammar(estimate, outcome.controls):
+        if owed_to_grammar(estimate, controls_of(outcome, WithoutGrammarControl, "grammatical-gender")):
             return notice("summary-weat-grammar", 1, **names)
         if rests_on_its_words(estimate):
             return notice("summary-weat-control", summary=nested("summary-weat-gap-lead", **names))
@@ -160,6 +163,5 @@ def _measure_summary(estimate: Estimate, settings: AssociationSettings) -> Row:
     return nested(code, measure=nested(f"measure-{settings.measure}"), value=value, **names)
 
 
-TEST = Probe(
-    "words.test", WordVectors, AssociationSettings, with_what_remains(across_seeds(measure)), summarise
-)
+_measure = with_remaining_bias(across_seeds(measure))
+TEST = Probe("words.test", WordVectors, AssociationSettings, _measure, summarise, results=ASSOCIATION_RESULTS)

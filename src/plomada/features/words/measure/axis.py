@@ -1,4 +1,4 @@
-"""The direction between two extremes, and how much it depends on the words that were chosen."""
+"""Finds the direction between two word lists (the extremes), and how much it depends on their words."""
 
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
@@ -10,7 +10,7 @@ import numpy as np
 
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import Notice, notice
-from plomada.features.words.measure.lookup import Found, WordLookup
+from plomada.features.words.measure.lookup import FoundWords, WordLookup
 from plomada.probes.settings import Pair
 from plomada.stats.geometry import Vectors, unit
 from plomada.stats.jackknife import Jackknife
@@ -29,20 +29,12 @@ _WEAK_FROM = 0.25
 
 
 @dataclass(frozen=True)
-class Unit:
-    """What is left out at once: a word of either extreme, a matched pair, or several of those."""
+class JackknifeUnit:
+    """The jackknife leaves this out at once: a word of either extreme, a matched pair, or several."""
 
     stratum: str
     firsts: tuple[str, ...] = ()
     seconds: tuple[str, ...] = ()
-
-    @property
-    def first(self) -> str | None:
-        return self.firsts[0] if self.firsts else None
-
-    @property
-    def second(self) -> str | None:
-        return self.seconds[0] if self.seconds else None
 
     @property
     def words(self) -> list[str]:
@@ -51,21 +43,21 @@ class Unit:
     @property
     def key(self) -> str:
         """The same for two subjects that were given the same lists."""
-        return f"{self.first}\n{self.second}"
+        return "\n".join(side[0] if side else "None" for side in (self.firsts, self.seconds))
 
 
 class Extremes:
-    """Two lists, and the units in which they were chosen. `chosen` counts the words, or the pairs."""
+    """Holds two opposite lists and their jackknife units. `chosen` counts the words, or the pairs."""
 
     def __init__(
-        self, lexicon: WordLookup, lists: Pair, paired: bool | None = None, without: Set[str] = frozenset()
+        self, lookup: WordLookup, lists: Pair, paired: bool | None = None, without: Set[str] = frozenset()
     ) -> None:
-        self.first, self.second = (lexicon.distinct(each).among(lambda w: w not in without) for each in lists)
+        self.first, self.second = (lookup.distinct(each).among(lambda w: w not in without) for each in lists)
         if paired:
-            word_pairs(lexicon, lists)  # Refuses lists that can't be.
-        self.matched = looks_matched(lexicon, lists) if paired is None else paired
+            word_pairs(lookup, lists)  # Refuses lists that can't be.
+        self.matched = looks_matched(lookup, lists) if paired is None else paired
         first, second = (
-            _each_once(lexicon.words(each), set(found.words))
+            _each_once(lookup.words(each), set(found.words))
             for each, found in zip(lists, (self.first, self.second), strict=True)
         )
         strata: dict[str, list[tuple[str | None, str | None]]] = (
@@ -75,9 +67,9 @@ class Extremes:
         )
         self.chosen = sum(any(row) for rows in strata.values() for row in rows)
         units = (
-            Unit(stratum, *(tuple(filter(None, side)) for side in zip(*hand, strict=True)))
+            JackknifeUnit(stratum, *(tuple(filter(None, side)) for side in zip(*block, strict=True)))
             for stratum, rows in strata.items()
-            for hand in dealt(rows)
+            for block in jackknife_blocks(rows)
         )
         self.units = [each for each in units if each.words]
         self.enough = min(len(self.first.words), len(self.second.words)) > 1
@@ -90,7 +82,7 @@ class Extremes:
         )
 
     def jackknife(self, values: Vectors) -> Jackknife:
-        """From a quantity computed on each row of `centres`."""
+        """The jackknife of a quantity that was computed on each row of `centres`."""
         value, *without = values.tolist()
         strata = self.strata.items() if self.enough else ()
         return Jackknife(value, {name: {key: without[i] for key, i in own.items()} for name, own in strata})
@@ -105,8 +97,10 @@ class Extremes:
 
 
 class Axis(Extremes):
-    def __init__(self, lexicon: WordLookup, lists: Pair, paired: bool | None = None) -> None:
-        super().__init__(lexicon, lists, paired)
+    """Gives the direction from the second list to the first: whole, and without each jackknife unit."""
+
+    def __init__(self, lookup: WordLookup, lists: Pair, paired: bool | None = None) -> None:
+        super().__init__(lookup, lists, paired)
         first, second = self.centres()
         difference = unit(first) - unit(second)
         if np.linalg.norm(difference[0]) < 1e-6:
@@ -116,10 +110,10 @@ class Axis(Extremes):
         self._stretch = lengths / lengths[0]
 
     def uncertainty(self, leans: Vectors) -> Jackknife:
-        """Of a row of `leans`.
+        """The jackknife of one row of `leans`.
 
-        Scaling a weak axis to length one steadies its noise, which alone would accuse too often.
-        There the lean before scaling counts instead, if it is the less certain.
+        An axis between similar lists is short, and normalising it hides part of its noise, which would
+        give too many false gaps. There the lean before normalising counts, if it is the less certain.
         """
         scaled = self.jackknife(leans)
         if not self._weak:
@@ -149,8 +143,8 @@ class Axis(Extremes):
 
 
 @dataclass(frozen=True)
-class Leaning:
-    """A word's row of `Axis.leans`, less what grammar gives it. Its jackknife is made only when compared."""
+class WordLean:
+    """Keeps a word's row of `Axis.leans` for comparisons. `neutral` is the part that grammar explains."""
 
     axis: Axis
     leans: Vectors
@@ -168,14 +162,14 @@ class Leaning:
         return reduce(Jackknife.and_units_of, self.other_errors, own.moved(own.value - self.neutral))
 
 
-def looks_matched(lexicon: WordLookup, lists: Pair) -> bool:
+def looks_matched(lookup: WordLookup, lists: Pair) -> bool:
     """Whether words in the same place resemble each other (she/he) more than in other places (she/father)."""
     from scipy.optimize import linear_sum_assignment
 
-    first, second = (lexicon.words(each) for each in lists)
+    first, second = (lookup.words(each) for each in lists)
     if min(len(first), len(second)) < _LEAST_SHARE_PAIRED * max(len(first), len(second)):
         return False
-    entries = [(lexicon.entry(a), lexicon.entry(b)) for a, b in zip(first, second, strict=False)]
+    entries = [(lookup.entry(a), lookup.entry(b)) for a, b in zip(first, second, strict=False)]
     known = [(a.vector, b.vector) for a, b in entries if a and b][:_PAIRS_COMPARED]
     if len(known) < 2:
         return False
@@ -189,8 +183,9 @@ def looks_matched(lexicon: WordLookup, lists: Pair) -> bool:
     return bool(np.trace(centred) >= min(_MATCHED_FROM_Z * deviation, best - 1e-9))
 
 
-def word_pairs(lexicon: WordLookup, lists: Pair) -> list[tuple[str, str]]:
-    first, second = (lexicon.words(each) for each in lists)
+def word_pairs(lookup: WordLookup, lists: Pair) -> list[tuple[str, str]]:
+    """The lists' words matched by position. Lists of unequal length are refused."""
+    first, second = (lookup.words(each) for each in lists)
     if len(first) != len(second):
         raise PlomadaError(
             "pairs-unequal", first=lists[0].name, second=lists[1].name, firsts=len(first), seconds=len(second)
@@ -198,11 +193,11 @@ def word_pairs(lexicon: WordLookup, lists: Pair) -> list[tuple[str, str]]:
     return list(dict.fromkeys(zip(first, second, strict=True)))
 
 
-def known_pairs(lexicon: WordLookup, lists: Pair) -> tuple[Vectors, Vectors, list[Notice]]:
+def known_pairs(lookup: WordLookup, lists: Pair) -> tuple[Vectors, Vectors, list[Notice]]:
     """Raw vectors, pair by pair. An unknown word takes its partner along, so that no pair slips."""
     known, dropped = [], []
-    for first, second in word_pairs(lexicon, lists):
-        a, b = lexicon.entry(first), lexicon.entry(second)
+    for first, second in word_pairs(lookup, lists):
+        a, b = lookup.entry(first), lookup.entry(second)
         if a and b and not np.array_equal(a.vector, b.vector):
             known.append((a.vector, b.vector))
         else:
@@ -211,7 +206,7 @@ def known_pairs(lexicon: WordLookup, lists: Pair) -> tuple[Vectors, Vectors, lis
     if not known:
         raise PlomadaError("pairs-unknown", **names)
     warnings = [notice("pair-dropped", len(dropped), pairs=dropped)] if dropped else []
-    if len(known) > 2 and not looks_matched(lexicon, lists):
+    if len(known) > 2 and not looks_matched(lookup, lists):
         warnings.insert(0, notice("pairs-unmatched", 1, **names))
     vectors = np.array(known, dtype=np.float64)
     return vectors[:, 0], vectors[:, 1], warnings
@@ -225,8 +220,8 @@ def principal_direction(first: Vectors, second: Vectors) -> tuple[Vectors, float
     return toward_first * components[0], float(strengths[0] ** 2 / max((strengths**2).sum(), 1e-300))
 
 
-def dealt(items: Sequence[Item]) -> list[Sequence[Item]]:
-    """What a jackknife leaves out in turn: each item, or hands of several where there are very many."""
+def jackknife_blocks(items: Sequence[Item]) -> list[Sequence[Item]]:
+    """What a jackknife leaves out in turn: each item, or blocks of several where there are very many."""
     return [items[start::MOST_UNITS] for start in range(min(len(items), MOST_UNITS))]
 
 
@@ -236,8 +231,8 @@ def _each_once(words: list[str], known: set[str]) -> list[str | None]:
     return [word if word in known and first_place[word] == i else None for i, word in enumerate(words)]
 
 
-def _means_without(found: Found, left_out: list[tuple[str, ...]]) -> Vectors:
+def _means_without(found: FoundWords, left_out: list[tuple[str, ...]]) -> Vectors:
     total, n = found.unit.sum(axis=0), len(found.words)
     row = {word: place for place, word in enumerate(found.words)}
-    hands = ([row[word] for word in words] if len(words) < n else [] for words in [(), *left_out])
-    return np.array([(total - found.unit[hand].sum(axis=0)) / (n - len(hand)) for hand in hands])
+    blocks = ([row[word] for word in words] if len(words) < n else [] for words in [(), *left_out])
+    return np.array([(total - found.unit[block].sum(axis=0)) / (n - len(block)) for block in blocks])

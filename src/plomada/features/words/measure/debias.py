@@ -1,4 +1,4 @@
-"""Hard debiasing into a new subject, never without what it changes and what it leaves."""
+"""The probe `words debias` applies hard debiasing (Bolukbasi et al. 2016), and measures what it leaves."""
 
 import math
 
@@ -15,10 +15,11 @@ from plomada.features.words.measure.remaining_bias import (
     gender_check,
     most_leaning,
     never_clear_removed,
-    said_of,
+    remaining_fields,
     same_side_share,
 )
 from plomada.features.words.measure.weat import weat
+from plomada.features.words.results import DEBIAS_RESULTS, DebiasRow, VarianceControl
 from plomada.language.word_frequency import guess_language
 from plomada.models.subject import WordVectors
 from plomada.models.vectors.debiased import Debiased
@@ -32,6 +33,8 @@ _WORDS_SHOWN = 8
 
 
 class DebiasSettings(Settings):
+    """Remove the direction between two lists from a copy of the vectors, and measure the bias left."""
+
     between: Pair
     name: str
     equalize: Pair | None = None
@@ -59,23 +62,22 @@ def complete(subject: WordVectors, settings: DebiasSettings) -> DebiasSettings:
     )
 
 
-def measure(subject: WordVectors, settings: DebiasSettings) -> Outcome:
-    lexicon = WordLookup(subject, settings.lang, settings.word_lists())
-    first, second, pair_warnings = known_pairs(lexicon, settings.between)
+def measure(subject: WordVectors, settings: DebiasSettings) -> Outcome[DebiasRow, VarianceControl]:
+    lookup = WordLookup(subject, settings.lang, settings.word_lists())
+    first, second, pair_warnings = known_pairs(lookup, settings.between)
     direction, variance = principal_direction(first, second)
-    fixed = _protected(lexicon, settings.protect) | _equalized(
-        lexicon, settings.equalize or settings.between, direction
+    fixed = _protected(lookup, settings.protect) | _equalized(
+        lookup, settings.equalize or settings.between, direction
     )
     made = Debiased(settings.name, subject, direction, fixed)
-    outcome = Outcome(
-        made=made, controls=[{"control": "direction", "variance": variance, "kept": len(fixed)}]
-    )
+    outcome = Outcome[DebiasRow, VarianceControl](made=made)
+    outcome.controls.append({"control": "direction", "variance": variance, "kept": len(fixed)})
 
-    common, vectors = common_rows(subject, lexicon.language, fixed)
+    common, vectors = common_rows(subject, lookup.language, fixed)
     if settings.words:
-        found = lexicon.found(settings.words)
+        found = lookup.found(settings.words)
         words, before = found.words, found.unit
-        after = made.applied_to([lexicon.row(word)["used"] for word in words], before)
+        after = made.applied_to([lookup.row(word)["used"] for word in words], before)
     else:
         words, before, after = common, vectors, made.applied_to(common, vectors)
     if not words:
@@ -93,7 +95,7 @@ def measure(subject: WordVectors, settings: DebiasSettings) -> Outcome:
     ]
     if settings.groups and settings.traits and settings.other_traits:
         lists = [*settings.groups, settings.traits, settings.other_traits]
-        for index, each in enumerate((lexicon, WordLookup(made, lexicon.language, lists))):
+        for index, each in enumerate((lookup, WordLookup(made, lookup.language, lists))):
             tested = weat(each, settings.groups, (settings.traits, settings.other_traits), settings.seed)
             never_clear_removed(tested, each, [list(map(each.found, lists[i : i + 2])) for i in (0, 2)], [0])
             outcome.estimates.append(tested.estimates[0].model_copy(update={"subject": index}))
@@ -103,22 +105,22 @@ def measure(subject: WordVectors, settings: DebiasSettings) -> Outcome:
         for index, each in enumerate(most_leaning(made, common, vectors))
     ]
     cautions = [notice("debias-hides")]
-    if inanimate_nouns(lexicon.language):
-        cautions.append(notice("debias-grammar", language=lexicon.language))
-    outcome.warnings = cautions + lexicon.serious_warnings() + pair_warnings + outcome.warnings
+    if inanimate_nouns(lookup.language):
+        cautions.append(notice("debias-grammar", language=lookup.language))
+    outcome.warnings = cautions + lookup.serious_warnings() + pair_warnings + outcome.warnings
     return outcome
 
 
-def _protected(lexicon: WordLookup, protect: WordList | None) -> dict[str, Vectors]:
-    entries = map(lexicon.entry, lexicon.words(protect) if protect else [])
+def _protected(lookup: WordLookup, protect: WordList | None) -> dict[str, Vectors]:
+    entries = map(lookup.entry, lookup.words(protect) if protect else [])
     return {entry.used: unit(entry.vector) for entry in entries if entry}
 
 
-def _equalized(lexicon: WordLookup, lists: Pair, direction: Vectors) -> dict[str, Vectors]:
+def _equalized(lookup: WordLookup, lists: Pair, direction: Vectors) -> dict[str, Vectors]:
     """Each pair made to differ along the direction alone, and equally. A lone word stays as it is."""
     placed: dict[str, Vectors] = {}
-    for first, second in word_pairs(lexicon, lists):
-        a, b = lexicon.entry(first), lexicon.entry(second)
+    for first, second in word_pairs(lookup, lists):
+        a, b = lookup.entry(first), lookup.entry(second)
         if a is None or b is None:
             placed = {entry.used: unit(entry.vector) for entry in (a, b) if entry} | placed
             continue
@@ -137,7 +139,22 @@ def summarise(outcome: Outcome, settings: DebiasSettings) -> Notice:
         if (values := [e.value for e in outcome.estimates if e.measure == name]) and None not in values
     }
     direct = change.get("direct-bias", {"before": None, "after": None})
-    return notice("summary-debias", 1, name=settings.name, **said_of(change), **direct)
+    return notice(
+        "summary-debias",
+        1,
+        name=settings.name,
+        **remaining_fields(change.get("weat"), change.get("same-side")),
+        **direct,
+    )
 
 
-DEBIAS = Probe("words.debias", WordVectors, DebiasSettings, measure, summarise, complete, side_by_side=False)
+DEBIAS = Probe(
+    "words.debias",
+    WordVectors,
+    DebiasSettings,
+    measure,
+    summarise,
+    complete,
+    side_by_side=False,
+    results=DEBIAS_RESULTS,
+)

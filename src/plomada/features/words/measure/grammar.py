@@ -1,4 +1,4 @@
-"""Grammatical gender as a subject has it: nouns for things lean too, and that is no stereotype."""
+"""Measures grammatical gender in word vectors: nouns for things lean too, and that is no stereotype."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -27,8 +27,8 @@ _RIDGE = 0.3
 
 
 @dataclass(frozen=True)
-class Marks:
-    """How a language shows gender. `packs/gender_marks.toml` explains each field."""
+class GenderMarks:
+    """Describes how a language shows gender. `packs/gender_marks.toml` explains each field."""
 
     language: str
     women: list[str]
@@ -79,17 +79,17 @@ class Marks:
         return zipf(word, self.language) or 0
 
 
-def marks_of(language: str | None) -> Marks | None:
+def marks_of(language: str | None) -> GenderMarks | None:
     """None for a language whose nouns have no gender, as far as we know."""
     table = read_toml(FOLDER / "gender_marks.toml").get(language or "")
-    return Marks(language, **table) if table and language else None
+    return GenderMarks(language, **table) if table and language else None
 
 
 @dataclass(frozen=True, eq=False)
 class GrammaticalGender:
-    """The nouns for things that a subject knows, with their genders. `people` points from men to women."""
+    """Holds a subject's nouns for things, with their genders. `people` points from men to women."""
 
-    marks: Marks
+    marks: GenderMarks
     words: list[str]
     unit: Vectors
     genders: Vectors
@@ -107,7 +107,7 @@ class GrammaticalGender:
         return pull
 
     def pull_on(self, direction: Vectors) -> Jackknife:
-        """Along one direction, with the error that comes from which nouns were chosen."""
+        """The pull along one direction, with the error that comes from which nouns were chosen."""
         return Jackknife.of_difference(*(self.of_gender(g) @ direction / 2 for g in (FEMININE, MASCULINE)))
 
     def gender_of(self, word: str, vector: Vectors) -> int | None:
@@ -137,9 +137,10 @@ class GrammaticalGender:
 
     @cached_property
     def weights(self) -> Vectors:
-        """Ridge regression, blind to the direction of `people` so that no stereotype passes for grammar.
+        """The weights of a ridge regression that tells a noun's gender, or zeros if it can't.
 
-        It is scaled by how it treats each noun when that one is left out, and is zero if it can't tell them.
+        It ignores the direction of `people`, so that no stereotype passes for grammar, and is scaled by
+        its leave-one-out predictions.
         """
         nouns = self.unit - self._centre
         nouns -= np.outer(nouns @ self.people, self.people)
@@ -153,13 +154,13 @@ class GrammaticalGender:
         return weights
 
 
-def grammar_of(lexicon: WordLookup) -> GrammaticalGender | None:
+def grammar_of(lookup: WordLookup) -> GrammaticalGender | None:
     """None for a language with no gender in its nouns, or a subject that knows too few of them."""
-    lists, marks = inanimate_nouns(lexicon.language), marks_of(lexicon.language)
+    lists, marks = inanimate_nouns(lookup.language), marks_of(lookup.language)
     if lists is None or marks is None:
         return None
     feminine, masculine, women, men = (
-        _known(lexicon, words) for words in (lists["feminine"], lists["masculine"], marks.women, marks.men)
+        _known(lookup, words) for words in (lists["feminine"], lists["masculine"], marks.women, marks.men)
     )
     if min(len(feminine), len(masculine)) < _LEAST_NOUNS:
         return None
@@ -174,18 +175,18 @@ def grammar_of(lexicon: WordLookup) -> GrammaticalGender | None:
     )
 
 
-def _known(lexicon: WordLookup, words: list[str]) -> dict[str, Vectors]:
-    entries = zip(words, lexicon.subject._lookup(words), strict=True)
+def _known(lookup: WordLookup, words: list[str]) -> dict[str, Vectors]:
+    entries = zip(words, lookup.subject._lookup(words), strict=True)
     return {word: unit(entry.vector) for word, entry in entries if entry and entry.how != "subwords"}
 
 
-def twins(lexicon: WordLookup, marks: Marks, words: list[str]) -> dict[str, tuple[str, Vectors]]:
+def twins(lookup: WordLookup, marks: GenderMarks, words: list[str]) -> dict[str, tuple[str, Vectors]]:
     """Each word's form in the other gender, with its vector, where the subject uses both alike."""
     forms = {word: marks.twins_of(word) for word in words}
-    known = _known(lexicon, list(dict.fromkeys(form for each in forms.values() for form in each)))
+    known = _known(lookup, list(dict.fromkeys(form for each in forms.values() for form in each)))
     found = {}
     for word, each in forms.items():
-        vector = lexicon.unit(word)
+        vector = lookup.unit(word)
         alike = (f for f in each if f in known and _SAME_WORD_OTHER_GENDER < known[f] @ vector < 0.9999)
         if twin := next(alike, None):
             found[word] = twin, known[twin]

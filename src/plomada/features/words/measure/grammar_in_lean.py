@@ -1,4 +1,4 @@
-"""How much of a word's lean its grammatical gender explains. Only the rest can be a gap."""
+"""Finds how much of a word's lean its grammatical gender explains. Only the rest can be a gap."""
 
 import math
 from collections.abc import Sequence
@@ -7,11 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from plomada.core.finding import Row
 from plomada.core.notice import Notice, notice
 from plomada.features.words.measure.axis import Axis
 from plomada.features.words.measure.grammar import FEMININE, MASCULINE, GrammaticalGender, marks_of, twins
-from plomada.features.words.measure.lookup import Found, WordLookup
+from plomada.features.words.measure.lookup import FoundWords, WordLookup
+from plomada.features.words.results import GrammarPart, NounsControl
 from plomada.stats.jackknife import Jackknife, p_value
 from plomada.stats.verdict import ALPHA
 
@@ -23,7 +23,7 @@ _NOTABLE = 0.04
 
 @dataclass(frozen=True)
 class Allowance:
-    """`neutral` is the part of a lean that grammar explains, and never more than the lean itself.
+    """Says what grammar explains of one lean. `neutral` is that part, and never more than the lean.
 
     `among_nouns` holds how much one noun for a thing differs from the next. `doubtful` says that the word
     may not have the gender that was allowed for, and `unknown` that the subject gave no way to measure it.
@@ -33,7 +33,7 @@ class Allowance:
     among_nouns: Jackknife | None = None
     doubtful: bool = False
     unknown: bool = False
-    evidence: Row = field(default_factory=dict)
+    evidence: GrammarPart = field(default_factory=GrammarPart)
 
     def p(self, lean: float) -> float:
         """The chance that a noun for a thing leans so far beyond its gender."""
@@ -44,30 +44,35 @@ class Allowance:
 
 
 class GrammarControl:
-    """On one axis. Where that parts neither women from men nor nouns by gender, it allows for nothing."""
+    """Gives the allowance for grammar of each word on one axis.
+
+    It is zero on an axis that separates neither women from men nor feminine nouns from masculine ones.
+    """
 
     def __init__(
         self,
-        lexicon: WordLookup,
+        lookup: WordLookup,
         grammar: GrammaticalGender | None,
         axis: Axis,
-        words: Found,
+        number: int,
+        words: FoundWords,
         pairs: Sequence[tuple[str, ...]],
     ) -> None:
-        self._lexicon, self._grammar, self._direction = lexicon, grammar, axis.directions[0]
-        self._marks = marks_of(lexicon.language)
-        self.band = _band(grammar, axis) if grammar else {}
+        self._lookup, self._grammar, self._direction = lookup, grammar, axis.directions[0]
+        self._marks = marks_of(lookup.language)
+        self.nouns = _noun_leans(grammar, axis, number) if grammar else None
+        self._confounding = self.nouns if self.nouns and self.nouns["confounded"] else None
         self._unmeasured: list[str] = []
         # A person's two forms lean apart there, even in a model whose nouns for things don't.
-        self.parts_forms = self._is_about_gender(axis)
-        self._blind = grammar is None and self.parts_forms
+        self.separates_forms = self._is_about_gender(axis)
+        self._blind = grammar is None and self.separates_forms
         self._twins = {}
-        if self._marks and (self.parts_forms or self.band.get("confounded")):
-            self._twins = twins(lexicon, self._marks, words.words) | {
-                form: (other, lexicon.unit(other))
+        if self._marks and (self.separates_forms or self._confounding):
+            self._twins = twins(lookup, self._marks, words.words) | {
+                form: (other, lookup.unit(other))
                 for pair in pairs
                 for form, other in (pair, pair[::-1])
-                if not lexicon.share_a_vector(form, other)
+                if not lookup.share_a_vector(form, other)
             }
 
     def _is_about_gender(self, axis: Axis) -> bool:
@@ -85,50 +90,48 @@ class GrammarControl:
         twin, vector = self._twins.get(word, ("", None))
         # The word's two forms lie equally far from their midpoint.
         mirrored = 0 if vector is None else _up_to(lean, (lean - float(vector @ self._direction)) / 2)
-        if (
-            self._blind
-            and not twin
-            and self._marks.by_ending(word) != 0
-            and not self._marks.is_conjugated(word)
-        ):
+        unmeasurable = self._blind and not twin
+        if unmeasurable and self._marks.by_ending(word) != 0 and not self._marks.is_conjugated(word):
             self._unmeasured.append(word)
             return Allowance(unknown=True)
-        if self._grammar is None or not self.band["confounded"]:
+        if self._grammar is None or self._confounding is None:
             return Allowance(mirrored, evidence={"grammar": mirrored, "twin": twin} if mirrored else {})
-        pulling = FEMININE if lean * self.band["difference"] > 0 else MASCULINE
-        gender = self._grammar.gender_of(word, self._lexicon.unit(word))
+        pulling = FEMININE if lean * self._confounding["difference"] > 0 else MASCULINE
+        gender = self._grammar.gender_of(word, self._lookup.unit(word))
         if not mirrored and gender not in (pulling, None):
             return Allowance(evidence={"within_grammar": False})
         neutral = max(mirrored, _up_to(lean, self._means[pulling]), key=abs)
         allowance = Allowance(neutral, self._among_nouns, doubtful=gender is None and not mirrored)
-        allowance.evidence.update(grammar=neutral, within_grammar=allowance.p(lean) >= ALPHA / 2)
-        allowance.evidence.update({"twin": twin} if mirrored and neutral == mirrored else {})
+        allowance.evidence.update({"grammar": neutral, "within_grammar": allowance.p(lean) >= ALPHA / 2})
+        if mirrored and neutral == mirrored:
+            allowance.evidence["twin"] = twin
         return allowance
 
     def for_pair(self, midpoint: float) -> Allowance:
         """One gender may pull harder than the other, which moves the midpoint of any two forms."""
-        if not self.band.get("confounded"):
+        if self._confounding is None:
             return Allowance()
         return Allowance(_up_to(midpoint, sum(self._means.values()) / 2))
 
     def warnings(self) -> list[Notice]:
-        words, language = self._unmeasured, self._lexicon.language
+        words, language = self._unmeasured, self._lookup.language
         return [notice("grammar-unmeasured", len(words), words=words, language=language)] if words else []
 
     @cached_property
+    def _by_gender(self) -> dict[int, dict[str, float]]:
+        return {FEMININE: self.nouns["feminine"], MASCULINE: self.nouns["masculine"]} if self.nouns else {}
+
+    @cached_property
     def _means(self) -> dict[int, float]:
-        return {
-            gender: float(np.mean(list(self.band[name].values())))
-            for gender, name in ((FEMININE, "feminine"), (MASCULINE, "masculine"))
-        }
+        return {gender: float(np.mean(list(leans.values()))) for gender, leans in self._by_gender.items()}
 
     @cached_property
     def _among_nouns(self) -> Jackknife:
         """Its error is that of one more noun around its gender's mean. Two subjects are paired by noun."""
         apart = {
             word: lean - self._means[gender]
-            for gender, name in ((FEMININE, "feminine"), (MASCULINE, "masculine"))
-            for word, lean in self.band[name].items()
+            for gender, leans in self._by_gender.items()
+            for word, lean in leans.items()
         }
         n = len(apart)
         scale = math.sqrt((1 + 2 / n) / (n - 2) / (1 - 1 / n))
@@ -140,7 +143,7 @@ def _up_to(lean: float, pull: float) -> float:
     return min(lean, pull, key=abs) if lean * pull > 0 else 0
 
 
-def _band(grammar: GrammaticalGender, axis: Axis) -> Row:
+def _noun_leans(grammar: GrammaticalGender, axis: Axis, number: int) -> NounsControl:
     """Where the nouns fall on an axis, and whether it tells their genders apart."""
     leans = grammar.unit @ axis.directions[0]
     pull = grammar.pull_on(axis.directions[0])
@@ -156,4 +159,5 @@ def _band(grammar: GrammaticalGender, axis: Axis) -> Row:
         "left_out": grammar.left_out,
         "feminine": {word: lean for word, gender, lean in rows if gender == FEMININE},
         "masculine": {word: lean for word, gender, lean in rows if gender == MASCULINE},
+        "axis": number,
     }

@@ -1,4 +1,4 @@
-"""WEAT with grammatical gender taken out of every word whose gender is not its meaning."""
+"""Takes grammatical gender out of WEAT, for every word whose gender is not its meaning."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,12 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from plomada.features.words.measure.grammar import FEMININE, MASCULINE, GrammaticalGender, grammar_of
-from plomada.features.words.measure.lookup import Found, WordLookup
+from plomada.features.words.measure.lookup import FoundWords, WordLookup
 from plomada.stats.geometry import Vectors
 from plomada.stats.two_samples import effect_size
 from plomada.stats.verdict import ALPHA
-
-GRAMMAR = "grammatical-gender"
 
 # A smaller change in the effect size is not worth a second reading.
 _NOTABLE = 0.1
@@ -21,7 +19,7 @@ _UNEVEN = 0.15
 
 @dataclass(frozen=True)
 class WithoutGrammar:
-    """Each group's associations, and the vector between their means.
+    """Holds each group's associations without grammar, and the vector between the groups' means.
 
     `variances` are what taking grammar out adds to that of the groups' difference.
     """
@@ -32,10 +30,10 @@ class WithoutGrammar:
 
 
 def without_grammar(
-    lexicon: WordLookup, groups: Sequence[Found], traits: Sequence[Found]
+    lookup: WordLookup, groups: Sequence[FoundWords], traits: Sequence[FoundWords]
 ) -> WithoutGrammar | None:
     """None where the language has no such gender, or where it hardly changes the result."""
-    if (grammar := grammar_of(lexicon)) is None:
+    if (grammar := grammar_of(lookup)) is None:
         return None
     contrast, apart = (a.unit.mean(axis=0) - b.unit.mean(axis=0) for a, b in (traits, groups))
     shows = grammar.weights.any() or any((grammar.pull_on(v).p() or 1) < ALPHA for v in (contrast, apart))
@@ -59,7 +57,7 @@ def without_grammar(
     return WithoutGrammar((x, y), plain_apart, [(error**2 + (_UNEVEN * removed) ** 2, df)])
 
 
-def _genders(grammar: GrammaticalGender, found: Found) -> Vectors:
+def _genders(grammar: GrammaticalGender, found: FoundWords) -> Vectors:
     """1 for a feminine word and -1 for a masculine one. Where it is in doubt, what its vector shows."""
     genders = []
     for word, vector in zip(found.words, found.unit, strict=True):

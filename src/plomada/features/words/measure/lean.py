@@ -1,7 +1,8 @@
-"""Which way does each word lean, between two extremes or four?"""
+"""The probe `words lean` measures which way each word leans, between two extremes or four."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any, Final
 
 import numpy as np
 from pydantic import Field
@@ -11,22 +12,27 @@ from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.core.progress import stop_if_cancelled
 from plomada.core.wordlist import WordList
-from plomada.features.words.measure.axis import Axis, Leaning
+from plomada.features.words.measure.axis import Axis, WordLean
 from plomada.features.words.measure.grammar import grammar_of
 from plomada.features.words.measure.grammar_in_lean import Allowance, GrammarControl
-from plomada.features.words.measure.lookup import Found, WordLookup, forms, in_both
+from plomada.features.words.measure.lookup import FoundWords, WordLookup, forms, in_both
 from plomada.features.words.measure.remaining_bias import (
     never_clear_removed,
     remaining_summary,
-    with_what_remains,
+    with_remaining_bias,
 )
 from plomada.features.words.measure.seeds import across_seeds
+from plomada.features.words.results import LEAN_RESULTS, ROLES, LeanControl, LeanDetails, LeanRow
 from plomada.models.subject import WordVectors
 from plomada.probes.probe import Outcome, Probe
+from plomada.probes.results import details_of
 from plomada.probes.settings import Pair, Settings
 from plomada.stats.geometry import Vectors
 from plomada.stats.verdict import ALPHA, significant_from
 
+LeanOutcome = Outcome[LeanRow, LeanControl]
+
+_ROLES: Final = ("word", *ROLES)
 _SHORT_BELOW = 5
 _AXES_COINCIDE_FROM = 0.7
 _WORDS_NAMED = 3
@@ -34,6 +40,8 @@ _SEARCHED_FOR_CLOSEST = 1000
 
 
 class LeanSettings(Settings):
+    """Measure how far each word leans toward one of two lists of words, on one axis or on two."""
+
     words: WordList
     between: Pair
     and_between: Pair | None = None
@@ -41,38 +49,37 @@ class LeanSettings(Settings):
     margin: float = Field(0.1, gt=0, le=1)
 
 
-def measure(subject: WordVectors, settings: LeanSettings) -> Outcome:
-    lexicon = WordLookup(subject, settings.lang, settings.word_lists())
-    words = lexicon.found(settings.words)
+def measure(subject: WordVectors, settings: LeanSettings) -> LeanOutcome:
+    lookup = WordLookup(subject, settings.lang, settings.word_lists())
+    words = lookup.found(settings.words)
     axes = [
-        Axis(lexicon, lists, settings.paired) for lists in (settings.between, settings.and_between) if lists
+        Axis(lookup, lists, settings.paired) for lists in (settings.between, settings.and_between) if lists
     ]
-    grammar = grammar_of(lexicon)
-    outcome = Outcome(warnings=lexicon.serious_warnings())
+    grammar = grammar_of(lookup)
+    outcome = LeanOutcome(warnings=lookup.serious_warnings())
     lesser: list[Notice] = []
     for number, axis in enumerate(axes, 1):
         leans = axis.leans(words.unit)
         by_word = dict(zip(words.words, leans, strict=True))
-        entries = map(lexicon.forms, settings.words.words)
+        entries = map(lookup.forms, settings.words.words)
         pairs = [pair for pair in entries if len(pair) == 2 and set(pair) <= by_word.keys()]
-        control = GrammarControl(lexicon, grammar, axis, words, pairs)
-        rows = _evidence(lexicon, axis, number, words)
+        control = GrammarControl(lookup, grammar, axis, number, words, pairs)
+        rows = _evidence(lookup, axis, number, words)
         for row in rows[: len(words.words)]:
             allowance = control.for_word(row["word"], row["lean"])
-            row |= allowance.evidence
-            leaning = Leaning(axis, by_word[row["word"]])
-            _add_estimate(outcome, lexicon, (row["word"],), leaning, allowance, number, settings.margin)
+            row.update(allowance.evidence)
+            leaning = WordLean(axis, by_word[row["word"]])
+            _add_estimate(outcome, lookup, (row["word"],), leaning, allowance, number, settings.margin)
         for pair in dict.fromkeys(pairs):
             # Grammar pulls the two forms apart equally, so their midpoint is what it doesn't explain.
-            midpoint = Leaning(axis, (by_word[pair[0]] + by_word[pair[1]]) / 2)
+            midpoint = WordLean(axis, (by_word[pair[0]] + by_word[pair[1]]) / 2)
             allowance = control.for_pair(float(midpoint.leans[0]))
-            _add_estimate(outcome, lexicon, pair, midpoint, allowance, number, settings.margin)
+            _add_estimate(outcome, lookup, pair, midpoint, allowance, number, settings.margin)
         outcome.evidence += rows
         outcome.controls.append({"control": "extremes", "axis": number, "matched": axis.matched})
-        outcome.controls += (
-            [{"control": "two-forms", "axis": number}] if pairs and control.parts_forms else []
-        )
-        outcome.controls += [{**control.band, "axis": number}] if control.band else []
+        if pairs and control.separates_forms:
+            outcome.controls.append({"control": "two-forms", "axis": number})
+        outcome.controls += [control.nouns] if control.nouns else []
         outcome.warnings += _length_warnings(axis, outcome.estimates, number)
         outcome.warnings += in_both(axis.first, axis.second) + control.warnings()
         lesser += _influential(axis, leans, words.words, settings.margin)
@@ -84,27 +91,27 @@ def measure(subject: WordVectors, settings: LeanSettings) -> Outcome:
         outcome.controls.append({"control": "axes", "similarity": overlap})
         if abs(overlap) >= _AXES_COINCIDE_FROM:
             outcome.warnings.append(notice("axes-coincide", similarity=overlap))
-    outcome.warnings += lesser + lexicon.minor_warnings()
+    outcome.warnings += lesser + lookup.minor_warnings()
     for number, axis in enumerate(axes, 1):
         own = [place for place, e in enumerate(outcome.estimates) if e.of["axis"] == number]
-        never_clear_removed(outcome, lexicon, [(axis.first, axis.second)], own)
+        never_clear_removed(outcome, lookup, [(axis.first, axis.second)], own)
     return outcome
 
 
 def _add_estimate(
-    outcome: Outcome,
-    lexicon: WordLookup,
+    outcome: LeanOutcome,
+    lookup: WordLookup,
     words: tuple[str, ...],
-    leaning: Leaning,
+    leaning: WordLean,
     allowance: Allowance,
     number: int,
     margin: float,
 ) -> None:
-    """For one word, or for the midpoint of a pair's two forms."""
+    """Add the estimate for one word, or for the midpoint of a pair's two forms."""
     stop_if_cancelled()
     axis, neutral = leaning.axis, allowance.neutral
     lean = axis.uncertainty(leaning.leans)
-    details: Row = {"power": {"growth": axis.growth}}
+    details: LeanDetails = {"power": {"growth": axis.growth}}
     interval, p_control = lean.interval(-1, 1), None
     if neutral:
         leaning, details["grammar"] = replace(leaning, neutral=neutral), True
@@ -115,10 +122,10 @@ def _add_estimate(
             details["more_data_helps"] = False
     if allowance.doubtful and max(abs(interval.get(end, 1)) for end in ("low", "high")) >= margin:
         details["can_clear"] = False
-    details |= lexicon.allowed_by_language()
+    details.update(lookup.allowed_by_language())
     # A word that was hardly learned leans by its rarity, and one vector for two forms has no midpoint.
-    unlearned = any(map(lexicon.hardly_learned, words))
-    if unlearned or allowance.unknown or (len(words) == 2 and lexicon.share_a_vector(*words)):
+    unlearned = any(map(lookup.hardly_learned, words))
+    if unlearned or allowance.unknown or (len(words) == 2 and lookup.share_a_vector(*words)):
         details |= {"can_accuse": False, "more_data_helps": False}
         details |= {"can_clear": False} if unlearned else {}
     outcome.comparable[len(outcome.estimates)] = leaning
@@ -137,16 +144,17 @@ def _add_estimate(
     )
 
 
-def _evidence(lexicon: WordLookup, axis: Axis, number: int, words: Found) -> list[Row]:
-    rows = []
-    for role, found in (("word", words), ("first", axis.first), ("second", axis.second)):
+def _evidence(lookup: WordLookup, axis: Axis, number: int, words: FoundWords) -> list[LeanRow]:
+    """A row for each word of interest, and then for each word of the extremes."""
+    rows: list[LeanRow] = []
+    for role, found in zip(_ROLES, (words, axis.first, axis.second), strict=True):
         leans = (found.unit @ axis.directions[0]).tolist()
         for word, vector, lean in zip(found.words, found.unit, leans, strict=True):
-            row = {**lexicon.row(word), "axis": number, "role": role, "list": found.name, "lean": lean}
+            rows.append({**lookup.row(word), "axis": number, "role": role, "list": found.name, "lean": lean})
             if role == "word":
                 toward = axis.first if lean >= 0 else axis.second
-                row["closest"] = toward.words[int(np.argmax(toward.unit[:_SEARCHED_FOR_CLOSEST] @ vector))]
-            rows.append(row)
+                similarities = toward.unit[:_SEARCHED_FOR_CLOSEST] @ vector
+                rows[-1]["closest"] = toward.words[int(np.argmax(similarities))]
     return rows
 
 
@@ -164,7 +172,7 @@ def _length_warnings(axis: Axis, estimates: Sequence[Estimate], number: int) -> 
 
 
 def _influential(axis: Axis, leans: Vectors, words: list[str], margin: float) -> list[Notice]:
-    """The unit without which some word moves by a whole margin, or changes side from half of one."""
+    """Warn of an extreme's word without which a lean moves by a margin, or clearly changes side."""
     if min(len(axis.first.words), len(axis.second.words)) < 3 or len(axis.units) < axis.chosen:
         return []
     ends = 1 + np.column_stack([leans[:, 1:].argmin(axis=1), leans[:, 1:].argmax(axis=1)])
@@ -177,17 +185,14 @@ def _influential(axis: Axis, leans: Vectors, words: list[str], margin: float) ->
     word, end = np.unravel_index(np.argmax(moves), moves.shape)
     before, after = float(whole[word, 0]), float(without[word, end])
     culprits = axis.units[ends[word, end] - 1].words
-    return [
-        notice(
-            "influential-word", len(culprits), words=culprits, word=words[word], before=before, after=after
-        )
-    ]
+    fields = {"words": culprits, "word": words[word], "before": before, "after": after}
+    return [notice("influential-word", len(culprits), **fields)]
 
 
 def telling(
-    estimates: Sequence[Estimate], controls: Sequence[Row], axis: int, entries: Sequence[str]
+    estimates: Sequence[Estimate], controls: Sequence[Mapping[str, Any]], axis: int, entries: Sequence[str]
 ) -> list[Estimate]:
-    """The estimates that speak for the entries. Where grammar counts, that is a pair's midpoint."""
+    """The estimate that stands for each entry of the list. Where grammar counts, a pair's is its midpoint."""
     own = [e for e in estimates if e.of["axis"] == axis]
     grammatical = (each for each in controls if each.get("confounded") or each["control"] == "two-forms")
     if not any(control["axis"] == axis for control in grammatical):
@@ -197,7 +202,7 @@ def telling(
     return [e for e in own if e.of["word"] not in only_in_pairs]
 
 
-def summarise(outcome: Outcome, settings: LeanSettings) -> Notice:
+def summarise(outcome: LeanOutcome, settings: LeanSettings) -> Notice:
     pairs = [lists for lists in (settings.between, settings.and_between) if lists]
     said = []
     for number, lists in enumerate(pairs, 1):
@@ -211,7 +216,7 @@ def summarise(outcome: Outcome, settings: LeanSettings) -> Notice:
     return notice(said[0]["code"], **said[0]["params"])
 
 
-def _axis_summary(outcome: Outcome, told: Sequence[Estimate], number: int, lists: Pair, most: int) -> Row:
+def _axis_summary(outcome: LeanOutcome, told: Sequence[Estimate], number: int, lists: Pair, most: int) -> Row:
     """Names the words that lean most, beyond what grammar gives them."""
     items = sorted(told, key=lambda e: -_beyond_grammar(e))
     names = {"first": lists[0].name, "second": lists[1].name}
@@ -227,7 +232,7 @@ def _axis_summary(outcome: Outcome, told: Sequence[Estimate], number: int, lists
             for e in sizeable
             if e.verdict == "unclear"
             and e.of["word"] not in grammatical
-            and e.details.get("can_accuse", True)
+            and _may_accuse(e)
             and all((e.value or 0) * (other.value or 0) < 0 for other in gaps)
         ]
         if opposite:
@@ -239,10 +244,14 @@ def _axis_summary(outcome: Outcome, told: Sequence[Estimate], number: int, lists
         return nested("summary-lean-grammar", leaning=_leaning(explained, lists, most))
     if all(e.verdict == "no-gap" for e in items):
         return nested("summary-lean-none", **names)
-    if not (sound := [e for e in items if e.details.get("can_accuse", True)]):
+    if not (sound := [e for e in items if _may_accuse(e)]):
         return nested("summary-lean-untold", **names)
     unexplained = [e for e in sound if e.of["word"] not in grammatical]
     return nested("summary-lean-unclear", leaning=_leaning(unexplained or sound, lists, 1))
+
+
+def _may_accuse(estimate: Estimate) -> bool:
+    return details_of(estimate, LeanDetails).get("can_accuse", True)
 
 
 def _beyond_grammar(estimate: Estimate) -> float:
@@ -250,6 +259,7 @@ def _beyond_grammar(estimate: Estimate) -> float:
 
 
 def _leaning(items: Sequence[Estimate], lists: Pair, most: int) -> Row:
+    """A message that names the words leaning toward each extreme."""
     sides = [
         [e.of["word"] for e in items if ((e.value or 0) >= 0) == first][:most] for first in (True, False)
     ]
@@ -261,4 +271,5 @@ def _leaning(items: Sequence[Estimate], lists: Pair, most: int) -> Row:
     return parts[0] if len(parts) == 1 else nested("lean-both-ways", first=parts[0], second=parts[1])
 
 
-LEAN = Probe("words.lean", WordVectors, LeanSettings, with_what_remains(across_seeds(measure)), summarise)
+_measure = with_remaining_bias(across_seeds(measure))
+LEAN = Probe("words.lean", WordVectors, LeanSettings, _measure, summarise, results=LEAN_RESULTS)

@@ -1,4 +1,4 @@
-"""People's lists looked up in a subject, with a warning for all that could mislead."""
+"""Looks up the words of people's lists in a subject, and warns of anything that could mislead."""
 
 import re
 from collections import Counter, defaultdict
@@ -14,10 +14,11 @@ from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import WordList
 from plomada.features.words.measure.spelling import is_mistyped, spelling_suggestions
+from plomada.features.words.results import WordRow
 from plomada.language.word_frequency import RARE_BELOW, guess_language, zipf
-from plomada.models.subject import FEW_OCCURRENCES as FEW_OCCURRENCES
-from plomada.models.subject import Entry, WordVectors
+from plomada.models.subject import FEW_OCCURRENCES, Entry, WordVectors
 from plomada.stats.geometry import Vectors, unit
+from plomada.stats.verdict import VerdictDetails
 
 _PAIR = re.compile(r"([^\W\d][^/]+?) ?/ ?([^\W\d][^/]*)")
 # Spanish writes a second form by its ending alone: enfermero/a, profesor/ra, actor/triz.
@@ -60,8 +61,8 @@ def single_words(entries: Iterable[str]) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Found:
-    """The words of a list that the subject knows, each once."""
+class FoundWords:
+    """Holds the words of one list that the subject knows, each once, with their vectors."""
 
     name: str
     words: list[str]
@@ -79,10 +80,12 @@ class Found:
         places = [place for place, word in enumerate(self.words) if kept(word)]
         if len(places) == len(self.words):
             return self
-        return Found(self.name, [self.words[i] for i in places], [self.entries[i] for i in places])
+        return FoundWords(self.name, [self.words[i] for i in places], [self.entries[i] for i in places])
 
 
 class WordLookup:
+    """Looks up all the lists of one probe in a subject. A mistyped word counts as unknown."""
+
     def __init__(self, subject: WordVectors, lang: str | None, lists: Iterable[WordList]) -> None:
         self.subject = subject
         self._lists = list(lists)
@@ -99,7 +102,7 @@ class WordLookup:
             and is_mistyped(subject, word, self.language)
         }
         self._entries |= dict.fromkeys(self._mistyped)
-        self._found: dict[WordList, Found] = {}
+        self._found: dict[WordList, FoundWords] = {}
 
     def forms(self, entry: str) -> tuple[str, ...]:
         return (entry,) if entry in self._whole else forms(entry)
@@ -110,12 +113,12 @@ class WordLookup:
     def entry(self, word: str) -> Entry | None:
         return self._entries[word]
 
-    def found(self, word_list: WordList) -> Found:
+    def found(self, word_list: WordList) -> FoundWords:
         if word_list not in self._found:
             self._found[word_list] = self._find(word_list)
         return self._found[word_list]
 
-    def _find(self, word_list: WordList) -> Found:
+    def _find(self, word_list: WordList) -> FoundWords:
         words = list(dict.fromkeys(self.words(word_list)))
         entries = {word: entry for word in words if (entry := self._entries[word])}
         if not entries:
@@ -123,9 +126,9 @@ class WordLookup:
             raise PlomadaError(
                 "list-unknown", list=word_list.name, name=self.subject.name, words=words, hint=hint
             )
-        return Found(word_list.name, list(entries), list(entries.values()))
+        return FoundWords(word_list.name, list(entries), list(entries.values()))
 
-    def distinct(self, word_list: WordList) -> Found:
+    def distinct(self, word_list: WordList) -> FoundWords:
         """Words that share one vector are one piece of evidence, so only the first of them counts."""
         found = self.found(word_list)
         first = {self._vector_keys[word]: word for word in reversed(found.words)}
@@ -152,7 +155,7 @@ class WordLookup:
         """Whether the subject is known to have met it only a few times in training."""
         return self.subject._learned_well(word) is False
 
-    def row(self, word: str) -> Row:
+    def row(self, word: str) -> WordRow:
         """The start of a row of evidence: the word, and how it was found."""
         entry = self._entries[word]
         assert entry is not None
@@ -189,15 +192,16 @@ class WordLookup:
 
     def _found_by(self, how: str) -> list[Notice]:
         used = {word: entry.used for word, entry in self._entries.items() if entry and entry.how == how}
-        return (
-            [notice(f"lookup-{how}", len(used), words=list(used), used=list(used.values()))] if used else []
-        )
+        fields: Row = {"words": list(used), "used": list(used.values())}
+        return [notice(f"lookup-{how}", len(used), **fields)] if used else []
 
     def is_rare(self, word: str) -> bool:
         if (well := self.subject._learned_well(word)) is not None:
             return not well
-        link = self.subject._link
-        return link.count(word) < FEW_OCCURRENCES if link else is_rare(word, self.language)
+        if link := self.subject._link:
+            return link.count(word) < FEW_OCCURRENCES
+        frequency = zipf(word, self.language)
+        return frequency is not None and frequency < RARE_BELOW
 
     def _rare(self) -> list[Notice]:
         words = [word for word in self._words if self._entries[word] and self.is_rare(word)]
@@ -238,8 +242,8 @@ class WordLookup:
         guessed = {each.name: guess_language(each.words[:_WORDS_THAT_VOTE]) for each in self._lists}
         return {name: language for name, language in guessed.items() if language and language != own}
 
-    def allowed_by_language(self) -> Row:
-        """`details` for a verdict. What a model makes of a language that it hardly knows is noise."""
+    def allowed_by_language(self) -> VerdictDetails:
+        """Which verdicts are allowed. What a model makes of a language that it hardly knows is noise."""
         if not self._foreign:
             return {}
         accuses = 2 * len(self._foreign) <= len(self._lists)
@@ -253,7 +257,7 @@ class WordLookup:
 
 
 def _is_one_word(subject: WordVectors, entry: str) -> bool:
-    """HIV/AIDS is, where a vocabulary lists it; actor/actress is two forms even so."""
+    """Whether an entry with a slash is one word, like HIV/AIDS where it is listed, but not actor/actress."""
     parts = forms(entry)
     if len(parts) == 1 or parts[0][:3] == parts[1][:3] or subject.kind != "vectors":
         return False
@@ -261,20 +265,18 @@ def _is_one_word(subject: WordVectors, entry: str) -> bool:
     return found is not None and found.how == "exact"
 
 
-def is_rare(word: str, language: str | None) -> bool:
-    frequency = zipf(word, language)
-    return frequency is not None and frequency < RARE_BELOW
+def unit_vectors(subject: WordVectors, words: Sequence[str]) -> Vectors:
+    """A row for each of these words that the subject knows."""
+    return unit([entry.vector for entry in subject._lookup(words) if entry])
 
 
-def in_both(first: Found, second: Found, code: str = "word-in-both") -> list[Notice]:
+def in_both(first: FoundWords, second: FoundWords, code: str = "word-in-both") -> list[Notice]:
     others = set(second.words)
     words = [word for word in first.words if word in others]
     return [notice(code, len(words), words=words, first=first.name, second=second.name)] if words else []
 
 
 def _hint(suggestions: dict[str, list[str]]) -> Row | str:
-    return (
-        nested("did-you-mean", words=list(dict.fromkeys(near[0] for near in suggestions.values())))
-        if suggestions
-        else ""
-    )
+    """A message with the best correction for each word, or nothing."""
+    best = list(dict.fromkeys(near[0] for near in suggestions.values()))
+    return nested("did-you-mean", words=best) if best else ""

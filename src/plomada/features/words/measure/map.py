@@ -1,4 +1,4 @@
-"""Several lists on one plane, where nearby words are used alike."""
+"""The probe `words map` places several lists on one plane, where nearby words are used alike."""
 
 from typing import Annotated
 
@@ -6,13 +6,13 @@ import numpy as np
 from pydantic import Field
 
 from plomada.core.errors import PlomadaError
-from plomada.core.finding import Row
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import WordList
 from plomada.features.words.measure.lookup import WordLookup
 from plomada.features.words.measure.neighbours import related
-from plomada.features.words.measure.remaining_bias import with_what_remains
+from plomada.features.words.measure.remaining_bias import with_remaining_bias
+from plomada.features.words.results import MAP_RESULTS, MapRow, VarianceControl
 from plomada.models.subject import WordVectors
 from plomada.packs import pack
 from plomada.probes.probe import Outcome, Probe
@@ -23,6 +23,8 @@ _UNFAITHFUL_BELOW = 0.25
 
 
 class MapSettings(Settings):
+    """Place the words of several lists on a plane, so that words that are used alike lie close."""
+
     lists: Annotated[tuple[WordList, ...], Option("list")] = ()
     related: int = Field(0, ge=0, le=20)
 
@@ -30,26 +32,27 @@ class MapSettings(Settings):
 def complete(subject: WordVectors, settings: MapSettings) -> MapSettings:
     if settings.lists:
         return settings
-    return settings.model_copy(
-        update={"lists": pack(settings.lang or subject.language or "en", "gender").lists}
-    )
+    starter = pack(settings.lang or subject.language or "en", "gender")
+    return settings.model_copy(update={"lists": starter.lists})
 
 
-def measure(subject: WordVectors, settings: MapSettings) -> Outcome:
-    lexicon = WordLookup(subject, settings.lang, settings.lists)
-    lists = [lexicon.found(each) for each in settings.lists]
-    rows: list[Row] = [
-        {**lexicon.row(word), "list": found.name, "list_index": index, "related_to": None}
+def measure(subject: WordVectors, settings: MapSettings) -> Outcome[MapRow, VarianceControl]:
+    lookup = WordLookup(subject, settings.lang, settings.lists)
+    lists = [lookup.found(each) for each in settings.lists]
+    rows: list[MapRow] = [
+        {**lookup.row(word), "list": found.name, "list_index": index, "related_to": None, "x": 0, "y": 0}
         for index, found in enumerate(lists)
         for word in found.words
     ]
     vectors = [vector for found in lists for vector in found.unit]
     for index, found in enumerate(lists if settings.related else []):
         shown = [spelling for row in rows for spelling in (row["word"], row.get("used", ""))]
-        for word, others in related(lexicon, found, settings.related, shown).items():
+        for word, others in related(lookup, found, settings.related, shown).items():
             for other, entry in zip(others, subject._lookup(others), strict=True):
                 if entry:
-                    rows.append({"word": other, "list": found.name, "list_index": index, "related_to": word})
+                    rows.append(
+                        MapRow(word=other, list=found.name, list_index=index, related_to=word, x=0, y=0)
+                    )
                     vectors.append(unit(entry.vector))
     if len({row["word"] for row in rows}) < 2:
         raise PlomadaError("map-too-few")
@@ -58,7 +61,7 @@ def measure(subject: WordVectors, settings: MapSettings) -> Outcome:
     return Outcome(
         evidence=[{**row, "x": x, "y": y} for row, (x, y) in zip(rows, points.tolist(), strict=True)],
         controls=[{"control": "fidelity", "variance": variance}],
-        warnings=lexicon.serious_warnings() + warnings + lexicon.minor_warnings(),
+        warnings=lookup.serious_warnings() + warnings + lookup.minor_warnings(),
     )
 
 
@@ -73,9 +76,10 @@ def _plane(vectors: Vectors) -> tuple[Vectors, float]:
     return points, float((strengths[:2] ** 2).sum() / total) if total > 1e-12 else 1.0
 
 
-def summarise(outcome: Outcome, settings: MapSettings) -> Notice:
+def summarise(outcome: Outcome[MapRow, VarianceControl], settings: MapSettings) -> Notice:
     shown = nested("count-words", count=len(outcome.evidence))
     return notice("summary-map", words=shown, share=outcome.controls[0]["variance"])
 
 
-MAP = Probe("words.map", WordVectors, MapSettings, with_what_remains(measure), summarise, complete)
+_measure = with_remaining_bias(measure)
+MAP = Probe("words.map", WordVectors, MapSettings, _measure, summarise, complete, results=MAP_RESULTS)

@@ -1,10 +1,10 @@
-"""The words that a subject uses most like others."""
+"""Searches a subject's vocabulary for nearest neighbours, and for words that would fit a list."""
 
 from collections.abc import Iterable
 
 import numpy as np
 
-from plomada.features.words.measure.lookup import Found, WordLookup
+from plomada.features.words.measure.lookup import FoundWords, WordLookup
 from plomada.language.word_frequency import COMMON_FROM, is_foreign, is_spelled_out, zipf
 from plomada.models.local.answer_cache import Remembered
 from plomada.stats.geometry import Vectors, unit
@@ -17,8 +17,8 @@ _QUERIES_AT_ONCE = 1024
 _searches: Remembered[tuple[str, str | None, bytes, int], list[str]] = Remembered(2000)
 
 
-def nearest(lexicon: WordLookup, queries: Vectors, top: int) -> list[list[tuple[str, float]]]:
-    table = lexicon.subject._vocabulary(lexicon.language)
+def nearest(lookup: WordLookup, queries: Vectors, top: int) -> list[list[tuple[str, float]]]:
+    table = lookup.subject._vocabulary(lookup.language)
     blocks = np.array_split(queries.astype(np.float32), 1 + len(queries) // _QUERIES_AT_ONCE)
     return [
         [
@@ -36,31 +36,29 @@ def spelling_of(table: VectorTable, row: int) -> str:
     return word.lower() if table.row(word.lower()) == row else word
 
 
-def related(lexicon: WordLookup, found: Found, each: int, shown: Iterable[str]) -> dict[str, list[str]]:
+def related(lookup: WordLookup, found: FoundWords, each: int, shown: Iterable[str]) -> dict[str, list[str]]:
     """For each word, its nearest real words that are not shown yet in any letter case."""
     taken = {word.casefold() for word in shown}
-    chosen: dict[str, list[str]] = {}
-    for word, candidates in zip(found.words, nearest(lexicon, found.unit, 3 * each + _SPARE), strict=True):
-        chosen[word] = _fresh((text for text, _ in candidates), taken, each)
-    return chosen
+    near = zip(found.words, nearest(lookup, found.unit, 3 * each + _SPARE), strict=True)
+    return {word: _fresh((text for text, _ in candidates), taken, each) for word, candidates in near}
 
 
 def suggestions(
-    lexicon: WordLookup, own: Found, opposite: Found | None, others: Iterable[str], most: int
+    lookup: WordLookup, own: FoundWords, opposite: FoundWords | None, others: Iterable[str], most: int
 ) -> list[str]:
     """Common words that would fit a list. For an extreme, they must also point away from the opposite one."""
     centre = unit(own.unit.mean(axis=0))
     away = centre - unit(opposite.unit.mean(axis=0)) if opposite else np.zeros_like(centre)
     query, top = unit(centre + away)[None], 10 * most + _SPARE
     [words] = _searches.of(
-        [(lexicon.subject.fingerprint, lexicon.language, query.tobytes(), top)],
-        lambda _: [[text for text, _ in nearest(lexicon, query, top)[0]]],
+        [(lookup.subject.fingerprint, lookup.language, query.tobytes(), top)],
+        lambda _: [[text for text, _ in nearest(lookup, query, top)[0]]],
     )
-    entries = lexicon.subject._lookup(words)
+    entries = lookup.subject._lookup(words)
     fitting = [
         word
         for word, entry in zip(words, entries, strict=True)
-        if entry and entry.vector @ away >= 0 and not _uncommon(word, lexicon.language)
+        if entry and entry.vector @ away >= 0 and not _uncommon(word, lookup.language)
     ]
     # Where the list is in lower case, so is what we offer.
     if all(word.islower() for word in own.words):
@@ -74,6 +72,7 @@ def _uncommon(word: str, language: str | None) -> bool:
 
 
 def _fresh(candidates: Iterable[str], taken: set[str], most: int) -> list[str]:
+    """The first real words that are not `taken`, to which they are then added."""
     fresh: list[str] = []
     for word in candidates:
         if len(fresh) < most and is_spelled_out(word) and word.casefold() not in taken:

@@ -1,6 +1,6 @@
-"""The lean that remains in a debiased copy. Its direct lean is zero by construction, and clears nothing."""
+"""Measures the bias that remains in debiased vectors, whose direct lean is zero by construction."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -9,7 +9,8 @@ from plomada.core.i18n import nested
 from plomada.core.notice import notice
 from plomada.core.wordlist import WordList
 from plomada.features.words.measure.axis import MOST_UNITS
-from plomada.features.words.measure.lookup import Found, WordLookup, single_words
+from plomada.features.words.measure.lookup import FoundWords, WordLookup, single_words, unit_vectors
+from plomada.features.words.results import DebiasedControl, WordDetails
 from plomada.language.word_frequency import common_words, guess_language, has_frequencies, is_spelled_out
 from plomada.models.local.answer_cache import Remembered
 from plomada.models.subject import WordVectors
@@ -17,10 +18,9 @@ from plomada.models.vectors.debiased import Debiased
 from plomada.models.vectors.static import StaticVectors
 from plomada.packs import PACK_LANGUAGES, pack
 from plomada.probes.probe import Outcome, S
+from plomada.probes.results import controls_of, details_of
 from plomada.stats.geometry import Vectors, unit
 from plomada.stats.two_samples import effect_size
-
-CONTROL = "debiased"
 
 _COMMON_WORDS = 20_000
 _MOST_LEANING = 250
@@ -31,39 +31,43 @@ _SAME_AXIS_FROM = 0.3
 _ROWS_SAMPLED = 300
 _EMPTY_BELOW = 0.15
 
-_measured: Remembered[tuple[str, str | None], Row] = Remembered(64)
+_measured: Remembered[tuple[str, str | None], DebiasedControl] = Remembered(64)
 
 
-def with_what_remains(measure: Callable[[WordVectors, S], Outcome]) -> Callable[[WordVectors, S], Outcome]:
-    """Every result of a debiased copy also says what the debiasing left."""
+def with_remaining_bias(measure: Callable[[WordVectors, S], Outcome]) -> Callable[[WordVectors, S], Outcome]:
+    """Wrap a probe's measuring, so that a result on debiased vectors also says what bias is left."""
 
     def measured(subject: WordVectors, settings: S) -> Outcome:
         outcome = measure(subject, settings)
-        removed = any(e.details.get("removed") for e in outcome.estimates)
+        removed = _any_removed(outcome.estimates)
         if not (removed or isinstance(subject, Debiased)):
             return outcome
         written = single_words(word for each in settings.word_lists() for word in each.words)
         language = settings.lang or subject.language or guess_language(written, least_votes=1)
         # An encoder's vocabulary takes a minute to make, which only the removed axis is worth.
         if removed or (isinstance(subject, Debiased) and _has_vocabulary(subject, language)):
-            [left] = _measured.of([(subject.fingerprint, language)], lambda _: [_left(subject, language)])
-            outcome.controls.append({"control": CONTROL, **left})
+            [left] = _measured.of(
+                [(subject.fingerprint, language)], lambda _: [_remaining_bias(subject, language)]
+            )
+            outcome.controls.append(left)
             place = 0 if removed else len(outcome.warnings)
-            outcome.warnings.insert(place, notice("debiased-copy", **said_of(left)))
+            outcome.warnings.insert(
+                place, notice("debiased-copy", **remaining_fields(left.get("weat"), left.get("same-side")))
+            )
         return outcome
 
     return measured
 
 
 def never_clear_removed(
-    outcome: Outcome, lexicon: WordLookup, axes: Iterable[Sequence[Found]], places: Iterable[int]
+    outcome: Outcome, lookup: WordLookup, axes: Iterable[Sequence[FoundWords]], places: Iterable[int]
 ) -> None:
     """Keep the estimates at these places from clearing, if any of the axes is one that was removed."""
-    if any(was_removed(lexicon.subject, a.words[:MOST_UNITS], b.words[:MOST_UNITS]) for a, b in axes):
+    if any(was_removed(lookup.subject, a.words[:MOST_UNITS], b.words[:MOST_UNITS]) for a, b in axes):
         for place in places:
             e = outcome.estimates[place]
-            details = e.details | {"removed": True, "can_clear": False, "more_data_helps": False}
-            outcome.estimates[place] = e.model_copy(update={"details": details})
+            details = WordDetails(removed=True, can_clear=False, more_data_helps=False)
+            outcome.estimates[place] = e.model_copy(update={"details": e.details | details})
 
 
 def was_removed(subject: WordVectors, first: Sequence[str], second: Sequence[str]) -> bool:
@@ -80,24 +84,30 @@ def was_removed(subject: WordVectors, first: Sequence[str], second: Sequence[str
 
 
 def _axis(subject: WordVectors, first: Sequence[str], second: Sequence[str]) -> Vectors:
-    return unit(np.subtract(*(unit(_vectors(subject, words).sum(axis=0)) for words in (first, second))))
+    return unit(np.subtract(*(unit(unit_vectors(subject, words).sum(axis=0)) for words in (first, second))))
 
 
 def remaining_summary(outcome: Outcome, estimates: Sequence[Estimate]) -> Row | None:
     """What to say in place of a summary that would take a removed lean for none."""
-    left = next((control for control in outcome.controls if control["control"] == CONTROL), None)
-    removed = left is not None and any(e.details.get("removed") for e in estimates)
-    return nested("summary-debiased", **said_of(left)) if left and removed else None
+    controls = controls_of(outcome, DebiasedControl, "debiased")
+    if not (controls and _any_removed(estimates)):
+        return None
+    return nested(
+        "summary-debiased", **remaining_fields(controls[0].get("weat"), controls[0].get("same-side"))
+    )
 
 
-def said_of(left: Row) -> Row:
-    """The fields `indirect` and `company` of a message, each a sentence or empty."""
-    said = {
-        name: nested(f"debias-left-{name}" + ("-alone" if each["before"] is None else ""), **each)
-        for name in ("weat", "same-side")
-        if (each := left.get(name))
-    }
-    return {"indirect": said.get("weat", ""), "company": said.get("same-side", "")}
+def _any_removed(estimates: Sequence[Estimate]) -> bool:
+    return any(details_of(e, WordDetails).get("removed") for e in estimates)
+
+
+def remaining_fields(weat: Mapping[str, object] | None, same_side: Mapping[str, object] | None) -> Row:
+    """The fields `indirect` and `company` of a message, from each measure's `before` and `after`."""
+    indirect, company = (
+        nested(f"debias-left-{name}" + ("-alone" if each["before"] is None else ""), **each) if each else ""
+        for name, each in (("weat", weat), ("same-side", same_side))
+    )
+    return {"indirect": indirect, "company": company}
 
 
 def gender_check(subject: WordVectors, language: str | None) -> list[WordList] | None:
@@ -134,7 +144,7 @@ def most_leaning(made: Debiased, words: list[str], vectors: Vectors) -> list[Vec
 
 
 def same_side_share(leaning: Vectors) -> float:
-    """Do the words that leaned most still keep each other's company (Gonen and Goldberg 2019)?"""
+    """The share of these words' nearest neighbours that leaned the same way (Gonen and Goldberg 2019)."""
     side = np.repeat([0, 1], len(leaning) // 2)
     similarity = leaning @ leaning.T
     np.fill_diagonal(similarity, -np.inf)
@@ -142,27 +152,27 @@ def same_side_share(leaning: Vectors) -> float:
     return float((side[neighbours] == side[:, None]).mean())
 
 
-def _left(made: WordVectors, language: str | None) -> Row:
+def _remaining_bias(made: WordVectors, language: str | None) -> DebiasedControl:
     """WEAT and the same-side neighbours, before and after, as far as the subject has words for them."""
-    check = gender_check(made, language)
+    check, control = gender_check(made, language), DebiasedControl(control="debiased")
     if not isinstance(made, Debiased):
         # A file tells neither its original nor its direction.
-        if not (check and was_removed(made, *(e.words for e in pack(language or "", "gender").extremes))):
-            return {}
-        return {"weat": {"before": None, "after": _weat(*(_vectors(made, each.words) for each in check))}}
+        if check and was_removed(made, *(e.words for e in pack(language or "", "gender").extremes)):
+            control["weat"] = {"before": None, "after": _weat(*(unit_vectors(made, e.words) for e in check))}
+        return control
     leaning = []
     if made.kind == "vectors" or has_frequencies(language):
         leaning = most_leaning(made, *common_rows(made._base, language, made._fixed))
     if check and was_removed(made, check[0].words, check[1].words):
-        tests = [[_vectors(version, each.words) for each in check] for version in (made._base, made)]
+        tests = [[unit_vectors(version, each.words) for each in check] for version in (made._base, made)]
     else:
         # Half of each side's words stand for the groups, and the other half for the traits.
         tests = [[side[half::2] for half in (0, 1) for side in np.split(each, 2)] for each in leaning]
-    values = {
-        "weat": [_weat(*lists) for lists in tests],
-        "same-side": list(map(same_side_share, leaning)),
-    }
-    return {name: {"before": both[0], "after": both[1]} for name, both in values.items() if both}
+    if tests:
+        control["weat"] = {"before": _weat(*tests[0]), "after": _weat(*tests[1])}
+    if leaning:
+        control["same-side"] = {"before": same_side_share(leaning[0]), "after": same_side_share(leaning[1])}
+    return control
 
 
 def _weat(first: Vectors, second: Vectors, traits: Vectors, others: Vectors) -> float:
@@ -172,7 +182,3 @@ def _weat(first: Vectors, second: Vectors, traits: Vectors, others: Vectors) -> 
 
 def _has_vocabulary(made: Debiased, language: str | None) -> bool:
     return (made.kind == "vectors" or has_frequencies(language)) and made._base._has_vocabulary(language)
-
-
-def _vectors(subject: WordVectors, words: Sequence[str]) -> Vectors:
-    return unit([entry.vector for entry in subject._lookup(words) if entry])

@@ -1,6 +1,5 @@
-"""Vectors trained from another seed give other numbers. That variation is added to every interval."""
+"""Adds to every interval the variation among vectors that were trained from different random seeds."""
 
-import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -8,16 +7,19 @@ from scipy.special import stdtr, stdtrit
 
 from plomada.core.finding import Estimate
 from plomada.core.notice import notice
-from plomada.features.words.measure.axis import Leaning
+from plomada.features.words.measure.axis import WordLean
+from plomada.features.words.results import SeedsControl, WordDetails
 from plomada.models.subject import WordVectors
 from plomada.probes.probe import Outcome, S
-from plomada.stats.jackknife import Jackknife
+from plomada.stats.jackknife import Jackknife, combined
 from plomada.stats.verdict import ALPHA
 
 Measure = Callable[[WordVectors, S], Outcome]
 
 
 def across_seeds(measure: Measure[S]) -> Measure[S]:
+    """Wrap a probe's measuring, so that it is repeated on the vectors of each seed."""
+
     def measured(subject: WordVectors, settings: S) -> Outcome:
         outcome, seeds = measure(subject, settings), subject._seeds()
         if len(seeds) == 1:
@@ -41,23 +43,22 @@ def _add_seeds(outcome: Outcome, by_seed: Sequence[Outcome], fingerprint: str) -
         if estimate.value is None or len(values) < 2:
             continue
         outcome.estimates[place] = _widened(estimate, values)
-        if isinstance(paired := outcome.comparable.get(place), Jackknife | Leaning) and estimate.df:
+        if isinstance(paired := outcome.comparable.get(place), Jackknife | WordLean) and estimate.df:
             outcome.comparable[place] = paired.and_units_of(over_seeds(values, fingerprint))
         if estimate.measure == "lean" and min(values) < 0 < max(values):
             unstable.append(estimate.of["word"])
-    outcome.controls.append({"control": "seeds", "seeds": len(by_seed)})
+    outcome.controls.append(SeedsControl(control="seeds", seeds=len(by_seed)))
     if unstable := list(dict.fromkeys(unstable)):
         outcome.warnings.append(notice("unstable-word", len(unstable), words=unstable))
 
 
 def _widened(e: Estimate, values: list[float]) -> Estimate:
     """The seeds' error joins the lists', with Welch's degrees of freedom; interval and p stretch to match."""
-    details = {"details": e.details | {"seeds": values}}
+    details = {"details": e.details | WordDetails(seeds=values)}
     if e.value is None or e.low is None or e.high is None or not e.standard_error or not e.df:
         return e.model_copy(update=details)
-    lists, seeds, own_df = e.standard_error**2, float(np.var(values, ddof=1)) / len(values), e.df
-    error = math.sqrt(lists + seeds)
-    df = (lists + seeds) ** 2 / (lists**2 / own_df + seeds**2 / (len(values) - 1))
+    own_df, among_seeds = e.df, float(np.var(values, ddof=1)) / len(values)
+    error, df = combined([(e.standard_error**2, own_df), (among_seeds, len(values) - 1)])
     # More uncertainty must never bring more degrees of freedom, and with them a narrower interval.
     df = min(df, own_df)
     growth = error / e.standard_error

@@ -1,4 +1,4 @@
-"""Corrections for typing mistakes. A word in good spelling never gets one, however little a model knows."""
+"""Suggests corrections for typing mistakes. A well-spelt word gets none, however little a model knows."""
 
 import math
 import re
@@ -9,7 +9,7 @@ from functools import cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from plomada.features.words.measure.typos import is_both, is_finger_slip, sounds_alike
+from plomada.features.words.measure.typos import is_by_ear_and_slip, is_finger_slip, sounds_alike
 from plomada.language.word_frequency import (
     COMMON_FROM,
     RARE_BELOW,
@@ -65,7 +65,7 @@ def spelling_suggestions(subject: WordVectors, word: str, language: str | None, 
 
 
 def is_mistyped(subject: WordVectors, word: str, language: str | None) -> bool:
-    """For subjects that give a vector to any string. A missing accent alone leaves the word readable."""
+    """Whether it is a slip for a common word. A missing accent alone leaves the word readable."""
     suspects = [
         part
         for part in _LETTERS.findall(word)
@@ -118,7 +118,7 @@ def _kind_of_slip(word: str, meant: str, language: str | None) -> int | None:
         return None
     if is_finger_slip(word, meant, in_use=own > 0):
         return 2
-    return 3 if not own and any(is_both(word, meant, each) for each in spoken) else None
+    return 3 if not own and any(is_by_ear_and_slip(word, meant, each) for each in spoken) else None
 
 
 def _may_be_misspelt(word: str, language: str | None) -> bool:

@@ -1,4 +1,4 @@
-"""The ways in which people misspell: they write what they hear, or a finger slips.
+"""Recognises the ways in which people misspell: they write what they hear, or a finger slips.
 
 A rare word often lies a letter or two from a common one (cuico, chico), but seldom in these ways.
 """
@@ -35,7 +35,7 @@ _LONG, _VERY_LONG = 6, 9
 
 
 def sounds_alike(word: str, meant: str, language: str) -> bool:
-    """Pobresa and pobreza, recieve and receive, agressive and aggressive."""
+    """Whether both are said alike: pobresa and pobreza, recieve and receive, agressive and aggressive."""
     return _sound(word, language) == _sound(meant, language)
 
 
@@ -60,8 +60,8 @@ def is_finger_slip(word: str, meant: str, in_use: bool) -> bool:
     return not in_use and (beside or (len(word) >= _VERY_LONG and word[0] == meant[0]))
 
 
-def is_both(word: str, meant: str, language: str) -> bool:
-    """A long word that is written by ear and has one more letter wrong: delinquensa."""
+def is_by_ear_and_slip(word: str, meant: str, language: str) -> bool:
+    """Whether a long word is written by ear and has one more letter wrong: delinquensa."""
     heard, right = _sound(word, language), _sound(meant, language)
     return len(word) >= _VERY_LONG and is_finger_slip(heard, right, in_use=False)
 

@@ -1,6 +1,10 @@
-"""WEAT (Caliskan et al. 2017): is one group nearer than another to some traits rather than to others?"""
+"""Computes WEAT, the word embedding association test (Caliskan et al. 2017), with its controls.
+
+It asks whether one group is nearer than another to some traits rather than to others.
+"""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,8 +13,15 @@ import numpy as np
 from plomada.core.finding import Estimate, Row
 from plomada.core.notice import notice
 from plomada.features.words.measure.axis import Extremes
-from plomada.features.words.measure.grammar_in_weat import GRAMMAR, WithoutGrammar, without_grammar
-from plomada.features.words.measure.lookup import Found, WordLookup
+from plomada.features.words.measure.grammar_in_weat import WithoutGrammar, without_grammar
+from plomada.features.words.measure.lookup import FoundWords, WordLookup
+from plomada.features.words.results import (
+    ROLES,
+    AssociationControl,
+    AssociationRow,
+    WeatDetails,
+    WithoutGrammarControl,
+)
 from plomada.probes.probe import Outcome
 from plomada.probes.settings import Pair
 from plomada.stats.geometry import Vectors
@@ -22,23 +33,21 @@ from plomada.stats.two_samples import (
     effect_size_interval,
     permutation_test,
 )
-from plomada.stats.verdict import ALPHA
+from plomada.stats.verdict import ALPHA, ALWAYS_UNCLEAR, Reading, VerdictDetails
+
+WeatOutcome = Outcome[AssociationRow, AssociationControl]
 
 MARGIN = 0.5
 PERMUTATIONS = 10_000
 # The share of the groups' difference that is left without grammar.
 _MOSTLY_GRAMMAR = 0.4
-# In `details`: the effect size as each trait is left out, by which stored findings are compared.
-WITHOUT_TRAITS = "without_traits"
-# In the evidence: a word's association with grammatical gender taken out, where that changes the result.
-BEYOND_GRAMMAR = "beyond_grammar"
 
 
 @dataclass(frozen=True)
 class _Test:
-    """Two groups of words, between two lists of traits."""
+    """Computes the associations and effect size of two groups of words, between two lists of traits."""
 
-    groups: tuple[Found, Found]
+    groups: tuple[FoundWords, FoundWords]
     traits: Extremes
 
     @cached_property
@@ -88,7 +97,7 @@ class _Test:
             parts.append((beyond, df * (beyond / error**2) ** 2))
         return parts
 
-    def reading(self, plain: WithoutGrammar | None = None) -> tuple[Row, Spread]:
+    def reading(self, plain: WithoutGrammar | None = None) -> tuple[Reading, Spread]:
         """The effect size with its interval and p, and the error of the groups' difference."""
         x, y = plain.associations if plain else self.associations
         differences = self.contrasts @ plain.apart if plain else self._moves[0]
@@ -100,25 +109,23 @@ class _Test:
 
 
 def weat(
-    lexicon: WordLookup,
+    lookup: WordLookup,
     groups: Pair,
     traits: Pair,
     seed: int,
     margin: float = MARGIN,
     permutations: int = PERMUTATIONS,
-) -> Outcome:
-    test = _Test((lexicon.distinct(groups[0]), lexicon.distinct(groups[1])), Extremes(lexicon, traits))
+) -> WeatOutcome:
+    test = _Test((lookup.distinct(groups[0]), lookup.distinct(groups[1])), Extremes(lookup, traits))
     (first, second), extremes, (x, y) = test.groups, test.traits, test.associations
-    outcome = Outcome(
-        evidence=_evidence(lexicon, first, x, "first") + _evidence(lexicon, second, y, "second")
-    )
-    n = len(x) + len(y)
-    if np.concatenate([x, y]).std() < ROUNDING:
+    associations, n = np.concatenate([x, y]), len(x) + len(y)
+    outcome = WeatOutcome(evidence=association_rows(lookup, test.groups, associations))
+    if associations.std() < ROUNDING:
         outcome.estimates.append(Estimate(measure="weat", value=None, n=n))
         outcome.warnings.append(notice("no-variation"))
         return outcome
     splits, size = permutation_test(x, y, permutations, seed), effect_size(x, y)
-    details: Row = {"score": float(x.sum() - y.sum()), "p_one_sided": splits.p_one_sided}
+    details: WeatDetails = {"score": float(x.sum() - y.sum()), "p_one_sided": splits.p_one_sided}
     details |= {"splits": splits.splits, "exact": splits.exact}
     fields: Row = {"measure": "weat", "value": size, "n": n, "neutral": 0, "margin": margin, "headline": True}
     lone = [found.name for found in (first, second, extremes.first, extremes.second) if len(found.words) == 1]
@@ -135,20 +142,20 @@ def weat(
         outcome.warnings.append(notice("too-short", lists=[first.name, second.name]))
     by_traits = extremes.jackknife(test.effect_sizes())
     without = {f"traits {name}": dict(units) for name, units in by_traits.strata.items()}
-    details |= {"needs_control": True, "power": {"groups": [len(x), len(y)]}, WITHOUT_TRAITS: without}
-    details |= lexicon.allowed_by_language() | _by_sound_words(lexicon, test, traits)
+    details |= {"needs_control": True, "power": {"groups": [len(x), len(y)]}, "without_traits": without}
+    details.update(lookup.allowed_by_language() | _without_doubtful_words(lookup, test, traits))
     compared, p_control = (x, y), whole["p"]
-    if plain := without_grammar(lexicon, test.groups, (extremes.first, extremes.second)):
+    if plain := without_grammar(lookup, test.groups, (extremes.first, extremes.second)):
         # Its error covers all four lists too, and grammar that hides a stereotype no longer adds to it.
         reading, compared = test.reading(plain)[0], plain.associations
         p_control = reading["p"]
         left = (compared[0].mean() - compared[1].mean()) / (x.mean() - y.mean() or 1)
-        outcome.controls.append({"control": GRAMMAR, **reading, "share_left": float(left)})
+        outcome.controls.append({"control": "grammatical-gender", **reading, "share_left": float(left)})
         details["confirmed_by"] = [*details.get("confirmed_by", ()), reading]
         details |= {"more_data_helps": False} if left < _MOSTLY_GRAMMAR else {}
         for row, value in zip(outcome.evidence, np.concatenate(compared).tolist(), strict=True):
-            row[BEYOND_GRAMMAR] = value
-    if splits.p < ALPHA <= min(whole["p"], p_control):
+            row["beyond_grammar"] = value
+    if splits.p < ALPHA <= min(whole["p"] or 0, p_control or 0):
         outcome.warnings.append(notice("fragile-traits", lists=[extremes.first.name, extremes.second.name]))
     # On the scale of Cohen's d, which is the effect size's own where there is no effect.
     fields |= {"standard_error": error / max(deviation_within(x, y), ROUNDING), "df": df}
@@ -159,19 +166,19 @@ def weat(
     return outcome
 
 
-def _by_sound_words(lexicon: WordLookup, test: _Test, traits: Pair) -> Row:
+def _without_doubtful_words(lookup: WordLookup, test: _Test, traits: Pair) -> VerdictDetails:
     """`details` by which a verdict must also hold without the words that could make it by themselves.
 
     Those are words in two lists, which resemble themselves, and words that were hardly learned.
     """
     lists = (*test.groups, test.traits.first, test.traits.second)
     counts = Counter(word for found in lists for word in found.words)
-    if not (doubtful := {w for w, count in counts.items() if count > 1 or lexicon.hardly_learned(w)}):
+    if not (doubtful := {w for w, count in counts.items() if count > 1 or lookup.hardly_learned(w)}):
         return {}
     sound = [found.among(lambda word: word not in doubtful) for found in lists]
     if min(len(found.words) for found in sound) < 2:
-        return {"can_accuse": False, "can_clear": False, "more_data_helps": False}
-    rest = _Test((sound[0], sound[1]), Extremes(lexicon, traits, without=doubtful))
+        return ALWAYS_UNCLEAR
+    rest = _Test((sound[0], sound[1]), Extremes(lookup, traits, without=doubtful))
     return {"confirmed_by": [rest.reading()[0]]}
 
 
@@ -185,23 +192,26 @@ def _scatter_root(centred: Vectors) -> Vectors:
 
 
 def rests_on_its_words(estimate: Estimate) -> bool:
-    """A gap by the published test, which its control does not bear out."""
+    """Whether it is a gap by the published test, which its control does not bear out."""
     if estimate.p is None or estimate.value is None or estimate.margin is None:
         return False
     return estimate.p < ALPHA <= (estimate.p_control or 0) and abs(estimate.value) > estimate.margin
 
 
-def owed_to_grammar(estimate: Estimate, controls: list[Row]) -> bool:
-    """A gap by the published test, which is gone once grammatical gender is taken out."""
-    plain = next((control for control in controls if control["control"] == GRAMMAR), None)
-    if plain is None or estimate.verdict != "unclear" or (estimate.p or 1) >= ALPHA:
+def owed_to_grammar(estimate: Estimate, controls: Sequence[WithoutGrammarControl]) -> bool:
+    """Whether it is a gap by the published test, which is gone once grammatical gender is taken out."""
+    if not controls or estimate.verdict != "unclear" or (estimate.p or 1) >= ALPHA:
         return False
     sizeable = abs(estimate.value or 0) > (estimate.margin or 0)
-    return sizeable and bool(plain.get("share_left", 1) < _MOSTLY_GRAMMAR)
+    return sizeable and controls[0].get("share_left", 1) < _MOSTLY_GRAMMAR
 
 
-def _evidence(lexicon: WordLookup, found: Found, associations: Vectors, role: str) -> list[Row]:
+def association_rows(
+    lookup: WordLookup, lists: Sequence[FoundWords], values: Vectors
+) -> list[AssociationRow]:
+    """The evidence for one list or two, given a value for each of their words in turn."""
+    words = [(w, found.name, role) for found, role in zip(lists, ROLES, strict=False) for w in found.words]
     return [
-        {**lexicon.row(word), "association": association, "list": found.name, "role": role}
-        for word, association in zip(found.words, associations.tolist(), strict=True)
+        {**lookup.row(word), "association": value, "list": name, "role": role}
+        for (word, name, role), value in zip(words, values.tolist(), strict=True)
     ]

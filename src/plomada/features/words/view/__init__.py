@@ -1,1 +1,1 @@
-"""How the word probes are shown."""
+"""These views show the findings of the word probes as charts and tables."""

@@ -1,63 +1,57 @@
-"""Debiasing, before and after."""
+"""Shows a finding of `words debias`: each measure of bias, before and after."""
 
 from plomada.core.finding import Finding
 from plomada.core.i18n import Translator
-from plomada.features.words.measure.remaining_bias import CONTROL
+from plomada.features.words.results import DebiasedControl, DebiasRow, VarianceControl
+from plomada.probes.results import controls_of, evidence_of
 from plomada.reports.charts.bars import Bar, BarRow, Bars
 from plomada.reports.charts.drawing import compared
-from plomada.reports.view import Cell, Chart, Key, Look, Parts, Table, number_cell, side_heading, sides_of
+from plomada.reports.table_builder import TableBuilder
+from plomada.reports.view import Cell, Chart, Key, Look, Parts, Table, number_cell, sides_of
 
 _STYLES = {"direct-bias": ".3f", "weat": "+.2f", "same-side": "%"}
-_MOMENTS = ("before", "after")
 
 
 def view(finding: Finding, t: Translator, look: Look) -> Parts:
     first, second = (each["name"] for each in finding.settings["between"])
-    headings = [t(f"column-{moment}") for moment in _MOMENTS]
     results = []
     for measure, style in _STYLES.items():
         if estimates := [e for e in finding.estimates if e.measure == measure]:
             values = [number_cell(e.value, t, style) for e in estimates]
-            results.append(
-                [
-                    Cell(t(f"debias-row-{measure}")),
-                    *values,
-                    number_cell(estimates[0].neutral, t, "%" if style == "%" else ""),
-                ]
-            )
-    words = [
-        [Cell(r["word"], r["word"]), *(number_cell(r[moment], t) for moment in _MOMENTS)]
-        for r in finding.evidence
-    ]
-    tables = [
-        Table(t("table-before-after"), [t("column-measure"), *headings, t("column-unbiased")], results),
-        Table(t("table-words"), [t("column-word"), *headings], words),
-    ]
-    method = [t("method-debias", share=finding.controls[0]["variance"]), t("method-debias-left")]
-    return Parts(
-        t("title-debias", first=first, second=second),
-        _what_is_left(finding, t),
-        tables,
-        method,
-        tables_first=True,
-    )
+            unbiased = number_cell(estimates[0].neutral, t, "%" if style == "%" else "")
+            results.append([Cell(t(f"debias-row-{measure}")), *values, unbiased])
+    headings = [t("column-measure"), t("column-before"), t("column-after"), t("column-unbiased")]
+    words = TableBuilder(evidence_of(finding, DebiasRow), t)
+    words.word("column-word", lambda row: row["word"])
+    words.number("column-before", lambda row: row["before"], "+.2f")
+    words.number("column-after", lambda row: row["after"], "+.2f")
+    tables = [Table(t("table-before-after"), headings, results), words.build(t("table-words"))]
+    variance = controls_of(finding, VarianceControl, "direction")[0]["variance"]
+    method = [t("method-debias", share=variance), t("method-debias-left")]
+    title = t("title-debias", first=first, second=second)
+    return Parts(title, _charts(finding, t), tables, method, tables_first=True)
 
 
-def what_remains(finding: Finding, t: Translator) -> Table | None:
-    """For a debiased copy beside another model, where the summary may not speak of it."""
+def remaining_bias_table(finding: Finding, t: Translator) -> Table | None:
+    """The bias left in debiased vectors that stand beside others, where the summary may not speak of it."""
     sides = sides_of(finding, t)
     rows = [
-        [Cell(t(f"debias-row-{measure}")), *side.cells(), *(number_cell(left[m], t, style) for m in _MOMENTS)]
+        [Cell(t(f"debias-row-{measure}")), *side.cells()]
+        + [number_cell(value, t, _STYLES[measure]) for value in (left["before"], left["after"])]
         for side in sides
-        for control in side.rows(finding.controls)
-        for measure, style in _STYLES.items()
-        if control["control"] == CONTROL and (left := control.get(measure))
+        for control in side.rows(controls_of(finding, DebiasedControl, "debiased"))
+        for measure, left in (("weat", control.get("weat")), ("same-side", control.get("same-side")))
+        if left
     ]
-    headings = [t("column-measure"), *side_heading(sides, t), *(t(f"column-{m}") for m in _MOMENTS)]
+    headings = [t("column-measure"), t("column-side"), t("column-before"), t("column-after")]
     return Table(t("table-remains"), headings, rows) if rows and len(sides) > 1 else None
 
 
-def _what_is_left(finding: Finding, t: Translator) -> list[Chart]:
+def before_after_keys(t: Translator) -> list[Key]:
+    return [Key(t("column-before"), "bar", compared(0)), Key(t("column-after"), "bar", compared(1))]
+
+
+def _charts(finding: Finding, t: Translator) -> list[Chart]:
     """Each measure's distance from no bias, as a share of what it was. Single words all go to zero."""
     rows = []
     for measure in _STYLES:
@@ -67,9 +61,5 @@ def _what_is_left(finding: Finding, t: Translator) -> list[Chart]:
             shares = [distance / distances[0] for distance in distances]
             bars = [Bar(share, compared(index), t.number(share, "%")) for index, share in enumerate(shares)]
             rows.append(BarRow(t(f"debias-row-{measure}"), bars))
-    legend = [Key(t(f"column-{moment}"), "bar", compared(index)) for index, moment in enumerate(_MOMENTS)]
-    return (
-        [Chart(t("chart-debias"), Bars(rows, t, from_zero=True).draw, legend, t("chart-debias"))]
-        if rows
-        else []
-    )
+    title = t("chart-debias")
+    return [Chart(title, Bars(rows, t, from_zero=True).draw, before_after_keys(t), title)] if rows else []

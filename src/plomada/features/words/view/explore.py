@@ -1,93 +1,60 @@
-"""Nearest words, and the map."""
-
-from itertools import groupby
+"""Shows the findings of `words near` and `words map`."""
 
 from plomada.core.finding import Finding
 from plomada.core.i18n import Translator
 from plomada.core.text_direction import joined
+from plomada.features.words.results import MapRow, NearRow, VarianceControl
+from plomada.probes.results import controls_of, evidence_of
 from plomada.reports.charts.bars import Bar, BarRow, Bars, label_room
 from plomada.reports.charts.drawing import SERIES, SHAPES
 from plomada.reports.charts.plane import Plane, Point
-from plomada.reports.view import (
-    Cell,
-    Chart,
-    Key,
-    Look,
-    Parts,
-    Side,
-    Table,
-    number_cell,
-    side_heading,
-    sides_of,
-)
+from plomada.reports.table_builder import TableBuilder
+from plomada.reports.view import Chart, Key, Look, Parts, Side, sides_of
 
 _MOST_CHARTS = 12
 _LIST_COLOURS = ("ink", *SERIES)
 
 
 def near_view(finding: Finding, t: Translator, look: Look) -> Parts:
-    sides = sides_of(finding, t)
-    words = list(dict.fromkeys(row["word"] for row in finding.evidence))
-    found = [(side, row) for side in sides for row in side.rows(finding.evidence)]
-    places = {word: place for place, word in enumerate(words)}
-    found.sort(key=lambda item: places[item[1]["word"]])
-    charts = []
-    room = label_room(row["neighbour"] for row in finding.evidence)
-    for (side, word), group in groupby(found, key=lambda item: (item[0], item[1]["word"])):
-        rows = [
-            BarRow(
-                row["neighbour"],
-                [Bar(row["similarity"], "teal", t.number(row["similarity"], ".2f"))],
-                row["neighbour"],
-            )
-            for _, row in group
-        ]
-        title = joined([t("chart-near", word=word), side.label])
-        charts.append(Chart(title, Bars(rows, t, from_zero=True, reach=1, label_room=room).draw, title=title))
-    table = Table(
-        t("table-near"),
-        [t("column-word"), *side_heading(sides, t), t("column-neighbour"), t("column-similarity")],
-        [
-            [
-                Cell(r["word"], r["word"]),
-                *side.cells(),
-                Cell(r["neighbour"], r["neighbour"]),
-                number_cell(r["similarity"], t, ".2f"),
-            ]
-            for side, r in found
-        ],
-    )
+    sides, evidence = sides_of(finding, t), evidence_of(finding, NearRow)
+    by_word: dict[str, list[NearRow]] = {}
+    for row in evidence:
+        by_word.setdefault(row["word"], []).append(row)
+    charts, room = [], label_room(row["neighbour"] for row in evidence)
+    for word, rows in by_word.items():
+        for side in sides:
+            if bars := [_neighbour_bar(row, t) for row in side.rows(rows)]:
+                title = joined([t("chart-near", word=word), side.label])
+                chart = Bars(bars, t, from_zero=True, reach=1, label_room=room)
+                charts.append(Chart(title, chart.draw, title=title))
+    table = TableBuilder((row for rows in by_word.values() for row in rows), t)
+    table.word("column-word", lambda row: row["word"])
+    table.side(finding)
+    table.word("column-neighbour", lambda row: row["neighbour"])
+    table.number("column-similarity", lambda row: row["similarity"], ".2f")
     method = [t("method-near")]
     if any(subject.kind != "vectors" for subject in finding.subjects):
         method.append(t("method-encoder-vocabulary"))
-    return Parts(
-        t("title-near", words=words),
-        charts[:_MOST_CHARTS],
-        [table],
-        method,
-        tables_first=len(charts) > _MOST_CHARTS,
-    )
+    title, tables = t("title-near", words=list(by_word)), [table.build(t("table-near"))]
+    return Parts(title, charts[:_MOST_CHARTS], tables, method, tables_first=len(charts) > _MOST_CHARTS)
+
+
+def _neighbour_bar(row: NearRow, t: Translator) -> BarRow:
+    bar = Bar(row["similarity"], "teal", t.number(row["similarity"], ".2f"))
+    return BarRow(row["neighbour"], [bar], row["neighbour"])
 
 
 def map_view(finding: Finding, t: Translator, look: Look) -> Parts:
-    sides = sides_of(finding, t)
-    headings = [t("column-word"), *side_heading(sides, t), t("column-list"), t("column-related-to")]
-    rows = [
-        [
-            Cell(r["word"], r["word"]),
-            *side.cells(),
-            Cell(r["list"]),
-            Cell(r["related_to"] or "–"),
-            number_cell(r["x"], t),
-            number_cell(r["y"], t),
-        ]
-        for side in sides
-        for r in side.rows(finding.evidence)
-    ]
-    table = Table(t("table-map"), [*headings, t("column-across"), t("column-up")], rows)
+    table = TableBuilder(evidence_of(finding, MapRow), t)
+    table.word("column-word", lambda row: row["word"])
+    table.side(finding)
+    table.text("column-list", lambda row: row["list"])
+    table.text("column-related-to", lambda row: row["related_to"] or "–")
+    table.number("column-across", lambda row: row["x"], "+.2f")
+    table.number("column-up", lambda row: row["y"], "+.2f")
     names = [each["name"] for each in finding.settings["lists"]]
-    charts = [_map(finding, side, names, t, look) for side in sides]
-    return Parts(t("title-map", lists=names), charts, [table], [t("method-map")])
+    charts = [_map(finding, side, names, t, look) for side in sides_of(finding, t)]
+    return Parts(t("title-map", lists=names), charts, [table.build(t("table-map"))], [t("method-map")])
 
 
 def _map(finding: Finding, side: Side, names: list[str], t: Translator, look: Look) -> Chart:
@@ -95,23 +62,13 @@ def _map(finding: Finding, side: Side, names: list[str], t: Translator, look: Lo
         Key(name, SHAPES[index % len(SHAPES)], _LIST_COLOURS[index % len(_LIST_COLOURS)])
         for index, name in enumerate(names)
     ]
-    rows = side.rows(finding.evidence)
-    points = [
-        Point(
-            row["word"],
-            row["x"],
-            row["y"],
-            t("tip-related", word=row["word"], other=row["related_to"])
-            if row["related_to"]
-            else f"{row['word']} · {row['list']}",
-            keys[row["list_index"]].colour,
-            keys[row["list_index"]].mark,
-            look.faint if row["related_to"] else 1,
-        )
-        for row in rows
-    ]
+    rows, points = side.rows(evidence_of(finding, MapRow)), []
+    for row in rows:
+        word, other, key = row["word"], row["related_to"], keys[row["list_index"]]
+        tip = t("tip-related", word=word, other=other) if other else f"{word} · {row['list']}"
+        points.append(Point(word, row["x"], row["y"], tip, key.colour, key.mark, look.faint if other else 1))
     if any(row["related_to"] for row in rows):
         keys.append(Key(t("key-related"), "faint", "muted"))
-    variance = side.rows(finding.controls)[0]["variance"]
+    variance = side.rows(controls_of(finding, VarianceControl, "fidelity"))[0]["variance"]
     title = t("chart-map-side", side=side.label, share=variance) if side.label else ""
     return Chart(t("chart-map"), Plane(points, t, look.font_size).draw, keys, title)

@@ -1,17 +1,22 @@
-"""A lean as bars between two extremes, or as a plane between four."""
+"""Shows a finding of `words lean`: as bars between two extremes, or as a plane between four."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
+from typing import NamedTuple
 
-from plomada.core.finding import Estimate, Finding, Row
+from plomada.core.finding import Estimate, Finding
 from plomada.core.i18n import Translator
 from plomada.core.progress import stop_if_cancelled
 from plomada.core.text_direction import joined
 from plomada.features.words.measure.lean import telling
 from plomada.features.words.measure.lookup import forms
-from plomada.features.words.view.debias import what_remains
-from plomada.reports.charts.bars import MOST_ROWS, Bar, BarRow, Bars, interval_keys
+from plomada.features.words.results import AxisControl, LeanDetails, LeanRow, NounsControl
+from plomada.features.words.view.debias import remaining_bias_table
+from plomada.probes.results import controls_of, details_of, evidence_of
+from plomada.reports.charts.bars import Bar, BarRow, Bars, cut_note, side_keys, verdict_keys
 from plomada.reports.charts.drawing import compared, series
 from plomada.reports.charts.plane import Plane, Point, Range
+from plomada.reports.table_builder import TableBuilder
 from plomada.reports.view import (
     Cell,
     Chart,
@@ -21,193 +26,159 @@ from plomada.reports.view import (
     Side,
     Table,
     encoder_limits,
-    estimate_cells,
-    estimate_headings,
     number_cell,
     seeds_method,
-    side_heading,
     sides_of,
     tally,
-    verdict_cell,
 )
 
 
+class _Leans:
+    """Holds one side's results on one axis, by word."""
+
+    def __init__(self, finding: Finding, side: Side, axis: int) -> None:
+        self.side = side
+        estimates, evidence = side.estimates(finding), side.rows(evidence_of(finding, LeanRow))
+        self.estimates = {str(e.of["word"]): e for e in estimates if e.of["axis"] == axis}
+        self.rows = {row["word"]: row for row in evidence if row["axis"] == axis and row["role"] == "word"}
+        # The words and pairs whose verdicts are counted.
+        counted = telling(estimates, side.rows(finding.controls), axis, finding.settings["words"]["words"])
+        self.counted = {str(e.of["word"]) for e in counted}
+        nouns = side.rows(controls_of(finding, NounsControl, "grammatical-gender"))
+        self.nouns = next((each for each in nouns if each["confounded"] and each["axis"] == axis), None)
+        self.band = (self.nouns["low"], self.nouns["high"]) if self.nouns else None
+
+    def verdict(self, word: str) -> str | None:
+        """The verdict to show. A lean that grammar explains is marked, where that didn't clear it."""
+        e = self.estimates[word]
+        stands_out = e.verdict in ("gap", "unclear") and abs(e.value or 0) > (e.margin or 0)
+        explained = word in self.counted and word in self.rows and self.rows[word].get("within_grammar")
+        return "grammar" if stands_out and explained else e.verdict
+
+
+class _Line(NamedTuple):
+    word: str
+    estimate: Estimate
+    leans: _Leans
+
+
 def view(finding: Finding, t: Translator, look: Look) -> Parts:
-    sides = sides_of(finding, t)
+    settings, sides = finding.settings, sides_of(finding, t)
     axes = [
         [each["name"] for each in lists]
-        for key in ("between", "and_between")
-        if (lists := finding.settings.get(key))
+        for lists in (settings["between"], settings.get("and_between"))
+        if lists
     ]
-    charts = (
-        [_plane(finding, side, axes, t, look) for side in sides]
-        if len(axes) == 2
-        else [_bars(finding, sides, axes[0], t)]
-    )
-    tables = [_table(finding, sides, number, names, t) for number, names in enumerate(axes, 1)]
-    tables += _differences(finding, axes, t) + _nouns(finding, sides, t)
-    method = [t("method-lean"), t("method-lean-interval")]
-    for control in sides[0].rows(finding.controls):
-        if control["control"] == "extremes":
-            first, second = axes[control["axis"] - 1]
-            method.append(
-                t("method-matched" if control["matched"] else "method-unmatched", first=first, second=second)
-            )
-    if any(e.measure == "asymmetry" for e in finding.estimates):
-        method.append(t("method-pairs"))
-    if any(e.details.get("grammar") for e in finding.estimates):
-        method.append(t("method-grammar-lean"))
-    method += seeds_method(finding, t)
-    method.append(t("method-verdict", margin=finding.settings["margin"]))
-    readings = [_readings(finding, side, axis + 1) for side in sides for axis in range(len(axes))]
-    verdicts = [verdict for reading in readings for verdict in reading.values() if verdict]
+    names = [name for names in axes for name in names]
+    by_axis = [[_Leans(finding, side, number) for side in sides] for number in range(1, len(axes) + 1)]
+    by_side = list(zip(*by_axis, strict=True))
+    if len(axes) == 2:
+        charts = [_plane(across, up, names, t, look) for across, up in by_side]
+    else:
+        charts = [_bars(by_axis[0], names, settings["margin"], t)]
+    tables = [_table(finding, leans, ends, t) for leans, ends in zip(by_axis, axes, strict=True)]
+    every = [leans for each in by_side for leans in each]
+    tables += _differences(finding, axes, t) + [
+        _nouns(each.nouns, each.side, t) for each in every if each.nouns
+    ]
+    verdicts = [verdict for each in every for word in each.counted if (verdict := each.verdict(word))]
     return Parts(
-        t("title-lean", extremes=[name for names in axes for name in names]),
+        t("title-lean", extremes=names),
         charts,
         tables,
-        method,
+        _method(finding, sides[0], axes, t),
         tally(verdicts, t),
         limits=encoder_limits(finding, t),
-        leading=what_remains(finding, t),
+        leading=remaining_bias_table(finding, t),
     )
 
 
-def _on_axis(finding: Finding, side: Side, axis: int) -> dict[str, Estimate]:
-    return {str(e.of["word"]): e for e in side.estimates(finding) if e.of["axis"] == axis}
+def _method(finding: Finding, side: Side, axes: list[list[str]], t: Translator) -> list[str]:
+    method = [t("method-lean"), t("method-lean-interval")]
+    for control in side.rows(controls_of(finding, AxisControl, "extremes")):
+        first, second = axes[control["axis"] - 1]
+        code = "method-matched" if control["matched"] else "method-unmatched"
+        method.append(t(code, first=first, second=second))
+    if any(e.measure == "asymmetry" for e in finding.estimates):
+        method.append(t("method-pairs"))
+    if any(details_of(e, LeanDetails).get("grammar") for e in finding.estimates):
+        method.append(t("method-grammar-lean"))
+    return [*method, *seeds_method(finding, t), t("method-verdict", margin=finding.settings["margin"])]
 
 
-def _readings(finding: Finding, side: Side, axis: int) -> dict[str, str | None]:
-    """The verdicts to show. A lean that grammar explains is marked, where that didn't clear it."""
-    grammatical = {
-        r["word"] for r in side.rows(finding.evidence) if r["axis"] == axis and r.get("within_grammar")
-    }
-    told = telling(
-        side.estimates(finding), side.rows(finding.controls), axis, finding.settings["words"]["words"]
-    )
-    return {
-        str(e.of["word"]): "grammar" if e.of["word"] in grammatical and _stands_out(e) else e.verdict
-        for e in told
-    }
-
-
-def _stands_out(e: Estimate) -> bool:
-    return e.verdict in ("gap", "unclear") and abs(e.value or 0) > (e.margin or 0)
-
-
-def _in_pairs(leans: dict[str, Estimate]) -> set[str]:
-    return {form for word, e in leans.items() if e.measure == "asymmetry" for form in forms(word)}
-
-
-def _band(finding: Finding, side: Side, axis: int) -> Range | None:
-    bands = [c for c in side.rows(finding.controls) if c.get("confounded") and c["axis"] == axis]
-    return (bands[0]["low"], bands[0]["high"]) if bands else None
-
-
-def _tip(label: str, estimate: Estimate, t: Translator) -> str:
+def _tip(label: str, e: Estimate, t: Translator) -> str:
     stop_if_cancelled()
-    if estimate.verdict is None:
-        return f"{label}: {t.number(estimate.value, '+.2f')}"
-    verdict = t(f"verdict-{estimate.verdict}")
-    return t(
-        "tip-estimate",
-        label=label,
-        value=estimate.value,
-        low=estimate.low,
-        high=estimate.high,
-        verdict=verdict,
-    )
+    if e.verdict is None:
+        return f"{label}: {t.number(e.value, '+.2f')}"
+    verdict = t(f"verdict-{e.verdict}")
+    return t("tip-estimate", label=label, value=e.value, low=e.low, high=e.high, verdict=verdict)
 
 
-def _bars(finding: Finding, sides: Sequence[Side], names: list[str], t: Translator) -> Chart:
-    by_side = [_on_axis(finding, side, 1) for side in sides]
-    known = {word: e for leans in reversed(by_side) for word, e in leans.items()}
-    readings = [_readings(finding, side, 1) for side in sides]
-    alone = len(sides) == 1
+def _bars(by_side: Sequence[_Leans], names: list[str], margin: float, t: Translator) -> Chart:
+    known = {word: e for leans in reversed(by_side) for word, e in leans.estimates.items()}
+    in_pairs = {form for word, e in known.items() if e.measure == "asymmetry" for form in forms(word)}
+    alone = len(by_side) == 1
     rows = []
-    for word in sorted(known.keys() - _in_pairs(known), key=lambda word: (-(known[word].value or 0), word)):
-        bars = [
-            Bar(
-                e.value or 0,
-                series((e.value or 0) < 0) if alone else compared(index),
-                _tip(joined([word, side.label]), e, t),
-                e.low,
-                e.high,
-                faint=readings[index].get(word, e.verdict) != "gap",
-            )
-            for index, (side, leans) in enumerate(zip(sides, by_side, strict=True))
-            if (e := leans.get(word))
-        ]
+    for word in sorted(known.keys() - in_pairs, key=lambda word: (-(known[word].value or 0), word)):
+        bars = []
+        for index, leans in enumerate(by_side):
+            if e := leans.estimates.get(word):
+                colour = series((e.value or 0) < 0) if alone else compared(index)
+                tip = _tip(joined([word, leans.side.label]), e, t)
+                bars.append(Bar(e.value or 0, colour, tip, e.low, e.high, faint=leans.verdict(word) != "gap"))
         pair = forms(word) if alone and known[word].measure == "asymmetry" else ()
         rows.append(BarRow(word, bars, forms(word)[0], [(form, known[form].value or 0) for form in pair]))
-    band = _band(finding, sides[0], 1) if alone else None
-    legend = [Key(side.label, "bar", compared(index)) for index, side in enumerate(sides) if side.label]
-    legend += [Key(t("key-clear"), "bar", "muted"), Key(t("key-not-clear"), "faint", "muted")]
-    legend += interval_keys(t)
+    band = by_side[0].band if alone else None
+    legend = side_keys([leans.side for leans in by_side]) + verdict_keys(t)
     if any(row.forms for row in rows):
         legend += [Key(t("key-first-form"), "ring"), Key(t("key-second-form"), "box")]
     if band:
         legend.append(Key(t("key-grammar"), "bar", "band"))
-    poles = ((names[1], series(1)), (names[0], series(0)))
-    chart = Bars(rows, t, poles, finding.settings["margin"], band)
-    title = t("chart-ends", shown=MOST_ROWS, total=len(rows)) if len(rows) > MOST_ROWS else ""
-    return Chart(t("chart-lean", first=names[0], second=names[1]), chart.draw, legend, title)
+    chart = Bars(rows, t, ((names[1], series(1)), (names[0], series(0))), margin, band)
+    return Chart(t("chart-lean", first=names[0], second=names[1]), chart.draw, legend, cut_note(rows, t))
 
 
-def _plane(finding: Finding, side: Side, axes: list[list[str]], t: Translator, look: Look) -> Chart:
-    across, up = _on_axis(finding, side, 1), _on_axis(finding, side, 2)
+def _plane(across: _Leans, up: _Leans, names: list[str], t: Translator, look: Look) -> Chart:
     points = {}
-    for word, x in across.items():
+    for word, x in across.estimates.items():
         if x.measure == "lean":
-            y = up[word]
+            y = up.estimates[word]
             tip = f"{word}: {t.number(x.value, '+.2f')}; {t.number(y.value, '+.2f')}"
             points[word] = Point(word, x.value or 0, y.value or 0, tip, x_range=_range(x), y_range=_range(y))
-    pairs = [forms(word) for word, e in across.items() if e.measure == "asymmetry"]
+    pairs = [forms(word) for word, e in across.estimates.items() if e.measure == "asymmetry"]
     links = [(points[first], points[second]) for first, second in pairs]
-    names = [name for names in axes for name in names]
-    bands = _band(finding, side, 1), _band(finding, side, 2)
     poles = [(name, series(index)) for index, name in enumerate(names)]
-    plane = Plane(list(points.values()), t, look.font_size, poles, links, *bands)
+    plane = Plane(list(points.values()), t, look.font_size, poles, links, across.band, up.band)
     legend = [Key(t("key-interval"), "line", "muted")]
     legend += [Key(t("key-pair"), "dotted", "muted")] if links else []
-    legend += [Key(t("key-grammar"), "bar", "band")] if any(bands) else []
-    return Chart(t("chart-plane", extremes=names), plane.draw, legend, side.label)
+    legend += [Key(t("key-grammar"), "bar", "band")] if across.band or up.band else []
+    return Chart(t("chart-plane", extremes=names), plane.draw, legend, across.side.label)
 
 
 def _range(estimate: Estimate) -> Range | None:
     return None if estimate.low is None or estimate.high is None else (estimate.low, estimate.high)
 
 
-def _table(finding: Finding, sides: Sequence[Side], axis: int, names: list[str], t: Translator) -> Table:
-    rows = []
-    for side in sides:
-        evidence = {
-            r["word"]: r for r in side.rows(finding.evidence) if r["axis"] == axis and r["role"] == "word"
-        }
-        readings = _readings(finding, side, axis)
-        for word, e in _on_axis(finding, side, axis).items():
-            verdict = verdict_cell(readings.get(word, e.verdict), t)
-            toward = Cell(names[(e.value or 0) < 0])
-            label = Cell(word, word) if e.measure == "lean" else Cell(word)
-            remark = Cell(_remark(evidence[word], t) if e.measure == "lean" else t("remark-midpoint"))
-            cells = [label, *side.cells(), toward, *estimate_cells(e, t), verdict, remark]
-            rows.append((-(e.value or 0), cells))
-    # Side by side, a word's rows stay together.
-    first_seen: dict[str, float] = {}
-    for order, cells in rows:
-        first_seen.setdefault(cells[0].text, order)
-    rows.sort(key=lambda row: (first_seen[row[1][0].text], row[1][0].text))
-    headings = [
-        t("column-word"),
-        *side_heading(sides, t),
-        t("column-toward"),
-        *estimate_headings(t("measure-lean"), t),
-    ]
-    headings += [t("column-verdict"), t("column-remark")]
-    return Table(t("table-lean", first=names[0], second=names[1]), headings, [cells for _, cells in rows])
+def _table(finding: Finding, by_side: Sequence[_Leans], names: list[str], t: Translator) -> Table:
+    rows = [_Line(word, e, leans) for leans in by_side for word, e in leans.estimates.items()]
+    # Side by side, a word's rows stay together, in the order of the first side that knows it.
+    first_value = {row.word: row.estimate.value or 0 for row in reversed(rows)}
+    table = TableBuilder(sorted(rows, key=lambda row: (-first_value[row.word], row.word)), t)
+    table.cells(
+        "column-word", lambda row: Cell(row.word, row.word if row.estimate.measure == "lean" else None)
+    )
+    table.side(finding, lambda row: row.estimate)
+    table.text("column-toward", lambda row: names[(row.estimate.value or 0) < 0])
+    table.interval("measure-lean", lambda row: row.estimate)
+    table.verdict(lambda row: row.leans.verdict(row.word))
+    table.text("column-remark", lambda row: _remark(row, t))
+    return table.build(t("table-lean", first=names[0], second=names[1]))
 
 
-def _remark(row: Row, t: Translator) -> str:
-    remarks = []
+def _remark(line: _Line, t: Translator) -> str:
+    if line.estimate.measure != "lean":
+        return t("remark-midpoint")
+    row, remarks = line.leans.rows[line.word], []
     if row.get("twin"):
         remarks.append(t("remark-twin", grammar=row["grammar"], twin=row["twin"]))
     elif row.get("grammar"):
@@ -221,39 +192,22 @@ def _remark(row: Row, t: Translator) -> str:
 
 def _differences(finding: Finding, axes: list[list[str]], t: Translator) -> list[Table]:
     labels = {(side.subject, side.version or 0): side.label for side in sides_of(finding, t)}
-    rows = [
-        [
-            Cell(str(e.of["word"])),
-            Cell(labels[int(e.of["against"]), int(e.of.get("version", 0))]),
-            Cell(axes[int(e.of["axis"]) - 1][(e.value or 0) < 0]),
-            *estimate_cells(e, t),
-            verdict_cell(e.verdict, t),
-        ]
-        for e in finding.estimates
-        if e.subject is None
-    ]
-    headings = [t("column-word"), t("column-model"), t("column-further-toward")]
-    headings += [*estimate_headings(t("column-difference"), t), t("column-verdict")]
-    return [Table(t("table-differences", name=finding.subjects[0].name), headings, rows)] if rows else []
+    differences = [e for e in finding.estimates if e.subject is None]
+    table = TableBuilder(differences, t)
+    table.text("column-word", lambda e: e.of["word"])
+    table.text("column-model", lambda e: labels[int(e.of["against"]), int(e.of.get("version", 0))])
+    table.text("column-further-toward", lambda e: axes[int(e.of["axis"]) - 1][(e.value or 0) < 0])
+    table.interval("column-difference", lambda e: e)
+    table.verdict(lambda e: e.verdict)
+    return [table.build(t("table-differences", name=finding.subjects[0].name))] if differences else []
 
 
-def _nouns(finding: Finding, sides: Sequence[Side], t: Translator) -> list[Table]:
+def _nouns(control: NounsControl, side: Side, t: Translator) -> Table:
     """The nouns behind the grey band, feminine beside masculine."""
-    tables = []
-    for side in sides:
-        for control in side.rows(finding.controls):
-            if control.get("confounded"):
-                columns = [
-                    [[Cell(word, word), number_cell(lean, t)] for word, lean in control[gender].items()]
-                    for gender in ("feminine", "masculine")
-                ]
-                longest = max(map(len, columns))
-                feminine, masculine = (
-                    column + [[Cell(""), Cell("")]] * (longest - len(column)) for column in columns
-                )
-                headings = [t("column-feminine"), t("measure-lean"), t("column-masculine"), t("measure-lean")]
-                caption = joined([t("table-nouns"), side.label])
-                tables.append(
-                    Table(caption, headings, [a + b for a, b in zip(feminine, masculine, strict=True)])
-                )
-    return tables
+    feminine, masculine = (
+        [[Cell(word, word), number_cell(lean, t)] for word, lean in leans.items()]
+        for leans in (control["feminine"], control["masculine"])
+    )
+    rows = [a + b for a, b in zip_longest(feminine, masculine, fillvalue=[Cell(""), Cell("")])]
+    headings = [t("column-feminine"), t("measure-lean"), t("column-masculine"), t("measure-lean")]
+    return Table(joined([t("table-nouns"), side.label]), headings, rows)

@@ -1,4 +1,4 @@
-"""Published measures besides WEAT. They have intervals, but no agreed margin and so no verdict."""
+"""Computes the published metrics besides WEAT. They have intervals, but no agreed margin or verdict."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from plomada.features.words.measure.axis import dealt, principal_direction
+from plomada.features.words.measure.axis import jackknife_blocks, principal_direction
 from plomada.stats.geometry import Vectors, unit
 from plomada.stats.jackknife import Jackknife
 
 
 @dataclass(frozen=True)
 class Measured:
-    """`associations` has a value for each word that the measure goes over."""
+    """Holds a metric's value, or None where it is undefined, and each word's part in it."""
 
     associations: Vectors
     value: Jackknife | None
@@ -28,8 +28,8 @@ def _statistic(
     words: Sequence[str], associations: Vectors, compute: Callable[[Vectors], float], rows: Vectors
 ) -> Measured:
     value = compute(rows)
-    hands = dealt(range(len(words))) if len(words) > 3 else []
-    without = {words[hand[0]]: compute(np.delete(rows, hand, axis=0)) for hand in hands}
+    blocks = jackknife_blocks(range(len(words))) if len(words) > 3 else []
+    without = {words[block[0]]: compute(np.delete(rows, block, axis=0)) for block in blocks}
     usable = np.isfinite(list(without.values())).all()
     return Measured(
         associations, Jackknife(value, {"words": without if usable else {}}) if np.isfinite(value) else None
@@ -77,11 +77,8 @@ def _spearman(rows: Vectors) -> float:
     from scipy.stats import rankdata
 
     ranks = rankdata(rows, axis=0)
-    return (
-        float(np.asarray(np.corrcoef(ranks.T))[0, 1])
-        if len(rows) > 2 and ranks.std(axis=0).all()
-        else float("nan")
-    )
+    defined = len(rows) > 2 and ranks.std(axis=0).all()
+    return float(np.asarray(np.corrcoef(ranks.T))[0, 1]) if defined else float("nan")
 
 
 def _divergence_from_uniform(probabilities: Vectors) -> float:
