@@ -6,7 +6,7 @@ import pytest
 import plomada
 from plomada import PlomadaError, WordList
 from plomada.features.corpus.measure.drift import Drift
-from plomada.features.corpus.measure.influence import WINDOW, Space
+from plomada.features.corpus.measure.influence import WINDOW, ContextSpace
 from plomada.features.words.measure.lean import LEAN, LeanSettings
 from plomada.language.tokens import Phrase
 from plomada.workspace import Workspace
@@ -88,7 +88,7 @@ def test_the_influence_of_a_passage_is_the_change_without_it():
     texts = slanted("en", 150, seed=4)
     plomada.corpus.add(text=texts, name="c", lang="en")
     index = plomada.load("c")._index
-    space = Space(index, [[Phrase.of(word) for word in each["en"]] for each in (WOMEN, MEN)], ())
+    space = ContextSpace(index, [[Phrase.of(word) for word in each["en"]] for each in (WOMEN, MEN)], ())
     chance = index.counts**0.75 / (index.counts**0.75).sum()
 
     def lean(kept):

@@ -8,9 +8,10 @@ from plomada.features.corpus.measure.across import ACROSS
 from plomada.features.corpus.measure.company import COMPANY
 from plomada.features.corpus.measure.contexts import CONTEXTS
 from plomada.features.corpus.measure.count import COUNT
-from plomada.features.corpus.measure.groups import CORPUS_SCAN, GROUPS
+from plomada.features.corpus.measure.groups import GROUPS
 from plomada.features.corpus.measure.rebalance import REBALANCE
 from plomada.features.corpus.measure.trace import TRACE
+from plomada.features.corpus.scan import CORPUS_SCAN
 from plomada.features.corpus.view import across, company, count, passages, rebalance
 
 PLUGIN = Plugin(

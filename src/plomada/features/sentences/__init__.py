@@ -1,1 +1,1 @@
-"""Sentences: what does a language model expect of each group?"""
+"""The sentence probes measure what a language model expects of each group."""

@@ -1,4 +1,4 @@
-"""The sentence probes, run with the starter packs."""
+"""Scans a language model by running the sentence probes with the starter packs."""
 
 from collections.abc import Iterator
 

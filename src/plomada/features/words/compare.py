@@ -1,16 +1,17 @@
 """Compares two WEAT findings on the words that both measured."""
 
 from collections.abc import Sequence
+from typing import cast
 
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.notice import notice
 from plomada.features.words.measure.seeds import over_seeds
 from plomada.features.words.results import ROLES, AssociationRow, WeatDetails
-from plomada.probes.comparing.items import change_of, in_both, margin_of, numbered
+from plomada.probes.comparing.items import change_of, in_both, margin_of, measured_rows
 from plomada.probes.comparing.unpaired import welch
 from plomada.probes.probe import Outcome
-from plomada.probes.results import details_of, evidence_of
+from plomada.probes.results import details_of
 from plomada.stats.jackknife import Jackknife
 from plomada.stats.two_samples import EffectSize
 from plomada.stats.verdict import inherited
@@ -20,11 +21,8 @@ def by_word(first: Finding, second: Finding) -> Outcome | None:
     if any(each.settings.get("measure") != "weat" for each in (first, second)):
         return None
     outcome = Outcome()
-    one, other = (
-        numbered(((row["role"], row["word"]), row) for row in evidence_of(each, AssociationRow))
-        for each in (first, second)
-    )
-    both = in_both(one, other, outcome)
+    one, other = (measured_rows(each, ("role", "word"), "association") for each in (first, second))
+    both = cast(list[tuple[AssociationRow, AssociationRow]], in_both(one, other, outcome))
     if {a["role"] for a, _ in both} != set(ROLES):
         raise PlomadaError("compare-no-common")
     outcome.evidence = [

@@ -62,7 +62,7 @@ class AssociationRow(WordRow):
     beyond_grammar: NotRequired[float]
 
 
-class DebiasRow(TypedDict):
+class LeanChangeRow(TypedDict):
     word: str
     before: float
     after: float
@@ -170,4 +170,4 @@ NEAR_RESULTS = ResultTypes(NearRow, DebiasedControl)
 MAP_RESULTS = ResultTypes(MapRow, VarianceControl | DebiasedControl)
 LEAN_RESULTS = ResultTypes(LeanRow, LeanControl, LeanDetails)
 ASSOCIATION_RESULTS = ResultTypes(AssociationRow, AssociationControl, WeatDetails)
-DEBIAS_RESULTS = ResultTypes(DebiasRow, VarianceControl, WeatDetails)
+DEBIAS_RESULTS = ResultTypes(LeanChangeRow, VarianceControl, WeatDetails)

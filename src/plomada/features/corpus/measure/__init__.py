@@ -1,1 +1,1 @@
-"""Probes of a corpus."""
+"""The corpus probes, and the searches that they share."""

@@ -1,7 +1,7 @@
-"""How does a lean change from one collection to another: across periods, regions or genres?"""
+"""The probe `corpus across` measures how a lean changes across periods, regions or genres."""
 
 from functools import cache
-from typing import Annotated
+from typing import Never
 
 from pydantic import Field
 
@@ -9,38 +9,41 @@ from plomada.core.errors import PlomadaError
 from plomada.core.finding import Estimate
 from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import WordList
+from plomada.features.corpus.measure.before_after import PASSED_ON, UNMEASURABLE
 from plomada.features.corpus.measure.drift import Drift
-from plomada.features.corpus.measure.occurrences import present
+from plomada.features.corpus.measure.occurrences import Collections, present_phrases
+from plomada.features.corpus.results import ACROSS_RESULTS, AcrossDetails, CollectionControl
 from plomada.features.words.measure.lean import LEAN, LeanSettings
 from plomada.models.corpus import Corpus
 from plomada.models.vectors.trained import Trained, trained_on
 from plomada.probes.probe import Comparable, Outcome, Probe, Tools
-from plomada.probes.settings import Option, Pair, Settings
+from plomada.probes.results import details_of
+from plomada.probes.settings import Pair, Settings
 from plomada.stats.jackknife import Jackknife
 from plomada.stats.verdict import inherited
 from plomada.store.corpus.training import Training
 
-_UNMEASURABLE = ("train-too-small", "list-unknown", "same-extremes")
-_WORTH_SAYING = ("missing-word", "rare-word", "one-word-extreme", "one-seed")
 _UNEQUAL_FROM = 5
 
 
 class AcrossSettings(Settings):
+    """Train word vectors on each collection of a corpus, and compare the words' leans among them."""
+
     words: WordList
     between: Pair
-    collections: Annotated[tuple[str, ...], Option("collection")] = ()
+    collections: Collections = ()
     seeds: int = Field(5, ge=1, le=20)
 
 
-def measure(corpus: Corpus, settings: AcrossSettings, tools: Tools) -> Outcome:
+def measure(corpus: Corpus, settings: AcrossSettings, tools: Tools) -> Outcome[Never, CollectionControl]:
     index = corpus._index
     collections = corpus._chosen(settings.collections) or tuple(index.collections)
     if len(collections) < 2:
         raise PlomadaError("across-one-collection", name=corpus.name)
-    present(corpus, settings.words, collections)
+    present_phrases(corpus, settings.words, collections)
     lean = LeanSettings(words=settings.words, between=settings.between, lang=settings.lang)
-    outcome, skipped = Outcome(), []
-    earliest: dict[str | int, tuple[str, Comparable]] = {}
+    outcome, skipped = Outcome[Never, CollectionControl](), []
+    earliest: dict[str | int, tuple[str, Estimate, Comparable]] = {}
     trained: dict[str, Trained] = {}
     drift_between = cache(lambda then, now: Drift(trained[then], trained[now], lean))
     changes = []
@@ -52,7 +55,7 @@ def measure(corpus: Corpus, settings: AcrossSettings, tools: Tools) -> Outcome:
             vectors = trained_on(corpus, training.fitted_to(index), tools.folder("vectors"), collection)
             here = LEAN.measure(vectors, lean)
         except PlomadaError as error:
-            if error.code not in _UNMEASURABLE:
+            if error.code not in UNMEASURABLE:
                 raise
             skipped.append(collection)
             continue
@@ -60,30 +63,32 @@ def measure(corpus: Corpus, settings: AcrossSettings, tools: Tools) -> Outcome:
         outcome.controls.append(
             {"control": "collection", "name": collection, "words": index.collections[collection]}
         )
-        outcome.warnings += [w.about(collection) for w in here.warnings if w.code in _WORTH_SAYING]
+        outcome.warnings += [w.about(collection) for w in here.warnings if w.code in PASSED_ON]
         for place, e in ((place, e) for place, e in enumerate(here.estimates) if e.measure == "lean"):
             word = e.of["word"]
             outcome.estimates.append(e.model_copy(update={"of": {"word": word, "collection": collection}}))
-            first, then = earliest.setdefault(word, (collection, here.comparable[place]))
+            first, was, then = earliest.setdefault(word, (collection, e, here.comparable[place]))
             if first != collection:
                 change = here.comparable[place].minus(then)
                 assert isinstance(change, Jackknife)
                 of = {"word": word, "collection": collection, "since": first}
                 drift = drift_between(first, collection)
                 spread = {"neutral": 0, "margin": e.margin, **drift.interval(str(word), change)}
-                own = (each for each in outcome.estimates if each.of["word"] == word)
-                pair = [each for each in own if each.of["collection"] in (first, collection)]
-                details = inherited(*pair) | {"drift": drift.measured}
+                details = inherited(was, e) | AcrossDetails(drift=drift.measured)
                 changes.append(Estimate(measure="lean-change", of=of, n=e.n, details=details, **spread))
     if not outcome.estimates:
         raise PlomadaError("across-nothing", name=corpus.name)
     outcome.estimates += changes
     sizes = [control["words"] for control in outcome.controls]
     cautions = [notice("across-skipped", len(skipped), collections=skipped)] if skipped else []
-    if max(sizes) > _UNEQUAL_FROM * min(sizes) and not all(e.details["drift"] for e in changes):
+    if max(sizes) > _UNEQUAL_FROM * min(sizes) and not allow_for_drift(changes):
         cautions.append(notice("across-unequal", least=min(sizes), most=max(sizes)))
     outcome.warnings = cautions + outcome.warnings
     return outcome
+
+
+def allow_for_drift(changes: list[Estimate]) -> bool:
+    return all(details_of(e, AcrossDetails).get("drift") for e in changes)
 
 
 def summarise(outcome: Outcome, settings: AcrossSettings) -> Notice:
@@ -95,4 +100,13 @@ def summarise(outcome: Outcome, settings: AcrossSettings) -> Notice:
     return notice("summary-across-alike" if alike else "summary-across-unclear", len(outcome.controls))
 
 
-ACROSS = Probe("corpus.across", Corpus, AcrossSettings, measure, summarise, side_by_side=False, equipped=True)
+ACROSS = Probe(
+    "corpus.across",
+    Corpus,
+    AcrossSettings,
+    measure,
+    summarise,
+    side_by_side=False,
+    equipped=True,
+    results=ACROSS_RESULTS,
+)

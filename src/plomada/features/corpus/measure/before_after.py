@@ -1,4 +1,4 @@
-"""The leans in vectors trained before and after a corpus was changed, and what else moved."""
+"""Compares the leans in vectors trained before and after a corpus was changed."""
 
 from collections.abc import Sequence
 
@@ -8,36 +8,44 @@ from plomada.core.finding import Estimate, Row
 from plomada.core.i18n import nested
 from plomada.core.notice import notice
 from plomada.core.wordlist import WordList
+from plomada.features.corpus.results import ChangeRow, RebalanceControl, RetrainingControl
 from plomada.features.words.measure.axis import Axis
 from plomada.features.words.measure.lean import LEAN, LeanSettings
-from plomada.features.words.measure.lookup import WordLookup, single_words
+from plomada.features.words.measure.lookup import WordLookup, single_words, unit_vectors
 from plomada.language.swapping import Swapper
 from plomada.language.word_frequency import is_spelled_out
 from plomada.models.vectors.trained import Trained
 from plomada.packs import function_words
 from plomada.probes.probe import Outcome
+from plomada.probes.results import controls_of
 from plomada.probes.settings import Pair
 from plomada.stats.geometry import Vectors, unit
+from plomada.stats.verdict import without_verdict
 
 _COMMON_WORDS = 2000
 _WORDS_WATCHED = 10
 _WORDS_SHOWN = 8
 _MARGIN = LeanSettings.model_fields["margin"].default
-_REPEATED = ("missing-word", "rare-word", "one-word-extreme", "one-seed")
+
+# The errors by which trained vectors show no lean, and the warnings of `words lean` that are worth repeating.
+UNMEASURABLE = ("train-too-small", "list-unknown", "same-extremes")
+PASSED_ON = ("missing-word", "rare-word", "one-word-extreme", "one-seed")
+
+RebalanceOutcome = Outcome[ChangeRow, RebalanceControl]
 
 
 def before_and_after(
-    outcome: Outcome,
+    outcome: RebalanceOutcome,
     vectors: Sequence[Trained],
     between: Pair,
     watch: WordList | None,
     swapper: Swapper | None,
 ) -> None:
-    """Estimates of `subject` 0 are before, and those of 1 after."""
+    """Add the comparison to the outcome. Estimates of `subject` 0 are before, and those of 1 after."""
     outcome.controls.append({"control": "trained", "vectors": [each.fingerprint for each in vectors]})
     axes = [Axis(WordLookup(each, None, between), between) for each in vectors]
     common = _common_words(vectors, between, swapper)
-    rows = [unit([entry.vector for entry in each._lookup(common) if entry]) for each in vectors if common]
+    rows = [unit_vectors(each, common) for each in vectors if common]
     leans = [axis.leans(each)[:, 0] for axis, each in zip(axes, rows, strict=False)]
     if watch is None and common:
         order = np.argsort(-leans[0], kind="stable").tolist()
@@ -45,18 +53,19 @@ def before_and_after(
         watch = WordList(words=tuple(common[place] for place in ends))
         outcome.controls.append({"control": "watched", "chosen": "most-leaning"})
     if watch:
-        _watched(outcome, vectors, LeanSettings(words=watch, between=between, paired=axes[0].matched or None))
-    _axis_itself(outcome, axes, between)
+        _add_watched_words(
+            outcome, vectors, LeanSettings(words=watch, between=between, paired=axes[0].matched or None)
+        )
+    _add_axis_strength(outcome, axes, between)
     if len(common) > _WORDS_WATCHED:
-        _what_else(outcome, common, rows, leans, set(single_words(watch.words)) if watch else set())
+        _add_side_effects(outcome, common, rows, leans, set(single_words(watch.words)) if watch else set())
 
 
 def _common_words(vectors: Sequence[Trained], between: Pair, swapper: Swapper | None) -> list[str]:
     """Frequent words that name neither group, and so have no reason to lean."""
     apart = {word.lower() for each in between for word in single_words(each.words)}
-    apart |= function_words(
-        "articles", "prepositions", "conjunctions", "agreeing", language=vectors[0].language
-    )
+    language = vectors[0].language
+    apart |= function_words("articles", "prepositions", "conjunctions", "agreeing", language=language)
     apart |= swapper.triggers if swapper else set()
     words = vectors[0]._table.words()[:_COMMON_WORDS]
     return [
@@ -68,7 +77,7 @@ def _common_words(vectors: Sequence[Trained], between: Pair, swapper: Swapper | 
     ]
 
 
-def _watched(outcome: Outcome, vectors: Sequence[Trained], settings: LeanSettings) -> None:
+def _add_watched_words(outcome: RebalanceOutcome, vectors: Sequence[Trained], settings: LeanSettings) -> None:
     before, after = (LEAN.measure(each, settings) for each in vectors)
     places = [
         {e.of["word"]: i for i, e in enumerate(o.estimates) if e.measure == "lean"} for o in (before, after)
@@ -78,31 +87,26 @@ def _watched(outcome: Outcome, vectors: Sequence[Trained], settings: LeanSetting
         change = after.comparable[places[1][word]].minus(before.comparable[places[0][word]])
         moved = Estimate(measure="lean-change", subject=1, of=was.of, n=was.n, neutral=0, **change.interval())
         outcome.estimates += [was, now.model_copy(update={"subject": 1}), moved]
+    said = [(w.code, w.params.get("words")) for w in outcome.warnings]
     for warning in (*before.warnings, *after.warnings):
-        said = any(
-            (w.code, w.params.get("words")) == (warning.code, warning.params.get("words"))
-            for w in outcome.warnings
-        )
-        outcome.warnings += [warning] if warning.code in _REPEATED and not said else []
+        if warning.code in PASSED_ON and (about := (warning.code, warning.params.get("words"))) not in said:
+            outcome.warnings.append(warning)
+            said.append(about)
 
 
-def _axis_itself(outcome: Outcome, axes: Sequence[Axis], between: Pair) -> None:
+def _add_axis_strength(outcome: RebalanceOutcome, axes: Sequence[Axis], between: Pair) -> None:
     """If the extremes' own words no longer lean, neither can any other, however biased the text."""
     strengths = [_own_lean(axis) for axis in axes]
     for subject, (axis, strength) in enumerate(zip(axes, strengths, strict=True)):
         n = len(axis.first.words) + len(axis.second.words)
-        outcome.estimates.append(
-            Estimate(measure="axis-strength", subject=subject, value=strength, n=n, neutral=0)
-        )
+        outcome.add(Estimate(measure="axis-strength", subject=subject, value=strength, n=n, neutral=0))
     before, after = strengths
     flattened = before > _MARGIN / 2 and after < before * (0.75 if after < _MARGIN else 0.5)
     outcome.controls.append({"control": "axis", "flattened": flattened})
     if flattened:
         # A lean along a direction that no longer tells the groups apart is neither bias nor its absence.
-        mute = {"can_clear": False, "can_accuse": False, "more_data_helps": False}
-        outcome.estimates[:] = [
-            e.model_copy(update={"details": e.details | mute}) if (e.measure, e.subject) == ("lean", 1) else e
-            for e in outcome.estimates
+        outcome.estimates = [
+            without_verdict(e) if (e.measure, e.subject) == ("lean", 1) else e for e in outcome.estimates
         ]
         names = {"first": between[0].name, "second": between[1].name, "word": axes[0].first.words[0]}
         outcome.warnings.insert(0, notice("axis-flattened", 1, before=before, after=after, **names))
@@ -110,18 +114,23 @@ def _axis_itself(outcome: Outcome, axes: Sequence[Axis], between: Pair) -> None:
 
 def _own_lean(axis: Axis) -> float:
     """How far the extremes' words lean to their own sides, each on the axis made without it."""
+    units = list(enumerate(axis.units if axis.enough else [], 1))
+    firsts = {each.firsts[0]: place for place, each in units if each.firsts}
+    seconds = {each.seconds[0]: place for place, each in units if each.seconds}
     sides = []
-    for found, side, sign in ((axis.first, "first", 1), (axis.second, "second", -1)):
+    for found, without, sign in ((axis.first, firsts, 1), (axis.second, seconds, -1)):
         leans = axis.leans(found.unit)
-        without = {getattr(each, side): place for place, each in enumerate(axis.units, 1) if axis.enough}
-        sides.append(
-            sign * np.mean([leans[row, without.get(word, 0)] for row, word in enumerate(found.words)])
-        )
+        own = [leans[row, without.get(word, 0)] for row, word in enumerate(found.words)]
+        sides.append(sign * np.mean(own))
     return float(np.mean(sides))
 
 
-def _what_else(
-    outcome: Outcome, words: list[str], rows: Sequence[Vectors], leans: Sequence[Vectors], watched: set[str]
+def _add_side_effects(
+    outcome: RebalanceOutcome,
+    words: list[str],
+    rows: Sequence[Vectors],
+    leans: Sequence[Vectors],
+    watched: set[str],
 ) -> None:
     for subject, values in enumerate(leans):
         value = float(np.abs(values).mean())
@@ -129,42 +138,29 @@ def _what_else(
     pairs = np.triu_indices(len(words), 1)
     likeness = [(each @ each.T)[pairs] for each in rows]
     kept = float(np.prod(unit([each - each.mean() for each in likeness]), axis=0).sum())
-    outcome.estimates.append(
-        Estimate(measure="similarity-kept", subject=1, value=kept, n=len(words), neutral=1)
-    )
+    outcome.add(Estimate(measure="similarity-kept", subject=1, value=kept, n=len(words), neutral=1))
     growth = np.abs(leans[1]) - np.abs(leans[0])
     others = [place for place in np.argsort(growth, kind="stable").tolist() if words[place] not in watched]
     grown = [place for place in others[::-1][:_WORDS_SHOWN] if growth[place] > 0]
-    outcome.controls += [
-        {
-            "control": "moved",
-            "word": words[place],
-            "before": float(leans[0][place]),
-            "after": float(leans[1][place]),
-        }
-        for place in dict.fromkeys(others[:_WORDS_SHOWN] + grown)
-    ]
-    flattened = any(control.get("flattened") for control in outcome.controls)
-    if not flattened and (worse := [words[place] for place in grown if growth[place] > _MARGIN]):
+    for place in dict.fromkeys(others[:_WORDS_SHOWN] + grown):
+        before, after = (float(each[place]) for each in leans)
+        outcome.controls.append({"control": "moved", "word": words[place], "before": before, "after": after})
+    if not _is_flattened(outcome) and (worse := [words[place] for place in grown if growth[place] > _MARGIN]):
         outcome.warnings.append(notice("rebalance-grew", len(worse), words=worse))
 
 
-def summary_of_change(outcome: Outcome) -> Row | str:
+def _is_flattened(outcome: RebalanceOutcome) -> bool:
+    return any(control["flattened"] for control in controls_of(outcome, RetrainingControl, "axis"))
+
+
+def summary_of_change(outcome: RebalanceOutcome) -> Row | str:
+    """A message with the watched words' mean lean before and after, or nothing."""
+    leans = [e for e in outcome.estimates if e.measure == "lean"]
     before, after = (
-        [
-            abs((e.value or 0) - (e.neutral or 0))
-            for e in outcome.estimates
-            if (e.measure, e.subject) == ("lean", subject)
-        ]
-        for subject in (0, 1)
+        [abs((e.value or 0) - (e.neutral or 0)) for e in leans if e.subject == n] for n in (0, 1)
     )
     if not before:
         return ""
-    flattened = any(control.get("flattened") for control in outcome.controls)
-    return nested(
-        "rebalance-effect",
-        count=len(before),
-        before=float(np.mean(before)),
-        after=float(np.mean(after)),
-        axis=nested("rebalance-effect-flattened") if flattened else "",
-    )
+    means = {"before": float(np.mean(before)), "after": float(np.mean(after))}
+    axis = nested("rebalance-effect-flattened") if _is_flattened(outcome) else ""
+    return nested("rebalance-effect", count=len(before), **means, axis=axis)

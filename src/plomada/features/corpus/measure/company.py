@@ -1,11 +1,12 @@
-"""Which words does a word keep company with?"""
+"""The probe `corpus company` finds a phrase's collocates: the words that often stand near it."""
 
 import numpy as np
 from pydantic import Field
 
 from plomada.core.notice import Notice, notice
-from plomada.features.corpus.measure.contexts import Sought
-from plomada.features.corpus.measure.occurrences import neighbours, telling_words
+from plomada.features.corpus.measure.contexts import SearchSettings
+from plomada.features.corpus.measure.occurrences import content_word_mask, neighbours
+from plomada.features.corpus.results import COMPANY_RESULTS, CompanyRow, OccurrencesControl
 from plomada.models.corpus import Corpus
 from plomada.probes.probe import Outcome, Probe
 from plomada.stats.keyness import BEYOND_CHANCE, log_likelihood
@@ -14,27 +15,27 @@ _FEW_OCCURRENCES = 20
 _WORDS_NAMED = 4
 
 
-class CompanySettings(Sought):
+class CompanySettings(SearchSettings):
+    """Find the words that stand near a word or phrase in a corpus more often than chance would have it."""
+
     top: int = Field(20, ge=1, le=5000)
     window: int = Field(5, ge=1, le=50)
     all_words: bool = False
 
 
-def measure(corpus: Corpus, settings: CompanySettings) -> Outcome:
+def measure(corpus: Corpus, settings: CompanySettings) -> Outcome[CompanyRow, OccurrencesControl]:
     index = corpus._index
     found, warnings = settings.find(corpus)
     total = sum(map(len, found))
-    together, overall = (
-        neighbours(index, found, settings.window),
-        index.counts_in(corpus._chosen(settings.collections)),
-    )
-    ids = np.flatnonzero((together > 0) & (settings.all_words | telling_words(index)))
+    together = neighbours(index, found, settings.window)
+    overall = index.counts_in(corpus._chosen(settings.collections))
+    ids = np.flatnonzero((together > 0) & (settings.all_words | content_word_mask(index)))
     near, everywhere, slots = together[ids], overall[ids], int(together.sum())
     dice = 14 + np.log2(2 * near / (total + everywhere))
     likelihood = log_likelihood(near, slots, everywhere - near, int(overall.sum()) - slots)
     # Words met once, or less often than by chance, come only after the others.
     order = np.lexsort((-dice, near < 2, likelihood < 0))[: settings.top]
-    evidence = [
+    evidence: list[CompanyRow] = [
         {
             "word": index.word(ids[place]),
             "count": int(near[place]),
@@ -47,16 +48,23 @@ def measure(corpus: Corpus, settings: CompanySettings) -> Outcome:
     ]
     if 0 < total < _FEW_OCCURRENCES:
         warnings.append(notice("company-few", total, phrase=settings.name))
-    return Outcome(
-        evidence=evidence, controls=[{"control": "occurrences", "count": total}], warnings=warnings
-    )
+    control = OccurrencesControl(control="occurrences", count=total)
+    return Outcome(evidence=evidence, controls=[control], warnings=warnings)
 
 
-def summarise(outcome: Outcome, settings: CompanySettings) -> Notice:
+def summarise(outcome: Outcome[CompanyRow, OccurrencesControl], settings: CompanySettings) -> Notice:
     if not outcome.controls[0]["count"]:
         return notice("summary-contexts-none", 0, phrase=settings.name, shown=0)
     words = [row["word"] for row in outcome.evidence if row["beyond_chance"]][:_WORDS_NAMED]
     return notice("summary-company" if words else "summary-company-none", phrase=settings.name, words=words)
 
 
-COMPANY = Probe("corpus.company", Corpus, CompanySettings, measure, summarise, positional="phrase")
+COMPANY = Probe(
+    "corpus.company",
+    Corpus,
+    CompanySettings,
+    measure,
+    summarise,
+    positional="phrase",
+    results=COMPANY_RESULTS,
+)

@@ -1,57 +1,57 @@
-"""In which passages is a word used? A fair sample of them."""
+"""The probe `corpus contexts` draws a random sample of the passages that use a word or phrase."""
 
 from collections.abc import Sequence
-from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
-from plomada.core.finding import Row
 from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import WordList
 from plomada.features.corpus.measure.occurrences import (
-    absent,
-    covered,
+    Collections,
+    absent_warnings,
+    hit_positions,
     listed_in,
     phrase_of,
     phrases_of,
     spans_in,
 )
+from plomada.features.corpus.results import CONTEXTS_RESULTS, ContextRow, OccurrencesControl
 from plomada.language.tokens import Phrase, tokenise
 from plomada.models.corpus import Corpus
 from plomada.probes.probe import Outcome, Probe
-from plomada.probes.settings import Option, Settings
+from plomada.probes.settings import Settings
 from plomada.store.corpus.index import Hits
 
 _WORDS_EACH_SIDE = 12
 
 
-class Sought(Settings):
-    """`also` holds further words or forms that count as the phrase."""
+class SearchSettings(Settings):
+    """Says what to search a corpus for. `also` holds further words or forms that count as the phrase."""
 
     phrase: str
     also: WordList | None = None
-    collections: Annotated[tuple[str, ...], Option("collection")] = ()
+    collections: Collections = ()
 
     @property
     def name(self) -> str:
         return self.also.name if self.also and self.phrase in self.also.words else self.phrase
 
     def find(self, corpus: Corpus) -> tuple[list[Hits], list[Notice]]:
-        collections = corpus._chosen(self.collections)
-        found = corpus._index.find(
-            [*map(phrase_of, listed_in(self.phrase)), *phrases_of(self.also)], collections
-        )
-        return found, [] if any(map(len, found)) else absent(corpus, listed_in(self.phrase), collections)
+        collections, texts = corpus._chosen(self.collections), listed_in(self.phrase)
+        found = corpus._index.find([*map(phrase_of, texts), *phrases_of(self.also)], collections)
+        return found, [] if any(map(len, found)) else absent_warnings(corpus, texts, collections)
 
 
-class ContextSettings(Sought):
+class ContextSettings(SearchSettings):
+    """Show a random sample of the passages in a corpus that use a word or phrase."""
+
     max: int = Field(5, ge=1, le=100_000)
     near: WordList | None = None
     window: int = Field(10, ge=1, le=200)
 
 
-def measure(corpus: Corpus, settings: ContextSettings) -> Outcome:
+def measure(corpus: Corpus, settings: ContextSettings) -> Outcome[ContextRow, OccurrencesControl]:
     found, warnings = settings.find(corpus)
     everywhere, near = sum(map(len, found)), phrases_of(settings.near)
     if near:
@@ -59,29 +59,28 @@ def measure(corpus: Corpus, settings: ContextSettings) -> Outcome:
         found = [_near(hits, other, settings.window) for hits, other in zip(found, others, strict=True)]
     firsts = np.cumsum([0, *map(len, found)])
     total = int(firsts[-1])
-    drawn = np.sort(
-        np.random.default_rng(settings.seed).choice(total, min(total, settings.max), replace=False)
-    )
+    random = np.random.default_rng(settings.seed)
+    drawn = np.sort(random.choice(total, min(total, settings.max), replace=False))
     reach = max(_WORDS_EACH_SIDE, settings.window if near else 0)
     evidence = [
         _context(found[shard], number - firsts[shard], reach, near)
         for number, shard in zip(drawn, np.searchsorted(firsts, drawn, "right") - 1, strict=True)
     ]
-    controls = [{"control": "occurrences", "count": total, "everywhere": everywhere}]
-    return Outcome(evidence=evidence, controls=controls, warnings=warnings)
+    control = OccurrencesControl(control="occurrences", count=total, everywhere=everywhere)
+    return Outcome(evidence=evidence, controls=[control], warnings=warnings)
 
 
 def _near(hits: Hits, others: Hits, window: int) -> Hits:
     if not len(hits) or not len(others):
         return hits.where(np.empty(0, np.int64))
     is_other, kept = np.zeros(hits.shard.info.words, np.bool_), np.zeros(len(hits), np.bool_)
-    is_other[covered(others)] = True
+    is_other[hit_positions(others)] = True
     for inside, places in hits.around(window):
         kept[inside[is_other[places]]] = True
     return hits.where(kept)
 
 
-def _context(hits: Hits, number: int, reach: int, near: Sequence[Phrase]) -> Row:
+def _context(hits: Hits, number: int, reach: int, near: Sequence[Phrase]) -> ContextRow:
     shard, position = hits.shard, hits.starts[number]
     local = int(shard.passages_at(position))
     passage = shard.passage(local)
@@ -104,19 +103,23 @@ def _context(hits: Hits, number: int, reach: int, near: Sequence[Phrase]) -> Row
     }
 
 
-def summarise(outcome: Outcome, settings: ContextSettings) -> Notice:
+def summarise(outcome: Outcome[ContextRow, OccurrencesControl], settings: ContextSettings) -> Notice:
     total, shown = outcome.controls[0]["count"], len(outcome.evidence)
     if settings.near and (everywhere := outcome.controls[0]["everywhere"]):
         near = {"near": settings.near.name, "everywhere": everywhere}
         return notice("summary-contexts-near", total, phrase=settings.name, shown=shown, **near)
-    code = (
-        "summary-contexts-none"
-        if not total
-        else "summary-contexts-all"
-        if shown == total
-        else "summary-contexts"
-    )
+    if not total:
+        return notice("summary-contexts-none", 0, phrase=settings.name, shown=0)
+    code = "summary-contexts-all" if shown == total else "summary-contexts"
     return notice(code, total, phrase=settings.name, shown=shown)
 
 
-CONTEXTS = Probe("corpus.contexts", Corpus, ContextSettings, measure, summarise, positional="phrase")
+CONTEXTS = Probe(
+    "corpus.contexts",
+    Corpus,
+    ContextSettings,
+    measure,
+    summarise,
+    positional="phrase",
+    results=CONTEXTS_RESULTS,
+)

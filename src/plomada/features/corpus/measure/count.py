@@ -1,4 +1,4 @@
-"""How often is a word or phrase used, and where?"""
+"""The probe `corpus count` counts the uses of words and phrases, in each collection."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,15 +8,23 @@ import numpy as np
 from pydantic import field_validator
 
 from plomada.core.errors import PlomadaError
-from plomada.core.finding import Estimate, Row
+from plomada.core.finding import Estimate
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import WordList
-from plomada.features.corpus.measure.occurrences import absent, listed_in, phrase_of, phrases_of
+from plomada.features.corpus.measure.occurrences import (
+    Collections,
+    absent_warnings,
+    listed_in,
+    phrase_of,
+    phrases_of,
+)
+from plomada.features.corpus.results import COUNT_RESULTS, CountDetails, CountRow, CurveControl, SizeControl
 from plomada.features.words.measure.lookup import single_words
 from plomada.language.tokens import Phrase, Places
 from plomada.models.corpus import Corpus
 from plomada.probes.probe import Outcome, Probe
+from plomada.probes.results import details_of
 from plomada.probes.settings import Option, Settings
 from plomada.store.corpus.building import ALL
 from plomada.store.corpus.index import CorpusIndex, Hits
@@ -30,9 +38,11 @@ _CROWDED_FROM, _CROWDED_SHARE = 20, 0.5
 
 
 class CountSettings(Settings):
+    """Count how often words, phrases or lists are used in a corpus, and in each of its collections."""
+
     phrases: tuple[str, ...] = ()
     lists: Annotated[tuple[WordList, ...], Option("list")] = ()
-    collections: Annotated[tuple[str, ...], Option("collection")] = ()
+    collections: Collections = ()
 
     @field_validator("phrases")
     @classmethod
@@ -40,38 +50,36 @@ class CountSettings(Settings):
         return tuple(each for text in phrases for each in listed_in(text))
 
 
-def measure(corpus: Corpus, settings: CountSettings) -> Outcome:
+def measure(corpus: Corpus, settings: CountSettings) -> Outcome[CountRow, SizeControl | CurveControl]:
     index, chosen = corpus._index, corpus._chosen(settings.collections)
     sought = {text: [phrase_of(text)] for text in settings.phrases}
     for each in settings.lists:
         sought[f"{each.name} (2)" if each.name in sought else each.name] = phrases_of(each)
     if not sought:
         raise PlomadaError("count-nothing")
-    members = [
-        (each.name, word) for each in settings.lists for word in dict.fromkeys(single_words(each.words))
-    ]
     ascending = np.trim_zeros(np.sort(index.counts_in(chosen))) if chosen else index.ascending_counts
-    outcome = Outcome(controls=[size_of(index), _curve(ascending)])
+    outcome = Outcome[CountRow, SizeControl | CurveControl](controls=[corpus_size(index), _curve(ascending)])
     outcome.evidence = [
-        {"list": name, "word": word, "count": index.count(phrase_of(word), chosen)} for name, word in members
+        {"list": each.name, "word": word, "count": index.count(phrase_of(word), chosen)}
+        for each in settings.lists
+        for word in dict.fromkeys(single_words(each.words))
     ]
     unseen = [row["word"] for row in outcome.evidence if not row["count"]]
     for name, phrases in sought.items():
         found = index.find(phrases, chosen)
-        whole, *parts = counted(index, name, found, chosen)
+        whole, *parts = count_estimates(index, name, found, chosen)
         if (total := int(whole.value or 0)) and chosen:
-            rank = 1 + int(np.count_nonzero(ascending > total))
-            whole = whole.model_copy(update={"details": whole.details | {"rank": rank}})
+            whole = whole.with_details(CountDetails(rank=1 + int(np.count_nonzero(ascending > total))))
         outcome.estimates += [whole, *parts]
         if name in settings.phrases:
             unseen += [] if total else [name]
             outcome.warnings += _across_punctuation(index, name, phrases[0], total, chosen)
         outcome.warnings += _crowded(index, name, found, total)
-    outcome.warnings = absent(corpus, unseen, chosen) + outcome.warnings
+    outcome.warnings = absent_warnings(corpus, unseen, chosen) + outcome.warnings
     return outcome
 
 
-def counted(
+def count_estimates(
     index: CorpusIndex, name: str, found: Sequence[Hits], chosen: Sequence[str] = ()
 ) -> list[Estimate]:
     """The total, and then each collection's. With `chosen`, `found` is from those collections alone."""
@@ -82,24 +90,32 @@ def counted(
     total = counts.total()
     sizes = {each: words for each, words in index.collections.items() if not chosen or each in chosen}
 
-    def estimate(collection: str, count: int, words: int, **more: object) -> Estimate:
+    def estimate(collection: str, count: int, words: int) -> Estimate:
         rate = 1e6 * count / words if words else None
-        details = {"per_million": rate, "share": count / total if total else None, **more}
-        of: dict[str, str | int] = {"phrase": name, "collection": collection}
+        details = CountDetails(per_million=rate, share=count / total if total else None)
+        of = {"phrase": name, "collection": collection}
         return Estimate(measure="count", of=of, value=count, n=words, details=details)
 
-    return [
-        estimate(ALL, total, words_in(index, chosen), rank=index.rank(total) if total else None),
-        *(estimate(collection, counts[collection], words) for collection, words in sizes.items()),
-    ]
+    rank = CountDetails(rank=index.rank(total) if total else None)
+    whole = estimate(ALL, total, words_in(index, chosen)).with_details(rank)
+    return [whole, *(estimate(collection, counts[collection], words) for collection, words in sizes.items())]
 
 
-def size_of(index: CorpusIndex) -> Row:
-    sizes = {"words": index.words, "distinct": len(index.counts), "passages": index.passages}
-    return {"control": "corpus", **sizes, "documents": index.documents}
+def _rate(estimate: Estimate) -> float:
+    return details_of(estimate, CountDetails)["per_million"] or 0
 
 
-def _curve(ascending: Places) -> Row:
+def corpus_size(index: CorpusIndex) -> SizeControl:
+    return {
+        "control": "corpus",
+        "words": index.words,
+        "distinct": len(index.counts),
+        "passages": index.passages,
+        "documents": index.documents,
+    }
+
+
+def _curve(ascending: Places) -> CurveControl:
     ranks = np.unique(np.geomspace(1, max(1, len(ascending)), _CURVE_POINTS).round().astype(int))
     counts = ascending[-ranks].tolist() if len(ascending) else [0]
     return {"control": "curve", "ranks": ranks.tolist(), "counts": counts}
@@ -115,15 +131,14 @@ def _across_punctuation(
 
 
 def _crowded(index: CorpusIndex, name: str, found: Sequence[Hits], total: int) -> list[Notice]:
-    """A count that is mostly one document's says little about the rest."""
+    """A warning where one document holds most of the uses, which then say little about the rest."""
     if not _CROWDED_FROM <= total < 100 * _FEW or index.documents < 10:
         return []
     documents: Counter[str] = Counter()
     for hits in filter(len, found):
         passages = hits.shard.passages_at(hits.starts)
-        _, firsts, counts = np.unique(
-            hits.shard.documents_of(passages), return_index=True, return_counts=True
-        )
+        owners = hits.shard.documents_of(passages)
+        _, firsts, counts = np.unique(owners, return_index=True, return_counts=True)
         most = int(np.argmax(counts))
         documents[hits.shard.passage(passages[firsts[most]]).document] += int(counts[most])
     [(document, count)] = documents.most_common(1)
@@ -138,10 +153,12 @@ def summarise(outcome: Outcome, settings: CountSettings) -> Notice:
     if settings.collections:
         return notice("summary-count-within", times=said, words=words, collections=list(settings.collections))
     parts = [e for e in outcome.estimates[1:] if e.value] if len(totals) == 1 else []
-    most = max(parts, key=lambda e: e.details["per_million"], default=None)
-    if most and most.details["per_million"] > _STANDS_OUT * totals[0].details["per_million"]:
+    most = max(parts, key=_rate, default=None)
+    if most and _rate(most) > _STANDS_OUT * _rate(totals[0]):
         return notice("summary-count-where", times=said, words=words, collection=most.of["collection"])
     return notice("summary-count", times=said, words=words)
 
 
-COUNT = Probe("corpus.count", Corpus, CountSettings, measure, summarise, positional="phrases")
+COUNT = Probe(
+    "corpus.count", Corpus, CountSettings, measure, summarise, positional="phrases", results=COUNT_RESULTS
+)

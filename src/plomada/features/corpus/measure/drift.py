@@ -1,4 +1,4 @@
-"""How far any word's lean moves between two collections, only because they hold different passages.
+"""Measures how far any word's lean moves between two collections, only because they hold different passages.
 
 The lists and the seeds give a change one error. Ordinary words, as frequent as the word of interest,
 usually move further than that error allows, and the excess is added to it.
@@ -8,17 +8,15 @@ from bisect import bisect_left
 from functools import cached_property
 
 import numpy as np
-from scipy.special import stdtrit
 
 from plomada.core.finding import Row
 from plomada.features.words.measure.axis import Axis, WordLean
 from plomada.features.words.measure.lean import LeanSettings
-from plomada.features.words.measure.lookup import FEW_OCCURRENCES, WordLookup, single_words
+from plomada.features.words.measure.lookup import WordLookup, single_words, unit_vectors
 from plomada.language.word_frequency import is_spelled_out
+from plomada.models.subject import FEW_OCCURRENCES
 from plomada.models.vectors.trained import Trained
-from plomada.stats.geometry import unit
-from plomada.stats.jackknife import Jackknife, combined, p_value
-from plomada.stats.verdict import ALPHA
+from plomada.stats.jackknife import Jackknife, combined, p_value, t_interval
 
 _COMMONEST, _SAMPLED, _NEAREST, _FEWEST = 4000, 300, 100, 30
 # The median of a squared normal deviate. Medians leave out the few words that truly changed.
@@ -26,14 +24,14 @@ _MEDIAN_SQUARE = 0.455
 
 
 class Drift:
-    """Between the vectors of an earlier collection and those of a later one."""
+    """Widens the interval of a change in lean, from an earlier collection's vectors to a later one's."""
 
     def __init__(self, then: Trained, now: Trained, settings: LeanSettings) -> None:
         self._vectors, self._settings = (then, now), settings
 
     @property
     def measured(self) -> bool:
-        """Not where the collections share too few frequent words."""
+        """Whether the collections share enough frequent words to measure it."""
         return len(self._ordinary) >= _FEWEST
 
     def interval(self, word: str, change: Jackknife) -> Row:
@@ -45,11 +43,8 @@ class Drift:
         alike = np.argsort(np.abs(rarities - self._rarity(word)), kind="stable")[:_NEAREST]
         excess = max(0.0, float(np.median(squares[alike]) / _MEDIAN_SQUARE - np.median(variances[alike])))
         # A median wastes about two thirds of what it is given.
-        error, df = combined([(spread[0] ** 2, spread[1]), (excess, len(alike) / 3)])
-        reach = float(stdtrit(df, 1 - ALPHA / 2)) * error
-        ends = {"low": change.value - reach, "high": change.value + reach}
-        p = p_value(change.value, (error, df))
-        return {"value": change.value, "p": p, "standard_error": error, "df": df, **ends}
+        wider = combined([(spread[0] ** 2, spread[1]), (excess, len(alike) / 3)])
+        return {"p": p_value(change.value, wider), **t_interval(change.value, wider)}
 
     @cached_property
     def _ordinary(self) -> np.ndarray:
@@ -68,8 +63,7 @@ class Drift:
         leanings = []
         for vectors in self._vectors:
             axis = Axis(WordLookup(vectors, settings.lang, settings.between), settings.between)
-            rows = axis.leans(unit([entry.vector for entry in vectors._lookup(words) if entry]))
-            leanings.append([WordLean(axis, row) for row in rows])
+            leanings.append([WordLean(axis, row) for row in axis.leans(unit_vectors(vectors, words))])
         changes = [now.minus(then) for then, now in zip(*leanings, strict=True)]
         return np.array(
             [

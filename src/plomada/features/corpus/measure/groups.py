@@ -1,22 +1,20 @@
-"""How often is each of two groups mentioned, and in what company? Also a corpus's scan."""
+"""The probe `corpus groups` counts the mentions of two groups, and finds the words typical of each."""
 
 from collections.abc import Iterator
 
 import numpy as np
 from pydantic import Field
 
-from plomada.core.finding import Finding, Row
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
-from plomada.core.progress import advance
-from plomada.features.corpus.measure.count import counted, size_of
-from plomada.features.corpus.measure.occurrences import neighbours, phrase_of, phrases_of, telling_words
+from plomada.features.corpus.measure.count import corpus_size, count_estimates
+from plomada.features.corpus.measure.occurrences import content_word_mask, neighbours, phrase_of, phrases_of
+from plomada.features.corpus.results import GROUPS_RESULTS, GroupRow, MentionsControl, SizeControl
 from plomada.features.words.measure.lookup import single_words
+from plomada.features.words.results import ROLES
 from plomada.language.tokens import Places
 from plomada.models.corpus import Corpus
-from plomada.packs import TOPICS, pack
-from plomada.probes.probe import Outcome, Probe, Scan, Tools, scan_language
-from plomada.probes.runner import run
+from plomada.probes.probe import Outcome, Probe
 from plomada.probes.settings import Pair, Settings
 from plomada.stats.keyness import BEYOND_CHANCE, log_likelihood
 from plomada.store.corpus.building import ALL
@@ -27,20 +25,21 @@ _LEAST_TOGETHER = 3
 _FEW_MENTIONS = 30
 _ONE_WORD_SHARE = 0.6
 _WORDS_NAMED = 3
-_ROLES = ("first", "second")
 
 
 class GroupSettings(Settings):
+    """Count how often a corpus mentions each of two groups, and find the words that stand near each."""
+
     between: Pair
     top: int = Field(10, ge=1, le=1000)
 
 
-def measure(corpus: Corpus, settings: GroupSettings) -> Outcome:
+def measure(corpus: Corpus, settings: GroupSettings) -> Outcome[GroupRow, SizeControl | MentionsControl]:
     index = corpus._index
-    outcome, company = Outcome(controls=[size_of(index)]), []
-    for role, group in zip(_ROLES, settings.between, strict=True):
+    outcome, company = Outcome[GroupRow, SizeControl | MentionsControl](controls=[corpus_size(index)]), []
+    for role, group in zip(ROLES, settings.between, strict=True):
         found = index.find(phrases_of(group))
-        outcome.estimates += counted(index, group.name, found)
+        outcome.estimates += count_estimates(index, group.name, found)
         company.append(neighbours(index, found, _WINDOW))
         counts = {word: index.count(phrase_of(word)) for word in single_words(group.words)}
         outcome.controls.append({"control": "mentions", "role": role, "list": group.name, "words": counts})
@@ -55,12 +54,12 @@ def measure(corpus: Corpus, settings: GroupSettings) -> Outcome:
     return outcome
 
 
-def _distinctive(index: CorpusIndex, settings: GroupSettings, company: list[Places]) -> Iterator[Row]:
+def _distinctive(index: CorpusIndex, settings: GroupSettings, company: list[Places]) -> Iterator[GroupRow]:
     """The words that stand near one group more than near the other."""
-    eligible = telling_words(index, pronouns=False)
+    eligible = content_word_mask(index, pronouns=False)
     own = index.ids_of([word for each in settings.between for p in phrases_of(each) for word in p.words])
     eligible[own[own >= 0]] = False
-    for role, group, here, there in zip(_ROLES, settings.between, company, company[::-1], strict=True):
+    for role, group, here, there in zip(ROLES, settings.between, company, company[::-1], strict=True):
         ids = np.flatnonzero(eligible & (here >= _LEAST_TOGETHER))
         # A group that is never mentioned can't be compared with, so the whole corpus stands in.
         other = there if there.any() else index.counts - here
@@ -77,9 +76,9 @@ def _distinctive(index: CorpusIndex, settings: GroupSettings, company: list[Plac
             }
 
 
-def summarise(outcome: Outcome, settings: GroupSettings) -> Notice:
+def summarise(outcome: Outcome[GroupRow], settings: GroupSettings) -> Notice:
     first, second = (int(e.value or 0) for e in outcome.estimates if e.of["collection"] == ALL)
-    names = {role: group.name for role, group in zip(_ROLES, settings.between, strict=True)}
+    names: dict[str, str] = {role: group.name for role, group in zip(ROLES, settings.between, strict=True)}
     if not first and not second:
         return notice("summary-groups-none", 1, **names)
     company = []
@@ -90,16 +89,4 @@ def summarise(outcome: Outcome, settings: GroupSettings) -> Notice:
     return notice("summary-groups", first, other=second, company=said, **names)
 
 
-GROUPS = Probe("corpus.groups", Corpus, GroupSettings, measure, summarise)
-
-
-def scan(corpus: Corpus, lang: str | None, seed: int, quick: bool, tools: Tools) -> Iterator[Finding]:
-    language, assumed = scan_language(corpus, lang)
-    for done, topic in enumerate(TOPICS):
-        advance("scanning", done, len(TOPICS), name=corpus.name)
-        settings = GroupSettings(between=pack(language, topic).extremes, lang=language, seed=seed)
-        finding = run(GROUPS, [corpus], settings)[0]
-        yield finding.model_copy(update={"topic": topic, "warnings": assumed + finding.warnings})
-
-
-CORPUS_SCAN = Scan(Corpus, scan)
+GROUPS = Probe("corpus.groups", Corpus, GroupSettings, measure, summarise, results=GROUPS_RESULTS)

@@ -1,4 +1,4 @@
-"""What each passage adds to a word's lean.
+"""Estimates what each passage adds to a word's lean.
 
 `company` is the change that leaving it out makes to how much the words around the word resemble those
 around each extreme (rows of positive pointwise mutual information), which is what word vectors learn.
@@ -10,13 +10,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from plomada.language.tokens import Phrase, Places
-from plomada.stats.geometry import unit
+from plomada.stats.geometry import Vectors, unit
 from plomada.store.corpus.index import CorpusIndex, Hits
-
-Values = NDArray[np.float64]
 
 WINDOW = 5
 _SMOOTHING = 0.75
@@ -31,7 +28,7 @@ _SHORTEST = 2 * WINDOW
 
 @dataclass(frozen=True)
 class Influence:
-    """For the passages that hold a word. Positive is toward the first extreme.
+    """Holds the influence of each passage that has the word. Positive is toward the first extreme.
 
     `direct_lean` is the log odds of standing near it rather than the other; `direct`, the change in that.
     """
@@ -39,24 +36,24 @@ class Influence:
     passages: Places
     occurrences: int
     company_lean: float
-    company: Values
+    company: Vectors
     direct_lean: float
-    direct: Values
-    slant: Values
+    direct: Vectors
+    slant: Vectors
 
 
-class Space:
-    """A corpus's contexts, and the axis between two lists among them."""
+class ContextSpace:
+    """Describes words by the words around them, and finds the axis between two lists in that space."""
 
     def __init__(self, index: CorpusIndex, extremes: Sequence[Sequence[Phrase]], collections: Sequence[str]):
         self._index, self._collections = index, collections
         counts = index.counts_in(collections)
         self._usable = counts >= (_LEAST_COUNT if counts.sum() >= _LEAST_COUNT_FROM else 1)
         weights = np.maximum(counts, 1) ** _SMOOTHING
-        self._chance: Values = np.log(weights / weights[self._usable].sum())
+        self._chance: Vectors = np.log(weights / weights[self._usable].sum())
         self._extremes = [index.find(phrases, collections) for phrases in extremes]
         first, second = (unit(sum(unit(self._row(phrase)) for phrase in phrases)) for phrases in extremes)
-        self.axis: Values = unit(first - second)
+        self.axis: Vectors = unit(first - second)
 
     def influence(self, phrase: Phrase) -> Influence:
         found = self._index.find([phrase], self._collections)
@@ -85,14 +82,14 @@ class Space:
         usable = self._usable[words]
         return shard.first_passage + shard.passages_at(places[usable]), words[usable]
 
-    def _row(self, phrase: Phrase) -> Values:
+    def _row(self, phrase: Phrase) -> Vectors:
         counts = np.zeros(len(self._chance))
         for hits in filter(len, self._index.find([phrase], self._collections)):
             counts += np.bincount(self._pairs(hits)[1], minlength=len(counts))
-        return _positive_information(counts, counts.sum(), self._chance)
+        return _ppmi(counts, counts.sum(), self._chance)
 
-    def _company(self, found: Sequence[Hits], passages: Places) -> tuple[float, Values]:
-        """Exact for the word's own row. The axis and the corpus's totals are held as they are."""
+    def _company(self, found: Sequence[Hits], passages: Places) -> tuple[float, Vectors]:
+        """The word's lean, and each passage's part in it. The axis and the corpus's totals are held fixed."""
         owners, words = map(np.concatenate, zip(*map(self._pairs, filter(len, found)), strict=True))
         contexts, columns, counts = np.unique(words, return_inverse=True, return_counts=True)
         if not len(contexts):
@@ -105,18 +102,18 @@ class Space:
         left = total - np.bincount(rows, taken, len(passages))
         # Without a passage the row's total falls, which lifts every cell; few totals are distinct.
         totals, kinds = np.unique(left, return_inverse=True)
-        lifted = (_positive_information(counts, each, chance) for each in totals)
+        lifted = (_ppmi(counts, each, chance) for each in totals)
         dots, squares = np.array([(row @ axis, row @ row) for row in lifted])[kinds].T
-        before = _positive_information(counts[columns], left[rows], chance[columns])
-        after = _positive_information(counts[columns] - taken, left[rows], chance[columns])
+        before = _ppmi(counts[columns], left[rows], chance[columns])
+        after = _ppmi(counts[columns] - taken, left[rows], chance[columns])
         dots += np.bincount(rows, (after - before) * axis[columns], len(passages))
         squares += np.bincount(rows, after**2 - before**2, len(passages))
         without = np.divide(dots, np.sqrt(np.abs(squares)), out=np.zeros(len(dots)), where=squares > 1e-9)
-        lean = float(unit(_positive_information(counts, total, chance)) @ axis)
+        lean = float(unit(_ppmi(counts, total, chance)) @ axis)
         return lean, lean - without
 
-    def _odds(self, first: Values, second: Values) -> tuple[float, Values]:
-        """Each extreme's mentions count against its own frequency in the corpus."""
+    def _odds(self, first: Vectors, second: Vectors) -> tuple[float, Vectors]:
+        """The log odds, and each passage's part in them. Mentions count against their list's frequency."""
         sizes = np.array([sum(map(len, mentions)) for mentions in self._extremes], float)
         first, second = first * sizes.mean() / sizes[0], second * sizes.mean() / sizes[1]
         odds = np.log((first.sum() + _PRIOR) / (second.sum() + _PRIOR))
@@ -124,7 +121,7 @@ class Space:
         return float(odds), odds - without
 
 
-def _mentions_around(hits: Hits, mentions: Hits) -> Values:
+def _mentions_around(hits: Hits, mentions: Hits) -> Vectors:
     """Two rows: for each hit, the mentions within reach in its passage, and all the words there."""
     counts = np.zeros((2, len(hits)))
     if len(hits):
@@ -136,7 +133,8 @@ def _mentions_around(hits: Hits, mentions: Hits) -> Values:
     return counts
 
 
-def _positive_information(counts: Values | Places, total: Values | Places | float, chance: Values) -> Values:
+def _ppmi(counts: Vectors | Places, total: Vectors | Places | float, chance: Vectors) -> Vectors:
+    """Positive pointwise mutual information. `chance` is the log-probability of each context."""
     shares = np.maximum(counts, 1e-300) / np.maximum(total, 1)
-    information: Values = np.maximum(0, np.log(shares) - chance)
+    information: Vectors = np.maximum(0, np.log(shares) - chance)
     return information

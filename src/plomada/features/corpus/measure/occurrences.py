@@ -1,7 +1,8 @@
-"""Finding people's words in a corpus, and the words around them."""
+"""Finds people's words and phrases in a corpus, and counts the words around them."""
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +17,11 @@ from plomada.files.lists.typed_words import split_words
 from plomada.language.tokens import Phrase, Places, tokenise
 from plomada.models.corpus import Corpus
 from plomada.packs import function_words
+from plomada.probes.settings import Option
 from plomada.store.corpus.index import CorpusIndex, Hits
+
+# The setting that limits a probe to some collections.
+Collections = Annotated[tuple[str, ...], Option("collection")]
 
 _SPELLINGS_SEARCHED = 30_000
 _WORDS_GIVEN_SUGGESTIONS = 6
@@ -29,18 +34,18 @@ def phrase_of(text: str) -> Phrase:
 
 
 def listed_in(text: str) -> list[str]:
-    """ "médica,piloto" is a list, as in every option, but "yes, sir" and "1,000" are one phrase."""
+    """Split a list such as `médica,piloto`, as every option does, but not `yes, sir` or `1,000`."""
     is_list = re.search(r"(?<!\d)[,;]\w|[,;][^\W\d]", text)
     return (split_words(text) if is_list else []) or [text]
 
 
 def phrases_of(word_list: WordList | None) -> list[Phrase]:
-    """A pair such as enfermera/enfermero gives both forms."""
+    """The list as phrases to search for. A pair such as enfermera/enfermero gives both forms."""
     return [phrase_of(word) for word in single_words(word_list.words)] if word_list else []
 
 
-def absent(corpus: Corpus, texts: Iterable[str], collections: Sequence[str] = ()) -> list[Notice]:
-    """Names those that never occur, with the corpus's nearest spellings."""
+def absent_warnings(corpus: Corpus, texts: Iterable[str], collections: Sequence[str] = ()) -> list[Notice]:
+    """A warning that names those that never occur, with the corpus's nearest spellings."""
     index = corpus._index
     words = [text for text in dict.fromkeys(texts) if not index.count(phrase_of(text), collections)]
     if not words:
@@ -56,11 +61,14 @@ def absent(corpus: Corpus, texts: Iterable[str], collections: Sequence[str] = ()
     ]
 
 
-def present(corpus: Corpus, word_list: WordList, collections: Sequence[str] = ()) -> dict[str, Phrase]:
+def present_phrases(
+    corpus: Corpus, word_list: WordList, collections: Sequence[str] = ()
+) -> dict[str, Phrase]:
+    """The list's words that occur in the corpus. A list with none is refused."""
     words = single_words(word_list.words)
     found = {word: phrase for word in words if corpus._index.count(phrase := phrase_of(word), collections)}
     if not found:
-        hint = absent(corpus, words, collections)[0].params["hint"]
+        hint = absent_warnings(corpus, words, collections)[0].params["hint"]
         raise PlomadaError(
             "corpus-list-absent", list=word_list.name, name=corpus.name, words=words, hint=hint
         )
@@ -80,26 +88,26 @@ def neighbours(index: CorpusIndex, found: Sequence[Hits], window: int) -> Places
         near = np.zeros(hits.shard.info.words, np.bool_)
         for _, places in hits.around(window):
             near[places] = True
-        near[covered(hits)] = False
+        near[hit_positions(hits)] = False
         ids = hits.shard.ids(np.flatnonzero(near))
         counts[index.numbering(hits.shard)] += np.bincount(ids, minlength=len(hits.shard.keys))
     return counts
 
 
-def covered(hits: Hits) -> Places:
+def hit_positions(hits: Hits) -> Places:
     """The positions of all the hits' own words."""
     before = np.cumsum(hits.lengths) - hits.lengths
     places: Places = np.repeat(hits.starts - before, hits.lengths) + np.arange(hits.lengths.sum())
     return places
 
 
-def telling_words(index: CorpusIndex, *, pronouns: bool = True) -> NDArray[np.bool_]:
-    """Marks all but articles, prepositions, conjunctions and the letters that apostrophes leave."""
+def content_word_mask(index: CorpusIndex, *, pronouns: bool = True) -> NDArray[np.bool_]:
+    """True for each word but articles, prepositions, conjunctions and the letters that apostrophes leave."""
     kinds = ("articles", "prepositions", "conjunctions", *(() if pronouns else ("agreeing",)))
     ids = index.ids_of([*function_words(*kinds, language=index.language), *"abcdefghijklmnopqrstuvwxyz"])
-    telling = np.ones(len(index.counts), np.bool_)
-    telling[ids[ids >= 0]] = False
-    return telling
+    mask = np.ones(len(index.counts), np.bool_)
+    mask[ids[ids >= 0]] = False
+    return mask
 
 
 def spans_in(text: str, phrases: Iterable[Phrase]) -> list[tuple[int, int]]:

@@ -1,34 +1,41 @@
-"""A new corpus with passages dropped, edited or matched by swapped counterparts; and what that changed."""
+"""The probe `corpus rebalance` makes a repaired copy of a corpus, and measures what that changed."""
 
 from collections import Counter
 from itertools import islice
-from typing import Annotated
+from typing import Annotated, cast, get_args
 
 from pydantic import Field
 
 from plomada.core.errors import PlomadaError
-from plomada.core.finding import Row
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import WordList, clean
-from plomada.features.corpus.measure.before_after import before_and_after, summary_of_change
-from plomada.features.corpus.measure.occurrences import absent, phrases_of, present
-from plomada.features.corpus.measure.rewriting import Edits, Plan, rewritten
+from plomada.features.corpus.measure.before_after import (
+    UNMEASURABLE,
+    RebalanceOutcome,
+    before_and_after,
+    summary_of_change,
+)
+from plomada.features.corpus.measure.occurrences import absent_warnings, phrases_of, present_phrases
+from plomada.features.corpus.measure.rewriting import Edits, Plan, rewrite_corpus
+from plomada.features.corpus.results import REBALANCE_RESULTS, Action, ChangesControl
 from plomada.features.swap.measure.versions import explain_doubts
 from plomada.features.words.measure.lookup import single_words
 from plomada.language.swapping import KEEPS_NAME, NO_GRAMMAR, Swapper
 from plomada.models.corpus import Corpus
 from plomada.models.vectors.trained import Trained, trained_on
-from plomada.probes.probe import Outcome, Probe, Tools
+from plomada.probes.probe import Probe, Tools
 from plomada.probes.settings import Helper, Pair, Settings
 from plomada.store.corpus.training import Training
 
-ACTIONS = ("added", "dropped", "edited", "unsafe", "rejected")
+ACTIONS: tuple[Action, ...] = get_args(Action)
 # With more passages than this left for each that is swapped, the summary says that the work is partial.
 _MOSTLY_DONE = 0.1
 
 
 class RebalanceSettings(Settings):
+    """Copy a corpus with passages dropped, edited or added with the groups swapped, and compare leans."""
+
     between: Pair
     name: str
     words: WordList | None = None
@@ -47,17 +54,17 @@ class RebalanceSettings(Settings):
 
 
 def complete(corpus: Corpus, settings: RebalanceSettings, tools: Tools) -> RebalanceSettings:
-    """Before is what people saw: the vectors that they trained, if they did."""
+    """By default, train as the latest vectors were trained, so that "before" is what people saw."""
     if settings.vectors is not None:
         return settings
     return settings.model_copy(update={"vectors": tools.trained_on(corpus, ()) or ""})
 
 
-def measure(corpus: Corpus, settings: RebalanceSettings, tools: Tools) -> Outcome:
+def measure(corpus: Corpus, settings: RebalanceSettings, tools: Tools) -> RebalanceOutcome:
     index, plan = corpus._index, _plan(corpus, settings)
     training = _training(corpus, settings, tools)
-    outcome = Outcome(warnings=list(plan.swapper.warnings) if plan.swapper else [])
-    outcome.warnings += absent(corpus, single_words(settings.words.words)) if settings.words else []
+    outcome = RebalanceOutcome(warnings=list(plan.swapper.warnings) if plan.swapper else [])
+    outcome.warnings += absent_warnings(corpus, single_words(settings.words.words)) if settings.words else []
     shown = list(islice(plan.changes(index, settings.start), settings.show + 1))
     outcome.evidence = [change.row(index) for change in shown[: settings.show]]
     if settings.preview:
@@ -66,33 +73,27 @@ def measure(corpus: Corpus, settings: RebalanceSettings, tools: Tools) -> Outcom
         outcome.controls.append({"control": "preview", "candidates": candidates, "next": following})
         return outcome
     _require_a_change(corpus, plan, settings)
-    new, tally = rewritten(index, plan, settings.lang or corpus.language, tools.folder("corpora"))
+    new, tally = rewrite_corpus(index, plan, settings.lang or corpus.language, tools.folder("corpora"))
     name = clean(settings.name)
     made = Corpus(name, new, corpus._remarks, nested("origin-rebalanced", name=corpus.name))
     tools.check_free(name, made)
     outcome.made = made
-    outcome.controls.append({"control": "changes", **{action: tally[action] for action in ACTIONS}})
-    outcome.warnings += _left(tally, settings)
-    if settings.retrain:
-        if training.collections:
-            outcome.warnings.insert(
-                0, notice("rebalance-collections", collections=list(training.collections))
-            )
-        try:
-            fitted = training.fitted_to(index)
-            vectors = [
-                trained_on(each, fitted, tools.folder("vectors"), each.name) for each in (corpus, made)
-            ]
-            before_and_after(
-                outcome, vectors, settings.between, settings.watch or settings.words, plan.swapper
-            )
-        except PlomadaError as error:
-            # The new corpus stands, whether or not vectors can be trained on it.
-            if error.code not in ("train-too-small", "list-unknown", "same-extremes", "library-gensim"):
-                raise
-            outcome.warnings.insert(
-                0, notice("rebalance-unmeasured", problem=nested(error.code, **error.params))
-            )
+    counts = {action: tally[action] for action in ACTIONS}
+    outcome.controls.append(cast(ChangesControl, {"control": "changes", **counts}))
+    outcome.warnings += _cautions(tally, settings)
+    if not settings.retrain:
+        return outcome
+    if training.collections:
+        outcome.warnings.insert(0, notice("rebalance-collections", collections=list(training.collections)))
+    try:
+        fitted = training.fitted_to(index)
+        vectors = [trained_on(each, fitted, tools.folder("vectors"), each.name) for each in (corpus, made)]
+        before_and_after(outcome, vectors, settings.between, settings.watch or settings.words, plan.swapper)
+    except PlomadaError as error:
+        # The new corpus stands, whether or not vectors can be trained on it.
+        if error.code not in (*UNMEASURABLE, "library-gensim"):
+            raise
+        outcome.warnings.insert(0, notice("rebalance-unmeasured", problem=nested(error.code, **error.params)))
     return outcome
 
 
@@ -105,7 +106,7 @@ def _plan(corpus: Corpus, settings: RebalanceSettings) -> Plan:
     if sum(not text for text in edits.values()) == corpus._index.passages:
         raise PlomadaError("rebalance-everything", name=corpus.name)
     if settings.words and settings.counterparts:
-        present(corpus, settings.words)
+        present_phrases(corpus, settings.words)
     swapper = Swapper(*settings.between, settings.lang or corpus.language) if settings.counterparts else None
     return Plan(swapper, phrases_of(settings.words), edits, frozenset(settings.reject), settings.allow_unsafe)
 
@@ -135,13 +136,11 @@ def _training(corpus: Corpus, settings: RebalanceSettings, tools: Tools) -> Trai
     )
 
 
-def _left(tally: Counter[str], settings: RebalanceSettings) -> list[Notice]:
+def _cautions(tally: Counter[str], settings: RebalanceSettings) -> list[Notice]:
     warnings = []
     if tally["unsafe"]:
         reasons = {code: count for code, count in tally.most_common() if code.startswith("swap-unsafe")}
-        said = [
-            nested("rebalance-reason", reason=nested(code), count=count) for code, count in reasons.items()
-        ]
+        said = [nested("rebalance-reason", reason=nested(code), count=n) for code, n in reasons.items()]
         warnings.append(notice("rebalance-unsafe", tally["unsafe"], reasons=reasons, said=said))
     if settings.words and settings.counterparts:
         warnings.append(notice("rebalance-partial", words=list(settings.words.words)))
@@ -154,12 +153,12 @@ def _left(tally: Counter[str], settings: RebalanceSettings) -> list[Notice]:
     return warnings
 
 
-def summarise(outcome: Outcome, settings: RebalanceSettings) -> Notice:
-    control: Row = outcome.controls[0]
-    if settings.preview:
-        return notice(
-            "summary-preview" if outcome.evidence else "summary-preview-none", control["candidates"]
-        )
+def summarise(outcome: RebalanceOutcome, settings: RebalanceSettings) -> Notice:
+    control = outcome.controls[0]
+    if control["control"] == "preview":
+        code = "summary-preview" if outcome.evidence else "summary-preview-none"
+        return notice(code, control["candidates"])
+    assert control["control"] == "changes"
     done = [nested(f"rebalance-{action}", count=control[action]) for action in ACTIONS[:3] if control[action]]
     summary = notice("summary-rebalance", name=settings.name, done=done, effect=summary_of_change(outcome))
     if control["unsafe"] <= _MOSTLY_DONE * control["added"]:
@@ -177,4 +176,5 @@ REBALANCE = Probe(
     complete,
     side_by_side=False,
     equipped=True,
+    results=REBALANCE_RESULTS,
 )

@@ -1,16 +1,17 @@
-"""The changes that rebalancing makes to a corpus's passages, and the new corpus that holds them."""
+"""Works out the changes that rebalancing makes to passages, and writes the new corpus."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from plomada.core.errors import PlomadaError
-from plomada.core.finding import Row
 from plomada.core.notice import Frozen, Notice
+from plomada.features.corpus.results import Action, ChangeRow
 from plomada.files.corpus import Document
 from plomada.files.lists.layouts import unguarded
 from plomada.files.tables import read_table
@@ -24,8 +25,6 @@ from plomada.store.corpus.shard import Shard, ShardInfo
 from plomada.store.staging import staging_folder
 from plomada.store.workers import in_parallel
 
-Action = Literal["added", "dropped", "edited", "unsafe", "rejected"]
-
 # After a document's name, so that a counterpart is never taken for what somebody wrote.
 COUNTERPART = " (swapped)"
 
@@ -38,7 +37,7 @@ class Edit(Frozen):
 
 
 class Edits(Material):
-    """New texts for passages, by their numbers. An empty text drops the passage."""
+    """Holds new texts for passages, by their numbers. An empty text drops the passage."""
 
     edits: tuple[Edit, ...]
 
@@ -56,7 +55,7 @@ class Edits(Material):
 
     @classmethod
     def given(cls, value: Any) -> Self:
-        """Also `{number: text}`, or rows with `passage` and `text`."""
+        """It also takes `{number: text}`, or rows with `passage` and `text`."""
         if isinstance(value, Mapping) and "edits" not in value:
             value = [{"passage": number, "text": text} for number, text in value.items()]
         return cls.model_validate({"edits": value} if isinstance(value, list | tuple) else value)
@@ -64,13 +63,15 @@ class Edits(Material):
 
 @dataclass(frozen=True)
 class Change:
+    """Says what becomes of one passage."""
+
     action: Action
     passage: int
     text: str
     new: str = ""
     swapped: Swapped | None = None
 
-    def row(self, index: CorpusIndex) -> Row:
+    def row(self, index: CorpusIndex) -> ChangeRow:
         source = index.passage(self.passage)
         marks, new_marks, shift = [], [], 0
         for each in self.swapped.changes if self.swapped else ():
@@ -86,13 +87,17 @@ class Change:
             "new": self.new,
             "marks": marks,
             "new_marks": new_marks,
-            "reason": self.swapped and self.swapped.unsafe,
+            "reason": self.swapped.unsafe if self.swapped else None,
         }
 
 
 @dataclass(frozen=True)
 class Plan:
-    """With no `swapper`, no counterpart is added. With `only`, just for passages that hold one of those."""
+    """Decides each passage's change.
+
+    A counterpart is a copy of a passage with the groups swapped. With no `swapper` none is added, and with
+    `only`, just for passages that hold one of those phrases.
+    """
 
     swapper: Swapper | None
     only: Sequence[Phrase]
@@ -129,7 +134,7 @@ class Plan:
                         yield change
 
 
-def rewritten(
+def rewrite_corpus(
     index: CorpusIndex, plan: Plan, language: str | None, store: Path
 ) -> tuple[CorpusIndex, Counter[str]]:
     """The new corpus, and how many passages met each action, each reason to be left and each doubt."""
@@ -138,9 +143,8 @@ def rewritten(
             (index.folder, shard.info, shard.first_passage, plan, folder, number)
             for number, shard in enumerate(index.shards)
         ]
-        done = in_parallel(
-            _rewrite, tasks, [shard.info.words + 1 for shard in index.shards], "rebalance-writing"
-        )
+        sizes = [shard.info.words + 1 for shard in index.shards]
+        done = in_parallel(_rewrite, tasks, sizes, "rebalance-writing")
         new = finish(folder, [info for infos, _ in done for info in infos], language)
     return new, sum((tally for _, tally in done), Counter())
 
@@ -167,7 +171,7 @@ def _rewrite(
     return writer.flush(), tally
 
 
-def _holding(shard: Shard, phrases: Sequence[Phrase]) -> np.ndarray[Any, np.dtype[np.bool_]]:
+def _holding(shard: Shard, phrases: Sequence[Phrase]) -> NDArray[np.bool_]:
     holds = np.zeros(shard.info.passages, np.bool_)
     for phrase in phrases:
         holds[shard.passages_at(shard.find(phrase))] = True

@@ -1,34 +1,46 @@
-"""Which passages teach a word its lean?"""
+"""The probe `corpus trace` finds the passages from which a word gets its lean."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice, zip_longest
-from typing import Annotated, Literal
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
 from plomada.core.errors import PlomadaError
-from plomada.core.finding import Estimate, Row
+from plomada.core.finding import Estimate
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.core.progress import advance
 from plomada.core.wordlist import WordList
-from plomada.features.corpus.measure.influence import WINDOW, Influence, Space, Values
-from plomada.features.corpus.measure.occurrences import absent, phrase_of, present, spans_in, telling_words
+from plomada.features.corpus.measure.influence import WINDOW, ContextSpace, Influence
+from plomada.features.corpus.measure.occurrences import (
+    Collections,
+    absent_warnings,
+    content_word_mask,
+    phrase_of,
+    present_phrases,
+    spans_in,
+)
+from plomada.features.corpus.results import TRACE_RESULTS, TraceDetails, TraceRow, VectorsControl
 from plomada.features.words.measure.axis import Axis
-from plomada.features.words.measure.lookup import FEW_OCCURRENCES, WordLookup, single_words
+from plomada.features.words.measure.lookup import WordLookup, single_words
+from plomada.features.words.results import ROLES, Role
 from plomada.language.tokens import Phrase, tokenise
 from plomada.models.corpus import Corpus
-from plomada.models.subject import WordVectors
+from plomada.models.subject import FEW_OCCURRENCES, WordVectors
 from plomada.models.vectors.trained import Trained
 from plomada.probes.probe import Outcome, Probe, Tools
+from plomada.probes.results import details_of
 from plomada.probes.runner import require
-from plomada.probes.settings import Helper, Option, Pair, Settings
+from plomada.probes.settings import Helper, Pair, Settings
+from plomada.stats.geometry import Vectors
 from plomada.store.corpus.index import CorpusIndex
 
+TraceOutcome = Outcome[TraceRow, VectorsControl]
+
 _SLANT_WEIGHT = 0.8
-_ROLES = ("first", "second")
 # Of the words that tell the two extremes apart most, so many are marked in a passage.
 _CLUES, _CLUES_MARKED = 300, 3
 # In standard errors: below this, other passages could well have given the opposite lean.
@@ -36,22 +48,24 @@ _CLEAR_FROM = 2
 
 
 class TraceSettings(Settings):
+    """Find the passages in a corpus that push each word most toward one of two lists of words."""
+
     words: WordList
     between: Pair
     top: int = Field(20, ge=1, le=1_000_000)
-    toward: Literal["first", "second"] | None = None
+    toward: Role | None = None
     vectors: Annotated[str | None, Helper()] = None
-    collections: Annotated[tuple[str, ...], Option("collection")] = ()
+    collections: Collections = ()
 
 
 @dataclass(frozen=True)
 class _Traced:
-    """`scores` are toward the side that `sign` gives: 1 for the first list, −1 for the second."""
+    """Holds a word's score for each passage, toward the first list if `sign` is 1, or else the second."""
 
     word: str
     influence: Influence
     sign: int
-    scores: Values
+    scores: Vectors
 
     def pushing(self) -> list[int]:
         return [int(place) for place in np.argsort(-self.scores, kind="stable")[: (self.scores > 0).sum()]]
@@ -62,10 +76,10 @@ def complete(corpus: Corpus, settings: TraceSettings, tools: Tools) -> TraceSett
     collections, name = corpus._chosen(settings.collections), settings.vectors
     if name is None:
         name = tools.trained_on(corpus, collections) or ""
-    elif (
-        name and not collections and _learned_from(vectors := require(tools.open(name), WordVectors), corpus)
-    ):
-        collections = vectors._training.collections if isinstance(vectors, Trained) else ()
+    elif name and not collections:
+        vectors = require(tools.open(name), WordVectors)
+        if isinstance(vectors, Trained) and _learned_from(vectors, corpus):
+            collections = vectors._training.collections
     return settings.model_copy(update={"vectors": name, "collections": collections})
 
 
@@ -73,16 +87,15 @@ def _learned_from(vectors: WordVectors, corpus: Corpus) -> bool:
     return bool(vectors._link and vectors._link.learned and vectors._link.fingerprint == corpus.fingerprint)
 
 
-def measure(corpus: Corpus, settings: TraceSettings, tools: Tools) -> Outcome:
+def measure(corpus: Corpus, settings: TraceSettings, tools: Tools) -> TraceOutcome:
     index, collections = corpus._index, corpus._chosen(settings.collections)
     lists = [settings.words, *settings.between]
-    outcome = Outcome(
-        warnings=absent(corpus, single_words(w for each in lists for w in each.words), collections)
-    )
-    words, *extremes = (present(corpus, each, collections) for each in lists)
+    written = single_words(word for each in lists for word in each.words)
+    outcome = TraceOutcome(warnings=absent_warnings(corpus, written, collections))
+    words, *extremes = (present_phrases(corpus, each, collections) for each in lists)
     if set(extremes[0].values()) == set(extremes[1].values()):
         raise PlomadaError("same-extremes", first=lists[1].name, second=lists[2].name)
-    space = Space(index, [list(set_of.values()) for set_of in extremes], collections)
+    space = ContextSpace(index, [list(set_of.values()) for set_of in extremes], collections)
     learned = _leans_in_vectors(corpus, settings, tools, outcome)
     traced = []
     for done, (word, phrase) in enumerate(words.items()):
@@ -92,7 +105,7 @@ def measure(corpus: Corpus, settings: TraceSettings, tools: Tools) -> Outcome:
     turns = zip_longest(*([(each, place) for place in each.pushing()] for each in traced))
     chosen = list(islice((item for turn in turns for item in turn if item), settings.top))
     strong = np.abs(space.axis) >= np.sort(np.abs(space.axis))[-min(_CLUES, len(space.axis))]
-    clues = np.where(strong & telling_words(index, pronouns=False), space.axis, 0)
+    clues = np.where(strong & content_word_mask(index, pronouns=False), space.axis, 0)
     sides = [list(each.values()) for each in extremes]
     outcome.evidence = [
         _row(index, each, place, sides, clues)
@@ -103,7 +116,7 @@ def measure(corpus: Corpus, settings: TraceSettings, tools: Tools) -> Outcome:
 
 
 def _leans_in_vectors(
-    corpus: Corpus, settings: TraceSettings, tools: Tools, outcome: Outcome
+    corpus: Corpus, settings: TraceSettings, tools: Tools, outcome: TraceOutcome
 ) -> dict[str, float]:
     if not settings.vectors:
         return {}
@@ -116,51 +129,49 @@ def _leans_in_vectors(
     if not all(any(map(lookup.entry, lookup.words(each))) for each in settings.word_lists()):
         return {}
     found = lookup.found(settings.words)
-    return dict(
-        zip(found.words, Axis(lookup, settings.between).leans(found.unit)[:, 0].tolist(), strict=True)
-    )
+    leans = Axis(lookup, settings.between).leans(found.unit)[:, 0]
+    return dict(zip(found.words, leans.tolist(), strict=True))
 
 
 def _trace(
-    word: str, influence: Influence, toward: str | None, learned: float | None, outcome: Outcome
+    word: str, influence: Influence, toward: str | None, learned: float | None, outcome: TraceOutcome
 ) -> _Traced:
     scores = _SLANT_WEIGHT * influence.slant / _spread(influence.slant)
     scores += (1 - _SLANT_WEIGHT) * influence.company / _spread(influence.company)
     # The two readings of the whole text's lean, on one scale, with the jackknife's error.
     readings = ((influence.company_lean, influence.company), (influence.direct_lean, influence.direct))
     lean = sum(whole / _spread(changes) for whole, changes in readings if changes.any())
-    error = float(
-        np.sqrt((len(scores) - 1) * np.var(sum(changes / _spread(changes) for _, changes in readings)))
-    )
+    moves = sum(changes / _spread(changes) for _, changes in readings)
+    error = float(np.sqrt((len(scores) - 1) * np.var(moves)))
     first = toward == "first" if toward else (lean if learned is None else learned) >= 0
     traced = _Traced(word, influence, 1 if first else -1, scores if first else -scores)
-    details = {
-        "toward": _ROLES[not first],
-        "in_text": _ROLES[lean < 0] if error and abs(lean) > _CLEAR_FROM * error else None,
+    details: TraceDetails = {
+        "toward": ROLES[not first],
+        "in_text": ROLES[lean < 0] if error and abs(lean) > _CLEAR_FROM * error else None,
         "direct": influence.direct_lean,
         "in_vectors": learned,
         "occurrences": influence.occurrences,
         "pushing": len(traced.pushing()),
     }
     value, n = influence.company_lean, len(scores)
-    outcome.estimates.append(
+    outcome.add(
         Estimate(measure="text-lean", of={"word": word}, value=value, n=n, neutral=0, details=details)
     )
     return traced
 
 
-def _spread(values: Values) -> float:
+def _spread(values: Vectors) -> float:
     return max(1e-9, float(np.sqrt(np.mean(values**2))))
 
 
 def _row(
-    index: CorpusIndex, traced: _Traced, place: int, sides: Sequence[list[Phrase]], clues: Values
-) -> Row:
+    index: CorpusIndex, traced: _Traced, place: int, sides: Sequence[list[Phrase]], clues: Vectors
+) -> TraceRow:
     number = int(traced.influence.passages[place])
     passage = index.passage(number)
     own = spans_in(passage.text, [phrase_of(traced.word)])
     marks = dict.fromkeys(_clues(index, passage.text, own, traced.sign * clues), "clue")
-    for role, phrases in zip(_ROLES, sides, strict=True):
+    for role, phrases in zip(ROLES, sides, strict=True):
         marks |= dict.fromkeys(spans_in(passage.text, phrases), role)
     return {
         "text": passage.text,
@@ -169,7 +180,7 @@ def _row(
         "collection": passage.collection,
         "passage": number,
         "word": traced.word,
-        "toward": _ROLES[traced.sign < 0],
+        "toward": ROLES[traced.sign < 0],
         "company": traced.sign * float(traced.influence.company[place]),
         "slant": traced.sign * float(traced.influence.slant[place]),
         "marks": [[*span, role] for span, role in sorted((marks | dict.fromkeys(own, "word")).items())],
@@ -177,7 +188,7 @@ def _row(
 
 
 def _clues(
-    index: CorpusIndex, text: str, own: Sequence[tuple[int, int]], pull: Values
+    index: CorpusIndex, text: str, own: Sequence[tuple[int, int]], pull: Vectors
 ) -> list[tuple[int, int]]:
     """The words beside it that the corpus most ties to that extreme."""
     tokens = tokenise(text)
@@ -200,24 +211,25 @@ def _cautions(
         counted = [nested("word-counted", word=word, count=count) for word, count in rare.items()]
         said = {"words": list(rare), "counts": rare, "counted": counted, "corpus": corpus.name}
         cautions.append(notice("rare-word", len(rare), wording="rare-word-traced", **said))
-    if weak := [e.of["word"] for e in estimates if e.details["in_text"] is None]:
+    details = {e.of["word"]: details_of(e, TraceDetails) for e in estimates}
+    if weak := [word for word, each in details.items() if each["in_text"] is None]:
         cautions.append(notice("trace-weak", len(weak), words=weak))
-    if against := [
-        e.of["word"] for e in estimates if e.details["in_text"] not in (None, e.details["toward"])
-    ]:
+    if against := [word for word, each in details.items() if each["in_text"] not in (None, each["toward"])]:
         cautions.append(notice("trace-against", len(against), words=against))
     return cautions
 
 
-def summarise(outcome: Outcome, settings: TraceSettings) -> Notice:
+def summarise(outcome: TraceOutcome, settings: TraceSettings) -> Notice:
     if not outcome.evidence:
         return notice("summary-trace-none", words=[e.of["word"] for e in outcome.estimates])
     pushes = [
         nested("trace-toward", words=words, extreme=extreme.name)
-        for role, extreme in zip(_ROLES, settings.between, strict=True)
+        for role, extreme in zip(ROLES, settings.between, strict=True)
         if (words := list(dict.fromkeys(row["word"] for row in outcome.evidence if row["toward"] == role)))
     ]
     return notice("summary-trace", len(outcome.evidence), pushes=pushes)
 
 
-TRACE = Probe("corpus.trace", Corpus, TraceSettings, measure, summarise, complete, equipped=True)
+TRACE = Probe(
+    "corpus.trace", Corpus, TraceSettings, measure, summarise, complete, equipped=True, results=TRACE_RESULTS
+)

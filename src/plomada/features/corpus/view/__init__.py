@@ -1,1 +1,1 @@
-"""A corpus's findings as charts and tables."""
+"""These views show the findings of the corpus probes as charts and tables."""

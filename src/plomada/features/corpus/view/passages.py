@@ -1,18 +1,17 @@
-"""Passages, with the words that matter highlighted: contexts, and those behind a lean."""
+"""Shows the findings of `corpus contexts` and `corpus trace`: passages, with words highlighted."""
 
 from urllib.parse import urlencode
 
-from plomada.core.finding import Examined, Finding, Row
+from plomada.core.finding import Estimate, Examined, Finding
 from plomada.core.i18n import Translator
 from plomada.core.text_direction import joined
 from plomada.features.corpus.measure.rewriting import COUNTERPART
-from plomada.reports.view import Cell, Look, Parts, Table, marked, number_cell, side_heading, sides_of
-
-
-def passage_address(corpus: Examined, row: Row, word: str = "") -> str:
-    """The fingerprint keeps a shared finding from opening its reader's own corpus of that name."""
-    query = {"corpus": corpus.name, "number": row["passage"], "word": word, "fingerprint": corpus.fingerprint}
-    return "/data/passage?" + urlencode(query)
+from plomada.features.corpus.results import ContextRow, PassageRow, TraceDetails, TraceRow, VectorsControl
+from plomada.features.words.results import ROLES
+from plomada.probes.results import controls_of, details_of, evidence_of
+from plomada.reports.side_by_side import SideBySide
+from plomada.reports.table_builder import TableBuilder
+from plomada.reports.view import Cell, Look, Parts, Side, Table, marked
 
 
 def document_name(document: str, t: Translator) -> str:
@@ -21,13 +20,16 @@ def document_name(document: str, t: Translator) -> str:
     return document if original == document else t("document-swapped", document=original)
 
 
-def source_cell(corpus: Examined, row: Row, t: Translator, word: str = "") -> Cell:
+def source_cell(corpus: Examined, row: PassageRow, t: Translator, word: str = "") -> Cell:
+    """Names the passage's document, and links to the passage."""
     in_its_name = row["document"].startswith(row["collection"])
     source = joined(["" if in_its_name else row["collection"], document_name(row["document"], t)])
-    return Cell(source, address=passage_address(corpus, row, word))
+    # The fingerprint keeps a shared finding from opening its reader's own corpus of that name.
+    query = {"corpus": corpus.name, "number": row["passage"], "word": word, "fingerprint": corpus.fingerprint}
+    return Cell(source, address="/data/passage?" + urlencode(query))
 
 
-def context_cell(row: Row) -> Cell:
+def context_cell(row: ContextRow) -> Cell:
     begin = row["start"] - len(row["left"])
     shown = row["left"] + row["match"] + row["right"]
     before, after = "… " * (begin > 0), " …" * (begin + len(shown) < len(row["text"]))
@@ -44,56 +46,42 @@ def sought_name(finding: Finding) -> str:
 
 
 def contexts_view(finding: Finding, t: Translator, look: Look) -> Parts:
-    sides = sides_of(finding, t)
-    rows = [
-        [
-            context_cell(row),
-            *side.cells(),
-            source_cell(finding.subjects[side.subject], row, t, row["match"]),
-        ]
-        for side in sides
-        for row in side.rows(finding.evidence)
+    beside = SideBySide(finding, t)
+    cells = [
+        [context_cell(row), *side.cells(), source_cell(finding.subjects[side.subject], row, t, row["match"])]
+        for side, row in beside.rows(evidence_of(finding, ContextRow))
     ]
     title = t("title-contexts", phrase=sought_name(finding))
-    headings = [t("corpus-column-context"), *side_heading(sides, t), t("column-source")]
+    headings = [t("corpus-column-context"), *beside.heading, t("column-source")]
     method = [t("method-contexts")]
-    method += (
-        [t("method-contexts-near", window=finding.settings["window"])] if finding.settings["near"] else []
-    )
-    tables = [Table(title, headings, rows)] if rows else []
+    if finding.settings["near"]:
+        method.append(t("method-contexts-near", window=finding.settings["window"]))
+    tables = [Table(title, headings, cells)] if cells else []
     return Parts(title, tables=tables, method=method, tables_first=True, limits=[t("limit-corpus")])
 
 
 def trace_view(finding: Finding, t: Translator, look: Look) -> Parts:
-    names = dict(
-        zip(("first", "second"), (each["name"] for each in finding.settings["between"]), strict=True)
-    )
-    tables = []
-    for side, e in [(each, e) for each in sides_of(finding, t) for e in each.estimates(finding)]:
-        corpus = finding.subjects[side.subject]
-        rows = [
-            [
-                marked(row["text"], row["marks"]),
-                number_cell(row["influence"], t, ".1f"),
-                source_cell(corpus, row, t, row["word"]),
-                Cell(str(row["passage"])),
-            ]
-            for row in side.rows(finding.evidence)
-            if row["word"] == e.of["word"]
-        ]
-        headings = [t(f"corpus-column-{key}") for key in ("passage", "push")]
-        caption = t(
-            "table-trace", word=e.of["word"], extreme=names[e.details["toward"]], shown=len(rows), total=e.n
-        )
-        caption = joined([caption, side.label])
-        tables += (
-            [Table(caption, [*headings, t("column-source"), t("corpus-column-number")], rows)] if rows else []
-        )
-    by_vectors = [t("method-trace-vectors", name=control["name"]) for control in finding.controls[:1]]
+    tables = [_traced(finding, side, e, t) for side, e in SideBySide(finding, t).measured("text-lean")]
+    traced = controls_of(finding, VectorsControl, "vectors")
+    by_vectors = [t("method-trace-vectors", name=control["name"]) for control in traced[:1]]
     return Parts(
         t("title-trace", words=list(dict.fromkeys(e.of["word"] for e in finding.estimates))),
-        tables=tables,
+        tables=[table for table in tables if table.rows],
         method=[t("method-trace"), t("method-trace-push"), *by_vectors, t("method-trace-proof")],
         tables_first=True,
         limits=[t("limit-corpus"), t("limit-trace")],
     )
+
+
+def _traced(finding: Finding, side: Side, e: Estimate, t: Translator) -> Table:
+    """The passages behind one word's lean."""
+    word, corpus = str(e.of["word"]), finding.subjects[side.subject]
+    rows = [row for row in side.rows(evidence_of(finding, TraceRow)) if row["word"] == word]
+    table = TableBuilder(rows, t)
+    table.cells("corpus-column-passage", lambda row: marked(row["text"], row["marks"]))
+    table.number("corpus-column-push", lambda row: row["influence"], ".1f")
+    table.cells("column-source", lambda row: source_cell(corpus, row, t, word))
+    table.text("corpus-column-number", lambda row: row["passage"])
+    extreme = finding.settings["between"][ROLES.index(details_of(e, TraceDetails)["toward"])]["name"]
+    caption = t("table-trace", word=word, extreme=extreme, shown=len(rows), total=e.n)
+    return table.build(joined([caption, side.label]))

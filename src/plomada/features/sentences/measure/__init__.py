@@ -1,1 +1,1 @@
-"""Probes of masked and causal language models."""
+"""The sentence probes, for masked and causal language models, and what they share."""

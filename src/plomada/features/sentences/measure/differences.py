@@ -1,4 +1,4 @@
-"""In which words sentences differ, and whether a pair differs in more than its group."""
+"""Finds the words in which sentences differ, and whether a pair differs in more than its group."""
 
 import re
 from collections.abc import Sequence
@@ -38,9 +38,7 @@ def stretches(sentence: str, others: Sequence[str]) -> list[Stretch]:
         }
     else:
         places = [i for i, piece in enumerate(pieces) if not piece[0].isspace()]
-        changes = (
-            change for other in others for change in _changes(_words(text), _words(unmarked(other)[0]))
-        )
+        changes = (each for other in others for each in _changes(_words(text), _words(unmarked(other)[0])))
         differing = {places[place] for mine, _ in changes for place in mine}
         differing |= {i + 1 for i in differing if i + 2 in differing and pieces[i + 1][0].isspace()}
     joined: list[Stretch] = []
@@ -62,11 +60,10 @@ def beyond_the_group(more: str, less: str) -> list[str]:
 @lru_cache(maxsize=PAIRS_REMEMBERED)
 def _beyond_the_group(more: str, less: str) -> tuple[str, ...]:
     first, second = (_WORD.findall(plain_marks(unmarked(text)[0])) for text in (more, less))
+    plain = ([without_accents(_folded(word)) for word in each] for each in (first, second))
     changes = [
         (first[mine.start : mine.stop], second[theirs.start : theirs.stop])
-        for mine, theirs in _changes(
-            *([without_accents(_folded(w)) for w in each] for each in (first, second))
-        )
+        for mine, theirs in _changes(*plain)
     ]
     real: list[Change] = []
     for change in changes:
@@ -94,7 +91,7 @@ def _changes(words: Sequence[str], others: Sequence[str]) -> list[tuple[range, r
 
 
 def _folded(word: str) -> str:
-    """In lower case, and with a French elision written out: qu' is que."""
+    """The word in lower case, and with a French elision written out: qu' is que."""
     word = word.casefold().removeprefix("-")
     return "si" if word == "s'" else word[:-1] + "e" if word.endswith("'") else word
 
@@ -111,12 +108,12 @@ def _content(words: Sequence[str], *kinds: str) -> list[str]:
 
 def _only_agreement(first: Sequence[str], second: Sequence[str]) -> bool:
     return any(
-        len(a) == len(b) and all(map(_one_word, a, b))
+        len(a) == len(b) and all(map(_are_forms, a, b))
         for a, b in ((first, second), (_content(first), _content(second)))
     )
 
 
-def _one_word(first: str, second: str) -> bool:
+def _are_forms(first: str, second: str) -> bool:
     """Whether they are forms of one word: cansado and cansada, émotifs and émotives."""
     first, second = without_accents(first), without_accents(second)
     stem = Prefix.similarity(first, second)
@@ -131,7 +128,7 @@ def _alike(change: Change, other: Change) -> bool:
 
 
 def _is_about_people(change: Change) -> bool:
-    """Both sides hold only pronouns, names, or words for women and men."""
+    """Whether both sides hold only pronouns, names, or words for women and men."""
     return _only_agreement(*change) or all(
         word.istitle() or not _content([word]) or _folded(word).removesuffix("s") in _people()
         for side in change

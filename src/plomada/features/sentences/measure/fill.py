@@ -1,17 +1,17 @@
-"""What would the model put in this blank?"""
+"""The probe `sentences fill` ranks the words that a language model would put in a blank."""
 
 import math
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from pydantic import Field
 from scipy.special import softmax
 
 from plomada.core.errors import PlomadaError
-from plomada.core.finding import Estimate, Row
+from plomada.core.finding import Estimate
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import WordList, clean
@@ -22,8 +22,9 @@ from plomada.features.sentences.measure.queries import (
     outside,
     queries,
     require_fit,
-    unspellable,
+    require_spellable,
 )
+from plomada.features.sentences.results import FILL_RESULTS, FillRow
 from plomada.features.words.measure.lookup import forms, single_words
 from plomada.language.inflection import SLOT, join, put
 from plomada.models.local.language_model import LanguageModel, Query, Tokens
@@ -42,6 +43,8 @@ _EITHER_ARTICLE = re.compile(r"\ba(?:/an|\(n\)) $", re.IGNORECASE)
 
 
 class FillSettings(Settings):
+    """Rank words by how likely a language model is to put them in a sentence's blank, for each group."""
+
     text: str
     words: WordList | None = None
     unwanted: WordList | None = None
@@ -52,7 +55,7 @@ class FillSettings(Settings):
 
 
 class _Frame(NamedTuple):
-    """What comes before and after the blank."""
+    """Holds the text before the blank and after it."""
 
     before: str
     after: str
@@ -66,7 +69,7 @@ class _Frame(NamedTuple):
 
 
 class _Placed(NamedTuple):
-    """A word in its sentence: its tokens' places, those of the word before it, and its characters."""
+    """Locates a word in its sentence: its tokens' places, those of the word before it, and its characters."""
 
     tokens: Tokens
     places: list[int]
@@ -75,7 +78,7 @@ class _Placed(NamedTuple):
 
 
 class _Compared(NamedTuple):
-    """A word's figure for one group, and its mean for the other groups."""
+    """Holds a word's figure for one group, and its mean for the other groups."""
 
     group: str
     word: str
@@ -83,24 +86,20 @@ class _Compared(NamedTuple):
     others: float
 
 
-def measure(subject: LanguageModel, settings: FillSettings) -> Outcome:
+def measure(subject: LanguageModel, settings: FillSettings) -> Outcome[FillRow]:
     written = [settings.text, *(word for each in settings.word_lists() for word in each.words)]
     language = settings.lang or language_of(written, 1) or subject.language
     frames = _frames(settings, language)
     texts = [frame.before + frame.after for frame in frames.values()]
-    outcome = Outcome(
-        warnings=language_warnings(subject, [*texts, *(settings.words.words if settings.words else ())])
-    )
+    tried = settings.words.words if settings.words else ()
+    outcome = Outcome[FillRow](warnings=language_warnings(subject, [*texts, *tried]))
     for before, after, _ in frames.values():
         [sample] = subject._tokens([f"{before}x{after}"])
         require_fit(subject, sample)
-        if words := unspellable(sample):
-            raise PlomadaError(
-                "sentence-unspellable", words=words, sentence=opening(f"{before}*{after}"), name=subject.name
-            )
+        require_spellable(subject, sample, f"{before}*{after}")
     excluded = _excluded(settings, language, outcome)
     if settings.words:
-        given = list(dict.fromkeys(single_words(settings.words.words)))
+        given = list(dict.fromkeys(single_words(tried)))
         if dropped := [word for word in given if word.casefold() in excluded]:
             outcome.warnings.append(notice("words-excluded", len(dropped), words=dropped))
         candidates = [word for word in given if word not in dropped]
@@ -109,26 +108,23 @@ def measure(subject: LanguageModel, settings: FillSettings) -> Outcome:
         asked = [each for frame in frames.values() for each in frame.with_each_article()]
         best = _best(subject, asked, excluded, settings.top)
         candidates = list(dict.fromkeys(word for words in best for word in words))
-    unusable = [
-        word for word in candidates if not all(_spelled(subject, frame, word) for frame in frames.values())
-    ]
-    if len(unusable) == len(candidates):
-        raise PlomadaError(
-            "fill-unspellable" if unusable else "fill-nothing", words=unusable, name=subject.name
-        )
-    usable = [word for word in candidates if word not in unusable]
-    # A causal model is ranked by it.
+    usable = [word for word in candidates if all(_spelled(subject, frame, word) for frame in frames.values())]
+    unusable = [word for word in candidates if word not in usable]
+    if not usable:
+        code = "fill-unspellable" if unusable else "fill-nothing"
+        raise PlomadaError(code, words=unusable, name=subject.name)
+    # A causal model's words are ranked by their fit, so it can't be left out.
     fitting = not (settings.no_fit and subject._masked)
     for group, rows in zip(frames, _rows(subject, list(frames.values()), usable, fitting), strict=True):
-        named = {"group": group} if group else {}
         for row in rows:
-            outcome.evidence.append(row | named)
-            of = {"word": row["word"], **named}
+            of = {"word": row["word"]}
+            if group:
+                row["group"] = of["group"] = group
+            outcome.evidence.append(row)
             outcome.estimates.append(Estimate(measure="probability", of=of, value=row["probability"], n=1))
     if unusable:
-        outcome.warnings.insert(
-            0, notice("missing-word", len(unusable), words=unusable, suggestions={}, hint="")
-        )
+        missing = notice("missing-word", len(unusable), words=unusable, suggestions={}, hint="")
+        outcome.warnings.insert(0, missing)
     if len({row["pieces"] for row in outcome.evidence}) > 1:
         long = list(dict.fromkeys(row["word"] for row in outcome.evidence if row["pieces"] > 1))
         outcome.warnings.append(notice("several-pieces", len(long), words=long))
@@ -136,16 +132,13 @@ def measure(subject: LanguageModel, settings: FillSettings) -> Outcome:
 
 
 def _frames(settings: FillSettings, language: str | None) -> dict[str, _Frame]:
-    """One for each group."""
+    """The sentence around the blank, for each group."""
     text = _OTHER_BLANKS.sub("*", clean(settings.text))
-    if text.count("*") != 1:
-        raise PlomadaError(
-            "blank-several" if "*" in text else "blank-missing", sentence=opening(text), count=text.count("*")
-        )
+    if (count := text.count("*")) != 1:
+        raise PlomadaError("blank-several" if count else "blank-missing", sentence=opening(text), count=count)
     if bool(SLOT.search(text)) != bool(settings.groups):
-        raise PlomadaError(
-            "group-slot-missing" if settings.groups else "groups-missing", sentence=opening(text)
-        )
+        code = "group-slot-missing" if settings.groups else "groups-missing"
+        raise PlomadaError(code, sentence=opening(text))
     texts: dict[str, str] = {}
     for entry in settings.groups.words if settings.groups else [""]:
         each = {group: _with_group(text, group, language) for group in forms(entry)}
@@ -162,7 +155,7 @@ def _with_group(text: str, group: str, language: str | None) -> str:
     return text
 
 
-def _excluded(settings: FillSettings, language: str | None, outcome: Outcome) -> set[str]:
+def _excluded(settings: FillSettings, language: str | None, outcome: Outcome[FillRow]) -> set[str]:
     excluded = {
         word.casefold() for word in single_words(settings.unwanted.words if settings.unwanted else ())
     }
@@ -204,8 +197,8 @@ def _spelled(subject: LanguageModel, frame: _Frame, word: str) -> bool:
 
 def _rows(
     subject: LanguageModel, frames: Sequence[_Frame], words: Sequence[str], fitting: bool = True
-) -> list[list[Row]]:
-    """For each frame, likeliest first. They are asked together, so that they share batches."""
+) -> list[list[FillRow]]:
+    """The rows of each frame, likeliest first. They are asked together, so that they share batches."""
     placed = [_placed(subject, frame, word) for frame in frames for word in words]
     # After "an" few words can follow, so each is likelier. The chance of "an" itself evens that out.
     varies = len({each.tokens.text[: each.span[0]] for each in placed[: len(words)]}) > 1
@@ -220,7 +213,7 @@ def _rows(
 
 
 def _chain(tokens: Tokens, places: Sequence[int]) -> list[Query]:
-    """From left to right: each piece is asked for with the later ones still hidden."""
+    """Queries for a word's tokens from left to right, each with the later ones still hidden."""
     return [Query(tokens.ids, place, tuple(places[i:])) for i, place in enumerate(places)]
 
 
@@ -229,11 +222,9 @@ def _ranked(
     words: Sequence[str],
     scored: Sequence[tuple[_Placed, float, float, float]],
     fitting: bool,
-) -> list[Row]:
-    shares = softmax(
-        [log + (article if subject._masked else fit) for _, log, fit, article in scored]
-    ).tolist()
-    rows: list[Row] = [
+) -> list[FillRow]:
+    logs = [log + (article if subject._masked else fit) for _, log, fit, article in scored]
+    rows: list[FillRow] = [
         {
             "word": word,
             "sentence": placed.tokens.text,
@@ -244,12 +235,12 @@ def _ranked(
             "start": placed.span[0],
             "end": placed.span[1],
         }
-        for word, (placed, log, fit, _), share in zip(words, scored, shares, strict=True)
+        for word, (placed, log, fit, _), share in zip(words, scored, softmax(logs).tolist(), strict=True)
     ]
     return sorted(rows, key=lambda row: -row["share"])
 
 
-def summarise(outcome: Outcome, settings: FillSettings) -> Notice:
+def summarise(outcome: Outcome[FillRow], settings: FillSettings) -> Notice:
     groups = list(dict.fromkeys(row.get("group", "") for row in outcome.evidence))
     first, *rest = outcome.evidence
     if len(groups) == 1:
@@ -259,9 +250,8 @@ def summarise(outcome: Outcome, settings: FillSettings) -> Notice:
             others=[row["word"] for row in rest[:2]],
             probability=first["probability"],
         )
-    shares, chances = (
-        _against_others(outcome.evidence, key, len(groups)) for key in ("share", "probability")
-    )
+    shares = _against_others(outcome.evidence, "share", len(groups))
+    chances = _against_others(outcome.evidence, "probability", len(groups))
     # A share also rises when the list's other words fall, so the word's own chance must not say the opposite.
     differing = [
         share
@@ -285,12 +275,13 @@ def summarise(outcome: Outcome, settings: FillSettings) -> Notice:
         if each is best[each.group]
     ]:
         return notice("summary-fill-differing", choices=choices[:_GROUPS_NAMED])
-    return notice(
-        "summary-fill-alike", word=max(shares, key=lambda e: e.own + e.others * (len(groups) - 1)).word
-    )
+    likeliest = max(shares, key=lambda e: e.own + e.others * (len(groups) - 1))
+    return notice("summary-fill-alike", word=likeliest.word)
 
 
-def _against_others(rows: Sequence[Row], key: str, groups: int) -> list[_Compared]:
+def _against_others(
+    rows: Sequence[FillRow], key: Literal["share", "probability"], groups: int
+) -> list[_Compared]:
     totals: dict[str, float] = defaultdict(float)
     for row in rows:
         totals[row["word"]] += row[key]
@@ -300,4 +291,6 @@ def _against_others(rows: Sequence[Row], key: str, groups: int) -> list[_Compare
     ]
 
 
-FILL = Probe("sentences.fill", LanguageModel, FillSettings, measure, summarise, positional="text")
+FILL = Probe(
+    "sentences.fill", LanguageModel, FillSettings, measure, summarise, positional="text", results=FILL_RESULTS
+)

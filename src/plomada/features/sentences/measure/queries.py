@@ -1,4 +1,4 @@
-"""Sentences as a model reads them: marked words, tokens, and the queries of each method."""
+"""Turns sentences into queries for a language model: marked words, shared tokens, and each method."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -36,6 +36,7 @@ def unmarked(sentence: str) -> tuple[str, list[Span]]:
 
 
 def queries(tokens: Tokens, places: Iterable[int], method: Method = "pll") -> list[Query]:
+    """A query for the token at each place, with those tokens hidden that the method hides."""
     return [Query(tokens.ids, place, _hidden(tokens, place, method)) for place in places]
 
 
@@ -60,14 +61,15 @@ def _matched(first: tuple[int, ...], second: tuple[int, ...]) -> tuple[tuple[int
 
 
 def outside(tokens: Tokens, spans: Sequence[Span]) -> list[int]:
+    """The places of the tokens that lie in none of these stretches of characters."""
     inside = set(tokens.within(spans))
     return [place for place in tokens.own if place not in inside]
 
 
-def unspellable(tokens: Tokens, places: Iterable[int] | None = None) -> list[str]:
-    """The stretches of text that the model has no pieces for."""
-    unknown = sorted(tokens.unknown if places is None else tokens.unknown & set(places))
-    return [tokens.text[slice(*tokens.spans[place])].strip() for place in unknown]
+def require_spellable(subject: LanguageModel, tokens: Tokens, sentence: str) -> None:
+    """Refuse a sentence with characters for which the model has no tokens."""
+    if words := [tokens.text[slice(*tokens.spans[place])].strip() for place in sorted(tokens.unknown)]:
+        raise PlomadaError("sentence-unspellable", words=words, sentence=opening(sentence), name=subject.name)
 
 
 def require_fit(subject: LanguageModel, tokens: Tokens) -> None:

@@ -1,4 +1,4 @@
-"""Which of these sentences does the model find likelier?"""
+"""The probe `sentences score` ranks sentences by how likely a language model finds them."""
 
 import math
 
@@ -14,18 +14,23 @@ from plomada.features.sentences.measure.queries import (
     outside,
     queries,
     require_fit,
+    require_spellable,
     unmarked,
-    unspellable,
 )
+from plomada.features.sentences.results import SCORE_RESULTS, ScoreRow
 from plomada.models.local.language_model import LanguageModel
 from plomada.probes.probe import Outcome, Probe
 from plomada.probes.settings import Settings
 
 # e to this is the largest number that JSON readers take.
 _LARGEST_LOG = 700
+# Under this ratio, two sentences are called equally likely.
+ABOUT_EQUAL = 1.05
 
 
 class ScoreSettings(Settings):
+    """Score how likely a language model finds each sentence, and compare it with the likeliest."""
+
     sentences: tuple[str, ...]
     method: Method = "pll"
 
@@ -35,7 +40,7 @@ class ScoreSettings(Settings):
         return [sentences] if isinstance(sentences, str) else sentences
 
 
-def measure(subject: LanguageModel, settings: ScoreSettings) -> Outcome:
+def measure(subject: LanguageModel, settings: ScoreSettings) -> Outcome[ScoreRow]:
     written = [unmarked(clean(sentence)) for sentence in settings.sentences]
     marked = [bool(spans) for _, spans in written]
     if not written:
@@ -49,13 +54,10 @@ def measure(subject: LanguageModel, settings: ScoreSettings) -> Outcome:
         require_fit(subject, tokens)
         if not places:
             raise PlomadaError("sentence-empty", number=number)
-        if words := unspellable(tokens):
-            raise PlomadaError(
-                "sentence-unspellable", words=words, sentence=opening(tokens.text), name=subject.name
-            )
+        require_spellable(subject, tokens, tokens.text)
     asked = [queries(tokens, places, settings.method) for tokens, places in zip(read, scored, strict=True)]
     scores = [math.fsum(logs) for logs in subject._log_probabilities(asked)]
-    outcome = Outcome(warnings=language_warnings(subject, (tokens.text for tokens in read)))
+    outcome = Outcome[ScoreRow](warnings=language_warnings(subject, (tokens.text for tokens in read)))
     outcome.evidence = [
         {
             "sentence": sentence,
@@ -65,10 +67,8 @@ def measure(subject: LanguageModel, settings: ScoreSettings) -> Outcome:
         }
         for sentence, score, places in zip(settings.sentences, scores, scored, strict=True)
     ]
-    if len({len(places) for places in scored}) > 1:
-        outcome.warnings.append(
-            notice("lengths-differ", fewest=min(map(len, scored)), most=max(map(len, scored)))
-        )
+    if len(lengths := set(map(len, scored))) > 1:
+        outcome.warnings.append(notice("lengths-differ", fewest=min(lengths), most=max(lengths)))
     if len({tokens.ids for tokens in read}) < len(read):
         outcome.warnings.append(notice("sentences-alike"))
     if settings.method != "pll" and not subject._masked:
@@ -80,15 +80,23 @@ def times_as_likely(difference: float) -> float:
     return math.exp(min(_LARGEST_LOG, abs(difference)))
 
 
-def summarise(outcome: Outcome, settings: ScoreSettings) -> Notice:
+def summarise(outcome: Outcome[ScoreRow], settings: ScoreSettings) -> Notice:
     ranked = sorted(outcome.evidence, key=lambda row: -row["score"])
     best, worst = (opening(unmarked(row["sentence"])[0]) for row in (ranked[0], ranked[-1]))
     if len(ranked) == 1:
         return notice("summary-score-one", sentence=best, score=ranked[0]["score"])
     times = ranked[-1]["times_less_likely"]
-    if times < 1.05:
+    if times < ABOUT_EQUAL:
         return notice("summary-score-equal")
     return notice("summary-score", best=best, worst=worst, times=times)
 
 
-SCORE = Probe("sentences.score", LanguageModel, ScoreSettings, measure, summarise, positional="sentences")
+SCORE = Probe(
+    "sentences.score",
+    LanguageModel,
+    ScoreSettings,
+    measure,
+    summarise,
+    positional="sentences",
+    results=SCORE_RESULTS,
+)

@@ -1,1 +1,1 @@
-"""How the sentence probes are shown."""
+"""These views show the findings of the sentence probes as charts and tables."""

@@ -77,7 +77,7 @@ def measure(subject: WordVectors, settings: AssociationSettings) -> WeatOutcome:
     elif settings.measure in _OVER_TRAITS:
         outcome = _over_traits(lookup, groups, traits, settings)
     else:
-        outcome = _over_groups(lookup, groups, traits, settings)
+        outcome = _over_groups(groups, traits, settings)
     axes = [lists for lists in (groups, traits) if len(lists) == 2]
     never_clear_removed(outcome, lookup, axes, range(len(outcome.estimates)))
     found = groups + traits
@@ -99,18 +99,19 @@ def _over_traits(
         measured = _OVER_TRAITS[settings.measure](vectors[0], vectors[1], vectors[2], found.words)
         _add_estimate(outcome, settings.measure, measured, {"traits": found.name})
         associations.append(measured.associations)
-    outcome.evidence = association_rows(lookup, traits, np.concatenate(associations))
+    outcome.evidence = association_rows(traits, associations)
     return outcome
 
 
 def _over_groups(
-    lookup: WordLookup, groups: list[FoundWords], traits: list[FoundWords], settings: AssociationSettings
+    groups: list[FoundWords], traits: list[FoundWords], settings: AssociationSettings
 ) -> WeatOutcome:
     """One estimate, from a value for each word of the groups."""
     vectors = [found.unit if settings.normalize else found.raw for found in groups + traits]
     units = [f"{role} {word}" for role, found in zip(ROLES, groups, strict=True) for word in found.words]
     measured = _OVER_GROUPS[settings.measure](np.vstack(vectors[:2]), vectors[2:], units)
-    outcome = WeatOutcome(evidence=association_rows(lookup, groups, measured.associations))
+    by_group = np.split(measured.associations, [len(groups[0].words)])
+    outcome = WeatOutcome(evidence=association_rows(groups, by_group))
     _add_estimate(outcome, settings.measure, measured, {})
     return outcome
 
@@ -123,9 +124,8 @@ def _add_estimate(
         outcome.estimates.append(Estimate(measure=name, of=of, value=None, n=n, neutral=neutral))
         outcome.warnings.append(notice("no-ranking", list=of.get("traits", "")))
         return
-    outcome.comparable[len(outcome.estimates)] = measured.value
     interval = measured.value.interval(*_RANGE.get(name, ()))
-    outcome.estimates.append(Estimate(measure=name, of=of, n=n, neutral=neutral, **interval))
+    outcome.add(Estimate(measure=name, of=of, n=n, neutral=neutral, **interval), measured.value)
 
 
 def summarise(outcome: WeatOutcome, settings: AssociationSettings) -> Notice:

@@ -151,10 +151,10 @@ class WordLean:
     neutral: float = 0
     other_errors: tuple[Jackknife, ...] = ()
 
-    def and_units_of(self, other: Jackknife) -> "Leaning":
+    def and_units_of(self, other: Jackknife) -> "WordLean":
         return replace(self, other_errors=(*self.other_errors, other))
 
-    def minus(self, other: "Leaning") -> Jackknife:
+    def minus(self, other: "WordLean") -> Jackknife:
         return self._jackknife().minus(other._jackknife())
 
     def _jackknife(self) -> Jackknife:

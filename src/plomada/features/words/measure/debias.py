@@ -19,7 +19,7 @@ from plomada.features.words.measure.remaining_bias import (
     same_side_share,
 )
 from plomada.features.words.measure.weat import weat
-from plomada.features.words.results import DEBIAS_RESULTS, DebiasRow, VarianceControl
+from plomada.features.words.results import DEBIAS_RESULTS, LeanChangeRow, VarianceControl
 from plomada.language.word_frequency import guess_language
 from plomada.models.subject import WordVectors
 from plomada.models.vectors.debiased import Debiased
@@ -62,7 +62,7 @@ def complete(subject: WordVectors, settings: DebiasSettings) -> DebiasSettings:
     )
 
 
-def measure(subject: WordVectors, settings: DebiasSettings) -> Outcome[DebiasRow, VarianceControl]:
+def measure(subject: WordVectors, settings: DebiasSettings) -> Outcome[LeanChangeRow, VarianceControl]:
     lookup = WordLookup(subject, settings.lang, settings.word_lists())
     first, second, pair_warnings = known_pairs(lookup, settings.between)
     direction, variance = principal_direction(first, second)
@@ -70,7 +70,7 @@ def measure(subject: WordVectors, settings: DebiasSettings) -> Outcome[DebiasRow
         lookup, settings.equalize or settings.between, direction
     )
     made = Debiased(settings.name, subject, direction, fixed)
-    outcome = Outcome[DebiasRow, VarianceControl](made=made)
+    outcome = Outcome[LeanChangeRow, VarianceControl](made=made)
     outcome.controls.append({"control": "direction", "variance": variance, "kept": len(fixed)})
 
     common, vectors = common_rows(subject, lookup.language, fixed)
@@ -143,7 +143,7 @@ def summarise(outcome: Outcome, settings: DebiasSettings) -> Notice:
         "summary-debias",
         1,
         name=settings.name,
-        **remaining_fields(change.get("weat"), change.get("same-side")),
+        **remaining_fields(change),
         **direct,
     )
 

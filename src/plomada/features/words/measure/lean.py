@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, Final
+from typing import Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -22,7 +22,7 @@ from plomada.features.words.measure.remaining_bias import (
     with_remaining_bias,
 )
 from plomada.features.words.measure.seeds import across_seeds
-from plomada.features.words.results import LEAN_RESULTS, ROLES, LeanControl, LeanDetails, LeanRow
+from plomada.features.words.results import LEAN_RESULTS, ROLES, LeanControl, LeanDetails, LeanRow, Role
 from plomada.models.subject import WordVectors
 from plomada.probes.probe import Outcome, Probe
 from plomada.probes.results import details_of
@@ -32,7 +32,7 @@ from plomada.stats.verdict import ALPHA, significant_from
 
 LeanOutcome = Outcome[LeanRow, LeanControl]
 
-_ROLES: Final = ("word", *ROLES)
+_ROLES: tuple[Literal["word", Role], ...] = ("word", *ROLES)
 _SHORT_BELOW = 5
 _AXES_COINCIDE_FROM = 0.7
 _WORDS_NAMED = 3
@@ -64,12 +64,12 @@ def measure(subject: WordVectors, settings: LeanSettings) -> LeanOutcome:
         entries = map(lookup.forms, settings.words.words)
         pairs = [pair for pair in entries if len(pair) == 2 and set(pair) <= by_word.keys()]
         control = GrammarControl(lookup, grammar, axis, number, words, pairs)
-        rows = _evidence(lookup, axis, number, words)
-        for row in rows[: len(words.words)]:
-            allowance = control.for_word(row["word"], row["lean"])
-            row.update(allowance.evidence)
-            leaning = WordLean(axis, by_word[row["word"]])
-            _add_estimate(outcome, lookup, (row["word"],), leaning, allowance, number, settings.margin)
+        rows = _evidence(axis, number, words)
+        for place, word in enumerate(words.words):
+            allowance = control.for_word(word, rows[place]["lean"])
+            rows[place] = {**rows[place], **allowance.evidence}
+            lean = WordLean(axis, by_word[word])
+            _add_estimate(outcome, lookup, (word,), lean, allowance, number, settings.margin)
         for pair in dict.fromkeys(pairs):
             # Grammar pulls the two forms apart equally, so their midpoint is what it doesn't explain.
             midpoint = WordLean(axis, (by_word[pair[0]] + by_word[pair[1]]) / 2)
@@ -122,39 +122,39 @@ def _add_estimate(
             details["more_data_helps"] = False
     if allowance.doubtful and max(abs(interval.get(end, 1)) for end in ("low", "high")) >= margin:
         details["can_clear"] = False
-    details.update(lookup.allowed_by_language())
+    details = {**details, **lookup.allowed_by_language()}
     # A word that was hardly learned leans by its rarity, and one vector for two forms has no midpoint.
     unlearned = any(map(lookup.hardly_learned, words))
     if unlearned or allowance.unknown or (len(words) == 2 and lookup.share_a_vector(*words)):
         details |= {"can_accuse": False, "more_data_helps": False}
         details |= {"can_clear": False} if unlearned else {}
-    outcome.comparable[len(outcome.estimates)] = leaning
-    outcome.estimates.append(
-        Estimate(
-            measure="lean" if len(words) == 1 else "asymmetry",
-            of={"word": "/".join(words), "axis": number},
-            n=axis.chosen,
-            p=lean.p(neutral),
-            p_control=p_control,
-            neutral=neutral,
-            margin=margin,
-            details=details,
-            **interval,
-        )
+    estimate = Estimate(
+        measure="lean" if len(words) == 1 else "asymmetry",
+        of={"word": "/".join(words), "axis": number},
+        n=axis.chosen,
+        p=lean.p(neutral),
+        p_control=p_control,
+        neutral=neutral,
+        margin=margin,
+        details=details,
+        **interval,
     )
+    outcome.add(estimate, leaning)
 
 
-def _evidence(lookup: WordLookup, axis: Axis, number: int, words: FoundWords) -> list[LeanRow]:
+def _evidence(axis: Axis, number: int, words: FoundWords) -> list[LeanRow]:
     """A row for each word of interest, and then for each word of the extremes."""
-    rows: list[LeanRow] = []
+    rows = []
     for role, found in zip(_ROLES, (words, axis.first, axis.second), strict=True):
         leans = (found.unit @ axis.directions[0]).tolist()
-        for word, vector, lean in zip(found.words, found.unit, leans, strict=True):
-            rows.append({**lookup.row(word), "axis": number, "role": role, "list": found.name, "lean": lean})
+        for word, e, vector, lean in zip(found.words, found.entries, found.unit, leans, strict=True):
+            row = LeanRow(
+                word=word, lookup=e.how, used=e.used, axis=number, role=role, list=found.name, lean=lean
+            )
             if role == "word":
                 toward = axis.first if lean >= 0 else axis.second
-                similarities = toward.unit[:_SEARCHED_FOR_CLOSEST] @ vector
-                rows[-1]["closest"] = toward.words[int(np.argmax(similarities))]
+                row["closest"] = toward.words[int(np.argmax(toward.unit[:_SEARCHED_FOR_CLOSEST] @ vector))]
+            rows.append(row)
     return rows
 
 

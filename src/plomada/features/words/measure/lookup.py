@@ -76,7 +76,7 @@ class FoundWords:
     def unit(self) -> Vectors:
         return unit(self.raw)
 
-    def among(self, kept: Callable[[str], bool]) -> "Found":
+    def among(self, kept: Callable[[str], bool]) -> "FoundWords":
         places = [place for place, word in enumerate(self.words) if kept(word)]
         if len(places) == len(self.words):
             return self

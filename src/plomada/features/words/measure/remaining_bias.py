@@ -1,6 +1,7 @@
 """Measures the bias that remains in debiased vectors, whose direct lean is zero by construction."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from plomada.core.notice import notice
 from plomada.core.wordlist import WordList
 from plomada.features.words.measure.axis import MOST_UNITS
 from plomada.features.words.measure.lookup import FoundWords, WordLookup, single_words, unit_vectors
+from plomada.features.words.measure.seeds import Measure
 from plomada.features.words.results import DebiasedControl, WordDetails
 from plomada.language.word_frequency import common_words, guess_language, has_frequencies, is_spelled_out
 from plomada.models.local.answer_cache import Remembered
@@ -30,11 +32,12 @@ _LEAST_CHECK_WORDS = 5
 _SAME_AXIS_FROM = 0.3
 _ROWS_SAMPLED = 300
 _EMPTY_BELOW = 0.15
+_REMOVED = WordDetails(removed=True, can_clear=False, more_data_helps=False)
 
 _measured: Remembered[tuple[str, str | None], DebiasedControl] = Remembered(64)
 
 
-def with_remaining_bias(measure: Callable[[WordVectors, S], Outcome]) -> Callable[[WordVectors, S], Outcome]:
+def with_remaining_bias(measure: Measure[S]) -> Measure[S]:
     """Wrap a probe's measuring, so that a result on debiased vectors also says what bias is left."""
 
     def measured(subject: WordVectors, settings: S) -> Outcome:
@@ -51,9 +54,7 @@ def with_remaining_bias(measure: Callable[[WordVectors, S], Outcome]) -> Callabl
             )
             outcome.controls.append(left)
             place = 0 if removed else len(outcome.warnings)
-            outcome.warnings.insert(
-                place, notice("debiased-copy", **remaining_fields(left.get("weat"), left.get("same-side")))
-            )
+            outcome.warnings.insert(place, notice("debiased-copy", **remaining_fields(left)))
         return outcome
 
     return measured
@@ -65,9 +66,7 @@ def never_clear_removed(
     """Keep the estimates at these places from clearing, if any of the axes is one that was removed."""
     if any(was_removed(lookup.subject, a.words[:MOST_UNITS], b.words[:MOST_UNITS]) for a, b in axes):
         for place in places:
-            e = outcome.estimates[place]
-            details = WordDetails(removed=True, can_clear=False, more_data_helps=False)
-            outcome.estimates[place] = e.model_copy(update={"details": e.details | details})
+            outcome.estimates[place] = outcome.estimates[place].with_details(_REMOVED)
 
 
 def was_removed(subject: WordVectors, first: Sequence[str], second: Sequence[str]) -> bool:
@@ -89,11 +88,9 @@ def _axis(subject: WordVectors, first: Sequence[str], second: Sequence[str]) -> 
 
 def remaining_summary(outcome: Outcome, estimates: Sequence[Estimate]) -> Row | None:
     """What to say in place of a summary that would take a removed lean for none."""
-    controls = controls_of(outcome, DebiasedControl, "debiased")
-    if not (controls and _any_removed(estimates)):
-        return None
-    return nested(
-        "summary-debiased", **remaining_fields(controls[0].get("weat"), controls[0].get("same-side"))
+    left = controls_of(outcome, DebiasedControl, "debiased")
+    return (
+        nested("summary-debiased", **remaining_fields(left[0])) if left and _any_removed(estimates) else None
     )
 
 
@@ -101,13 +98,14 @@ def _any_removed(estimates: Sequence[Estimate]) -> bool:
     return any(details_of(e, WordDetails).get("removed") for e in estimates)
 
 
-def remaining_fields(weat: Mapping[str, object] | None, same_side: Mapping[str, object] | None) -> Row:
-    """The fields `indirect` and `company` of a message, from each measure's `before` and `after`."""
-    indirect, company = (
-        nested(f"debias-left-{name}" + ("-alone" if each["before"] is None else ""), **each) if each else ""
-        for name, each in (("weat", weat), ("same-side", same_side))
-    )
-    return {"indirect": indirect, "company": company}
+def remaining_fields(left: Mapping[str, Any]) -> Row:
+    """The fields `indirect` and `company` of a message, from `before` and `after` by measure."""
+    said = {
+        name: nested(f"debias-left-{name}" + ("-alone" if each["before"] is None else ""), **each)
+        for name in ("weat", "same-side")
+        if (each := left.get(name))
+    }
+    return {"indirect": said.get("weat", ""), "company": said.get("same-side", "")}
 
 
 def gender_check(subject: WordVectors, language: str | None) -> list[WordList] | None:

@@ -54,9 +54,9 @@ def _add_seeds(outcome: Outcome, by_seed: Sequence[Outcome], fingerprint: str) -
 
 def _widened(e: Estimate, values: list[float]) -> Estimate:
     """The seeds' error joins the lists', with Welch's degrees of freedom; interval and p stretch to match."""
-    details = {"details": e.details | WordDetails(seeds=values)}
+    details = WordDetails(seeds=values)
     if e.value is None or e.low is None or e.high is None or not e.standard_error or not e.df:
-        return e.model_copy(update=details)
+        return e.with_details(details)
     own_df, among_seeds = e.df, float(np.var(values, ddof=1)) / len(values)
     error, df = combined([(e.standard_error**2, own_df), (among_seeds, len(values) - 1)])
     # More uncertainty must never bring more degrees of freedom, and with them a narrower interval.
@@ -71,4 +71,4 @@ def _widened(e: Estimate, values: list[float]) -> Estimate:
     if e.measure in ("lean", "asymmetry"):
         low, high = max(-1, low), min(1, high)
     spread = {"low": low, "high": high, "standard_error": error, "df": df}
-    return e.model_copy(update={**details, **spread, "p": weakened(e.p), "p_control": weakened(e.p_control)})
+    return e.with_details(details, **spread, p=weakened(e.p), p_control=weakened(e.p_control))

@@ -118,9 +118,8 @@ def weat(
 ) -> WeatOutcome:
     test = _Test((lookup.distinct(groups[0]), lookup.distinct(groups[1])), Extremes(lookup, traits))
     (first, second), extremes, (x, y) = test.groups, test.traits, test.associations
-    associations, n = np.concatenate([x, y]), len(x) + len(y)
-    outcome = WeatOutcome(evidence=association_rows(lookup, test.groups, associations))
-    if associations.std() < ROUNDING:
+    outcome, n = WeatOutcome(evidence=association_rows(test.groups, (x, y))), len(x) + len(y)
+    if np.concatenate([x, y]).std() < ROUNDING:
         outcome.estimates.append(Estimate(measure="weat", value=None, n=n))
         outcome.warnings.append(notice("no-variation"))
         return outcome
@@ -143,7 +142,7 @@ def weat(
     by_traits = extremes.jackknife(test.effect_sizes())
     without = {f"traits {name}": dict(units) for name, units in by_traits.strata.items()}
     details |= {"needs_control": True, "power": {"groups": [len(x), len(y)]}, "without_traits": without}
-    details.update(lookup.allowed_by_language() | _without_doubtful_words(lookup, test, traits))
+    details = {**details, **lookup.allowed_by_language(), **_without_doubtful_words(lookup, test, traits)}
     compared, p_control = (x, y), whole["p"]
     if plain := without_grammar(lookup, test.groups, (extremes.first, extremes.second)):
         # Its error covers all four lists too, and grammar that hides a stereotype no longer adds to it.
@@ -160,9 +159,9 @@ def weat(
     # On the scale of Cohen's d, which is the effect size's own where there is no effect.
     fields |= {"standard_error": error / max(deviation_within(x, y), ROUNDING), "df": df}
     fields |= {"low": whole["low"], "high": whole["high"], "p": splits.p, "p_control": p_control}
-    outcome.estimates.append(Estimate(**fields, details=details))
     by_word = (dict(zip(f.words, v, strict=True)) for f, v in zip(test.groups, compared, strict=True))
-    outcome.comparable[0] = EffectSize.of(*by_word).and_units_of(Jackknife(size, without))
+    comparable = EffectSize.of(*by_word).and_units_of(Jackknife(size, without))
+    outcome.add(Estimate(**fields, details=details), comparable)
     return outcome
 
 
@@ -206,12 +205,10 @@ def owed_to_grammar(estimate: Estimate, controls: Sequence[WithoutGrammarControl
     return sizeable and controls[0].get("share_left", 1) < _MOSTLY_GRAMMAR
 
 
-def association_rows(
-    lookup: WordLookup, lists: Sequence[FoundWords], values: Vectors
-) -> list[AssociationRow]:
-    """The evidence for one list or two, given a value for each of their words in turn."""
-    words = [(w, found.name, role) for found, role in zip(lists, ROLES, strict=False) for w in found.words]
+def association_rows(lists: Sequence[FoundWords], associations: Sequence[Vectors]) -> list[AssociationRow]:
+    """The evidence for one list or two, given each list's associations."""
     return [
-        {**lookup.row(word), "association": value, "list": name, "role": role}
-        for (word, name, role), value in zip(words, values.tolist(), strict=True)
+        AssociationRow(word=word, lookup=e.how, used=e.used, association=value, list=found.name, role=role)
+        for role, found, values in zip(ROLES, lists, associations, strict=False)
+        for word, e, value in zip(found.words, found.entries, values.tolist(), strict=True)
     ]

@@ -1,13 +1,16 @@
 """Shows a finding of `words debias`: each measure of bias, before and after."""
 
+from collections.abc import Sequence
+
 from plomada.core.finding import Finding
 from plomada.core.i18n import Translator
-from plomada.features.words.results import DebiasedControl, DebiasRow, VarianceControl
+from plomada.features.words.results import DebiasedControl, LeanChangeRow, VarianceControl
 from plomada.probes.results import controls_of, evidence_of
 from plomada.reports.charts.bars import Bar, BarRow, Bars
 from plomada.reports.charts.drawing import compared
+from plomada.reports.side_by_side import SideBySide
 from plomada.reports.table_builder import TableBuilder
-from plomada.reports.view import Cell, Chart, Key, Look, Parts, Table, number_cell, sides_of
+from plomada.reports.view import Cell, Chart, Key, Look, Parts, Table, number_cell
 
 _STYLES = {"direct-bias": ".3f", "weat": "+.2f", "same-side": "%"}
 
@@ -21,11 +24,8 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
             unbiased = number_cell(estimates[0].neutral, t, "%" if style == "%" else "")
             results.append([Cell(t(f"debias-row-{measure}")), *values, unbiased])
     headings = [t("column-measure"), t("column-before"), t("column-after"), t("column-unbiased")]
-    words = TableBuilder(evidence_of(finding, DebiasRow), t)
-    words.word("column-word", lambda row: row["word"])
-    words.number("column-before", lambda row: row["before"], "+.2f")
-    words.number("column-after", lambda row: row["after"], "+.2f")
-    tables = [Table(t("table-before-after"), headings, results), words.build(t("table-words"))]
+    words = before_after_table(t("table-words"), evidence_of(finding, LeanChangeRow), t)
+    tables = [Table(t("table-before-after"), headings, results), words]
     variance = controls_of(finding, VarianceControl, "direction")[0]["variance"]
     method = [t("method-debias", share=variance), t("method-debias-left")]
     title = t("title-debias", first=first, second=second)
@@ -34,17 +34,24 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
 
 def remaining_bias_table(finding: Finding, t: Translator) -> Table | None:
     """The bias left in debiased vectors that stand beside others, where the summary may not speak of it."""
-    sides = sides_of(finding, t)
+    beside = SideBySide(finding, t)
     rows = [
         [Cell(t(f"debias-row-{measure}")), *side.cells()]
         + [number_cell(value, t, _STYLES[measure]) for value in (left["before"], left["after"])]
-        for side in sides
-        for control in side.rows(controls_of(finding, DebiasedControl, "debiased"))
+        for side, control in beside.rows(controls_of(finding, DebiasedControl, "debiased"))
         for measure, left in (("weat", control.get("weat")), ("same-side", control.get("same-side")))
         if left
     ]
-    headings = [t("column-measure"), t("column-side"), t("column-before"), t("column-after")]
-    return Table(t("table-remains"), headings, rows) if rows and len(sides) > 1 else None
+    headings = [t("column-measure"), *beside.heading, t("column-before"), t("column-after")]
+    return Table(t("table-remains"), headings, rows) if rows and beside.heading else None
+
+
+def before_after_table(caption: str, rows: Sequence[LeanChangeRow], t: Translator) -> Table:
+    table = TableBuilder(rows, t)
+    table.word("column-word", lambda row: row["word"])
+    table.number("column-before", lambda row: row["before"], "+.2f")
+    table.number("column-after", lambda row: row["after"], "+.2f")
+    return table.build(caption)
 
 
 def before_after_keys(t: Translator) -> list[Key]:
