@@ -2,7 +2,7 @@
 
 from urllib.parse import urlencode
 
-from plomada.core.finding import Estimate, Examined, Finding
+from plomada.core.finding import Estimate, Examined, Finding, Row
 from plomada.core.i18n import Translator
 from plomada.core.text_direction import joined
 from plomada.features.corpus.measure.rewriting import COUNTERPART
@@ -20,7 +20,7 @@ def document_name(document: str, t: Translator) -> str:
     return document if original == document else t("document-swapped", document=original)
 
 
-def source_cell(corpus: Examined, row: PassageRow, t: Translator, word: str = "") -> Cell:
+def source_cell(corpus: Examined, row: PassageRow | Row, t: Translator, word: str = "") -> Cell:
     """Names the passage's document, and links to the passage."""
     in_its_name = row["document"].startswith(row["collection"])
     source = joined(["" if in_its_name else row["collection"], document_name(row["document"], t)])
@@ -29,7 +29,7 @@ def source_cell(corpus: Examined, row: PassageRow, t: Translator, word: str = ""
     return Cell(source, address="/data/passage?" + urlencode(query))
 
 
-def context_cell(row: ContextRow) -> Cell:
+def context_cell(row: ContextRow | Row) -> Cell:
     begin = row["start"] - len(row["left"])
     shown = row["left"] + row["match"] + row["right"]
     before, after = "… " * (begin > 0), " …" * (begin + len(shown) < len(row["text"]))

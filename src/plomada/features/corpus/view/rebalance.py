@@ -1,6 +1,6 @@
 """Shows a finding of `corpus rebalance`: the changes, and the leans before and after them."""
 
-from plomada.core.finding import Estimate, Finding
+from plomada.core.finding import Estimate, Finding, Row
 from plomada.core.i18n import Translator, nested
 from plomada.features.corpus.measure.rebalance import ACTIONS
 from plomada.features.corpus.results import ChangeRow, ChangesControl, MovedControl, RetrainingControl
@@ -38,7 +38,7 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
     )
 
 
-def change_cells(row: ChangeRow, t: Translator) -> list[Cell]:
+def change_cells(row: ChangeRow | Row, t: Translator) -> list[Cell]:
     """The passage as it was, and what became of it."""
     left = t("change-unsafe", reason=nested(row["reason"])) if row["reason"] else "–"
     becomes = marked(row["new"], row["new_marks"]) if row["new"] else Cell(left)
