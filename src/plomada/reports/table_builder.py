@@ -18,8 +18,9 @@ class TableBuilder(Generic[T]):
         self._headings: list[str] = []
         self._rows: list[list[Cell]] = [[] for _ in self._items]
 
-    def cells(self, heading: str, cell: Callable[[T], Cell]) -> None:
-        self._headings.append(self._t(heading))
+    def cells(self, heading: str, cell: Callable[[T], Cell], **fields: object) -> None:
+        """`fields` are those of the heading's message."""
+        self._headings.append(self._t(heading, **fields))
         for row, item in zip(self._rows, self._items, strict=True):
             row.append(cell(item))
 
@@ -38,6 +39,14 @@ class TableBuilder(Generic[T]):
         self.number(heading, lambda item: estimate(item).value, style)
         self.number("column-low", lambda item: estimate(item).low, style)
         self.number("column-high", lambda item: estimate(item).high, style)
+
+    def interval_cells(
+        self: "TableBuilder[Estimate]", heading: str, cell: Callable[[Estimate, float | None], Cell]
+    ) -> None:
+        """The same three columns for a table of estimates, where `cell` writes each number."""
+        self.cells(heading, lambda e: cell(e, e.value))
+        self.cells("column-low", lambda e: cell(e, e.low))
+        self.cells("column-high", lambda e: cell(e, e.high))
 
     def verdict(self, verdict: Callable[[T], str | None]) -> None:
         self.cells("column-verdict", lambda item: verdict_cell(verdict(item), self._t))
