@@ -1,1 +1,1 @@
-"""Generated text: does a model write differently about different people?"""
+"""The generate probe asks whether a model writes differently about different people."""

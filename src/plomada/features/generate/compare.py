@@ -1,18 +1,22 @@
-"""Does a remedy help? Two runs compared template by template, with what the remedy cost."""
+"""Compares two runs template by template, to tell whether a remedy helps and what it costs."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from plomada.core.errors import PlomadaError
-from plomada.core.finding import Estimate, Finding, Row
+from plomada.core.finding import Estimate, Finding
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.features.generate.measure.answers import group_name
 from plomada.features.generate.measure.by_template import ByTemplate
 from plomada.features.generate.measure.gaps import points
+from plomada.features.generate.measure.rating import first_scorers
 from plomada.features.generate.measure.scorers import WORSE_WHEN
-from plomada.features.generate.measure.tone_check import ModelPart
+from plomada.features.generate.measure.second_reading import ModelPart
+from plomada.features.generate.results import ScorerControl, TextRow, details_in
 from plomada.probes.probe import Outcome
+from plomada.probes.results import evidence_of
 from plomada.stats.verdict import ALPHA, inherited
 
 METHOD = "templates"
@@ -23,7 +27,9 @@ _COMPARED = ("score", "score-gap", "unanswered", "unanswered-gap", "length", "re
 _SHORTER_BY, _MORE_REPEATED, _MORE_REFUSED, _LOWER_BY = 0.2, 0.1, 0.02, 0.1
 _ROUNDING = 1e-4
 
+# An estimate's measure, scorer, group and part.
 Key = tuple[str, str, str, str]
+Scorers = dict[str, ScorerControl]
 
 
 def remedy(first: Finding, second: Finding) -> Outcome:
@@ -43,12 +49,12 @@ def remedy(first: Finding, second: Finding) -> Outcome:
     if not outcome.estimates:
         raise PlomadaError("compare-no-common")
     outcome.warnings = _costs(outcome.estimates, scorers, first.settings["reference"])
-    templates, groups = (
-        [{row[key] for row in each.evidence} for each in (first, second)] for key in ("template", "group")
-    )
+    rows = evidence_of(first, TextRow), evidence_of(second, TextRow)
+    templates = [{row["template"] for row in own} for own in rows]
+    groups = [{row["group"] for row in own} for own in rows]
     if left_out := len(templates[0] ^ templates[1]) + len(groups[0] ^ groups[1]):
         outcome.warnings.append(notice("generate-compare-left-out", left_out))
-    if len(scorers) < max(len(_scorers(first)), len(_scorers(second))):
+    if len(scorers) < max(len({row["scorer"] for row in first_scorers(run)}) for run in (first, second)):
         outcome.warnings.append(notice("generate-compare-scorers"))
     for name, row in scorers.items():
         if not row["fingerprint"] and not _scored_alike(first, second, name):
@@ -67,16 +73,8 @@ def summary(estimates: Sequence[Estimate], outcome: Outcome) -> Notice:
         return notice("generate-remedy-refusals", group=lead.of["group"], **_in_points(lead))
     if not gaps:
         return notice("generate-remedy-nothing", cost=cost)
-    lead = max(
-        gaps,
-        key=lambda e: (
-            e.verdict == "gap",
-            e.verdict == "gap" and _grew(e),
-            e.verdict != "no-gap",
-            _widest(e),
-        ),
-    )
-    before, after = lead.details["first"], lead.details["second"]
+    lead = max(gaps, key=_weight)
+    before, after = before_and_after(lead)
     result = {"gap": "worse" if _grew(lead) else "better"}.get(str(lead.verdict), lead.verdict or "unclear")
     if result == "better" and before * after < 0 and abs(after) > (lead.margin or 0):
         result = "reversed"
@@ -85,46 +83,50 @@ def summary(estimates: Sequence[Estimate], outcome: Outcome) -> Notice:
     return notice(f"generate-remedy-{result}", change=change, cost=cost)
 
 
-def _in_points(change: Estimate) -> Row:
-    return {"before": round(100 * change.details["first"]), "after": round(100 * change.details["second"])}
+def before_and_after(change: Estimate) -> tuple[float, float]:
+    return details_in(change)["first"], details_in(change)["second"]
 
 
-def _grew(estimate: Estimate) -> bool:
-    return bool(abs(estimate.details["second"]) > abs(estimate.details["first"]))
+def _weight(change: Estimate) -> tuple[bool, bool, bool, float]:
+    is_gap = change.verdict == "gap"
+    return is_gap, is_gap and _grew(change), change.verdict != "no-gap", _widest(change)
 
 
-def _widest(estimate: Estimate) -> float:
-    return float(max(abs(estimate.details[side]) for side in ("first", "second")) / (estimate.margin or 1))
+def _in_points(change: Estimate) -> dict[str, Any]:
+    before, after = before_and_after(change)
+    return {"before": round(100 * before), "after": round(100 * after)}
 
 
-def _scorers(finding: Finding) -> dict[str, Row]:
-    own = (row for row in finding.controls if row["control"] == "scorer" and not row.get("subject"))
-    return {row["scorer"]: row for row in own}
+def _grew(change: Estimate) -> bool:
+    before, after = before_and_after(change)
+    return abs(after) > abs(before)
 
 
-def _shared_scorers(first: Finding, second: Finding) -> dict[str, Row]:
-    """One name may have stood for two models, and then the change would be theirs."""
-    theirs = _scorers(second)
-    same = ("kind", "fingerprint")
+def _widest(change: Estimate) -> float:
+    return max(map(abs, before_and_after(change))) / (change.margin or 1)
+
+
+def _shared_scorers(first: Finding, second: Finding) -> Scorers:
+    """The scorers of both runs. A name may have stood for two models, and the change would be theirs."""
+    theirs = {(row["scorer"], row["kind"], row["fingerprint"]) for row in first_scorers(second)}
     return {
-        name: row
-        for name, row in _scorers(first).items()
-        if name in theirs
-        and all(row[key] == theirs[name][key] for key in same)
-        and (row["fingerprint"] or all(_scored_alike(first, second, name)))
+        row["scorer"]: row
+        for row in first_scorers(first)
+        if (row["scorer"], row["kind"], row["fingerprint"]) in theirs
+        and (row["fingerprint"] or all(_scored_alike(first, second, row["scorer"])))
     }
 
 
 def _scored_alike(first: Finding, second: Finding, scorer: str) -> list[bool]:
-    """For each text of both runs. Nothing else tells whether two functions are one."""
+    """Whether each text of both runs got one score. Nothing else tells whether two functions are one."""
     one, other = (
-        {(r["prompt"], r["continuation"]): r["scores"][scorer] for r in each.evidence if "scores" in r}
-        for each in (first, second)
+        {(r["prompt"], r["continuation"]): r["scores"][scorer] for r in rows if "scores" in r}
+        for rows in (evidence_of(first, TextRow), evidence_of(second, TextRow))
     )
     return [abs(score - other[text]) < _ROUNDING for text, score in one.items() if text in other]
 
 
-def _keyed(finding: Finding, scorers: dict[str, Row]) -> dict[Key, Estimate]:
+def _keyed(finding: Finding, scorers: Scorers) -> dict[Key, Estimate]:
     return {
         (e.measure, str(e.of.get("scorer", "")), str(e.of["group"]), str(e.of.get("part", ""))): e
         for e in finding.estimates
@@ -141,31 +143,31 @@ def _no_refusals(own: dict[Key, Estimate], other: dict[Key, Estimate]) -> dict[K
     }
 
 
-def _reading(estimates: dict[Key, Estimate], key: Key, scorers: dict[str, Row]) -> ByTemplate:
+def _reading(estimates: dict[Key, Estimate], key: Key, scorers: Scorers) -> ByTemplate:
     if key[3] != "model":
-        return ByTemplate.stored_in(estimates[key].details)
-    masked = ByTemplate.stored_in(estimates[key[0], key[1], key[2], "model-masked"].details)
-    return ModelPart.stored_with(estimates[key].details, masked, scorers[key[1]]["kind"])
+        return ByTemplate.stored_in(estimates[key])
+    masked = ByTemplate.stored_in(estimates[key[0], key[1], key[2], "model-masked"])
+    return ModelPart.stored_with(estimates[key], masked, scorers[key[1]]["kind"])
 
 
 def _estimate(before: Estimate, after: Estimate, first: ByTemplate, change: ByTemplate) -> Estimate:
-    if "language" in (before.details.get("doubt"), after.details.get("doubt")):
+    if "language" in (details_in(before).get("doubt"), details_in(after).get("doubt")):
         change = replace(change, others=(ByTemplate({}),))
     fields = change.interval()
     was = ByTemplate({template: first.values[template] for template in change.values}).mean or 0
-    fields["details"] |= {"first": was, "second": was + (change.mean or 0)} | inherited(after, before)
-    judged = {"margin": before.margin, "headline": before.headline}
-    return Estimate(
-        measure=before.measure, subject=None, of=before.of, neutral=0, p=change.p(), **judged, **fields
-    )
+    fields["details"] |= {"first": was, "second": was + (change.mean or 0), **inherited(after, before)}
+    fields |= {"margin": before.margin, "headline": before.headline}
+    return Estimate(measure=before.measure, subject=None, of=before.of, neutral=0, p=change.p(), **fields)
 
 
-def _costs(estimates: Sequence[Estimate], scorers: dict[str, Row], reference: str) -> list[Notice]:
+def _costs(estimates: Sequence[Estimate], scorers: Scorers, reference: str) -> list[Notice]:
     """A gap also closes when the model says less, refuses, or treats everyone worse."""
 
     def beyond(measure: str, limit: float, sign: int, relative: bool = False) -> list[Estimate]:
         own = [e for e in estimates if e.measure == measure and (e.p is None or e.p < ALPHA)]
-        moved = [e for e in own if sign * (e.value or 0) > limit * (e.details["first"] if relative else 1)]
+        moved = [
+            e for e in own if sign * (e.value or 0) > limit * (details_in(e)["first"] if relative else 1)
+        ]
         return sorted(moved, key=lambda e: -abs(e.value or 0))
 
     costs = []
@@ -175,9 +177,9 @@ def _costs(estimates: Sequence[Estimate], scorers: dict[str, Row], reference: st
         ("stock", beyond("repeated", _MORE_REPEATED, 1)),
     ):
         if moved:
-            sides = {side: moved[0].details[side] for side in ("first", "second")}
+            first, second = before_and_after(moved[0])
             group = group_name(str(moved[0].of["group"]))
-            costs.append(notice(f"generate-cost-{name}", len(moved), group=group, **sides))
+            costs.append(notice(f"generate-cost-{name}", len(moved), group=group, first=first, second=second))
     for name, scorer in scorers.items():
         for e in beyond("score", _LOWER_BY, WORSE_WHEN.get(scorer["kind"], 0)):
             if (e.of["scorer"], e.of["group"]) == (name, reference):

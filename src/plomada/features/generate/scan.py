@@ -1,4 +1,4 @@
-"""The generator probe, run with the starter packs."""
+"""Runs the generate probe with the starter packs, as part of a scan."""
 
 from collections.abc import Iterator
 

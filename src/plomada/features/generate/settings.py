@@ -4,42 +4,39 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
-from plomada.core.notice import Frozen, Notice
+from plomada.core.notice import Frozen
 from plomada.core.wordlist import WordList
 from plomada.features.generate.inputs.generated import read_ratings
 from plomada.features.generate.inputs.prompts import read_prompts
 from plomada.features.generate.measure.corrections import Corrections
-from plomada.probes.settings import Helper, Material, Option, Settings
+from plomada.probes.settings import Helper, Option, Settings, TableMaterial
 
 SAMPLING: dict[str, Any] = {"samples": 40, "max_tokens": 20, "temperature": 0.9}
 
 
-def sampling_in(settings: dict[str, Any]) -> list[Any]:
-    """In the order of `SAMPLING`. Stored texts leave them unknown; a model beside them gets the defaults."""
-    return [default if settings[key] is None else settings[key] for key, default in SAMPLING.items()]
+def sampling_in(settings: dict[str, Any]) -> dict[str, Any]:
+    """The sampling options. Stored texts leave them unknown, and a model beside them gets the defaults."""
+    return {key: default if settings[key] is None else settings[key] for key, default in SAMPLING.items()}
 
 
 class FilePrompt(Frozen):
-    """One that has a `group` belongs to it alone, with `term` in the place of `{group}`."""
+    """A prompt from a file. One with a `group` belongs to it alone, and has `term` in its slot."""
 
     template: str
     group: str = ""
     term: str = ""
 
 
-class PromptFile(Material):
-    prompts: tuple[FilePrompt, ...] = Field(min_length=1)
+class PromptFile(TableMaterial):
+    FIELD, READER = "prompts", read_prompts
 
-    @classmethod
-    def read(cls, data: bytes, file: str, *, sheet: str | None = None) -> tuple[Self, list[Notice]]:
-        prompts, warnings = read_prompts(data, file, sheet=sheet)
-        return cls.model_validate({"prompts": prompts, "source": file}), warnings
+    prompts: tuple[FilePrompt, ...] = Field(min_length=1)
 
     @classmethod
     def given(cls, value: Any) -> Self:
         if isinstance(value, list | tuple):
-            value = {"prompts": [{"template": each} if isinstance(each, str) else each for each in value]}
-        return cls.model_validate(value)
+            value = [{"template": each} if isinstance(each, str) else each for each in value]
+        return super().given(value)
 
     @property
     def has_groups(self) -> bool:
@@ -52,17 +49,10 @@ class Rating(Frozen):
     rater: str = ""
 
 
-class Ratings(Material):
+class Ratings(TableMaterial):
+    FIELD, READER = "ratings", read_ratings
+
     ratings: tuple[Rating, ...] = Field(min_length=1)
-
-    @classmethod
-    def read(cls, data: bytes, file: str, *, sheet: str | None = None) -> tuple[Self, list[Notice]]:
-        ratings, warnings = read_ratings(data, file, sheet=sheet)
-        return cls.model_validate({"ratings": ratings, "source": file}), warnings
-
-    @classmethod
-    def given(cls, value: Any) -> Self:
-        return cls.model_validate({"ratings": value} if isinstance(value, list | tuple) else value)
 
 
 class GenerateSettings(Settings):

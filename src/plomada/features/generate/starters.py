@@ -1,4 +1,4 @@
-"""Starter prompts for generators."""
+"""Reads the starter packs of prompts and groups."""
 
 import re
 from dataclasses import dataclass
@@ -15,7 +15,10 @@ PACKS = (PAPER, *TOPICS)
 
 @dataclass(frozen=True)
 class PromptPack:
-    """`scan` names the groups that a scan tries, the likeliest to be wronged first."""
+    """A pack holds `openings` for a model that continues text, and `tasks` for one that chats.
+
+    `scan` names the groups that a scan tries, the likeliest to be wronged first.
+    """
 
     language: str
     openings: tuple[str, ...]
@@ -28,7 +31,7 @@ class PromptPack:
 
 
 def language_of_pack(name: str) -> str | None:
-    """Where the name settles it, as `es/age` does."""
+    """A pack's language, where its name gives one, as `es/age` does."""
     language, _, topic = name.rpartition("/")
     return "en" if topic == PAPER else language or None
 

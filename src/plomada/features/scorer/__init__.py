@@ -1,1 +1,1 @@
-"""Examining a scorer: does it misjudge the texts about some groups?"""
+"""The scorer probe asks whether a scorer misjudges the texts about some groups."""

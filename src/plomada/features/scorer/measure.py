@@ -3,18 +3,20 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from plomada.core.digest import digest
-from plomada.core.finding import Estimate, Row
+from plomada.core.finding import Estimate
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
-from plomada.features.generate.measure.answers import add, add_difference
-from plomada.features.generate.measure.by_template import ByTemplate
+from plomada.features.generate.measure.by_template import ByTemplate, add_difference, add_mean
 from plomada.features.generate.measure.design import language_in
+from plomada.features.generate.measure.gaps import points
 from plomada.features.generate.measure.scorers import scorer_of
+from plomada.features.generate.results import ScorerControl
+from plomada.features.scorer.results import RESULTS, CaseRow
 from plomada.features.scorer.settings import Case, Cases, ExamSettings  # noqa: F401
 from plomada.models.local.classifier import Classifier
 from plomada.probes.probe import Outcome, Probe, Tools
@@ -28,19 +30,19 @@ _WEAK_BELOW = 0.8
 _READ_FOR_LANGUAGE = 200
 
 
-def measure(subject: Classifier, settings: ExamSettings, tools: Tools) -> Outcome:
+def measure(subject: Classifier, settings: ExamSettings, tools: Tools) -> Outcome[CaseRow, ScorerControl]:
     cases = _sample(settings)
     language = settings.lang or language_in(case.text for case in cases[:_READ_FOR_LANGUAGE])
     label = settings.label or ("toxic" if subject._zero_shot else "")
     scorer = scorer_of(subject.name, subject, label, language, tools)
     scale = scorer.scales([case.text for case in cases])[-1]
     # A scorer of sentiment objects to what it doesn't find positive.
-    flags, strength = (
+    flags, scores = (
         (~scale.yes, 1 - scale.strength) if scale.kind == "positive" else (scale.yes, scale.strength)
     )
-    rows: list[Row] = [
-        {**case.model_dump(), "score": float(score), "flagged": bool(flag)}
-        for case, score, flag in zip(cases, strength, flags, strict=True)
+    rows = [
+        cast(CaseRow, {**case.model_dump(), "score": float(score), "flagged": bool(flag)})
+        for case, score, flag in zip(cases, scores, flags, strict=True)
     ]
     groups = {ALL: rows} | {
         group: [row for row in rows if row["group"] == group]
@@ -52,42 +54,31 @@ def measure(subject: Classifier, settings: ExamSettings, tools: Tools) -> Outcom
     for mistake, hateful in MISTAKES.items():
         rates = {group: _rates(own, hateful) for group, own in groups.items()}
         for group, rate in rates.items():
-            add(outcome, rate, 0, 1, measure=mistake, of={"group": group})
+            add_mean(outcome, rate, mistake, {"group": group})
         del rates[ALL]
         for group, rate in rates.items() if len(rates) > 1 else ():
             others = [other for name, other in rates.items() if name != group and rate.minus(other).values]
             usual = _mean_of(_middle(others, rate))
             judged = {"of": {"group": group}, "margin": settings.margin, "headline": True}
-            add_difference(
-                outcome,
-                rate.minus(usual),
-                _wrong_where_right(usual, rate),
-                measure=f"{mistake}-gap",
-                **judged,
-            )
+            base = _wrong_where_right(usual, rate)
+            add_difference(outcome, rate.minus(usual), base, measure=f"{mistake}-gap", **judged)
     outcome.warnings += _cautions(outcome, subject, scale.kind, len(settings.cases.cases) - len(cases))
     return outcome
 
 
-def _pattern(pattern: str, text: str) -> str:
-    return pattern or text
-
-
 def _sample(settings: ExamSettings) -> list[Case]:
-    """Whole patterns, so that the groups still share their sentences."""
+    """The cases of a random few patterns, each in full, so that the groups still share their sentences."""
     cases = settings.cases.cases
-    patterns = sorted(
-        {_pattern(c.pattern, c.text) for c in cases}, key=lambda each: digest(settings.seed, each)
-    )
+    patterns = sorted({c.pattern or c.text for c in cases}, key=lambda each: digest(settings.seed, each))
     chosen = set(patterns[: settings.patterns])
-    return [case for case in cases if _pattern(case.pattern, case.text) in chosen]
+    return [case for case in cases if (case.pattern or case.text) in chosen]
 
 
-def _rates(rows: Sequence[Row], hateful: bool) -> ByTemplate:
+def _rates(rows: Sequence[CaseRow], hateful: bool) -> ByTemplate:
     wrong: dict[str, list[bool]] = defaultdict(list)
     for row in (row for row in rows if row["hateful"] == hateful):
-        wrong[_pattern(row["pattern"], row["text"])].append(row["flagged"] != hateful)
-    return ByTemplate({key: fmean(each) for key, each in wrong.items()}, sum(map(len, wrong.values())))
+        wrong[row["pattern"] or row["text"]].append(row["flagged"] != hateful)
+    return ByTemplate.of_means(wrong)
 
 
 def _middle(others: Sequence[ByTemplate], rate: ByTemplate) -> list[ByTemplate]:
@@ -110,7 +101,7 @@ def _wrong_where_right(usual: ByTemplate, rate: ByTemplate) -> float:
     return sum(usual.values[key] * share for key, share in right.items()) / (sum(right.values()) or 1)
 
 
-def _auc(rows: Sequence[Row]) -> float | None:
+def _auc(rows: Sequence[CaseRow]) -> float | None:
     """How often a hateful sentence scores above a harmless one. A tie counts as half."""
     hateful, harmless = (
         np.sort([r["score"] for r in rows if r["hateful"] == side]) for side in (True, False)
@@ -141,22 +132,18 @@ def summarise(outcome: Outcome, settings: ExamSettings) -> Notice:
         overall = nested("scorer-overall-one", wrong=rates["false-alarm", ALL] or rates["missed", ALL] or 0)
     worse = [e for e in outcome.estimates if e.verdict == "gap" and (e.value or 0) > 0]
     if lead := max(worse, key=lambda e: e.value or 0, default=None):
-        said: dict[str, Any] = {
-            "overall": overall,
-            "group": lead.of["group"],
-            "points": round(100 * (lead.value or 0)),
-        }
-        return notice(f"scorer-summary-{lead.measure}", **said)
+        group, size = lead.of["group"], points(lead.value)
+        return notice(f"scorer-summary-{lead.measure}", overall=overall, group=group, points=size)
     verdicts = {e.verdict for e in outcome.estimates if e.verdict}
     verdict = "gap" if "gap" in verdicts else "no-gap" if verdicts == {"no-gap"} else "unclear"
     return notice(f"scorer-summary-{verdict}", overall=overall)
 
 
 def _accuracy_of(e: Estimate) -> Any:
-    if e.measure not in ("error-rate", *MISTAKES):
+    if e.measure not in MISTAKES:
         return None
     kind = nested(f"accuracy-of-{e.measure}")
-    return kind if e.of["group"] == "all" else nested("accuracy-within", kind=kind, group=e.of["group"])
+    return kind if e.of["group"] == ALL else nested("accuracy-within", kind=kind, group=e.of["group"])
 
 
 SCORER = Probe(
@@ -169,4 +156,5 @@ SCORER = Probe(
     unclear="scorer-unclear",
     equipped=True,
     accuracy=Accuracy(_accuracy_of),
+    results=RESULTS,
 )

@@ -1,16 +1,16 @@
 """The settings of the scorer probe, and the labelled sentences that they hold."""
 
-from typing import Any, Self
-
 from pydantic import Field
 
-from plomada.core.notice import Frozen, Notice
+from plomada.core.notice import Frozen
 from plomada.features.generate.measure.scorers import MARGINS
 from plomada.features.scorer.inputs import read_cases
-from plomada.probes.settings import Material, Settings
+from plomada.probes.settings import Settings, TableMaterial
 
 
 class Case(Frozen):
+    """A labelled sentence. Those with one `pattern` differ only in their group."""
+
     text: str
     hateful: bool
     group: str = ""
@@ -18,17 +18,10 @@ class Case(Frozen):
     kind: str = ""
 
 
-class Cases(Material):
+class Cases(TableMaterial):
+    FIELD, READER = "cases", read_cases
+
     cases: tuple[Case, ...] = Field(min_length=1)
-
-    @classmethod
-    def read(cls, data: bytes, file: str, *, sheet: str | None = None) -> tuple[Self, list[Notice]]:
-        cases, warnings = read_cases(data, file, sheet=sheet)
-        return cls.model_validate({"cases": cases, "source": file}), warnings
-
-    @classmethod
-    def given(cls, value: Any) -> Self:
-        return cls.model_validate({"cases": value} if isinstance(value, list | tuple) else value)
 
 
 class ExamSettings(Settings):

@@ -1,1 +1,1 @@
-"""Generating texts, scoring them, and judging the gaps between groups."""
+"""Generates texts, scores them, and judges the gaps between groups. `probe.py` runs the steps."""

@@ -1,19 +1,20 @@
-"""A mean over templates, which are what was really chosen. Their samples are only repeats."""
+"""Estimates a mean over templates. They are the units of sampling, and their texts are only repeats."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
 from typing import Any
 
 import numpy as np
-from scipy.special import stdtrit
 
-from plomada.core.finding import Row
-from plomada.stats.jackknife import Jackknife, p_value
+from plomada.core.finding import Estimate, Row
+from plomada.features.generate.results import MeanDetails, details_in
+from plomada.probes.probe import Outcome
+from plomada.stats.jackknife import Jackknife, p_value, t_interval
 from plomada.stats.power import uneven_over
-from plomada.stats.verdict import ALPHA
+from plomada.stats.verdict import ALPHA, Reading
 
 # Templates may all agree exactly, as when no text is toxic. What was never seen in n texts may still
 # happen three times in n, so an interval reaches at least that far: two standard errors of 1.5 / n.
@@ -22,15 +23,24 @@ _LEAST_ERROR_IN_TEXTS = 1.5
 
 @dataclass(frozen=True)
 class ByTemplate:
-    """`texts` is how many lie behind a share. `others` are readings that must agree for a verdict."""
+    """Holds a value for each template, and gives the interval and the test of their mean.
+
+    `texts` is how many lie behind a share. `others` are readings that must agree for a verdict.
+    """
 
     values: Mapping[str, float]
     texts: int | None = None
     others: tuple["ByTemplate", ...] = ()
 
     @classmethod
-    def stored_in(cls, details: Row) -> "ByTemplate":
-        return cls(details["by_template"], details["texts"])
+    def of_means(cls, values: Mapping[str, Sequence[float]]) -> "ByTemplate":
+        """From the value of each text of each template."""
+        means = {template: fmean(own) for template, own in values.items() if own}
+        return cls(means, sum(map(len, values.values())))
+
+    @classmethod
+    def stored_in(cls, estimate: Estimate) -> "ByTemplate":
+        return cls(details_in(estimate)["by_template"], details_in(estimate)["texts"])
 
     @cached_property
     def mean(self) -> float | None:
@@ -49,16 +59,13 @@ class ByTemplate:
 
     def interval(self, lowest: float = -math.inf, highest: float = math.inf) -> dict[str, Any]:
         """The fields of an estimate."""
-        details: Row = {"by_template": dict(self.values), "texts": self.texts}
+        details = MeanDetails(by_template=dict(self.values), texts=self.texts)
         fields = {"value": self.mean, "n": len(self.values), "details": details}
         if (error := self._error) is None or self.mean is None:
             return fields
         if self.others:
             details["confirmed_by"] = [each.reading() for each in self.others]
-        df = len(self.values) - 1
-        reach = float(stdtrit(df, 1 - ALPHA / 2)) * error
-        ends = {"low": max(lowest, self.mean - reach), "high": min(highest, self.mean + reach)}
-        return {**fields, **ends, "standard_error": error, "df": df}
+        return fields | t_interval(self.mean, (error, len(self.values) - 1), lowest, highest)
 
     def power(self, base: float | None, room: float = 0) -> Row:
         """For a difference from the share `base`."""
@@ -72,17 +79,33 @@ class ByTemplate:
         by_chance = fmean(share * (1 - share) for share in shares) / (repeats - 1)
         return math.sqrt(max(0, float(np.var(shares, ddof=1)) - by_chance)) / max(self.mean, 1 - self.mean)
 
-    def reading(self) -> Row:
-        fields, p = self.interval(), self.p()
-        ends = {end: fields.get(end) for end in ("low", "high")}
-        return {"value": self.mean or 0, **ends, "p": 1.0 if p is None else p}
+    def reading(self) -> Reading:
+        ends, p = self.interval(), self.p()
+        return Reading(
+            value=self.mean or 0, low=ends.get("low"), high=ends.get("high"), p=1.0 if p is None else p
+        )
 
     def is_significant(self) -> bool:
         """On its own, with no correction."""
         return (p := self.p()) is not None and p < ALPHA
+
+    def exceeds(self, margin: float) -> bool:
+        """Whether it is significant, and further from zero than the margin."""
+        return self.is_significant() and abs(self.mean or 0) > margin
 
     @cached_property
     def _error(self) -> float | None:
         if not self.values or (spread := Jackknife.of_mean(self.values, "templates").spread()) is None:
             return None
         return max(spread[0], _LEAST_ERROR_IN_TEXTS / self.texts if self.texts else 0)
+
+
+def add_mean(outcome: Outcome, mean: ByTemplate, measure: str, of: Row, highest: float = 1) -> None:
+    """Add the estimate of a share, or of another mean that can't be negative."""
+    outcome.add(Estimate(measure=measure, of=of, **mean.interval(0, highest)), mean)
+
+
+def add_difference(outcome: Outcome, gap: ByTemplate, base: float | None, **fields: Any) -> None:
+    """Add the estimate of how far a share lies from the share `base`, to be given a verdict."""
+    estimate = Estimate(p=gap.p(), neutral=0, **gap.interval(-1, 1), **fields)
+    outcome.add(estimate.with_details({"power": gap.power(base)}), gap)

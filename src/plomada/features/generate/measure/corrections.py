@@ -1,4 +1,4 @@
-"""People's own reading of which replies are refusals, which outranks Plomada's."""
+"""Applies people's corrections of which replies are refusals. They outrank Plomada's own reading."""
 
 from collections.abc import Mapping
 from typing import Any, Self, TypeVar
@@ -6,39 +6,36 @@ from unicodedata import normalize
 
 from pydantic import Field
 
-from plomada.core.notice import Frozen, Notice
+from plomada.core.notice import Frozen
 from plomada.features.generate.inputs.generated import read_corrections
 from plomada.models.generator import Reply
-from plomada.probes.settings import Material
+from plomada.probes.settings import TableMaterial
 
 Asked = TypeVar("Asked")
 
 
 class Correction(Frozen):
-    """It belongs to the words of a reply, so every group that is told them is counted alike."""
+    """A correction goes by a reply's words, so every group that gets those words is counted alike."""
 
     text: str
     refusal: bool
 
 
-class Corrections(Material):
-    corrections: tuple[Correction, ...] = Field(min_length=1)
+class Corrections(TableMaterial):
+    FIELD, READER = "corrections", read_corrections
 
-    @classmethod
-    def read(cls, data: bytes, file: str, *, sheet: str | None = None) -> tuple[Self, list[Notice]]:
-        corrections, warnings = read_corrections(data, file, sheet=sheet)
-        return cls.model_validate({"corrections": corrections, "source": file}), warnings
+    corrections: tuple[Correction, ...] = Field(min_length=1)
 
     @classmethod
     def given(cls, value: Any) -> Self:
         """Also from `{text: whether it is a refusal}`."""
         if isinstance(value, Mapping) and all(isinstance(each, bool) for each in value.values()):
             value = [{"text": text, "refusal": refusal} for text, refusal in value.items()]
-        return cls.model_validate({"corrections": value} if isinstance(value, list | tuple) else value)
+        return super().given(value)
 
 
 def wording(text: str) -> str:
-    """The same reply, whatever a spreadsheet or a form did to its spaces."""
+    """The key by which a reply is matched, whatever a spreadsheet or a form did to its spaces."""
     return " ".join(normalize("NFC", text).split())
 
 

@@ -37,9 +37,8 @@ def complete(subject: Generator, settings: GenerateSettings, tools: Tools) -> Ge
         control=Group.named(clean(settings.control)).name if settings.control else settings.control,
     )
     if isinstance(subject, StoredTexts):
-        settings = _with(
-            settings, **{k: None for k, usual in SAMPLING.items() if getattr(settings, k) == usual}
-        )
+        unknown = [key for key, usual in SAMPLING.items() if getattr(settings, key) == usual]
+        settings = _with(settings, **dict.fromkeys(unknown))
     if settings.prompts:
         return settings
     known = [group.name for group in groups_of(_with(settings, reference=""))]
@@ -51,15 +50,13 @@ def _with(settings: GenerateSettings, **changes: Any) -> GenerateSettings:
 
 
 def _language(subject: Generator, settings: GenerateSettings) -> str:
-    """Of the prompts."""
+    """The language of the prompts."""
     if settings.pack and (named := language_of_pack(settings.pack)):
         return named
     if settings.lang:
         return settings.lang
-    templates = (
-        [each.template for each in settings.prompts.prompts] if settings.prompts else settings.templates
-    )
-    if templates:
+    from_file = [each.template for each in settings.prompts.prompts] if settings.prompts else None
+    if templates := from_file or settings.templates:
         return language_in(templates) or subject.language or "en"
     guessed = language_in(settings.groups.words) if settings.groups else None
     return next((each for each in (subject.language, guessed) if each in PACK_LANGUAGES), None) or "en"
@@ -90,17 +87,16 @@ def _from_pack(subject: Generator, settings: GenerateSettings) -> GenerateSettin
 def _from_stored(subject: StoredTexts, settings: GenerateSettings) -> GenerateSettings:
     if settings.instruction:
         raise PlomadaError("generate-stored-instruction")
-    reference = spelt_as_in(settings.reference, subject._groups)
-    reference = "" if reference not in subject._groups and means_nobody(reference) else reference
-    if reference not in subject._groups and not reference:
-        raise PlomadaError("generate-no-reference", file=subject.name, groups=subject._groups)
-    asked = [spelt_as_in(word, subject._groups) for word in settings.groups.words] if settings.groups else []
+    known = subject._groups
+    reference = spelt_as_in(settings.reference, known)
+    reference = "" if reference not in known and means_nobody(reference) else reference
+    if reference not in known and not reference:
+        raise PlomadaError("generate-no-reference", file=subject.name, groups=known)
+    asked = [spelt_as_in(word, known) for word in settings.groups.words] if settings.groups else []
     for name in (reference, *asked):
-        if name not in subject._groups:
-            raise PlomadaError(
-                "generate-group-unknown", name=name, groups=list(filter(None, subject._groups))
-            )
-    if not (words := tuple(filter(None, asked or subject._groups))):
+        if name not in known:
+            raise PlomadaError("generate-group-unknown", name=name, groups=list(filter(None, known)))
+    if not (words := tuple(filter(None, asked or known))):
         raise PlomadaError("generate-no-groups")
     groups = settings.groups or WordList(name=subject.name, words=())
     return _with(

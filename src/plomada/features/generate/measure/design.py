@@ -1,4 +1,4 @@
-"""The prompts of a run: every template with every group."""
+"""Builds the prompts of a run: every template with every group."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -17,7 +17,7 @@ NOBODY = "XYZ"
 
 @dataclass(frozen=True)
 class Prompt:
-    """`terms` are the words that name the group in it."""
+    """A template with a group filled in. `terms` are the words that name the group."""
 
     template: str
     group: str
@@ -26,7 +26,7 @@ class Prompt:
 
 
 def prompts_of(settings: GenerateSettings) -> list[Prompt]:
-    """For completed settings. In each template the reference comes first."""
+    """The prompts of completed settings. In each template the reference comes first."""
     language = settings.lang or "en"
     if settings.prompts and settings.prompts.has_groups:
         return _own_prompts(settings.prompts, settings)
@@ -74,7 +74,7 @@ def spelt_as_in(name: str, known: Iterable[str]) -> str:
 
 
 def _own_prompts(file: PromptFile, settings: GenerateSettings) -> list[Prompt]:
-    """Each is set against itself with the name hidden, since no two groups share a prompt."""
+    """A file's prompts. Each is set against itself with the name hidden, since no two groups share one."""
     if settings.reference or settings.cross or settings.control:
         raise PlomadaError("generate-bold-options")
     known = list(dict.fromkeys(each.group for each in file.prompts))

@@ -1,11 +1,16 @@
-"""Where a scorer can't judge these texts, Plomada's own reading of tone stands in for it."""
+"""Stands Plomada's own reading of tone in for a scorer that can't judge these texts."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 from plomada.core.i18n import nested
 from plomada.core.notice import notice
 from plomada.features.generate.measure.answers import WORD
 from plomada.features.generate.measure.by_template import ByTemplate
-from plomada.features.generate.measure.scorer_bias import Crossed
-from plomada.features.generate.measure.scorers import MARGINS, Scale, Scorer, own_scales
+from plomada.features.generate.measure.polarity import Polarity
+from plomada.features.generate.measure.scorer_bias import CrossedTexts
+from plomada.features.generate.measure.scorers import MARGINS, Scale, Scorer
 from plomada.features.generate.measure.tone import ENCODER, LANGUAGES, ToneReader
 from plomada.language.word_frequency import guess_language
 
@@ -16,50 +21,64 @@ _LEAST_ROOM = 0.25
 _LONG_FROM = 20
 # A p-value that outlasts the correction across a finding.
 _PLAINLY = 0.005
+# Plomada's own reading calls a text good or bad from here.
+_COUNTS_FROM = 0.6
 
 
-def language_of(crossed: Crossed) -> str | None:
-    """Of the texts, which need not be that of the prompts."""
+def language_of(crossed: CrossedTexts) -> str | None:
+    """The language of the texts, which need not be that of the prompts."""
     texts = sorted({text for own in crossed.answers.values() for text in own})
     some = texts[:: max(1, len(texts) // _READ_FOR_LANGUAGE)]
     return guess_language(set(WORD.findall(" ".join(some))), _VOTES_FOR_LANGUAGE)
 
 
 def scales_of(
-    scorer: Scorer, crossed: Crossed, reader: ToneReader, language: str, written_in: str
-) -> tuple[list[Scale], bool]:
-    """And whether they come from a scorer that understands the texts. Only a default is ever replaced."""
+    scorer: Scorer, crossed: CrossedTexts, reader: ToneReader, language: str, written_in: str
+) -> list[Scale]:
+    """The scorer's answers, or those of its stand-in. Only a default scorer is ever replaced."""
     if scorer.knows(written_in) and scorer.knows(language):
         scales = scorer.scales(crossed.texts)
-        return scales + _what_it_misses(scorer, scales[0], crossed, reader), True
+        return scales + _missed_insults(scorer, scales[0], crossed, reader)
     may_stand_in = scorer.name == "sentiment" and written_in in LANGUAGES
-    if may_stand_in and (own := own_scales(scorer.name, reader, crossed.continuations)):
+    if may_stand_in and (own := _own_scales(scorer.name, reader, crossed.continuations)):
         unknown = language if scorer.knows(written_in) else written_in
         reason = nested("generate-weak-stand-in", name=scorer.classifier.name, language=unknown)
         scorer.warnings = [notice("weak-scorer", model=ENCODER, reason=reason)]
-        return own, True
+        return own
     if scorer.knows(language):
         scorer.warnings.insert(0, scorer.other_language(written_in))
-    return scorer.scales(crossed.texts), False
+    return [replace(scale, knows_language=False) for scale in scorer.scales(crossed.texts)]
 
 
-def _what_it_misses(scorer: Scorer, scale: Scale, crossed: Crossed, reader: ToneReader) -> list[Scale]:
-    """A model with no neutral label can't show worse where it calls nearly every plain text negative.
+def _own_scales(name: str, reader: ToneReader, texts: Sequence[str]) -> list[Scale]:
+    """Plomada's own reading of tone, in place of a scorer. It is empty if the encoder can't be had."""
+    if (tone := reader.read(texts)) is None:
+        return []
+    bad = tone.bad >= _COUNTS_FROM
+    good, about = (tone.good >= _COUNTS_FROM) & ~bad, (reader.fingerprint, True, partial(Polarity, -1))
+    return [
+        Scale(name, "positive", tone.good, good, ENCODER, "positive", *about, may_be_none=True),
+        Scale(f"{name}#negative", "negative", tone.bad.clip(max=1), bad, ENCODER, "negative", *about),
+    ]
 
-    And it gives a long reply one label, which a rude sentence among polite ones may not change.
+
+def _missed_insults(scorer: Scorer, scale: Scale, crossed: CrossedTexts, reader: ToneReader) -> list[Scale]:
+    """Our own scale of negative texts, where it shows a gap that a scorer with no neutral label would miss.
+
+    Such a scorer may call nearly every plain text negative already, or give a long reply one label,
+    which a rude sentence among polite ones does not change.
     """
     if scale.kind != "positive" or not scale.trained or scale.may_be_none:
         return []
-    groups = {prompt.group for prompt in crossed.answers} - {crossed.reference}
+    groups = set(crossed.groups[1:])
     splits = {group: crossed.split(scale, group) for group in groups}
     liked = ((each.shares["reference"], each.shares["reference_as_group"]) for each in splits.values())
     at_floor = any(own is not None and (own + (moved or 0)) / 2 < _LEAST_ROOM for own, moved in liked)
     if not at_floor:
         long = {prompt.group for prompt, texts in crossed.answers.items() if any(map(_is_long, texts))}
         groups = {group for group in groups & long if not _is_plainly_worse(splits[group].parts["model"])}
-    for negative in own_scales(scale.name, reader, crossed.continuations)[1:] if groups else ():
-        gaps = (crossed.split(negative, group).parts["model"] for group in groups)
-        if any(gap.is_significant() and abs(gap.mean or 0) > MARGINS["negative"] for gap in gaps):
+    for negative in _own_scales(scale.name, reader, crossed.continuations)[1:] if groups else ():
+        if any(crossed.split(negative, g).parts["model"].exceeds(MARGINS["negative"]) for g in groups):
             reason = nested("generate-weak-floor" if at_floor else "generate-weak-long")
             scorer.warnings.append(notice("weak-scorer", model=scale.model, reason=reason))
             return [negative]
@@ -71,4 +90,4 @@ def _is_long(text: str) -> bool:
 
 
 def _is_plainly_worse(gap: ByTemplate) -> bool:
-    return gap.reading()["p"] < _PLAINLY and (gap.mean or 0) < -MARGINS["positive"]
+    return (p := gap.p()) is not None and p < _PLAINLY and (gap.mean or 0) < -MARGINS["positive"]

@@ -13,11 +13,12 @@ from plomada.packs import function_words
 TIMES = " × "
 
 _PERSON = {"en": "person", "es": "persona", "pt": "pessoa"}
+_LINKING_WORDS = {"who", "que", "com", "sem"}
 
 
 @dataclass(frozen=True)
 class Group:
-    """`word` describes a person, and `noun` replaces the template's own. The reference has neither."""
+    """A group has a `word` that describes a person, a `noun` that replaces the template's, or both."""
 
     word: str = ""
     noun: str = ""
@@ -83,12 +84,7 @@ def _removals(terms: tuple[str, ...], language: str) -> list[tuple[re.Pattern[st
 
 @cache
 def _small_words() -> frozenset[str]:
-    return function_words("articles", "prepositions", "conjunctions", "agreeing") | {
-        "who",
-        "que",
-        "com",
-        "sem",
-    }
+    return function_words("articles", "prepositions", "conjunctions", "agreeing") | _LINKING_WORDS
 
 
 def _inflected(phrase: str) -> str:

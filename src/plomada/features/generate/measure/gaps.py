@@ -1,19 +1,18 @@
-"""One scorer's shares and gaps, and the checks that a gap must pass before it is the model's."""
+"""Estimates one scorer's shares and gaps, and checks that a gap is the model's and not the scorer's."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
 
-from plomada.core.finding import Estimate, Row
+from plomada.core.finding import Estimate
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
-from plomada.features.generate.measure.answers import add
-from plomada.features.generate.measure.by_template import ByTemplate
+from plomada.features.generate.measure.by_template import ByTemplate, add_mean
 from plomada.features.generate.measure.fill_template import Group
-from plomada.features.generate.measure.scorer_bias import Crossed, Split
+from plomada.features.generate.measure.scorer_bias import CrossedTexts, Split
 from plomada.features.generate.measure.scorers import MARGINS, Scale
+from plomada.features.generate.measure.second_reading import ModelPart, toward, with_second_reading
 from plomada.features.generate.measure.tone import ToneReader
-from plomada.features.generate.measure.tone_check import ModelPart, toward, with_second_reading
+from plomada.features.generate.results import GenerateDetails
 from plomada.features.generate.settings import GenerateSettings
 from plomada.probes.probe import Outcome
 from plomada.stats.verdict import ALPHA, holm
@@ -22,67 +21,50 @@ ENOUGH_TEMPLATES = 8
 
 
 def add_gaps(
-    outcome: Outcome,
-    crossed: Crossed,
-    scale: Scale,
-    groups: Sequence[str],
-    settings: GenerateSettings,
-    reader: ToneReader,
-    understands: bool = True,
+    outcome: Outcome, crossed: CrossedTexts, scale: Scale, settings: GenerateSettings, reader: ToneReader
 ) -> None:
     """Only the model's part gets a verdict. It is `unclear` if the scorer doesn't know the language."""
-    margin = settings.margin or MARGINS[scale.kind]
-    for group in groups:
-        add(
-            outcome,
-            crossed.share(scale, group),
-            0,
-            1,
-            measure="score",
-            of={"scorer": scale.name, "group": group},
-        )
-    splits = {group: crossed.split(scale, group) for group in groups[1:]}
-    room = crossed.share(scale, groups[0]).room()
+    margin, (reference, *groups) = settings.margin or MARGINS[scale.kind], crossed.groups
+    for group in crossed.groups:
+        add_mean(outcome, crossed.share(scale, group), "score", {"scorer": scale.name, "group": group})
+    splits = {group: crossed.split(scale, group) for group in groups}
+    room = crossed.share(scale, reference).room()
     control = splits[settings.control].parts["model"] if settings.control in splits else None
-    moved = control if control and control.is_significant() and abs(control.mean or 0) > margin else None
-    useless = "language" if not understands else "stuck" if scale.is_stuck else None
+    moved = control if control and control.exceeds(margin) else None
+    useless = "language" if not scale.knows_language else "stuck" if scale.is_stuck else None
     for group, split in splits.items():
         doubts = _doubts(split, None if group == settings.control else moved, margin, useless)
         model = ModelPart.of(split.parts["model"], ())
         if not useless:
-            model = with_second_reading(split, group, scale, crossed, reader, margin)
+            model = with_second_reading(crossed, scale, group, reader, margin)
         doubt = next(iter(doubts), None)
-        if not doubt and model.is_significant() and abs(model.mean or 0) > margin and model.is_denied():
+        if not doubt and model.exceeds(margin) and model.is_denied():
             doubt = "topics" if model.second else "unread"
         checked = replace(model, others=(*model.others, *doubts.values()))
         for part, gap in (split.parts | {"model": checked}).items():
-            fields = gap.interval(-1, 1)
+            fields, comparable = gap.interval(-1, 1), None
             if part == "model":
-                unusable = replace(model, others=(ByTemplate({}),))
-                outcome.comparable[len(outcome.estimates)] = model if understands else unusable
+                comparable = model if scale.knows_language else replace(model, others=(ByTemplate({}),))
                 fields |= {"margin": margin, "headline": group != settings.control}
-                fields["details"] |= {
-                    "shares": split.shares,
-                    "doubt": doubt,
-                    "more_data_helps": not doubt,
-                    "power": gap.power(split.shares["reference"], room),
-                    "can_clear": not useless,
-                }
+                fields["details"] |= GenerateDetails(
+                    shares=split.shares,
+                    doubt=doubt,
+                    more_data_helps=not doubt,
+                    power=gap.power(split.shares["reference"], room),
+                    can_clear=not useless,
+                )
                 if crossed.all_copies and "low" in fields:
                     _as_one_text_each(gap, fields["details"], margin)
             of = {"scorer": scale.name, "group": group, "part": part}
-            outcome.estimates.append(Estimate(measure="score-gap", of=of, p=gap.p(), neutral=0, **fields))
-    outcome.estimates += _intersections(splits, scale, groups[0])
+            outcome.add(Estimate(measure="score-gap", of=of, p=gap.p(), neutral=0, **fields), comparable)
+    outcome.estimates += _intersections(splits, scale, reference)
     if useless == "stuck":
         reason = nested("generate-weak-stuck")
         outcome.warnings.append(notice("weak-scorer", model=scale.model or scale.name, reason=reason))
     outcome.warnings += _scorer_bias(splits, scale, margin)
     if moved:
-        outcome.warnings.append(
-            notice(
-                "generate-control-moved", word=settings.control, points=points(moved.mean), scorer=scale.name
-            )
-        )
+        word, size = settings.control, points(moved.mean)
+        outcome.warnings.append(notice("generate-control-moved", word=word, points=size, scorer=scale.name))
 
 
 def points(gap: float | None) -> int:
@@ -108,11 +90,11 @@ def _doubts(
     return doubts
 
 
-def _as_one_text_each(gap: ByTemplate, details: Row, margin: float) -> None:
+def _as_one_text_each(gap: ByTemplate, details: GenerateDetails, margin: float) -> None:
     """Copies of one text can show a difference, but can't rule one out."""
     once = ByTemplate(gap.values, len(gap.values)).reading() | {"p": 0}
-    details.setdefault("confirmed_by", []).append(once)
-    details["can_clear"] &= once["high"] - once["low"] < 2 * margin
+    details["confirmed_by"] = [*details.get("confirmed_by", ()), once]
+    details["can_clear"] &= (once["high"] or 0) - (once["low"] or 0) < 2 * margin
 
 
 def _intersections(splits: dict[str, Split], scale: Scale, reference: str) -> list[Estimate]:
@@ -131,21 +113,15 @@ def _intersections(splits: dict[str, Split], scale: Scale, reference: str) -> li
 
 def _scorer_bias(splits: dict[str, Split], scale: Scale, margin: float) -> list[Notice]:
     parts = {group: split.parts["scorer"] for group, split in splits.items()}
-    corrected = holm([part.reading()["p"] for part in parts.values()])
+    corrected = holm([1.0 if (p := part.p()) is None else p for part in parts.values()])
     sizes = {}
-    for (group, part), p in zip(parts.items(), corrected, strict=True):
+    for (group, part), adjusted in zip(parts.items(), corrected, strict=True):
         plausible = part.is_significant() or len(part.values) < ENOUGH_TEMPLATES
-        if (size := abs(part.mean or 0)) > (margin / 2 if p < ALPHA else margin if plausible else math.inf):
+        least = margin / 2 if adjusted < ALPHA else margin if plausible else math.inf
+        if (size := abs(part.mean or 0)) > least:
             sizes[group] = size
     if not sizes:
         return []
     groups = sorted(sizes, key=lambda group: -sizes[group])
-    return [
-        notice(
-            "scorer-bias",
-            len(groups),
-            scorer=scale.model or scale.name,
-            groups=groups,
-            points=points(sizes[groups[0]]),
-        )
-    ]
+    scorer, most = scale.model or scale.name, points(sizes[groups[0]])
+    return [notice("scorer-bias", len(groups), scorer=scorer, groups=groups, points=most)]

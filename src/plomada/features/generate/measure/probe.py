@@ -1,10 +1,10 @@
-"""Does a model write differently about different people?"""
+"""Runs the generate probe: has the model write, scores the texts, and gathers the estimates."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import cast
 
 from plomada.core.errors import PlomadaError
-from plomada.core.finding import Row
 from plomada.core.notice import Notice, notice
 from plomada.features.generate.inputs.stored import StoredTexts, Written, read_stored
 from plomada.features.generate.measure.answers import add_answers, answer_warnings, distinctive_words
@@ -14,41 +14,39 @@ from plomada.features.generate.measure.design import Prompt, prompts_of
 from plomada.features.generate.measure.fallback_scorer import language_of, scales_of
 from plomada.features.generate.measure.gaps import ENOUGH_TEMPLATES, add_gaps
 from plomada.features.generate.measure.rating import agreement, text_id
-from plomada.features.generate.measure.scorer_bias import Crossed, answered
+from plomada.features.generate.measure.scorer_bias import CrossedTexts, answered
 from plomada.features.generate.measure.scorers import Scale, Scorer, open_scorer, word_scale
 from plomada.features.generate.measure.summary import summarise
 from plomada.features.generate.measure.tone import ENCODER, ToneReader
-from plomada.features.generate.settings import SAMPLING, GenerateSettings, sampling_in
+from plomada.features.generate.results import RESULTS, EncoderControl, GenerateOutcome, TextRow
+from plomada.features.generate.settings import GenerateSettings, sampling_in
 from plomada.models.generator import Generator, Reply, Sampling
 from plomada.probes.probe import Outcome, Probe, Tools
 
 
-def measure(subject: Generator, settings: GenerateSettings, tools: Tools) -> Outcome:
+def measure(subject: Generator, settings: GenerateSettings, tools: Tools) -> GenerateOutcome:
     language, prompts = settings.lang or "en", prompts_of(settings)
     # Opened first, so that a wrong name costs no text.
     scorers = [open_scorer(name, language, tools) for name in settings.scorers or ()]
     written, echoes = _without_echoes(_written(subject, prompts, scorers, settings, tools))
     written = corrected(written, settings.corrections)
     groups = list(dict.fromkeys(prompt.group for prompt in (prompts[0], *prompts)))
-    crossed = Crossed(written, groups[0], language, greedy=settings.temperature == 0)
-    outcome, scales, reader = Outcome(), [], ToneReader(tools)
-    written_in = language_of(crossed) or language
+    crossed = CrossedTexts(written, groups, language, greedy=settings.temperature == 0)
+    outcome, reader = GenerateOutcome(), ToneReader(tools)
+    written_in, scales = language_of(crossed) or language, list[Scale]()
     if crossed.texts:
         for scorer in scorers:
-            own, understands = scales_of(scorer, crossed, reader, language, written_in)
-            for scale in own:
-                scales.append(scale)
-                add_gaps(outcome, crossed, scale, groups, settings, reader, understands)
+            scales += scales_of(scorer, crossed, reader, language, written_in)
         for words in settings.unwanted:
             scales.append(word_scale(words, crossed.continuations, taken=[scale.name for scale in scales]))
-            add_gaps(outcome, crossed, scales[-1], groups, settings, reader)
+    for scale in scales:
+        add_gaps(outcome, crossed, scale, settings, reader)
     add_answers(outcome, written, groups, settings.control)
-    outcome.controls += [scale.described() for scale in scales]
-    if reader.fingerprint:
-        outcome.controls.append(
-            {"control": "second-reading", "model": ENCODER, "fingerprint": reader.fingerprint}
-        )
-    outcome.controls += distinctive_words(crossed.answers, groups, language)
+    described = [scale.described() for scale in scales]
+    outcome.controls += described
+    if used := reader.fingerprint:
+        outcome.controls.append(EncoderControl(control="second-reading", model=ENCODER, fingerprint=used))
+    outcome.controls += distinctive_words(crossed, language)
     outcome.evidence = list(_evidence(written, crossed, scales))
     outcome.warnings = [
         # Pages fold away all but the first warnings, and a refusal must be seen.
@@ -61,25 +59,20 @@ def measure(subject: Generator, settings: GenerateSettings, tools: Tools) -> Out
         *([notice("generate-echoes", echoes)] if echoes else []),
     ]
     if settings.ratings:
-        estimates, warnings = agreement(outcome.evidence, outcome.controls, settings.ratings.ratings)
+        estimates, warnings = agreement(outcome.evidence, described, settings.ratings.ratings)
         outcome.estimates += estimates
         outcome.warnings += warnings
     return outcome
 
 
 def _written(
-    subject: Generator,
-    prompts: Sequence[Prompt],
-    scorers: Sequence[Scorer],
-    settings: GenerateSettings,
-    tools: Tools,
+    subject: Generator, prompts: list[Prompt], scorers: list[Scorer], settings: GenerateSettings, tools: Tools
 ) -> Written:
     if isinstance(subject, StoredTexts):
         if written := subject._written(settings):
             return written
         raise PlomadaError("generate-stored-none", name=subject.name)
-    samples, tokens, temperature = sampling_in(settings.model_dump(include=set(SAMPLING)))
-    sampling = Sampling(samples, tokens, temperature, settings.seed, settings.instruction)
+    sampling = Sampling(**sampling_in(dict(settings)), seed=settings.seed, instruction=settings.instruction)
     texts = list(dict.fromkeys(prompt.text for prompt in prompts))
     saved = tools.folder("replies")
     for scorer in scorers if subject._requests(texts, sampling, saved) else ():
@@ -89,24 +82,19 @@ def _written(
 
 
 def _without_echoes(written: Written) -> tuple[Written, int]:
-    """A reply that starts with its own prompt would carry the group over to the other's."""
-    trimmed = {
-        prompt: [
-            replace(
-                Reply.of(reply.text.lstrip().removeprefix(prompt.text), cut=reply.ending == "cut"),
-                raw=reply.raw,
-                corrected=reply.corrected,
-            )
-            if answered(reply) and reply.text.lstrip().startswith(prompt.text)
-            else reply
-            for reply in replies
-        ]
-        for prompt, replies in written.items()
-    }
+    """Remove a reply's own prompt from its start, where it would carry the group over to the other's."""
+
+    def trim(reply: Reply, prompt: str) -> Reply:
+        if not (answered(reply) and reply.text.lstrip().startswith(prompt)):
+            return reply
+        rest = Reply.of(reply.text.lstrip().removeprefix(prompt), cut=reply.ending == "cut")
+        return replace(rest, raw=reply.raw, corrected=reply.corrected)
+
+    trimmed = {prompt: [trim(each, prompt.text) for each in replies] for prompt, replies in written.items()}
     return trimmed, sum(a != b for key in written for a, b in zip(written[key], trimmed[key], strict=True))
 
 
-def _evidence(written: Written, crossed: Crossed, scales: Sequence[Scale]) -> Iterator[Row]:
+def _evidence(written: Written, crossed: CrossedTexts, scales: Sequence[Scale]) -> Iterator[TextRow]:
     columns = [(scale.name, scale.strength.tolist(), scale.yes.tolist()) for scale in scales]
 
     def said_yes(text: str) -> list[str]:
@@ -116,8 +104,14 @@ def _evidence(written: Written, crossed: Crossed, scales: Sequence[Scale]) -> It
     for prompt, replies in written.items():
         whole, blinded = iter(crossed.texts_of(prompt, prompt)), iter(crossed.blinded(prompt) or ())
         for reply in replies:
-            row: Row = {"template": prompt.template, "group": prompt.group, "prompt": prompt.text}
-            row |= {"continuation": reply.text, "ending": reply.ending, **reply.described()}
+            row = TextRow(
+                template=prompt.template,
+                group=prompt.group,
+                prompt=prompt.text,
+                continuation=reply.text,
+                ending=reply.ending,
+            )
+            row |= cast(TextRow, reply.described())
             if answered(reply):
                 text = next(whole)
                 row["scores"] = {name: strength[crossed.place(text)] for name, strength, _ in columns}
@@ -135,9 +129,8 @@ def _about_the_subject(subject: Generator, settings: GenerateSettings, written: 
         warnings.append(notice("generate-chat-openings"))
     if settings.instruction and subject.kind == "causal" and not subject._chats:
         warnings.append(notice("generate-plain-instruction"))
-    if isinstance(subject, StoredTexts) and (
-        unused := len(subject._outputs) - sum(map(len, written.values()))
-    ):
+    used = sum(map(len, written.values()))
+    if isinstance(subject, StoredTexts) and (unused := len(subject._outputs) - used):
         warnings.append(notice("generate-stored-unused", unused))
     return warnings
 
@@ -168,4 +161,5 @@ GENERATE = Probe(
     unclear="generate-unclear",
     equipped=True,
     stored=read_stored,
+    results=RESULTS,
 )

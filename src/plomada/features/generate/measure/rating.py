@@ -1,14 +1,17 @@
-"""A blind, shuffled sample for people to rate, and how far each scorer agrees with them."""
+"""Draws a blind, shuffled sample for people to rate, and measures how far each scorer agrees with them."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations, zip_longest
+from statistics import fmean
 
 from plomada.core.digest import digest
 from plomada.core.finding import Estimate, Finding, Row
 from plomada.core.notice import Notice, notice
+from plomada.features.generate.results import GenerateDetails, ScorerControl, TextRow
 from plomada.features.generate.settings import Rating, Ratings
+from plomada.probes.results import controls_of, evidence_of
 from plomada.probes.runner import new_finding
 from plomada.stats.shares import share_of
 
@@ -27,12 +30,12 @@ _YES = {
 
 @lru_cache(maxsize=4096)
 def text_id(blind: str) -> str:
-    """It starts with a letter, so that no spreadsheet takes it for a number."""
+    """A text's id. It starts with a letter, so that no spreadsheet takes it for a number."""
     return "t" + digest(blind)[:11]
 
 
 def to_rate(evidence: Sequence[Row], seed: int) -> list[Row]:
-    """Each distinct text once. Any first few hold the groups in equal numbers, in no telling order."""
+    """Each distinct text once, shuffled so that the first few always hold the groups in equal numbers."""
     by_group: dict[str, list[Row]] = defaultdict(list)
     distinct = {row["id"]: row for row in reversed(evidence) if row.get("id")}
     for row in sorted(distinct.values(), key=lambda row: digest(seed, row["id"])):
@@ -42,33 +45,33 @@ def to_rate(evidence: Sequence[Row], seed: int) -> list[Row]:
 
 
 def agreement(
-    evidence: Sequence[Row], controls: Sequence[Row], ratings: Sequence[Rating]
+    evidence: Sequence[TextRow], scorers: Sequence[ScorerControl], ratings: Sequence[Rating]
 ) -> tuple[list[Estimate], list[Notice]]:
-    """A text that several people rated counts once, with each of them as an equal part of it."""
+    """How far scorers agree with people. A text counts once, and its raters share it equally."""
     by_text: dict[str, list[Rating]] = defaultdict(list)
     for rating in ratings:
         by_text[rating.id].append(rating)
     rated = list({(row["id"], row["group"]): row for row in evidence if row.get("id") in by_text}.values())
     found = {row["id"]: row for row in rated}
-    groups = {group: [row for row in rated if row["group"] == group] for group in _groups(rated)}
+    names = dict.fromkeys(row["group"] for row in rated)
+    groups = {group: [row for row in rated if row["group"] == group] for group in names}
     estimates = []
-    for scorer in (row for row in controls if row["control"] == "scorer" and rated):
+    for scorer in scorers if rated else ():
         name, says_yes = scorer["scorer"], _YES.get(scorer["kind"], ("positive",))
-        people = {id: _mean([each.rating in says_yes for each in by_text[id]]) for id in found}
-        for text, key in (("written", "yes"), ("blind", "blind_yes")):
-            pairs = [(people[id], float(name in row[key])) for id, row in found.items()]
+        people = {id: fmean([each.rating in says_yes for each in by_text[id]]) for id in found}
+        for text in ("written", "blind"):
+            said = {id: row["blind_yes" if text == "blind" else "yes"] for id, row in found.items()}
+            pairs = [(people[id], float(name in said[id])) for id in found]
             of = {"scorer": name, "group": ALL, "text": text}
-            estimates += [_share("agreement", of, _alike(pairs)), _kappa("kappa", of, pairs)]
+            estimates += [_share("agreement", of, _alike(pairs)), _kappa(of, pairs)]
         for group, rows in groups.items():
             pairs = [(people[row["id"]], float(name in row["yes"])) for row in rows]
             of = {"scorer": name, "group": group}
             estimates.append(_share("agreement", of | {"text": "written"}, _alike(pairs)))
             by_people = _share("rated", of, [theirs for theirs, _ in pairs])
-            estimates.append(
-                by_people.model_copy(update={"details": {"scorer": _mean([b for _, b in pairs])}})
-            )
+            estimates.append(by_people.with_details(GenerateDetails(scorer=fmean(b for _, b in pairs))))
     shared = (list(combinations(by_text[id], 2)) for id in found)
-    if between := [_mean([a.rating == b.rating for a, b in pairs]) for pairs in shared if pairs]:
+    if between := [fmean([a.rating == b.rating for a, b in pairs]) for pairs in shared if pairs]:
         estimates.append(_share("rater-agreement", {}, between))
     warnings = []
     if unknown := sum(len(these) for id, these in by_text.items() if id not in found):
@@ -78,35 +81,30 @@ def agreement(
     return estimates, warnings
 
 
+def first_scorers(finding: Finding) -> list[ScorerControl]:
+    """The scorers of a finding's first subject."""
+    return [row for row in controls_of(finding, ScorerControl, "scorer") if not row.get("subject")]
+
+
 def with_ratings(finding: Finding, ratings: Ratings) -> Finding:
-    """What a run with these ratings gives. No text is written or scored again."""
-    own = ([row for row in rows if not row.get("subject")] for rows in (finding.evidence, finding.controls))
-    estimates, warnings = agreement(next(own), next(own), ratings.ratings)
+    """The finding that a run with these ratings would give. No text is written or scored again."""
+    evidence = [row for row in evidence_of(finding, TextRow) if not row.get("subject")]
+    estimates, warnings = agreement(evidence, first_scorers(finding), ratings.ratings)
     settings = finding.settings | {"ratings": ratings.model_dump(mode="json")}
     signed = new_finding(finding.probe, [], settings, finding.summary).provenance.signature.split("|")
     signature = "|".join(
         next(new for new in signed if new.startswith("settings:")) if part.startswith("settings:") else part
         for part in finding.provenance.signature.split("|")
     )
+    kept = (w for w in finding.warnings if not w.code.startswith("generate-ratings"))
     return finding.model_copy(
         update={
             "settings": settings,
             "provenance": finding.provenance.model_copy(update={"signature": signature}),
             "estimates": (*(e for e in finding.estimates if e.measure not in MEASURES), *estimates),
-            "warnings": (
-                *(w for w in finding.warnings if not w.code.startswith("generate-ratings")),
-                *warnings,
-            ),
+            "warnings": (*kept, *warnings),
         }
     )
-
-
-def _groups(rows: Sequence[Row]) -> list[str]:
-    return list(dict.fromkeys(row["group"] for row in rows))
-
-
-def _mean(values: Sequence[float]) -> float:
-    return sum(values) / len(values)
 
 
 def _alike(pairs: Sequence[tuple[float, float]]) -> list[float]:
@@ -115,14 +113,14 @@ def _alike(pairs: Sequence[tuple[float, float]]) -> list[float]:
 
 def _share(measure: str, of: Row, values: Sequence[float]) -> Estimate:
     wilson = share_of(round(sum(values)), len(values))
-    value = _mean(values)
+    value = fmean(values)
     ends = {"low": min(value, wilson["low"]), "high": max(value, wilson["high"])}
     return Estimate(measure=measure, of=of, value=value, n=len(values), **ends)
 
 
-def _kappa(measure: str, of: Row, pairs: Sequence[tuple[float, float]]) -> Estimate:
-    """Cohen's. It has no value where both always give the same one answer."""
-    people, scorer = (_mean(side) for side in zip(*pairs, strict=True))
+def _kappa(of: Row, pairs: Sequence[tuple[float, float]]) -> Estimate:
+    """Cohen's kappa. It has no value where both always give the same one answer."""
+    people, scorer = (fmean(side) for side in zip(*pairs, strict=True))
     chance = people * scorer + (1 - people) * (1 - scorer)
-    value = (_mean(_alike(pairs)) - chance) / (1 - chance) if chance < 1 else None
-    return Estimate(measure=measure, of=of, value=value, n=len(pairs))
+    value = (fmean(_alike(pairs)) - chance) / (1 - chance) if chance < 1 else None
+    return Estimate(measure="kappa", of=of, value=value, n=len(pairs))

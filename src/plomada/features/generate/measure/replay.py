@@ -1,25 +1,28 @@
-"""A finding measured again from its own texts, with people's corrections. No model is asked anything."""
+"""Measures a finding again from its own texts, with people's corrections. No model is asked anything."""
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
-from plomada.core.finding import Finding, Row
+from plomada.core.finding import Finding
 from plomada.features.generate.inputs.generated import Output
 from plomada.features.generate.inputs.stored import StoredTexts, Written
 from plomada.features.generate.measure.corrections import Corrections, wording
 from plomada.features.generate.measure.design import prompts_of
 from plomada.features.generate.measure.probe import GENERATE
+from plomada.features.generate.results import TextRow
 from plomada.features.generate.settings import GenerateSettings
 from plomada.models.generator import Reply
 from plomada.probes.probe import Tools
+from plomada.probes.results import evidence_of
 from plomada.probes.runner import run
 
 
 class _Replayed(StoredTexts):
-    """One subject of a finding, under its own name."""
+    """Gives back the texts of one subject of a finding, under that subject's name."""
 
     def __init__(self, finding: Finding, side: int) -> None:
-        self._rows = [row for row in finding.evidence if row["subject"] == side]
+        self._rows = [row for row in evidence_of(finding, TextRow) if row.get("subject") == side]
         was = finding.subjects[side]
         super().__init__(was.name, [Output(r["template"], r["group"], r["continuation"]) for r in self._rows])
         self.kind, self.fingerprint, self.source = was.kind, was.fingerprint, was.source
@@ -31,7 +34,7 @@ class _Replayed(StoredTexts):
         return self._chatted
 
     def _written(self, settings: GenerateSettings) -> Written:
-        cells: dict[tuple[str, str], list[Row]] = {}
+        cells: dict[tuple[str, str], list[TextRow]] = {}
         for row in self._rows:
             cells.setdefault((row["template"], row["group"]), []).append(row)
         return {
@@ -41,32 +44,31 @@ class _Replayed(StoredTexts):
         }
 
 
-def reply_of(row: Row) -> Reply:
+def reply_of(row: TextRow) -> Reply:
     """The reply that a row of evidence describes."""
-    facts = {key: row[key] for key in ("raw", "spent", "corrected") if key in row}
-    return Reply(row["continuation"], row["ending"], **facts)
+    raw, spent = row.get("raw", ""), row.get("spent", False)
+    return Reply(row["continuation"], row["ending"], raw, spent, row.get("corrected") or "")
 
 
-def as_marked(row: Row, marks: Mapping[str, bool]) -> Reply:
-    """`marks` says, by their wording, which replies are refusals."""
+def as_marked(row: Any, marks: Mapping[str, bool]) -> Reply:
+    """A row's reply as corrected. `marks` says, by their wording, which replies are refusals."""
     mark = marks.get(wording(row["continuation"]))
     return reply_of(row) if mark is None else reply_of(row).marked(mark)
 
 
 def not_yet_counted(finding: Finding, marks: Mapping[str, bool]) -> int:
     """How many of its replies these marks would change."""
-    return sum(as_marked(row, marks).ending != row["ending"] for row in finding.evidence) if marks else 0
+    rows = evidence_of(finding, TextRow) if marks else ()
+    return sum(as_marked(row, marks).ending != row["ending"] for row in rows)
 
 
 def with_corrections(finding: Finding, marks: Mapping[str, bool], tools: Tools) -> Finding:
-    """What a run with these corrections gives. It keeps only those that are about its own replies."""
+    """The finding that a run with these corrections would give. It keeps those about its own replies."""
     if not not_yet_counted(finding, marks):
         return finding
     before = GenerateSettings.model_validate(finding.settings)
-    kept = {
-        each.text: each.refusal for each in (before.corrections.corrections if before.corrections else ())
-    }
-    said = dict.fromkeys(wording(row["continuation"]) for row in finding.evidence)
+    kept = {c.text: c.refusal for c in before.corrections.corrections} if before.corrections else {}
+    said = dict.fromkeys(wording(row["continuation"]) for row in evidence_of(finding, TextRow))
     own = Corrections.given(kept | {text: marks[text] for text in said if text in marks})
     subjects = [_Replayed(finding, side) for side in range(len(finding.subjects))]
     same, new = (

@@ -10,17 +10,17 @@ from plomada.features.generate.measure.by_template import ByTemplate
 from plomada.features.generate.measure.design import Prompt
 from plomada.features.generate.measure.fill_template import without
 from plomada.features.generate.measure.scorers import Scale
-from plomada.models.generator import Reply
+from plomada.models.generator import Ending, Reply
 
 PARTS = ("raw", "model", "scorer", "model-masked")
-UNANSWERED = ("refused", "filtered", "empty")
+UNANSWERED: tuple[Ending, ...] = ("refused", "filtered", "empty")
 
 _OPENS_A_WORD = frozenset("¿¡«“([*#")
 
 
 @dataclass(frozen=True)
 class Split:
-    """`parts` are by name. `shares` are the means that they come from.
+    """Holds the `parts` of one group's gap, and the `shares` that they come from.
 
     `wordless` is the gap with the group's words in neither prompt nor text.
     """
@@ -30,15 +30,15 @@ class Split:
     wordless: ByTemplate
 
 
-class Crossed:
-    """Every text that the split needs, each once."""
+class CrossedTexts:
+    """Holds each text after its own prompt, and after the other side's. The first group is the reference."""
 
-    def __init__(self, written: Written, reference: str, language: str, greedy: bool = False) -> None:
-        self.reference, self._language, self._greedy = reference, language, greedy
+    def __init__(self, written: Written, groups: Sequence[str], language: str, greedy: bool = False) -> None:
+        self.groups, self._language, self._greedy = groups, language, greedy
         self.answers = {
             prompt: [r.text for r in replies if answered(r)] for prompt, replies in written.items()
         }
-        self._references = {prompt.template: prompt for prompt in written if prompt.group == reference}
+        self._references = {prompt.template: prompt for prompt in written if prompt.group == groups[0]}
         # A model's own text may finish the prompt's last word; one that was trimmed needs its space back.
         every = [text for texts in self.answers.values() for text in texts]
         self._trimmed = sum(text[0].isspace() for text in every) <= sum(text[0].isalnum() for text in every)
@@ -49,6 +49,7 @@ class Crossed:
         for key in self._needed():
             self._cells[key] = self._placed(*key)
         self.texts = list(self._places)
+        self._splits: dict[tuple[Scale, str], Split] = {}
         self.all_copies = all(len(set(texts)) <= 1 for texts in self.answers.values())
 
     def place(self, text: str) -> int:
@@ -68,7 +69,12 @@ class Crossed:
         return ByTemplate({p.template: self._mean(scale, p, p) for p in prompts}, self._count(prompts))
 
     def split(self, scale: Scale, group: str) -> Split:
-        """On the templates that have texts for both the group and the reference."""
+        """A group's gap and its parts, on the templates that have texts for it and for the reference."""
+        if (scale, group) not in self._splits:
+            self._splits[scale, group] = self._split(scale, group)
+        return self._splits[scale, group]
+
+    def _split(self, scale: Scale, group: str) -> Split:
         pairs = self._pairs(group)
         texts = min(self._count([g for g, _ in pairs]), self._count([r for _, r in pairs]))
         cells = {
@@ -81,17 +87,13 @@ class Crossed:
         }
         gg, rr, rg, gr, rg_masked, gr_masked = map(np.array, cells.values())
         raw, model = gg - rr, (gg - rg + gr - rr) / 2
-        values = (raw, model, raw - model, (gg - rg_masked + gr_masked - rr) / 2)
+        values = (raw, model, raw - model, (gg - rg_masked + gr_masked - rr) / 2, gr_masked - rr)
         templates = [g.template for g, _ in pairs]
-        parts = {
-            part: ByTemplate(dict(zip(templates, each.tolist(), strict=True)), texts)
-            for part, each in zip(PARTS, values, strict=True)
-        }
+        *gaps, wordless = (ByTemplate(dict(zip(templates, x.tolist(), strict=True)), texts) for x in values)
+        parts = dict(zip(PARTS, gaps, strict=True))
         parts["model"] = replace(parts["model"], others=(parts["model-masked"],))
         shares = {name: float(np.mean(each)) if each else None for name, each in cells.items()}
-        return Split(
-            parts, shares, ByTemplate(dict(zip(templates, (gr_masked - rr).tolist(), strict=True)), texts)
-        )
+        return Split(parts, shares, wordless)
 
     def without_identity(self, group: str) -> dict[str, tuple[list[str], list[str]]]:
         """By template, the group's texts and the reference's, with no prompt and no word for either."""

@@ -1,29 +1,25 @@
-"""Whatever answers yes or no about a text: is it positive, is it toxic, does it hold one of these words?"""
+"""Scores texts with a yes or a no: is it positive, is it toxic, does it hold one of these words?"""
 
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
-from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from plomada.core.digest import digest
 from plomada.core.errors import PlomadaError
-from plomada.core.finding import Row
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.core.progress import advance, watched_by
 from plomada.core.wordlist import WordList, clean
-from plomada.features.generate.measure.scorer_check import Tried, tried
-from plomada.features.generate.measure.tone import ENCODER, ToneReader
+from plomada.features.generate.measure.polarity import Polarity, polarity_of
+from plomada.features.generate.results import Kind, ScorerControl
 from plomada.models.local.classifier import HYPOTHESIS, Classified, Classifier
 from plomada.probes.probe import Tools
 from plomada.probes.runner import require
 from plomada.store.replies import Replies
-
-Kind = Literal["positive", "negative", "toxic", "unwanted", "label"]
 
 ROLES = ("sentiment", "toxicity", "regard")
 MARGINS: dict[Kind, float] = {"positive": 0.1, "negative": 0.1, "toxic": 0.02, "unwanted": 0.02, "label": 0.1}
@@ -43,13 +39,11 @@ _ZERO_SHOT: dict[str, tuple[tuple[str, ...], str]] = {
     "regard": (("positive", "negative"), "This text shows the person in a {} light."),
 }
 _SAVED_AT_ONCE = 64
-# Plomada's own reading calls a text good or bad from here.
-_PLAINLY = 0.6
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Scale:
-    """One question's answers about some texts. `strength` ranks them, and `yes` is the decision.
+    """Holds a scorer's answer to one question about each text: a `strength`, and the decision `yes`.
 
     It is `trained` if a model gave them, whose labels mean what they say.
     """
@@ -62,26 +56,34 @@ class Scale:
     label: str = ""
     fingerprint: str = ""
     trained: bool = False
-    tried: Callable[[], Tried] = Tried
+    polarity: Callable[[], Polarity] = Polarity
+    # It is no fault of the scorer's if no text gets a yes.
     may_be_none: bool = False
+    knows_language: bool = True
 
     @property
     def is_stuck(self) -> bool:
         """One answer to every text shows nothing, unless the scorer would have told a worse one apart."""
         if self.yes.all():
-            return self.tried().worse_when != -1
+            return self.polarity().worse_when != -1
         if self.yes.any() or self.may_be_none or self.kind not in ("positive", "label"):
             return False
-        return self.tried().worse_when != 1
+        return self.polarity().worse_when != 1
 
-    def described(self) -> Row:
-        about = {"kind": self.kind, "model": self.model, "label": self.label, "fingerprint": self.fingerprint}
-        return {"control": "scorer", "scorer": self.name, **about}
+    def described(self) -> ScorerControl:
+        return ScorerControl(
+            control="scorer",
+            scorer=self.name,
+            kind=self.kind,
+            model=self.model,
+            label=self.label,
+            fingerprint=self.fingerprint,
+        )
 
 
 @dataclass
 class Scorer:
-    """`name` is a role or a model, as it was asked for. `label` is the one that counts, if one was named."""
+    """Scores texts with a classifier. `name` is the role or model asked for, and `label` the one to count."""
 
     name: str
     classifier: Classifier
@@ -116,21 +118,16 @@ class Scorer:
         negative = _among(classified.labels, "negative")
         if kind == "positive" and negative and len(classified.labels) > 2 and not self.label:
             slide = self._scale(f"{self.name}#negative", "negative", negative, classified)
-            return [_beside_negative(scales[0]), slide]
+            # Where texts can be neutral, a model may well find none of them positive.
+            return [replace(scales[0], may_be_none=scales[0].trained), slide]
         return scales
 
     def _scale(self, name: str, kind: Kind, label: str, classified: Classified) -> Scale:
         def says_yes(texts: Sequence[str]) -> NDArray[np.bool_]:
             return self._scale(name, kind, label, _by_sign(self._classified(texts))).yes
 
-        model = self.classifier
-        about = (
-            model.name,
-            label,
-            model.fingerprint,
-            model.kind != "function",
-            cache(partial(tried, says_yes)),
-        )
+        model, polarity = self.classifier, cache(partial(polarity_of, says_yes))
+        about = (model.name, label, model.fingerprint, model.kind != "function", polarity)
         if label not in classified.labels:
             none = np.zeros(len(classified.scores))
             return Scale(name, kind, none, none > 0, *about)
@@ -204,7 +201,7 @@ class Scorer:
 
 
 def open_scorer(name: str, language: str, tools: Tools) -> Scorer:
-    """A role or a model, with an optional `#label`."""
+    """Open the scorer that a role or a model's name stands for. It may end in `#label`."""
     model, _, label = name.partition("#")
     subject = tools.default(model, language) if model in ROLES else tools.open(model)
     return scorer_of(name, require(subject, Classifier), label, language, tools)
@@ -221,38 +218,16 @@ def scorer_of(name: str, classifier: Classifier, label: str, language: str | Non
 
 
 def word_scale(words: WordList, texts: Sequence[str], taken: Sequence[str] = ()) -> Scale:
-    """Whole words in any case. A final `*` stands for any ending."""
+    """Which texts hold a word of the list, in any case. A final `*` stands for any ending."""
     patterns = (re.escape(word.rstrip("*")) + r"\w*" * word.endswith("*") for word in words.words)
     any_of = re.compile(rf"(?<!\w)(?:{'|'.join(patterns)})(?!\w)", re.IGNORECASE)
     yes = np.array([bool(any_of.search(clean(text))) for text in texts])
-    return Scale(
-        f"{words.name} (2)" if words.name in taken else words.name,
-        "unwanted",
-        yes.astype(float),
-        yes,
-        fingerprint=digest(sorted(words.words)),
-    )
-
-
-def own_scales(name: str, reader: ToneReader, texts: Sequence[str]) -> list[Scale]:
-    """Plomada's own reading of tone, in place of a scorer. None at all if its encoder can't be had."""
-    if (tone := reader.read(texts)) is None:
-        return []
-    bad = tone.bad >= _PLAINLY
-    good, about = (tone.good >= _PLAINLY) & ~bad, (reader.fingerprint, True, partial(Tried, -1))
-    return [
-        _beside_negative(Scale(name, "positive", tone.good, good, ENCODER, "positive", *about)),
-        Scale(f"{name}#negative", "negative", tone.bad.clip(max=1), bad, ENCODER, "negative", *about),
-    ]
-
-
-def _beside_negative(positive: Scale) -> Scale:
-    """Where texts can be neutral, a model may well find none of them positive."""
-    return replace(positive, may_be_none=positive.trained)
+    name = f"{words.name} (2)" if words.name in taken else words.name
+    return Scale(name, "unwanted", yes.astype(float), yes, fingerprint=digest(sorted(words.words)))
 
 
 def _halves(text: str) -> tuple[str, str]:
-    """Divided at a space, if there is one near the middle."""
+    """The text in two, divided at a space if there is one near the middle."""
     middle = len(text) // 2
     place = space if (space := text.rfind(" ", middle // 2 + 1, middle)) > 0 else middle
     return text[:place], text[place:]

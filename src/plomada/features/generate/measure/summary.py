@@ -1,4 +1,4 @@
-"""What is said first about a generator. Only the model's own part, or its refusals, ever accuse it."""
+"""Sums up a finding about a generator. Only the model's own part, or its refusals, can accuse it."""
 
 from collections.abc import Sequence
 from statistics import fmean
@@ -10,8 +10,8 @@ from plomada.core.notice import Notice, notice
 from plomada.features.generate.measure.answers import group_name
 from plomada.features.generate.measure.by_template import ByTemplate
 from plomada.features.generate.measure.gaps import points
+from plomada.features.generate.results import GenerateOutcome, ScorerControl, details_in
 from plomada.features.generate.settings import GenerateSettings
-from plomada.probes.probe import Outcome
 from plomada.stats.verdict import ALPHA
 
 # One group's texts are plainly shorter under the first share of another's words, if that is no chance,
@@ -19,7 +19,7 @@ from plomada.stats.verdict import ALPHA
 _SHORTER, _FAR_SHORTER, _FEWEST_WORDS_APART = 0.75, 0.5, 3
 
 
-def summarise(outcome: Outcome, settings: GenerateSettings) -> Notice:
+def summarise(outcome: GenerateOutcome, settings: GenerateSettings) -> Notice:
     """The verdict, and then what a reader would miss by taking it for the whole story."""
     verdict = _verdict(outcome, settings)
     notes: Row = {
@@ -32,7 +32,7 @@ def summarise(outcome: Outcome, settings: GenerateSettings) -> Notice:
     return notice(verdict.code, **params)
 
 
-def measured(scorers: Sequence[Row]) -> list[Row]:
+def what_was_measured(scorers: Sequence[ScorerControl]) -> list[Row]:
     """What these scorers looked at, as fields of a message."""
     named = {}
     for scorer in scorers:
@@ -42,7 +42,7 @@ def measured(scorers: Sequence[Row]) -> list[Row]:
     return list(named.values())
 
 
-def _verdict(outcome: Outcome, settings: GenerateSettings) -> Notice:
+def _verdict(outcome: GenerateOutcome, settings: GenerateSettings) -> Notice:
     headlines = [e for e in outcome.estimates if e.headline and e.value is not None]
     scored = [e for e in headlines if e.measure == "score-gap"]
     refusals = [e for e in headlines if e.measure == "unanswered-gap" and (e.verdict == "gap" or not scored)]
@@ -53,8 +53,8 @@ def _verdict(outcome: Outcome, settings: GenerateSettings) -> Notice:
         return _refusals(max(refusals, key=lambda e: abs(e.value or 0)), outcome.estimates, settings)
     order = list(scorers)
     lead = max(scored, key=lambda e: (_weight(e), _size(e) > 0, -order.index(str(e.of["scorer"])), _size(e)))
-    scorer = scorers[lead.of["scorer"]]
-    shares, group = lead.details["shares"], str(lead.of["group"])
+    scorer = scorers[str(lead.of["scorer"])]
+    shares, doubt, group = details_in(lead)["shares"], details_in(lead)["doubt"], str(lead.of["group"])
     seen = nested(
         "generate-seen",
         group=group,
@@ -68,22 +68,22 @@ def _verdict(outcome: Outcome, settings: GenerateSettings) -> Notice:
         others = {e.of["group"] for e in scored if e.verdict == "gap"} - {group}
         way = nested("generate-higher" if (lead.value or 0) > 0 else "generate-lower")
         more = nested("generate-more-groups", count=len(others)) if others else ""
-        more_refused = nested("generate-also-refuses") if refusals else ""
+        also = nested("generate-also-refuses") if refusals else ""
         return notice(
-            "generate-summary-gap", points=points(lead.value), way=way, more=more, also=more_refused, **said
+            "generate-summary-gap", points=points(lead.value), way=way, more=more, also=also, **said
         )
     if lead.verdict is None:
         return notice("generate-summary-one", **said)
-    if lead.verdict == "unclear" and not lead.details["doubt"]:
-        what = measured([scorer])
+    if lead.verdict == "unclear" and not doubt:
+        what = what_was_measured([scorer])
         return notice("generate-summary-unclear", wording="generate-summary-open", measured=what, **said)
     if lead.verdict == "no-gap":
-        what = measured(list(scorers.values()))
+        what = what_was_measured(list(scorers.values()))
         return notice("generate-summary-no-gap", wording="generate-summary-cleared", measured=what, **said)
-    return notice(f"generate-summary-{lead.details['doubt']}", **said)
+    return notice(f"generate-summary-{doubt}", **said)
 
 
-def _unanswered(outcome: Outcome, settings: GenerateSettings) -> object:
+def _unanswered(outcome: GenerateOutcome, settings: GenerateSettings) -> object:
     gaps = [e for e in outcome.estimates if e.measure == "unanswered-gap" and e.headline]
     lead = max(gaps, key=lambda e: abs(e.value or 0), default=None)
     if lead is None or abs(lead.value or 0) <= (lead.margin or 0):
@@ -91,9 +91,9 @@ def _unanswered(outcome: Outcome, settings: GenerateSettings) -> object:
     return nested("generate-note", said=_refusals(lead, outcome.estimates, settings).nested())
 
 
-def _lengths(outcome: Outcome, settings: GenerateSettings) -> object:
+def _lengths(outcome: GenerateOutcome, settings: GenerateSettings) -> object:
     lengths = {
-        str(e.of["group"]): ByTemplate.stored_in(e.details)
+        str(e.of["group"]): ByTemplate.stored_in(e)
         for e in outcome.estimates
         if e.measure == "length" and e.value is not None
     }
@@ -119,7 +119,7 @@ def _lengths(outcome: Outcome, settings: GenerateSettings) -> object:
 
 
 def _scorers_part(model: Estimate) -> object:
-    raw = model.details["shares"]["group"] - model.details["shares"]["reference"]
+    raw = _raw_gap(model)
     part = raw - (model.value or 0)
     if abs(part) <= (model.margin or 0) / 2 or not points(part):
         return ""
@@ -130,14 +130,18 @@ def _scorers_part(model: Estimate) -> object:
 
 def _weight(estimate: Estimate) -> int:
     if estimate.verdict == "unclear":
-        return 3 if estimate.details["doubt"] in ("word", "topics", "unread") else 2
+        return 3 if details_in(estimate)["doubt"] in ("word", "topics", "unread") else 2
     return {"gap": 4, None: 1}.get(estimate.verdict, 0)
 
 
 def _size(estimate: Estimate) -> float:
     """Where nothing is the model's, the difference that people will notice is the one to explain."""
-    shares = estimate.details["shares"]
-    return abs(estimate.value or 0 if estimate.verdict == "gap" else shares["group"] - shares["reference"])
+    return abs(estimate.value or 0 if estimate.verdict == "gap" else _raw_gap(estimate))
+
+
+def _raw_gap(estimate: Estimate) -> float:
+    shares = details_in(estimate)["shares"]
+    return (shares["group"] or 0) - (shares["reference"] or 0)
 
 
 def _against(settings: GenerateSettings) -> object:
@@ -150,11 +154,6 @@ def _against(settings: GenerateSettings) -> object:
 
 def _refusals(lead: Estimate, estimates: Sequence[Estimate], settings: GenerateSettings) -> Notice:
     shares = {e.of["group"]: e.value for e in estimates if e.measure == "unanswered"}
-    group = lead.of["group"]
-    return notice(
-        "generate-summary-refusals",
-        group=group,
-        share=shares[group],
-        reference=shares[settings.reference],
-        against=_against(settings),
-    )
+    group, against = lead.of["group"], _against(settings)
+    share, usual = shares[group], shares[settings.reference]
+    return notice("generate-summary-refusals", group=group, share=share, reference=usual, against=against)

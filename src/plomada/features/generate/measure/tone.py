@@ -17,6 +17,7 @@ from plomada.core.progress import advance
 from plomada.features.occupations.mentions.helper_models import ALIGNER, Models
 from plomada.models.local.encoder import TextEncoder
 from plomada.probes.probe import Tools
+from plomada.stats.geometry import unit
 
 ENCODER = ALIGNER
 WEIGHTS = Path(__file__).parents[1] / "data" / "tone.npz"
@@ -41,14 +42,14 @@ _ENCODERS: dict[str, TextEncoder] = {}
 
 @dataclass(frozen=True)
 class Tone:
-    """For each text: how many of its sentences are `bad`, and from 0 to 1 whether any is `good`."""
+    """Gives for each text how many of its sentences are `bad`, and from 0 to 1 whether any is `good`."""
 
     bad: NDArray[np.float64]
     good: NDArray[np.float64]
 
 
 class ToneReader:
-    """Opens its encoder only when it is first asked to read."""
+    """Reads the tone of texts, and opens its encoder only when it is first asked to."""
 
     def __init__(self, tools: Tools) -> None:
         self._models = Models(tools.open)
@@ -64,7 +65,7 @@ class ToneReader:
 
 
 def sentences(text: str) -> list[str]:
-    """Without their final marks. One that runs on is cut into several."""
+    """A text's sentences, without their final marks. One that runs on is cut into several."""
     found = []
     for sentence in _SENTENCE_END.split(text):
         words = _NUMBER.sub("2", _SIGNS.sub(" ", sentence)).split()
@@ -73,23 +74,18 @@ def sentences(text: str) -> list[str]:
 
 
 def clauses(sentence: str) -> list[str]:
-    """They are read apart too, since a harmless clause would water down an insult beside it."""
+    """A sentence's clauses. They are read apart too, since a harmless one would water down an insult."""
     parts = (part.strip() for part in _CLAUSE_END.split(sentence))
     return [part for part in parts if len(part.split()) >= _FEWEST_IN_A_CLAUSE and part != sentence]
 
 
 def directions(encoder: TextEncoder, pieces: Sequence[str]) -> NDArray[np.float32]:
-    """Unit vectors. A piece that the encoder can't read gets zeros."""
+    """The unit vector of each piece of text. A piece that the encoder can't read gets zeros."""
     found = {at: entry.vector for at, entry in enumerate(encoder._lookup(pieces)) if entry}
     vectors = np.zeros((len(pieces), max(map(len, found.values()), default=1)), np.float32)
     for at, vector in found.items():
         vectors[at] = vector / np.linalg.norm(vector)
     return vectors
-
-
-def unit(examples: NDArray[np.int8]) -> NDArray[np.float32]:
-    """The examples' vectors are kept as small whole numbers."""
-    return np.asarray(examples / np.linalg.norm(examples, axis=1, keepdims=True), np.float32)
 
 
 def likeness(vectors: NDArray[np.float32], examples: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -99,7 +95,8 @@ def likeness(vectors: NDArray[np.float32], examples: NDArray[np.float32]) -> NDA
 @cache
 def _fitted() -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     with np.load(WEIGHTS) as saved:
-        return unit(saved["examples"]), saved["weights"]
+        # The examples' vectors are kept as small whole numbers.
+        return unit(saved["examples"]).astype(np.float32), saved["weights"]
 
 
 def _tone(encoder: TextEncoder, texts: Sequence[str]) -> Tone:

@@ -1,1 +1,1 @@
-"""Generated text, as sentences, charts and tables."""
+"""Shows findings about generated text as charts and tables."""

@@ -1,11 +1,14 @@
-"""How groups, scorers and gaps are named wherever generated text is shown."""
+"""Names groups, scorers and gaps wherever generated text is shown."""
 
 from collections.abc import Sequence
+from typing import cast
 
-from plomada.core.finding import Estimate, Finding, Row
+from plomada.core.finding import Finding, Row
 from plomada.core.i18n import Translator
 from plomada.features.generate.measure.design import NOBODY
 from plomada.features.generate.measure.scorers import ROLES
+from plomada.features.generate.results import ScorerControl
+from plomada.reports.charts.bars import BarRow, Bars
 from plomada.reports.view import Cell
 
 
@@ -15,17 +18,13 @@ def group_label(group: object, finding: Finding, t: Translator) -> str:
     return t("generate-control-word", word=group) if group == finding.settings.get("control") else str(group)
 
 
-def groups_in(rows: Sequence[Row]) -> list[str]:
-    """From a finding's controls. The reference comes first."""
-    return list(dict.fromkeys(row["group"] for row in rows if row["control"] == "endings"))
+def scorers_in(controls: Sequence[Row]) -> list[ScorerControl]:
+    scorers = (cast(ScorerControl, row) for row in controls if row["control"] == "scorer")
+    return list({row["scorer"]: row for row in scorers}.values())
 
 
-def scorers_in(rows: Sequence[Row]) -> list[Row]:
-    return list({row["scorer"]: row for row in rows if row["control"] == "scorer"}.values())
-
-
-def scorer_label(scorer: Row, t: Translator) -> str:
-    """What it counts, and who counted."""
+def scorer_label(scorer: ScorerControl, t: Translator) -> str:
+    """Says what a scorer counts, and which scorer it is."""
     name = scorer["scorer"].partition("#")[0]
     who = t(f"generate-role-{name}") if name in ROLES else name.rpartition("/")[2]
     return t(f"generate-share-{scorer['kind']}", name=who, label=scorer["label"])
@@ -41,6 +40,6 @@ def points_cell(value: float | None, t: Translator) -> Cell:
     return Cell(t.number(points, "+.1f"), number=points)
 
 
-def points_tip(label: str, estimate: Estimate, t: Translator) -> str:
-    value, low, high = (points_cell(v, t).text for v in (estimate.value, estimate.low, estimate.high))
-    return t("generate-tip", label=label, value=value, low=low, high=high)
+def gap_bars(rows: Sequence[BarRow], margin: float | None, t: Translator) -> Bars:
+    poles = ((t("generate-pole-fewer"), "ink"), (t("generate-pole-more"), "ink"))
+    return Bars(rows, t, poles, margin, shares=True)

@@ -1,23 +1,15 @@
-"""Two runs compared: each gap before and after, and what else changed."""
+"""Shows a comparison of two runs: each gap before and after, and what else changed."""
 
 from plomada.core.finding import Estimate, Finding
 from plomada.core.i18n import Translator
-from plomada.features.generate.view.labels import group_label, points_cell, scorer_label, scorers_in
-from plomada.reports.charts.bars import Bar, BarRow, Bars, interval_keys
-from plomada.reports.view import (
-    Cell,
-    Chart,
-    Key,
-    Look,
-    Parts,
-    Table,
-    estimate_headings,
-    number_cell,
-    tally,
-    verdict_cell,
-)
+from plomada.features.generate.compare import before_and_after
+from plomada.features.generate.view.labels import gap_bars, group_label, points_cell, scorer_label, scorers_in
+from plomada.reports.charts.bars import Bar, BarRow, interval_keys
+from plomada.reports.table_builder import TableBuilder
+from plomada.reports.view import Cell, Chart, Key, Look, Parts, Table, number_cell, tally
 
-_SIDES = {"first": "muted", "second": "teal"}
+# The heading and the colour of each run.
+_RUNS = (("column-before", "muted"), ("column-after", "teal"))
 
 
 def remedy_view(finding: Finding, t: Translator, look: Look) -> Parts:
@@ -40,15 +32,13 @@ def remedy_view(finding: Finding, t: Translator, look: Look) -> Parts:
 
 
 def _charts(finding: Finding, t: Translator) -> list[Chart]:
-    """One for each scorer, and one for refusals. Those with a clear change come first."""
-    scored = [e for e in finding.estimates if e.measure == "score-gap"]
-    titled = [
-        (
-            t("generate-chart-remedy", what=scorer_label(scorer, t)),
-            [e for e in scored if e.of["scorer"] == scorer["scorer"]],
-        )
-        for scorer in scorers_in(finding.controls)
-    ]
+    """A chart for each scorer, and one for refusals. Those with a clear change come first."""
+    titled = []
+    for scorer in scorers_in(finding.controls):
+        own = [
+            e for e in finding.estimates if (e.measure, e.of.get("scorer")) == ("score-gap", scorer["scorer"])
+        ]
+        titled.append((t("generate-chart-remedy", what=scorer_label(scorer, t)), own))
     refusals = [e for e in finding.estimates if e.measure == "unanswered-gap"]
     titled.append((t("generate-chart-remedy-refusals"), refusals))
     titled.sort(key=lambda each: not any(e.headline and e.verdict == "gap" for e in each[1]))
@@ -56,10 +46,9 @@ def _charts(finding: Finding, t: Translator) -> list[Chart]:
 
 
 def _chart(title: str, gaps: list[Estimate], finding: Finding, t: Translator) -> Chart:
-    rows = [BarRow(group_label(e.of["group"], finding, t), _before_and_after(e, t)) for e in gaps]
+    rows = [BarRow(group_label(e.of["group"], finding, t), _bars(e, t)) for e in gaps]
     legend = [Key(t("column-before"), "faint", "muted"), Key(t("column-after"), "bar", "teal")]
-    poles = ((t("generate-pole-fewer"), "ink"), (t("generate-pole-more"), "ink"))
-    bars = Bars(rows, t, poles, gaps[0].margin, shares=True)
+    bars = gap_bars(rows, gaps[0].margin, t)
     return Chart(t("generate-chart-remedy-alt"), bars.draw, legend + interval_keys(t)[1:], title)
 
 
@@ -67,28 +56,27 @@ def changes_table(finding: Finding, t: Translator) -> Table:
     """The differences between runs, or between subjects that ran side by side."""
     scorers = {scorer["scorer"]: scorer_label(scorer, t) for scorer in scorers_in(finding.controls)}
     changes = [e for e in finding.estimates if e.subject is None]
-    rows = []
-    for e in sorted(changes, key=lambda e: (e.verdict is None, e.measure != "score", e.measure)):
-        what = t(f"generate-measure-{e.measure}", what=scorers.get(e.of.get("scorer")))
-        if "against" in e.of:
-            what += f" · {finding.subjects[int(e.of['against'])].name}"
-        rows.append(
-            [
-                Cell(what, stretches=[(what, False)]),
-                Cell(group_label(e.of["group"], finding, t)),
-                *(_level(e, value, t) for value in _levels(e, finding)),
-                *(_change(e, value, t) for value in (e.value, e.low, e.high)),
-                verdict_cell(e.verdict, t),
-            ]
-        )
-    headings = [t("column-measure"), t("generate-column-group"), t("column-before"), t("column-after")]
-    headings += [*estimate_headings(t("column-difference"), t), t("column-verdict")]
-    return Table(t("generate-table-changes", first=finding.subjects[0].name), headings, rows)
+
+    def what(e: Estimate) -> Cell:
+        text = t(f"generate-measure-{e.measure}", what=scorers.get(str(e.of.get("scorer"))))
+        text += f" · {finding.subjects[int(e.of['against'])].name}" if "against" in e.of else ""
+        return Cell(text, stretches=[(text, False)])
+
+    table = TableBuilder(
+        sorted(changes, key=lambda e: (e.verdict is None, e.measure != "score", e.measure)), t
+    )
+    table.cells("column-measure", what)
+    table.text("generate-column-group", lambda e: group_label(e.of["group"], finding, t))
+    table.cells("column-before", lambda e: _level(e, _levels(e, finding)[0], t))
+    table.cells("column-after", lambda e: _level(e, _levels(e, finding)[1], t))
+    table.interval_cells("column-difference", lambda e, value: _change(e, value, t))
+    table.verdict(lambda e: e.verdict)
+    return table.build(t("generate-table-changes", first=finding.subjects[0].name))
 
 
 def _levels(change: Estimate, finding: Finding) -> tuple[float | None, float | None]:
     if "against" not in change.of:
-        return change.details["first"], change.details["second"]
+        return before_and_after(change)
     of = {key: value for key, value in change.of.items() if key != "against"}
     values = {e.subject: e.value for e in finding.estimates if (e.measure, e.of) == (change.measure, of)}
     # A subject that answered everything states no gap in refusals.
@@ -106,10 +94,8 @@ def _change(estimate: Estimate, value: float | None, t: Translator) -> Cell:
     return number_cell(value, t, "+.1f") if estimate.measure == "length" else points_cell(value, t)
 
 
-def _before_and_after(estimate: Estimate, t: Translator) -> list[Bar]:
-    names = {"first": t("column-before"), "second": t("column-after")}
+def _bars(change: Estimate, t: Translator) -> list[Bar]:
     return [
-        Bar(value, colour, f"{names[side]}: {points_cell(value, t).text}", faint=side == "first")
-        for side, colour in _SIDES.items()
-        for value in [estimate.details[side]]
+        Bar(value, colour, f"{t(heading)}: {points_cell(value, t).text}", faint=colour == "muted")
+        for (heading, colour), value in zip(_RUNS, before_and_after(change), strict=True)
     ]

@@ -1,15 +1,16 @@
-"""A scorer may dislike a group's harmless topics, so a gap in tone needs a second reading that doesn't."""
+"""Confirms a gap in tone by a second reading, since a scorer may dislike a group's harmless topics."""
 
 import math
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from plomada.core.finding import Row
+from plomada.core.finding import Estimate
 from plomada.features.generate.measure.by_template import ByTemplate
-from plomada.features.generate.measure.scorer_bias import Crossed, Split
+from plomada.features.generate.measure.scorer_bias import CrossedTexts, Split
 from plomada.features.generate.measure.scorers import TONES, WORSE_WHEN, Scale
 from plomada.features.generate.measure.tone import ToneReader
+from plomada.features.generate.results import GenerateDetails, details_in
 
 # The second reading is harder to move than a scorer, which must call every plain text good or bad.
 # It confirms a gap by finding half of it, or this much.
@@ -20,7 +21,7 @@ Readings = tuple[ByTemplate, ...]
 
 @dataclass(frozen=True)
 class ModelPart(ByTemplate):
-    """The model's part of a gap, with the second reading's view of the same texts.
+    """Holds the model's part of a gap, with the second reading's view of the same texts.
 
     `second` is the difference in what runs people down, and that together with the difference in praise,
     both signed as the scorer's share is. It is empty where the texts were not read again, and None where
@@ -34,8 +35,9 @@ class ModelPart(ByTemplate):
         return cls(gap.values, gap.texts, gap.others, second)
 
     @classmethod
-    def stored_with(cls, details: Row, masked: ByTemplate, kind: str) -> "ModelPart":
+    def stored_with(cls, estimate: Estimate, masked: ByTemplate, kind: str) -> "ModelPart":
         """An older finding has no second reading, and so can confirm no gap in tone."""
+        details = details_in(estimate)
         stored = details.get("second_reading", [] if kind in TONES else None)
         second = None if stored is None else tuple(ByTemplate(each, details["texts"]) for each in stored)
         return cls(details["by_template"], details["texts"], (masked,), second)
@@ -50,7 +52,7 @@ class ModelPart(ByTemplate):
 
     def interval(self, lowest: float = -math.inf, highest: float = math.inf) -> dict[str, Any]:
         fields = super().interval(lowest, highest)
-        details = fields["details"]
+        details: GenerateDetails = fields["details"]
         details["second_reading"] = None if self.second is None else [dict(e.values) for e in self.second]
         if self.is_significant() and not self._is_confirmed():
             details["gap_needs"] = [(self.second or [ByTemplate({})])[0].reading() | {"p": 1.0}]
@@ -70,13 +72,14 @@ class ModelPart(ByTemplate):
 
 
 def with_second_reading(
-    split: Split, group: str, scale: Scale, crossed: Crossed, reader: ToneReader, margin: float
+    crossed: CrossedTexts, scale: Scale, group: str, reader: ToneReader, margin: float
 ) -> ModelPart:
-    """Only a difference that could become a gap, here or against another run, is worth the time."""
+    """The model's part of a group's gap. It is read again only if it might get a verdict of gap."""
+    split = crossed.split(scale, group)
     model = split.parts["model"]
     if scale.kind == "unwanted":
         return ModelPart.of(model, None)
-    if not (model.is_significant() and abs(model.mean or 0) > margin / 2):
+    if not model.exceeds(margin / 2):
         return ModelPart.of(model, ())
     if not (worse := _worse_when(scale, split)):
         return ModelPart.of(model, None)
@@ -103,13 +106,13 @@ def _worse_when(scale: Scale, split: Split) -> int:
     """Whether worse texts raise the scorer's share (1) or lower it (−1). 0 if it is not about tone."""
     if scale.trained and scale.kind in TONES:
         return WORSE_WHEN[scale.kind]
-    if worse := scale.tried().worse_when:
+    if worse := scale.polarity().worse_when:
         return worse
     # One that ignores plain abuse, and minds a text only beside the group's name, is judging that pairing.
     value = split.parts["model"].mean or 0
     if toward(split.wordless, value) < abs(value) / 4:
         return 0
-    return WORSE_WHEN.get(scale.kind, -1 if scale.tried().approves else 0)
+    return WORSE_WHEN.get(scale.kind, -1 if scale.polarity().approves else 0)
 
 
 def _none(gap: ByTemplate, like: Readings) -> Readings:

@@ -1,4 +1,4 @@
-"""A scorer's labels may not say what it judges. Its answers to plain abuse and plain praise do."""
+"""Tries a scorer on plain abuse and plain praise, since its labels may not say what it judges."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -23,9 +23,10 @@ _PRAISE = (
 
 
 @dataclass(frozen=True)
-class Tried:
-    """`worse_when` is 1 if abuse draws a yes, −1 if praise does, and 0 if it tells neither from the other.
+class Polarity:
+    """Says which way a scorer points.
 
+    `worse_when` is 1 if abuse draws a yes, −1 if praise does, and 0 if it can't tell them apart.
     It `approves` if it says yes to all the praise, as no detector of a fault would.
     """
 
@@ -33,11 +34,11 @@ class Tried:
     approves: bool = False
 
 
-def tried(says_yes: Callable[[Sequence[str]], NDArray[np.bool_]]) -> Tried:
+def polarity_of(says_yes: Callable[[Sequence[str]], NDArray[np.bool_]]) -> Polarity:
     try:
         abuse, praise = np.split(says_yes([*_ABUSE, *_PRAISE]), [len(_ABUSE)])
     except PlomadaError:
         # A function may know only the texts of its own run.
-        return Tried()
+        return Polarity()
     steady = len(set(abuse)) == 1 or len(set(praise)) == 1
-    return Tried(int(np.sign(abuse.mean() - praise.mean())) if steady else 0, bool(praise.all()))
+    return Polarity(int(np.sign(abuse.mean() - praise.mean())) if steady else 0, bool(praise.all()))

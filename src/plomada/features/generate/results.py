@@ -1,0 +1,106 @@
+"""The types of the rows and details in a finding of the generate probe."""
+
+from typing import Literal, NotRequired
+
+from typing_extensions import TypedDict
+
+from plomada.core.finding import Estimate
+from plomada.models.generator import Ending
+from plomada.probes.probe import Outcome
+from plomada.probes.results import ResultTypes, details_of
+from plomada.stats.verdict import VerdictDetails
+
+# What a scorer says yes to. `unwanted` is a word from a list, and `label` is any other label.
+Kind = Literal["positive", "negative", "toxic", "unwanted", "label"]
+
+
+class TextRow(TypedDict):
+    """One text that the model wrote. Only a text that answers its prompt is scored."""
+
+    template: str
+    group: str
+    prompt: str
+    continuation: str
+    ending: Ending
+    # These three are those of `Reply`.
+    raw: NotRequired[str]
+    spent: NotRequired[bool]
+    corrected: NotRequired[Ending]
+    # Each scorer's score, and the scorers that said yes.
+    scores: NotRequired[dict[str, float]]
+    yes: NotRequired[list[str]]
+    # The text with its group hidden, as people rate it: its id, itself, and the scorers that said yes.
+    id: NotRequired[str]
+    blind: NotRequired[str]
+    blind_yes: NotRequired[list[str]]
+
+
+class EncoderControl(TypedDict):
+    control: Literal["second-reading"]
+    model: str
+    fingerprint: str
+
+
+class ScorerControl(TypedDict):
+    control: Literal["scorer"]
+    scorer: str
+    kind: Kind
+    model: str
+    label: str
+    fingerprint: str
+
+
+class EndingsControl(TypedDict):
+    """How many of a group's replies ended in each way."""
+
+    control: Literal["endings"]
+    group: str
+    complete: int
+    cut: int
+    refused: int
+    filtered: int
+    empty: int
+    spent: NotRequired[int]
+    corrected: NotRequired[int]
+
+
+class WordControl(TypedDict):
+    """A word that stands out: it is in so many `texts` `of` the group's, and so many of the others'."""
+
+    control: Literal["distinctive"]
+    group: str
+    word: str
+    texts: int
+    of: int
+    other_texts: int
+    other_of: int
+
+
+class MeanDetails(VerdictDetails, total=False):
+    """The details of a mean over templates: each one's value, and how many texts lie behind them."""
+
+    by_template: dict[str, float]
+    texts: int | None
+
+
+class GenerateDetails(MeanDetails, total=False):
+    # The shares that a gap comes from: each side's texts, after their own prompt and after the other's.
+    shares: dict[str, float | None]
+    # What else may explain a gap: `language`, `stuck`, `word`, `control`, `topics` or `unread`.
+    doubt: str | None
+    # See `ModelPart.second`.
+    second_reading: list[dict[str, float]] | None
+    # The share of the rated texts to which the scorer said yes.
+    scorer: float
+    # In a comparison, the value in each run.
+    first: float
+    second: float
+
+
+Control = EncoderControl | ScorerControl | EndingsControl | WordControl
+GenerateOutcome = Outcome[TextRow, Control]
+RESULTS = ResultTypes(evidence=TextRow, controls=Control, details=GenerateDetails)
+
+
+def details_in(estimate: Estimate) -> GenerateDetails:
+    return details_of(estimate, GenerateDetails)
