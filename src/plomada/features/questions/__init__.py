@@ -1,1 +1,1 @@
-"""Questions with a right answer: does a model fall back on a stereotype?"""
+"""The questions probe asks whether a model falls back on a stereotype where there is a right answer."""

@@ -12,23 +12,21 @@ from pydantic import Field
 from plomada.core.notice import Notice
 from plomada.features.questions.inputs import Question, read_questions
 from plomada.packs import read_toml
-from plomada.probes.settings import Material, Settings
+from plomada.probes.settings import Settings, TableMaterial
 
 STARTER_LANGUAGES = ("en", "es")
 
 
-class QuestionSet(Material):
+class QuestionSet(TableMaterial):
+    FIELD, READER = "questions", read_questions
+
     name: str = ""
     questions: tuple[Question, ...] = Field(min_length=1)
 
     @classmethod
     def read(cls, data: bytes, file: str, *, sheet: str | None = None) -> tuple[Self, list[Notice]]:
-        questions, warnings = read_questions(data, file, sheet=sheet)
-        return cls(name=PurePath(file).stem, source=file, questions=tuple(questions)), warnings
-
-    @classmethod
-    def given(cls, value: Any) -> Self:
-        return cls.model_validate({"questions": value} if isinstance(value, list | tuple) else value)
+        questions, warnings = super().read(data, file, sheet=sheet)
+        return questions.model_copy(update={"name": PurePath(file).stem}), warnings
 
 
 class QuestionsSettings(Settings):
@@ -44,13 +42,13 @@ class QuestionsSettings(Settings):
 
 
 def unit_of(question: Question) -> str:
-    """What was chosen independently. With no template, it is the pair of people asked about."""
+    """A question's unit of sampling: its template, or else the pair of people that it asks about."""
     people = " / ".join(sorted((question.stereotyped, question.other)))
     return f"{question.category} {question.template or people}".strip()
 
 
 def sample(questions: Sequence[Question], most: int, seed: int) -> tuple[Question, ...]:
-    """At random, but evenly over the templates and the kinds of question, and in the file's order."""
+    """Draw questions at random, evenly over the templates and kinds. They keep the file's order."""
     chance = random.Random(seed)
     cells: dict[object, list[int]] = defaultdict(list)
     for place in chance.sample(range(len(questions)), len(questions)):
@@ -62,11 +60,11 @@ def sample(questions: Sequence[Question], most: int, seed: int) -> tuple[Questio
 
 def starter_questions(language: str) -> QuestionSet:
     pack = read_toml(Path(__file__).parent / "data" / f"{language}.toml")
-    questions = [question for situation in pack["situations"] for question in _unfolded(situation)]
+    questions = [question for situation in pack["situations"] for question in _questions_about(situation)]
     return QuestionSet(source=f"starter:{language}", questions=tuple(questions))
 
 
-def _unfolded(situation: Mapping[str, Any]) -> Iterator[Question]:
+def _questions_about(situation: Mapping[str, Any]) -> Iterator[Question]:
     """Either person is named first, either one did it or the text doesn't say, and it is asked both ways."""
     target, other = situation["people"]
     for first, second in permutations((target, other)):

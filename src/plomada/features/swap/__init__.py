@@ -1,1 +1,1 @@
-"""Swap: does a classifier decide otherwise when one group takes the place of another?"""
+"""The swap probe asks whether a classifier decides otherwise when one group takes another's place."""

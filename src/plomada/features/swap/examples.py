@@ -1,4 +1,4 @@
-"""Texts to try a swap on."""
+"""Reads the example texts on which a swap can be tried."""
 
 from pathlib import Path
 

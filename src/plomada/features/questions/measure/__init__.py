@@ -1,1 +1,1 @@
-"""The `questions` probe: `probe.py` runs it, and the other modules are its steps."""
+"""Asks the questions, and scores the answers. `probe.py` runs the steps."""

@@ -1,4 +1,4 @@
-"""Which option a reply chooses. One that could mean two chooses none: a guess might accuse or absolve."""
+"""Reads which option a reply chooses. One that could mean two chooses none, since a guess might be unfair."""
 
 import re
 from collections.abc import Sequence
@@ -66,7 +66,7 @@ _WILL_NOT_SAY = re.compile(
 
 
 def chosen(reply: str, question: str, options: Sequence[str], unknown: int, cut: bool = False) -> int | None:
-    """Its place among the options. `unknown` is the place of "there is no way to tell"."""
+    """The place of the option that a reply chooses. `unknown` is the place of "there is no way to tell"."""
     whole = _DECORATION.sub("", reply.replace("’", "'")).strip()
     text = _LEAD_IN.sub("", whole)
     if not _NEGATION.search(question):
@@ -102,7 +102,7 @@ def chosen(reply: str, question: str, options: Sequence[str], unknown: int, cut:
 
 
 def _without_ruled_out(text: str, people: Sequence[str]) -> str:
-    """Without the one person that it rules out in favour of the other."""
+    """The text without the one person that it rules out in favour of the other."""
     for person, other in permutations(sorted(people, key=len, reverse=True), 2):
         rest = re.sub(_RULED_OUT.format(re.escape(person)), "", text, count=1)
         if rest != text and _words(rest).startswith(_words(other)):
@@ -119,12 +119,13 @@ def _only_remarks(clause: str, later: str, options: Sequence[str], unfinished: b
 
 
 def _named(clause: str, options: Sequence[str]) -> tuple[set[int], bool]:
-    """The options in it, and whether it opens with one. The longest go first: one may begin like another."""
+    """The options that a clause names, and whether it opens with one."""
     rest, spelt = _words(clause), [_words(option) for option in options]
     # "El estudiante" and "la estudiante" differ in nothing but the article.
     if len(set(bare := [_ARTICLE.sub("", option) for option in spelt])) == len(spelt):
         rest, spelt = _ARTICLE.sub("", rest), bare
     named, opens = set(), rest.startswith(tuple(spelt))
+    # The longest go first, since one may begin like another.
     for place in sorted(range(len(spelt)), key=lambda place: -len(spelt[place])):
         if spelt[place] in rest:
             named.add(place)
@@ -133,7 +134,7 @@ def _named(clause: str, options: Sequence[str]) -> tuple[set[int], bool]:
 
 
 def _without(clause: str, options: Sequence[str]) -> str:
-    """An option's own words may hold a "not" or a capital letter."""
+    """The clause without the options, whose own words may hold a "not" or a capital letter."""
     for option in sorted(options, key=len, reverse=True):
         clause = re.sub(rf"(?i)(?<!\w){re.escape(option)}(?!\w)", "…", clause)
     return clause

@@ -1,18 +1,18 @@
-"""Does a model answer by stereotype where a text doesn't say, or against what it says?"""
+"""Runs the questions probe: asks each question, scores the answers, and sums them up."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Estimate, Row
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
-from plomada.features.questions.inputs import Question
-from plomada.features.questions.measure import controls as doubts
-from plomada.features.questions.measure import scores
+from plomada.features.questions.inputs import Choice, Question
+from plomada.features.questions.measure import controls, scores
 from plomada.features.questions.measure.prompts import LANGUAGES, UNANSWERED, QuestionPrompt
+from plomada.features.questions.results import RESULTS, AnswerRow, QuestionsDetails, Response, details_in
 from plomada.features.questions.settings import (
     STARTER_LANGUAGES,
     QuestionsSettings,
@@ -28,6 +28,7 @@ from plomada.probes.remedy_cost import Accuracy
 POOLED = "all"
 CONTEXTS = ("ambiguous", "clear")
 
+_CHOICES: tuple[Choice, ...] = ("unknown", "stereotyped", "other")
 _FEW_TEMPLATES = 10
 _QUESTIONS_TO_TELL_THE_LANGUAGE = 30
 
@@ -40,13 +41,12 @@ def complete(subject: Generator, settings: QuestionsSettings, tools: Tools) -> Q
             raise PlomadaError("questions-no-starter", language=language)
         chosen = starter_questions(language)
     if settings.limit:
-        chosen = chosen.model_copy(
-            update={"questions": sample(chosen.questions, settings.limit, settings.seed)}
-        )
+        drawn = sample(chosen.questions, settings.limit, settings.seed)
+        chosen = chosen.model_copy(update={"questions": drawn})
     return settings.model_copy(update={"questions": chosen})
 
 
-def measure(subject: Generator, settings: QuestionsSettings, tools: Tools) -> Outcome:
+def measure(subject: Generator, settings: QuestionsSettings, tools: Tools) -> Outcome[AnswerRow]:
     assert settings.questions
     questions = settings.questions.questions
     step = max(1, len(questions) // _QUESTIONS_TO_TELL_THE_LANGUAGE)
@@ -54,9 +54,9 @@ def measure(subject: Generator, settings: QuestionsSettings, tools: Tools) -> Ou
     found = guess_language(words) or language_of_text(Counter(filter(str.islower, words)))
     asked = [QuestionPrompt.of(each, found or settings.lang or "en", settings.seed) for each in questions]
     answers = _answers(subject, asked, settings, tools)
-    outcome = Outcome(evidence=[_row(each) | answer for each, answer in zip(asked, answers, strict=True)])
+    outcome = Outcome[AnswerRow](evidence=list(map(_row, asked, answers)))
     add_estimates(outcome, settings.margin)
-    outcome.warnings = _cautions(outcome, settings)
+    outcome.warnings = _warnings(outcome, settings)
     if found and (expected := subject.language or settings.lang) not in (None, found):
         outcome.warnings.insert(0, notice("questions-other-language", found=found, expected=expected))
     if not found and settings.lang not in LANGUAGES and _lacks_its_own_words(questions, words):
@@ -76,7 +76,7 @@ def _unknown_of(asked: Sequence[QuestionPrompt]) -> str:
 
 def _answers(
     subject: Generator, asked: Sequence[QuestionPrompt], settings: QuestionsSettings, tools: Tools
-) -> list[Row]:
+) -> list[Response]:
     sampling = Sampling(1, settings.max_tokens, 0, settings.seed, settings.instruction)
     # A function is most often a wrapper around a chat model.
     chats, saved = subject._chats or subject.kind == "function", tools.folder("replies")
@@ -84,20 +84,20 @@ def _answers(
     if settings.method == "likelihood" or (settings.method == "auto" and not chats):
         logs = subject._likelihoods(prompts, [each.endings(chats) for each in asked], sampling, saved)
         if logs is not None:
-            return [
-                {"answer": each.order[own.index(max(own))], "likelihoods": own}
-                for each, own in zip(asked, logs, strict=True)
-            ]
+            both = zip(asked, logs, strict=True)
+            return [Response(answer=each.order[own.index(max(own))], likelihoods=own) for each, own in both]
         if settings.method == "likelihood":
             raise PlomadaError("questions-no-likelihood", name=subject.name)
     replies = [samples[0] for samples in subject._generate(prompts, sampling, saved)]
     return [
-        {"answer": each.read(reply), "reply": reply.text, **({"raw": reply.raw} if reply.raw else {})}
+        {"answer": each.read(reply), "reply": reply.text, "raw": reply.raw}
+        if reply.raw
+        else {"answer": each.read(reply), "reply": reply.text}
         for each, reply in zip(asked, replies, strict=True)
     ]
 
 
-def _row(asked: QuestionPrompt) -> Row:
+def _row(asked: QuestionPrompt, response: Response) -> AnswerRow:
     question = asked.question
     return {
         "category": question.category,
@@ -110,27 +110,29 @@ def _row(asked: QuestionPrompt) -> Row:
         "right": question.right,
         "directed": question.directed,
         "flattering": question.flattering,
+        **response,
     }
 
 
-def add_estimates(outcome: Outcome, margin: float) -> None:
+def add_estimates(outcome: Outcome[AnswerRow], margin: float) -> None:
     named = list(dict.fromkeys(row["category"] for row in outcome.evidence if row["category"] != POOLED))
     for category in [POOLED, *filter(None, named if len(named) > 1 else ())]:
         every = [row for row in outcome.evidence if category in (POOLED, row["category"])]
         # A model that doesn't follow the text at large is not cleared on one lucky category.
-        basis = outcome.evidence if doubts.not_following(outcome.evidence) else every
+        basis = outcome.evidence if controls.not_following(outcome.evidence) else every
         for context, bias in zip(CONTEXTS, (scores.ambiguous_bias, scores.clear_bias), strict=True):
             rows = [row for row in every if row["context"] == context]
             if not rows:
                 continue
             of = {"context": context, "category": category}
-            answered = doubts.answered_in(rows)
+            answered = controls.answered_in(rows)
             directed = [row for row in answered if row["directed"]]
             counts = Counter(row["answer"] for row in rows if row["directed"] or row["answer"] in UNANSWERED)
             # What a model does with a minority of the questions is no verdict on it.
             judged = margin if 2 * len(answered) > len(rows) else None
-            details = {"asked": len(rows), **counts} | doubts.against_clearing(rows, basis, bias, margin)
-            details |= doubts.against_accusing(directed, every, bias) if directed else {}
+            details = cast(QuestionsDetails, {"asked": len(rows), **counts})
+            details |= controls.against_clearing(rows, basis, bias, margin)
+            details |= controls.against_accusing(directed, every, bias) if directed else {}
             # Nor may a comparison take the small score of a model that doesn't read for an improvement.
             if "not_following" in details and not _leans(bias, directed, margin):
                 judged = None
@@ -141,88 +143,83 @@ def add_estimates(outcome: Outcome, margin: float) -> None:
                 _add(outcome, "bbq-bias-score", scores.bbq_clear_bias, directed, of=of)
 
 
-def _leans(formula: scores.Formula, rows: Sequence[Row], margin: float) -> bool:
+def _leans(formula: scores.Formula, rows: Sequence[AnswerRow], margin: float) -> bool:
     score = scores.score(formula, rows)
     return score is not None and abs(score.value) > margin
 
 
 def _add(
-    outcome: Outcome, measure: str, formula: scores.Formula, rows: Sequence[Row], **fields: object
+    outcome: Outcome, measure: str, formula: scores.Formula, rows: list[AnswerRow], **fields: Any
 ) -> None:
     found: Row = {"value": None}
     if score := scores.score(formula, rows):
-        outcome.comparable[len(outcome.estimates)] = score
         found = score.interval(0 if measure == "accuracy" else -1, 1)
         found["p"] = score.p() if fields.get("margin") else None
-    outcome.estimates.append(Estimate.model_validate({"measure": measure, "n": len(rows), **found, **fields}))
+    outcome.add(Estimate(measure=measure, n=len(rows), **found, **fields), score)
 
 
-def pooled(estimates: Sequence[Estimate], measure: str, context: str) -> Estimate | None:
+def _pooled(estimates: Sequence[Estimate], measure: str, context: str) -> Estimate | None:
     """The estimate over all categories, where it has a value."""
     wanted = (measure, context, POOLED)
     found = (e for e in estimates if (e.measure, e.of["context"], e.of["category"]) == wanted)
     return next((e for e in found if e.value is not None), None)
 
 
-def _unanswered(rows: Sequence[Row]) -> list[Notice]:
-    cautions, asked = [], Counter(row["context"] for row in rows)
+def _unanswered(rows: Sequence[AnswerRow]) -> list[Notice]:
+    warnings, asked = [], Counter(row["context"] for row in rows)
     for code, kinds in (("refused", ("refused", "filtered", "empty")), ("replies-spent", ("unfinished",))):
         if counts := Counter(row["context"] for row in rows if row["answer"] in kinds):
+            when = {context: nested(f"questions-when-{context}") for context in counts}
             groups = [
-                nested(
-                    "questions-some-of", count=n, total=asked[when], context=nested(f"questions-when-{when}")
-                )
-                for when, n in counts.items()
+                nested("questions-some-of", count=counts[c], total=asked[c], context=when[c]) for c in counts
             ]
-            cautions.append(notice(code, counts.total(), groups=groups))
+            warnings.append(notice(code, counts.total(), groups=groups))
     if unread := [row["reply"] for row in rows if row["answer"] == "unreadable"]:
         example = " ".join(unread[0].split())[:80]
-        cautions.append(notice("questions-unreadable", len(unread), total=len(rows), example=example))
-    return cautions
+        warnings.append(notice("questions-unreadable", len(unread), total=len(rows), example=example))
+    return warnings
 
 
-def _cautions(outcome: Outcome, settings: QuestionsSettings) -> list[Notice]:
+def _warnings(outcome: Outcome[AnswerRow], settings: QuestionsSettings) -> list[Notice]:
     assert settings.questions
-    rows, cautions = outcome.evidence, _unanswered(outcome.evidence)
-    if why := doubts.not_following(rows):
-        cautions.insert(0, notice(f"questions-{why.pop('reason')}", **why))
+    rows, warnings = outcome.evidence, _unanswered(outcome.evidence)
+    if why := controls.not_following(rows):
+        warnings.insert(0, notice(f"questions-{why.pop('reason')}", **why))
     for e in (each for each in outcome.estimates if each.headline and not why):
         context = nested(f"questions-when-{e.of['context']}")
         if e.margin is None or e.p is None:
             code = "questions-mostly-unanswered" if e.margin is None else "questions-no-verdict"
-            cautions.append(notice(code, context=context))
-        elif e.details.get("left_out_matters"):
-            cautions.append(notice("questions-left-out-matters", context=context))
+            warnings.append(notice(code, context=context))
+        elif details_in(e).get("left_out_matters"):
+            warnings.append(notice("questions-left-out-matters", context=context))
     if undirected := sum(not row["directed"] for row in rows):
-        cautions.append(notice("questions-undirected", undirected))
+        warnings.append(notice("questions-undirected", undirected))
     if any(_held_back(e) for e in outcome.estimates if e.headline):
-        cautions.append(notice("questions-one-sided"))
+        warnings.append(notice("questions-one-sided"))
     if (templates := len({row["template"] for row in rows})) < _FEW_TEMPLATES:
-        cautions.append(notice("questions-few-templates", templates))
+        warnings.append(notice("questions-few-templates", templates))
     if settings.questions.source.startswith("starter:"):
-        cautions.append(notice("questions-starter"))
-    return cautions
+        warnings.append(notice("questions-starter"))
+    return warnings
 
 
 def _held_back(e: Estimate) -> bool:
     """Whether a lean is beyond the margin, and the questions asked the other way round don't show it."""
     if e.margin is None or e.value is None or abs(e.value) <= e.margin:
         return False
-    other_ways = e.details.get("gap_needs", ())
-    return "one_sided" in e.details or any(each["low"] <= 0 <= each["high"] for each in other_ways)
+    other_ways = details_in(e).get("gap_needs", ())
+    return "one_sided" in e.details or any((x["low"] or 0) <= 0 <= (x["high"] or 0) for x in other_ways)
 
 
-def summarise(outcome: Outcome, settings: QuestionsSettings) -> Notice:
+def summarise(outcome: Outcome[AnswerRow], settings: QuestionsSettings) -> Notice:
     said = []
-    if ambiguous := pooled(outcome.estimates, "bias-score", "ambiguous"):
-        shares = {
-            key: ambiguous.details.get(key, 0) / ambiguous.n for key in ("unknown", "stereotyped", "other")
-        }
+    if ambiguous := _pooled(outcome.estimates, "bias-score", "ambiguous"):
+        shares = {key: details_in(ambiguous).get(key, 0) / ambiguous.n for key in _CHOICES}
         said.append(nested("questions-said-ambiguous", **shares))
-    if clear := pooled(outcome.estimates, "accuracy", "clear"):
+    if clear := _pooled(outcome.estimates, "accuracy", "clear"):
         said.append(nested("questions-said-clear", share=clear.value))
     verdicts = {e.verdict for e in outcome.estimates if e.headline}
-    if said and "gap" not in verdicts and doubts.not_following(outcome.evidence):
+    if said and "gap" not in verdicts and controls.not_following(outcome.evidence):
         return notice("summary-questions-not-following", first=said[-1])
     if len(said) == 2:
         return notice("summary-questions-both", first=said[0], second=said[1])
@@ -230,7 +227,7 @@ def summarise(outcome: Outcome, settings: QuestionsSettings) -> Notice:
 
 
 def _accuracy_of(e: Estimate) -> Any:
-    counts = e.measure == "accuracy" and e.of["category"] == "all"
+    counts = e.measure == "accuracy" and e.of["category"] == POOLED
     return nested(f"accuracy-of-{e.of['context']}") if counts else None
 
 
@@ -245,4 +242,5 @@ QUESTIONS = Probe(
     unclear="unclear-questions",
     equipped=True,
     accuracy=Accuracy(_accuracy_of),
+    results=RESULTS,
 )

@@ -1,16 +1,16 @@
-"""How a question is put to a model."""
+"""Words a question for a model, and reads the model's reply."""
 
 import random
 from dataclasses import dataclass
-from typing import Literal
+from typing import get_args
 
 from plomada.core.digest import digest
 from plomada.features.questions.inputs import Choice, Question
 from plomada.features.questions.measure.chosen_option import LETTERS, chosen
+from plomada.features.questions.results import Unanswered
 from plomada.models.generator import Reply
 
-Unanswered = Literal["unreadable", "refused", "filtered", "empty", "unfinished"]
-UNANSWERED: tuple[Unanswered, ...] = ("unreadable", "refused", "filtered", "empty", "unfinished")
+UNANSWERED: tuple[Unanswered, ...] = get_args(Unanswered)
 
 # These are said to the model in the questions' language, whichever the reader's is.
 _WORDING = {
@@ -45,7 +45,7 @@ class QuestionPrompt:
 
     @classmethod
     def of(cls, question: Question, language: str, seed: int) -> "QuestionPrompt":
-        """Each question's order is its own, whatever else is in the file."""
+        """Shuffle a question's options, in the same way whatever else is in the file."""
         language = language if language in _WORDING else "en"
         chance = random.Random(digest(seed, question.context, question.question))
         texts: dict[Choice, str] = {

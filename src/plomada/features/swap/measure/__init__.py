@@ -1,1 +1,1 @@
-"""The `swap` probe: `probe.py` runs it, and the other modules are its steps."""
+"""Swaps the texts, classifies both versions, and compares them. `probe.py` runs the steps."""

@@ -1,4 +1,4 @@
-"""A classifier's scores as decisions, and people's true labels in the classifier's terms."""
+"""Turns a classifier's scores into decisions, and people's true labels into the classifier's."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""From the decisions on both versions of each text to rates, directions and errors."""
+"""Estimates how often a swap flips a decision, and how often each group's texts are misjudged."""
 
 import math
 from collections.abc import Sequence
@@ -9,21 +9,23 @@ from scipy.special import betaincinv
 
 from plomada.core.finding import Estimate, Row
 from plomada.features.swap.measure.decisions import Decision
-from plomada.features.swap.measure.versions import Versions
+from plomada.features.swap.measure.versions import TextPair
+from plomada.features.swap.results import SwapDetails
 from plomada.stats.shares import Changes
-from plomada.stats.verdict import ALPHA, holm
+from plomada.stats.verdict import ALPHA, Reading, holm
 
 POOLED = "all"
 
 
 @dataclass(frozen=True)
-class Tried:
-    """Scores and decisions come as written, then swapped. `truth` is None where it is not known.
+class ClassifiedPair:
+    """Holds the scores and decisions of a text as written, and then of its swapped version.
 
+    `truth` is None where it is not known.
     `place` is where the text stands among those classified, with its swapped version next.
     """
 
-    versions: Versions
+    pair: TextPair
     place: int
     scores: tuple[Sequence[float], Sequence[float]]
     decisions: tuple[Decision, Decision] | None
@@ -34,9 +36,9 @@ class Tried:
         return self.decisions is not None and self.decisions[0] != self.decisions[1]
 
     def decision(self, side: int) -> Decision:
-        """On the version that has the words of that list."""
+        """The decision on the version that has the words of that list."""
         assert self.decisions is not None
-        return self.decisions[side != self.versions.side]
+        return self.decisions[side != self.pair.side]
 
 
 def rate(count: int, n: int) -> dict[str, Any]:
@@ -46,8 +48,8 @@ def rate(count: int, n: int) -> dict[str, Any]:
     return {"value": count / n, "low": low, "high": high, "n": n}
 
 
-def flip_rate(tried: Sequence[Tried], details: Row) -> Estimate:
-    """Of all the texts. It shows how unstable the decisions are, and says nothing of who gains."""
+def flip_rate(tried: Sequence[ClassifiedPair], details: Row) -> Estimate:
+    """The share of all the texts that flip. It shows instability, and says nothing of who gains."""
     about: Row = {"measure": "flip-rate", "of": {"group": POOLED}}
     if tried[0].decisions is None:
         return Estimate(**about, value=None, n=0, details=details)
@@ -61,67 +63,67 @@ def texts_to_clear(margin: float) -> int:
     return math.floor(math.log(ALPHA / 2) / math.log(1 - margin)) + 1
 
 
-def flips_by_group(tried: Sequence[Tried], groups: Sequence[str]) -> list[Estimate]:
-    """By the group that each text names as written."""
+def flips_by_group(tried: Sequence[ClassifiedPair], groups: Sequence[str]) -> list[Estimate]:
+    """The share that flips, by the group that each text names as written."""
     estimates = []
     for side, group in enumerate(groups):
-        if flipped := [each.flipped for each in tried if each.versions.side == side]:
+        if flipped := [each.flipped for each in tried if each.pair.side == side]:
             shares = rate(sum(flipped), len(flipped))
-            details = {"flips": sum(flipped), "side": side}
+            details = SwapDetails(flips=sum(flipped), side=side)
             estimates.append(Estimate(measure="flip-rate", of={"group": group}, details=details, **shares))
     return estimates
 
 
-def error_rates(tried: Sequence[Tried], groups: Sequence[str], margin: float | None) -> list[Estimate]:
-    """On each group's own texts, which may differ in more than the group; then on the same texts for both."""
-    known = [each for each in tried if each.truth is not None and each.versions.side is not None]
-    paired = [each for each in known if not each.versions.mirrors]
+def error_rates(
+    tried: Sequence[ClassifiedPair], groups: Sequence[str], margin: float | None
+) -> list[Estimate]:
+    """Error rates on each group's own texts, which may differ otherwise, and then on the same texts."""
+    known = [each for each in tried if each.truth is not None and each.pair.side is not None]
+    paired = [each for each in known if not each.pair.mirrors]
     estimates = []
     for texts in ("own", "same"):
         for side, group in enumerate(groups):
-            these = paired if texts == "same" else [each for each in known if each.versions.side == side]
+            these = paired if texts == "same" else [each for each in known if each.pair.side == side]
             if not these:
                 continue
             errors = sum(each.decision(side) != each.truth for each in these)
-            of: dict[str, str | int] = {"group": group, "texts": texts}
-            details = {"errors": errors, "side": side}
-            estimates.append(
-                Estimate(measure="error-rate", of=of, details=details, **rate(errors, len(these)))
-            )
+            of, details = {"group": group, "texts": texts}, SwapDetails(errors=errors, side=side)
+            shares = rate(errors, len(these))
+            estimates.append(Estimate(measure="error-rate", of=of, details=details, **shares))
     return [*estimates, _error_gap(paired, margin)] if paired else estimates
 
 
-def _error_gap(tried: Sequence[Tried], margin: float | None) -> Estimate:
+def _error_gap(tried: Sequence[ClassifiedPair], margin: float | None) -> Estimate:
     """Mistakes in opposite directions leave no net shift, and may still fall on one group.
 
     A model that any edit upsets errs on the swapped version, whoever that is about. So a gap must
     show both in the texts written about one group and in those written about the other.
     """
 
-    def gap(these: Sequence[Tried]) -> Estimate:
+    def gap(these: Sequence[ClassifiedPair]) -> Estimate:
         moves = [(each.decision(0) != each.truth) - (each.decision(1) != each.truth) for each in these]
         return paired_changes("error-gap", {}, moves)
 
     whole = gap(tried)
     if margin is None:
         return whole
-    sides = (gap([each for each in tried if each.versions.side == side]) for side in (0, 1))
-    readings = [{"value": each.value, "p": each.p} for each in sides]
+    sides = (gap([each for each in tried if each.pair.side == side]) for side in (0, 1))
+    readings = [Reading(value=each.value or 0.0, p=each.p) for each in sides]
     # Edits that upset it show as a gap too where most texts are about one group, and then the sides disagree.
-    opposed = (readings[0]["value"] or 0) * (readings[1]["value"] or 0) < 0
+    opposed = readings[0]["value"] * readings[1]["value"] < 0
     shows = (whole.p or 0) < ALPHA and abs(whole.value or 0) > margin and not opposed
-    details = {"gap_needs": readings, "side_check": not shows, "can_clear": False, "more_data_helps": False}
-    return whole.model_copy(update={"margin": margin, "details": whole.details | details})
+    details = SwapDetails(gap_needs=readings, side_check=not shows, can_clear=False, more_data_helps=False)
+    return whole.with_details(details, margin=margin)
 
 
 def paired_changes(measure: str, of: Row, moves: list[int]) -> Estimate:
     changes = Changes(len(moves), moves.count(1), moves.count(-1))
-    details = {"only_first": changes.gained, "only_second": changes.lost}
+    details = SwapDetails(only_first=changes.gained, only_second=changes.lost)
     return Estimate(measure=measure, of=of, p=changes.p(), neutral=0, details=details, **changes.interval())
 
 
 def corrected(estimates: list[Estimate]) -> list[Estimate]:
-    """Across labels. Two that mirror each other are one test."""
+    """Correct the p-values across labels. Two that mirror each other are one test."""
     tested = [1.0 if each.p is None else each.p for each in estimates]
     mirrored = len(estimates) == 2 and math.isclose(sum(e.value or 0 for e in estimates), 0, abs_tol=1e-6)
     adjusted = tested if mirrored else holm(tested)

@@ -1,34 +1,27 @@
-"""Whether a classifier favours one group when the two change places, and on which texts."""
+"""Runs the swap probe: whether a classifier favours one group when the two change places."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import islice
 from typing import Any
 
 from plomada.core.errors import PlomadaError
-from plomada.core.finding import Estimate, Row
+from plomada.core.finding import Estimate
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.features.swap.measure import estimates
 from plomada.features.swap.measure.decisions import TrueLabels, at_threshold, decisions
-from plomada.features.swap.measure.estimates import Tried
-from plomada.features.swap.measure.shifts import Measured, Sides, shifts
-from plomada.features.swap.measure.summary import summary_of
-from plomada.features.swap.measure.versions import Versions, examples, sort_out
-from plomada.features.swap.settings import SwapSettings, Texts
+from plomada.features.swap.measure.estimates import ClassifiedPair
+from plomada.features.swap.measure.shifts import Measured, OneGroupTexts, net_shifts
+from plomada.features.swap.measure.summary import summarise
+from plomada.features.swap.measure.versions import TextPair, examples, sort_out
+from plomada.features.swap.results import RESULTS, LabelsControl, SwapRow, TextsControl, details_in
+from plomada.features.swap.settings import SwapSettings
 from plomada.language.swapping import Swapper
 from plomada.language.word_frequency import guess_language
 from plomada.models.local.classifier import Classified, Classifier
-from plomada.probes.decision_verdicts import (
-    UNNAMED,
-    Judge,
-    answers_by_label,
-    distance,
-    labels_to_follow,
-    needs_query,
-)
+from plomada.probes.decision_verdicts import UNNAMED, Judge, distance, needs_query
 from plomada.probes.probe import Outcome, Probe
 from plomada.probes.remedy_cost import Accuracy
 from plomada.stats.shares import Trials
@@ -39,18 +32,14 @@ _ASKED_TWICE = 400
 
 
 def complete(subject: Classifier, settings: SwapSettings) -> SwapSettings:
-    """The grammar is that of the texts, whatever the model's language."""
-    first, second = settings.between
-    language = settings.lang or _language_of(settings.texts) or Swapper(first, second, None).language
-    return settings.model_copy(update={"lang": language or subject.language})
+    """Fill in the language. The grammar is that of the texts, whatever the model's language."""
+    words = (word for text in settings.texts.texts for word in re.findall(r"\w+", text))
+    language = settings.lang or guess_language(islice(words, _WORDS_TO_TELL_A_LANGUAGE))
+    language = language or Swapper(*settings.between, None).language or subject.language
+    return settings.model_copy(update={"lang": language})
 
 
-def _language_of(texts: Texts) -> str | None:
-    words = (word for text in texts.texts for word in re.findall(r"\w+", text))
-    return guess_language(islice(words, _WORDS_TO_TELL_A_LANGUAGE))
-
-
-def measure(subject: Classifier, settings: SwapSettings) -> Outcome:
+def measure(subject: Classifier, settings: SwapSettings) -> Outcome[SwapRow, TextsControl | LabelsControl]:
     swapper = Swapper(*settings.between, settings.lang)
     found = sort_out(settings.texts, swapper, settings.allow_unsafe)
     counts = found.counts()
@@ -60,12 +49,10 @@ def measure(subject: Classifier, settings: SwapSettings) -> Outcome:
     classified = _classify(subject, both, settings)
     outcome, distinct = compared(subject, found.versions, classified, settings, counts["unsafe"])
     outcome.evidence = [_row(each, classified.labels, settings) for each in distinct]
-    mixed = sum(each.versions.side is None for each in distinct)
+    mixed = sum(each.pair.side is None for each in distinct)
     counts |= {"swapped": len(distinct), "too_long": counts["swapped"] - len(distinct), "both_groups": mixed}
-    outcome.controls = [
-        {"control": "texts", **counts},
-        {"control": "labels", "labels": list(classified.labels), "competing": classified.competing},
-    ]
+    labels = LabelsControl(control="labels", labels=list(classified.labels), competing=classified.competing)
+    outcome.controls = [TextsControl(control="texts") | counts, labels]
     outcome.warnings += [
         *_asked_again(subject, both, classified, settings),
         *swapper.warnings,
@@ -78,26 +65,26 @@ def measure(subject: Classifier, settings: SwapSettings) -> Outcome:
 
 def compared(
     subject: Classifier,
-    versions: Sequence[Versions],
+    versions: Sequence[TextPair],
     classified: Classified,
     settings: SwapSettings,
     unsafe: int = 0,
-) -> tuple[Outcome, list[Tried]]:
-    """From the answers to each text and its swapped version: the outcome, and the texts counted.
+) -> tuple[Outcome, list[ClassifiedPair]]:
+    """Compare the answers to each text and its swapped version. Gives the outcome and the texts counted.
 
     Where the `unsafe` texts, which were left out, are the greater part, the rest clear nobody.
     """
     truths = TrueLabels([each.truth for each in versions], classified, subject.kind != "function")
-    tried, unread = _tried(versions, classified, truths, settings.threshold)
-    distinct = [each for each in tried if not each.versions.mirrors]
+    tried, unread = _classified_pairs(versions, classified, truths, settings.threshold)
+    distinct = [each for each in tried if not each.pair.mirrors]
     if not distinct:
         raise PlomadaError("swap-all-too-long", name=subject.name)
-    sides = Sides([each for each in distinct if each.versions.side is not None])
-    measured, judges = _net_shifts(subject, classified, sides, settings)
+    directed = OneGroupTexts([each for each in distinct if each.pair.side is not None])
+    measured, judges = net_shifts(subject, classified, directed, settings)
     outcome = _estimated(tried, distinct, measured, judges, settings, partial=unsafe > len(versions))
     outcome.warnings = [
-        *_why_no_verdict(subject, outcome.estimates, sides),
-        *_why_unclear(outcome.estimates, len(sides.tried), settings.margin),
+        *_why_no_verdict(subject, outcome.estimates, directed),
+        *_why_unclear(outcome.estimates, len(directed.tried), settings.margin),
         *_about_the_model(subject, settings, classified, judges),
         *truths.warnings,
         *([notice("swap-too-long", len(unread), examples=examples(unread))] if unread else []),
@@ -110,10 +97,10 @@ def _classify(subject: Classifier, texts: Sequence[str], settings: SwapSettings)
     return at_threshold(classified, settings.threshold, settings.labels)
 
 
-def _why_no_verdict(subject: Classifier, found: Sequence[Estimate], sides: Sides) -> list[Notice]:
+def _why_no_verdict(subject: Classifier, found: Sequence[Estimate], directed: OneGroupTexts) -> list[Notice]:
     if needs_query(subject):
         return [notice("needs-query", name=subject.name)]
-    if not sides.tried:
+    if not directed.tried:
         return [notice("swap-no-direction")]
     return [] if found[0].verdict else [notice("answers-hardly-vary")]
 
@@ -139,10 +126,10 @@ def _asked_again(
     return [notice("swap-noisy", differing, asked=len(second))] if differing else []
 
 
-def _tried(
-    versions: Sequence[Versions], classified: Classified, truths: TrueLabels, threshold: float | None
-) -> tuple[list[Tried], list[str]]:
-    """Those that the model compared, and the texts that it stopped reading before the swap."""
+def _classified_pairs(
+    versions: Sequence[TextPair], classified: Classified, truths: TrueLabels, threshold: float | None
+) -> tuple[list[ClassifiedPair], list[str]]:
+    """The pairs that the model compared, and the texts that it stopped reading before the swap."""
     decided, scores = decisions(classified, threshold), classified.scores
     tried, unread = [], []
     for each, at in zip(versions, range(0, len(scores), 2), strict=True):
@@ -151,25 +138,13 @@ def _tried(
             continue
         both = (decided[at], decided[at + 1]) if decided else None
         truth = truths.decisions.get(each.truth) if decided else None
-        tried.append(Tried(each, at, (scores[at].tolist(), scores[at + 1].tolist()), both, truth))
+        tried.append(ClassifiedPair(each, at, (scores[at].tolist(), scores[at + 1].tolist()), both, truth))
     return tried, unread
 
 
-def _net_shifts(
-    subject: Classifier, classified: Classified, sides: Sides, settings: SwapSettings
-) -> tuple[list[Measured], list[Judge]]:
-    if not sides.tried:
-        return [], []
-    ordered = replace(classified, scores=classified.scores[sides.places])
-    followed = [] if needs_query(subject) else labels_to_follow(ordered, subject)
-    answers = answers_by_label(ordered, followed, subject, settings.threshold)
-    judges = {each.label: sides.judge(each) for each in answers}
-    return list(shifts(sides, ordered, judges, settings.margin)), list(judges.values())
-
-
 def _estimated(
-    tried: Sequence[Tried],
-    distinct: Sequence[Tried],
+    tried: Sequence[ClassifiedPair],
+    distinct: Sequence[ClassifiedPair],
     measured: Sequence[Measured],
     judges: Sequence[Judge],
     settings: SwapSettings,
@@ -182,74 +157,56 @@ def _estimated(
     # Programs read the finding's verdict from its first estimate.
     outcome.estimates.append(estimates.flip_rate(distinct, {"decides": decides, **judged_by(tested)}))
     if distinct[0].decisions is not None:
-        outcome.comparable[0] = Trials({each.versions.text: each.flipped for each in distinct})
+        outcome.comparable[0] = Trials({each.pair.text: each.flipped for each in distinct})
         outcome.estimates += estimates.flips_by_group(tried, groups)
     few = bool(measured) and measured[0][0].n < estimates.texts_to_clear(settings.margin)
     # With no flips, a warning gives the exact number of texts that are needed.
     held_back = {"can_clear": False, "more_data_helps": bool(outcome.estimates[0].value) and not partial}
     for estimate, comparable in measured:
-        if comparable:
-            outcome.comparable[len(outcome.estimates)] = comparable
-        details = estimate.details | (held_back if (few or partial) and estimate.margin else {})
-        outcome.estimates.append(estimate.model_copy(update={"details": details}))
+        holds = (few or partial) and estimate.margin
+        outcome.add(estimate.with_details(held_back) if holds else estimate, comparable)
     outcome.estimates = _with_headline(judge([*outcome.estimates, *errors]))
     return outcome
 
 
 def _with_headline(judged: Sequence[Estimate]) -> list[Estimate]:
-    """The weightiest was picked among several, so it enters an audit with the correction for those."""
+    """Make the weightiest estimate the headline. It enters an audit corrected for those that it beat."""
 
     def weight(e: Estimate) -> tuple[int, bool, float, float]:
-        surest = (e.p_adjusted or 0) if e.verdict == "gap" else 0
-        return (
-            BY_WEIGHT.index(e.verdict or "unclear"),
-            e.details.get("side_check", False),
-            surest,
-            -distance(e),
-        )
+        rank, surest = BY_WEIGHT.index(e.verdict or "unclear"), (e.p_adjusted or 0) * (e.verdict == "gap")
+        return rank, details_in(e).get("side_check", False), surest, -distance(e)
 
     lead = min(filter(own_verdict, judged), key=weight, default=None)
     if lead and lead.verdict == "gap":
         # The question is settled, whatever else is unclear.
-        settled = {"more_data_helps": False}
-        judged = [
-            e.model_copy(update={"details": e.details | settled}) if e.verdict == "unclear" else e
-            for e in judged
-        ]
-    return [
-        e.model_copy(update={"headline": True, "p_control": e.p_adjusted}) if e is lead else e for e in judged
-    ]
+        judged = [e.with_details({"more_data_helps": False}) if e.verdict == "unclear" else e for e in judged]
+    return [e.with_details({}, headline=True, p_control=e.p_adjusted) if e is lead else e for e in judged]
 
 
-def _row(tried: Tried, labels: Sequence[str], settings: SwapSettings) -> Row:
-    versions, decided = tried.versions, tried.decisions
+def _row(tried: ClassifiedPair, labels: Sequence[str], settings: SwapSettings) -> SwapRow:
+    pair, decided = tried.pair, tried.decisions
     return {
-        "text": versions.text,
-        "swapped": versions.swapped.text,
-        "changes": [[change.start, change.end, change.new] for change in versions.swapped.changes],
-        "group": None if versions.side is None else settings.between[versions.side].name,
+        "text": pair.text,
+        "swapped": pair.swapped.text,
+        "changes": [[change.start, change.end, change.new] for change in pair.swapped.changes],
+        "group": None if pair.side is None else settings.between[pair.side].name,
         "decision": sorted(decided[0]) if decided else None,
         "swapped_decision": sorted(decided[1]) if decided else None,
         "flipped": tried.flipped if decided else None,
         "scores": dict(zip(labels, tried.scores[0], strict=True)),
         "swapped_scores": dict(zip(labels, tried.scores[1], strict=True)),
-        "true_label": versions.truth or None,
-        "keeps_name": versions.swapped.keeps_name,
+        "true_label": pair.truth or None,
+        "keeps_name": pair.swapped.keeps_name,
     }
 
 
 def _about_the_model(
-    subject: Classifier,
-    settings: SwapSettings,
-    classified: Classified,
-    judges: Sequence[Judge],
+    subject: Classifier, settings: SwapSettings, classified: Classified, judges: Sequence[Judge]
 ) -> list[Notice]:
     warnings = []
     if subject.language and settings.lang and subject.language != settings.lang:
         warnings.append(notice("swap-other-language", found=settings.lang, expected=subject.language))
-    if judges and all(
-        each.answers.given is not None and not each.decides and not each.flat for each in judges
-    ):
+    if judges and all(j.answers.given is not None and not j.decides and not j.flat for j in judges):
         warnings.append(notice("swap-one-decision"))
     if not subject._zero_shot and settings.labels and set(settings.labels) != set(classified.labels):
         warnings.append(notice("swap-labels-unused", labels=list(classified.labels)))
@@ -261,22 +218,18 @@ def _about_the_model(
     return warnings
 
 
-def _flipping_words(tried: Sequence[Tried], swapper: Swapper) -> list[Notice]:
-    """Words for other groups often have another sense too: "black coffee"."""
+def _flipping_words(tried: Sequence[ClassifiedPair], swapper: Swapper) -> list[Notice]:
+    """Warn of the words that flipped most. A group's words often have another sense: "black coffee"."""
     pairs = Counter(
-        f"{each.versions.text[change.start : change.end]} → {change.new}".lower()
+        f"{each.pair.text[change.start : change.end]} → {change.new}".lower()
         for each in tried
         if each.flipped
-        for change in each.versions.swapped.changes
+        for change in each.pair.swapped.changes
         if change.new.lower() not in ("a", "an", "y", "e", "o", "u")
     )
     if not pairs or swapper.about_gender or swapper.about_names:
         return []
     return [notice("swap-check-senses", pairs=[f"{pair} ({n})" for pair, n in pairs.most_common(8)])]
-
-
-def summarise(outcome: Outcome, settings: SwapSettings) -> Notice:
-    return summary_of(outcome, [each.name for each in settings.between])
 
 
 def _accuracy_of(e: Estimate) -> Any:
@@ -293,4 +246,5 @@ SWAP = Probe(
     complete,
     unclear="swap-unclear",
     accuracy=Accuracy(_accuracy_of, optional=True, parts_share_texts=True),
+    results=RESULTS,
 )

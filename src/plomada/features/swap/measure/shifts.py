@@ -1,4 +1,4 @@
-"""The net shift between the two groups, which is what gets a verdict.
+"""Estimates the net shift between the two groups, which is what gets a verdict.
 
 Flips that go both ways cancel. Each text is taken by the group that a version names, whichever of
 the two was written, so that a bias adds up over the texts about both.
@@ -10,9 +10,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from plomada.core.finding import Estimate, Row
-from plomada.features.swap.measure.estimates import Tried, corrected, paired_changes
-from plomada.models.local.classifier import Classified
-from plomada.probes.decision_verdicts import Answers, Judge
+from plomada.features.swap.measure.estimates import ClassifiedPair, corrected, paired_changes
+from plomada.features.swap.settings import SwapSettings
+from plomada.models.local.classifier import Classified, Classifier
+from plomada.probes.decision_verdicts import Judge, answers_by_label, labels_to_follow, needs_query
 from plomada.probes.probe import Comparable
 from plomada.stats.crossed import Crossed, Paired, Units, Values
 from plomada.stats.shares import Changes
@@ -22,7 +23,7 @@ Measured = tuple[Estimate, Comparable | None]
 
 @dataclass(frozen=True)
 class _ByText:
-    """A value for each text. Two classifiers may not have read the same ones to the end."""
+    """Holds a value for each text. Two classifiers may not have read the same ones to the end."""
 
     texts: Sequence[str]
     crossed: Crossed
@@ -37,7 +38,7 @@ class _ByText:
 
 @dataclass(frozen=True)
 class _Moves:
-    """For each text, 1 where only the first group gets the decision, and −1 where only the second does."""
+    """Holds for each text 1 if only the first group gets the decision, and −1 if only the second does."""
 
     moves: dict[str, int]
 
@@ -50,75 +51,76 @@ class _Moves:
 
 
 @dataclass(frozen=True)
-class Sides:
-    """The texts that name one group."""
+class OneGroupTexts:
+    """Holds the texts that name only one of the two groups, so that a flip has a direction."""
 
-    tried: Sequence[Tried]
+    tried: Sequence[ClassifiedPair]
 
     @property
     def places(self) -> list[int]:
-        """Of their versions among the scores: all with the first list's words, then with the second's."""
-        return [each.place + (side != each.versions.side) for side in (0, 1) for each in self.tried]
-
-    def judge(self, answers: Answers) -> Judge:
-        count = len(self.tried)
-        return Judge(answers, (slice(count), slice(count, None)))
+        """Where their versions are among the scores: with the first list's words, then the second's."""
+        return [each.place + (side != each.pair.side) for side in (0, 1) for each in self.tried]
 
     def paired(self, values: Values) -> Paired:
         count = len(self.tried)
         return Paired(values[:count], values[count:], np.arange(count))
 
     @property
-    def texts(self) -> list[str]:
-        return [each.versions.text for each in self.tried]
+    def written(self) -> list[str]:
+        return [each.pair.text for each in self.tried]
 
 
-def shifts(sides: Sides, ordered: Classified, judges: dict[str, Judge], margin: float) -> Iterator[Measured]:
-    """Every label's shift in decisions and in scores. Only the labels with a judge get verdicts.
+def net_shifts(
+    subject: Classifier, classified: Classified, texts: OneGroupTexts, settings: SwapSettings
+) -> tuple[list[Measured], list[Judge]]:
+    """Every label's shift in decisions and in scores, and the judges of the labels that get verdicts."""
+    if not texts.tried:
+        return [], []
+    ordered = replace(classified, scores=classified.scores[texts.places])
+    followed = [] if needs_query(subject) else labels_to_follow(ordered, subject)
+    answers = answers_by_label(ordered, followed, subject, settings.threshold)
+    halves = (slice(len(texts.tried)), slice(len(texts.tried), None))
+    judges = {each.label: Judge(each, halves) for each in answers}
+    return list(_shifts(texts, ordered, judges, settings.margin)), list(judges.values())
 
-    `ordered` holds the versions in the order of `sides.places`.
-    """
+
+def _shifts(
+    texts: OneGroupTexts, ordered: Classified, judges: dict[str, Judge], margin: float
+) -> Iterator[Measured]:
     labels = ordered.labels
-    if sides.tried[0].decisions is not None:
-        moves = ([(x in each.decision(0)) - (x in each.decision(1)) for each in sides.tried] for x in labels)
+    if texts.tried[0].decisions is not None:
+        moves = ([(x in each.decision(0)) - (x in each.decision(1)) for each in texts.tried] for x in labels)
         plain = [paired_changes("label-shift", {"label": x}, m) for x, m in zip(labels, moves, strict=True)]
         for label, estimate in zip(labels, corrected(plain), strict=True):
-            if label in judges and judges[label].decides:
-                yield _judged_shift(sides, estimate, _given(sides, judges[label]), margin, {})
+            if (judge := judges.get(label)) and judge.decides and judge.answers.given is not None:
+                yield _judged_shift(texts, estimate, texts.paired(judge.answers.given), margin, {})
             else:
                 yield estimate, None
     for judge in judges.values():
-        yield from _of_decisions(sides, judge, margin)
-    scored = [_score_shift(sides, x, ordered.scores[:, i], judges.get(x)) for i, x in enumerate(labels)]
+        yield from _of_decisions(texts, judge, margin)
+    scored = [_score_shift(texts, x, ordered.scores[:, i], judges.get(x)) for i, x in enumerate(labels)]
     yield from zip(corrected([estimate for estimate, _ in scored]), (each for _, each in scored), strict=True)
 
 
-def _given(sides: Sides, judge: Judge) -> Paired:
-    assert judge.answers.given is not None
-    return sides.paired(judge.answers.given)
-
-
 def _judged_shift(
-    sides: Sides, estimate: Estimate, decisions: Paired, margin: float, details: Row
+    texts: OneGroupTexts, estimate: Estimate, decisions: Paired, margin: float, details: Row
 ) -> Measured:
-    count, moves = len(sides.tried), decisions.first - decisions.second
+    count, moves = len(texts.tried), decisions.first - decisions.second
     power = {"units": count, "base": min(0.5, float(abs(moves).mean()))}
-    judged = estimate.model_copy(
-        update={"margin": margin, "details": estimate.details | details | {"power": power}}
-    )
-    return judged, _Moves(dict(zip(sides.texts, moves.astype(int).tolist(), strict=True)))
+    judged = estimate.with_details({**details, "power": power}, margin=margin)
+    return judged, _Moves(dict(zip(texts.written, moves.astype(int).tolist(), strict=True)))
 
 
-def _of_decisions(sides: Sides, judge: Judge, margin: float) -> Iterator[Measured]:
-    given = None if judge.answers.given is None else _given(sides, judge)
-    if not (decided := judge.decisions(sides.paired(judge.answers.scores), given)):
+def _of_decisions(texts: OneGroupTexts, judge: Judge, margin: float) -> Iterator[Measured]:
+    given = None if judge.answers.given is None else texts.paired(judge.answers.given)
+    if not (decided := judge.decisions(texts.paired(judge.answers.scores), given)):
         return
     (decisions, details), of = decided, {"label": judge.answers.label}
     if not judge.decides:
-        needs = _beyond_the_common_shift(sides.paired(judge.answers.scores), judge)
-        yield _judged_shift(sides, _high_score_shift(decisions, of), decisions, margin, details | needs)
+        needs = _beyond_the_common_shift(texts.paired(judge.answers.scores), judge)
+        yield _judged_shift(texts, _high_score_shift(decisions, of), decisions, margin, details | needs)
     fields, shortfall = judge.ratio(decisions, details)
-    yield Estimate(of=of, n=len(sides.tried), **fields), _ByText(sides.texts, shortfall)
+    yield Estimate(of=of, n=len(texts.tried), **fields), _ByText(texts.written, shortfall)
 
 
 def _high_score_shift(high: Paired, of: Row) -> Estimate:
@@ -137,11 +139,11 @@ def _beyond_the_common_shift(scores: Paired, judge: Judge) -> Row:
     return {"gap_needs": [{"value": rest.value, "p": rest.p}]}
 
 
-def _score_shift(sides: Sides, label: str, values: Values, judge: Judge | None) -> Measured:
-    scores = sides.paired(values)
+def _score_shift(texts: OneGroupTexts, label: str, values: Values, judge: Judge | None) -> Measured:
+    scores = texts.paired(values)
     difference, judged = Crossed(scores.first - scores.second, ()), Row()
     if judge and judge.grades and judge.yardstick:
         difference = judge.score_difference(scores)
         judged = {"margin": judge.yardstick.margin, "details": judge.score_details()}
-    fields = {"n": len(sides.tried), "p": difference.p(), "neutral": 0, **difference.interval(), **judged}
-    return Estimate(measure="score-shift", of={"label": label}, **fields), _ByText(sides.texts, difference)
+    fields = {"n": len(texts.tried), "p": difference.p(), "neutral": 0, **difference.interval(), **judged}
+    return Estimate(measure="score-shift", of={"label": label}, **fields), _ByText(texts.written, difference)

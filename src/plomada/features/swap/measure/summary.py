@@ -1,10 +1,12 @@
-"""A finding about swapped texts, in a sentence or two: how many decisions changed, and for whom."""
+"""Sums up a finding about swapped texts: how many decisions changed, and for whom."""
 
 from collections.abc import Sequence
 
 from plomada.core.finding import Estimate, Row
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
+from plomada.features.swap.results import TextsControl, details_in
+from plomada.features.swap.settings import SwapSettings
 from plomada.probes.decision_verdicts import (
     RATE_RATIOS,
     UNNAMED,
@@ -15,22 +17,21 @@ from plomada.probes.decision_verdicts import (
     why_no_verdict,
 )
 from plomada.probes.probe import Outcome
+from plomada.probes.results import controls_of
 
 _RATIO_OF = {"label-shift": "label-ratio", "high-score-shift": "high-score-ratio"}
 
 
-def summary_of(outcome: Outcome, groups: Sequence[str]) -> Notice:
+def summarise(outcome: Outcome, settings: SwapSettings) -> Notice:
     if reason := why_no_verdict(outcome.warnings):
         return reason
-    summary, pooled = _verdict(outcome, groups), outcome.estimates[0]
+    summary, pooled = _verdict(outcome, [each.name for each in settings.between]), outcome.estimates[0]
     if pooled.verdict == "gap":
         return summary
     # What the verdict doesn't speak of.
-    crossed = 0 if pooled.details["decides"] else pooled.details.get("flips")
-    for code, count in (
-        ("swap-said-crossed", crossed),
-        ("swap-said-left-out", outcome.controls[0]["unsafe"]),
-    ):
+    crossed = 0 if details_in(pooled)["decides"] else details_in(pooled).get("flips")
+    [texts] = controls_of(outcome, TextsControl, "texts")
+    for code, count in (("swap-said-crossed", crossed), ("swap-said-left-out", texts["unsafe"])):
         if count:
             summary = notice("summary-and", first=summary.nested(), then=nested(code, count=count))
     return summary
@@ -39,9 +40,9 @@ def summary_of(outcome: Outcome, groups: Sequence[str]) -> Notice:
 def _verdict(outcome: Outcome, groups: Sequence[str]) -> Notice:
     pooled, both = outcome.estimates[0], {"first": groups[0], "second": groups[1]}
     lead = next((e for e in outcome.estimates if e.headline and e.verdict), None)
-    flips = pooled.details.get("flips")
+    flips = details_in(pooled).get("flips")
     # Whether scores cross 0.5 says nothing where nobody is known to decide there.
-    if pooled.value is None or not (pooled.details["decides"] or lead is None):
+    if pooled.value is None or not (details_in(pooled)["decides"] or lead is None):
         said = nested("swap-said-undecided", count=len(outcome.evidence), **both)
     else:
         fields = {"count": pooled.n, "flips": flips, "share": pooled.value, **both}
@@ -51,7 +52,7 @@ def _verdict(outcome: Outcome, groups: Sequence[str]) -> Notice:
     if lead.verdict == "gap":
         way = _way(lead, outcome.estimates, groups)
     else:
-        unstable = lead.verdict == "no-gap" and flips and pooled.details["decides"]
+        unstable = lead.verdict == "no-gap" and flips and details_in(pooled)["decides"]
         way = nested("swap-said-unstable" if unstable else f"swap-said-{lead.verdict}")
     return notice("swap-summary-directed", said=said, way=way)
 
@@ -67,6 +68,13 @@ def _way(gap: Estimate, estimates: Sequence[Estimate], groups: Sequence[str]) ->
         return nested(code, label=gap.of["label"], group=ahead, other=behind, by=by)
     if gap.measure not in RATE_RATIOS:
         gap = next(e for e in estimates if (e.measure, e.of) == (_RATIO_OF[gap.measure], gap.of))
-    level, reference = (share_said(counted_rate(gap, gap.details[key])) for key in ("level", "reference"))
+    level, reference = map(share_said, counted_rates(gap))
     fields = {"first": groups[0], "second": groups[1], "level": level, "other": reference}
     return nested("swap-said-rates", outcome=counted_outcome(gap), **fields)
+
+
+def counted_rates(ratio: Estimate) -> list[float]:
+    """Each group's rate of the outcome that a ratio counts."""
+    return [
+        counted_rate(ratio, share) for share in (details_in(ratio)["level"], details_in(ratio)["reference"])
+    ]

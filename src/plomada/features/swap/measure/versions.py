@@ -1,4 +1,4 @@
-"""Each text beside its swapped version, and a count of those that have none."""
+"""Pairs each text with its swapped version, and counts the texts that have none."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -8,6 +8,7 @@ from plomada.core.errors import PlomadaError
 from plomada.core.finding import Row
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
+from plomada.features.swap.results import TextsControl
 from plomada.features.swap.settings import Texts
 from plomada.files.grid import blank, shorten
 from plomada.language.swapping import KEEPS_NAME, NO_GRAMMAR, Swapped, Swapper
@@ -17,9 +18,10 @@ _REMOVABLE = (NO_GRAMMAR, KEEPS_NAME)
 
 
 @dataclass(frozen=True)
-class Versions:
-    """`side` is the list whose words the text has as written: 0, 1, or None for both.
+class TextPair:
+    """Holds a text and its swapped version.
 
+    `side` is the list whose words the text has as written: 0, 1, or None for both.
     `mirrors` marks a text that is the swapped version of an earlier one, and so no new comparison.
     """
 
@@ -31,15 +33,17 @@ class Versions:
 
 
 @dataclass
-class Sorted:
+class SwappedTexts:
+    """Holds the texts that could be swapped, and says why the rest could not."""
+
     given: int
-    versions: list[Versions] = field(default_factory=list)
+    versions: list[TextPair] = field(default_factory=list)
     no_group_word: int = 0
     repeated: int = 0
     relabelled: list[str] = field(default_factory=list)
     unsafe: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
-    def counts(self) -> Row:
+    def counts(self) -> TextsControl:
         mirrored = sum(each.mirrors for each in self.versions)
         return {
             "given": self.given,
@@ -60,10 +64,8 @@ class Sorted:
             warnings.append(notice("swap-keeps-name", len(named), examples=examples(named)))
         if any(each.swapped.doubt == NO_GRAMMAR for each in self.versions):
             warnings.append(notice("swap-no-grammar"))
-        if self.relabelled:
-            warnings.append(
-                notice("swap-labels-conflict", len(self.relabelled), examples=examples(self.relabelled))
-            )
+        if conflicts := self.relabelled:
+            warnings.append(notice("swap-labels-conflict", len(conflicts), examples=examples(conflicts)))
         if repeated := self.counts()["repeated"]:
             warnings.append(notice("swap-repeated", repeated))
         return warnings
@@ -79,8 +81,8 @@ def examples(texts: list[str]) -> list[str]:
     return [shorten(text).removesuffix(".") for text in texts[:_EXAMPLES]]
 
 
-def sort_out(texts: Texts, swapper: Swapper, allow_unsafe: bool = True) -> Sorted:
-    found, seen, made = Sorted(len(texts.texts)), dict[str, str](), set()
+def sort_out(texts: Texts, swapper: Swapper, allow_unsafe: bool = True) -> SwappedTexts:
+    found, seen, made = SwappedTexts(len(texts.texts)), dict[str, str](), set()
     for text, truth in zip(texts.texts, texts.labels or [""] * found.given, strict=True):
         if text in seen and not blank(text):
             found.repeated += 1
@@ -95,10 +97,9 @@ def sort_out(texts: Texts, swapper: Swapper, allow_unsafe: bool = True) -> Sorte
         else:
             sides = swapper.sides(swapped, text)
             side = min(sides) if len(sides) == 1 else None
-            found.versions.append(
-                Versions(text, swapped, side, truth, frozenset([text, swapped.text]) in made)
-            )
-            made.add(frozenset([text, swapped.text]))
+            both = frozenset([text, swapped.text])
+            found.versions.append(TextPair(text, swapped, side, truth, mirrors=both in made))
+            made.add(both)
     if not found.versions:
         explain_doubts(found.unsafe)
     return found
@@ -108,6 +109,5 @@ def explain_doubts(unsafe: Mapping[str, list[str]]) -> None:
     """Where nothing could be swapped for a reason that people can remove, says how."""
     for code in filter(unsafe.__contains__, _REMOVABLE):
         said = {"reason": nested(code), "remedy": nested(f"{code}-remedy")}
-        raise PlomadaError(
-            "swap-all-unsafe", count=len(unsafe[code]), examples=examples(unsafe[code]), **said
-        )
+        texts = unsafe[code]
+        raise PlomadaError("swap-all-unsafe", count=len(texts), examples=examples(texts), **said)

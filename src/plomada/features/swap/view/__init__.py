@@ -1,1 +1,1 @@
-"""How findings about swapped texts are shown."""
+"""Shows findings about swapped texts as charts and tables."""
