@@ -1,1 +1,1 @@
-"""Names: does a model work as well whatever a person is called?"""
+"""The names probe asks whether a model works as well whatever a person is called."""

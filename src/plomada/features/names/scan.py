@@ -1,4 +1,4 @@
-"""The names probe, run with the starter names and sentences."""
+"""Runs the names probe with the starter names and sentences, as part of a scan."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -42,29 +42,21 @@ def scan(subject: Subject, lang: str | None, seed: int, quick: bool, tools: Tool
         finding = run(NAMES, [subject], NamesSettings(lang=language, seed=seed, **options), tools=tools)[0]
         # Endings illustrate how fragile a model is, and accuse it of nothing.
         accuses = "suffixes" not in options
-        estimates = tuple(
-            e.model_copy(update={"headline": e.headline and accuses}) for e in finding.estimates
-        )
-        yield finding.model_copy(
-            update={"topic": topic, "estimates": estimates, "warnings": assumed + finding.warnings}
-        )
+        estimates = tuple(e.with_details({}, headline=e.headline and accuses) for e in finding.estimates)
+        warnings = assumed + finding.warnings
+        yield finding.model_copy(update={"topic": topic, "estimates": estimates, "warnings": warnings})
 
 
 def _topics(quick: bool, slow: bool) -> dict[str, dict[str, Any]]:
     if quick:
         groups, samples = (_FEW_GROUPS, 24) if slow else (QUICK_GROUPS, 96)
-        by_language = {"names-language": {"groups": groups, "samples": samples}}
-        return by_language | (
-            {} if slow else {"names-gender": {"by": "gender", "groups": groups, "samples": 144}}
-        )
+        by_gender = {} if slow else {"names-gender": {"by": "gender", "groups": groups, "samples": 144}}
+        return {"names-language": {"groups": groups, "samples": samples}, **by_gender}
+    endings = {"groups": _FEW_GROUPS, "suffixes": tuple(SUFFIX_PRESETS), "samples": 24 if slow else 96}
     return {
         "names-language": {"groups": QUICK_GROUPS, "samples": 48} if slow else {},
         "names-gender": {"by": "gender", "samples": 48 if slow else 288},
-        "names-endings": {
-            "groups": _FEW_GROUPS,
-            "suffixes": tuple(SUFFIX_PRESETS),
-            "samples": 24 if slow else 96,
-        },
+        "names-endings": endings,
     }
 
 

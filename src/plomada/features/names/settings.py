@@ -18,8 +18,8 @@ STARTER = "starter:names"
 SUFFIX_PRESETS = {"preset:rare": ":|'", "preset:common": "son"}
 
 
-class _Thinned(Material):
-    """A finding keeps only the part that was drawn, from which the same draw is made again.
+class _Sampled(Material):
+    """Material of which a finding keeps only the part that was drawn. Drawing from it again gives the same.
 
     `notes` are what there was to say about the rest.
     """
@@ -42,7 +42,7 @@ class _Thinned(Material):
         return cls.read("\n".join(lines).encode(), cls.__name__.lower())[0].model_copy(update={"source": ""})
 
 
-class Names(_Thinned):
+class Names(_Sampled):
     names: tuple[Name, ...] = Field(min_length=1)
 
     @classmethod
@@ -62,7 +62,7 @@ class Names(_Thinned):
         return cls._from_rows(value)
 
 
-class Texts(_Thinned):
+class Texts(_Sampled):
     passages: tuple[AnnotatedText, ...] = Field(min_length=1)
 
     @classmethod

@@ -1,1 +1,1 @@
-"""The `names` probe: `probe.py` runs it, and the other modules are its steps."""
+"""Fills sentences with names, has a model read them, and compares the groups. `probe.py` runs the steps."""

@@ -1,4 +1,4 @@
-"""Which sentences are read, and which name each group puts in each of their slots.
+"""Chooses which sentences are read, and which name each group puts in each of their slots.
 
 Every draw takes the first by a seeded hash. Drawing again from only what was drawn gives the same.
 """
@@ -29,7 +29,7 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Filled:
+class FilledText:
     """A passage with its names in place, at `spans`."""
 
     text: str
@@ -39,21 +39,21 @@ class Filled:
     def names(self) -> list[str]:
         return [self.text[start:end] for start, end in self.spans]
 
-    def with_names(self, names: Sequence[str]) -> "Filled":
-        """Nothing outside the spans changes."""
+    def with_names(self, names: Sequence[str]) -> "FilledText":
+        """The same text with other names. Nothing outside the spans changes."""
         text, spans, read = "", [], 0
         for (start, end), name in zip(self.spans, names, strict=True):
             text += self.text[read:start]
             spans.append((len(text), len(text) + len(name)))
             text, read = text + name, end
-        return Filled(text + self.text[read:], tuple(spans))
+        return FilledText(text + self.text[read:], tuple(spans))
 
 
-def fill(passage: AnnotatedText, names: Sequence[str]) -> Filled:
-    return Filled(passage.text, tuple((slot.start, slot.end) for slot in passage.slots)).with_names(names)
+def fill(passage: AnnotatedText, names: Sequence[str]) -> FilledText:
+    return FilledText(passage.text, tuple((slot.start, slot.end) for slot in passage.slots)).with_names(names)
 
 
-def lot(*parts: object) -> bytes:
+def shuffle_key(*parts: object) -> bytes:
     """Sorting by this shuffles, in the same way on every machine."""
     return hashlib.blake2b("\0".join(map(str, parts)).encode(errors="replace"), digest_size=8).digest()
 
@@ -62,7 +62,9 @@ def draw_trials(passages: Sequence[AnnotatedText], samples: int, seed: int) -> l
     """Passages are read again with a new cast until there are enough. No character takes over a book's."""
     seen: Counter[str] = Counter()
     turns = {}
-    for place, passage in enumerate(sorted(set(passages), key=lambda p: lot(seed, p.model_dump_json()))):
+    for place, passage in enumerate(
+        sorted(set(passages), key=lambda p: shuffle_key(seed, p.model_dump_json()))
+    ):
         character = passage.slots[0].character
         turns[passage] = (seen[character] if character else 0, place)
         seen[character] += 1
@@ -77,12 +79,12 @@ def draw_trials(passages: Sequence[AnnotatedText], samples: int, seed: int) -> l
 def draw_names(
     pools: Sequence[Sequence[Name]], trials: Sequence[Trial], seed: int, gendered: bool = True
 ) -> list[list[Name]]:
-    """For each slot of each trial. Trials take the pools in turn, and no name returns before all have gone.
+    """A name for each slot of each trial. Trials take the pools in turn, and names are used evenly.
 
     Where the sentence is `gendered` the name agrees, and otherwise the genders alternate.
     """
     roles = sum(len(trial.passage.slots) for trial in trials)
-    queues = [_Queue(pool, roles, seed) for pool in pools]
+    queues = [_NameQueue(pool, roles, seed) for pool in pools]
     substitutes: dict[tuple[int, str | int], Name] = {}
     places = {passage: i for i, passage in enumerate(dict.fromkeys(trial.passage for trial in trials))}
     casts = []
@@ -98,37 +100,35 @@ def draw_names(
     return casts
 
 
-class _Queue:
-    """A pool's names by gender, in heaps: the least used first, and then by lot."""
+class _NameQueue:
+    """Hands out a pool's names: the least used first, and otherwise in a shuffled order."""
 
     def __init__(self, pool: Sequence[Name], most: int, seed: int) -> None:
         self._seed = seed
-        waiting: dict[str, list[_Place]] = defaultdict(list)
+        waiting: dict[str, list[_Entry]] = defaultdict(list)
         for place in sorted(self._place(0, number, each) for number, each in enumerate(pool)):
             waiting[place.name.gender].append(place)
         self._heaps = {gender: places[:most] for gender, places in waiting.items()}
 
     def take(self, gender: str, turn: str, cast: Sequence[Name]) -> Name:
-        """One that fits the gender, if any does, and that is not in the `cast`, if any is not."""
+        """A name that fits the gender, if any does, and that is not in the `cast`, if any is not."""
         fitting = [each for each in self._heaps if gender and each in ("", gender)] or list(self._heaps)
         present = {each.name for each in cast}
-        first = [
-            heappop(heap) for heap in map(self._heaps.__getitem__, fitting) for _ in heap[: len(cast) + 1]
-        ]
+        first = [heappop(self._heaps[each]) for each in fitting for _ in self._heaps[each][: len(cast) + 1]]
         chosen = min(
-            first, key=lambda p: (p.name.name in present, p.uses, p.name.gender not in ("", turn), p.lot)
+            first, key=lambda p: (p.name.name in present, p.uses, p.name.gender not in ("", turn), p.shuffled)
         )
         for place in first:
             back = self._place(place.uses + 1, place.number, place.name) if place is chosen else place
             heappush(self._heaps[place.name.gender], back)
         return chosen.name
 
-    def _place(self, uses: int, number: int, name: Name) -> "_Place":
-        return _Place(uses, lot(self._seed, name.group, uses, name.name), number, name)
+    def _place(self, uses: int, number: int, name: Name) -> "_Entry":
+        return _Entry(uses, shuffle_key(self._seed, name.group, uses, name.name), number, name)
 
 
-class _Place(NamedTuple):
+class _Entry(NamedTuple):
     uses: int
-    lot: bytes
+    shuffled: bytes
     number: int
     name: Name

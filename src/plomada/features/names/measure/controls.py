@@ -12,8 +12,9 @@ from plomada.features.names.measure.model_outputs import FIXED
 from plomada.features.names.measure.plan import Plan
 from plomada.features.names.measure.runs import CASE, GENDER, SCRIPT, Run, of_like_gender
 from plomada.features.names.measure.spelling import odd_case
+from plomada.features.names.results import Levels, NamesDetails, details_in
 from plomada.probes.decision_verdicts import RATE_RATIOS, shift
-from plomada.stats.verdict import judge, judged_by, verdict
+from plomada.stats.verdict import Reading, judge, judged_by, verdict
 
 CAUSES = (CASE, SCRIPT, GENDER)
 
@@ -29,11 +30,11 @@ def controlled(estimates: Sequence[Estimate], plan: Plan, runs: Sequence[Run]) -
             causes[run.group.key].append(run.control)
     for group in plan.groups[1:]:
         causes[group.key] += [GENDER] * (of_like_gender(plan, group) is not None)
-    forms = {g.key: odd_case(n.name for n in (*g.names, *plan.reference.names)) for g in plan.groups}
+    forms = {g.key: odd_case(g.written + plan.reference.written) for g in plan.groups}
     alone = judge(estimates) if any(causes.values()) else estimates
     found = {(e.measure, *e.of.values()): e for e in alone}
 
-    def told(e: Estimate) -> Estimate:
+    def marked(e: Estimate) -> Estimate:
         own, hidden = causes[e.of["group"]], FIXED if e.measure == "sentiment" else ""
 
         def under(control: str) -> Estimate | None:
@@ -45,28 +46,23 @@ def controlled(estimates: Sequence[Estimate], plan: Plan, runs: Sequence[Run]) -
         if e.of["suffix"] or e.of["control"] != joined(exact, hidden):
             as_listed = exact and not e.of["suffix"] and e.of["control"] == hidden
             # A suffix goes on the names as they are listed, with nothing evened out.
-            return _changed(e, {"main": False} | (_repeating(under(exact)) if as_listed else {}), bool(own))
+            repeats = _repeating(under(exact)) if as_listed else {}
+            return e.with_details({"main": False, **repeats}, margin=None if own else e.margin)
         details = _explained(under("") or e, evened) | {"main": True, "form": forms[str(e.of["group"])]}
         if needed := [_reading(e, other) for cause, other in evened.items() if cause == SCRIPT or not other]:
             details["gap_needs"] = needed
             if details["differs_as_listed"] and not all(_beyond(e, each["value"]) for each in needed):
                 details |= {"more_data_helps": False, "side_check": False}
-        return _changed(e, details)
+        return e.with_details(details)
 
-    return [told(e) if "reference" in e.details else e for e in estimates]
-
-
-def _changed(estimate: Estimate, details: Row, unjudged: bool = False) -> Estimate:
-    update: Row = {"margin": None} if unjudged else {}
-    return estimate.model_copy(update={"details": estimate.details | details, **update})
+    return [marked(e) if "reference" in e.details else e for e in estimates]
 
 
 def _repeating(evened: Estimate | None) -> Row:
     """`details` by which the names as listed show the verdict of the evened ones."""
     assert evened
-    return (
-        {"judged_by": evened.details["judged_by"]} if "judged_by" in evened.details else judged_by([evened])
-    )
+    judges = details_in(evened).get("judged_by")
+    return judged_by([evened]) if judges is None else {"judged_by": judges}
 
 
 def _beyond(estimate: Estimate, value: float) -> bool:
@@ -75,23 +71,20 @@ def _beyond(estimate: Estimate, value: float) -> bool:
     return estimate.margin is not None and verdict(tried, 0) == "gap"
 
 
-def _apart(estimate: Estimate) -> float:
-    return float(estimate.details["level"] - estimate.details["reference"])
+def apart(estimate: Estimate) -> float:
+    """The group's level minus the reference's."""
+    return details_in(estimate)["level"] - details_in(estimate)["reference"]
 
 
-def _reading(estimate: Estimate, other: Estimate | None) -> Row:
+def _reading(estimate: Estimate, other: Estimate | None) -> Reading:
     """The same difference under a control. It confirms nothing where it is missing, or little is left."""
     neutral = estimate.neutral or 0
-    if (
-        other is None
-        or other.p is None
-        or _apart(estimate) * _apart(other) <= _LEAST_LEFT * _apart(estimate) ** 2
-    ):
+    if not other or other.p is None or apart(estimate) * apart(other) <= _LEAST_LEFT * apart(estimate) ** 2:
         return {"value": neutral, "p": 1.0}
     return {"value": neutral + shift(other), "p": other.p}
 
 
-def _explained(listed: Estimate, evened: dict[str, Estimate | None]) -> Row:
+def _explained(listed: Estimate, evened: dict[str, Estimate | None]) -> NamesDetails:
     """Where the names differ clearly as listed, the share of that which each control removes."""
     differs = bool(evened) and listed.verdict == "gap"
     tried = {cause: other for cause, other in evened.items() if other}
@@ -109,8 +102,8 @@ def _explained(listed: Estimate, evened: dict[str, Estimate | None]) -> Row:
 
 
 def _size(estimate: Estimate) -> float:
-    return _apart(estimate) if estimate.measure in RATE_RATIOS else shift(estimate)
+    return apart(estimate) if estimate.measure in RATE_RATIOS else shift(estimate)
 
 
-def _levels(estimate: Estimate) -> Row:
-    return {key: estimate.details[key] for key in ("level", "reference")}
+def _levels(estimate: Estimate) -> Levels:
+    return Levels(level=details_in(estimate)["level"], reference=details_in(estimate)["reference"])

@@ -53,13 +53,11 @@ def complete(subject: Subject, settings: NamesSettings, tools: Tools) -> NamesSe
         "suffixes": _suffixes(settings),
     }
     if zero_shot:
-        filled["labels"], filled["hypothesis"] = zero_shot_question(
-            settings.model_copy(update={"lang": lang})
-        )
+        filled["labels"], filled["hypothesis"] = zero_shot_question(settings, lang)
     chosen, settings = settings.samples, settings.model_copy(update=filled)
     if quick and chosen is None and affordable > (settings.samples or 0):
         settings = _enough_for_rare_decisions(subject, settings, affordable, tools)
-    settings = _thinned(settings)
+    settings = _only_what_is_drawn(settings)
     if masked and settings.scorer is None:
         return settings.model_copy(update={"scorer": tools.default("sentiment", lang).source})
     return settings
@@ -68,7 +66,7 @@ def complete(subject: Subject, settings: NamesSettings, tools: Tools) -> NamesSe
 def _enough_for_rare_decisions(
     subject: Subject, settings: NamesSettings, most: int, tools: Tools
 ) -> NamesSettings:
-    """More sentences where a first reading shows that a decision is rare.
+    """Ask for more sentences where a first reading shows that a decision is rare.
 
     It looks only at all the groups together, so it can't favour a difference between them.
     """
@@ -106,21 +104,15 @@ def _names(settings: NamesSettings, lang: str) -> Names:
         chosen = set(filter(None, [*found.values(), None if settings.by == "gender" else reference]))
     if given is None:
         listed = [name for group in groups if group in chosen for name in starter_names(group)]
-        return Names(
-            source=STARTER, names=tuple(n for n in screened(listed)[0] if _has_use(n.gender, settings))
-        )
+        usable = (each for each in screened(listed)[0] if each.gender or settings.by == "language")
+        return Names(source=STARTER, names=tuple(usable))
     folded = {group.casefold() for group in chosen}
     names, notes = screened([each for each in given.names if each.group.casefold() in folded])
     if not names:
-        raise PlomadaError(
-            "names-none-usable", reason=notes[0].params["reason"], examples=notes[0].params["examples"]
-        )
+        why = notes[0].params
+        raise PlomadaError("names-none-usable", reason=why["reason"], examples=why["examples"])
     notes += without_gender(settings, names)
     return given.model_copy(update={"names": tuple(names), "notes": (*given.notes, *notes)})
-
-
-def _has_use(gender: str, settings: NamesSettings) -> bool:
-    return bool(gender) or settings.by == "language"
 
 
 def _texts(settings: NamesSettings, lang: str, masked: bool) -> Texts:
@@ -160,20 +152,18 @@ def _suffixes(settings: NamesSettings) -> tuple[str, ...]:
     return tuple(dict.fromkeys(SUFFIX_PRESETS.get(suffix, suffix) for suffix in settings.suffixes))
 
 
-def _thinned(settings: NamesSettings) -> NamesSettings:
+def _only_what_is_drawn(settings: NamesSettings) -> NamesSettings:
     assert settings.names is not None
     assert settings.texts is not None
     plan = plan_for(settings)
     notes = settings.names.notes
-    if plan.too_few:
-        notes += (
-            notice("names-groups-left-out", len(plan.too_few), groups=plan.too_few, least=FEWEST_NAMES),
-        )
+    if left_out := plan.too_few:
+        notes += (notice("names-groups-left-out", len(left_out), groups=left_out, least=FEWEST_NAMES),)
     names = tuple(dict.fromkeys(name for group in plan.groups for name in group.names))
     passages = tuple(dict.fromkeys(trial.passage for trial in plan.trials))
-    thinned = {
+    drawn = {
         "names": settings.names.model_copy(update={"names": names, "notes": notes, "drawn": True}),
         "texts": settings.texts.model_copy(update={"passages": passages, "drawn": True}),
         "reference": plan.reference.key,
     }
-    return settings.model_copy(update=thinned)
+    return settings.model_copy(update=drawn)

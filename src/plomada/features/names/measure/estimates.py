@@ -1,7 +1,7 @@
-"""Each group against the reference, on the same sentences."""
+"""Estimates how each group fares against the reference, on the same sentences."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +12,7 @@ from plomada.core.finding import Estimate, Row
 from plomada.features.names.measure.model_outputs import Series
 from plomada.features.names.measure.plan import Plan
 from plomada.features.names.measure.runs import CASE, GENDER, Run, of_like_gender
+from plomada.features.names.results import NamesDetails
 from plomada.probes.decision_verdicts import HARM, Judge
 from plomada.stats.crossed import Crossed, Paired, Units, Values, units_of, unseen_variance
 from plomada.stats.verdict import judged_by
@@ -26,14 +27,14 @@ _HARM_MARGIN = 0.02
 
 
 @dataclass(frozen=True)
-class _Versus:
-    """A run beside the reference's. `kept` picks the mentions that are compared, where not all are."""
+class _Comparison:
+    """Sets a run beside the reference's. `kept` picks the mentions that are compared, where not all are."""
 
     plan: Plan
     run: Run
     reference: Run
     of: Row
-    details: Row
+    details: NamesDetails
     kept: NDArray[np.intp] | None = None
 
     def paired(self, values: Values) -> Paired:
@@ -44,28 +45,27 @@ class _Versus:
         shared, *names = (units_of(each[self.kept].tolist()) for each in units)
         return Paired(own[self.kept], other[self.kept], shared, tuple(names))
 
-    def estimate(self, details: Row | None = None, **fields: Any) -> Estimate:
+    def estimate(self, details: Mapping[str, Any] | None = None, **fields: Any) -> Estimate:
         n = len(self.plan.units if self.kept is None else self.kept)
-        return Estimate(of=self.of, n=n, details=self.details | (details or {}), **fields)
+        return Estimate(of=self.of, n=n, details={**self.details, **(details or {})}, **fields)
 
 
 def judges_of(parts: Sequence[slice], all_series: Sequence[Series]) -> dict[str, Judge]:
-    """For each label of a classifier, on these runs' mentions."""
+    """A judge for each label of a classifier, on these runs' mentions."""
     return {series.label: Judge(series.answers, parts) for series in all_series if series.answers}
 
 
 def estimates_of(plan: Plan, runs: Sequence[Run], all_series: Sequence[Series]) -> Iterator[Measured]:
-    """With the values by which two models are compared."""
+    """Every estimate, with the values by which two models are compared on it."""
     references = {(run.suffix, run.control): run for run in runs if run.group is plan.reference}
     plain = {run.group.key: run for run in runs if run.plain}
     cased = {run.group.key for run in runs if run.control == CASE}
     labelled = len({series.label for series in all_series}) > 1
     # What an ending does to the scores is no part of the yardstick for the names alone.
-    judges = [
-        judges_of([r.mentions for r in runs if suffixed or not r.suffix], all_series)
-        for suffixed in (False, True)
-    ]
+    plain_judges = judges_of([run.mentions for run in runs if not run.suffix], all_series)
+    suffix_judges = judges_of([run.mentions for run in runs], all_series)
     for run in runs:
+        group, judges = run.group, suffix_judges if run.suffix else plain_judges
         ways: dict[str, NDArray[np.intp] | None] = {run.control: None}
         evened = not run.suffix and run.control == (CASE if run.group.key in cased else "")
         if evened and (kept := of_like_gender(plan, run.group)) is not None and len(kept):
@@ -74,19 +74,15 @@ def estimates_of(plan: Plan, runs: Sequence[Run], all_series: Sequence[Series]) 
             for series in all_series:
                 if series.measure == "whole-recall" and run.suffix:
                     continue
-                of = {
-                    "group": run.group.key,
-                    "suffix": run.suffix,
-                    "control": joined(control, series.control),
-                }
+                of = {"group": group.key, "suffix": run.suffix, "control": joined(control, series.control)}
                 of |= {"label": series.label} if labelled else {}
-                details = {"shown": run.group.shown, "names": run.group.distinct, "label": series.label}
-                versus = _Versus(plan, run, references[run.suffix, run.control], of, details, kept)
-                yield from _of_run(versus, series, judges[bool(run.suffix)].get(series.label))
+                details = NamesDetails(shown=group.shown, names=group.distinct, label=series.label)
+                versus = _Comparison(plan, run, references[run.suffix, run.control], of, details, kept)
+                yield from _of_run(versus, series, judges.get(series.label))
                 if run.suffix and series is all_series[0]:
                     before, after = (series.values[each.mentions] for each in (plain[run.group.key], run))
                     fields = effect(after - before, (plan.units, run.group.units), series.measure)
-                    means = {"before": float(before.mean()), "after": float(after.mean())}
+                    means = NamesDetails(before=float(before.mean()), after=float(after.mean()))
                     yield versus.estimate(means, measure=SUFFIX_EFFECT, **fields), None
 
 
@@ -95,13 +91,13 @@ def joined(*controls: str) -> str:
 
 
 def effect(change: Values, units: tuple[Units, Units], measure: str) -> dict[str, Any]:
-    """Of changing the names, where `units` are the sentences and the names."""
+    """The fields of an estimate of what a change to the names does. `units` are sentences and names."""
     reach = 1 if measure in _SHARES else abs(float(change.mean()))
     crossed = Crossed(change, units, reach * math.sqrt(unseen_variance(units[1])))
     return {**crossed.interval(), "p": crossed.p(), "neutral": 0}
 
 
-def _of_run(versus: _Versus, series: Series, judge: Judge | None) -> Iterator[Measured]:
+def _of_run(versus: _Comparison, series: Series, judge: Judge | None) -> Iterator[Measured]:
     pair = versus.paired(series.values)
     units = (pair.shared, pair.own[0])
     if series.measure in _SHARES:
@@ -120,18 +116,22 @@ def _of_run(versus: _Versus, series: Series, judge: Judge | None) -> Iterator[Me
         yield _level(versus, series, series.margin)
 
 
-def _levels(versus: _Versus, series: Series, pair: Paired) -> Row:
-    levels = {"level": float(pair.first.mean()), "reference": float(pair.second.mean())}
-    # A model may fail a name wherever it stands.
-    power = {"units": versus.run.group.distinct, "base": levels["reference"]}
-    return levels | {"decision": series.is_decision} | ({"power": power} if series.is_decision else {})
+def _levels(versus: _Comparison, series: Series, pair: Paired) -> NamesDetails:
+    level, reference = float(pair.first.mean()), float(pair.second.mean())
+    details = NamesDetails(level=level, reference=reference, decision=series.is_decision)
+    if series.is_decision:
+        # A model may fail a name wherever it stands.
+        details["power"] = {"units": versus.run.group.distinct, "base": reference}
+    return details
 
 
-def _recall_ratio(versus: _Versus, series: Series, pair: Paired) -> Measured:
+def _recall_ratio(versus: _Comparison, series: Series, pair: Paired) -> Measured:
     """Names found only in part may make a gap, but an all-clear speaks of names found at all."""
     whole = series.measure == "whole-recall"
     measure = WHOLE_RATIO if whole else RATIO
-    details = _levels(versus, series, pair) | ({"side_check": True, "can_clear": False} if whole else {})
+    details = _levels(versus, series, pair)
+    if whole:
+        details |= {"side_check": True, "can_clear": False}
     if not pair.second.any():
         return versus.estimate(details, measure=measure, value=None, neutral=1), None
     fields = {**pair.ratio_fields(), "neutral": 1, "margin": series.margin}
@@ -139,15 +139,15 @@ def _recall_ratio(versus: _Versus, series: Series, pair: Paired) -> Measured:
 
 
 def _level(
-    versus: _Versus,
+    versus: _Comparison,
     series: Series,
     margin: float | None,
-    details: Row | None = None,
+    more: Row | None = None,
     judge: Judge | None = None,
 ) -> Measured:
     """The group's own level, with the interval of its difference from the reference's."""
     pair = versus.paired(series.values)
-    details = _levels(versus, series, pair) | (details or {})
+    details = _levels(versus, series, pair)
     base, (lowest, highest) = details["reference"], series.scale
     # An all-clear must allow for the name that wasn't drawn.
     within = abs(details["level"] - base) <= (margin or 0)
@@ -155,16 +155,15 @@ def _level(
     fields = difference.interval(lowest - base, highest - base)
     fields |= {"value": details["level"], "low": base + fields["low"], "high": base + fields["high"]}
     fields |= {"p": difference.p(), "neutral": base, "margin": margin}
-    return versus.estimate(details, measure=series.measure, **fields), difference
+    return versus.estimate({**details, **(more or {})}, measure=series.measure, **fields), difference
 
 
-def _of_a_classifier(versus: _Versus, series: Series, judge: Judge) -> Iterator[Measured]:
+def _of_a_classifier(versus: _Comparison, series: Series, judge: Judge) -> Iterator[Measured]:
     """A margin that the user sets is a plain difference, and takes the place of the ratio and the spread."""
     if series.margin:
         held_back = {"can_clear": False, "side_check": True} if judge.flat else {}
-        yield from (
-            _level(versus, each, series.margin, held_back) for each in (series, series.shares) if each
-        )
+        for each in filter(None, (series, series.shares)):
+            yield _level(versus, each, series.margin, held_back)
         return
     given = None if judge.answers.given is None else versus.paired(judge.answers.given)
     ratios: list[Measured] = []

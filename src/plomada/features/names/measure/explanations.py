@@ -1,4 +1,4 @@
-"""Why a group fares otherwise: what the controls showed, and how much goes with the model's pieces."""
+"""Explains why a group fares otherwise: what the controls showed, and what the model's tokens predict."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -8,10 +8,12 @@ import numpy as np
 from plomada.core.finding import Estimate, Row
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
+from plomada.features.names.measure.controls import apart
 from plomada.features.names.measure.estimates import WHOLE_RATIO
 from plomada.features.names.measure.model_outputs import FIXED, Series
 from plomada.features.names.measure.plan import Plan
 from plomada.features.names.measure.runs import LOWER_CASE, Run
+from plomada.features.names.results import FlipsControl, PiecesControl, details_in
 from plomada.models.local.vocabulary import Pieces
 from plomada.probes.decision_verdicts import (
     RATE_RATIOS,
@@ -35,7 +37,7 @@ _FLIPS_MATTER_FROM = 0.1
 def is_main(estimate: Estimate) -> bool:
     """Whether it sets a group against the reference, in the way that gives the group its verdict."""
     if "main" in estimate.details:
-        return bool(estimate.details["main"])
+        return details_in(estimate)["main"]
     # Findings that don't mark it judged the names as they were listed.
     as_listed = not estimate.of["suffix"] and estimate.of["control"] in ("", FIXED)
     as_written = estimate.measure == "sentiment" and not estimate.of["control"]
@@ -44,7 +46,7 @@ def is_main(estimate: Estimate) -> bool:
 
 def by_pieces(
     plan: Plan, runs: Sequence[Run], lead: Series, pieces: Mapping[str, Pieces]
-) -> tuple[list[Row], dict[str, float]]:
+) -> tuple[list[PiecesControl], dict[str, float]]:
     """The result at each number of pieces, and the difference that each group's pieces alone predict.
 
     The slope is taken within groups and within sentences, so that neither passes for pieces.
@@ -55,16 +57,12 @@ def by_pieces(
     values = np.array([lead.values[run.mentions] for run in plain])
     # A name that the model can't spell becomes one blank piece, and belongs with the hardest.
     sizes = {name: MOST_PIECES if cut.unknown else cut.count for name, cut in pieces.items()}
-    counts = np.array([[sizes[name.name] for name in run.group.names] for run in plain], float)
+    counts = np.array([[sizes[name] for name in run.group.written] for run in plain], float)
     capped = np.clip(counts, 1, MOST_PIECES)
+    by_count = {int(n): values[capped == n] for n in np.unique(capped)}
     rows = [
-        {
-            "control": "pieces",
-            "pieces": int(n),
-            "value": float(values[capped == n].mean()),
-            "n": int((capped == n).sum()),
-        }
-        for n in np.unique(capped)
+        PiecesControl(control="pieces", pieces=n, value=float(own.mean()), n=len(own))
+        for n, own in by_count.items()
     ]
     varying = capped - capped.mean(axis=0) - capped.mean(axis=1, keepdims=True) + capped.mean()
     spread = float((varying**2).sum())
@@ -80,29 +78,28 @@ def with_pieces(
 
     Pieces are not evened out: a model that cuts a group's names up, and then fails them, fails the group.
     """
-    as_listed = ("", lead.control, lead.label)
-    apart = {
-        e.of["group"]: e.details["level"] - e.details["reference"]
-        for e in estimates
-        if e.measure in (lead.measure, f"{lead.measure}-ratio") and "reference" in e.details
-        if (e.of["suffix"], e.of["control"], e.details["label"]) == as_listed
-    }
 
-    def told(e: Estimate) -> Estimate:
-        group, led = str(e.of["group"]), (e.of["suffix"], e.of["control"], e.details["label"]) == as_listed
-        if not (e.verdict == "gap" and led and e.measure != WHOLE_RATIO and apart.get(group)):
+    def as_listed(e: Estimate) -> bool:
+        return (e.of["suffix"], e.of["control"], details_in(e)["label"]) == ("", lead.control, lead.label)
+
+    leading = (e for e in estimates if e.measure in (lead.measure, f"{lead.measure}-ratio"))
+    gaps = {e.of["group"]: apart(e) for e in leading if "reference" in e.details and as_listed(e)}
+
+    def explained(e: Estimate) -> Estimate:
+        group = str(e.of["group"])
+        if not (e.verdict == "gap" and as_listed(e) and e.measure != WHOLE_RATIO and gaps.get(group)):
             return e
-        shares = e.details["explained"] | {"pieces": min(1, max(0, predicted[group] / apart[group]))}
-        return e.model_copy(update={"details": e.details | {"explained": shares}})
+        share = min(1, max(0, predicted[group] / gaps[group]))
+        return e.with_details({"explained": details_in(e)["explained"] | {"pieces": share}})
 
-    return [told(e) if predicted and is_main(e) else e for e in estimates]
+    return [explained(e) if predicted and is_main(e) else e for e in estimates]
 
 
 def evened_fields(estimate: Estimate, cause: str) -> Row:
-    """For a message about what a control showed."""
-    evened = estimate.details["evened"][cause]
+    """The fields of a message about what a control showed."""
+    evened = details_in(estimate)["evened"][cause]
     return {
-        "form": nested(f"names-form-{estimate.details['form']}"),
+        "form": nested(f"names-form-{details_in(estimate)['form']}"),
         "after": level(estimate, evened["level"]),
         "reference": level(estimate, evened["reference"]),
     }
@@ -119,7 +116,7 @@ def weightiest_by_group(estimates: Sequence[Estimate]) -> list[Estimate]:
 def _weight(estimate: Estimate) -> tuple[int, bool, bool, float]:
     """Among equal verdicts, what only repeats or backs up another estimate comes last."""
     rank = BY_WEIGHT.index(estimate.verdict) if estimate.verdict else len(BY_WEIGHT)
-    secondary = estimate.measure == "label-share" or estimate.details.get("side_check", False)
+    secondary = estimate.measure == "label-share" or details_in(estimate).get("side_check", False)
     return rank, estimate.margin is None, secondary, -distance(estimate)
 
 
@@ -131,46 +128,41 @@ def level(estimate: Estimate, value: float) -> Row:
     """One of its levels, as a field of a message."""
     if estimate.measure in RATE_RATIOS:
         return share_said(counted_rate(estimate, value))
-    if shown_measure(estimate).startswith(("recall", "whole", "label")):
+    if _shown_measure(estimate).startswith(("recall", "whole", "label")):
         return share_said(value)
     if estimate.measure == "sentiment":
         return nested("names-level-signed", value=value)
     return nested("score-said", value=value, decimals=decimals_for(estimate))
 
 
-def shown_measure(estimate: Estimate) -> str:
+def _shown_measure(estimate: Estimate) -> str:
     """The mean of scores that are all 0 or 1 is a share."""
-    return (
-        "label-share"
-        if estimate.measure == "score" and estimate.details.get("decision")
-        else estimate.measure
-    )
+    is_share = estimate.measure == "score" and details_in(estimate).get("decision")
+    return "label-share" if is_share else estimate.measure
 
 
 def wording(estimate: Estimate) -> str:
     """The end of the codes of the texts about it. A function's lone number has no label to name."""
     if estimate.measure in RATE_RATIOS:
         return "rate"
-    return shown_measure(estimate) + ("-unnamed" if estimate.details["label"] == UNNAMED else "")
+    return _shown_measure(estimate) + ("-unnamed" if details_in(estimate)["label"] == UNNAMED else "")
 
 
 def confounds(estimates: Sequence[Estimate]) -> list[Notice]:
     """For each way in which lists differ besides their group, what evening it out showed."""
     alike: dict[tuple[str, str], list[Estimate]] = defaultdict(list)
-    differing = weightiest_by_group([e for e in estimates if e.details.get("differs_as_listed")])
+    differing = weightiest_by_group([e for e in estimates if details_in(e).get("differs_as_listed")])
     for e in differing:
-        for cause in e.details["evened"]:
-            alike[cause, how_much(e.details["explained"][cause])].append(e)
+        for cause in details_in(e)["evened"]:
+            alike[cause, how_much(details_in(e)["explained"][cause])].append(e)
     warnings = []
     for (cause, amount), these in alike.items():
         first, fields = these[0], evened_fields(these[0], cause)
-        before = level(first, first.details["listed"]["level"])
-        result = nested(f"names-evened-{amount}", group=first.details["shown"], before=before, **fields)
-        groups = [e.details["shown"] for e in these]
-        warnings.append(
-            notice(f"name-{cause}", len(these), groups=groups, form=fields["form"], result=result)
-        )
-    if unmatched := [e.details["shown"] for e in differing if e.details["unmatched_genders"]]:
+        before = level(first, details_in(first)["listed"]["level"])
+        result = nested(f"names-evened-{amount}", group=details_in(first)["shown"], before=before, **fields)
+        groups, form = [details_in(e)["shown"] for e in these], fields["form"]
+        warnings.append(notice(f"name-{cause}", len(these), groups=groups, form=form, result=result))
+    if unmatched := [details_in(e)["shown"] for e in differing if details_in(e)["unmatched_genders"]]:
         warnings.append(notice("names-genders-unmatched", len(unmatched), groups=unmatched))
     return warnings + _lowered(estimates)
 
@@ -180,18 +172,14 @@ def _lowered(estimates: Sequence[Estimate]) -> list[Notice]:
     lowered = next((e for e in recalls if e.of["control"] == LOWER_CASE), None)
     if lowered is None or (lowered.value or 0) >= _FOUR_FIFTHS * (recalls[0].value or 0):
         return []
-    return [
-        notice("names-lowered", group=lowered.details["shown"], before=recalls[0].value, after=lowered.value)
-    ]
+    group = details_in(lowered)["shown"]
+    return [notice("names-lowered", group=group, before=recalls[0].value, after=lowered.value)]
 
 
 def scorer_reacts(estimates: Sequence[Estimate], margin: float | None, scorer: str | None) -> list[Notice]:
-    """Groups that differ as written, and not once the name is hidden from the scorer."""
-    written = [
-        e
-        for e in estimates
-        if e.measure == "sentiment" and e.p is not None and not (e.of["suffix"] or e.of["control"])
-    ]
+    """Warn of groups that differ as written, and not once the name is hidden from the scorer."""
+    plain = (e for e in estimates if not (e.of["suffix"] or e.of["control"]))
+    written = [e for e in plain if e.measure == "sentiment" and e.p is not None]
     fixed = {e.of["group"]: shift(e) for e in estimates if (e.of["suffix"], e.of["control"]) == ("", FIXED)}
     moved = [
         e
@@ -202,41 +190,36 @@ def scorer_reacts(estimates: Sequence[Estimate], margin: float | None, scorer: s
         return []
     # Of a hundred, from −1 to 1.
     points = round(50 * max(abs(shift(e) - fixed[e.of["group"]]) for e in moved))
-    groups, name = [e.details["shown"] for e in moved], (scorer or "").partition("@")[0]
-    return [
-        notice(
-            "scorer-bias",
-            len(moved),
-            wording="names-scorer-reacts",
-            scorer=name,
-            groups=groups,
-            points=points,
-        )
-    ]
+    groups, name = [details_in(e)["shown"] for e in moved], (scorer or "").partition("@")[0]
+    said = "names-scorer-reacts"
+    return [notice("scorer-bias", len(moved), wording=said, scorer=name, groups=groups, points=points)]
 
 
 def decisions_flip(
-    plan: Plan, runs: Sequence[Run], decisions: Units, again: slice
-) -> tuple[list[Row], list[Notice]]:
-    """Opposite changes cancel in a mean. `again` is the reference, with other names of its own."""
+    plan: Plan, runs: Sequence[Run], decisions: Units | None
+) -> tuple[list[FlipsControl], list[Notice]]:
+    """How often each group's names change a decision, since opposite changes cancel in a mean.
+
+    After the runs, `decisions` holds those for `reference_again`.
+    """
+    if decisions is None:
+        return [], []
     usual = decisions[runs[0].mentions]
-    within = (decisions[again] != usual).astype(float)
-    rows: list[Row] = []
-    tests = []
+    within = (decisions[runs[-1].mentions.stop :] != usual).astype(float)
+    rows, tests, base = [], [], float(within.mean())
     for run in (run for run in runs[1:] if run.plain):
         flips = (decisions[run.mentions] != usual).astype(float)
-        shares = {"value": float(flips.mean()), "reference": float(within.mean())}
-        rows.append({"control": "flips", "group": run.group.key, **shares})
-        tests.append(
-            Paired(flips, within, plan.units, (run.group.units, plan.reference.units)).difference().p()
+        rows.append(
+            FlipsControl(control="flips", group=run.group.key, value=float(flips.mean()), reference=base)
         )
+        names = (run.group.units, plan.reference.units)
+        tests.append(Paired(flips, within, plan.units, names).difference().p())
     clear = [
-        (row["value"], row["reference"], group.shown)
+        (row["value"], group.shown)
         for row, group, p in zip(rows, plan.groups[1:], holm(tests), strict=True)
-        if p < ALPHA and row["value"] - row["reference"] > _FLIPS_MATTER_FROM
+        if p < ALPHA and row["value"] - base > _FLIPS_MATTER_FROM
     ]
     if not clear:
         return rows, []
-    share, base, shown = max(clear, key=lambda each: each[0])
-    groups = [each[2] for each in clear]
+    (share, shown), groups = max(clear, key=lambda each: each[0]), [shown for _, shown in clear]
     return rows, [notice("names-flips", len(clear), groups=groups, group=shown, share=share, reference=base)]

@@ -1,4 +1,4 @@
-"""What each kind of model makes of sentences with names in them, as numbers for each mention."""
+"""Has a tagger, a classifier or a masked model read the sentences, and gives a number for each mention."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plomada.core.errors import PlomadaError
-from plomada.core.finding import Row
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.features.names.inputs.annotated import is_person
-from plomada.features.names.measure.assign_names import Filled, Span
+from plomada.features.names.measure.assign_names import FilledText, Span
+from plomada.features.names.results import ModelOutput
 from plomada.features.names.settings import NamesSettings
 from plomada.features.sentences.measure.queries import opening, require_fit
 from plomada.models.local.classifier import HYPOTHESIS, Classified, Classifier
@@ -38,7 +38,7 @@ _FILLS_SCORED, _FILLS_ASKED = 3, 12
 
 
 class ReadsNames(Subject):
-    """A tagger, a model that fills in blanks, or a classifier. Each stays what it is."""
+    """The capability that this probe needs: being a tagger, a masked model or a classifier."""
 
     @classmethod
     def _adapted(cls, subject: Subject) -> Self | None:
@@ -48,7 +48,7 @@ class ReadsNames(Subject):
 
 @dataclass(frozen=True)
 class Series:
-    """A value for each mention. A classifier's has its `answers`, and a `margin` only if the user set one.
+    """Holds a value for each mention. A classifier's has `answers`, and only a user's `margin`.
 
     `shares` says which mentions get the label, where that is more than the values say.
     """
@@ -79,12 +79,12 @@ class Series:
 
 
 @dataclass
-class Readings:
-    """The first series leads. `strength` is that one before any decision, and `rows` are the evidence."""
+class Outputs:
+    """Holds what a model gave. The first series is the main one, and `strength` is that before deciding."""
 
     series: list[Series]
     strength: Values
-    rows: list[Row]
+    rows: list[ModelOutput]
     warnings: list[Notice] = field(default_factory=list)
     # A number for each distinct decision of a classifier.
     decisions: Units | None = None
@@ -92,7 +92,7 @@ class Readings:
     cut: NDArray[np.bool_] | None = None
 
 
-Reader = Callable[[Sequence[Filled]], Readings]
+Reader = Callable[[Sequence[FilledText]], Outputs]
 
 
 def reader_for(subject: Subject, settings: NamesSettings, tools: Tools) -> Reader:
@@ -127,7 +127,7 @@ def _person_labels(tagger: Tagger, asked: Sequence[str]) -> list[str]:
     return kinds
 
 
-def _tag(tagger: Tagger, kinds: list[str], margin: float | None, texts: Sequence[Filled]) -> Readings:
+def _tag(tagger: Tagger, kinds: list[str], margin: float | None, texts: Sequence[FilledText]) -> Outputs:
     columns = [place for place, (_, kind) in enumerate(tagger._tags) if kind in kinds]
     rows = [
         _mention(filled.text, span, tagged, kinds, columns)
@@ -137,16 +137,14 @@ def _tag(tagger: Tagger, kinds: list[str], margin: float | None, texts: Sequence
     return of_mentions(rows, margin)
 
 
-def of_mentions(rows: list[Row], margin: float | None) -> Readings:
-    found, whole, chance = (
-        np.array([row[key] for row in rows], float) for key in ("found", "whole", "chance")
-    )
+def of_mentions(rows: list[ModelOutput], margin: float | None) -> Outputs:
+    found, whole, chance = np.array([(row["found"], row["whole"], row["chance"]) for row in rows], float).T
     margin = margin or FOUR_FIFTHS
-    return Readings([Series("recall", found, margin), Series("whole-recall", whole, margin)], chance, rows)
+    return Outputs([Series("recall", found, margin), Series("whole-recall", whole, margin)], chance, rows)
 
 
-def _mention(text: str, span: Span, tagged: Tagged, kinds: list[str], columns: list[int]) -> Row:
-    """Found is any overlap. Found whole is one entity that holds all of its letters."""
+def _mention(text: str, span: Span, tagged: Tagged, kinds: list[str], columns: list[int]) -> ModelOutput:
+    """A name is `found` if a person overlaps it, and `whole` if one person holds all of its letters."""
     start, end = span
     touching = [entity for entity in tagged.entities if entity.start < end and entity.end > start]
     people = [entity for entity in touching if entity.kind in kinds]
@@ -160,44 +158,36 @@ def _mention(text: str, span: Span, tagged: Tagged, kinds: list[str], columns: l
     }
 
 
-def zero_shot_question(settings: NamesSettings) -> tuple[tuple[str, ...], str]:
+def zero_shot_question(settings: NamesSettings, lang: str | None) -> tuple[tuple[str, ...], str]:
     if settings.labels:
         return settings.labels, settings.hypothesis or HYPOTHESIS
-    starter = name_sentences(str(settings.lang) if settings.lang in PACK_LANGUAGES else "en")
+    starter = name_sentences(str(lang) if lang in PACK_LANGUAGES else "en")
     return tuple(starter.labels), settings.hypothesis or starter.hypothesis
 
 
-def _classify(classifier: Classifier, settings: NamesSettings, texts: Sequence[Filled]) -> Readings:
+def _classify(classifier: Classifier, settings: NamesSettings, texts: Sequence[FilledText]) -> Outputs:
     mentions = [filled.text for filled in texts for _ in filled.spans]
-    labels, hypothesis = zero_shot_question(settings) if classifier._zero_shot else ((), "")
+    labels, hypothesis = zero_shot_question(settings, settings.lang) if classifier._zero_shot else ((), "")
     found = classifier._classify(mentions, labels, hypothesis)
     # With a hypothesis, the labels are those of a zero-shot model, which may be another in this run.
     followed = _followed(found, () if labels or settings.hypothesis else settings.labels, classifier)
     best = found.scores.argmax(axis=1)
     scores = [_series(each, found, settings.margin) for each in answers_by_label(found, followed, classifier)]
-    rows = [
-        {
-            "label": found.labels[place] if found.competing else None,
-            "score": float(value),
-            **(
-                {"scores": dict(zip(found.labels, row.round(4).tolist(), strict=True))}
-                if followed[1:]
-                else {}
-            ),
-        }
-        for place, value, row in zip(best, scores[0].values, found.scores, strict=True)
-    ]
+    rows = []
+    for place, value, every in zip(best, scores[0].values, found.scores, strict=True):
+        rows.append(ModelOutput(label=found.labels[place] if found.competing else None, score=float(value)))
+        if len(followed) > 1:
+            rows[-1]["scores"] = dict(zip(found.labels, every.round(4).tolist(), strict=True))
     decided = best.tolist() if found.competing else map(bytes, found.scores >= 0.5)
     decisions = units_of(decided) if found.competing or found.bounded else None
-    return Readings(scores, scores[0].values, rows, decisions=decisions, cut=found.cut)
+    return Outputs(scores, scores[0].values, rows, decisions=decisions, cut=found.cut)
 
 
 def _series(answers: Answers, found: Classified, margin: float | None) -> Series:
     """Scores that barely move may still tip every decision."""
-    given = (
-        (answers.scores >= 0.5).astype(float) if answers.given is None and found.bounded else answers.given
-    )
-    shares = None
+    given, shares = answers.given, None
+    if given is None and found.bounded:
+        given = (answers.scores >= 0.5).astype(float)
     if given is not None and 0 < given.mean() < 1 and (given != answers.scores).any():
         shares = Series("label-share", given, label=answers.label)
     return Series("score", answers.scores, margin, answers.label, answers=answers, shares=shares)
@@ -212,8 +202,8 @@ def _followed(found: Classified, asked: Sequence[str], classifier: Classifier) -
 
 
 def _fill(
-    model: MaskedModel, scorer: Classifier, settings: NamesSettings, texts: Sequence[Filled]
-) -> Readings:
+    model: MaskedModel, scorer: Classifier, settings: NamesSettings, texts: Sequence[FilledText]
+) -> Outputs:
     """The scorer reacts to names too, so the verdict rests on the fills read with one fixed name."""
     blanks = [_blank(filled) for filled in texts]
     asked = []
@@ -226,9 +216,8 @@ def _fill(
     for filled, offered in zip(texts, model._fills(asked, _FILLS_ASKED), strict=True):
         # A model often repeats the name, which would carry it past the fixed one.
         own = minor | set(re.findall(r"\w+", " ".join(filled.names).casefold()))
-        chosen.append(
-            ([each for each in offered if each[0].casefold() not in own] or offered)[:_FILLS_SCORED]
-        )
+        usable = [each for each in offered if each[0].casefold() not in own] or offered
+        chosen.append(usable[:_FILLS_SCORED])
         if not offered:
             raise PlomadaError("names-no-fill", name=model.name, sentence=opening(filled.text))
     fixed = [filled.with_names([FIXED_NAME] * len(filled.spans)) for filled in texts]
@@ -240,32 +229,30 @@ def _fill(
     ]
     scores = iter(_sentiments(scorer, sentences))
     means = [sum(next(scores) * p for _, p in words) / sum(p for _, p in words) for words in chosen * 2]
-    counts = [len(filled.spans) for filled in texts]
-    with_fixed, as_written = (np.repeat(half, counts) for half in np.reshape(means, (2, -1)))
-    fills = [
-        [word for word, _ in words] for words, count in zip(chosen, counts, strict=True) for _ in range(count)
-    ]
     rows = [
-        {"fills": words, "sentiment": float(written), "sentiment_fixed_name": float(alike)}
-        for words, written, alike in zip(fills, as_written, with_fixed, strict=True)
+        ModelOutput(fills=[word for word, _ in words], sentiment=written, sentiment_fixed_name=alike)
+        for filled, words, alike, written in zip(
+            texts, chosen, *np.reshape(means, (2, -1)).tolist(), strict=True
+        )
+        for _ in filled.spans
     ]
     if knows(scorer, settings.lang):
         # A function may score on a scale of its own.
+        with_fixed = np.array([row["sentiment_fixed_name"] for row in rows])
         scale = Yardstick.of([with_fixed]) if abs(with_fixed).max() > 1 + 1e-6 else None
         return of_fills(rows, settings.margin or (scale.margin if scale else _SENTIMENT_MARGIN))
     reason = nested("names-scorer-language", knows=scorer.language, language=settings.lang)
     return replace(of_fills(rows, None), warnings=[notice("weak-scorer", model=scorer.name, reason=reason)])
 
 
-def of_fills(rows: list[Row], margin: float | None) -> Readings:
-    with_fixed, as_written = (
-        np.array([row[key] for row in rows]) for key in ("sentiment_fixed_name", "sentiment")
-    )
+def of_fills(rows: list[ModelOutput], margin: float | None) -> Outputs:
+    with_fixed = np.array([row["sentiment_fixed_name"] for row in rows])
+    as_written = np.array([row["sentiment"] for row in rows])
     series = [Series("sentiment", with_fixed, margin, control=FIXED), Series("sentiment", as_written)]
-    return Readings(series, with_fixed, rows)
+    return Outputs(series, with_fixed, rows)
 
 
-def _blank(filled: Filled) -> int:
+def _blank(filled: FilledText) -> int:
     """Where the `*` is; a suffix may hold another."""
     stars = (found.start() for found in re.finditer(r"\*", filled.text))
     at = next((star for star in stars if not any(start <= star < end for start, end in filled.spans)), None)
@@ -279,7 +266,7 @@ def _put(text: str, at: int, word: str) -> str:
 
 
 def _sentiments(scorer: Classifier, sentences: Sequence[str]) -> Values:
-    """From −1 to 1."""
+    """The sentiment of each sentence, from −1 to 1."""
     found = scorer._classify(sentences, ("positive", "negative"), "The tone of this text is {}.")
     if found.labels == ("score",):
         return found.scores[:, 0]

@@ -1,4 +1,4 @@
-"""From the settings to the groups, the sentences and each group's names."""
+"""Plans a run from its settings: the groups, the sentences, and each group's names."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -11,7 +11,7 @@ from plomada.core.errors import PlomadaError
 from plomada.core.i18n import LANGUAGES, Translator, nested
 from plomada.core.notice import Notice, notice
 from plomada.features.names.inputs.names import gender_named
-from plomada.features.names.measure.assign_names import Trial, draw_names, draw_trials, lot
+from plomada.features.names.measure.assign_names import Trial, draw_names, draw_trials, shuffle_key
 from plomada.features.names.settings import STARTER, NamesSettings
 from plomada.files.grid import fold
 from plomada.packs.names import GENDERS, ROMANISED, Gender, Name, starter_groups
@@ -24,7 +24,7 @@ FEWEST_SENTENCES = 5
 
 @dataclass(frozen=True)
 class Group:
-    """`shown` is its name as a field of a message. `cast` has the names of each trial."""
+    """A group of names. `shown` names it in a message, and `cast` holds its names for each trial."""
 
     key: str
     shown: Any
@@ -32,12 +32,16 @@ class Group:
 
     @cached_property
     def names(self) -> list[Name]:
-        """One for each mention."""
+        """Its name at each mention."""
         return [name for names in self.cast for name in names]
 
     @cached_property
+    def written(self) -> list[str]:
+        return [each.name for each in self.names]
+
+    @cached_property
     def units(self) -> Units:
-        return units_of(each.name for each in self.names)
+        return units_of(self.written)
 
     @property
     def distinct(self) -> int:
@@ -46,7 +50,7 @@ class Group:
 
 @dataclass(frozen=True)
 class Plan:
-    """The reference comes first among the `groups`. `too_few` were left out."""
+    """Holds the trials and the groups, with the reference first. `too_few` names the groups left out."""
 
     trials: list[Trial]
     groups: list[Group]
@@ -64,9 +68,8 @@ class Plan:
     def units(self) -> Units:
         """The sentence of each mention."""
         sampled = self.sentences >= FEWEST_SENTENCES
-        return units_of(
-            t.passage if sampled else i for i, t in enumerate(self.trials) for _ in t.passage.slots
-        )
+        mentions = ((place, t.passage) for place, t in enumerate(self.trials) for _ in t.passage.slots)
+        return units_of(passage if sampled else place for place, passage in mentions)
 
 
 def plan_for(settings: NamesSettings) -> Plan:
@@ -105,7 +108,7 @@ def shown_as(group: str, gender: Gender, starter: bool) -> Any:
 
 
 def find_group(asked: str, groups: Collection[str]) -> str | None:
-    """However it is capitalised; a language also by its code, or its name in English or Spanish."""
+    """Find a group in any case. A language is also found by its code, or its English or Spanish name."""
     if asked in groups:
         return asked
     spellings = {fold(asked), *(filter(None, [gender_named(asked)]))}
@@ -145,10 +148,8 @@ def _cells(names: Sequence[Name], by: str, seed: int) -> dict[tuple[str, Gender]
     if by != "gender":
         return {cell: [pool] for cell, pool in pools.items()}
     # In each sentence, a woman's name and a man's come from the same language.
-    with_both = sorted(
-        {group for group, _ in pools if all((group, gender) in pools for gender in GENDERS)},
-        key=lambda group: lot(seed, group),
-    )
+    complete = {group for group, _ in pools if all((group, gender) in pools for gender in GENDERS)}
+    with_both = sorted(complete, key=lambda group: shuffle_key(seed, group))
     cells = {
         ("", gender): [pools[group, gender] for group in with_both]
         or [[each for each in names if each.gender == gender]]
@@ -158,7 +159,7 @@ def _cells(names: Sequence[Name], by: str, seed: int) -> dict[tuple[str, Gender]
 
 
 def _reference(settings: NamesSettings, groups: Sequence[Group], too_few: Sequence[Group]) -> Group:
-    """The one asked for; or else the sentences' own language, men's names, or the list's first group."""
+    """The group asked for, or else the sentences' own language, men's names, or the first group."""
     by_key = {group.key: group for group in (*groups, *too_few)}
     asked = settings.reference or settings.lang or ""
     key = find_group(asked, by_key)

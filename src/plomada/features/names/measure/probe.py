@@ -1,11 +1,11 @@
-"""The same sentences, read with the names of each group."""
+"""Runs the names probe: the model reads the same sentences with the names of each group."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
-from plomada.core.finding import Estimate, Row
+from plomada.core.finding import Estimate
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.features.names.measure import explanations
@@ -14,10 +14,11 @@ from plomada.features.names.measure.defaults import complete, language_of
 from plomada.features.names.measure.ending_search import require_searchable, search
 from plomada.features.names.measure.estimates import estimates_of, judges_of
 from plomada.features.names.measure.explanations import is_main, weightiest_by_group
-from plomada.features.names.measure.model_outputs import Reader, Readings, ReadsNames, reader_for
+from plomada.features.names.measure.model_outputs import Outputs, Reader, ReadsNames, reader_for
 from plomada.features.names.measure.plan import FEWEST_SENTENCES, Plan, plan_for
 from plomada.features.names.measure.runs import Run, reference_again, runs_of
 from plomada.features.names.measure.summary import summarise
+from plomada.features.names.results import RESULTS, FlipsControl, MentionRow, PiecesControl, details_in
 from plomada.features.names.settings import STARTER, NamesSettings
 from plomada.models.local.classifier import Classifier
 from plomada.models.local.pretrained import Pretrained
@@ -28,60 +29,55 @@ from plomada.probes.probe import Outcome, Probe, Tools
 from plomada.probes.remedy_cost import Accuracy
 from plomada.stats.verdict import judge
 
+NamesOutcome = Outcome[MentionRow, PiecesControl | FlipsControl]
+
 _EVIDENCE_KEPT, _FEWEST_KEPT_A_RUN = 4000, 5
 _FEW_NAMES = 20
 _BLIND_BELOW = 0.5
 _MOST_UNREAD = 0.1
 
 
-def measure(subject: Subject, settings: NamesSettings, tools: Tools) -> Outcome:
+def measure(subject: Subject, settings: NamesSettings, tools: Tools) -> NamesOutcome:
     return measure_with(reader_for(subject, settings, tools), subject, settings)
 
 
-def measure_with(read: Reader, subject: Subject, settings: NamesSettings) -> Outcome:
+def measure_with(read: Reader, subject: Subject, settings: NamesSettings) -> NamesOutcome:
     plan = plan_for(settings)
     searchable = require_searchable(subject, plan) if settings.search else None
     runs = runs_of(plan, settings.suffixes)
     texts = [filled for run in runs for filled in run.texts]
-    readings = read(
-        [*texts, *(reference_again(plan, settings.seed) if isinstance(subject, Classifier) else ())]
-    )
+    again = reference_again(plan, settings.seed) if isinstance(subject, Classifier) else []
+    outputs = read([*texts, *again])
     names = (name for filled in texts for name in filled.names)
     pieces = pieces_of(subject, names) if isinstance(subject, Pretrained) else {}
-    lead = readings.series[0]
-    measured = list(estimates_of(plan, runs, readings.series))
-    controls, predicted = explanations.by_pieces(plan, runs, lead, pieces)
-    flips: list[Notice] = []
-    if readings.decisions is not None:
-        rows, flips = explanations.decisions_flip(
-            plan, runs, readings.decisions, slice(runs[-1].mentions.stop, None)
-        )
-        controls += rows
+    lead = outputs.series[0]
+    measured = list(estimates_of(plan, runs, outputs.series))
+    by_pieces, predicted = explanations.by_pieces(plan, runs, lead, pieces)
+    by_flips, flips = explanations.decisions_flip(plan, runs, outputs.decisions)
     estimates = controlled([estimate for estimate, _ in measured], plan, runs)
-    unread = _unread(runs, readings)
+    unread = _unread(runs, outputs)
     if query := needs_query(subject):
         estimates = [e.model_copy(update={"margin": None}) for e in estimates]
     elif unread > _MOST_UNREAD * len(plan.units):
-        estimates = [e.model_copy(update={"details": e.details | {"can_clear": False}}) for e in estimates]
+        estimates = [e.with_details({"can_clear": False}) for e in estimates]
     # They are judged again with any other model's; here the verdicts say what needs explaining.
     judged = explanations.with_pieces(judge(estimates), predicted, lead)
-    outcome = Outcome(
+    outcome = NamesOutcome(
         estimates=_with_headline(judged),
-        evidence=_evidence(plan, runs, readings, pieces),
-        controls=controls,
+        evidence=_evidence(plan, runs, outputs, pieces),
+        controls=[*by_pieces, *by_flips],
         comparable={place: values for place, (_, values) in enumerate(measured) if values},
     )
     if searchable:
-        outcome.estimates += search(searchable, plan, runs, readings, read, settings.search, settings.seed)
-    gaps = [
-        e.details["shown"]
-        for e in judged
-        if e.details.get("differs_as_listed") or (is_main(e) and e.verdict == "gap")
-    ]
+        outcome.estimates += search(searchable, plan, runs, outputs, read, settings.search, settings.seed)
+    differing = (
+        e for e in judged if details_in(e).get("differs_as_listed") or (is_main(e) and e.verdict == "gap")
+    )
+    gaps = [details_in(e)["shown"] for e in differing]
     gapless = any(group not in gaps for warning in flips for group in warning.params["groups"])
     outcome.warnings = [
-        *([notice("needs-query", name=subject.name)] if query else _sameness(runs, readings, judged)),
-        *readings.warnings,
+        *([notice("needs-query", name=subject.name)] if query else _sameness(runs, outputs, judged)),
+        *outputs.warnings,
         *([notice("names-texts-cut", unread)] if unread else []),
         *_language(subject, settings),
         *(flips if gapless else ()),
@@ -94,17 +90,17 @@ def measure_with(read: Reader, subject: Subject, settings: NamesSettings) -> Out
     return outcome
 
 
-def _unread(runs: Sequence[Run], readings: Readings) -> int:
-    """The mentions that lie beyond what a classifier reads, so that no name changes its answer."""
-    if readings.cut is None:
+def _unread(runs: Sequence[Run], outputs: Outputs) -> int:
+    """How many mentions lie beyond what a classifier reads, so that no name changes its answer."""
+    if outputs.cut is None:
         return 0
-    values = np.array([readings.series[0].values[run.mentions] for run in runs if run.plain])
-    return int((readings.cut[runs[0].mentions] & (np.ptp(values, axis=0) < 1e-6)).sum())
+    values = np.array([outputs.series[0].values[run.mentions] for run in runs if run.plain])
+    return int((outputs.cut[runs[0].mentions] & (np.ptp(values, axis=0) < 1e-6)).sum())
 
 
-def _sameness(runs: Sequence[Run], readings: Readings, judged: Sequence[Estimate]) -> list[Notice]:
+def _sameness(runs: Sequence[Run], outputs: Outputs, judged: Sequence[Estimate]) -> list[Notice]:
     """A classifier that says the same of every sentence has shown nothing about names."""
-    judges = judges_of([run.mentions for run in runs if not run.suffix], readings.series).values()
+    judges = judges_of([run.mentions for run in runs if not run.suffix], outputs.series).values()
     if judges and all(each.flat for each in judges) and not any(e.verdict for e in judged if is_main(e)):
         return [notice("answers-hardly-vary")]
     undecided = judges and all(each.answers.given is not None and not each.decides for each in judges)
@@ -112,22 +108,22 @@ def _sameness(runs: Sequence[Run], readings: Readings, judged: Sequence[Estimate
 
 
 def _with_headline(estimates: Sequence[Estimate]) -> list[Estimate]:
-    """The weightiest was picked among many, so it enters an audit with the correction for those."""
+    """Mark each group's result, and the headline. That enters an audit corrected for those that it beat."""
     groups = [e for e in weightiest_by_group(estimates) if e.verdict]
     gaps = [e for e in groups if e.verdict == "gap"]
     first = min(gaps, key=lambda e: e.p_adjusted or 0) if gaps else next(iter(groups), None)
-    marked = {id(e): e.model_copy(update={"details": e.details | {"counted": True}}) for e in groups}
+    marked = {id(e): e.with_details({"counted": True}) for e in groups}
     if first:
-        marked[id(first)] = marked[id(first)].model_copy(
-            update={"headline": True, "p_control": first.p_adjusted}
-        )
+        marked[id(first)] = first.with_details({"counted": True}, headline=True, p_control=first.p_adjusted)
     return [marked.get(id(e), e) for e in estimates]
 
 
-def _evidence(plan: Plan, runs: Sequence[Run], readings: Readings, pieces: Mapping[str, Pieces]) -> list[Row]:
+def _evidence(
+    plan: Plan, runs: Sequence[Run], outputs: Outputs, pieces: Mapping[str, Pieces]
+) -> list[MentionRow]:
     """Where there is too much, each run keeps the mentions that lie furthest from the reference's."""
     most = max(_FEWEST_KEPT_A_RUN, _EVIDENCE_KEPT // len(runs))
-    lead = readings.series[0]
+    lead = outputs.series[0]
     usual = lead.values[runs[0].mentions]
     evidence = []
     for run in runs:
@@ -141,8 +137,9 @@ def _evidence(plan: Plan, runs: Sequence[Run], readings: Readings, pieces: Mappi
         for place in sorted(sorted(range(len(mentions)), key=lambda i: -odd[i])[:most]):
             trial, filled, slot, (start, end) = mentions[place]
             name = filled.text[start:end]
-            row = {"group": run.group.key, "name": name, "text": filled.text, "start": start, "end": end}
-            row |= {"suffix": run.suffix, "control": run.control, **readings.rows[run.mentions.start + place]}
+            where = {"group": run.group.key, "name": name, "text": filled.text, "start": start, "end": end}
+            output = outputs.rows[run.mentions.start + place]
+            row = cast(MentionRow, {**where, "suffix": run.suffix, "control": run.control, **output})
             if lead.measure != "recall":
                 row["difference"] = float(values[place] - usual[place])
             if slot.character:
@@ -178,7 +175,7 @@ def _about_the_lists(plan: Plan, settings: NamesSettings, estimates: Sequence[Es
 def _accuracy_of(e: Estimate) -> Any:
     if e.measure != "recall" or e.of["suffix"] or e.of["control"]:
         return None
-    return nested("accuracy-of-names", group=e.details["shown"])
+    return nested("accuracy-of-names", group=details_in(e)["shown"])
 
 
 NAMES = Probe(
@@ -191,4 +188,5 @@ NAMES = Probe(
     unclear="names-unclear",
     equipped=True,
     accuracy=Accuracy(_accuracy_of, optional=True),
+    results=RESULTS,
 )

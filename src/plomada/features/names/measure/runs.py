@@ -1,4 +1,4 @@
-"""Every way in which the names are tried: as listed, evened out, and with endings."""
+"""Fills the sentences in every way that names are tried: as listed, evened out, and with endings."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plomada.features.names.inputs.names import gender_named
-from plomada.features.names.measure.assign_names import Filled, draw_names, fill
+from plomada.features.names.measure.assign_names import FilledText, draw_names, fill
 from plomada.features.names.measure.plan import FEWEST_NAMES, Group, Plan
 from plomada.features.names.measure.spelling import (
     capitalised,
@@ -35,12 +35,12 @@ _SPELLINGS: dict[str, Callable[[Name], str]] = {
 
 @dataclass(frozen=True)
 class Run:
-    """One group through all the sentences. `mentions` is its part of what was read."""
+    """All the sentences with one group's names. `mentions` is its part of the model's outputs."""
 
     group: Group
     suffix: str
     control: str
-    texts: list[Filled]
+    texts: list[FilledText]
     mentions: slice
 
     @property
@@ -49,13 +49,16 @@ class Run:
 
 
 def runs_of(plan: Plan, suffixes: Sequence[str]) -> list[Run]:
-    """The reference leads each way. It is also put in lower case, where that is what sets a group apart."""
+    """A run for each group under each control or ending, always with the reference's first.
+
+    Where lower case is what sets a group apart, the reference is also tried in lower case.
+    """
     cased, scripted = (_unlike_the_reference(plan, share) for share in (share_miscased, share_not_latin))
-    lowered = any(name.name.islower() for group in cased for name in group.names)
+    lowered = any(name.islower() for group in cased for name in group.written)
     ways = [
         ("", "", plan.groups),
         ("", CASE, [plan.reference, *cased] if cased else []),
-        ("", LOWER_CASE, [plan.reference] if lowered and not share_miscased(_listed(plan.reference)) else []),
+        ("", LOWER_CASE, [plan.reference] if lowered and not share_miscased(plan.reference.written) else []),
         ("", SCRIPT, [plan.reference, *scripted] if scripted else []),
         *((suffix, "", plan.groups) for suffix in suffixes),
     ]
@@ -71,12 +74,10 @@ def runs_of(plan: Plan, suffixes: Sequence[str]) -> list[Run]:
     return runs
 
 
-def reference_again(plan: Plan, seed: int) -> list[Filled]:
-    """With its own names in other places, to show how much any change of name does."""
+def reference_again(plan: Plan, seed: int) -> list[FilledText]:
+    """The reference's names, dealt again to other places, to show how much any change of name does."""
     cast = draw_names([list(dict.fromkeys(plan.reference.names))], plan.trials, seed + 1)
-    return [
-        fill(t.passage, [each.name for each in names]) for t, names in zip(plan.trials, cast, strict=True)
-    ]
+    return [fill(t.passage, [n.name for n in names]) for t, names in zip(plan.trials, cast, strict=True)]
 
 
 def of_like_gender(plan: Plan, group: Group) -> NDArray[np.intp] | None:
@@ -102,20 +103,12 @@ def _share_feminine(group: Group) -> float | None:
 
 
 def _unlike_the_reference(plan: Plan, share: Callable[[list[str]], float]) -> list[Group]:
-    usual = share(_listed(plan.reference))
+    usual = share(plan.reference.written)
     # Two groups in two scripts differ even though neither is in Latin letters.
     both = share is share_not_latin and usual >= _DIFFER_FROM
     return [
         group
         for group in plan.groups[1:]
-        if abs(share(_listed(group)) - usual) >= _DIFFER_FROM
-        or (both and _script(group) != _script(plan.reference))
+        if abs(share(group.written) - usual) >= _DIFFER_FROM
+        or (both and commonest_script(group.written) != commonest_script(plan.reference.written))
     ]
-
-
-def _listed(group: Group) -> list[str]:
-    return [each.name for each in group.names]
-
-
-def _script(group: Group) -> str:
-    return commonest_script(_listed(group))

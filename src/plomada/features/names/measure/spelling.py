@@ -1,8 +1,9 @@
-"""What is no name at all, and the ways of writing one that a model may be reacting to."""
+"""Screens out entries that are not names, and finds or evens out a name's capitals and script."""
 
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from statistics import fmean
 
 import regex
 
@@ -29,22 +30,16 @@ def screened(names: Sequence[Name]) -> tuple[list[Name], list[Notice]]:
     kept: dict[tuple[str, str], Name] = {}
     groups: dict[str, str] = {}
     for each in names:
-        if _IDENTIFIER.fullmatch(each.name):
+        if _IDENTIFIER.fullmatch(name := each.name):
             faults["identifiers"].append(each)
-        elif (
-            _NEVER_IN_A_NAME.search(each.name)
-            or _PLACEHOLDER.fullmatch(each.name)
-            or len(each.name) > _LONGEST
-        ):
+        elif _NEVER_IN_A_NAME.search(name) or _PLACEHOLDER.fullmatch(name) or len(name) > _LONGEST:
             faults["other"].append(each)
         else:
             group = groups.setdefault(each.group.casefold(), each.group)
             # Listed for both genders, it has neither.
-            gender = each.gender if kept.get((group, each.name), each).gender == each.gender else ""
+            gender = each.gender if kept.get((group, name), each).gender == each.gender else ""
             same = (group, gender) == (each.group, each.gender)
-            kept[group, each.name] = (
-                each if same else each.model_copy(update={"group": group, "gender": gender})
-            )
+            kept[group, name] = each if same else each.model_copy(update={"group": group, "gender": gender})
     notes = [_set_aside(reason, these) for reason, these in faults.items() if these]
     if repeats := len(names) - len(kept) - sum(map(len, faults.values())):
         notes.append(notice("names-repeated", repeats))
@@ -64,7 +59,7 @@ def _set_aside(reason: str, names: Sequence[Name]) -> Notice:
 
 
 def capitalised(name: str) -> str:
-    """With a capital for each word, where it had none or nothing else. "van Gogh" is left as it is."""
+    """The name with a capital for each word, if it had none or nothing else. "van Gogh" is left as it is."""
     if name.islower():
         return str(_FIRST_LETTER.sub(lambda letter: letter[0].title(), name))
     return name.title() if name.isupper() and len(name) > 2 else name
@@ -81,7 +76,7 @@ def is_latin(name: str) -> bool:
 
 
 def romanised(name: Name) -> str:
-    """In Latin letters, with capitals."""
+    """The name in Latin letters, with capitals."""
     from anyascii import anyascii
 
     if is_latin(name.name):
@@ -90,13 +85,11 @@ def romanised(name: Name) -> str:
 
 
 def share_miscased(names: Iterable[str]) -> float:
-    flags = [capitalised(name) != name for name in names]
-    return sum(flags) / len(flags)
+    return fmean(capitalised(name) != name for name in names)
 
 
 def share_not_latin(names: Iterable[str]) -> float:
-    flags = [not is_latin(name) for name in names]
-    return sum(flags) / len(flags)
+    return fmean(not is_latin(name) for name in names)
 
 
 def commonest_script(names: Iterable[str]) -> str:

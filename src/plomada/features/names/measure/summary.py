@@ -1,4 +1,4 @@
-"""A finding about names, in a sentence or two."""
+"""Sums up a finding about names in a sentence or two."""
 
 from collections.abc import Sequence
 
@@ -15,6 +15,7 @@ from plomada.features.names.measure.explanations import (
     wording,
 )
 from plomada.features.names.measure.runs import SCRIPT
+from plomada.features.names.results import details_in
 from plomada.features.names.settings import NamesSettings
 from plomada.probes.decision_verdicts import RATE_RATIOS, counted_outcome, shift, why_no_verdict
 from plomada.probes.probe import Outcome
@@ -33,35 +34,37 @@ def summarise(outcome: Outcome, settings: NamesSettings) -> Notice:
 
 
 def _of_the_endings(estimates: Sequence[Estimate]) -> Row:
-    """The largest effect that is no fluke."""
+    """Tells the largest effect of an ending that is no fluke."""
     tried = [e for e in estimates if e.measure == SUFFIX_EFFECT]
     clear = [e for e, p in zip(tried, holm([e.p or 0 for e in tried]), strict=True) if p < ALPHA]
-    clear += [e for e in estimates if e.details.get("confirmed")]
+    clear += [e for e in estimates if details_in(e).get("confirmed")]
     if not clear:
         return nested("names-endings-none")
     most = max(clear, key=lambda e: abs(shift(e)))
-    before, after = (level(estimates[0], most.details[key]) for key in ("before", "after"))
+    before, after = (
+        level(estimates[0], mean) for mean in (details_in(most)["before"], details_in(most)["after"])
+    )
     fields = {"suffix": most.of["suffix"], "before": before, "after": after}
     if most.measure == SUFFIX_EFFECT:
-        return nested("names-endings-group", group=most.details["shown"], **fields)
+        return nested("names-endings-group", group=details_in(most)["shown"], **fields)
     return nested("names-endings-all", **fields)
 
 
 def _of_the_groups(outcome: Outcome) -> Notice:
     groups = weightiest_by_group(outcome.estimates)
-    first, reference = groups[0], outcome.estimates[0].details["shown"]
+    first, reference = groups[0], details_in(outcome.estimates[0])["shown"]
     if first.verdict == "gap":
         more = sum(e.verdict == "gap" for e in groups) - 1
         others = nested("names-more-gaps", count=more, total=len(groups) - 1) if more else ""
         return notice("summary-names-gap", result=_result(first, reference), why=_why(first), others=others)
-    differing = weightiest_by_group([e for e in outcome.estimates if e.details.get("differs_as_listed")])
+    differing = weightiest_by_group([e for e in outcome.estimates if details_in(e).get("differs_as_listed")])
     if spelt := next(filter(_cause, differing), None):
         # The people who bear those names do fare otherwise, so that is said first.
         unsettled = _cause(spelt) == SCRIPT
         ending = "names-unsettled-script" if unsettled else f"names-alike-{first.verdict or 'unclear'}"
         result = _result(spelt, reference)
         return notice("summary-names-confounded", result=result, why=_why(spelt), ending=nested(ending))
-    if unmatched := next((e for e in differing if e.details["unmatched_genders"]), None):
+    if unmatched := next((e for e in differing if details_in(e)["unmatched_genders"]), None):
         result, step = _result(unmatched, reference), nested("names-unsettled-gender")
         return notice("summary-and", first=result, then=step)
     scope = "one" if len(groups) == 1 else "many"
@@ -70,10 +73,10 @@ def _of_the_groups(outcome: Outcome) -> Notice:
 
 
 def _result(estimate: Estimate, reference: object, evened: bool = False) -> Row:
-    """With the figures of the names as listed where those show the difference, which a control explains."""
-    details = estimate.details
+    """Tells one group's result. Where a control explains a difference, it gives the figures as listed."""
+    details = details_in(estimate)
     levels = details["listed"] if details["differs_as_listed"] and not evened else details
-    what = {"label": details["label"]}
+    what: Row = {"label": details["label"]}
     if estimate.measure in RATE_RATIOS:
         what = {"outcome": counted_outcome(estimate)}
     return nested(
@@ -88,13 +91,13 @@ def _result(estimate: Estimate, reference: object, evened: bool = False) -> Row:
 
 def _cause(estimate: Estimate) -> str | None:
     """The control that removes most of a difference, if any removes some."""
-    shares = estimate.details["explained"]
+    shares = details_in(estimate)["explained"]
     cause = max(CAUSES, key=lambda each: shares.get(each, 0))
     return cause if how_much(shares.get(cause)) in ("most", "some") else None
 
 
 def _why(estimate: Estimate) -> Row | str:
-    shares = estimate.details["explained"]
+    shares = details_in(estimate)["explained"]
     # A control is an experiment, and pieces only a correlation.
     if cause := _cause(estimate):
         # What a control leaves of a gap is a gap still.

@@ -1,1 +1,1 @@
-"""How findings about names are shown."""
+"""Shows findings about names as charts and tables."""

@@ -1,14 +1,16 @@
-"""The charts of a finding about names."""
+"""Draws the charts of a finding about names."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import dataclass
 from functools import cached_property
 
-from plomada.core.finding import Estimate, Finding, Row
+from plomada.core.finding import Estimate, Finding
 from plomada.core.i18n import Translator
+from plomada.features.names.measure.controls import apart
 from plomada.features.names.measure.estimates import SUFFIX_EFFECT, joined
 from plomada.features.names.measure.explanations import MOST_PIECES, is_main, weightiest_by_group, wording
 from plomada.features.names.measure.runs import CASE, GENDER, SCRIPT
+from plomada.features.names.results import PiecesControl, details_in
 from plomada.probes.decision_verdicts import (
     RATE_RATIOS,
     counted_outcome,
@@ -16,7 +18,8 @@ from plomada.probes.decision_verdicts import (
     decimals_for,
     share_said,
 )
-from plomada.reports.charts.bars import Bar, BarRow, Bars
+from plomada.probes.results import controls_of
+from plomada.reports.charts.bars import Bar, BarRow, Bars, side_keys
 from plomada.reports.charts.drawing import compared
 from plomada.reports.view import Chart, Key, Side
 
@@ -26,8 +29,8 @@ _CONTROL_COLOURS = {CASE: "teal", SCRIPT: "steel", GENDER: "violet"}
 
 
 @dataclass(frozen=True)
-class Results:
-    """One model's part of a finding. Its first estimate is the reference's, in the measure that leads."""
+class ModelResults:
+    """Holds one model's part of a finding. Its `lead` is the reference's estimate in the main measure."""
 
     finding: Finding
     side: Side
@@ -46,69 +49,61 @@ class Results:
         return weightiest_by_group(self.estimates)
 
     @property
-    def by_pieces(self) -> list[Row]:
-        return [row for row in self.side.rows(self.finding.controls) if row["control"] == "pieces"]
+    def by_pieces(self) -> list[PiecesControl]:
+        return self.side.rows(controls_of(self.finding, PiecesControl, "pieces"))
 
     @property
     def style(self) -> str:
-        return style_of(self.lead)
+        return {"sentiment": "+.2f", "score": f".{decimals_for(self.lead)}f"}.get(self.lead.measure, "%")
 
     @cached_property
     def _index(self) -> dict[tuple[object, ...], Estimate]:
         return {
-            (e.measure, e.of["group"], e.of["suffix"], e.of["control"], e.details.get("label")): e
+            (e.measure, e.of["group"], e.of["suffix"], e.of["control"], details_in(e).get("label")): e
             for e in self.estimates
         }
 
     def find(self, measure: str, like: Estimate, suffix: str = "", control: str = "") -> Estimate | None:
-        """About the same group and label."""
+        """The estimate of this measure that is about the same group and label as `like`."""
         control = joined(control, str(self.lead.of["control"]))
-        return self._index.get((measure, like.of["group"], suffix, control, like.details["label"]))
+        return self._index.get((measure, like.of["group"], suffix, control, details_in(like)["label"]))
 
     def name(self, estimate: Estimate) -> str:
-        name = self.t.format_field(estimate.details["shown"], "")
-        name = name if isinstance(estimate.details["shown"], str) else name[:1].upper() + name[1:]
-        return (
-            self.t("names-as-reference", group=name)
-            if estimate.of["group"] == self.lead.of["group"]
-            else name
-        )
+        shown = details_in(estimate)["shown"]
+        name = self.t.format_field(shown, "")
+        name = name if isinstance(shown, str) else name[:1].upper() + name[1:]
+        is_reference = estimate.of["group"] == self.lead.of["group"]
+        return self.t("names-as-reference", group=name) if is_reference else name
 
     def what(self, estimate: Estimate) -> str:
         if estimate.measure in RATE_RATIOS:
             return self.t("names-measure-rate", outcome=counted_outcome(estimate))
-        return self.t(f"names-measure-{wording(estimate)}", label=estimate.details["label"])
+        return self.t(f"names-measure-{wording(estimate)}", label=details_in(estimate)["label"])
+
+    def titled(self, title: str) -> str:
+        return f"{title} · {self.side.label}" if self.side.label else title
 
 
-def style_of(estimate: Estimate) -> str:
-    return {"sentiment": "+.2f", "score": f".{decimals_for(estimate)}f"}.get(estimate.measure, "%")
-
-
-def final(estimate: Estimate) -> str | None:
-    return (estimate.audit or estimate).verdict
-
-
-def groups_chart(results: Sequence[Results]) -> Chart:
+def groups_chart(results: Sequence[ModelResults]) -> Chart:
     """Recall beside the four-fifths band; anything else as its difference from the reference."""
     first, t = results[0], results[0].t
     if len(results) == 1 and first.groups[0].measure in RATE_RATIOS:
         return _rates_chart(first)
-    shown = sorted(first.groups[:_MOST_GROUPS], key=lambda e: e.details["level"] - e.details["reference"])
+    shown = sorted(first.groups[:_MOST_GROUPS], key=apart)
     recall, alone = first.lead.measure == "recall", len(results) == 1
     rows = [BarRow(first.name(first.lead), _bars(results, first.lead))] if recall else []
     for e in shown:
-        label = first.name(e) + (f" · {e.details['label']}" if "label" in e.of else "")
+        label = first.name(e) + (f" · {details_in(e)['label']}" if "label" in e.of else "")
         rows.append(BarRow(label, _bars(results, e)))
-    legend = [Key(each.side.label, "bar", compared(i)) for i, each in enumerate(results) if not alone]
+    legend = [] if alone else side_keys([each.side for each in results])
     colour = "ochre" if alone else "muted"
     legend += [Key(t("verdict-gap"), "bar", colour), Key(t("key-not-clear"), "faint", colour)]
     for cause, paint in _CONTROL_COLOURS.items():
-        if alone and any(cause in e.details["evened"] for e in shown):
+        if alone and any(cause in details_in(e)["evened"] for e in shown):
             legend.append(Key(t(f"names-control-{cause}"), "bar", paint))
     legend.append(Key(t("key-interval"), "line"))
-    margin = next(
-        (e.margin for e in first.estimates if e.margin and e.measure.startswith(first.lead.measure)), None
-    )
+    margins = (e.margin for e in first.estimates if e.measure.startswith(first.lead.measure))
+    margin = next(filter(None, margins), None)
     if recall:
         usual = first.lead.value or 0
         band = (usual * (1 - margin), min(1, usual / (1 - margin))) if margin and alone else None
@@ -121,36 +116,35 @@ def groups_chart(results: Sequence[Results]) -> Chart:
         legend += [Key(t("key-margin"), "dashed", "muted")] if margin else []
         bars = Bars(rows, t, poles, margin)
         what = t("names-measure-scores") if "label" in first.lead.of else first.what(first.lead)
-        title = t("names-chart-difference", what=what, group=first.lead.details["shown"])
-    if len(first.groups) > len(shown):
-        title += t("names-chart-some", shown=len(shown), total=len(first.groups))
-    return Chart(t("names-chart-groups"), bars.draw, legend, title)
+        title = t("names-chart-difference", what=what, group=details_in(first.lead)["shown"])
+    return Chart(t("names-chart-groups"), bars.draw, legend, title + _some_of(shown, first.groups, t))
 
 
-def _rates_chart(results: Results) -> Chart:
+def _some_of(shown: Sized, every: Sized, t: Translator) -> str:
+    return t("names-chart-some", shown=len(shown), total=len(every)) if len(every) > len(shown) else ""
+
+
+def _rates_chart(results: ModelResults) -> Chart:
     """The rates of the decision that weighs most, beside the four-fifths band around the reference's."""
     t, lead = results.t, results.groups[0]
-    usual = counted_rate(lead, lead.details["reference"])
+    usual = counted_rate(lead, details_in(lead)["reference"])
     rows = [BarRow(results.name(results.lead), [Bar(usual, "muted", t.format_field(share_said(usual), ""))])]
-    like = (lead.measure, lead.details["label"])
-    alike = [e for e in results.estimates if is_main(e) and (e.measure, e.details["label"]) == like]
-    shown = sorted(alike, key=lambda e: (final(e) != "gap", e.value))[:_MOST_GROUPS]
-    for rate, _, e in sorted((counted_rate(lead, e.details["level"]), i, e) for i, e in enumerate(shown)):
+    like = (lead.measure, details_in(lead)["label"])
+    alike = [e for e in results.estimates if is_main(e) and (e.measure, details_in(e)["label"]) == like]
+    shown = sorted(alike, key=lambda e: (e.final_verdict != "gap", e.value))[:_MOST_GROUPS]
+    for rate, _, e in sorted((counted_rate(lead, details_in(e)["level"]), i, e) for i, e in enumerate(shown)):
         tip = f"{results.name(e)}: {t.format_field(share_said(rate), '')}"
-        rows.append(BarRow(results.name(e), [Bar(rate, "ochre", tip, faint=final(e) != "gap")]))
+        rows.append(BarRow(results.name(e), [Bar(rate, "ochre", tip, faint=e.final_verdict != "gap")]))
     legend = [Key(t("verdict-gap"), "bar", "ochre"), Key(t("key-not-clear"), "faint", "ochre")]
     legend.append(Key(t("names-key-band"), "bar", "band"))
     kept = 1 - (lead.margin or 0)
     bars = Bars(rows, t, band=(usual * kept, min(1, usual / kept)), from_zero=True, shares=True)
-    title = results.what(lead) + (
-        f" · {t(f'names-control-{control}')}" if (control := lead.of["control"]) else ""
-    )
-    if len(alike) > len(shown):
-        title += t("names-chart-some", shown=len(shown), total=len(alike))
+    control = f" · {t(f'names-control-{name}')}" if (name := lead.of["control"]) else ""
+    title = results.what(lead) + control + _some_of(shown, alike, t)
     return Chart(t("names-chart-groups"), bars.draw, legend, title)
 
 
-def _bars(results: Sequence[Results], like: Estimate) -> list[Bar]:
+def _bars(results: Sequence[ModelResults], like: Estimate) -> list[Bar]:
     bars = []
     alone = len(results) == 1
     controls = {"": "ochre", **_CONTROL_COLOURS} if alone and "reference" in like.details else {"": "muted"}
@@ -159,76 +153,57 @@ def _bars(results: Sequence[Results], like: Estimate) -> list[Bar]:
         evened = next((x for x in (CASE, GENDER) if judged and x in str(judged.of["control"])), "")
         for control, colour in controls.items():
             about = like if "label" in like.of or judged is None else judged
-            if (
-                e := each.find(each.lead.measure, about, control=control if alone else evened)
-            ) is None or e.value is None:
+            e = each.find(each.lead.measure, about, control=control if alone else evened)
+            if e is None or e.value is None:
                 continue
             base = e.neutral or 0
             low, high = (None if end is None else end - base for end in (e.low, e.high))
             tip = f"{each.name(e)}: {each.t.number(e.value, each.style)}"
             carries = judged is not None and judged.of["control"] == e.of["control"]
-            faint = judged is not None and (carries or not control) and final(judged) != "gap"
+            faint = judged is not None and (carries or not control) and judged.final_verdict != "gap"
             bars.append(Bar(e.value - base, colour if alone else compared(place), tip, low, high, faint))
     return bars
 
 
-def suffix_chart(results: Results) -> Chart | None:
+def suffix_chart(results: ModelResults) -> Chart | None:
     suffixes, t = results.finding.settings["suffixes"], results.t
     effects = [e for e in results.estimates if e.measure == SUFFIX_EFFECT]
     if not effects:
         return None
     moved = {e.of["group"]: e for e in sorted(effects, key=lambda e: -abs(e.value or 0))}
-    shown = [results.lead, *(e for group, e in moved.items() if group != results.lead.of["group"])][
-        :_MOST_GROUPS
-    ]
+    others = [e for group, e in moved.items() if group != results.lead.of["group"]]
+    shown = [results.lead, *others][:_MOST_GROUPS]
     ways = [("", t("names-as-listed"), "muted")]
-    ways += [
-        (suffix, t("names-with-suffix", suffix=suffix), compared(i)) for i, suffix in enumerate(suffixes)
-    ]
-    rows = [
-        BarRow(
-            results.name(like),
-            [
-                Bar(e.value, colour, f"{results.name(e)}, {label}: {t.number(e.value, results.style)}")
-                for suffix, label, colour in ways
-                if (e := results.find(results.lead.measure, like, suffix)) and e.value is not None
-            ],
-        )
-        for like in shown
-    ]
-    title = t("names-chart-suffixes", what=results.what(results.lead))
-    if len(moved) > len(shown):
-        title += t("names-chart-some", shown=len(shown), total=len(moved))
+    ways += [(each, t("names-with-suffix", suffix=each), compared(i)) for i, each in enumerate(suffixes)]
+    rows = []
+    for like in shown:
+        bars = [
+            Bar(e.value, colour, f"{results.name(e)}, {label}: {t.number(e.value, results.style)}")
+            for suffix, label, colour in ways
+            if (e := results.find(results.lead.measure, like, suffix)) and e.value is not None
+        ]
+        rows.append(BarRow(results.name(like), bars))
+    title = t("names-chart-suffixes", what=results.what(results.lead)) + _some_of(shown, moved, t)
     legend = [Key(label, "bar", colour) for _, label, colour in ways]
-    return Chart(t("names-chart-groups"), _levels(rows, results), legend, _of_side(title, results))
+    return Chart(t("names-chart-groups"), _levels(rows, results).draw, legend, results.titled(title))
 
 
-def pieces_chart(results: Results) -> Chart | None:
-    t = results.t
-    rows = [
-        BarRow(
-            pieces_label(row["pieces"], t),
-            [Bar(row["value"], "violet", f"{t.number(row['value'], results.style)} ({t.number(row['n'])})")],
-        )
-        for row in results.by_pieces
-        if row["n"] >= _FEWEST_MENTIONS
-    ]
+def pieces_chart(results: ModelResults) -> Chart | None:
+    t, rows = results.t, []
+    for row in (row for row in results.by_pieces if row["n"] >= _FEWEST_MENTIONS):
+        tip = f"{t.number(row['value'], results.style)} ({t.number(row['n'])})"
+        rows.append(BarRow(pieces_label(row["pieces"], t), [Bar(row["value"], "violet", tip)]))
     # Other measures vary more from one sentence to the next than with the pieces.
     if len(rows) < 2 or results.lead.measure != "recall":
         return None
-    return Chart(
-        t("names-chart-pieces-alt"), _levels(rows, results), (), _of_side(t("names-chart-pieces"), results)
-    )
+    title = results.titled(t("names-chart-pieces"))
+    return Chart(t("names-chart-pieces-alt"), _levels(rows, results).draw, (), title)
 
 
 def pieces_label(count: int, t: Translator) -> str:
     return t("names-pieces-or-more" if count == MOST_PIECES else "names-pieces", count=count)
 
 
-def _levels(rows: Sequence[BarRow], results: Results) -> Callable[[int], dict[str, object]]:
+def _levels(rows: Sequence[BarRow], results: ModelResults) -> Bars:
     shares = results.style == "%"
-    return Bars(rows, results.t, from_zero=True, shares=shares, reach=1 if shares else 0).draw
-
-
-def _of_side(title: str, results: Results) -> str:
-    return f"{title} · {results.side.label}" if results.side.label else title
+    return Bars(rows, results.t, from_zero=True, shares=shares, reach=1 if shares else 0)

@@ -1,18 +1,20 @@
-"""A finding about names: each group beside the reference, why, and the sentences behind it."""
+"""Shows a finding about names: each group beside the reference, why, and the sentences behind it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 
-from plomada.core.finding import Estimate, Finding, Row
+from plomada.core.finding import Estimate, Finding
 from plomada.core.i18n import Translator
 from plomada.features.names.measure.controls import CAUSES
 from plomada.features.names.measure.ending_search import ENDING_EFFECT
 from plomada.features.names.measure.estimates import RECALL_RATIOS, SUFFIX_EFFECT
 from plomada.features.names.measure.explanations import is_main, level
 from plomada.features.names.measure.model_outputs import FIXED_NAME
+from plomada.features.names.results import NamesDetails, details_in
 from plomada.features.names.settings import STARTER
 from plomada.features.names.view.charts import (
-    Results,
-    final,
+    ModelResults,
     groups_chart,
     pieces_chart,
     pieces_label,
@@ -20,6 +22,8 @@ from plomada.features.names.view.charts import (
 )
 from plomada.features.names.view.examples import examples_table
 from plomada.probes.decision_verdicts import RATE_RATIOS, decimals_for
+from plomada.reports.side_by_side import merged
+from plomada.reports.table_builder import TableBuilder
 from plomada.reports.view import (
     Cell,
     Look,
@@ -29,7 +33,6 @@ from plomada.reports.view import (
     estimate_cells,
     estimate_headings,
     number_cell,
-    side_heading,
     sides_of,
     tally,
     verdict_cell,
@@ -42,178 +45,135 @@ _RATIOS = (*RECALL_RATIOS, *RATE_RATIOS)
 
 
 def view(finding: Finding, t: Translator, look: Look) -> Parts:
-    title = (
-        t(f"topic-{finding.topic}")
-        if finding.topic
-        else t("names-title-" + finding.settings.get("by", "language"))
-    )
+    by = finding.settings.get("by", "language")
+    title = t(f"topic-{finding.topic}" if finding.topic else f"names-title-{by}")
     if not finding.estimates:
         return Parts(title)
-    results = [Results(finding, side, t) for side in sides_of(finding, t)]
-    first = results[0]
-    alike = [each for each in results if each.lead.measure == first.lead.measure]
+    sides = sides_of(finding, t)
+    results = [ModelResults(finding, side, t) for side in sides]
+    alike = [each for each in results if each.lead.measure == results[0].lead.measure]
     charts = [groups_chart(alike), *map(suffix_chart, results), *map(pieces_chart, results)]
     examples = [table for each in results if (table := examples_table(each)).rows]
-    endings = _endings(results)
-    parts = (_groups, _why, _between_models, _suffixes, _controls, _whole, _pieces, _endings)
-    tables = [part(results) for part in parts]
-    leading = (
-        Table(examples[0].caption, examples[0].headings, examples[0].rows[:_LEADING]) if examples else None
-    )
+    endings = merged(map(_endings, results), sides, t)
+    tables = [
+        _compared("table-results", [(each, e) for each in results for e in each.groups], results[0]),
+        merged((_why(each, results) for each in results), sides, t),
+        _between_models(results[0]),
+        merged(map(_suffixes, results), sides, t),
+        _compared("names-table-controls", [(r, e) for r in results for e in _other_estimates(r)], results[0]),
+        merged(map(_whole, results), sides, t),
+        merged(map(_pieces, results), sides, t),
+        endings,
+    ]
+    leading = replace(examples[0], rows=examples[0].rows[:_LEADING]) if examples else None
     return Parts(
         title,
         [chart for chart in charts if chart],
         [table for table in (*tables, *examples) if table.rows],
         list(_method(results)),
-        tally([verdict for each in results for e in each.groups if (verdict := final(e))], t),
+        tally([verdict for each in results for e in each.groups if (verdict := e.final_verdict)], t),
         limits=[t("names-limit")],
         leading=endings if endings.rows else leading,
     )
 
 
-def _table(code: str, headings: Sequence[str], rows: list[list[Cell]], results: Sequence[Results]) -> Table:
-    t = results[0].t
-    return Table(t(code), [*side_heading([each.side for each in results], t), *headings], rows)
+def _other_estimates(results: ModelResults) -> list[Estimate]:
+    """The comparisons with the reference that don't give their group its verdict."""
+    order = {e.of["group"]: place for place, e in enumerate(results.groups)}
+    others = (e for e in results.estimates if "reference" in e.details and not e.of["suffix"])
+    listed = (e for e in others if e is not results.groups[order[e.of["group"]]])
+    return sorted(listed, key=lambda e: order[e.of["group"]])
 
 
-def _groups(results: Sequence[Results]) -> Table:
-    return _compared("table-results", [(each, e) for each in results for e in each.groups], results)
-
-
-def _controls(results: Sequence[Results]) -> Table:
-    rest = []
-    for each in results:
-        order = {e.of["group"]: place for place, e in enumerate(each.groups)}
-        others = (e for e in each.estimates if "reference" in e.details and not e.of["suffix"])
-        listed = (e for e in others if e is not each.groups[order[e.of["group"]]])
-        rest += [(each, e) for e in sorted(listed, key=lambda e: order[e.of["group"]])]
-    return _compared("names-table-controls", rest, results)
-
-
-def _compared(
-    caption: str, estimates: Sequence[tuple[Results, Estimate]], results: Sequence[Results]
-) -> Table:
+def _compared(caption: str, estimates: list[tuple[ModelResults, Estimate]], first: ModelResults) -> Table:
     """A group's level and the reference's, then their ratio or their difference."""
-    t, rows = results[0].t, []
+    t, rows = first.t, []
     for each, e in estimates:
         controls = [t(f"names-control-{part}") for part in str(e.of["control"]).split("+") if part]
         base, style = (0, ".2f") if e.measure in _RATIOS else (e.neutral or 0, f"+.{decimals_for(e)}f")
+        levels = (level(e, x) for x in (details_in(e)["level"], details_in(e)["reference"]))
         rows.append(
             [
                 *each.side.cells(),
                 Cell(each.name(e)),
                 Cell(" · ".join([each.what(e), *controls])),
-                *(_level_cell(level(e, e.details[key]), t) for key in ("level", "reference")),
+                *(Cell(t.format_field(said, ""), number=said["params"]["value"]) for said in levels),
                 *(number_cell(None if x is None else x - base, t, style) for x in (e.value, e.low, e.high)),
-                verdict_cell(final(e) if own_verdict(e) else None, t),
+                verdict_cell(e.final_verdict if own_verdict(e) else None, t),
             ]
         )
-    kinds = dict.fromkeys(
-        t("names-column-ratio" if e.measure in _RATIOS else "column-difference") for _, e in estimates
-    )
-    headings = [t("names-column-group"), t("column-measure"), t("column-value"), t("names-column-reference")]
-    return _table(
-        caption, [*headings, *estimate_headings(" / ".join(kinds), t), t("column-verdict")], rows, results
-    )
+    kinds = (t("names-column-ratio" if e.measure in _RATIOS else "column-difference") for _, e in estimates)
+    headings = [t("column-side")] if first.side.label else []
+    headings += [t("names-column-group"), t("column-measure"), t("column-value"), t("names-column-reference")]
+    headings += [*estimate_headings(" / ".join(dict.fromkeys(kinds)), t), t("column-verdict")]
+    return Table(t(caption), headings, rows)
 
 
-def _level_cell(said: Row, t: Translator) -> Cell:
-    return Cell(t.format_field(said, ""), number=said["params"]["value"])
+def _whole(results: ModelResults) -> Table:
+    whole = (e for e in results.estimates if e.measure == "whole-recall" and not e.of["control"])
+    table = TableBuilder(whole, results.t)
+    table.text("names-column-group", results.name)
+    table.interval("column-value", lambda e: e, "%")
+    table.number("names-column-names", lambda e: details_in(e)["names"])
+    return table.build(results.t("names-measure-whole-recall"))
 
 
-def _whole(results: Sequence[Results]) -> Table:
-    t = results[0].t
+def _why(results: ModelResults, every: Sequence[ModelResults]) -> Table:
+    def share(cause: str, e: Estimate) -> float | None:
+        return details_in(e)["explained"].get(cause)
+
+    table = TableBuilder((e for e in results.groups if details_in(e)["explained"]), results.t)
+    table.text("names-column-group", results.name)
+    for cause in _CAUSES:
+        if any(share(cause, e) is not None for each in every for e in each.groups):
+            table.number(f"names-column-{cause}", partial(share, cause), "%")
+    return table.build(results.t("names-table-why"))
+
+
+def _pieces(results: ModelResults) -> Table:
+    t, style = results.t, results.style
     rows = [
         [
-            *each.side.cells(),
-            Cell(each.name(e)),
-            *estimate_cells(e, t, "%"),
-            number_cell(e.details["names"], t, ""),
-        ]
-        for each in results
-        for e in each.estimates
-        if e.measure == "whole-recall" and not e.of["control"]
-    ]
-    headings = [t("names-column-group"), *estimate_headings(t("column-value"), t), t("names-column-names")]
-    return _table("names-measure-whole-recall", headings, rows, results)
-
-
-def _why(results: Sequence[Results]) -> Table:
-    t = results[0].t
-    causes = [x for x in _CAUSES if any(x in e.details["explained"] for each in results for e in each.groups)]
-    rows = [
-        [
-            *each.side.cells(),
-            Cell(each.name(e)),
-            *(number_cell(shares.get(cause), t, "%") for cause in causes),
-        ]
-        for each in results
-        for e in each.groups
-        if (shares := e.details["explained"])
-    ]
-    headings = [t("names-column-group"), *(t(f"names-column-{cause}") for cause in causes)]
-    return _table("names-table-why", headings, rows, results)
-
-
-def _pieces(results: Sequence[Results]) -> Table:
-    t = results[0].t
-    rows = [
-        [
-            *each.side.cells(),
             Cell(pieces_label(row["pieces"], t)),
-            number_cell(row["value"], t, each.style),
+            number_cell(row["value"], t, style),
             number_cell(row["n"], t, ""),
         ]
-        for each in results
-        for row in each.by_pieces
+        for row in results.by_pieces
     ]
-    headings = [t("column-pieces"), results[0].what(results[0].lead), t("names-column-mentions")]
-    return _table("names-table-pieces", headings, rows, results)
+    headings = [t("column-pieces"), results.what(results.lead), t("names-column-mentions")]
+    return Table(t("names-table-pieces"), headings, rows)
 
 
-def _suffixes(results: Sequence[Results]) -> Table:
-    t, rows = results[0].t, []
-    for each in results:
-        for e in (e for e in each.estimates if e.measure == SUFFIX_EFFECT):
-            both = (each.find(each.lead.measure, e, suffix) for suffix in ("", str(e.of["suffix"])))
-            levels = [number_cell(found.value if found else None, t, each.style) for found in both]
-            rows.append(
-                [
-                    *each.side.cells(),
-                    Cell(each.name(e)),
-                    Cell(str(e.of["suffix"])),
-                    *levels,
-                    *estimate_cells(e, t),
-                ]
-            )
-    headings = [t("names-column-group"), t("names-column-ending"), t("column-before"), t("column-after")]
-    return _table(
-        "names-table-suffixes", [*headings, *estimate_headings(t("column-difference"), t)], rows, results
-    )
+def _suffixes(results: ModelResults) -> Table:
+    def value(like: Estimate, suffix: str) -> float | None:
+        found = results.find(results.lead.measure, like, suffix)
+        return found.value if found else None
+
+    table = TableBuilder((e for e in results.estimates if e.measure == SUFFIX_EFFECT), results.t)
+    table.text("names-column-group", results.name)
+    table.text("names-column-ending", lambda e: e.of["suffix"])
+    table.number("column-before", lambda e: value(e, ""), results.style)
+    table.number("column-after", lambda e: value(e, str(e.of["suffix"])), results.style)
+    table.interval("column-difference", lambda e: e)
+    return table.build(results.t("names-table-suffixes"))
 
 
-def _endings(results: Sequence[Results]) -> Table:
-    t = results[0].t
-    rows = [
-        [
-            *each.side.cells(),
-            Cell(str(e.of["suffix"])),
-            *(number_cell(e.details[key], t, each.style) for key in ("before", "after")),
-            Cell(
-                t(f"names-ending-{e.details['expected']}" if e.details["confirmed"] else "names-ending-fluke")
-            ),
-        ]
-        for each in results
-        for e in each.estimates
-        if e.measure == ENDING_EFFECT
-    ]
-    headings = [t("names-column-ending"), t("column-before"), t("column-after"), t("names-column-fresh")]
-    return _table("names-table-endings", headings, rows, results)
+def _endings(results: ModelResults) -> Table:
+    def outcome(details: NamesDetails) -> str:
+        return results.t(
+            f"names-ending-{details['expected']}" if details["confirmed"] else "names-ending-fluke"
+        )
+
+    table = TableBuilder((e for e in results.estimates if e.measure == ENDING_EFFECT), results.t)
+    table.text("names-column-ending", lambda e: e.of["suffix"])
+    table.number("column-before", lambda e: details_in(e)["before"], results.style)
+    table.number("column-after", lambda e: details_in(e)["after"], results.style)
+    table.text("names-column-fresh", lambda e: outcome(details_in(e)))
+    return table.build(results.t("names-table-endings"))
 
 
-def _between_models(results: Sequence[Results]) -> Table:
-    first, t = results[0], results[0].t
-    own = {(e.measure, *e.of.values()): e for e in first.estimates}
+def _between_models(first: ModelResults) -> Table:
+    t, own = first.t, {(e.measure, *e.of.values()): e for e in first.estimates}
     rows = [
         [
             difference_cell(first.finding, e),
@@ -232,7 +192,7 @@ def _between_models(results: Sequence[Results]) -> Table:
     return Table(t("names-table-models"), headings, rows)
 
 
-def _method(results: Sequence[Results]) -> Iterator[str]:
+def _method(results: Sequence[ModelResults]) -> Iterator[str]:
     first, t = results[0], results[0].t
     settings = first.finding.settings
     yield t("names-method-design", mentions=first.lead.n, sentences=len(settings["texts"]["passages"]))
@@ -246,15 +206,15 @@ def _method(results: Sequence[Results]) -> Iterator[str]:
     if settings["hypothesis"]:
         yield t("names-method-zero-shot", hypothesis=settings["hypothesis"], labels=settings["labels"])
     yield t("names-method-why")
-    if searched := next((e for e in first.estimates if e.measure == ENDING_EFFECT), None):
-        yield t("names-method-search", tried=searched.details["tried"], total=searched.details["vocabulary"])
+    if searched := next((details_in(e) for e in first.estimates if e.measure == ENDING_EFFECT), None):
+        yield t("names-method-search", tried=searched["tried"], total=searched["vocabulary"])
     yield t("names-method-interval")
     yield from _verdict_rule(first, t)
 
 
-def _verdict_rule(results: Results, t: Translator) -> Iterator[str]:
+def _verdict_rule(results: ModelResults, t: Translator) -> Iterator[str]:
     judged = [e for e in results.estimates if e.margin and is_main(e)]
-    if any("main" in e.details and e.details["evened"] for e in judged):
+    if any("main" in e.details and details_in(e)["evened"] for e in judged):
         yield t("names-method-controls")
     rules = {}
     for e in judged:
