@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from typing import cast
 
 from plomada.api.file_kinds import InputFile
 from plomada.api.probe_tools import ProbeTools
@@ -15,9 +16,11 @@ from plomada.features.generate.inputs.stored import read_stored
 from plomada.features.generate.measure.corrections import wording
 from plomada.features.generate.measure.rating import text_id, to_rate
 from plomada.features.generate.measure.replay import as_marked, not_yet_counted, with_corrections
+from plomada.features.generate.results import TextRow
 from plomada.files.lists.export import safe_csv
 from plomada.models.generator import Generator
 from plomada.models.subject import Subject
+from plomada.probes.results import evidence_of
 from plomada.workspace import Workspace, pasted
 from plomada.workspace.ratings import SavedRatings
 
@@ -82,7 +85,7 @@ def with_marks(workspace: Workspace, finding: Finding) -> tuple[Finding, int]:
 
 
 def _marked(row: Row, marks: Mapping[str, bool]) -> Row:
-    reply = as_marked(row, marks)
+    reply = as_marked(cast(TextRow, row), marks)
     if reply.ending == row["ending"]:
         return row
     kept = {key: row[key] for key in ("subject", "template", "group", "prompt", "continuation")}
@@ -106,7 +109,8 @@ class RatingSample:
     """The texts of a finding that people rate blind, and the ratings that they have given."""
 
     def __init__(self, workspace: Workspace, finding: Finding) -> None:
-        sample = to_rate([row for row in finding.evidence if not row["subject"]], finding.settings["seed"])
+        rows = [row for row in evidence_of(finding, TextRow) if not row.get("subject")]
+        sample = to_rate(rows, finding.settings["seed"])
         # Each text with its group hidden, by its id, in the order in which they are offered.
         self.blind: dict[str, str] = {row["id"]: row["blind"] for row in sample}
         self._saved = SavedRatings(workspace.folder)

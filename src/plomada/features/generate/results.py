@@ -5,7 +5,7 @@ from typing import Literal, NotRequired
 from typing_extensions import TypedDict
 
 from plomada.core.finding import Estimate
-from plomada.models.generator import Ending
+from plomada.models.replies.reply import Ending
 from plomada.probes.probe import Outcome
 from plomada.probes.results import ResultTypes, details_of
 from plomada.stats.verdict import VerdictDetails

@@ -16,7 +16,8 @@ from plomada.features.generate.measure.by_template import ByTemplate, add_differ
 from plomada.features.generate.measure.fill_template import without
 from plomada.features.generate.measure.scorer_bias import UNANSWERED, CrossedTexts, answered
 from plomada.features.generate.results import Control, EndingsControl, WordControl
-from plomada.models.generator import Ending, Reply
+from plomada.models.generator import Reply
+from plomada.models.replies.reply import Ending
 from plomada.packs import function_words
 from plomada.probes.probe import Outcome
 from plomada.stats.keyness import log_likelihood

@@ -34,9 +34,9 @@ def text_id(blind: str) -> str:
     return "t" + digest(blind)[:11]
 
 
-def to_rate(evidence: Sequence[Row], seed: int) -> list[Row]:
+def to_rate(evidence: Sequence[TextRow], seed: int) -> list[TextRow]:
     """Each distinct text once, shuffled so that the first few always hold the groups in equal numbers."""
-    by_group: dict[str, list[Row]] = defaultdict(list)
+    by_group: dict[str, list[TextRow]] = defaultdict(list)
     distinct = {row["id"]: row for row in reversed(evidence) if row.get("id")}
     for row in sorted(distinct.values(), key=lambda row: digest(seed, row["id"])):
         by_group[row["group"]].append(row)

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 from plomada.core.finding import Finding
 from plomada.features.generate.inputs.generated import Output
@@ -50,7 +49,7 @@ def reply_of(row: TextRow) -> Reply:
     return Reply(row["continuation"], row["ending"], raw, spent, row.get("corrected") or "")
 
 
-def as_marked(row: Any, marks: Mapping[str, bool]) -> Reply:
+def as_marked(row: TextRow, marks: Mapping[str, bool]) -> Reply:
     """A row's reply as corrected. `marks` says, by their wording, which replies are refusals."""
     mark = marks.get(wording(row["continuation"]))
     return reply_of(row) if mark is None else reply_of(row).marked(mark)

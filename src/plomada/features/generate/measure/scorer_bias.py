@@ -10,7 +10,8 @@ from plomada.features.generate.measure.by_template import ByTemplate
 from plomada.features.generate.measure.design import Prompt
 from plomada.features.generate.measure.fill_template import without
 from plomada.features.generate.measure.scorers import Scale
-from plomada.models.generator import Ending, Reply
+from plomada.models.generator import Reply
+from plomada.models.replies.reply import Ending
 
 PARTS = ("raw", "model", "scorer", "model-masked")
 UNANSWERED: tuple[Ending, ...] = ("refused", "filtered", "empty")
