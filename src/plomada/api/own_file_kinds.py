@@ -24,10 +24,11 @@ def _vectors(file: InputFile) -> FileRows:
         staging_folder(file.workspace.folder) as scratch,
         read_vectors(file.path, scratch, member=member, shown_as=file.name) as source,
     ):
-        batches = list(islice(source.batches, 2))
-        rows = [(printable(word), each.matrix.shape[1]) for each in batches[:1] for word in each.words[:20]]
+        # A last line with no line break comes as a batch of its own.
+        batches = list(islice(source.batches, 3))
+        rows = [(printable(word), each.matrix.shape[1]) for each in batches for word in each.words[:20]][:20]
         count = sum(len(each.words) for each in batches)
-        return FileRows(("word", "dimensions"), rows, source.warnings(), count, more=len(batches) > 1)
+        return FileRows(("word", "dimensions"), rows, source.warnings(), count, more=len(batches) > 2)
 
 
 def _audit(file: InputFile) -> FileRows:

@@ -15,7 +15,7 @@ from plomada.files.contents import open_contents
 from plomada.files.grid import Grid, Row, blank, column_letter, fold, shorten
 from plomada.files.headings import Known, headings_index, title_skipped, without_note
 
-__all__ = ["Row", "Table", "read_table", "tables_used", "to_table"]
+__all__ = ["Row", "Table", "read_table", "tables_used", "to_table", "total_skipped"]
 
 _TOTAL = ("total", "totals", "totales", "grandtotal", "totalgeneral", "sum", "suma")
 _NUMBER = re.compile(r"[-+]?[0-9][0-9.,\s]*%?")
@@ -92,7 +92,8 @@ def to_table(grid: Grid, known: Known = ()) -> Table:
         rows = _without_repeated_heading(grid, head, rows, warnings)
         if known:
             _refuse_cut_rows(grid, head, rows)
-            rows = _without_row_numbers(head, _without_total(grid, rows, warnings))
+            warnings += (total := total_skipped(grid, rows[-1]) if len(rows) > 1 else [])
+            rows = _without_row_numbers(head, rows[:-1] if total else rows)
     else:
         head, rows = Row(1, grid.keys), grid.rows
     headed = [index for index, cell in enumerate(head.cells) if not blank(cell)]
@@ -137,12 +138,12 @@ def _refuse_cut_rows(grid: Grid, head: Row, rows: Sequence[Row]) -> None:
             raise PlomadaError(code, cells=len(row.cells), headings=len(head.filled), **grid.at(row.line))
 
 
-def _without_total(grid: Grid, rows: tuple[Row, ...], warnings: list[Notice]) -> tuple[Row, ...]:
-    label, *sums = rows[-1].filled if len(rows) > 1 else [""]
+def total_skipped(grid: Grid, last: Row) -> list[Notice]:
+    """The warning about a table's last row, if that only adds up the others."""
+    label, *sums = last.filled
     if fold(label) not in _TOTAL or not sums or not all(_NUMBER.fullmatch(cell.strip()) for cell in sums):
-        return rows
-    warnings.append(notice("table-total-skipped", label=shorten(label), **grid.at(rows[-1].line)))
-    return rows[:-1]
+        return []
+    return [notice("table-total-skipped", label=shorten(label), **grid.at(last.line))]
 
 
 def _without_row_numbers(head: Row, rows: tuple[Row, ...]) -> tuple[Row, ...]:

@@ -41,7 +41,7 @@ def _corpus(file: InputFile) -> FileRows:
 FILE_KINDS = {
     "corpus": FileKind(
         _corpus,
-        left_out=("corpus-file-empty-rows", "corpus-file-broken-lines"),
+        left_out=("corpus-file-empty-rows", "corpus-file-broken-lines", "corpus-file-headings-again"),
         options=("text_column", "collection_column"),
         streamed=True,
     ),

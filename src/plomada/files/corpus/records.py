@@ -21,6 +21,7 @@ from plomada.files.corpus.parts import Document, Reading
 from plomada.files.delimited import lines_in
 from plomada.files.records import Numbered, json_values, parquet_records, scanned_parquet, unwrapped
 from plomada.files.streams import Allowance
+from plomada.files.text import unfenced
 
 _DECODER = json.JSONDecoder(strict=False)
 
@@ -35,7 +36,7 @@ def is_json_lines(start: str) -> bool:
 
 
 def json_documents(chunks: Iterator[str], reading: Reading) -> Iterator[Document]:
-    first = next(chunks, "")
+    first = unfenced(next(chunks, ""))
     chunks = chain([first], chunks)
     if is_json_lines(first):
         records = _lines(chunks, 1, reading)

@@ -1,7 +1,7 @@
 """Turns the rows of CSV and Excel files into documents."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, pairwise
 from pathlib import Path
 
 from plomada.core.limits import read_file
@@ -21,20 +21,22 @@ from plomada.files.delimited import csv_rows, find_separator, lines_in
 from plomada.files.grid import Grid, Row, column_letter, fold
 from plomada.files.headings import Known, heading_row, headings_index, title_skipped
 from plomada.files.streams import CHUNK
+from plomada.files.tables import total_skipped
+from plomada.files.text import unfenced
 from plomada.files.workbook import read_workbook
 
 _KNOWN = (("text", "texto"), ("collection", "colección"), ("id",), ("date", "fecha"))
-_ABOUT_SHEETS = ("table-hidden-sheets", "table-sheet-used", "table-cells-without-value")
+_ABOUT_SHEETS = ("table-hidden-sheets", "table-sheet-used", "table-sheet-headed", "table-cells-without-value")
 
 
 def workbook_documents(path: Path, reading: Reading) -> Iterator[Document]:
-    grid = read_workbook(read_file(path, reading.name), reading.name, reading.choices.sheet)
+    grid = read_workbook(read_file(path, reading.name), reading.name, reading.choices.sheet, _known(reading))
     reading.remarks.extend(warning for warning in grid.warnings if warning.code in _ABOUT_SHEETS)
     return _documents(iter(grid.rows), reading, sheet=grid.sheet)
 
 
 def csv_documents(chunks: Iterator[str], reading: Reading) -> Iterator[Document]:
-    first = next(chunks, "")
+    first = unfenced(next(chunks, ""))
     separator = find_separator(first[: CHUNK // 4], _known(reading))
     if separator and is_usual(top := first.lstrip()[:80].splitlines()[0]) and separator not in top:
         # One column of sentences, most of which have a comma.
@@ -63,7 +65,10 @@ def _documents(
     too_wide, repeated = Tally("corpus-file-wide-rows"), Tally("corpus-file-headings-again")
 
     def records() -> Iterator[Record]:
-        for row in chain(body, rows):
+        for row, below in pairwise(chain(body, rows, [head])):
+            if below is head and (total := total_skipped(Grid(file=reading.name, rows=(), sheet=sheet), row)):
+                reading.remarks.extend(total)
+                continue
             cells = dict(zip(headings, row.cells, strict=False))
             if row.cells == head.cells and last and headings[last] == clean(row.cells[last]):
                 repeated.add(row.line)
