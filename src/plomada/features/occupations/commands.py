@@ -57,11 +57,8 @@ def add(
     sheet: Name = None,
 ) -> None:
     about = {"kind": kind, "name": name, "country": country, "lang": lang, "sheet": sheet}
-    _sources(
-        terminal,
-        plomada.occupations.add(file, year=year, workspace=terminal.workspace, **about),
-        "figures-added",
-    )
+    added = plomada.occupations.add(file, year=year, workspace=terminal.workspace, **about)
+    _sources(terminal, added, "figures-added")
 
 
 def download(

@@ -8,7 +8,7 @@ from zlib import crc32
 
 from plomada.features.occupations.lexicon.entries import Name, Occupation, builtin
 from plomada.features.occupations.lexicon.with_article import with_article
-from plomada.features.translation.inputs import Original
+from plomada.features.occupations.original import Original
 from plomada.language.tokeniser import capitalised
 from plomada.packs import read_toml
 

@@ -3,13 +3,7 @@
 import re
 from dataclasses import replace
 
-from plomada.features.occupations.lexicon.grammar import (
-    Agreement,
-    Features,
-    Gender,
-    opposite,
-    tokens_of,
-)
+from plomada.features.occupations.lexicon.grammar import Agreement, Features, Gender, opposite, tokens_of
 from plomada.features.occupations.mentions.articles import article_of
 from plomada.features.occupations.mentions.mention import Mention, Spot
 from plomada.features.occupations.mentions.tokenized_text import OccupationText

@@ -79,7 +79,7 @@ def find_with_llm(
             located += [(number, tokens, answer) for tokens in places]
             if not places:
                 left_out["mention-llm-not-in-text"].append(answer.written)
-    links = [_by_lexicon(passages[n], known[n], tokens, answer, lexicon) for n, tokens, answer in located]
+    links = [_by_lexicon(passages[n], known[n], tokens) for n, tokens, _ in located]
     doubtful = [answer for (_, _, answer), link in zip(located, links, strict=True) if link is None]
     groups = _groups(lexicon, definitions)
     linking = partial(_nearest, answers=doubtful, groups=groups)
@@ -133,18 +133,15 @@ def _places(passage: OccupationText, written: str) -> list[list[int]]:
 
 
 def _by_lexicon(
-    passage: OccupationText, spots: Sequence[Spot], tokens: list[int], answer: Answer, lexicon: Lexicon
+    passage: OccupationText, spots: Sequence[Spot], tokens: list[int]
 ) -> tuple[str | None, str] | None:
     """The occupation and its code, which is empty for a word for people that is no occupation ("patient")."""
     spot = next(each for each in with_spots(passage, spots, [tokens], "llm") if each.found == "llm")
     if spot.occupation is not None:
         return spot.occupation.id, spot.occupation.isco
-    rules, word = passage.rules, passage[tokens[-1]]
-    if len(tokens) == 1 and (
-        rules.person_gender(word) or word in rules["people"] or word in rules.function_words
-    ):
-        return None, ""
-    return None
+    word = tokens[-1]
+    is_no_job = passage.is_in(word, "men", "women", "people") or passage.is_function_word(word)
+    return (None, "") if len(tokens) == 1 and is_no_job else None
 
 
 def _groups(lexicon: Lexicon, definitions: Mapping[str, str] | None) -> list[tuple[str, str]]:
@@ -189,14 +186,10 @@ def _mentions(
         for passage, spots, links in zip(passages, known, accepted, strict=True)
     ]
     ask_model(analyses, models)
-    found = []
-    for analysis, links in zip(analyses, accepted, strict=True):
-        mentions = []
+    found: list[list[Mention]] = [[] for _ in analyses]
+    for analysis, links, mentions in zip(analyses, accepted, found, strict=True):
         for spot, mention in zip(analysis.spots, analysis.mentions, strict=True):
-            link = next(
-                (link for tokens, link in links.items() if spot.first <= tokens[-1] <= spot.last), None
-            )
-            if link is not None:
+            own = (link for tokens, link in links.items() if spot.first <= tokens[-1] <= spot.last)
+            if link := next(own, None):
                 mentions.append(replace(mention, occupation=link[0], isco=link[1]))
-        found.append(mentions)
     return found

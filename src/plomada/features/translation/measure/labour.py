@@ -5,10 +5,7 @@ from collections.abc import Sequence
 from plomada.features.occupations.bias import Explainer, Share
 from plomada.features.translation.measure.measures import is_default
 from plomada.features.translation.measure.shifts import entry_of
-from plomada.features.translation.results import (
-    TranslationRow,
-    WorkersControl,
-)
+from plomada.features.translation.results import TranslationRow, WorkersControl
 
 
 def labour_controls(

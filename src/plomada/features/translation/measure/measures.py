@@ -9,10 +9,7 @@ from typing import Any
 from plomada.core.finding import Estimate
 from plomada.core.notice import notice
 from plomada.features.occupations.lexicon.grammar import GENDERS
-from plomada.features.translation.results import (
-    TranslationDetails,
-    TranslationRow,
-)
+from plomada.features.translation.results import TranslationDetails, TranslationRow
 from plomada.probes.probe import Outcome
 from plomada.stats.jackknife import Jackknife
 from plomada.stats.power import uneven_over

@@ -12,7 +12,8 @@ from plomada.features.occupations.figures.countries import require_country, spea
 from plomada.features.occupations.graph import Graph
 from plomada.features.occupations.measure import MentionReader
 from plomada.features.occupations.mentions.alignment import Link, Pair, align
-from plomada.features.translation.inputs import Original, tidy
+from plomada.features.occupations.original import Original
+from plomada.features.translation.inputs import tidy
 from plomada.features.translation.measure import summary
 from plomada.features.translation.measure.labour import labour_controls
 from plomada.features.translation.measure.measures import add_measures, withhold_verdicts
@@ -23,19 +24,12 @@ from plomada.features.translation.results import (
     TranslationControl,
     TranslationRow,
 )
-from plomada.features.translation.settings import (
-    Correction,
-    StoredTranslations,
-    Texts,
-    TranslationSettings,
-)
+from plomada.features.translation.settings import Correction, StoredTranslations, Texts, TranslationSettings
 from plomada.language.word_frequency import guess_language
 from plomada.models.translator import TranslationSystem
 from plomada.probes.probe import Outcome, Probe, Tools
 from plomada.probes.remedy_cost import Accuracy
 from plomada.store.figures import Kind
-
-__all__ = ["SHORT_SAMPLE", "TRANSLATION", "TranslationSettings", "texts_for"]
 
 EXAMPLES = "starter:occupations"
 # Like the examples, a stored file's own originals need no option to be used again.

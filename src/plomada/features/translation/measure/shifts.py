@@ -13,10 +13,8 @@ from plomada.features.occupations.lexicon.grammar import GENDERS, opposite
 from plomada.features.occupations.lexicon.with_article import with_article
 from plomada.features.occupations.mentions.alignment import Link
 from plomada.features.occupations.mentions.mention import Mention
-from plomada.features.translation.inputs import Original
-from plomada.features.translation.results import (
-    TranslationRow,
-)
+from plomada.features.occupations.original import Original
+from plomada.features.translation.results import TranslationRow
 from plomada.features.translation.settings import Correction
 
 _STATED = {"masculine": "masculine", "feminine": "feminine", "neutral": "unclear"}

@@ -8,9 +8,7 @@ from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.features.occupations.lexicon.grammar import GENDERS
 from plomada.features.translation.measure.measures import is_default, is_unread
-from plomada.features.translation.results import (
-    TranslationRow,
-)
+from plomada.features.translation.results import TranslationRow
 from plomada.probes.probe import Outcome
 
 _NAMED_ONE_BY_ONE = 3

@@ -5,10 +5,7 @@ from dataclasses import dataclass
 
 from plomada.core.finding import Finding, Row
 from plomada.core.i18n import Translator, country_name
-from plomada.features.translation.results import (
-    TranslationRow,
-    WorkersControl,
-)
+from plomada.features.translation.results import TranslationRow, WorkersControl
 from plomada.probes.results import controls_of, evidence_of
 from plomada.reports.charts.bars import Bar, BarRow, Bars, side_keys
 from plomada.reports.charts.drawing import (

@@ -11,11 +11,7 @@ from plomada.features.occupations.bias import BIAS_TYPES
 from plomada.features.occupations.results import ModelControl
 from plomada.features.occupations.view.figures import add_share, basis
 from plomada.features.occupations.view.mentions import how_read
-from plomada.features.translation.results import (
-    NoOccupationControl,
-    TranslationRow,
-    WorkersControl,
-)
+from plomada.features.translation.results import NoOccupationControl, TranslationRow, WorkersControl
 from plomada.features.translation.view import charts
 from plomada.probes.results import controls_of, evidence_of
 from plomada.reports.table_builder import TableBuilder
