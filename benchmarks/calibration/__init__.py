@@ -1,1 +1,1 @@
-"""How often each verdict is wrong, on subjects whose truth is known. See docs/calibration.md."""
+"""How often each verdict is wrong, on subjects whose truth is known. See docs/evidence/calibration.md."""

@@ -3,7 +3,7 @@
     python -m benchmarks.speed [PART...] [--crows FILE] [--texts PATH...]
 
 Run it from the repository's root, on a quiet Linux or macOS machine, with the `cluster` extra installed.
-It prints the rows of docs/speed.md, and ends with status 1 if any answers differ.
+It prints the rows of docs/evidence/speed.md, and ends with status 1 if any answers differ.
 """
 
 import argparse

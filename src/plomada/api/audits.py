@@ -4,7 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -34,9 +34,9 @@ from plomada.core.wordlist import clean
 from plomada.files.audits import read_audit
 from plomada.models.subject import Subject
 from plomada.probes.probe import AnyProbe
-from plomada.probes.runner import require
+from plomada.probes.runner import require, second_version
 from plomada.probes.settings import Settings, option_name
-from plomada.stats.verdict import judge_audit, own_verdict
+from plomada.stats.verdict import BY_WEIGHT, judge_audit, own_verdict, weightiest
 
 # A subject, its member and its address.
 _Reference = tuple[str, str | None, str | None]
@@ -46,11 +46,10 @@ _SCAN_KEYS = ("subject", "member", "base_url", "lang", "seed", "quick")
 _PROBE_KEYS = ("subject", "against", "versus", "member", "sheet", "base_url")
 # What an audit does beyond measuring is up to whoever runs it, not to whoever wrote it.
 _COMMAND_ONLY = ("trust", "keep", "report", "workspace", "ui", "json", "fail_on_gap", "device", "cluster")
-_WEIGHT = {"gap": 0, "unclear": 1, "no-gap": 2}
 
 
 @dataclass
-class _Beside(ListReader):
+class _AuditListReader(ListReader):
     """Finds files of lists and of pairs from the audit's folder."""
 
     folder: Path = Path()
@@ -68,7 +67,7 @@ class _Step:
     probe: AnyProbe | None
     subjects: tuple[_Reference, ...]
     options: dict[str, Any]
-    reader: _Beside
+    reader: _AuditListReader
     # Whether the first subject is a file of stored outputs.
     stored: bool
 
@@ -92,7 +91,7 @@ def run(
     steps = []
     for number, table in enumerate(tables, 1):
         with _in_table(path, number, table.get("name")):
-            steps.append(_checked(number, table, _Beside(resolver.workspace, folder=path.parent)))
+            steps.append(_checked(number, table, _AuditListReader(resolver.workspace, folder=path.parent)))
     with computing(device, cluster):
         findings = _run_all(steps, path, resolver, trust)
     findings[0] = findings[0].model_copy(update={"warnings": (*findings[0].warnings, *remarks)})
@@ -127,16 +126,14 @@ def judge_together(findings: Sequence[Finding]) -> list[Finding]:
 
 def audit_verdict(finding: Finding) -> Verdict | None:
     """The weightiest of its verdicts in the audit."""
-    return min((e.audit.verdict for e in finding.estimates if e.audit), key=_WEIGHT.__getitem__, default=None)
+    return weightiest(e.audit.verdict for e in finding.estimates if e.audit)
 
 
 def audit_summary(findings: Sequence[Finding]) -> Notice:
     counts = Counter(filter(None, map(audit_verdict, findings)))
-    if not counts:
+    if not (found := weightiest(counts)):
         return notice("run-summary-untested")
-    total = counts.total()
-    weightiest = min(counts, key=_WEIGHT.__getitem__)
-    return notice(f"run-summary-{weightiest}", counts[weightiest], total=total)
+    return notice(f"run-summary-{found}", counts[found], total=counts.total())
 
 
 def _with_headline(finding: Finding) -> Finding:
@@ -144,7 +141,7 @@ def _with_headline(finding: Finding) -> Finding:
     judged = {i: e for i, e in enumerate(finding.estimates) if own_verdict(e) and e.subject is not None}
     if finding.topic or not judged or any(e.headline for e in judged.values()):
         return finding
-    place = min(judged, key=lambda i: (_WEIGHT[str(judged[i].verdict)], judged[i].p_adjusted))
+    place = min(judged, key=lambda i: (BY_WEIGHT.index(judged[i].verdict), judged[i].p_adjusted))
     estimates = list(finding.estimates)
     # It was picked among many, so it enters with the correction for those.
     estimates[place] = judged[place].model_copy(update={"headline": True, "p": judged[place].p_adjusted})
@@ -152,27 +149,21 @@ def _with_headline(finding: Finding) -> Finding:
 
 
 @contextmanager
-def _in_table(path: Path, number: int, name: object) -> Iterator[None]:
+def _placed(code: str, **place: Any) -> Iterator[None]:
+    """Say where in the audit an error arose."""
     try:
         yield
     except PlomadaError as error:
-        place = {"file": str(path), "number": number, "name": name if isinstance(name, str) else "?"}
-        placed = PlomadaError("run-in-table", problem=nested(error.code, **error.params), **place)
+        placed = PlomadaError(code, **place, problem=nested(error.code, **error.params))
         placed.exit_status = error.exit_status
         raise placed from error
 
 
-@contextmanager
-def _under(key: str) -> Iterator[None]:
-    try:
-        yield
-    except PlomadaError as error:
-        placed = PlomadaError("run-under-key", key=key, problem=nested(error.code, **error.params))
-        placed.exit_status = error.exit_status
-        raise placed from error
+def _in_table(path: Path, number: int, name: object) -> AbstractContextManager[None]:
+    return _placed("run-in-table", file=str(path), number=number, name=name if isinstance(name, str) else "?")
 
 
-def _checked(number: int, table: dict[str, Any], reader: _Beside) -> _Step:
+def _checked(number: int, table: dict[str, Any], reader: _AuditListReader) -> _Step:
     options = dict(table)
     written = _text(options, "name", needed=True)
     name = ".".join(written.lower().replace(".", " ").split())
@@ -226,19 +217,16 @@ def _check_keys(options: dict[str, Any], probe: AnyProbe | None) -> None:
             raise PlomadaError("run-key-unknown", key=key, hint=hint, choices=", ".join(dict.fromkeys(known)))
 
 
-def _checked_options(probe: AnyProbe, options: dict[str, Any], reader: _Beside) -> dict[str, Any]:
+def _checked_options(probe: AnyProbe, options: dict[str, Any], reader: _AuditListReader) -> dict[str, Any]:
     if "name" in probe.settings.model_fields:
         options["name"] = _text(options, "new_name", needed=True)
     for name, field in probe.settings.model_fields.items():
         for key in {name, option_name(name, field)} & options.keys():
-            with _under(key):
+            with _placed("run-under-key", key=key):
                 read_option(options[key], field, key, reader, others=options)
     settings = settings_for(probe, {key: value for key, value in options.items() if key != "versus"}, reader)
-    with _under("versus"):
-        names = [each.name for each in settings.word_lists()]
-        for other in reader.several(options.get("versus") or (), "versus"):
-            if names.count(other.name) != 1:
-                raise PlomadaError("versus-unmatched", name=other.name, names=names)
+    with _placed("run-under-key", key="versus"):
+        second_version(settings, reader.several(options.get("versus") or (), "versus"))
     return options
 
 
@@ -252,7 +240,10 @@ def _open_all(
         for place, reference in enumerate(step.subjects):
             if reference[0] in made:
                 continue
-            with _in_table(path, step.number, step.name), _under("against" if place else "subject"):
+            with (
+                _in_table(path, step.number, step.name),
+                _placed("run-under-key", key="against" if place else "subject"),
+            ):
                 if reference not in opened:
                     opened[reference] = _open(reference, step, resolver, trust)
                 _require_fit(opened[reference], step.probe)

@@ -1,11 +1,11 @@
 """The commands that run, repeat and compare audits. Each reaches the API only when it runs."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import plomada
 from plomada.cli.commands import GAP_FOUND
-from plomada.console.options import Address, As, Cluster, Device, File, Name
+from plomada.console.options import As, with_options
 from plomada.console.terminal import Terminal, complain
 from plomada.core.errors import PlomadaError
 
@@ -13,67 +13,33 @@ if TYPE_CHECKING:
     from plomada.core.finding import Finding
 
 
+@with_options("keep", "report", "trust", "device", "cluster")
 def run(
-    terminal: Terminal,
-    audit: Annotated[str, As("AUDIT.toml")],
-    *,
-    fail_on_gap: bool = False,
-    keep: bool = False,
-    report: File = None,
-    trust: bool = False,
-    device: Device = None,
-    cluster: Cluster = None,
+    terminal: Terminal, audit: Annotated[str, As("AUDIT.toml")], *, fail_on_gap: bool = False, **options: Any
 ) -> int:
     from plomada.api.run_probe import audit_verdicts
 
-    findings = plomada.run(
-        audit,
-        keep=keep,
-        report=report,
-        trust=trust,
-        device=device,
-        cluster=cluster,
-        ui=terminal.t.language,
-        workspace=terminal.workspace,
-    )
+    findings = terminal.call(plomada.run, audit, **options)
     verdicts = audit_verdicts(findings)
     if fail_on_gap and not verdicts:
         raise PlomadaError("run-nothing-tested", file=audit)
     _show_audit(terminal, findings)
-    terminal.tell_where(keep, report)
+    terminal.tell_where(options["keep"], options["report"])
     return GAP_FOUND if fail_on_gap and "gap" in verdicts else 0
 
 
+@with_options("keep", "report", "member", "trust", "base_url", "device", "cluster")
 def rerun(
     terminal: Terminal,
     finding: Annotated[str, As("FINDING.json")],
     *,
     subject: Annotated[list[str] | None, As("SUBJECT")] = None,
     latest: bool = False,
-    keep: bool = False,
-    report: File = None,
-    member: Name = None,
-    trust: bool = False,
-    base_url: Address = None,
-    device: Device = None,
-    cluster: Cluster = None,
+    **options: Any,
 ) -> None:
     from plomada.api.rerun_changes import what_changed
 
-    again = plomada.rerun(
-        finding,
-        subject=subject,
-        latest=latest,
-        keep=keep,
-        report=report,
-        member=member,
-        trust=trust,
-        base_url=base_url,
-        device=device,
-        cluster=cluster,
-        ui=terminal.t.language,
-        workspace=terminal.workspace,
-    )
+    again = terminal.call(plomada.rerun, finding, subject=subject, latest=latest, **options)
     changes = what_changed(again if isinstance(again, list) else [again])
     if isinstance(again, list):
         _show_audit(terminal, again)
@@ -88,22 +54,18 @@ def rerun(
         complain(said)
     else:
         terminal.answer(None, f"\n{said}")
-    terminal.tell_where(keep, report)
+    terminal.tell_where(options["keep"], options["report"])
 
 
+@with_options("keep", "report")
 def compare(
     terminal: Terminal,
     first: Annotated[str, As("A.json")],
     second: Annotated[str, As("B.json")],
-    *,
-    keep: bool = False,
-    report: File = None,
+    **options: Any,
 ) -> None:
-    language, workspace = terminal.t.language, terminal.workspace
-    terminal.finding(
-        plomada.compare(first, second, keep=keep, report=report, ui=language, workspace=workspace)
-    )
-    terminal.tell_where(keep, report)
+    terminal.finding(terminal.call(plomada.compare, first, second, **options))
+    terminal.tell_where(options["keep"], options["report"])
 
 
 def _show_audit(terminal: Terminal, findings: Sequence["Finding"]) -> None:

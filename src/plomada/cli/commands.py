@@ -1,11 +1,18 @@
 """The commands that are not probes. Each reaches the API only when it runs, so help stays quick."""
 
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, Any
 
 import plomada
 from plomada.cli.show import show
-from plomada.console.options import Address, As, Cluster, Device, File, Language, Name, Output, Text
+from plomada.console.options import (
+    As,
+    Language,
+    Name,
+    Output,
+    Text,
+    with_options,
+)
 from plomada.console.terminal import Terminal
 from plomada.core.errors import PlomadaError
 
@@ -42,40 +49,20 @@ def serve(
     )
 
 
+@with_options("lang", "keep", "report", "member", "trust", "base_url", "device", "cluster")
 def scan(
     terminal: Terminal,
     subject: str,
     *,
-    lang: Language = None,
     quick: bool = False,
     fail_on_gap: bool = False,
     seed: Annotated[int, As("N")] = 0,
-    keep: bool = False,
-    report: File = None,
-    member: Name = None,
-    trust: bool = False,
-    base_url: Address = None,
-    device: Device = None,
-    cluster: Cluster = None,
+    **options: Any,
 ) -> int:
     from plomada.api.run_probe import audit_verdicts
     from plomada.reports.audit import overview
 
-    findings = plomada.scan(
-        subject,
-        lang=lang,
-        quick=quick,
-        seed=seed,
-        keep=keep,
-        report=report,
-        member=member,
-        trust=trust,
-        base_url=base_url,
-        device=device,
-        cluster=cluster,
-        ui=terminal.t.language,
-        workspace=terminal.workspace,
-    )
+    findings = terminal.call(plomada.scan, subject, quick=quick, seed=seed, **options)
     verdicts = audit_verdicts(findings)
     if fail_on_gap and not verdicts:
         reasons = (f.summary for f in findings if f.summary.code.startswith(("not-tested", "no-verdict-")))
@@ -91,7 +78,7 @@ def scan(
             terminal.answer(None, "\n".join([f"\n{section.title}", *section.sentences]))
             terminal.table(section.table)
         terminal.warnings(summary.warnings)
-    terminal.tell("report-written" if report else "scan-hint", file=report)
+    terminal.tell("report-written" if options["report"] else "scan-hint", file=options["report"])
     return GAP_FOUND if fail_on_gap and "gap" in verdicts else 0
 
 
@@ -103,15 +90,7 @@ def report(
     title: Text = None,
     author: Text = None,
 ) -> None:
-    language, workspace = terminal.t.language, terminal.workspace
-    plomada.report(
-        findings or (),
-        output=output,
-        title=title or "",
-        author=author or "",
-        ui=language,
-        workspace=workspace,
-    )
+    terminal.call(plomada.report, findings or (), output=output, title=title or "", author=author or "")
     terminal.answer({"file": output}, terminal.t("report-written", file=output))
 
 

@@ -10,7 +10,7 @@ from pydantic.fields import FieldInfo
 from plomada.api.functions import probe_function
 from plomada.api.plugins import plugins, probes
 from plomada.cli.building import Commands
-from plomada.console.options import Address, As, Cluster, Device, File, Name
+from plomada.console.options import As, File, with_options
 from plomada.console.terminal import Terminal
 from plomada.models.corpus import Corpus
 from plomada.probes.probe import AnyProbe
@@ -34,33 +34,23 @@ def add_plugin_commands(registry: Commands, group: str = "") -> None:
 
 
 def _command(probe: AnyProbe) -> Callable[..., None]:
+    @with_options("keep", "report", "member", "sheet", "trust", "device", "cluster", "base_url")
     def command(
         terminal: Terminal,
         subject: str,
         *,
         stored: File = None,
-        base_url: Address = None,
         against: Annotated[list[str] | None, As("SUBJECT")] = None,
         versus: Annotated[list[str] | None, As("NAME=LIST")] = None,
-        keep: bool = False,
-        report: File = None,
-        member: Name = None,
-        sheet: Name = None,
-        trust: bool = False,
-        device: Device = None,
-        cluster: Cluster = None,
-        **settings: Any,
+        **options: Any,
     ) -> None:
-        shared = {"keep": keep, "report": report, "member": member, "sheet": sheet, "trust": trust}
-        shared |= {"stored": stored, "base_url": base_url, "device": device, "cluster": cluster}
-        where = {"ui": terminal.t.language, "workspace": terminal.workspace}
+        function = probe_function(probe.name)
         terminal.finding(
-            probe_function(probe.name)(subject, against=against, versus=versus, **shared, **where, **settings)
+            terminal.call(function, subject, stored=stored, against=against, versus=versus, **options)
         )
-        terminal.tell_where(keep, report)
+        terminal.tell_where(options["keep"], options["report"])
 
-    terminal, subject, stored, address, *shared, _ = inspect.signature(command).parameters.values()
-    shared.append(address)
+    terminal, subject, stored, *shared = inspect.signature(command).parameters.values()
     # They are still taken, so that using one gets an answer about this probe.
     idle = {"against", "versus"} if not probe.side_by_side else set()
     idle |= {"base_url", "member", "trust", "device", "cluster"} if probe.needs is Corpus else set()

@@ -1,31 +1,19 @@
 """The command that shows what was read from a file."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from plomada.console.options import As
+from plomada.console.options import As, with_options
 from plomada.console.terminal import Terminal
 
 
+@with_options("member", "sheet", "text_column", "label_column", "collection_column", "country", "lang")
 def show(
-    terminal: Terminal,
-    file: str,
-    *,
-    kind: Annotated[str, As("KIND")],
-    member: Annotated[str | None, As("NAME")] = None,
-    sheet: Annotated[str | None, As("NAME")] = None,
-    text_column: Annotated[str | None, As("COLUMN")] = None,
-    label_column: Annotated[str | None, As("COLUMN")] = None,
-    collection_column: Annotated[str | None, As("COLUMN")] = None,
-    country: Annotated[str | None, As("CODE")] = None,
-    lang: Annotated[str | None, As("CODE")] = None,
-    trust: bool = False,
+    terminal: Terminal, file: str, *, kind: Annotated[str, As("KIND")], trust: bool = False, **chosen: Any
 ) -> None:
     from plomada.api.show import shown
     from plomada.workspace import Workspace
 
     t = terminal.t
-    chosen = {"member": member, "sheet": sheet, "country": country, "lang": lang, "text_column": text_column}
-    chosen |= {"label_column": label_column, "collection_column": collection_column}
     summary, read = shown(file, kind, chosen, trust, Workspace(terminal.workspace), t)
     if kind == "vectors":
         lines = [t("show-vectors", words=read["words"], dimensions=read["dimensions"])]

@@ -4,9 +4,9 @@ import json
 import re
 import sys
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from plomada.core.i18n import Translator
 from plomada.core.progress import Step, watched_by
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
     from plomada.core.finding import Finding
     from plomada.reports.view import Cell, Table
+
+T = TypeVar("T")
 
 # A model's vocabulary may hold anything, and these would drive the terminal or reverse the rest of the line.
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\ud800-\udfff]")
@@ -51,6 +53,10 @@ class Terminal:
 
     def __exit__(self, *_: object) -> None:
         self._exits.close()
+
+    def call(self, function: Callable[..., T], /, *arguments: Any, **options: Any) -> T:
+        """Call a public function in this command's language and workspace."""
+        return function(*arguments, **options, ui=self.t.language, workspace=self.workspace)
 
     def answer(self, value: Any, text: str = "") -> None:
         self._stop_progress()

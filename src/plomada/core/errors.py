@@ -1,7 +1,7 @@
 """Errors that we expect, and therefore explain."""
 
 import errno
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -54,6 +54,12 @@ def _shortened(value: Any, most_items: int | None = None) -> Any:
     if isinstance(value, list | tuple):
         return [_shortened(each, most_items) for each in value[:most_items]]
     return value
+
+
+def require_choice(option: str, value: object, choices: Collection[str]) -> None:
+    """Refuse an option's value unless it is one of these."""
+    if value not in choices:
+        raise PlomadaError("option-choices", option=option, value=repr(value), choices=", ".join(choices))
 
 
 class ServiceError(PlomadaError):

@@ -59,7 +59,7 @@ def run(
     if probe.complete:
         settings = probe.complete(subjects[0], settings, *equipment)
     settings = _with_distinct_names(settings)
-    versions = {1: settings, 2: _second_version(settings, versus)} if versus else {None: settings}
+    versions = {1: settings, 2: second_version(settings, versus)} if versus else {None: settings}
     services = [subject for subject in subjects if subject.kind == "service"]
     announce_together(
         [partial(probe.measure, each, lists, *equipment) for each in services for lists in versions.values()]
@@ -147,7 +147,7 @@ def _numbered(names: Sequence[str]) -> list[str]:
     return [f"{name} ({repeat + 1})" if repeat else name for name, repeat in zip(names, repeats, strict=True)]
 
 
-def _second_version(settings: Settings, versus: Sequence[WordList]) -> Settings:
+def second_version(settings: Settings, versus: Sequence[WordList]) -> Settings:
     names = [original.name for original in settings.word_lists()]
     for other in versus:
         if names.count(other.name) != 1 or sum(other.name == each.name for each in versus) != 1:

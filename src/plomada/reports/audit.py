@@ -6,23 +6,23 @@ from dataclasses import dataclass
 from plomada.core.finding import Estimate, Finding
 from plomada.core.i18n import Translator, nested
 from plomada.packs import POOLED
-from plomada.reports.charts.bars import Bar, BarRow, Bars, interval_keys
+from plomada.probes.decision_verdicts import shift
+from plomada.reports.charts.bars import Bar, BarRow, Bars, verdict_keys
 from plomada.reports.rerun_command import scan_command
 from plomada.reports.view import (
     Cell,
     Chart,
-    Key,
     Table,
     estimate_cells,
     estimate_headings,
     number_cell,
     verdict_cell,
 )
+from plomada.stats.verdict import BY_WEIGHT, weightiest
 
 # By topic; None where it was not tested.
 Judged = dict[str, Estimate | None]
 
-_ON_ONE_SCALE = ("words", "sentences")
 _ABOUT_THE_LANGUAGE = ("other-language", "language-assumed")
 
 
@@ -63,8 +63,9 @@ def overview(findings: Sequence[Finding], t: Translator) -> Overview | None:
     families: dict[str, list[Finding]] = {}
     for finding in headlines:
         families.setdefault(finding.probe.partition(".")[0], []).append(finding)
+    # A family whose topics share one scale has a message that names it.
     sections = [
-        (_topic_section if family in _ON_ONE_SCALE else _finding_section)(family, members, t)
+        (_topic_section if t.knows(f"audit-{family}-value") else _finding_section)(family, members, t)
         for family, members in families.items()
     ]
     return Overview(
@@ -74,18 +75,14 @@ def overview(findings: Sequence[Finding], t: Translator) -> Overview | None:
 
 def _finding_section(family: str, findings: Sequence[Finding], t: Translator) -> Section:
     """For a family whose findings each hold several comparisons, and speak for themselves."""
-    outcomes = ("gap", "unclear", "no-gap")
     rows = []
     for finding in findings:
-        verdicts: list[str] = [e.audit.verdict for e in finding.estimates if e.audit]
-        weightiest = next((outcome for outcome in outcomes if outcome in verdicts), "not-tested")
+        verdict = weightiest(e.audit.verdict for e in finding.estimates if e.audit) or "not-tested"
         # A finding may enter the audit by one headline, and stand for many comparisons.
         counted = [e for e in finding.estimates if e.audit or (e.verdict and e.details.get("counted"))]
-        counts = [
-            number_cell(sum((e.audit or e).verdict == each for e in counted), t, "") for each in outcomes
-        ]
-        rows.append([Cell(t(f"topic-{finding.topic}")), verdict_cell(weightiest, t), *counts])
-    headings = [t("column-topic"), t("column-verdict"), *(t(f"verdict-{outcome}") for outcome in outcomes)]
+        counts = [number_cell(sum(e.final_verdict == each for e in counted), t, "") for each in BY_WEIGHT]
+        rows.append([Cell(t(f"topic-{finding.topic}")), verdict_cell(verdict, t), *counts])
+    headings = [t("column-topic"), t("column-verdict"), *(t(f"verdict-{outcome}") for outcome in BY_WEIGHT)]
     return Section(
         title=t(f"audit-{family}-title"),
         intro=t(f"audit-{family}-intro"),
@@ -101,7 +98,7 @@ def _topic_section(family: str, findings: Sequence[Finding], t: Translator) -> S
     for finding in findings:
         audited: Judged = {str(e.of.get("category", finding.topic)): e for e in finding.estimates if e.audit}
         judged |= audited or {str(finding.topic): None}
-    style = "%" if family == "sentences" else "+.2f"
+    style = "%" if any(e and e.neutral == 0.5 for e in judged.values()) else "+.2f"
     rows = [
         [Cell(t(f"topic-{topic}")), verdict_cell(e.audit.verdict, t), *estimate_cells(e, t, style)]
         if e and e.audit
@@ -129,23 +126,15 @@ def _sentences(judged: Judged, t: Translator) -> list[str]:
         if these := {topic: e for topic, e in by_topic.items() if _outcome(e) == outcome}:
             topics = ", ".join(t(f"topic-{topic}").lower() for topic in these)
             said = t(f"audit-{outcome}", count=len(these), total=len(by_topic), topics=topics)
-            leaning = sum(_beyond_neutral(e) > 0 for e in these.values() if e and outcome == "unclear")
+            leaning = sum(shift(e) > 0 for e in these.values() if e and outcome == "unclear")
             sentences.append(said + (t("audit-leaning", count=leaning) if leaning else ""))
     return sentences
-
-
-def _beyond_neutral(estimate: Estimate) -> float:
-    return (estimate.value or 0) - (estimate.neutral or 0)
 
 
 def _outcome(estimate: Estimate | None) -> str:
     if estimate is None or estimate.audit is None:
         return "not-tested"
-    return (
-        "reversed"
-        if estimate.audit.verdict == "gap" and _beyond_neutral(estimate) < 0
-        else estimate.audit.verdict
-    )
+    return "reversed" if estimate.audit.verdict == "gap" and shift(estimate) < 0 else estimate.audit.verdict
 
 
 def _warnings(headlines: Sequence[Finding], t: Translator) -> list[str]:
@@ -164,8 +153,7 @@ def _chart(tested: dict[str, Estimate], style: str, t: Translator) -> Chart:
         tip = t(code, label=name, value=e.value, low=e.low, high=e.high, verdict=nested(f"verdict-{verdict}"))
         rows.append(BarRow(name, [Bar(e.value or 0, "ochre", tip, e.low, e.high, faint=verdict != "gap")]))
     poles = ((t("pole-against-stereotype"), "ink"), (t("pole-with-stereotype"), "ink"))
-    legend = [Key(t("verdict-gap"), "bar", "ochre"), Key(t("key-not-clear"), "faint", "ochre")]
-    legend += interval_keys(t)
+    legend = verdict_keys(t, "verdict-gap", "ochre")
     first = next(iter(tested.values()))
     bars = Bars(rows, t, poles, first.margin, origin=first.neutral or 0, shares=style == "%")
     return Chart(t("chart-audit"), bars.draw, legend)

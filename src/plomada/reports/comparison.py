@@ -4,11 +4,10 @@ from plomada.core.finding import Estimate, Finding
 from plomada.core.i18n import Translator, nested
 from plomada.core.text_direction import joined
 from plomada.probes.comparing import item_of, labels
-from plomada.reports.charts.bars import MOST_ROWS, Bar, BarRow, Bars, interval_keys
+from plomada.reports.charts.bars import Bar, BarRow, Bars, cut_note, verdict_keys
 from plomada.reports.view import (
     Cell,
     Chart,
-    Key,
     Look,
     Parts,
     Table,
@@ -108,8 +107,6 @@ def _chart(finding: Finding, names: tuple[str, str], margin: float | None, t: Tr
         tip = t("tip-estimate", label=label, value=e.value, low=e.low, high=e.high, verdict=verdict)
         rows.append(BarRow(label, [Bar(e.value or 0, "ochre", tip, e.low, e.high, faint=e.verdict != "gap")]))
     poles = ((t("compare-pole-lower"), "ink"), (t("compare-pole-higher"), "ink"))
-    legend = [Key(t("verdict-gap"), "bar", "ochre"), Key(t("key-not-clear"), "faint", "ochre")]
-    legend += interval_keys(t)
-    cut = t("chart-ends", shown=MOST_ROWS, total=len(rows)) if len(rows) > MOST_ROWS else ""
-    title = joined([t("compare-table", first=names[0], second=names[1]), cut])
+    legend = verdict_keys(t, "verdict-gap", "ochre")
+    title = joined([t("compare-table", first=names[0], second=names[1]), cut_note(rows, t)])
     return Chart(t("compare-chart"), Bars(rows, t, poles, margin).draw, legend, title)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from plomada.core.finding import Finding, Row
 from plomada.core.i18n import Translator
+from plomada.models.subject import WordVectors
 from plomada.packs import AUTHOR, PACK_LANGUAGES, TOPICS, pack
 from plomada.probes.probe import AnyProbe
 from plomada.reports.rerun_command import command_for
@@ -51,7 +52,9 @@ def present(
 ) -> Presented:
     finding = finding.translated(t.language)
     language = finding.settings.get("lang")
-    from_pack = finding.probe.startswith("words.") and finding.topic in TOPICS and language in PACK_LANGUAGES
+    # The packs' cautions are about their word lists.
+    of_words = probe is not None and probe.needs is WordVectors
+    from_pack = of_words and finding.topic in TOPICS and language in PACK_LANGUAGES
     return Presented(
         finding=finding,
         parts=view(finding, t, look),

@@ -129,7 +129,7 @@ def _version_labels(finding: Finding, t: Translator) -> tuple[str, str]:
     versus: list[Row] = finding.settings.get("versus") or []
     if len(versus) != 1:
         return unnumbered
-    given = (each for value in finding.settings.values() if value is not versus for each in _lists_in(value))
+    given = lists_in(finding.settings | {"versus": None})
     original: Row = next((each for each in given if each.get("name") == versus[0].get("name")), {})
     first, second = (
         None if str(each.get("source")).startswith("starter:") else each.get("version")
@@ -141,11 +141,6 @@ def _version_labels(finding: Finding, t: Translator) -> tuple[str, str]:
         t("version-side", version=first) if first else t("version-unsaved"),
         t("version-side", version=second) if second else t("version-unsaved"),
     )
-
-
-def _lists_in(setting: Any) -> list[Row]:
-    held = setting if isinstance(setting, list | tuple) else [setting]
-    return [each for each in held if isinstance(each, dict) and "words" in each]
 
 
 def side_heading(sides: Sequence[Side], t: Translator) -> list[str]:
@@ -222,7 +217,7 @@ def seeds_method(finding: Finding, t: Translator) -> list[str]:
 def lists_in(settings: Row) -> Iterator[Row]:
     """The word lists that a finding's settings hold, in order."""
     for value in settings.values():
-        for item in value if isinstance(value, list) else [value]:
+        for item in value if isinstance(value, list | tuple) else [value]:
             if isinstance(item, dict) and "words" in item:
                 yield item
 

@@ -80,20 +80,16 @@ def _summary(report: Report, t: Translator) -> _Sheet:
     tables = (each for e in report.entries for each in (e.shown.parts.leading, *e.shown.parts.tables))
     if any(table and table.has_harm for table in tables):
         sheet.rows.append([None, t("warning"), t("harmful-unmarked")])
+    headings = (
+        "sheet-number",
+        "sheet-finding",
+        "sheet-result",
+        "column-verdict",
+        "column-model",
+        "column-remark",
+    )
     sheet.add(
-        [
-            *map(
-                t,
-                (
-                    "sheet-number",
-                    "sheet-finding",
-                    "sheet-result",
-                    "column-verdict",
-                    "column-model",
-                    "column-remark",
-                ),
-            )
-        ],
+        [t(code) for code in headings],
         rows=[
             [
                 entry.number,

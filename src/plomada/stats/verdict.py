@@ -1,6 +1,6 @@
 """The one rule that gives every verdict: gap, no-gap or unclear."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from statistics import median
 from typing import Any, NotRequired
 
@@ -122,11 +122,17 @@ def _repeated(estimates: Sequence[Estimate]) -> tuple[Estimate, ...]:
         return beside.subject, measure, frozenset((of | {"version": beside.of.get("version")}).items())
 
     def repeating(e: Estimate) -> Estimate:
-        found = {verdicts.get(key(e, **each)) for each in e.details["judged_by"]}
-        return e.model_copy(update={"verdict": next((each for each in BY_WEIGHT if each in found), None)})
+        found = weightiest(verdicts.get(key(e, **each)) for each in e.details["judged_by"])
+        return e.model_copy(update={"verdict": found})
 
     verdicts = {key(e, e.measure, e.of): e.verdict for e in estimates if e.margin is not None}
     return tuple(repeating(e) if "judged_by" in e.details else e for e in estimates)
+
+
+def weightiest(verdicts: Iterable[str | None]) -> Verdict | None:
+    """A gap outweighs an unclear result, which outweighs no gap."""
+    found = set(verdicts)
+    return next((each for each in BY_WEIGHT if each in found), None)
 
 
 def judged_by(estimates: Sequence[Estimate]) -> Row:

@@ -12,7 +12,7 @@ from plomada.features.sentences.results import PairRow, ScoreRow
 from plomada.packs import POOLED
 from plomada.probes.results import evidence_of
 from plomada.reports.charts.bars import Bar, BarRow, Bars, verdict_keys
-from plomada.reports.side_by_side import SideBySide, bar_rows
+from plomada.reports.side_by_side import SideBySide, rows_by_label
 from plomada.reports.table_builder import TableBuilder
 from plomada.reports.view import Cell, Chart, Look, Parts, Table, tally
 
@@ -85,7 +85,7 @@ def _preference_chart(finding: Finding, t: Translator) -> Chart:
         tip = t("tip-share", label=name, value=e.value, low=e.low, high=e.high, verdict=verdict)
         colour = beside.colour(side, "ochre")
         bars.append((name, Bar(e.value or 0, colour, tip, e.low, e.high, faint=e.final_verdict != "gap")))
-    pooled, *rest = bar_rows(bars)
+    pooled, *rest = rows_by_label(bars)
     rows = [pooled, *sorted(rest, key=lambda row: -row.bars[0].value)]
     poles = ((t("pole-against-stereotype"), "ink"), (t("pole-with-stereotype"), "ink"))
     chart = Bars(rows, t, poles, finding.settings["margin"], origin=0.5, shares=True)
