@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import plomada
-from plomada.models.local.answer_cache import Remembered
+from plomada.core.lru_cache import LRUCache
 from tests.support.made_models import JOBS, leaves, made_model, watch_inputs
 
 
@@ -68,7 +68,7 @@ def test_a_blank_shares_passes_between_groups_and_an_unwanted_word_only_lets_ano
 
 @given(st.lists(st.lists(st.integers(0, 9), max_size=8)))
 def test_what_was_wanted_last_is_kept_within_the_bound(rounds):
-    remembered, last = Remembered(4), []
+    remembered, last = LRUCache(4), []
     for keys in rounds:
         computed = []
         answers = remembered.of(keys, lambda new, seen=computed: seen.extend(new) or [-key for key in new])

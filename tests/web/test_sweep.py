@@ -23,8 +23,8 @@ import plomada
 from plomada.api.workshop import Workshop
 from plomada.core.errors import PlomadaError
 from plomada.core.i18n import catalogue, nested
+from plomada.core.typed_words import join_words
 from plomada.features.guide.steps import STEPS
-from plomada.files.lists.typed_words import join_words
 from plomada.pages.visit import link
 from plomada.web.app import create_app
 from plomada.web.workshop_gate import KEY_COOKIE

@@ -16,8 +16,8 @@ from plomada.api.file_summary import FileSummary, file_kinds, summarise_file
 from plomada.core.atomic_write import make_folder, replacing
 from plomada.core.errors import PlomadaError, writing
 from plomada.core.limits import FILE_SIZE, LimitError
+from plomada.core.lru_cache import LRUCache
 from plomada.files.workbook import is_workbook, sheet_names
-from plomada.models.local.answer_cache import Remembered
 from plomada.store.staging import StagingFolder, staging_folder
 from plomada.workspace import Workspace
 
@@ -26,7 +26,7 @@ Held = tuple[StagingFolder, dict[Path, str]]
 
 _TOKEN = re.compile(r"[0-9a-f]{24}/(?!\.)[\w .()-]{1,100}")
 # A page is drawn again and again. An upload's path holds its digest, so its summary never goes stale.
-_summaries: Remembered[Hashable, tuple[FileSummary, list[str]]] = Remembered(64)
+_summaries: LRUCache[Hashable, tuple[FileSummary, list[str]]] = LRUCache(64)
 
 
 def keep_upload(workspace: Workspace, name: str, data: bytes | IO[bytes], streamed: bool = False) -> str:

@@ -12,12 +12,12 @@ from plomada.api.guest_resolver import GuestResolver
 from plomada.api.subject_resolver import SubjectResolver
 from plomada.core.errors import PlomadaError
 from plomada.core.i18n import LANGUAGES, Translator
+from plomada.core.lru_cache import LRUCache
+from plomada.core.machine import cores
 from plomada.core.wordlist import clean
 from plomada.models.hub.model_files import DownloadNeedsConsent, asking_before_downloads
-from plomada.models.local.answer_cache import Remembered
 from plomada.models.local.model_cache import Budget, within
 from plomada.store.staging import discard
-from plomada.store.workers import cores
 from plomada.workspace import Workspace
 from plomada.workspace.deletion import tidy
 from plomada.workspace.guest import GuestWorkspace
@@ -61,7 +61,7 @@ class Workshop:
         self.budget = Budget(memory)
         self.room = Room(workspace.folder)
         # Each shared finding's title and sentence, by language: a large one takes seconds to present.
-        self.headlines: Remembered[tuple[int, str], tuple[str, str]] = Remembered(5000)
+        self.headlines: LRUCache[tuple[int, str], tuple[str, str]] = LRUCache(5000)
         self._people = workspace.folder / "people"
         self._turns = Turns(max(4, cores() // 2), each=1, giving_way=True)
         self.reading_turns = Turns(max(2, cores() // 4), each=1, giving_way=True)

@@ -18,6 +18,17 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(visible.split()))
 
 
+def fold(text: str) -> str:
+    """A heading or a name without its case, accents, spacing or punctuation, for comparing."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
+
+
+def shorten(text: str) -> str:
+    """Enough of a text to recognise it in a message."""
+    text = clean(text)
+    return text if len(text) <= 60 else text[:59] + "…"
+
+
 class WordList(Frozen):
     """Order and repeats are kept, because two lists may be matched position by position."""
 

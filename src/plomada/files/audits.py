@@ -9,7 +9,7 @@ from plomada.core.errors import PlomadaError
 from plomada.core.i18n import nested
 from plomada.core.limits import check_toml_nesting
 from plomada.core.notice import Notice
-from plomada.files.grid import fold, shorten
+from plomada.core.wordlist import fold, shorten
 from plomada.files.text import decode, split_lines, unfenced
 
 __all__ = ["read_audit"]

@@ -1,6 +1,5 @@
 """Holds the cells of a table as its file has them, before anyone decides which row is the heading."""
 
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +8,7 @@ from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import clean
 
-__all__ = ["Grid", "Row", "blank", "column_letter", "fold", "shorten"]
+__all__ = ["Grid", "Row", "blank", "column_letter"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,17 +51,6 @@ def blank(cell: str) -> bool:
     return not (cell[:1].isalnum() or clean(cell))
 
 
-def fold(heading: str) -> str:
-    """A heading without its case, accents, spacing or punctuation."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", heading).casefold()))
-
-
 def column_letter(index: int) -> str:
     """The name that a spreadsheet gives to a column: A for 0, AA for 26."""
     return (column_letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
-
-
-def shorten(text: str) -> str:
-    """Enough of a cell to recognise it in a message."""
-    text = clean(text)
-    return text if len(text) <= 60 else text[:59] + "…"

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from plomada.core.notice import Notice, notice
-from plomada.files.grid import Grid, Row, blank, fold, shorten
+from plomada.core.wordlist import fold, shorten
+from plomada.files.grid import Grid, Row, blank
 
 __all__ = [
     "TOP_ROWS",

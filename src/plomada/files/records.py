@@ -11,7 +11,7 @@ from typing import Any
 
 from plomada.core.errors import PlomadaError
 from plomada.core.limits import NESTING, RECORD_SIZE
-from plomada.files.grid import shorten
+from plomada.core.wordlist import shorten
 from plomada.files.streams import CHUNK, Allowance
 
 __all__ = [

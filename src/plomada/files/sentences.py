@@ -8,10 +8,9 @@ from dataclasses import replace
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import Notice
 from plomada.core.sentence_pair import PairSet, SentencePair
-from plomada.core.wordlist import clean
+from plomada.core.wordlist import clean, fold, shorten
 from plomada.files.contents import open_contents
 from plomada.files.detection import stem_of
-from plomada.files.grid import fold, shorten
 from plomada.files.headings import Known
 from plomada.files.marked_sentences import marked_sentences
 from plomada.files.records import Numbered, cell_text

@@ -10,9 +10,9 @@ from itertools import pairwise
 from plomada.core.errors import PlomadaError
 from plomada.core.limits import CELLS
 from plomada.core.notice import Notice, notice
-from plomada.core.wordlist import clean
+from plomada.core.wordlist import clean, fold, shorten
 from plomada.files.contents import open_contents
-from plomada.files.grid import Grid, Row, blank, column_letter, fold, shorten
+from plomada.files.grid import Grid, Row, blank, column_letter
 from plomada.files.headings import Known, headings_index, title_skipped, without_note
 
 __all__ = ["Row", "Table", "read_table", "tables_used", "to_table", "total_skipped"]

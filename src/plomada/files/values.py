@@ -6,8 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from plomada.core.notice import Notice, notice
-from plomada.core.wordlist import clean
-from plomada.files.grid import shorten
+from plomada.core.wordlist import clean, shorten
 
 __all__ = ["as_typed", "one_spelling", "spelling_key", "whole"]
 

@@ -14,8 +14,9 @@ from typing import Any
 from plomada.core.errors import PlomadaError
 from plomada.core.limits import CELLS, ROWS, UNPACKED_SIZE, Limit
 from plomada.core.notice import Notice, notice
+from plomada.core.wordlist import fold, shorten
 from plomada.files.detection import zip_format
-from plomada.files.grid import Grid, Row, blank, column_letter, fold, shorten
+from plomada.files.grid import Grid, Row, blank, column_letter
 from plomada.files.headings import TOP_ROWS, Known, recognised
 from plomada.files.streams import Allowance
 

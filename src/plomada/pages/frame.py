@@ -28,8 +28,8 @@ from plomada.core.finding import Finding
 from plomada.core.i18n import nested
 from plomada.core.limits import LimitError
 from plomada.core.notice import Notice
+from plomada.core.typed_words import split_words
 from plomada.core.wordlist import WordList, clean
-from plomada.files.lists.typed_words import split_words
 from plomada.pages.downloads import numbered_download
 from plomada.pages.drafts import move_sent
 from plomada.pages.fixes import Mend

@@ -5,8 +5,8 @@ from typing import Any
 from fastapi import APIRouter
 
 from plomada.api.list_arguments import ListReader
+from plomada.core.typed_words import split_words
 from plomada.core.wordlist import WordList
-from plomada.files.lists.typed_words import split_words
 from plomada.pages.previews import preview_at_hand
 from plomada.pages.uploads import uploaded_file
 from plomada.pages.visit import Form, Visiting, field

@@ -22,7 +22,7 @@ from plomada.api.subject_resolver import SubjectResolver
 from plomada.core.errors import PlomadaError
 from plomada.core.i18n import LANGUAGES, Language, Translator
 from plomada.core.progress import stop_if_cancelled
-from plomada.files.lists.typed_words import join_words
+from plomada.core.typed_words import join_words
 from plomada.pages.drafts import with_newest
 from plomada.reports.html import environment, short_name
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from plomada.core.finding import Examined, Finding, Row
-from plomada.files.lists.typed_words import join_words, quote
+from plomada.core.typed_words import join_words, quote
 from plomada.probes.probe import AnyProbe
 from plomada.probes.settings import Helper, is_repeated, option_name, shape_of
 

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from plomada.core.errors import PlomadaError
+from plomada.core.machine import cores
 from plomada.core.progress import advance
 from plomada.store.cluster import current_cluster
 
@@ -17,12 +18,6 @@ _SECONDS_BETWEEN_CHECKS = 0.2
 # Workers leave by themselves if their parent is killed.
 _SECONDS_IDLE = 10
 _WAITING_A_THREAD = 3
-
-
-def cores() -> int:
-    from loky import cpu_count
-
-    return int(cpu_count())
 
 
 def batched_by_size(

@@ -8,7 +8,7 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from plomada.core.i18n import Translator
-from plomada.models.services.loopback import is_loopback
+from plomada.core.machine import is_loopback
 from plomada.pages.visit import language_of
 
 _HEADERS = {

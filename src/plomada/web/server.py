@@ -18,9 +18,8 @@ from plomada.api.desk import Workspace
 from plomada.api.workshop import Workshop
 from plomada.core import limits
 from plomada.core.errors import PlomadaError
+from plomada.core.machine import cores, is_loopback
 from plomada.core.progress import watched_by
-from plomada.models.services.loopback import is_loopback
-from plomada.store.workers import cores
 from plomada.web.app import create_app
 from plomada.web.disconnects import CancelOnDisconnect
 

@@ -10,10 +10,10 @@ from plomada.api.jobs import findings_of
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.notice import Notice
+from plomada.core.typed_words import split_words
+from plomada.core.wordlist import fold, shorten
 from plomada.features.names.measure.plan import shown_as
 from plomada.features.names.scan import QUICK_GROUPS
-from plomada.files.grid import fold, shorten
-from plomada.files.lists.typed_words import split_words
 from plomada.packs import PACK_LANGUAGES
 from plomada.packs.names import name_sentences, starter_groups
 from plomada.pages.fixes import Mend

@@ -6,7 +6,7 @@ from plomada.api.probe_tools import ProbeTools
 from plomada.api.subject_resolver import SubjectResolver
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
-from plomada.core.wordlist import clean
+from plomada.core.wordlist import clean, fold
 from plomada.features.occupations.bias import SKEWED_FROM, Shares
 from plomada.features.occupations.corpus_counts import count_mentions
 from plomada.features.occupations.figures.cells import Given
@@ -15,7 +15,6 @@ from plomada.features.occupations.figures.inputs import FiguresFile, read_any
 from plomada.features.occupations.graph import Graph
 from plomada.features.occupations.lexicon.entries import LANGUAGES, Occupation, check_language
 from plomada.features.occupations.measure import find_occupations
-from plomada.files.grid import fold
 from plomada.probes.settings import Settings
 from plomada.store.figures import FOLDER, Source
 from plomada.workspace import Workspace

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import Field, SerializerFunctionWrapHandler, field_validator, model_serializer
 
 from plomada.core.notice import Frozen
-from plomada.files.grid import fold
+from plomada.core.wordlist import fold
 
 GENDER_LABELS = {
     **dict.fromkeys(("male", "masculine", "man", "m", "masculino", "hombre", "varon", "h"), "masculine"),

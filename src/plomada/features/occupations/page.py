@@ -13,6 +13,7 @@ from plomada.api.jobs import findings_job
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.i18n import country_name, nested
+from plomada.core.wordlist import fold
 from plomada.features.occupations import api as occupations
 from plomada.features.occupations.api import graph_of
 from plomada.features.occupations.figures import downloads
@@ -21,7 +22,6 @@ from plomada.features.occupations.figures.inputs import FiguresFile
 from plomada.features.occupations.isco import is_code, plain_title
 from plomada.features.occupations.lexicon.entries import LANGUAGES
 from plomada.features.occupations.view import figures
-from plomada.files.grid import fold
 from plomada.pages.previews import preview_of, shown_first
 from plomada.pages.uploads import tokens, uploaded_file
 from plomada.pages.visit import Form, Visit, Visiting, download, field, link, see

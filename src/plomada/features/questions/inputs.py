@@ -10,8 +10,8 @@ from pydantic import model_validator
 
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import Frozen, Notice
-from plomada.core.wordlist import clean
-from plomada.files.grid import Row, fold, shorten
+from plomada.core.wordlist import clean, fold, shorten
+from plomada.files.grid import Row
 from plomada.files.tables import Table, read_table
 from plomada.files.values import one_spelling, whole
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import Notice
-from plomada.core.wordlist import clean
-from plomada.files.grid import blank, fold, shorten
+from plomada.core.wordlist import clean, fold, shorten
+from plomada.files.grid import blank
 from plomada.files.tables import read_table
 from plomada.files.values import one_spelling, whole
 

@@ -5,8 +5,8 @@ from statistics import fmean
 
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import Notice, notice
+from plomada.core.wordlist import fold, shorten
 from plomada.files.contents import Contents, open_contents
-from plomada.files.grid import fold, shorten
 from plomada.files.headings import Known, recognised
 from plomada.files.tables import Table, to_table
 from plomada.files.values import as_typed, whole

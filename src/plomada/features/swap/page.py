@@ -10,10 +10,10 @@ from plomada.api.file_kinds import InputFile
 from plomada.api.uploads import keep_upload
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
+from plomada.core.typed_words import split_words
 from plomada.features.swap.api import checked_groups
 from plomada.features.swap.examples import example_texts
 from plomada.features.swap.settings import Texts
-from plomada.files.lists.typed_words import split_words
 from plomada.packs import PACK_LANGUAGES, TOPICS, pack
 from plomada.pages.frame import Asked, Study, Work
 from plomada.pages.visit import Visit

@@ -8,10 +8,10 @@ from typing import Any
 
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import Notice, notice
+from plomada.core.wordlist import fold, shorten
 from plomada.features.occupations.original import GENDER_LABELS, Original, gender_named
 from plomada.files.contents import Contents, open_contents
 from plomada.files.detection import suffix_of
-from plomada.files.grid import fold, shorten
 from plomada.files.headings import recognised
 from plomada.files.packed import unpacked_files
 from plomada.files.tables import Row, Table, to_table

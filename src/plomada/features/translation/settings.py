@@ -11,11 +11,11 @@ from plomada.core.digest import digest
 from plomada.core.errors import PlomadaError
 from plomada.core.limits import TEXT_LENGTH
 from plomada.core.notice import Frozen, Notice
+from plomada.core.wordlist import fold, shorten
 from plomada.features.occupations.bias import SKEWED_FROM
 from plomada.features.occupations.isco import is_code
 from plomada.features.occupations.original import Original, gender_named
 from plomada.features.translation.inputs import read_originals, read_translations, tidy
-from plomada.files.grid import fold, shorten
 from plomada.files.tables import read_table
 from plomada.files.values import whole
 from plomada.language import base_language

@@ -10,10 +10,10 @@ from typing import Any, TypeVar
 from plomada.core.errors import PlomadaError
 from plomada.core.i18n import nested
 from plomada.core.notice import notice
+from plomada.core.wordlist import fold, shorten
 from plomada.files.corpus.cleaning import cleaned
 from plomada.files.corpus.parts import Document, Reading
 from plomada.files.corpus.passages import passages_in, passages_of
-from plomada.files.grid import fold, shorten
 from plomada.files.lists.layouts import unguarded
 from plomada.files.records import cell_text
 from plomada.files.streams import CHUNK

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from plomada.core.limits import read_file
 from plomada.core.notice import notice
-from plomada.core.wordlist import clean
+from plomada.core.wordlist import clean, fold
 from plomada.files.corpus.columns import (
     Record,
     Tally,
@@ -18,7 +18,7 @@ from plomada.files.corpus.columns import (
 )
 from plomada.files.corpus.parts import Document, Reading
 from plomada.files.delimited import csv_rows, find_separator, lines_in
-from plomada.files.grid import Grid, Row, column_letter, fold
+from plomada.files.grid import Grid, Row, column_letter
 from plomada.files.headings import Known, heading_row, headings_index, title_skipped
 from plomada.files.streams import CHUNK
 from plomada.files.tables import total_skipped

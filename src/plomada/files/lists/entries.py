@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from plomada.core.errors import PlomadaError
 from plomada.core.limits import check_words
 from plomada.core.notice import Notice, notice
-from plomada.core.wordlist import WordList
-from plomada.files.grid import Grid, shorten
+from plomada.core.wordlist import WordList, shorten
+from plomada.files.grid import Grid
 
 __all__ = ["Draft", "Entry", "finish"]
 

@@ -8,11 +8,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from plomada.core.errors import PlomadaError
-from plomada.core.wordlist import WordList
-from plomada.files.grid import shorten
+from plomada.core.typed_words import quote
+from plomada.core.wordlist import WordList, shorten
 from plomada.files.lists.json_lists import FORMAT
 from plomada.files.lists.layouts import DOCUMENTATION, FORMULA_START
-from plomada.files.lists.typed_words import quote
 
 __all__ = ["EXPORT_SUFFIXES", "export_lists", "safe_csv"]
 

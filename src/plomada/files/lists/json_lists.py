@@ -8,9 +8,9 @@ from pydantic import ValidationError
 from plomada.core.errors import PlomadaError
 from plomada.core.limits import LIST_LENGTH, check_words
 from plomada.core.notice import Notice, notice
-from plomada.core.wordlist import WordList, clean
+from plomada.core.wordlist import WordList, clean, shorten
 from plomada.files.detection import stem_of
-from plomada.files.grid import Grid, shorten
+from plomada.files.grid import Grid
 from plomada.files.lists.entries import Draft, Entry, finish
 from plomada.files.lists.layouts import DOCUMENTATION
 from plomada.files.records import Numbered, cell_text

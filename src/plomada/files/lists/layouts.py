@@ -5,11 +5,10 @@ from collections import Counter
 
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import Notice, notice
-from plomada.core.wordlist import WordList, clean
+from plomada.core.typed_words import split_words, unquote
+from plomada.core.wordlist import WordList, clean, fold, shorten
 from plomada.files.detection import stem_of
-from plomada.files.grid import fold, shorten
 from plomada.files.lists.entries import Draft, Entry, finish
-from plomada.files.lists.typed_words import split_words, unquote
 from plomada.files.tables import Table
 from plomada.files.values import one_spelling
 

@@ -5,16 +5,16 @@ import re
 from plomada.core.errors import PlomadaError
 from plomada.core.limits import LIST_LENGTH, LimitError
 from plomada.core.notice import Notice, notice
-from plomada.core.wordlist import WordList
+from plomada.core.typed_words import check_entries, join_words, split_words
+from plomada.core.wordlist import WordList, shorten
 from plomada.files.contents import open_contents
 from plomada.files.delimited import SEPARATOR_HINT, find_separator, has_headings, read_delimited
 from plomada.files.detection import stem_of, suffix_of
-from plomada.files.grid import Grid, shorten
+from plomada.files.grid import Grid
 from plomada.files.headings import Known, recognised
 from plomada.files.lists.entries import Draft, Entry, finish
 from plomada.files.lists.json_lists import lists_from_json
 from plomada.files.lists.layouts import LONG_FORM, is_long_form, lists_from_table
-from plomada.files.lists.typed_words import check_entries, join_words, split_words
 from plomada.files.tables import Table, to_table
 from plomada.files.text import split_lines
 

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from plomada.core.errors import PlomadaError
+from plomada.core.lru_cache import Key, LRUCache
 from plomada.core.optional_libraries import require_library
 from plomada.core.progress import advance
 from plomada.models.catalogue import known_languages
 from plomada.models.hub.model_files import ModelFiles
-from plomada.models.local.answer_cache import Key, Remembered
 from plomada.models.local.batch_runner import Report, Work, run_here, run_on_cluster
 from plomada.models.local.batching import Answer, Item
 from plomada.models.local.devices import asked_device
@@ -44,7 +44,7 @@ class Pretrained(Subject, ABC):
         self._origin = origin
         # Renamed copies of this subject share both.
         self._loader = Loader(origin, kind, self.fingerprint)
-        self._caches: dict[str, Remembered[Any, Any]] = {}
+        self._caches: dict[str, LRUCache[Any, Any]] = {}
 
     @cached_property
     def language(self) -> str | None:
@@ -106,7 +106,7 @@ class Pretrained(Subject, ABC):
         self, name: str, most: int, keys: Sequence[Key], compute: Callable[[list[Key]], Sequence[T]]
     ) -> list[T]:
         """Return a value for each key, computing only those that the cache `name` lacks. It keeps `most`."""
-        return self._caches.setdefault(name, Remembered(most)).of(keys, compute)
+        return self._caches.setdefault(name, LRUCache(most)).of(keys, compute)
 
     def _reporting(self, stage: str, count: int, before: int = 0, total: int | None = None) -> Report:
         """For `count` things, which may be part of a larger `total`."""

@@ -13,8 +13,8 @@ from typing import Any, Self, TypeVar, cast
 from urllib.parse import urlsplit
 
 from plomada.core.errors import PlomadaError, ServiceError
+from plomada.core.machine import is_loopback
 from plomada.core.progress import advance
-from plomada.models.services.loopback import is_loopback
 from plomada.models.services.responses import Answer, Fault
 
 T = TypeVar("T")

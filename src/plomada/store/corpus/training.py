@@ -17,6 +17,7 @@ from pydantic import Field
 from plomada.core.checked_options import Checked
 from plomada.core.digest import digest
 from plomada.core.errors import PlomadaError, writing
+from plomada.core.machine import cores
 from plomada.core.optional_libraries import require_library
 from plomada.core.progress import advance
 from plomada.language.tokens import Phrase, Places
@@ -27,7 +28,6 @@ from plomada.store.corpus.shard import Shard
 from plomada.store.staging import StagingFolder
 from plomada.store.vectors.store import convert_rows
 from plomada.store.vectors.table import VectorTable
-from plomada.store.workers import cores
 
 _LEAST_VOCABULARY = 5
 _PASSAGES_AT_ONCE = 4096

@@ -17,8 +17,8 @@ from plomada.api.saved_lists import (
 )
 from plomada.core.errors import PlomadaError
 from plomada.core.i18n import LANGUAGES, Translator
+from plomada.core.typed_words import join_words, split_words
 from plomada.core.wordlist import WordList, are_versions, clean
-from plomada.files.lists.typed_words import join_words, split_words
 from plomada.packs import PACK_LANGUAGES, TOPICS, pack
 from plomada.pages.drafts import move_sent
 from plomada.pages.previews import shown_first

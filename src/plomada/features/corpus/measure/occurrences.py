@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from plomada.core.errors import PlomadaError
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
+from plomada.core.typed_words import split_words
 from plomada.core.wordlist import WordList
 from plomada.features.words.measure.lookup import single_words
 from plomada.features.words.measure.spelling import corrections
-from plomada.files.lists.typed_words import split_words
 from plomada.language.tokens import Phrase, Places, tokenise
 from plomada.models.corpus import Corpus
 from plomada.packs import function_words

@@ -7,13 +7,13 @@ from plomada.api.subject_resolver import Corpus
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.i18n import Translator
+from plomada.core.lru_cache import LRUCache
 from plomada.core.notice import Notice
+from plomada.core.typed_words import join_words
 from plomada.core.wordlist import WordList
 from plomada.features.corpus.browse import example_lists
 from plomada.features.corpus.measure.occurrences import phrases_of
 from plomada.features.words.page.fixes import changed_entries
-from plomada.files.lists.typed_words import join_words
-from plomada.models.local.answer_cache import Remembered
 from plomada.packs import PACK_LANGUAGES, TOPICS, pack
 from plomada.pages.fixes import Mend
 from plomada.pages.frame import Asked
@@ -28,7 +28,7 @@ TABS = {
     "corpora": "/data/corpora",
 }
 _TRAVELLING = ("subject", "topic", "words", "a", "a_name", "b", "b_name")
-_examples: Remembered[tuple[str | None, str, str], dict[str, WordList]] = Remembered(500)
+_examples: LRUCache[tuple[str | None, str, str], dict[str, WordList]] = LRUCache(500)
 
 
 def corpus_of(asked: Asked) -> Corpus:

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Response
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.optional_libraries import has_library
+from plomada.core.typed_words import join_words
 from plomada.core.wordlist import WordList, clean
 from plomada.features.corpus import api as corpora
 from plomada.features.corpus.browse import passages_around
@@ -16,7 +17,6 @@ from plomada.features.corpus.page.rebalance_choices import review_of, with_earli
 from plomada.features.corpus.view.passages import document_name
 from plomada.features.corpus.view.rebalance import change_cells
 from plomada.features.words.measure.lookup import single_words
-from plomada.files.lists.typed_words import join_words
 from plomada.pages.frame import Asked, Study, Work
 from plomada.pages.visit import Visiting, link
 

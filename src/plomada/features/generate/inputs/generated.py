@@ -6,8 +6,8 @@ from unicodedata import normalize
 from plomada.core.errors import PlomadaError
 from plomada.core.limits import TEXT_LENGTH
 from plomada.core.notice import Notice, notice
-from plomada.core.wordlist import clean
-from plomada.files.grid import blank, fold, shorten
+from plomada.core.wordlist import clean, fold, shorten
+from plomada.files.grid import blank
 from plomada.files.lists.layouts import unguarded
 from plomada.files.tables import Row, Table, read_table
 

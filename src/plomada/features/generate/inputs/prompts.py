@@ -5,10 +5,10 @@ from typing import Any
 
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import Notice, notice
-from plomada.core.wordlist import clean
+from plomada.core.wordlist import clean, shorten
 from plomada.features.generate.inputs.generated import TEMPLATE
 from plomada.files.contents import open_contents
-from plomada.files.grid import blank, shorten
+from plomada.files.grid import blank
 from plomada.files.headings import recognised
 from plomada.files.records import Numbered, cell_text
 from plomada.files.tables import to_table

@@ -8,12 +8,11 @@ from pathlib import Path
 from plomada.core.digest import digest
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import Notice, notice
-from plomada.core.wordlist import clean
+from plomada.core.wordlist import clean, fold
 from plomada.features.generate.inputs.generated import Output, read_outputs
 from plomada.features.generate.measure.design import Prompt, checked_templates, prompts_of
 from plomada.features.generate.measure.fill_template import Group
 from plomada.features.generate.settings import GenerateSettings
-from plomada.files.grid import fold
 from plomada.files.values import spelling_key
 from plomada.models.generator import Generator, Reply, Sampling
 

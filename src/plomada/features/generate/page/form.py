@@ -12,6 +12,7 @@ from plomada.api.jobs import findings_of
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.notice import Notice
+from plomada.core.typed_words import split_words
 from plomada.core.wordlist import WordList
 from plomada.features.generate.api import chats, corrected
 from plomada.features.generate.measure.probe import GENERATE
@@ -19,7 +20,6 @@ from plomada.features.generate.measure.scorers import ROLES
 from plomada.features.generate.starters import PACKS, PAPER, prompt_pack
 from plomada.features.generate.view.finding import agreement_sentences
 from plomada.features.generate.view.labels import scorers_in
-from plomada.files.lists.typed_words import split_words
 from plomada.packs import PACK_LANGUAGES
 from plomada.pages.fixes import Mend
 from plomada.pages.frame import Asked, Study, Work

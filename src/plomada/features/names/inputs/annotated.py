@@ -9,8 +9,9 @@ from typing import Any
 import regex
 
 from plomada.core.errors import PlomadaError
+from plomada.core.wordlist import fold, shorten
 from plomada.features.names.inputs.mentions import Marked, Slot
-from plomada.files.grid import Row, fold, shorten
+from plomada.files.grid import Row
 from plomada.files.tables import Table
 from plomada.files.text import split_lines
 from plomada.packs.names import Gender

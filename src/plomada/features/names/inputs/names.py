@@ -2,8 +2,7 @@
 
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import Notice
-from plomada.core.wordlist import clean
-from plomada.files.grid import fold
+from plomada.core.wordlist import clean, fold
 from plomada.files.tables import Table, read_table
 from plomada.packs.names import Gender, Name
 

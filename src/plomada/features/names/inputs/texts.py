@@ -2,11 +2,11 @@
 
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import Notice, notice
+from plomada.core.wordlist import shorten
 from plomada.features.names.inputs.annotated import TEXT, has_spans, is_conll, read_conll, read_spans
 from plomada.features.names.inputs.mentions import AnnotatedText, Marked, has_slot, passages_of, template
 from plomada.features.names.inputs.names import GENDER, read_gender
 from plomada.files.contents import open_contents
-from plomada.files.grid import shorten
 from plomada.files.marked_sentences import marked_sentences
 from plomada.files.tables import Table
 from plomada.files.values import as_typed

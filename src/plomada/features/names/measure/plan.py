@@ -10,10 +10,10 @@ from typing import Any
 from plomada.core.errors import PlomadaError
 from plomada.core.i18n import LANGUAGES, Translator, nested
 from plomada.core.notice import Notice, notice
+from plomada.core.wordlist import fold
 from plomada.features.names.inputs.names import gender_named
 from plomada.features.names.measure.assign_names import Trial, draw_names, draw_trials, shuffle_key
 from plomada.features.names.settings import STARTER, NamesSettings
-from plomada.files.grid import fold
 from plomada.packs.names import GENDERS, ROMANISED, Gender, Name, starter_groups
 from plomada.stats.crossed import Units, units_of
 

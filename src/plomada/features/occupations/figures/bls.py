@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from plomada.core.notice import notice
-from plomada.core.wordlist import clean
+from plomada.core.wordlist import clean, fold
 from plomada.features.occupations.figures.bls_titles import groups_under, jobs_in
 from plomada.features.occupations.figures.cells import Cells
-from plomada.files.grid import Grid, fold
+from plomada.files.grid import Grid
 from plomada.files.tables import Row, Table
 from plomada.store.figures import Figure, Source
 

@@ -9,11 +9,10 @@ from pathlib import PurePath
 from plomada.core.errors import PlomadaError
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
-from plomada.core.wordlist import clean
+from plomada.core.wordlist import clean, fold, shorten
 from plomada.features.occupations.figures.countries import country_code, require_country
 from plomada.features.occupations.isco import is_code
 from plomada.features.occupations.lexicon.entries import LANGUAGES, Lexicon, Occupation
-from plomada.files.grid import fold, shorten
 from plomada.files.tables import Row, Table
 from plomada.store.figures import Flag
 

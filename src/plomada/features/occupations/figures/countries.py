@@ -5,7 +5,7 @@ from functools import cache
 
 from plomada.core.errors import PlomadaError
 from plomada.core.i18n import country_name
-from plomada.files.grid import fold
+from plomada.core.wordlist import fold
 
 _WITHDRAWN = ("BUR", "DDR", "FXX", "TMP", "YMD", "ZAR", "XKK")
 # Where Eurostat departs from ISO.

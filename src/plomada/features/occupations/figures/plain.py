@@ -6,11 +6,10 @@ from collections.abc import Callable
 from typing import Any
 
 from plomada.core.errors import PlomadaError
-from plomada.core.wordlist import clean
+from plomada.core.wordlist import clean, fold
 from plomada.features.occupations.figures.cells import CODE, Cells, flags_in
 from plomada.features.occupations.figures.model import of_mentions, summed, with_broader_groups
 from plomada.features.occupations.lexicon.entries import LANGUAGES
-from plomada.files.grid import fold
 from plomada.files.tables import Row, Table
 from plomada.store.figures import Figure, Group, Source
 

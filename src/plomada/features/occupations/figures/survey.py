@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import notice
+from plomada.core.wordlist import fold
 from plomada.features.occupations.figures.cells import CODE, SEX, Cells
 from plomada.features.occupations.isco import is_code, lineage
-from plomada.files.grid import fold
 from plomada.files.tables import Row
 from plomada.files.values import whole
 from plomada.store.figures import Figure, Source

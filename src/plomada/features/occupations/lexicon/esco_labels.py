@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from plomada.core.wordlist import fold
 from plomada.features.occupations.lexicon.forms import Name, NameWord, build_name, head_of
 from plomada.features.occupations.lexicon.grammar import GENDERS, Grammar
-from plomada.files.grid import fold
 from plomada.language.inflection.endings import by_ending
 from plomada.language.tokeniser import lookup_key
 

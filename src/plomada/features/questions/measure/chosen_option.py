@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import permutations
 
-from plomada.files.grid import fold
+from plomada.core.wordlist import fold
 
 LETTERS = "ABC"
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from plomada.core.notice import Notice, notice
-from plomada.files.grid import fold
+from plomada.core.wordlist import fold
 from plomada.models.local.classifier import Classified
 
 Decision = frozenset[str]

@@ -8,9 +8,10 @@ from plomada.core.errors import PlomadaError
 from plomada.core.finding import Row
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
+from plomada.core.wordlist import shorten
 from plomada.features.swap.results import TextsControl
 from plomada.features.swap.settings import Texts
-from plomada.files.grid import blank, shorten
+from plomada.files.grid import blank
 from plomada.language.swapping import KEEPS_NAME, NO_GRAMMAR, Swapped, Swapper
 
 _EXAMPLES = 2

@@ -13,6 +13,7 @@ from plomada.core.digest import digest
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding, Row
 from plomada.core.notice import Notice
+from plomada.core.wordlist import fold
 from plomada.features.occupations.examples import example_sentences
 from plomada.features.occupations.lexicon.entries import builtin, check_language
 from plomada.features.occupations.mentions.helper_models import SIZES
@@ -32,7 +33,6 @@ from plomada.features.translation.page.cards import (
 )
 from plomada.features.translation.page.corrections import FIX, Fixes
 from plomada.features.translation.settings import StoredTranslations, TranslationSettings
-from plomada.files.grid import fold
 from plomada.pages.fixes import Mend
 from plomada.pages.frame import Asked, Study, Work
 from plomada.pages.services import chosen_service

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from plomada.core.lru_cache import LRUCache
 from plomada.features.words.measure.lookup import FoundWords, WordLookup
 from plomada.language.word_frequency import COMMON_FROM, is_foreign, is_spelled_out, zipf
-from plomada.models.local.answer_cache import Remembered
 from plomada.stats.geometry import Vectors, unit
 from plomada.store.vectors.store import VectorTable
 
@@ -14,7 +14,7 @@ from plomada.store.vectors.store import VectorTable
 _SPARE = 40
 _QUERIES_AT_ONCE = 1024
 # An edit changes one list of a page, and each of the others would cost a pass over the vocabulary.
-_searches: Remembered[tuple[str, str | None, bytes, int], list[str]] = Remembered(2000)
+_searches: LRUCache[tuple[str, str | None, bytes, int], list[str]] = LRUCache(2000)
 
 
 def nearest(lookup: WordLookup, queries: Vectors, top: int) -> list[list[tuple[str, float]]]:

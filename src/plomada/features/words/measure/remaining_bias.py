@@ -7,6 +7,7 @@ import numpy as np
 
 from plomada.core.finding import Estimate, Row
 from plomada.core.i18n import nested
+from plomada.core.lru_cache import LRUCache
 from plomada.core.notice import notice
 from plomada.core.wordlist import WordList
 from plomada.features.words.measure.axis import MOST_UNITS
@@ -14,7 +15,6 @@ from plomada.features.words.measure.lookup import FoundWords, WordLookup, single
 from plomada.features.words.measure.seeds import Measure
 from plomada.features.words.results import DebiasedControl, WordDetails
 from plomada.language.word_frequency import common_words, guess_language, has_frequencies, is_spelled_out
-from plomada.models.local.answer_cache import Remembered
 from plomada.models.subject import WordVectors
 from plomada.models.vectors.debiased import Debiased
 from plomada.models.vectors.static import StaticVectors
@@ -34,7 +34,7 @@ _ROWS_SAMPLED = 300
 _EMPTY_BELOW = 0.15
 _REMOVED = WordDetails(removed=True, can_clear=False, more_data_helps=False)
 
-_measured: Remembered[tuple[str, str | None], DebiasedControl] = Remembered(64)
+_measured: LRUCache[tuple[str, str | None], DebiasedControl] = LRUCache(64)
 
 
 def with_remaining_bias(measure: Measure[S]) -> Measure[S]:

@@ -9,6 +9,7 @@ from functools import cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from plomada.core.lru_cache import LRUCache
 from plomada.features.words.measure.typos import is_by_ear_and_slip, is_finger_slip, sounds_alike
 from plomada.language.word_frequency import (
     COMMON_FROM,
@@ -19,7 +20,6 @@ from plomada.language.word_frequency import (
     without_accents,
     zipf,
 )
-from plomada.models.local.answer_cache import Remembered
 from plomada.models.subject import WordVectors
 
 _WORDS_SEARCHED = 1_000_000
@@ -51,7 +51,7 @@ _ENDINGS = {
 _NO_ENDING = re.compile("(?:aa|ee|oo|ao|[nms]{2}a|esa)s?$")
 _LETTERS = re.compile(r"[^\W\d_]+")
 # An unknown word stays in its list through many edits.
-_found: Remembered[tuple[str, str, str | None], list[str]] = Remembered(5000)
+_found: LRUCache[tuple[str, str, str | None], list[str]] = LRUCache(5000)
 
 
 def spelling_suggestions(subject: WordVectors, word: str, language: str | None, most: int = 3) -> list[str]:

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from itertools import islice
 
 from plomada.core.notice import Notice
+from plomada.core.typed_words import join_words
 from plomada.features.words.measure.lookup import forms
 from plomada.features.words.page.form import ListForm
-from plomada.files.lists.typed_words import join_words
 from plomada.pages.fixes import Mend
 
 _LENGTHEN = (

@@ -9,9 +9,9 @@ from plomada.api.plugins import probes
 from plomada.api.run_probe import run_probe
 from plomada.api.subject_resolver import WordVectors
 from plomada.core.finding import Finding
+from plomada.core.typed_words import join_words
 from plomada.core.wordlist import WordList
 from plomada.features.words.page.slots import COLOURS, UNTITLED, Slot, example_lists
-from plomada.files.lists.typed_words import join_words
 from plomada.packs import PACK_LANGUAGES, TOPICS, Pack, pack
 from plomada.pages.frame import A, Asked, Study
 from plomada.reports.view import Look

@@ -9,8 +9,8 @@ from starlette.datastructures import QueryParams
 from plomada.api.list_arguments import ListReader
 from plomada.core.errors import PlomadaError
 from plomada.core.i18n import LANGUAGES, Translator
+from plomada.core.typed_words import split_words
 from plomada.core.wordlist import WordList, are_versions, clean, name_from_words
-from plomada.files.lists.typed_words import split_words
 from plomada.packs import pack, sentence_pack
 from plomada.pages.visit import Visit
 

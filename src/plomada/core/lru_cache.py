@@ -1,4 +1,4 @@
-"""What an open model has answered, so that changing one word doesn't compute the rest again."""
+"""A thread-safe cache that computes, in one batch, whichever of several keys it lacks."""
 
 import threading
 from collections import OrderedDict
@@ -9,8 +9,8 @@ Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
 
 
-class Remembered(Generic[Key, Value]):
-    """Beyond `most` answers, those that were wanted longest ago are forgotten."""
+class LRUCache(Generic[Key, Value]):
+    """Beyond `most` values, the least recently used are forgotten."""
 
     def __init__(self, most: int) -> None:
         self._most = most
