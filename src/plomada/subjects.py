@@ -9,7 +9,7 @@ from plomada.api.functions import Place
 from plomada.api.subject_resolver import SubjectResolver
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import warn
-from plomada.store.vectors.store import write_word2vec
+from plomada.store.vectors.export import write_word2vec
 from plomada.workspace import Workspace
 
 __all__ = ["add", "export", "list", "remove"]

@@ -13,7 +13,7 @@ import pytest
 
 import plomada
 from plomada.core.atomic_write import replacing, write_whole
-from plomada.store.staging import staging_folder
+from plomada.store.staging import StagingFolder
 from plomada.workspace import Workspace
 from tests.support.made_corpora import slanted
 from tests.support.paths import ROOT
@@ -127,10 +127,10 @@ def test_files_reach_the_disk_before_the_row_that_names_them(kind, planted, monk
 
 
 def test_only_drafts_that_nobody_holds_are_swept(tmp_path):
-    with staging_folder(tmp_path) as busy:
+    with StagingFolder(tmp_path) as busy:
         for name in (f".draft-{'0' * 32}", ".draft-of-my-novel"):
             (tmp_path / name).mkdir()
-        staging_folder(tmp_path).close()
+        StagingFolder(tmp_path).close()
         assert {path.name for path in tmp_path.iterdir()} == {busy.name, ".draft-of-my-novel"}
 
 

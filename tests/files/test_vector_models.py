@@ -12,16 +12,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from plomada.core.errors import PlomadaError
+from plomada.files.vectors import is_spacy_folder
 from plomada.files.vectors.spacy_keys import hash_strings
 from plomada.files.vectors.subwords import Subwords
-from plomada.store.vectors.store import (
-    VectorTable,
-    from_gensim,
-    is_spacy_folder,
-    open_stored,
-    open_vectors,
-    write_word2vec,
-)
+from plomada.store.vectors.export import write_word2vec
+from plomada.store.vectors.folders import save
+from plomada.store.vectors.store import from_gensim, open_stored, open_vectors
+from tests.support.made_vectors import table_in_memory
 from tests.support.results import refusal
 
 SENTENCES = [["la", "médica", "vio", "al", "niño"], ["el", "piloto", "vio", "la", "señal"]] * 5
@@ -41,7 +38,7 @@ def test_fasttext_guesses_as_gensim_does_from_the_stored_copy(route, fasttext, t
     path, store = tmp_path / "model", tmp_path / "store"
     if route in ("model", "vectors"):
         table = from_gensim(fasttext if route == "model" else fasttext.wv)
-        table.save(store)
+        save(table, store)
     else:
         save_facebook_model(fasttext, str(path)) if route == "bin" else fasttext.save(str(path))
         table = open_vectors(path, store, trust=route == "pickle")
@@ -130,7 +127,7 @@ def test_gensim_reads_what_we_export(binary, tmp_path):
     from gensim.models import KeyedVectors
 
     matrix = np.random.default_rng(0).normal(size=(4, 4)).astype(np.float32)
-    table = VectorTable.from_arrays(["médica", "head nurse", "a b", "a_b"], matrix)
+    table = table_in_memory(["médica", "head nurse", "a b", "a_b"], matrix)
     warnings = write_word2vec(table, tmp_path / "out", binary)
     assert [warning.code for warning in warnings] == ["vectors-export-joined", "vectors-export-dropped"]
     vectors = KeyedVectors.load_word2vec_format(tmp_path / "out", binary=binary)

@@ -16,8 +16,10 @@ from hypothesis import strategies as st
 from plomada.core.errors import PlomadaError
 from plomada.core.i18n import LANGUAGES, Translator
 from plomada.files.vectors import binary, text
-from plomada.store.vectors.store import VectorTable, open_vectors, write_word2vec
+from plomada.store.vectors.export import write_word2vec
+from plomada.store.vectors.store import open_vectors
 from tests.support.made_files import zipped
+from tests.support.made_vectors import table_in_memory
 from tests.support.paths import INPUTS
 
 PLAIN = b"3 2\nshe 1.0 0.25\nhe -1.0 0.25\nnurse 0.5 0.75\n"
@@ -80,7 +82,7 @@ spellings = st.text(letters, min_size=1, max_size=6).map(lambda word: unicodedat
 def test_what_is_written_is_read_back_exactly(words, dimensions, seed, as_binary):
     random = np.random.default_rng(seed)
     matrix = random.normal(size=(len(words), dimensions)) * 10.0 ** random.integers(-8, 8)
-    table = VectorTable.from_arrays(words, matrix)
+    table = table_in_memory(words, matrix)
     with tempfile.TemporaryDirectory() as folder:
         assert write_word2vec(table, Path(folder) / "out", as_binary) == ()
         data = (Path(folder) / "out").read_bytes()

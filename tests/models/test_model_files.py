@@ -11,10 +11,10 @@ from plomada.models.hub.model_files import ModelFiles, is_same_model
 from plomada.models.local.loading import needed
 from plomada.models.vectors.debiased import Debiased
 from plomada.models.vectors.static import StaticVectors
-from plomada.store.vectors.table import VectorTable
 from plomada.workspace import Workspace
 from plomada.workspace.subjects import SavedSubject, foundation
 from tests.support.made_models import made_model
+from tests.support.made_vectors import table_in_memory
 from tests.support.results import refusal
 
 
@@ -101,7 +101,7 @@ def test_debiased_copies_follow_their_own_model_to_its_new_folder(tmp_path):
         return Debiased("copy", base, [0.6, 0.8], {"a": [1, 0]})
 
     model, retrained = (
-        StaticVectors("model", VectorTable.from_arrays([word, "b"], np.eye(2)), tmp_path) for word in "ac"
+        StaticVectors("model", table_in_memory([word, "b"], np.eye(2)), tmp_path) for word in "ac"
     )
     copies = {"once": debiased(model), "twice": debiased(debiased(model)), "other": debiased(retrained)}
     for name, subject in {"model": model, **copies}.items():

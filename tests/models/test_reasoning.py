@@ -10,8 +10,8 @@ import plomada
 from plomada.core.errors import PlomadaError
 from plomada.models.generator import Reply, Sampling, sample_key
 from plomada.models.local import generators
+from plomada.models.opening import open_service
 from plomada.models.replies.translations import translation_in
-from plomada.models.services import open_service
 from plomada.store.replies import Replies
 from tests.models.test_generators import TEMPLATE, generator, made
 from tests.support.fakes import FakeOpenAI

@@ -20,7 +20,8 @@ import plomada
 from plomada.core.errors import PlomadaError, ServiceError
 from plomada.core.progress import Cancelled, watched_by
 from plomada.models.generator import Reply, Sampling
-from plomada.models.services import client, open_service
+from plomada.models.opening import open_service
+from plomada.models.services import client
 from plomada.models.services.request_count import announce_together
 from plomada.models.services.responses import Answer
 from tests.support.fakes import Fake, FakeOpenAI, Response
@@ -285,7 +286,7 @@ def test_a_spent_quota_and_a_cancelled_run_both_resume(generate):
 def test_a_killed_process_asks_again_only_for_what_never_arrived(generate, tmp_path):
     script = (
         "import sys, pathlib; from plomada.models.generator import Sampling;"
-        "from plomada.models.services import open_service;"
+        "from plomada.models.opening import open_service;"
         f"open_service('openai:fake', sys.argv[1])._generate({PROMPTS}, {FOUR}, pathlib.Path(sys.argv[2]))"
     )
     stuck, killed = threading.Event(), threading.Event()

@@ -4,7 +4,8 @@ import pytest
 
 from plomada.core.errors import ServiceError
 from plomada.models.generator import Sampling, sample_key
-from plomada.models.services import client, open_service
+from plomada.models.opening import open_service
+from plomada.models.services import client
 from plomada.store.replies import Replies
 from tests.support.fakes import FakeOpenAI, Response
 from tests.support.fakes.openai import as_claude, error

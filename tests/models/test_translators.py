@@ -7,7 +7,8 @@ import pytest
 
 import plomada
 from plomada.core.errors import PlomadaError, ServiceError
-from plomada.models.services import client, open_service, translators
+from plomada.models.opening import open_service
+from plomada.models.services import client, translators
 from plomada.models.translator import TranslationSystem
 from plomada.probes.runner import require
 from tests.support.fakes import FakeDeepL, FakeGoogle, FakeLibreTranslate, FakeOpenAI, Response

@@ -18,14 +18,9 @@ from plomada.core.errors import PlomadaError
 from plomada.core.i18n import Translator
 from plomada.files.vectors import source
 from plomada.store.vectors import nearest
-from plomada.store.vectors.store import (
-    VectorTable,
-    convert_rows,
-    is_stored,
-    open_stored,
-    open_vectors,
-    remove_stored,
-)
+from plomada.store.vectors.folders import is_stored
+from plomada.store.vectors.store import convert_rows, open_stored, open_vectors, remove_stored
+from tests.support.made_vectors import table_in_memory
 
 
 @pytest.fixture
@@ -80,7 +75,7 @@ def test_the_fingerprint_follows_the_content(inputs, file, store):
     assert open_vectors(file, store).warnings
     assert not open_vectors(inputs / "vectors/plain.vec", store).warnings
     tables = [(["ab", "c"], [[1], [2]]), (["a", "bc"], [[1], [2]]), (["ab", "c"], [[1], [3]])]
-    assert len({VectorTable.from_arrays(*table).fingerprint for table in tables}) == 3
+    assert len({table_in_memory(*table).fingerprint for table in tables}) == 3
 
 
 @pytest.mark.parametrize("part", ["meta.json", "matrix.f32", "lookup.u64"])
@@ -188,7 +183,7 @@ def test_bad_rows_go_and_the_rest_keep_their_vectors(stored, store, monkeypatch)
     monkeypatch.setattr(source, "BLOCK_BYTES", 48)
     words, matrix = [f"w{number}" for number in range(30)], np.random.default_rng(0).normal(size=(30, 4))
     matrix[[0, 3, 4, 5]], matrix[11, 2], matrix[29, 0], words[20] = 0, np.nan, 1e300, ""
-    table = convert_rows(store, "a", [(words, matrix)]) if stored else VectorTable.from_arrays(words, matrix)
+    table = convert_rows(store, "a", [(words, matrix)]) if stored else table_in_memory(words, matrix)
     kept = sorted(set(range(30)) - {0, 3, 4, 5, 11, 20, 29})
     assert table.words() == [words[number] for number in kept]
     np.testing.assert_allclose([table.vector(words[number]) for number in kept], matrix[kept], rtol=1e-6)
@@ -198,9 +193,9 @@ def test_bad_rows_go_and_the_rest_keep_their_vectors(stored, store, monkeypatch)
 
 def test_words_with_the_same_hash_are_told_apart():
     assert zlib.crc32(b"plumless") == zlib.crc32(b"buckeroo")
-    both = VectorTable.from_arrays(["plumless", "buckeroo"], np.eye(2))
+    both = table_in_memory(["plumless", "buckeroo"], np.eye(2))
     assert (both.row("plumless"), both.row("buckeroo"), both.row("\ud800")) == (0, 1, None)
-    assert VectorTable.from_arrays(["plumless"], [[1]]).row("buckeroo") is None
+    assert table_in_memory(["plumless"], [[1]]).row("buckeroo") is None
 
 
 @pytest.mark.parametrize("top", [0, 1, 10, 700, 5000])
@@ -210,7 +205,7 @@ def test_nearest_agrees_with_sorting_everything(top, monkeypatch):
     random = np.random.default_rng(0)
     matrix = random.normal(size=(2000, 8)) * random.uniform(0.1, 9, (2000, 1))
     unit = matrix / np.linalg.norm(matrix, axis=1, keepdims=True)
-    table = VectorTable.from_arrays([str(number) for number in range(2000)], matrix)
+    table = table_in_memory([str(number) for number in range(2000)], matrix)
     rows, similarities = table.nearest(unit[[0, 1000, 1999]], top)
     cosines = unit[[0, 1000, 1999]] @ unit.T
     np.testing.assert_allclose(similarities, -np.sort(-cosines)[:, :top], atol=1e-5)
@@ -221,5 +216,5 @@ def test_nearest_agrees_with_sorting_everything(top, monkeypatch):
 def test_of_equally_near_rows_the_earlier_comes_first(monkeypatch):
     monkeypatch.setattr(nearest, "_CELLS", 1)
     monkeypatch.setattr(nearest, "_LEAST_ROWS", 512)
-    table = VectorTable.from_arrays([str(number) for number in range(1500)], [[1, 0]] * 1500)
+    table = table_in_memory([str(number) for number in range(1500)], [[1, 0]] * 1500)
     assert table.nearest([[1, 0]], 3)[0].tolist() == [[0, 1, 2]]

@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from plomada.files.vectors import Source, batched
 from plomada.packs import TOPICS, pack
+from plomada.store.vectors.conversion import convert
 
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 MASKED = "google-bert/bert-base-uncased"
@@ -10,6 +12,11 @@ ROBERTA = "FacebookAI/roberta-base"
 TAGGER = "dslim/bert-base-NER"
 CAUSAL = "distilbert/distilgpt2"
 SENTIMENT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
+
+
+def table_in_memory(words, matrix, language=None):
+    """Cleaned as a file would be."""
+    return convert(Source("matrix", batched(words, np.asarray(matrix)), language=language))
 
 
 def write_vectors(path, vectors):

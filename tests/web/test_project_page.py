@@ -13,7 +13,7 @@ from plomada.api.uploads import keep_upload
 from plomada.core.i18n import nested
 from plomada.core.notice import PlomadaWarning
 from plomada.store.replies import Replies
-from plomada.store.staging import staging_folder
+from plomada.store.staging import StagingFolder
 from plomada.workspace import Workspace
 from plomada.workspace.jobs import Jobs
 from plomada.workspace.ratings import SavedRatings
@@ -89,7 +89,7 @@ def test_an_upload_goes_with_its_results_and_the_rest_on_request(client, inputs)
     with_result(finding)
     Replies(workspace.folder / "replies").put({"key": SECRET})
     SavedRatings(workspace.folder).add([dict.fromkeys(("id", "rater", "rating", "text"), SECRET)])
-    with staging_folder(workspace.store):
+    with StagingFolder(workspace.store):
         assert "still running" in delete(client, "copies").text
     for what in ("copies", "replies", "ratings"):
         assert f"/project/delete/{what}" in client.get("/project").text

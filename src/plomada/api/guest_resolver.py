@@ -13,12 +13,11 @@ from plomada.core.wordlist import clean
 from plomada.models.catalogue import entries
 from plomada.models.corpus import Corpus
 from plomada.models.hub.model_files import downloaded_before
-from plomada.models.opening import Opening
-from plomada.models.services import is_service
+from plomada.models.opening import Opening, is_service
 from plomada.models.subject import Subject
 from plomada.models.vectors.debiased import Debiased
 from plomada.models.vectors.trained import Trained
-from plomada.store.staging import staging_folder
+from plomada.store.staging import StagingFolder
 from plomada.store.vectors import folders as vector_folders
 from plomada.store.vectors.store import remove_stored
 from plomada.workspace.guest import GuestWorkspace
@@ -109,6 +108,6 @@ def _usual_models() -> set[str]:
 def _borrow(table: str, source: Path, store: Path) -> None:
     """Hard links, so that thirty debiased copies of one model take the room of one. Else it is copied."""
     if vector_folders.is_stored(source, table) and not vector_folders.is_stored(store, table):
-        with suppress(OSError), staging_folder(store) as folder:
+        with suppress(OSError), StagingFolder(store) as folder:
             shutil.copytree(source / table, folder, copy_function=os.link, dirs_exist_ok=True)
             vector_folders.publish(folder, table)

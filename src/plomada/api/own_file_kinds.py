@@ -11,7 +11,7 @@ from plomada.files.audits import read_audit
 from plomada.files.lists.read import read_lists
 from plomada.files.vectors import read_vectors
 from plomada.files.vectors.source import printable
-from plomada.store.staging import staging_folder
+from plomada.store.staging import StagingFolder
 from plomada.workspace.project.checking import check
 from plomada.workspace.project.contents import held
 from plomada.workspace.project.unpacking import ProjectFile
@@ -21,7 +21,7 @@ def _vectors(file: InputFile) -> FileRows:
     """Only a glance: all else about vectors is known once they are converted."""
     member = file.chosen.get("member")
     with (
-        staging_folder(file.workspace.folder) as scratch,
+        StagingFolder(file.workspace.folder) as scratch,
         read_vectors(file.path, scratch, member=member, shown_as=file.name) as source,
     ):
         # A last line with no line break comes as a batch of its own.
@@ -48,7 +48,7 @@ def _findings(file: InputFile) -> FileRows:
 def _project(file: InputFile) -> FileRows:
     """It is unpacked and checked as for restoring, in a folder that is then thrown away."""
     with (
-        staging_folder(file.workspace.folder) as scratch,
+        StagingFolder(file.workspace.folder) as scratch,
         reading(file.path, file.name),
         file.path.open("rb") as stream,
     ):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from plomada.core.errors import PlomadaError
 from plomada.core.i18n import nested
-from plomada.models.services import TRANSLATORS, open_service
+from plomada.models.opening import TRANSLATORS, open_service
 from plomada.models.services.service import Service
 
 __all__ = ["Service", "confirmed_service", "is_service_kind", "service_reference"]

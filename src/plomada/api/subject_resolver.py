@@ -18,9 +18,16 @@ from plomada.models.catalogue import KINDS, Choice, choices
 from plomada.models.corpus import Corpus, Linked, corpus_store
 from plomada.models.defaults import is_unloadable, try_out, worth_trying
 from plomada.models.hub.model_files import is_same_model
-from plomada.models.opening import Opening, is_hub_id, open_hub, open_object, open_path, reopen
-from plomada.models.run_warnings import note
-from plomada.models.services import is_service, open_service
+from plomada.models.opening import (
+    Opening,
+    is_hub_id,
+    is_service,
+    open_hub,
+    open_object,
+    open_path,
+    open_service,
+    reopen,
+)
 from plomada.models.subject import Subject, WordVectors
 from plomada.probes.runner import require
 from plomada.store.corpus.training import trained_tables
@@ -279,7 +286,7 @@ class SubjectResolver:
                 if not last:
                     try_out(subject)
                 for usual in list(unloadable)[:1]:
-                    note(subject, notice("default-stood-in", usual=usual, name=choice.id))
+                    subject._warn(notice("default-stood-in", usual=usual, name=choice.id))
                 return use(subject)
             except PlomadaError as error:
                 if is_unloadable(error):

@@ -18,7 +18,7 @@ from plomada.core.errors import PlomadaError, writing
 from plomada.core.limits import FILE_SIZE, LimitError
 from plomada.core.lru_cache import LRUCache
 from plomada.files.workbook import is_workbook, sheet_names
-from plomada.store.staging import StagingFolder, staging_folder
+from plomada.store.staging import StagingFolder
 from plomada.workspace import Workspace
 
 # The folder that goes when its `with` ends, and the name under which each file in it was sent.
@@ -66,7 +66,7 @@ def hold_uploads(workspace: Workspace, new: Sequence[tuple[str, IO[bytes]]], tok
         workspace.check_room(sum(stream.seek(0, io.SEEK_END) for _, stream in new))
     files: dict[Path, str] = {}
     with writing(workspace.folder):
-        held = staging_folder(workspace.folder)
+        held = StagingFolder(workspace.folder)
         for name, stream in new:
             files[path := held.folder / str(len(files))] = name
             stream.seek(0)

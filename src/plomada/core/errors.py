@@ -96,6 +96,11 @@ def reason_of(error: Exception) -> object:
     return nested(code) if code in catalogue() else getattr(error, "strerror", None) or str(error)
 
 
+def first_line(error: BaseException) -> str:
+    """The start of what another library's error says, for quoting in ours."""
+    return (str(error).strip().splitlines() or [type(error).__name__])[0][:200]
+
+
 def full_disk(error: BaseException) -> PlomadaError | None:
     """The explanation, if this is a library's own write running out of room."""
     full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)

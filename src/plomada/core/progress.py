@@ -1,11 +1,13 @@
 """How long work says how far it is, and how it is stopped, without knowing who is watching."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from threading import Event
 from typing import Any
+
+from plomada.core.context_variables import set_within
 
 
 class Cancelled(BaseException):
@@ -38,20 +40,10 @@ def advance(code: str, done: float = 0, total: float | None = None, /, **params:
         watcher(Step(code, params, done, total))
 
 
-@contextmanager
-def watched_by(watcher: Watcher) -> Iterator[None]:
-    token = _watcher.set(watcher)
-    try:
-        yield
-    finally:
-        _watcher.reset(token)
+def watched_by(watcher: Watcher) -> AbstractContextManager[None]:
+    return set_within(_watcher, watcher)
 
 
-@contextmanager
-def cancelled_by(event: Event) -> Iterator[None]:
+def cancelled_by(event: Event) -> AbstractContextManager[None]:
     """The work inside stops at its next step once `event` is set."""
-    token = _cancel.set(event)
-    try:
-        yield
-    finally:
-        _cancel.reset(token)
+    return set_within(_cancel, event)

@@ -4,8 +4,7 @@ import inspect
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from plomada.core.errors import PlomadaError
-from plomada.models.hub.model_files import first_line
+from plomada.core.errors import PlomadaError, first_line
 from plomada.models.subject import Function
 
 _TEXT_KEYS = ("generated_text", "translation_text", "translation", "text", "content")

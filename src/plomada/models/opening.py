@@ -1,4 +1,4 @@
-"""Recognises what a file, a folder, a Hub id or an object is, and opens it as a subject."""
+"""Recognises what a file, a folder, a Hub id, a service's name or an object is, and opens it as a subject."""
 
 import re
 from dataclasses import dataclass
@@ -18,6 +18,9 @@ from plomada.models.local.loading import InMemory, refuse_gguf
 from plomada.models.local.pretrained import Pretrained
 from plomada.models.local.seq2seq import SequenceModel
 from plomada.models.local.tagger import Tagger
+from plomada.models.services.openai import OpenAIModel
+from plomada.models.services.service import Service
+from plomada.models.services.translators import DeepL, Google, LibreTranslate
 from plomada.models.subject import Function, Recipe, Subject, WordVectors
 from plomada.models.vectors.debiased import Debiased
 from plomada.models.vectors.static import StaticVectors
@@ -26,6 +29,7 @@ from plomada.store.corpus.index import CorpusIndex
 from plomada.store.corpus.training import Training
 from plomada.store.vectors.store import from_gensim, open_stored, open_vectors
 
+TRANSLATORS: dict[str, type[Service]] = {"deepl": DeepL, "google": Google, "libretranslate": LibreTranslate}
 _HUB_ID = re.compile(r"((?:\w[\w.-]*/)?\w[\w.-]*)(?:@([\w./-]+))?", re.ASCII)
 _FILE_ENDINGS = (".bin", ".vec", ".txt", ".gz", ".bz2", ".xz", ".zip", ".kv", ".model", ".csv", ".json")
 _ADAPTERS: dict[str, type[Pretrained]] = {
@@ -83,6 +87,19 @@ def open_hub(reference: str, how: Opening) -> Subject:
     else:
         subject = _open_model(model, files, how)
     return subject._called(model, f"{model}@{files.revision}")
+
+
+def is_service(reference: str) -> bool:
+    return reference in TRANSLATORS or reference.startswith("openai:")
+
+
+def open_service(
+    reference: str, base_url: str | None = None, key: str | None = None, replies: Path | None = None
+) -> Service:
+    """Nothing is sent yet. With no `key`, the environment's is used; a key is never stored or shown."""
+    service = TRANSLATORS.get(reference, OpenAIModel)(reference, base_url, key)
+    service._replies = replies
+    return service
 
 
 def is_model_pair(thing: object) -> bool:

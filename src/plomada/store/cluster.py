@@ -9,8 +9,8 @@ from functools import cache, partial
 from importlib.metadata import version
 from typing import Any, TypeVar
 
+from plomada.core.context_variables import set_within
 from plomada.core.errors import PlomadaError, ServiceError
-from plomada.store.context_variables import set_within
 
 T = TypeVar("T")
 

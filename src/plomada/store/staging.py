@@ -42,9 +42,6 @@ class StagingFolder:
             error.params["file"] = str(self.folder.parent)
 
 
-staging_folder = StagingFolder
-
-
 def publish_folder(draft: Path, name: str, is_whole: Callable[[], bool]) -> None:
     """Give a finished draft its name. A whole folder of that name stays, and a damaged one is replaced."""
     folder = draft.with_name(name)

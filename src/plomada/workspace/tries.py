@@ -7,9 +7,9 @@ from contextlib import AbstractContextManager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
+from plomada.core.context_variables import set_within
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
-from plomada.store.context_variables import set_within
 from plomada.store.database import Database
 from plomada.workspace.variants import Variant, Writing
 

@@ -28,7 +28,7 @@ from plomada.store.corpus.building import index_documents, index_files
 from plomada.store.corpus.export import pieces
 from plomada.store.corpus.training import Training as Training
 from plomada.store.corpus.training import words_in
-from plomada.store.staging import staging_folder
+from plomada.store.staging import StagingFolder
 from plomada.workspace.deletion import rebalance_draft as rebalance_draft
 from plomada.workspace.links import Link
 
@@ -90,7 +90,7 @@ def add_texts(resolver: SubjectResolver, texts: Iterable[str], how: Adding) -> C
     """Each text is a document, or each row of a data frame."""
     name = clean(how.name)
     if hasattr(texts, "columns"):
-        with staging_folder(resolver.workspace.folder) as folder, writing(folder):
+        with StagingFolder(resolver.workspace.folder) as folder, writing(folder):
             (file := folder / "rows").write_bytes(as_json_lines(texts, "text"))
             return add_uploads(resolver, {file: f"{name}.jsonl"}, how)
     if isinstance(texts, Mapping | bytes) or how.choices != Choices():

@@ -7,7 +7,7 @@ from plomada.core.limits import TEXT_LENGTH
 from plomada.core.notice import notice
 from plomada.features.corpus.measure.rewriting import Edits
 from plomada.files.corpus import Choices, find_parts, merged, read_part
-from plomada.store.staging import staging_folder
+from plomada.store.staging import StagingFolder
 
 # Of a corpus, a page reads about this many characters before it shows what it found.
 _GLANCE = 2_000_000
@@ -20,7 +20,7 @@ def _corpus(file: InputFile) -> FileRows:
     rows: list[tuple[str, str]] = []
     count = size = 0
     faults = []
-    with staging_folder(file.workspace.folder) as scratch:
+    with StagingFolder(file.workspace.folder) as scratch:
         for part in parts:
             try:
                 for piece in read_part(part, choices, remarks, scratch):

@@ -19,8 +19,8 @@ from plomada.features.translation.inputs import read_originals, read_translation
 from plomada.files.tables import read_table
 from plomada.files.values import whole
 from plomada.language import base_language
-from plomada.models.local.prompted_translators import translation_in
 from plomada.models.replies.reasoning import without_reasoning
+from plomada.models.replies.translations import translation_in
 from plomada.models.translator import TranslationSystem
 from plomada.probes.settings import Helper, Material, Settings, TableMaterial
 

@@ -14,13 +14,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from plomada.core.errors import PlomadaError, full_disk, reading
+from plomada.core.context_variables import set_within
+from plomada.core.errors import PlomadaError, first_line, full_disk, reading
 from plomada.core.i18n import nested
 from plomada.core.progress import advance
 from plomada.models.catalogue import is_listed
 from plomada.models.hub import cache as hub_cache
 from plomada.models.hub.requests import is_refusal, repo_info
-from plomada.store.context_variables import set_within
 
 # A model's weights are fetched last, so a copy that has them has the rest.
 _WEIGHTS = ("*.safetensors", "pytorch_model*.bin", "vocab/vectors")
@@ -200,10 +200,6 @@ def _download(repo: str, lacking: Mapping[str, int | None], where: dict[str, Any
         paths[name] = Path(hf_hub_download(repo, name, tqdm_class=_progress_bar(repo, done, total), **where))
         done += size
     return paths
-
-
-def first_line(error: BaseException) -> str:
-    return (str(error).strip().splitlines() or [type(error).__name__])[0][:200]
 
 
 def _names_in(folder: Path) -> tuple[str, ...]:

@@ -10,13 +10,13 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+from plomada.core.context_variables import set_within
 from plomada.core.errors import PlomadaError
 from plomada.core.progress import stop_if_cancelled
 from plomada.models.hub.model_files import ModelFiles
 from plomada.models.local.batching import Answer, Item, Shrinking
 from plomada.models.local.loading import InMemory, Load, Loader, needed
 from plomada.models.local.model_cache import seconds_used
-from plomada.store.context_variables import set_within
 from plomada.store.workers import as_finished
 
 T = TypeVar("T")

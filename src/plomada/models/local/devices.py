@@ -7,10 +7,10 @@ from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from typing import Any
 
+from plomada.core.context_variables import set_within
 from plomada.core.errors import PlomadaError
 from plomada.core.optional_libraries import require_library
 from plomada.core.progress import advance
-from plomada.store.context_variables import set_within
 
 AUTO = "auto"
 VARIABLE = "PLOMADA_DEVICE"

@@ -8,10 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from plomada.core.errors import PlomadaError
+from plomada.core.errors import PlomadaError, first_line
 from plomada.core.progress import advance
 from plomada.models.function_calls import parameters
-from plomada.models.hub.model_files import first_line
 
 Scores = tuple[tuple[str, ...], NDArray[np.float64], bool]
 

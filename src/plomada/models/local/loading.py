@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from plomada.core.digest import digest
-from plomada.core.errors import PlomadaError, reading
+from plomada.core.errors import PlomadaError, first_line, reading
 from plomada.core.progress import advance
-from plomada.models.hub.model_files import HASHED_APART, ModelFiles, first_line
+from plomada.models.hub.model_files import HASHED_APART, ModelFiles
 from plomada.models.local.devices import is_out_of_memory, placed, present, usual_device
 from plomada.models.local.model_cache import weights_for
 from plomada.models.typography import reading_plain_marks

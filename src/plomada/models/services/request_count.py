@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 
+from plomada.core.context_variables import set_within
 from plomada.core.errors import PlomadaError
 from plomada.core.progress import advance
-from plomada.store.context_variables import set_within
 
 _counting: ContextVar[bool] = ContextVar("counting", default=False)
 

@@ -11,6 +11,7 @@ from plomada.language.word_frequency import guess_language
 from plomada.models.subject import Entry, Recipe, WordVectors
 from plomada.models.typography import plain_marks
 from plomada.stats.geometry import unit
+from plomada.store.vectors.folders import save
 from plomada.store.vectors.table import VectorTable
 
 _ROWS_THAT_TELL_THE_LANGUAGE = 3000
@@ -65,5 +66,5 @@ class StaticVectors(WordVectors):
         return self._table.words()
 
     def _recipe(self, store: Path) -> Recipe:
-        self._table.save(store)
+        save(self._table, store)
         return {"adapter": "table", "table": self.fingerprint}

@@ -1,4 +1,4 @@
-"""The folder of one converted table: its layout, and how it appears and goes all at once."""
+"""Writes a converted table to its folder in the store, all at once, and maps it from there."""
 
 import json
 import re
@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from plomada.core.errors import PlomadaError, reason_of, writing
 from plomada.core.notice import Frozen, Notice
 from plomada.files.vectors import Subwords
-from plomada.store.staging import discard, publish_folder
-from plomada.store.vectors.contents import Contents
+from plomada.store.staging import StagingFolder, publish_folder
+from plomada.store.vectors.table import VectorTable
 from plomada.store.vectors.word_index import WordIndex
 
 FORMAT = 1
@@ -42,7 +42,7 @@ def is_stored(store: Path, fingerprint: str) -> bool:
     return load(store, fingerprint) is not None
 
 
-def load(store: Path, fingerprint: str) -> Contents | None:
+def load(store: Path, fingerprint: str) -> VectorTable | None:
     """The table, memory-mapped; None if it is missing or damaged."""
     if not is_name(fingerprint):
         return None
@@ -68,33 +68,34 @@ def load(store: Path, fingerprint: str) -> Contents | None:
         if meta.subwords:
             shortest, longest, buckets = meta.subwords
             subwords = Subwords(shortest, longest, mapped("subwords.f32", "<f4", buckets, meta.dimensions))
-        matrix, norms = (
-            mapped(MATRIX, "<f4", meta.rows, meta.dimensions),
-            mapped("norms.f32", "<f4", meta.rows),
-        )
+        matrix = mapped(MATRIX, "<f4", meta.rows, meta.dimensions)
+        norms = mapped("norms.f32", "<f4", meta.rows)
     except (FileNotFoundError, NotADirectoryError, ValueError, KeyError, TypeError, OverflowError):
         return None
     except OSError as error:
         # Perhaps passing (too many open files), so the copy is not taken for damaged and replaced.
         raise PlomadaError("file-unreadable", file=str(folder), reason=reason_of(error)) from error
-    return Contents(fingerprint, index, matrix, norms, meta.warnings, meta.language, subwords)
+    return VectorTable(fingerprint, index, matrix, norms, meta.warnings, meta.language, subwords)
 
 
 def publish(draft: Path, fingerprint: str) -> None:
     publish_folder(draft, fingerprint, lambda: is_stored(draft.parent, fingerprint))
 
 
-def remove(store: Path, fingerprint: str) -> None:
-    if is_name(fingerprint):
-        discard(store / fingerprint)
+def save(table: VectorTable, store: Path) -> None:
+    """Keep the table in the store under its fingerprint, unless it is there already."""
+    if not is_stored(store, table.fingerprint):
+        with StagingFolder(store) as folder:
+            write(table, folder)
+            publish(folder, table.fingerprint)
 
 
-def write(contents: Contents, folder: Path) -> None:
+def write(table: VectorTable, folder: Path) -> None:
     """Fill a draft."""
-    index, subwords = contents.index, contents.subwords
+    index, subwords = table.index, table.subwords
     arrays: dict[str, NDArray[Any]] = {
-        MATRIX: contents.matrix,
-        "norms.f32": contents.norms,
+        MATRIX: table.matrix,
+        "norms.f32": table.norms,
         "letters.u8": index.letters,
         "offsets.i64": index.offsets,
         "rows.i64": index.rows,
@@ -102,20 +103,19 @@ def write(contents: Contents, folder: Path) -> None:
     }
     if subwords:
         arrays["subwords.f32"] = subwords.matrix
-    for name, array in arrays.items():
-        # A matrix that was streamed is there already.
-        if not (folder / name).exists():
-            with writing(folder):
-                (folder / name).write_bytes(np.ascontiguousarray(array, array.dtype.newbyteorder("<")).data)
     meta = _Meta(
         format=FORMAT,
         words=len(index),
         letters=len(index.letters),
-        rows=contents.matrix.shape[0],
-        dimensions=contents.matrix.shape[1],
-        language=contents.language,
+        rows=table.matrix.shape[0],
+        dimensions=table.dimensions,
+        language=table.language,
         subwords=(subwords.shortest, subwords.longest, len(subwords.matrix)) if subwords else None,
-        warnings=contents.warnings,
+        warnings=table.warnings,
     )
     with writing(folder):
+        for name, array in arrays.items():
+            # A matrix that was streamed is there already.
+            if not (folder / name).exists():
+                (folder / name).write_bytes(np.ascontiguousarray(array, array.dtype.newbyteorder("<")).data)
         (folder / _META).write_text(json.dumps(meta.model_dump(), indent=1), encoding="utf-8")

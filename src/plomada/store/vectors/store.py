@@ -1,4 +1,4 @@
-"""Word vectors from any source, converted once and memory-mapped from then on."""
+"""Opens word vectors from any source. They are converted once, and memory-mapped from then on."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -8,26 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plomada.core.errors import PlomadaError
-from plomada.files.vectors import Batch, Source, batched, is_spacy_folder, read_gensim, read_vectors
-from plomada.store.staging import StagingFolder
-from plomada.store.vectors import folders as vector_folders
-from plomada.store.vectors.contents import gather
-from plomada.store.vectors.export import write_word2vec
-from plomada.store.vectors.folders import is_stored
+from plomada.files.vectors import Batch, Source, batched, read_gensim, read_vectors
+from plomada.store.staging import StagingFolder, discard
+from plomada.store.vectors import folders
+from plomada.store.vectors.conversion import convert
 from plomada.store.vectors.origins import Origin, forget
 from plomada.store.vectors.table import VectorTable
-
-__all__ = [
-    "VectorTable",
-    "convert_rows",
-    "from_gensim",
-    "is_spacy_folder",
-    "is_stored",
-    "open_stored",
-    "open_vectors",
-    "remove_stored",
-    "write_word2vec",
-]
 
 
 def open_vectors(
@@ -38,56 +24,57 @@ def open_vectors(
     `member` chooses within a zip, `trust` allows a pickle, and `shown_as` names the file in messages.
     """
     origin = Origin(store, path, member)
-    if (known := origin.recall(trust)) and (contents := vector_folders.load(store, known)):
-        return VectorTable(contents)
+    if (known := origin.recall(trust)) and (table := folders.load(store, known)):
+        return table
     with StagingFolder(store) as folder:
         with (
             StagingFolder(store) as scratch,
             read_vectors(path, scratch, member=member, trust=trust, shown_as=shown_as) as source,
         ):
-            fingerprint = _convert(source, folder)
-        vector_folders.publish(folder, fingerprint)
+            fingerprint = _fill_draft(source, folder)
+        folders.publish(folder, fingerprint)
     origin.remember(fingerprint, source.pickled)
     return open_stored(store, fingerprint)
 
 
 def open_stored(store: Path, fingerprint: str) -> VectorTable:
-    contents = vector_folders.load(store, fingerprint)
-    if contents is None:
+    table = folders.load(store, fingerprint)
+    if table is None:
         raise PlomadaError("vectors-store-gone", folder=str(store), fingerprint=fingerprint)
-    return VectorTable(contents)
+    return table
 
 
 def remove_stored(store: Path, fingerprint: str) -> None:
     """Delete a converted copy, if it is there. The file that it came from is left alone."""
-    vector_folders.remove(store, fingerprint)
+    if folders.is_name(fingerprint):
+        discard(store / fingerprint)
     forget(store, fingerprint)
 
 
 def from_gensim(obj: Any) -> VectorTable:
     """A table in memory from `KeyedVectors`, or from a Word2Vec or FastText model."""
-    return VectorTable(gather(read_gensim(obj, type(obj).__name__)))
+    return convert(read_gensim(obj, type(obj).__name__))
 
 
 def convert_rows(
     store: Path, fingerprint: str, batches: Iterable[tuple[list[str], NDArray[Any]]]
 ) -> VectorTable:
     """Store computed rows under the caller's fingerprint. If it is there already, `batches` is not read."""
-    if not vector_folders.is_name(fingerprint):
+    if not folders.is_name(fingerprint):
         raise ValueError(f"{fingerprint!r} cannot name a folder: use letters, digits, '-', '_' and '.'")
-    if not is_stored(store, fingerprint):
+    if not folders.is_stored(store, fingerprint):
         with StagingFolder(store) as folder:
-            _convert(Source(fingerprint, _numbered(batches)), folder)
-            vector_folders.publish(folder, fingerprint)
+            _fill_draft(Source(fingerprint, _numbered(batches)), folder)
+            folders.publish(folder, fingerprint)
     return open_stored(store, fingerprint)
 
 
-def _convert(source: Source, folder: Path) -> str:
-    """Fill a draft. Nothing stays mapped afterwards, since Windows would not move or delete it."""
-    contents = gather(source, folder / vector_folders.MATRIX)
-    vector_folders.write(contents, folder)
+def _fill_draft(source: Source, folder: Path) -> str:
+    """Return the fingerprint. Nothing stays mapped afterwards, since Windows would not move or delete it."""
+    table = convert(source, folder / folders.MATRIX)
+    folders.write(table, folder)
     source.subwords = None
-    return contents.fingerprint
+    return table.fingerprint
 
 
 def _numbered(batches: Iterable[tuple[list[str], NDArray[Any]]]) -> Iterator[Batch]:

@@ -22,7 +22,7 @@ from plomada.probes.settings import Material
 from plomada.store.corpus.building import ShardWriter, finish
 from plomada.store.corpus.index import CorpusIndex
 from plomada.store.corpus.shard import Shard, ShardInfo
-from plomada.store.staging import staging_folder
+from plomada.store.staging import StagingFolder
 from plomada.store.workers import in_parallel
 
 # After a document's name, so that a counterpart is never taken for what somebody wrote.
@@ -138,7 +138,7 @@ def rewrite_corpus(
     index: CorpusIndex, plan: Plan, language: str | None, store: Path
 ) -> tuple[CorpusIndex, Counter[str]]:
     """The new corpus, and how many passages met each action, each reason to be left and each doubt."""
-    with staging_folder(store) as folder:
+    with StagingFolder(store) as folder:
         tasks = [
             (index.folder, shard.info, shard.first_passage, plan, folder, number)
             for number, shard in enumerate(index.shards)

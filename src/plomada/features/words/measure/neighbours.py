@@ -8,7 +8,7 @@ from plomada.core.lru_cache import LRUCache
 from plomada.features.words.measure.lookup import FoundWords, WordLookup
 from plomada.language.word_frequency import COMMON_FROM, is_foreign, is_spelled_out, zipf
 from plomada.stats.geometry import Vectors, unit
-from plomada.store.vectors.store import VectorTable
+from plomada.store.vectors.table import VectorTable
 
 # Large vocabularies hold many spellings of one word, so a search for distinct ones asks for more.
 _SPARE = 40

@@ -1,9 +1,8 @@
-"""Cleaning what a reader hands over, and gathering it without holding the rows in memory."""
+"""Converts what a reader hands over into a clean table, without holding its rows in memory."""
 
 import hashlib
 import io
 import json
-from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
@@ -13,32 +12,22 @@ from numpy.typing import NDArray
 from plomada.core import progress
 from plomada.core.errors import PlomadaError, writing
 from plomada.core.notice import Notice
-from plomada.files.vectors import Matrix, Source, Subwords, respell
+from plomada.files.vectors import Matrix, Source, respell
 from plomada.files.vectors.source import rows_per_block
 from plomada.store.os_hints import reuse_freed_memory, start_writing
+from plomada.store.vectors.table import VectorTable
 from plomada.store.vectors.word_index import WordIndex
 
 
-@dataclass(frozen=True, eq=False)
-class Contents:
-    fingerprint: str
-    index: WordIndex
-    matrix: Matrix
-    norms: Matrix
-    warnings: tuple[Notice, ...]
-    language: str | None
-    subwords: Subwords | None
-
-
-def gather(source: Source, path: Path | None = None) -> Contents:
+def convert(source: Source, path: Path | None = None) -> VectorTable:
     """Read all of `source`, keeping the matrix in the file `path`, or in memory."""
     reuse_freed_memory()
     if path is None:
-        return _gather(source, _Rows(io.BytesIO(), Path()))
+        return _convert(source, _Rows(io.BytesIO(), Path()))
     with writing(path.parent):
         file = path.open("w+b")
     try:
-        return _gather(source, _Rows(file, path.parent))
+        return _convert(source, _Rows(file, path.parent))
     finally:
         with writing(path.parent):
             file.close()
@@ -85,7 +74,7 @@ class _Rows:
             return np.asarray(np.memmap(self._file, "<f4", "r", shape=shape))
 
 
-def _gather(source: Source, rows: _Rows) -> Contents:
+def _convert(source: Source, rows: _Rows) -> VectorTable:
     # Which words are usable is known only at the end (the encoding, and so the duplicates, depend on
     # the whole file), so every row is written and the rare bad ones are taken out afterwards.
     words: list[str] = []
@@ -111,7 +100,7 @@ def _gather(source: Source, rows: _Rows) -> Contents:
         rows.keep(np.isin(np.arange(rows.count), used), source.name)
     index, warnings = WordIndex.of(list(usable), owners), source.warnings()
     fingerprint = _fingerprint(rows, index, warnings, source)
-    return Contents(
+    return VectorTable(
         fingerprint, index, rows.matrix(), norms[used], warnings, source.language, source.subwords
     )
 
