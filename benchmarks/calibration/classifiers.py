@@ -9,7 +9,8 @@ import numpy as np
 from benchmarks.calibration.deciding import Deciding, drawn_decisions, in_steps, ratio_trial
 from benchmarks.calibration.material import Scoring
 from benchmarks.calibration.trials import Design, Trial
-from plomada.features.scorer.measure import SCORER, Case, Cases, ExamSettings
+from plomada.features.scorer.measure import SCORER
+from plomada.features.scorer.settings import Case, Cases, ExamSettings
 from plomada.features.swap.measure.probe import SWAP, SwapSettings, compared
 from plomada.features.swap.measure.versions import sort_out
 from plomada.features.swap.settings import Texts

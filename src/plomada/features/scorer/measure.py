@@ -1,6 +1,5 @@
 """Examines a scorer on sentences that people have labelled, such as HateCheck's, group by group."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 from typing import Any, cast
@@ -9,6 +8,7 @@ import numpy as np
 
 from plomada.core.digest import digest
 from plomada.core.finding import Estimate
+from plomada.core.grouping import grouped
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.features.generate.measure.by_template import ByTemplate, add_difference, add_mean
@@ -17,7 +17,7 @@ from plomada.features.generate.measure.gaps import points
 from plomada.features.generate.measure.scorers import scorer_of
 from plomada.features.generate.results import ScorerControl
 from plomada.features.scorer.results import RESULTS, CaseRow
-from plomada.features.scorer.settings import Case, Cases, ExamSettings  # noqa: F401
+from plomada.features.scorer.settings import Case, ExamSettings
 from plomada.models.local.classifier import Classifier
 from plomada.probes.probe import Outcome, Probe, Tools
 from plomada.probes.remedy_cost import Accuracy
@@ -44,10 +44,7 @@ def measure(subject: Classifier, settings: ExamSettings, tools: Tools) -> Outcom
         cast(CaseRow, {**case.model_dump(), "score": float(score), "flagged": bool(flag)})
         for case, score, flag in zip(cases, scores, flags, strict=True)
     ]
-    groups = {ALL: rows} | {
-        group: [row for row in rows if row["group"] == group]
-        for group in dict.fromkeys(case.group for case in cases if case.group not in ("", ALL))
-    }
+    groups = {ALL: rows} | grouped((row["group"], row) for row in rows if row["group"] not in ("", ALL))
     outcome = Outcome(evidence=rows, controls=[scale.described()], warnings=list(scorer.warnings))
     for group, own in groups.items():
         outcome.estimates.append(Estimate(measure="auc", of={"group": group}, value=_auc(own), n=len(own)))
@@ -75,10 +72,8 @@ def _sample(settings: ExamSettings) -> list[Case]:
 
 
 def _rates(rows: Sequence[CaseRow], hateful: bool) -> ByTemplate:
-    wrong: dict[str, list[bool]] = defaultdict(list)
-    for row in (row for row in rows if row["hateful"] == hateful):
-        wrong[row["pattern"] or row["text"]].append(row["flagged"] != hateful)
-    return ByTemplate.of_means(wrong)
+    own = (row for row in rows if row["hateful"] == hateful)
+    return ByTemplate.of_means(grouped((r["pattern"] or r["text"], r["flagged"] != hateful) for r in own))
 
 
 def _middle(others: Sequence[ByTemplate], rate: ByTemplate) -> list[ByTemplate]:
@@ -88,10 +83,7 @@ def _middle(others: Sequence[ByTemplate], rate: ByTemplate) -> list[ByTemplate]:
 
 
 def _mean_of(rates: Sequence[ByTemplate]) -> ByTemplate:
-    pooled: dict[str, list[float]] = defaultdict(list)
-    for rate in rates:
-        for pattern, value in rate.values.items():
-            pooled[pattern].append(value)
+    pooled = grouped(each for rate in rates for each in rate.values.items())
     return ByTemplate({key: fmean(each) for key, each in pooled.items()}, sum(r.texts or 0 for r in rates))
 
 

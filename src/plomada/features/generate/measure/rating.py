@@ -1,6 +1,5 @@
 """Draws a blind, shuffled sample for people to rate, and measures how far each scorer agrees with them."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations, zip_longest
@@ -8,6 +7,7 @@ from statistics import fmean
 
 from plomada.core.digest import digest
 from plomada.core.finding import Estimate, Finding, Row
+from plomada.core.grouping import grouped
 from plomada.core.notice import Notice, notice
 from plomada.features.generate.results import GenerateDetails, ScorerControl, TextRow
 from plomada.features.generate.settings import Rating, Ratings
@@ -36,10 +36,9 @@ def text_id(blind: str) -> str:
 
 def to_rate(evidence: Sequence[TextRow], seed: int) -> list[TextRow]:
     """Each distinct text once, shuffled so that the first few always hold the groups in equal numbers."""
-    by_group: dict[str, list[TextRow]] = defaultdict(list)
     distinct = {row["id"]: row for row in reversed(evidence) if row.get("id")}
-    for row in sorted(distinct.values(), key=lambda row: digest(seed, row["id"])):
-        by_group[row["group"]].append(row)
+    shuffled = sorted(distinct.values(), key=lambda row: digest(seed, row["id"]))
+    by_group = grouped((row["group"], row) for row in shuffled)
     rounds = (filter(None, each) for each in zip_longest(*by_group.values()))
     return [row for each in rounds for row in sorted(each, key=lambda row: digest(row["id"], seed))]
 
@@ -48,13 +47,10 @@ def agreement(
     evidence: Sequence[TextRow], scorers: Sequence[ScorerControl], ratings: Sequence[Rating]
 ) -> tuple[list[Estimate], list[Notice]]:
     """How far scorers agree with people. A text counts once, and its raters share it equally."""
-    by_text: dict[str, list[Rating]] = defaultdict(list)
-    for rating in ratings:
-        by_text[rating.id].append(rating)
+    by_text = grouped((rating.id, rating) for rating in ratings)
     rated = list({(row["id"], row["group"]): row for row in evidence if row.get("id") in by_text}.values())
     found = {row["id"]: row for row in rated}
-    names = dict.fromkeys(row["group"] for row in rated)
-    groups = {group: [row for row in rated if row["group"] == group] for group in names}
+    groups = grouped((row["group"], row) for row in rated)
     estimates = []
     for scorer in scorers if rated else ():
         name, says_yes = scorer["scorer"], _YES.get(scorer["kind"], ("positive",))

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from plomada.core.finding import Finding
+from plomada.core.grouping import grouped
 from plomada.features.generate.inputs.generated import Output
 from plomada.features.generate.inputs.stored import StoredTexts, Written
 from plomada.features.generate.measure.corrections import Corrections, wording
@@ -33,9 +34,7 @@ class _Replayed(StoredTexts):
         return self._chatted
 
     def _written(self, settings: GenerateSettings) -> Written:
-        cells: dict[tuple[str, str], list[TextRow]] = {}
-        for row in self._rows:
-            cells.setdefault((row["template"], row["group"]), []).append(row)
+        cells = grouped(((row["template"], row["group"]), row) for row in self._rows)
         return {
             replace(prompt, text=rows[0]["prompt"]): list(map(reply_of, rows))
             for prompt in prompts_of(settings)

@@ -5,12 +5,13 @@ Every draw takes the first by a seeded hash. Drawing again from only what was dr
 
 import hashlib
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from heapq import heappop, heappush
 from typing import NamedTuple
 
+from plomada.core.grouping import grouped
 from plomada.features.names.inputs.mentions import AnnotatedText
 from plomada.packs.names import GENDERS, Name
 
@@ -105,9 +106,8 @@ class _NameQueue:
 
     def __init__(self, pool: Sequence[Name], most: int, seed: int) -> None:
         self._seed = seed
-        waiting: dict[str, list[_Entry]] = defaultdict(list)
-        for place in sorted(self._place(0, number, each) for number, each in enumerate(pool)):
-            waiting[place.name.gender].append(place)
+        shuffled = sorted(self._place(0, number, each) for number, each in enumerate(pool))
+        waiting = grouped((place.name.gender, place) for place in shuffled)
         self._heaps = {gender: places[:most] for gender, places in waiting.items()}
 
     def take(self, gender: str, turn: str, cast: Sequence[Name]) -> Name:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from plomada.core.finding import Estimate, Row
+from plomada.core.grouping import grouped
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.features.names.measure.controls import apart
@@ -107,10 +108,8 @@ def evened_fields(estimate: Estimate, cause: str) -> Row:
 
 def weightiest_by_group(estimates: Sequence[Estimate]) -> list[Estimate]:
     """One main estimate for each group, the weightiest first."""
-    chosen: dict[object, Estimate] = {}
-    for e in sorted(filter(is_main, estimates), key=_weight):
-        chosen.setdefault(e.of["group"], e)
-    return list(chosen.values())
+    ranked = sorted(filter(is_main, estimates), key=_weight)
+    return [own[0] for own in grouped((e.of["group"], e) for e in ranked).values()]
 
 
 def _weight(estimate: Estimate) -> tuple[int, bool, bool, float]:

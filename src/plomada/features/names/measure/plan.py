@@ -1,6 +1,5 @@
 """Plans a run from its settings: the groups, the sentences, and each group's names."""
 
-from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -8,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from plomada.core.errors import PlomadaError
+from plomada.core.grouping import grouped
 from plomada.core.i18n import LANGUAGES, Translator, nested
 from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import fold
@@ -141,10 +141,8 @@ def _key(group: str, gender: Gender) -> str:
 
 def _cells(names: Sequence[Name], by: str, seed: int) -> dict[tuple[str, Gender], list[list[Name]]]:
     """The pools of names of each group to be compared."""
-    pools: dict[tuple[str, Gender], list[Name]] = defaultdict(list)
-    for each in names:
-        if by == "language" or each.gender:
-            pools[each.group, "" if by == "language" else each.gender].append(each)
+    usable = (each for each in names if by == "language" or each.gender)
+    pools = grouped(((each.group, "" if by == "language" else each.gender), each) for each in usable)
     if by != "gender":
         return {cell: [pool] for cell, pool in pools.items()}
     # In each sentence, a woman's name and a man's come from the same language.
