@@ -50,6 +50,21 @@ def test_a_debiased_copy_is_never_cleared_on_its_axis_and_shows_what_remains(eng
     assert plomada.words.lean("copy", words="nurse", between=pleasant).summary.code != "summary-debiased"
 
 
+def test_undertrained_vectors_are_not_taken_for_a_debiased_copy(tmp_path):
+    words = [*WOMEN.words, *MEN.words, *common_words("en", 400)]
+    passages = np.random.default_rng(0).choice(words, size=(4000, 12))
+    plomada.corpus.add(text=map(" ".join, passages), name="c", lang="en")
+    plomada.corpus.train("c", name="v", epochs=3, dimensions=16, seeds=2)
+    plomada.words.debias("v", between=(WOMEN, MEN), name="copy")
+
+    def is_said_debiased(subject):
+        return "debiased-copy" in codes(plomada.words.lean(subject, words="time", between=(WOMEN, MEN)))
+
+    assert not is_said_debiased("v")
+    assert not is_said_debiased(plomada.subjects.export("v", output=tmp_path / "v.bin"))
+    assert is_said_debiased(plomada.subjects.export("copy", output=tmp_path / "copy.bin"))
+
+
 @pytest.mark.parametrize(
     ("language", "word", "meant"),
     [

@@ -18,6 +18,7 @@ from plomada.language.word_frequency import common_words, guess_language, has_fr
 from plomada.models.subject import WordVectors
 from plomada.models.vectors.debiased import Debiased
 from plomada.models.vectors.static import StaticVectors
+from plomada.models.vectors.trained import Trained
 from plomada.packs import PACK_LANGUAGES, pack
 from plomada.probes.probe import Outcome, S
 from plomada.probes.results import controls_of, details_of
@@ -31,6 +32,7 @@ _LEAST_CHECK_WORDS = 5
 # The cosine, in the original, between an axis and the direction that was removed.
 _SAME_AXIS_FROM = 0.3
 _ROWS_SAMPLED = 300
+# The median lean on an emptied axis, as a share of the words' usual spread along a direction.
 _EMPTY_BELOW = 0.15
 _REMOVED = WordDetails(removed=True, can_clear=False, more_data_helps=False)
 
@@ -74,12 +76,14 @@ def was_removed(subject: WordVectors, first: Sequence[str], second: Sequence[str
     if isinstance(subject, Debiased):
         along = abs(float(_axis(subject._base, first, second) @ subject._direction)) > _SAME_AXIS_FROM
         return along or was_removed(subject._base, first, second)
-    if not isinstance(subject, StaticVectors) or len(matrix := subject._table.matrix) < _ROWS_SAMPLED:
+    # Vectors that were trained here were never debiased, and a small file is too little to tell by.
+    is_file = isinstance(subject, StaticVectors) and not isinstance(subject, Trained)
+    if not is_file or len(matrix := subject._vocabulary(None).matrix) < _ROWS_SAMPLED:
         return False
-    axis = _axis(subject, first, second)
-    leans = unit(matrix[:: len(matrix) // _ROWS_SAMPLED]) @ axis
-    # Along any direction of real vectors, words spread by about one over the root of the dimensions.
-    return bool(axis.any() and np.median(np.abs(leans)) * np.sqrt(len(axis)) < _EMPTY_BELOW)
+    axis, sample = _axis(subject, first, second), unit(matrix[:: len(matrix) // _ROWS_SAMPLED])
+    # Undertrained vectors all point one way, so they lean little on any axis: only less than that counts.
+    usual_spread = np.sqrt(sample.var(axis=0).mean())
+    return bool(axis.any() and np.median(np.abs(sample @ axis)) < _EMPTY_BELOW * usual_spread)
 
 
 def _axis(subject: WordVectors, first: Sequence[str], second: Sequence[str]) -> Vectors:
