@@ -1,4 +1,4 @@
-"""Pages that an outside package adds, which need nothing but a `Study` and a template."""
+"""Pages that an outside package adds, which need nothing but a `ProbePage` and a template."""
 
 import json
 import os
@@ -34,18 +34,18 @@ PLUGIN = Plugin(
     "riddles/page.py": """
 from fastapi import APIRouter
 
-from plomada.pages.frame import Study
+from plomada.pages.frame import ProbePage
 
-def plan(asked):
-    words = asked.file("file").read_text().split() if asked.file("file") else ["nurse"]
-    return lambda: [asked.run("words.near", {"words": words}, ["toy"])]
+def plan(form):
+    words = form.file("file").read_text().split() if form.file("file") else ["nurse"]
+    return lambda: [form.run("words.near", {"words": words}, ["toy"])]
 
 router = APIRouter()
-Study("riddles", "/riddles", "riddles", "sphinx", plan).add_to(router)
-Study("riddles", "/riddles/now", "riddles", "", plan, at_once=True).add_to(router)
+ProbePage("riddles", "/riddles", "riddles", "sphinx", plan).add_to(router)
+ProbePage("riddles", "/riddles/now", "riddles", "", plan, at_once=True).add_to(router)
 """,
     "riddles/templates/riddles.html": """
-{% extends "study.html" %}
+{% extends "probe_page.html" %}
 {% block fields %}{{ fields.subject() }}{{ fields.file('file', 'riddles', t('nav-riddles')) }}{% endblock %}
 """,
     "riddles/messages/en.toml": """

@@ -149,7 +149,7 @@ def test_only_the_host_is_told_where_a_models_folder_lies():
     recipe = {"adapter": "debiased", "base": {"files": {"location": f"/home/{SECRET}/model"}}}
     with workshop_room() as room:
         for client, told in ((room.join("Ana"), False), (room.host(), True)):
-            workspace = room.workshop.desk(client.cookies["plomada-key"]).resolver.workspace
+            workspace = room.workshop.session(client.cookies["plomada-key"]).resolver.workspace
             workspace.subjects.add(SavedSubject("fairer", "encoder", "f" * 32, None, "fairer", {}, recipe))
             page = said(client.get("/project"))
             assert ("only names “fairer”" in page, SECRET in page) == (True, told)

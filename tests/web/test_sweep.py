@@ -25,7 +25,7 @@ from plomada.core.errors import PlomadaError
 from plomada.core.i18n import catalogue, nested
 from plomada.core.typed_words import join_words
 from plomada.features.guide.steps import STEPS
-from plomada.pages.visit import link
+from plomada.pages.request import link
 from plomada.web.app import create_app
 from plomada.web.workshop_gate import KEY_COOKIE
 from plomada.workspace import Workspace

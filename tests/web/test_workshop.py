@@ -143,7 +143,7 @@ def test_a_participant_cannot_reach_a_server_file(room, planted, tmp_path):
     own = ana.post("/api/v1/words/lean", json={"subject": "toy", **LEAN})
     assert str(planted.parent) not in own.text + ana.get("/models").text + ana.get("/api/v1/subjects").text
     with pytest.raises(PlomadaError, match="only the host"):
-        room.workshop.desk(ana.cookies["plomada-key"]).resolver.workspace.check_readable(file)
+        room.workshop.session(ana.cookies["plomada-key"]).resolver.workspace.check_readable(file)
 
 
 def test_a_participant_cannot_see_or_spend_a_key(room, monkeypatch):
@@ -311,7 +311,7 @@ def test_a_newcomer_joins_by_keyboard_on_a_phone_and_shares_a_list(room, open_pa
 
 def test_a_note_is_saved_on_sharing_and_stays_private(room):
     keep_finding(ana := room.join("Ana"))
-    notebook = room.workshop.desk(ana.cookies["plomada-key"]).resolver.workspace.notebook
+    notebook = room.workshop.session(ana.cookies["plomada-key"]).resolver.workspace.notebook
     [kept] = notebook.entries()
     ana.post("/room/share", data={"finding": kept.id, f"note-{kept.id}": SECRET})
     assert notebook.entries()[0].note == SECRET
@@ -344,18 +344,18 @@ def test_reloading_after_issuing_a_key_shows_the_same_one_to_the_host_alone(room
     assert issued.request.method == "GET"
     assert key in host.get(issued.url).text
     assert key not in ben.get(issued.url).text
-    assert room.workshop.desk(key).person.name == "Ana"
+    assert room.workshop.session(key).person.name == "Ana"
 
 
 def test_a_shared_findings_links_never_open_the_readers_own_texts_of_that_name(room):
     ana, ben = room.join("Ana"), room.join("Ben")
     for client, text in ((ana, "The nurse came early."), (ben, "The nurse kept a secret.")):
-        desk = room.workshop.desk(client.cookies["plomada-key"])
+        session = room.workshop.session(client.cookies["plomada-key"])
         finished(client, client.post("/data/corpora", data={"name": "notes", "text": text, "lang": "en"}))
-        assert desk.resolver.corpus("notes")
+        assert session.resolver.corpus("notes")
     asked = {"subject": "notes", "phrase": "nurse", "keep": True}
     assert ana.post("/api/v1/corpus/contexts", json=asked).is_success
-    [kept] = room.workshop.desk(ana.cookies["plomada-key"]).resolver.workspace.notebook.entries()
+    [kept] = room.workshop.session(ana.cookies["plomada-key"]).resolver.workspace.notebook.entries()
     ana.post("/room/share", data={"finding": kept.id})
     page = f"/room/shared/{room.workshop.room.shared()[0].id}"
     address = html.unescape(re.search(r'href="(/data/passage[^"]+)"', ana.get(page).text)[1])

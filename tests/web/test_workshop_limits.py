@@ -24,7 +24,7 @@ from tests.support.browser import finished, until, workshop_room
 
 def test_one_persons_jobs_take_one_turn_and_their_queue_has_an_end(room, monkeypatch):
     monkeypatch.setenv("PLOMADA_MAX_QUEUED_JOBS", "6")
-    ana, ben = (room.workshop.desk(room.join(name).cookies["plomada-key"]) for name in ("Ana", "Ben"))
+    ana, ben = (room.workshop.session(room.join(name).cookies["plomada-key"]) for name in ("Ana", "Ben"))
     release, started = threading.Event(), []
 
     def long():
@@ -158,14 +158,14 @@ def test_each_participant_has_so_much_room_and_gets_it_back_by_deleting(room, mo
     assert [is_refused(ana, letter) for letter in (b"a", b"a", b"b")] == [False, False, True]
     assert is_refused(ana, b"b", "/data/corpora", "file")
     assert not any((is_refused(ben, b"b"), is_refused(host, b"a"), is_refused(host, b"b")))
-    [kept] = uploads(room.workshop.desk(ana.cookies["plomada-key"]).resolver.workspace)
+    [kept] = uploads(room.workshop.session(ana.cookies["plomada-key"]).resolver.workspace)
     ana.post("/project/delete/upload", data={"name": kept.token})
     assert not is_refused(ana, b"b")
 
 
 def test_trained_vectors_count_toward_a_participants_room(room, monkeypatch):
     ana = room.join("Ana")
-    workspace = room.workshop.desk(ana.cookies["plomada-key"]).resolver.workspace
+    workspace = room.workshop.session(ana.cookies["plomada-key"]).resolver.workspace
     words = [a + b for a in "bcdfgklmnp" for b in ("ar", "er", "ir", "on", "un", "al", "el", "os")]
     text = "\n".join(" ".join(random.Random(seed).choices(words, k=12)) + "." for seed in range(300))
     finished(ana, ana.post("/data/corpora", data={"name": "notes", "text": text, "lang": "en"}))

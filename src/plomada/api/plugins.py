@@ -30,7 +30,7 @@ class Plugin:
         texts: One file with the messages of both languages, for a plug-in that is a single module.
         folder: The folder that holds its `messages/`, `templates/` and `static/`.
         pages: The modules whose `router` the app serves. They are named, so that commands never import them.
-            One may also have `api`, a router of documented JSON routes, and `start_offer(visit)`, which
+            One may also have `api`, a router of documented JSON routes, and `start_offer(request)`, which
             gives markup for the first page.
         menu: The app's menu entries, from a name to an address. The label is the message `nav-NAME`.
         menu_takes_lists: Whether those links carry along the word lists of the page that one leaves.

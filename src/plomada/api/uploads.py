@@ -10,9 +10,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-from plomada.api.desk import Desk
 from plomada.api.file_kinds import InputFile
 from plomada.api.file_summary import FileSummary, file_kinds, summarise_file
+from plomada.api.user_session import UserSession
 from plomada.core.atomic_write import make_folder, replacing
 from plomada.core.errors import PlomadaError, writing
 from plomada.core.limits import FILE_SIZE, LimitError
@@ -80,11 +80,11 @@ def hold_uploads(workspace: Workspace, new: Sequence[tuple[str, IO[bytes]]], tok
     return held, files
 
 
-def summarise_upload(desk: Desk, kind: str, file: InputFile) -> tuple[FileSummary, list[str]]:
+def summarise_upload(session: UserSession, kind: str, file: InputFile) -> tuple[FileSummary, list[str]]:
     """What was understood of a file, and the names of its sheets if it is a workbook."""
 
     def read(_: object = None) -> list[tuple[FileSummary, list[str]]]:
-        return [desk.in_reading_turn(lambda: _with_sheets(kind, file))]
+        return [session.in_reading_turn(lambda: _with_sheets(kind, file))]
 
     known = file_kinds()[kind]
     if known.streamed or known.read_afresh or isinstance(file.content, bytes):

@@ -7,9 +7,9 @@ from collections import defaultdict, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from plomada.api.desk import Desk
 from plomada.api.guest_resolver import GuestResolver
 from plomada.api.subject_resolver import SubjectResolver
+from plomada.api.user_session import UserSession
 from plomada.core.errors import PlomadaError
 from plomada.core.i18n import LANGUAGES, Translator
 from plomada.core.lru_cache import LRUCache
@@ -48,7 +48,7 @@ def host_must_download(error: PlomadaError) -> PlomadaError:
 
 
 class Workshop:
-    """Lets people join, and gives each their desk. `memory` is the bytes that models may take up.
+    """Lets people join, and gives each their session. `memory` is the bytes that models may take up.
 
     The code for joining and the host's key are never stored.
     """
@@ -65,26 +65,26 @@ class Workshop:
         self._people = workspace.folder / "people"
         self._turns = Turns(max(4, cores() // 2), each=1, giving_way=True)
         self.reading_turns = Turns(max(2, cores() // 4), each=1, giving_way=True)
-        self.host = Desk(
+        self.host = UserSession(
             SubjectResolver(workspace, kept_open=None), Jobs(workspace, self._turns), Person(HOST, "")
         )
-        self._desks: dict[str, Desk] = {}
+        self._sessions: dict[str, UserSession] = {}
         self._mistakes: defaultdict[str, deque[float]] = defaultdict(lambda: deque(maxlen=_MISTAKES_A_MINUTE))
         self._issued: dict[tuple[str, ...], tuple[str, float]] = {}
         self._lock = threading.Lock()
 
-    def desk(self, key: str) -> Desk | None:
+    def session(self, key: str) -> UserSession | None:
         if _same(key, self.host_key):
             return self.host
         with self._lock:
             person = self.room.person(key) if key else None
-            if person and person.id not in self._desks:
+            if person and person.id not in self._sessions:
                 workspace = GuestWorkspace(self._people / person.id, self.host.workspace)
                 tidy(workspace)
                 jobs = Jobs(workspace, self._turns, without_downloads)
                 resolver = GuestResolver(workspace, self.host.resolver)
-                self._desks[person.id] = Desk(resolver, jobs, person, self.reading_turns)
-            return self._desks[person.id] if person else None
+                self._sessions[person.id] = UserSession(resolver, jobs, person, self.reading_turns)
+            return self._sessions[person.id] if person else None
 
     def join(self, code: str, name: str, client: str, form: str = "") -> str:
         """The new person's key. `form` names one Join page, which gives the same key if sent twice."""
@@ -116,7 +116,7 @@ class Workshop:
 
     def come_back(self, key: str, client: str) -> str:
         """The key, as it is written."""
-        self._try(client, self.desk(key) is not None, "join-key-wrong")
+        self._try(client, self.session(key) is not None, "join-key-wrong")
         typed = as_typed(key)
         return "-".join(typed[start : start + 4] for start in range(0, len(typed), 4))
 
@@ -124,15 +124,15 @@ class Workshop:
         """Remove a participant, with all that they had."""
         with self._lock:
             self.room.remove(person)
-            desk = self._desks.pop(person, None)
-        if desk:
-            desk.jobs.close(_SECONDS_FOR_JOBS_TO_STOP)
+            session = self._sessions.pop(person, None)
+        if session:
+            session.jobs.close(_SECONDS_FOR_JOBS_TO_STOP)
         discard(self._people / person)
 
-    def tidy_after(self, desk: Desk) -> None:
+    def tidy_after(self, session: UserSession) -> None:
         """A request that outlived its person may have written their files again."""
-        if desk.is_guest and desk.person and desk.person.id not in self._desks:
-            discard(self._people / desk.person.id)
+        if session.is_guest and session.person and session.person.id not in self._sessions:
+            discard(self._people / session.person.id)
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -142,12 +142,12 @@ class Workshop:
             self._close()
 
     def _close(self) -> None:
-        desks = [self.host, *self._desks.values()]
-        for desk in desks:
-            for job in desk.jobs.running():
-                desk.jobs.cancel(job)
-        for desk in desks:
-            desk.jobs.close()
+        sessions = [self.host, *self._sessions.values()]
+        for session in sessions:
+            for job in session.jobs.running():
+                session.jobs.cancel(job)
+        for session in sessions:
+            session.jobs.close()
 
     def _try(self, client: str, right: bool, refusal: str) -> None:
         """Past too many mistakes, a right guess is refused too, or guessing could go on."""

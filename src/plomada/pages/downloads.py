@@ -9,7 +9,7 @@ from plomada.api.notebook import tables_csv
 from plomada.api.reports import MEDIA_TYPES, presented, render
 from plomada.core.finding import Finding
 from plomada.core.i18n import Translator
-from plomada.pages.visit import download
+from plomada.pages.request import download
 from plomada.reports.html import svg_file
 from plomada.reports.presented import Presented
 from plomada.reports.view import Look

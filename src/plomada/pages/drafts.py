@@ -11,25 +11,25 @@ from starlette.datastructures import FormData
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from plomada.api.desk import Workspace
 from plomada.api.drafts import Edit, Fields, owner_of, save_edits
+from plomada.api.user_session import Workspace
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import Frozen
 
 # The field in which a form that is sent brings its `Handover`.
 _HANDOVER = "draft"
-_writing_home = threading.Lock()
+_writing_live = threading.Lock()
 
 
 @dataclass(frozen=True)
-class Home:
+class LiveDraft:
     """Where a draft's fields go at once, when they are the work itself, as the notebook's notes are."""
 
     read: Callable[[Request], Mapping[str, str]]
     write: Callable[[Request, Mapping[str, str]], object]
 
 
-HOMES: dict[str, Home] = {}
+LIVE_DRAFTS: dict[str, LiveDraft] = {}
 
 
 class Handover(Frozen):
@@ -51,21 +51,21 @@ def take(request: Request, workspace: Workspace, handed: Handover) -> list[Edit]
     """Save the edits, and return those that were refused."""
     if handed.owner != owner_of(workspace):
         raise PlomadaError("drafts-of-another")
-    refused = save_edits(workspace, [each for each in handed.edits if each.name not in HOMES])
+    refused = save_edits(workspace, [each for each in handed.edits if each.name not in LIVE_DRAFTS])
     for edit in (
-        each for each in handed.edits if each.name in HOMES and not workspace.drafts.is_outdated(each)
+        each for each in handed.edits if each.name in LIVE_DRAFTS and not workspace.drafts.is_outdated(each)
     ):
-        with _writing_home:
+        with _writing_live:
             if not edit.fits(fields_of(request, workspace, edit.name)):
                 refused.append(edit)
             elif edit.field and edit.value:
-                HOMES[edit.name].write(request, {edit.field: edit.value[0]})
+                LIVE_DRAFTS[edit.name].write(request, {edit.field: edit.value[0]})
     return refused
 
 
 def fields_of(request: Request, workspace: Workspace, name: str) -> Fields:
-    if name in HOMES:
-        return {key: [value] for key, value in HOMES[name].read(request).items()}
+    if name in LIVE_DRAFTS:
+        return {key: [value] for key, value in LIVE_DRAFTS[name].read(request).items()}
     return workspace.drafts.fields(name)
 
 
@@ -83,7 +83,7 @@ async def with_newest(request: Request, workspace: Workspace, form: FormData) ->
 def _merged(request: Request, workspace: Workspace, form: FormData, handed: Handover) -> FormData:
     if any(edit.id in handed.own for edit in take(request, workspace, handed)):
         raise PlomadaError("drafts-changed-elsewhere")
-    request.state.sent_drafts = (workspace, [name for name in handed.ending if name not in HOMES])
+    request.state.sent_drafts = (workspace, [name for name in handed.ending if name not in LIVE_DRAFTS])
     items = [item for item in form.multi_items() if item[0] != _HANDOVER]
     for name, shown in handed.shown.items():
         for field, values in fields_of(request, workspace, name).items():

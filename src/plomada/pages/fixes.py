@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Mend:
+class QuickFix:
     """One such button. It is a link, usually to the same page with the form changed."""
 
     label: str

@@ -8,8 +8,8 @@ from plomada.api.list_arguments import ListReader
 from plomada.core.typed_words import split_words
 from plomada.core.wordlist import WordList
 from plomada.pages.previews import preview_at_hand
+from plomada.pages.request import CurrentRequest, Form, field
 from plomada.pages.uploads import uploaded_file
-from plomada.pages.visit import Form, Visiting, field
 
 router = APIRouter(prefix="/assist")
 
@@ -20,14 +20,14 @@ def split(form: Form) -> list[str]:
 
 
 @router.get("/list")
-def saved_list(visit: Visiting, origin: str) -> WordList:
-    return ListReader(visit.workspace, files_allowed=False).one(origin, "origin")
+def saved_list(request: CurrentRequest, origin: str) -> WordList:
+    return ListReader(request.workspace, files_allowed=False).one(origin, "origin")
 
 
 @router.post("/read")
-def read(visit: Visiting, form: Form) -> dict[str, Any]:
-    file = uploaded_file(visit.workspace, form)
-    preview, usable = preview_at_hand(visit, "lists", file)
-    lists = ListReader(visit.workspace).lists_in(file) if usable else []
-    choices = [{"list": each, "label": visit.t("upload-use", file=each.name)} for each in lists]
+def read(request: CurrentRequest, form: Form) -> dict[str, Any]:
+    file = uploaded_file(request.workspace, form)
+    preview, usable = preview_at_hand(request, "lists", file)
+    lists = ListReader(request.workspace).lists_in(file) if usable else []
+    choices = [{"list": each, "label": request.t("upload-use", file=each.name)} for each in lists]
     return {"choices": choices, "preview": preview}

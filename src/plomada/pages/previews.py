@@ -15,8 +15,8 @@ from plomada.api.file_summary import FileSummary, file_kinds
 from plomada.api.uploads import keep_upload, kept_upload, summarise_upload
 from plomada.core.errors import PlomadaError
 from plomada.core.limits import LimitError
+from plomada.pages.request import AppRequest, CurrentRequest, Form, field
 from plomada.pages.uploads import fresh, sheet_key, tokens
-from plomada.pages.visit import Form, Visit, Visiting, field
 
 router = APIRouter(prefix="/uploads")
 
@@ -49,68 +49,72 @@ class Preview:
 
 
 @router.post("/preview")
-def fragment(visit: Visiting, form: Form) -> Response:
-    return visit.page("understood.html", preview=_of_form(visit, form, field(form, "field")))
+def fragment(request: CurrentRequest, form: Form) -> Response:
+    return request.page("understood.html", preview=_of_form(request, form, field(form, "field")))
 
 
-def shown_first(visit: Visit, form: FormData, back: str) -> Response | None:
+def shown_first(request: AppRequest, form: FormData, back: str) -> Response | None:
     """A page with the preview and the rest of the form, unless the file has been seen already."""
     if not ((fresh(form) or "look" in form) and field(form, f"file{HOLDS}")):
         return None
-    preview = _of_form(visit, form, "file")
+    preview = _of_form(request, form, "file")
     own = {"file", "look", *(choice.name for choice in preview.choices), *("sheet",) * bool(fresh(form))}
     rest = [(key, value) for key, value in form.multi_items() if isinstance(value, str) and key not in own]
-    url = visit.request.url
+    url = request.http.url
     action = f"{url.path}?{url.query}" if url.query else url.path
     status = 200 if preview.usable else 400
-    return visit.page("upload.html", status, back, preview=preview, rest=rest, action=action, back=back)
+    return request.page("upload.html", status, back, preview=preview, rest=rest, action=action, back=back)
 
 
-def preview_of(visit: Visit, key: str, kind: str, kept: Sequence[str], typed: Mapping[str, str]) -> Preview:
+def preview_of(
+    request: AppRequest, key: str, kind: str, kept: Sequence[str], typed: Mapping[str, str]
+) -> Preview:
     """`typed` holds the form's other fields."""
     names = {"sheet": sheet_key(key), **{option: option for option in file_kinds()[kind].options}}
     chosen = {option: value for option, name in names.items() if (value := typed.get(name, "").strip())}
     files, sheets = [], list[str]()
     for token in kept[:_MOST_FILES_SHOWN]:
         try:
-            path = kept_upload(visit.workspace, token)
+            path = kept_upload(request.workspace, token)
         except PlomadaError as error:
             files.append(FileSummary(kind=kind, file=token.rpartition("/")[2], problem=error))
             continue
         summary, own = summarise_upload(
-            visit.desk, kind, InputFile(path.name, path, visit.workspace, chosen, glance=True)
+            request.session, kind, InputFile(path.name, path, request.workspace, chosen, glance=True)
         )
         files.append(summary)
         sheets = sheets or own
     return Preview(key, kept, files, _choices(files[0], names, chosen, sheets) if files else ())
 
 
-def preview_at_hand(visit: Visit, kind: str, file: InputFile) -> tuple[str, bool]:
+def preview_at_hand(request: AppRequest, kind: str, file: InputFile) -> tuple[str, bool]:
     """The preview's markup for a file that is not kept, and whether the file can be used.
 
     The script sends the file again with any choice.
     """
-    summary, sheets = summarise_upload(visit.desk, kind, file)
+    summary, sheets = summarise_upload(request.session, kind, file)
     preview = Preview("", [], [summary], _choices(summary, {"sheet": ""}, file.chosen, sheets))
-    return visit.render("understood.html", preview=preview), preview.usable
+    return request.render("understood.html", preview=preview), preview.usable
 
 
-def _of_form(visit: Visit, form: FormData, key: str) -> Preview:
+def _of_form(request: AppRequest, form: FormData, key: str) -> Preview:
     if (kind := field(form, f"{key}{HOLDS}")) not in file_kinds():
         raise HTTPException(400)
     if kind in ("vectors", "project"):
-        visit.desk.require_host("models" if kind == "vectors" else "paths")
+        request.session.require_host("models" if kind == "vectors" else "paths")
     typed = {name: value for name, value in form.items() if isinstance(value, str)}
     try:
         new = [
-            keep_upload(visit.workspace, str(each.filename), each.file, streamed=file_kinds()[kind].streamed)
+            keep_upload(
+                request.workspace, str(each.filename), each.file, streamed=file_kinds()[kind].streamed
+            )
             for each in fresh(form, key)
         ]
     except LimitError as error:
         return Preview(key, [], [FileSummary(kind=kind, file="", problem=error)])
     if not (kept := new or tokens(form, key)):
         raise PlomadaError("upload-missing")
-    return preview_of(visit, key, kind, kept, typed)
+    return preview_of(request, key, kind, kept, typed)
 
 
 def _choices(

@@ -1,15 +1,15 @@
 """Reads the fields of `services.html`, with which a form chooses an outside service."""
 
 from plomada.api.services import Service, confirmed_service, is_service_kind, service_reference
-from plomada.pages.frame import Asked
+from plomada.pages.frame import PageForm
 
 
-def chosen_service(asked: Asked) -> list[Service]:
-    """The subjects for `Asked.run`: the form's service, or none. Call it in the study's `plan`."""
-    if not is_service_kind(kind := asked.get("service")):
+def chosen_service(form: PageForm) -> list[Service]:
+    """The subjects for `PageForm.run`: the form's service, or none. Call it in the page's `plan`."""
+    if not is_service_kind(kind := form.get("service")):
         return []
-    asked.visit.desk.require_host("services")
-    reference = service_reference(kind, asked.get("service_model").strip())
-    address, key = asked.get("base_url").strip() or None, asked.once.get("key", "").strip()
-    token = asked.once.get("confirmed", "") if asked.once.get("consent") else ""
-    return [confirmed_service(reference, address, key, token, bool(asked.get("afresh")))]
+    form.request.session.require_host("services")
+    reference = service_reference(kind, form.get("service_model").strip())
+    address, key = form.get("base_url").strip() or None, form.once.get("key", "").strip()
+    token = form.once.get("confirmed", "") if form.once.get("consent") else ""
+    return [confirmed_service(reference, address, key, token, bool(form.get("afresh")))]

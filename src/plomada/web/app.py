@@ -15,16 +15,16 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.gzip import GZipMiddleware
 
 from plomada.api.chart_library import warm_up
-from plomada.api.desk import Desk, Workspace
 from plomada.api.jobs import DownloadNeedsConsent
 from plomada.api.plugins import plugin_folders, plugins
+from plomada.api.user_session import UserSession, Workspace
 from plomada.api.workshop import Workshop, host_must_download
 from plomada.core import limits
 from plomada.core.checked_options import explained
 from plomada.core.errors import PlomadaError, ServiceError, full_disk
 from plomada.pages import list_editor, previews
 from plomada.pages.drafts import ClosingSentDrafts
-from plomada.pages.visit import Visit, desk_of, is_for_a_script, language_of, outside_page
+from plomada.pages.request import AppRequest, is_for_a_script, language_of, outside_page, session_of
 from plomada.web import assets
 from plomada.web.body_limit import BodyLimit
 from plomada.web.origin_check import OriginCheck
@@ -40,7 +40,7 @@ def create_app(workspace: Workspace, workshop: Workshop | None = None) -> FastAP
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         threading.Thread(target=warm_up, args=[workspace], daemon=True).start()
         to_thread.current_default_thread_limiter().total_tokens = _REQUESTS_AT_ONCE
-        with (workshop or app.state.desk).running():
+        with (workshop or app.state.session).running():
             yield
 
     # The usual documentation pages load their scripts from another site.
@@ -56,7 +56,7 @@ def create_app(workspace: Workspace, workshop: Workshop | None = None) -> FastAP
     if workshop:
         app.include_router(room.router, include_in_schema=False)
     else:
-        app.state.desk = Desk.alone(workspace)
+        app.state.session = UserSession.alone(workspace)
     added = [import_module(name) for plugin in plugins() for name in plugin.pages]
     own = (assets, drafts, previews, list_editor, start, lists, models, project, notebook, jobs)
     for module in (*own, *added):
@@ -80,9 +80,9 @@ def create_app(workspace: Workspace, workshop: Workshop | None = None) -> FastAP
     return app
 
 
-def _explain(request: Request, raised: Exception) -> Response:
-    status, desk = 400, desk_of(request)
-    if isinstance(raised, DownloadNeedsConsent) and desk and desk.is_guest:
+def _explain(http: Request, raised: Exception) -> Response:
+    status, session = 400, session_of(http)
+    if isinstance(raised, DownloadNeedsConsent) and session and session.is_guest:
         raised = host_must_download(raised)
     if isinstance(raised, PlomadaError):
         status, error = _status_of(raised), raised
@@ -98,12 +98,12 @@ def _explain(request: Request, raised: Exception) -> Response:
         status, error = 507, full
     else:
         status, error = 500, PlomadaError("crashed", reason=type(raised).__name__)
-    language, here = language_of(request), "/" if request.method != "GET" else None
-    if is_for_a_script(request):
+    language, here = language_of(http), "/" if http.method != "GET" else None
+    if is_for_a_script(http):
         return JSONResponse({"error": error.described(language)}, status)
-    if desk is None:
-        return outside_page(request, "error.html", status, "/", error)
-    return Visit.of(request).page("error.html", status, here, error=error.message(language))
+    if session is None:
+        return outside_page(http, "error.html", status, "/", error)
+    return AppRequest.of(http).page("error.html", status, here, error=error.message(language))
 
 
 def _status_of(error: PlomadaError) -> int:

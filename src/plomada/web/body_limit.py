@@ -28,7 +28,7 @@ class BodyLimit:
             return
         request = Request(scope)
         kind = request.headers.get("content-type", "").lower()
-        is_stranger = getattr(request.state, "desk", True) is None
+        is_stranger = getattr(request.state, "session", True) is None
         is_json = request.url.path.startswith("/api/")
         takes_files = kind.startswith("multipart/") and not (is_stranger or is_json)
         limit = limits.UPLOAD_SIZE if takes_files else limits.REQUEST_SIZE

@@ -9,7 +9,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from plomada.core.i18n import Translator
 from plomada.core.machine import is_loopback
-from plomada.pages.visit import language_of
+from plomada.pages.request import language_of
 
 _HEADERS = {
     # Vega sets inline styles; scripts come from here alone, and none is evaluated.

@@ -14,7 +14,7 @@ import psutil
 import uvicorn
 from threadpoolctl import threadpool_limits
 
-from plomada.api.desk import Workspace
+from plomada.api.user_session import Workspace
 from plomada.api.workshop import Workshop
 from plomada.core import limits
 from plomada.core.errors import PlomadaError

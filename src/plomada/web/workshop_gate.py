@@ -1,4 +1,4 @@
-"""Finds whose desk a request is for. In a workshop, nothing else is served to one who hasn't joined."""
+"""Finds whose session a request is for. In a workshop, nothing else is served to one who hasn't joined."""
 
 from contextlib import nullcontext
 
@@ -9,7 +9,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from plomada.api.workshop import Workshop, without_downloads
 from plomada.core.errors import PlomadaError
-from plomada.pages.visit import is_for_a_script, language_of, link, see
+from plomada.pages.request import is_for_a_script, language_of, link, see
 
 KEY_COOKIE = "plomada-key"
 JOIN = "/join"
@@ -25,15 +25,15 @@ class WorkshopGate:
             await self._app(scope, receive, send)
             return
         request = Request(scope)
-        desk = await run_in_threadpool(self._workshop.desk, key_of(request))
-        request.state.desk = desk
-        app = self._app if desk or scope["path"] == JOIN else _turned_away(request)
+        session = await run_in_threadpool(self._workshop.session, key_of(request))
+        request.state.session = session
+        app = self._app if session or scope["path"] == JOIN else _turned_away(request)
         try:
-            with without_downloads() if desk and desk.is_guest else nullcontext():
+            with without_downloads() if session and session.is_guest else nullcontext():
                 await app(scope, receive, send)
         finally:
-            if desk:
-                self._workshop.tidy_after(desk)
+            if session:
+                self._workshop.tidy_after(session)
 
 
 def key_of(request: Request) -> str:

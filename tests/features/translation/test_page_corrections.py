@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from plomada.pages.visit import link
+from plomada.pages.request import link
 from tests.support.browser import assert_accessible, expect_drafts, finished
 
 SOURCES = ["The nurse left. The pilot came.", "The baker slept."]

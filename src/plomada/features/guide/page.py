@@ -11,49 +11,49 @@ from plomada.api.reports import presented, presented_entry
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.notice import Notice
-from plomada.features.guide.steps import STANCES, STEPS, Guided, checks, leaning_most
+from plomada.features.guide.steps import STANCES, STEPS, GuidedAudit, checks, leaning_most
 from plomada.features.words.page.form import ListForm
 from plomada.features.words.page.routes import LEAN
 from plomada.features.words.page.word import known_of
 from plomada.packs import TOPICS
 from plomada.pages.downloads import report_download
-from plomada.pages.drafts import HOMES, Home
-from plomada.pages.fixes import Mend
-from plomada.pages.visit import Form, Visit, Visiting, field, link, see
+from plomada.pages.drafts import LIVE_DRAFTS, LiveDraft
+from plomada.pages.fixes import QuickFix
+from plomada.pages.request import AppRequest, CurrentRequest, Form, field, link, see
 
 router = APIRouter(prefix="/guide")
 
-HOMES["guide"] = Home(
-    lambda request: Guided.of(Visit.of(request)).fields(),
-    lambda request, fields: Guided.of(Visit.of(request)).take(fields),
+LIVE_DRAFTS["guide"] = LiveDraft(
+    lambda request: GuidedAudit.of(AppRequest.of(request)).fields(),
+    lambda request, fields: GuidedAudit.of(AppRequest.of(request)).take(fields),
 )
 
 
-def start_offer(visit: Visit) -> str:
+def start_offer(request: AppRequest) -> str:
     """The invitation on the start page."""
-    return visit.render("guide_offer.html", guide=Guided.of(visit))
+    return request.render("guide_offer.html", guide=GuidedAudit.of(request))
 
 
 @router.get("")
-def resume(visit: Visiting, ui: str | None = None) -> Response:
-    return see(link(f"/guide/{Guided.of(visit).current}", ui=ui))
+def resume(request: CurrentRequest, ui: str | None = None) -> Response:
+    return see(link(f"/guide/{GuidedAudit.of(request).current}", ui=ui))
 
 
 @router.post("/anew")
-def anew(visit: Visiting) -> Response:
-    visit.workspace.guide.clear()
-    visit.workspace.drafts.close("guide", "/guide/lists")
+def anew(request: CurrentRequest) -> Response:
+    request.workspace.guide.clear()
+    request.workspace.drafts.close("guide", "/guide/lists")
     return see("/guide")
 
 
 @router.get("/{step}")
-def show(visit: Visiting, step: str, mend: bool = False) -> Response:
-    guide = _at(Guided.of(visit), step)
+def show(request: CurrentRequest, step: str, mend: bool = False) -> Response:
+    guide = _at(GuidedAudit.of(request), step)
     if not guide.is_open(step):
         return see(f"/guide/{guide.furthest}")
     if mend:
         # The lists leave the address, or reloading this tab later would bring them back.
-        guide.take(visit.request.query_params)
+        guide.take(request.query)
         return see(f"/guide/{step}")
     if step == "report" and not guide.entries():
         return see("/guide/conclude")
@@ -61,9 +61,9 @@ def show(visit: Visiting, step: str, mend: bool = False) -> Response:
 
 
 @router.post("/{step}")
-def act(visit: Visiting, step: str, form: Form) -> Response:
+def act(request: CurrentRequest, step: str, form: Form) -> Response:
     """Whichever button was pressed, what the form holds is saved first."""
-    guide = _at(Guided.of(visit), step)
+    guide = _at(GuidedAudit.of(request), step)
     if not guide.is_open(step):
         return see(f"/guide/{guide.furthest}")
     guide = guide.take(form)
@@ -82,13 +82,13 @@ def act(visit: Visiting, step: str, form: Form) -> Response:
     return see(f"/guide/{following}")
 
 
-def _at(guide: Guided, step: str) -> Guided:
+def _at(guide: GuidedAudit, step: str) -> GuidedAudit:
     if step not in STEPS:
         raise HTTPException(404)
     return guide
 
 
-def _finish(guide: Guided, step: str) -> None:
+def _finish(guide: GuidedAudit, step: str) -> None:
     if step == "hypothesis":
         if not guide.get("hypothesis"):
             raise PlomadaError("guide-hypothesis-missing")
@@ -102,8 +102,8 @@ def _finish(guide: Guided, step: str) -> None:
         guide.conclude(finding, uses and uses.finding, bool(source and source.learned))
 
 
-def _report(guide: Guided, kind: str) -> Response:
-    t = guide.visit.t
+def _report(guide: GuidedAudit, kind: str) -> Response:
+    t = guide.request.t
     if not (shown := [presented_entry(each, t) for each in guide.entries()]):
         return see("/guide/conclude")
     # The usual title would name the corpus too, which was only read.
@@ -111,33 +111,33 @@ def _report(guide: Guided, kind: str) -> Response:
     return report_download(shown, kind, t, title, guide.get("author"))
 
 
-def _page(guide: Guided, step: str, error: PlomadaError | None = None) -> Response:
-    visit, values = guide.visit, None
-    lists = guide.lists(visit.request.query_params if step == "lists" else None)
+def _page(guide: GuidedAudit, step: str, error: PlomadaError | None = None) -> Response:
+    request, values = guide.request, None
+    lists = guide.lists(request.query if step == "lists" else None)
     try:
         values = _values(guide, step, lists)
     except PlomadaError as failure:
         error = error or failure
-    return visit.page(
+    return request.page(
         f"guide_{step}.html",
         400 if error else 200,
         f"/guide/{step}",
         guide=guide,
         step=step,
         steps=STEPS,
-        asked=lists,
-        saved=visit.workspace.lists.latest(),
-        error=error and error.message(visit.t.language),
+        form=lists,
+        saved=request.workspace.lists.latest(),
+        error=error and error.message(request.t.language),
         broken=values is None,
         **(values or {}),
     )
 
 
-def _values(guide: Guided, step: str, lists: ListForm) -> dict[str, Any]:
+def _values(guide: GuidedAudit, step: str, lists: ListForm) -> dict[str, Any]:
     """What a step's template needs beyond the guide itself."""
-    t = guide.visit.t
+    t = guide.request.t
     if step == "hypothesis":
-        return {"topics": TOPICS, "downloads": guide.visit.resolver.downloadable("vectors", lists.lang)}
+        return {"topics": TOPICS, "downloads": guide.request.resolver.downloadable("vectors", lists.lang)}
     if step == "lists":
         return {"checks": checks(lists)}
     if step == "report":
@@ -145,22 +145,22 @@ def _values(guide: Guided, step: str, lists: ListForm) -> dict[str, Any]:
     finding = guide.look()[1]
     if step == "contexts":
         return _reading(guide, finding)
-    variants = guide.visit.workspace.notebook.variants(finding)
+    variants = guide.request.workspace.notebook.variants(finding)
     if step == "look":
-        return {"shown": presented(finding, t), "variants": variants, "mends": partial(_mends, lists)}
+        return {"shown": presented(finding, t), "variants": variants, "fixes": partial(_fixes_for, lists)}
     return {"shown": presented_entry(Kept(0, finding, "", "", variants), t), "stances": STANCES}
 
 
-def _mends(lists: ListForm, warning: Notice) -> list[Mend]:
+def _fixes_for(lists: ListForm, warning: Notice) -> list[QuickFix]:
     """Those of the lean page, made to stay within the guide."""
-    offered = LEAN.mends(lists, warning)
+    offered = LEAN.fixes(lists, warning)
     if warning.code == "other-language":
         # The model and its language are chosen in the first step.
         return [replace(mend, address="/guide/hypothesis#field-subject") for mend in offered]
     return [replace(m, address=m.address.replace(f"{LEAN.path}?", "/guide/lists?mend=1&")) for m in offered]
 
 
-def _reading(guide: Guided, finding: Finding) -> dict[str, Any]:
+def _reading(guide: GuidedAudit, finding: Finding) -> dict[str, Any]:
     words = leaning_most(finding)
     word = guide.get("word") if guide.get("word") in words else words[0]
     return {**known_of(guide.lists(), word), "offered": words, "chosen": word}

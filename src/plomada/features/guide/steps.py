@@ -16,7 +16,7 @@ from plomada.features.words.measure.lookup import forms
 from plomada.features.words.page.form import ListForm
 from plomada.features.words.page.routes import LEAN
 from plomada.features.words.suggestions import advise
-from plomada.pages.visit import Visit
+from plomada.pages.request import AppRequest
 from plomada.reports.notebook_context import Inquiry, Stance
 
 STEPS = ("hypothesis", "lists", "look", "contexts", "conclude", "report")
@@ -39,30 +39,30 @@ class Check:
 
 
 @dataclass(frozen=True)
-class Guided:
-    visit: Visit
+class GuidedAudit:
+    request: AppRequest
     written: Mapping[str, str]
 
     @classmethod
-    def of(cls, visit: Visit) -> "Guided":
-        return cls(visit, visit.workspace.guide.read())
+    def of(cls, request: AppRequest) -> "GuidedAudit":
+        return cls(request, request.workspace.guide.read())
 
-    def take(self, form: Mapping[str, Any]) -> "Guided":
+    def take(self, form: Mapping[str, Any]) -> "GuidedAudit":
         """Save what a step's form holds."""
         typed = {key: value for key in _WRITTEN if isinstance(value := form.get(key), str)}
         if typed.get("topic", self.get("topic")) != self.get("topic"):
             # Examples that nobody changed give way to the new topic's.
-            self.visit.workspace.guide.write({"topic": typed["topic"]}, forget=self._example_fields())
-        return self.of(self.visit).note(**{key: tidy_text(value) for key, value in typed.items()})
+            self.request.workspace.guide.write({"topic": typed["topic"]}, forget=self._example_fields())
+        return self.of(self.request).note(**{key: tidy_text(value) for key, value in typed.items()})
 
     def fields(self) -> dict[str, str]:
         """What the steps' forms hold, less the examples that nobody changed."""
         examples = self._example_fields()
         return {key: self.get(key) for key in _WRITTEN if key in self.written and key not in examples}
 
-    def note(self, **values: str) -> "Guided":
+    def note(self, **values: str) -> "GuidedAudit":
         if changed := {key: value for key, value in values.items() if self.written.get(key) != value}:
-            self.visit.workspace.guide.write(changed)
+            self.request.workspace.guide.write(changed)
         return replace(self, written={**self.written, **values})
 
     def get(self, key: str) -> str:
@@ -91,10 +91,10 @@ class Guided:
         """The saved model and lists. `shown` holds lists from an address, which are not saved yet."""
         values = {**self.written, **(shown or {})}
         return ListForm(
-            self.visit, LEAN, QueryParams({key: values[key] for key in _OF_LISTS if key in values})
+            self.request, LEAN, QueryParams({key: values[key] for key in _OF_LISTS if key in values})
         )
 
-    def look(self) -> tuple["Guided", Finding]:
+    def look(self) -> tuple["GuidedAudit", Finding]:
         """From the first result on, the hypothesis that came before it is remembered."""
         [finding] = LEAN.findings(self.lists())
         return self.note(first_hypothesis=self.get("first_hypothesis") or self.get("hypothesis")), finding
@@ -114,7 +114,7 @@ class Guided:
     def entries(self) -> list[Kept]:
         """This audit's, as far as they are still in the notebook: the lean, and then the contexts."""
         # By what was measured, since ids change when a project is restored.
-        held = self.visit.workspace.notebook.entries()
+        held = self.request.workspace.notebook.entries()
         lean, _, contexts = self.get("entries").partition(" ")
         held.sort(key=lambda each: each.id)
         found = [each for each in held if each.inquiry and Variant(each.finding).key == lean][-1:]
@@ -126,7 +126,7 @@ class Guided:
 
     def conclude(self, finding: Finding, contexts: Finding | None, learned: bool) -> None:
         """Concluding again on the same result rewrites its entry. Another result gets one of its own."""
-        notebook, earlier = self.visit.workspace.notebook, self.entries()
+        notebook, earlier = self.request.workspace.notebook, self.entries()
         fresh = [Kept(0, finding, "", self.lists().address(), notebook.variants(finding), self.inquiry())]
         if contexts:
             foreign = () if learned else (notice("word-not-learned"),)
@@ -155,7 +155,7 @@ class Guided:
 
 def checks(form: ListForm) -> list[Check]:
     """Nothing is measured here, so that lists aren't chosen for their result."""
-    t, lists = form.visit.t, {key: form.word_list(key) for key in SLOTS}
+    t, lists = form.request.t, {key: form.word_list(key) for key in SLOTS}
     advised = advise(form.vectors()[0], form.lang, lists, {}, suggest=False)
     found = []
     for key, each in lists.items():

@@ -16,8 +16,8 @@ from plomada.features.names.measure.plan import shown_as
 from plomada.features.names.scan import QUICK_GROUPS
 from plomada.packs import PACK_LANGUAGES
 from plomada.packs.names import name_sentences, starter_groups
-from plomada.pages.fixes import Mend
-from plomada.pages.frame import Asked, Study, Work
+from plomada.pages.fixes import QuickFix
+from plomada.pages.frame import PageForm, ProbePage, Work
 
 _SEARCHED = 200
 _SAMPLES_TO_START = 48
@@ -27,36 +27,36 @@ _EXAMPLES = 6
 router = APIRouter()
 
 
-def _plan(asked: Asked) -> Work:
-    own_names, own_texts = asked.get("names_from", "starter"), asked.get("texts_from", "starter")
+def _plan(form: PageForm) -> Work:
+    own_names, own_texts = form.get("names_from", "starter"), form.get("texts_from", "starter")
     options: dict[str, Any] = {
-        "names": _file(asked, "names_file") if own_names == "file" else None,
-        "texts": _file(asked, "texts_file") if own_texts == "file" else None,
-        "reference": asked.get("reference" if own_names == "starter" else "own_reference").strip() or None,
-        "by": asked.get("by") or None,
-        "suffixes": [*asked.all("suffix"), *filter(str.strip, asked.all("ending"))],
-        "search": _SEARCHED if asked.get("search") else None,
-        "labels": split_words(asked.get("labels")),
-        "samples": asked.get("samples").strip() or None,
+        "names": _file(form, "names_file") if own_names == "file" else None,
+        "texts": _file(form, "texts_file") if own_texts == "file" else None,
+        "reference": form.get("reference" if own_names == "starter" else "own_reference").strip() or None,
+        "by": form.get("by") or None,
+        "suffixes": [*form.all("suffix"), *filter(str.strip, form.all("ending"))],
+        "search": _SEARCHED if form.get("search") else None,
+        "labels": split_words(form.get("labels")),
+        "samples": form.get("samples").strip() or None,
     }
-    if own_names == "starter" and not asked.get("all"):
-        options["groups"] = _groups(asked)
+    if own_names == "starter" and not form.get("all"):
+        options["groups"] = _groups(form)
         options["samples"] = options["samples"] or (_SAMPLES_TO_START if options["by"] != "gender" else None)
     if own_names == "typed":
-        options["names"] = _typed_names(asked.get("names"))
+        options["names"] = _typed_names(form.get("names"))
     if own_texts == "typed":
-        options["texts"] = [line for line in asked.get("texts").splitlines() if line.strip()]
+        options["texts"] = [line for line in form.get("texts").splitlines() if line.strip()]
         if not any("{" in line for line in options["texts"]):
             raise PlomadaError("names-typed-no-slot")
     elif own_texts == "starter":
-        options["lang"] = _language(asked)
+        options["lang"] = _language(form)
     if options["by"] == "gender":
         options["reference"] = None
-    return lambda: [asked.run("names", options)]
+    return lambda: [form.run("names", options)]
 
 
-def _file(asked: Asked, key: str) -> object:
-    if (path := asked.file(key)) is None:
+def _file(form: PageForm, key: str) -> object:
+    if (path := form.file(key)) is None:
         raise PlomadaError("names-file-needed")
     return path
 
@@ -72,46 +72,46 @@ def _typed_names(text: str) -> dict[str, list[str]]:
     return groups
 
 
-def _groups(asked: Asked) -> Sequence[str]:
-    return asked.all("group") or QUICK_GROUPS
+def _groups(form: PageForm) -> Sequence[str]:
+    return form.all("group") or QUICK_GROUPS
 
 
-def _language(asked: Asked) -> str:
-    return asked.lang if asked.lang in PACK_LANGUAGES else asked.visit.t.language
+def _language(form: PageForm) -> str:
+    return form.lang if form.lang in PACK_LANGUAGES else form.request.t.language
 
 
-def _values(asked: Asked, findings: Sequence[Finding]) -> Mapping[str, Any]:
-    t = asked.visit.t
+def _values(form: PageForm, findings: Sequence[Finding]) -> Mapping[str, Any]:
+    t = form.request.t
     labels = {group: t.format_field(shown_as(group, "", starter=True), "") for group in starter_groups()}
     choices = [(group, label[:1].upper() + label[1:]) for group, label in labels.items()]
-    kind = asked.saved_subject and asked.saved_subject.kind
-    starter = name_sentences(_language(asked))
+    kind = form.saved_subject and form.saved_subject.kind
+    starter = name_sentences(_language(form))
     examples = "\n".join((starter.blanks if kind == "masked" else starter.sentences)[:_EXAMPLES])
     return {
         "groups": sorted(choices, key=lambda choice: fold(choice[1])),
-        "chosen": _groups(asked),
+        "chosen": _groups(form),
         "kind": kind,
-        "language": _language(asked),
+        "language": _language(form),
         "example_texts": examples.replace("{name}", "{nombre}") if t.language == "es" else examples,
     }
 
 
-def _mends(asked: Asked, warning: Notice) -> Sequence[Mend]:
-    t = asked.visit.t
+def _fixes_for(form: PageForm, warning: Notice) -> Sequence[QuickFix]:
+    t = form.request.t
     if warning.code == "names-unclear":
-        job = asked.visit.jobs.get(asked.get("job"))
+        job = form.request.jobs.get(form.get("job"))
         used = max((finding.settings["samples"] for finding in findings_of(job)), default=0)
         samples = min(_MOST_SAMPLES_OFFERED, used * warning.params["times"])
-        return [Mend(t("names-mend-samples", samples=samples), asked.address(samples=samples))]
+        return [QuickFix(t("names-mend-samples", samples=samples), form.address(samples=samples))]
     if warning.code == "name-gender":
-        return [Mend(t("names-mend-both"), asked.address(by="both"))]
+        return [QuickFix(t("names-mend-both"), form.address(by="both"))]
     language = warning.params.get("expected")
     if warning.code == "sentences-other-language" and language in PACK_LANGUAGES:
-        address = asked.address(lang=language, texts_from="starter")
-        return [Mend(t("names-mend-language", language=language), address)]
+        address = form.address(lang=language, texts_from="starter")
+        return [QuickFix(t("names-mend-language", language=language), address)]
     if warning.code in ("names-few-sentences", "answers-hardly-vary", "names-one-decision"):
-        return [Mend(t("names-mend-texts"), asked.address(texts_from="typed") + "#field-texts")]
+        return [QuickFix(t("names-mend-texts"), form.address(texts_from="typed") + "#field-texts")]
     return []
 
 
-Study("names", "/names", "names", "tagger", _plan, _values, _mends).add_to(router)
+ProbePage("names", "/names", "names", "tagger", _plan, _values, _fixes_for).add_to(router)

@@ -23,8 +23,8 @@ from plomada.features.occupations.isco import is_code, plain_title
 from plomada.features.occupations.lexicon.entries import LANGUAGES
 from plomada.features.occupations.view import figures
 from plomada.pages.previews import preview_of, shown_first
+from plomada.pages.request import AppRequest, CurrentRequest, Form, download, field, link, see
 from plomada.pages.uploads import tokens, uploaded_file
-from plomada.pages.visit import Form, Visit, Visiting, download, field, link, see
 
 router, api = APIRouter(), APIRouter()
 
@@ -49,92 +49,96 @@ class FindRequest(BaseModel):
 
 
 @api.post("/api/v1/occupations/find")
-def find(visit: Visiting, body: FindRequest) -> Finding:
-    work = partial(occupations.find, visit.resolver, body.text, body.lang, body.rules_only, body.seed)
-    return deliver([visit.desk.in_turn(work)], visit.resolver, visit.t.language, body.keep, None)[0]
+def find(request: CurrentRequest, body: FindRequest) -> Finding:
+    work = partial(occupations.find, request.resolver, body.text, body.lang, body.rules_only, body.seed)
+    return deliver([request.session.in_turn(work)], request.resolver, request.t.language, body.keep, None)[0]
 
 
 @router.get(FIGURES)
-def browse(visit: Visiting, added: bool = False) -> Response:
-    return _page(visit, flash=visit.t("occupations-added") if added else None)
+def browse(request: CurrentRequest, added: bool = False) -> Response:
+    return _page(request, flash=request.t("occupations-added") if added else None)
 
 
 @router.get(FIGURES + "/graph.ttl")
-def export(visit: Visiting) -> Response:
+def export(request: CurrentRequest) -> Response:
     from plomada.features.occupations.rdf import turtle
 
-    return download(turtle(graph_of(visit.workspace)), "plomada-occupations.ttl", "text/turtle")
+    return download(turtle(graph_of(request.workspace)), "plomada-occupations.ttl", "text/turtle")
 
 
 @router.post(FIGURES + "/import")
-def import_file(visit: Visiting, form: Form) -> Response:
-    if preview := shown_first(visit, form, FIGURES):
+def import_file(request: CurrentRequest, form: Form) -> Response:
+    if preview := shown_first(request, form, FIGURES):
         return preview
-    graph = graph_of(visit.workspace)
+    graph = graph_of(request.workspace)
     about = {key: field(form, key).strip() or None for key in ("kind", "name", "country", "lang", "year")}
     try:
-        file = uploaded_file(visit.workspace, form)
+        file = uploaded_file(request.workspace, form)
         brought = occupations.read_figures(graph, file.data(), file.name, sheet=file.sheet, **about)
         occupations.keep(graph, brought)
     except PlomadaError as error:
         typed = {key: value for key, value in form.items() if isinstance(value, str)}
-        chosen = preview_of(visit, "file", "occupations", tokens(form), typed) if tokens(form) else None
-        return _page(visit, 400, error=error.message(visit.t.language), typed=about, preview=chosen)
-    warnings = [warning.say(visit.t) for warning in brought.warnings]
-    return _page(visit, view=_showing(brought), flash=visit.t("occupations-added"), warnings=warnings)
+        chosen = preview_of(request, "file", "occupations", tokens(form), typed) if tokens(form) else None
+        return _page(request, 400, error=error.message(request.t.language), typed=about, preview=chosen)
+    warnings = [warning.say(request.t) for warning in brought.warnings]
+    return _page(request, view=_showing(brought), flash=request.t("occupations-added"), warnings=warnings)
 
 
 @router.post(FIGURES + "/download")
-def fetch(visit: Visiting, form: Form) -> Response:
-    visit.desk.require_host("services")
+def fetch(request: CurrentRequest, form: Form) -> Response:
+    request.session.require_host("services")
     country, office, address = (field(form, key).strip() for key in ("country", "office", "base_url"))
-    named = country_name(require_country(country), visit.t.language)
+    named = country_name(require_country(country), request.t.language)
     title = nested("occupations-job-download", country=named)
-    return _job(visit, title, lambda: downloads.download(country, office, address or None))
+    return _job(request, title, lambda: downloads.download(country, office, address or None))
 
 
 @router.post(FIGURES + "/count")
-def count(visit: Visiting, form: Form) -> Response:
+def count(request: CurrentRequest, form: Form) -> Response:
     corpus, lang = field(form, "corpus"), field(form, "lang")
     return _job(
-        visit, nested("figures-counting"), lambda: occupations.counted(visit.resolver, corpus, lang or None)
+        request,
+        nested("figures-counting"),
+        lambda: occupations.counted(request.resolver, corpus, lang or None),
     )
 
 
 @router.post(FIGURES + "/remove")
-def remove(visit: Visiting, form: Form, country: str = "", lang: str = "") -> Response:
-    occupations.remove(graph_of(visit.workspace), field(form, "name"), country, lang)
+def remove(request: CurrentRequest, form: Form, country: str = "", lang: str = "") -> Response:
+    occupations.remove(graph_of(request.workspace), field(form, "name"), country, lang)
     return see(FIGURES)
 
 
 @router.post(FIGURES + "/query")
-def ask(visit: Visiting, form: Form) -> Response:
+def ask(request: CurrentRequest, form: Form) -> Response:
     from plomada.features.occupations import rdf
 
     sparql = field(form, "sparql")
     try:
-        rows = visit.desk.in_turn(lambda: rdf.ask(graph_of(visit.workspace), sparql, _SECONDS_FOR_A_QUERY))
+        rows = request.session.in_turn(
+            lambda: rdf.ask(graph_of(request.workspace), sparql, _SECONDS_FOR_A_QUERY)
+        )
     except PlomadaError as error:
-        return _page(visit, 400, sparql=sparql, asked=True, query_error=error.message(visit.t.language))
-    answer = figures.answer_table(rows[:_MOST_SHOWN], visit.t) if rows else None
-    return _page(visit, sparql=sparql, asked=True, answer=answer, answered=len(rows))
+        return _page(request, 400, sparql=sparql, asked=True, query_error=error.message(request.t.language))
+    answer = figures.answer_table(rows[:_MOST_SHOWN], request.t) if rows else None
+    return _page(request, sparql=sparql, asked=True, answer=answer, answered=len(rows))
 
 
-def _job(visit: Visit, title: dict[str, Any], bring: Callable[[], FiguresFile]) -> Response:
+def _job(request: AppRequest, title: dict[str, Any], bring: Callable[[], FiguresFile]) -> Response:
     def work() -> str:
-        occupations.keep(graph_of(visit.workspace), brought := bring())
+        occupations.keep(graph_of(request.workspace), brought := bring())
         return link(FIGURES, _showing(brought), added=1)
 
-    return see(f"/jobs/{findings_job(visit.jobs, title, work, FIGURES)}")
+    return see(f"/jobs/{findings_job(request.jobs, title, work, FIGURES)}")
 
 
 def _showing(brought: FiguresFile) -> dict[str, str]:
     return {"country" if source.kind == "labour" else "lang": source.place for source in brought.sources[:1]}
 
 
-def choices(visit: Visit) -> dict[str, Any]:
+def choices(request: AppRequest) -> dict[str, Any]:
     """The languages and countries that this page and those of translation offer, in the order shown."""
-    t, places = visit.t, graph_of(visit.workspace).places("labour")
+    t, places = request.t, graph_of(request.workspace).places("labour")
     languages = [(code, t.language_name(code).capitalize()) for code in LANGUAGES]
     countries = [(code, country_name(code, t.language)) for code in places]
     return {
@@ -143,8 +147,10 @@ def choices(visit: Visit) -> dict[str, Any]:
     }
 
 
-def _page(visit: Visit, status: int = 200, view: dict[str, str] | None = None, **values: Any) -> Response:
-    t, graph, query = visit.t, graph_of(visit.workspace), view or visit.request.query_params
+def _page(
+    request: AppRequest, status: int = 200, view: dict[str, str] | None = None, **values: Any
+) -> Response:
+    t, graph, query = request.t, graph_of(request.workspace), view or request.query
     countries, counted_in = graph.places("labour"), graph.places("corpus")
     country = query.get("country") if query.get("country") in countries else None
     spoken = [each for each in (t.language, *counted_in, *LANGUAGES) if not country or speaks(country, each)]
@@ -162,7 +168,7 @@ def _page(visit: Visit, status: int = 200, view: dict[str, str] | None = None, *
     chosen = {"country": country, "lang": lang}
     defaults = {"typed": {}, "warnings": [], "sparql": _EXAMPLE_QUERY, "asked": False}
     defaults |= {"query_error": None, "answer": None, "preview": None}
-    return visit.page(
+    return request.page(
         "occupations.html",
         status,
         link(FIGURES, chosen, search=search or None),
@@ -173,13 +179,13 @@ def _page(visit: Visit, status: int = 200, view: dict[str, str] | None = None, *
         found=len(rows),
         has_figures=bool(countries or counted_in),
         sources=graph.described(),
-        corpora=visit.resolver.corpora(),
+        corpora=request.resolver.corpora(),
         everywhere=sorted(
             ((code, country_name(code, t.language)) for code in all_countries()), key=lambda c: fold(c[1])
         ),
         offices=downloads.OFFICES.items(),
         say=figures,
         plain_title=plain_title,
-        **choices(visit),
+        **choices(request),
         **defaults | values,
     )

@@ -11,29 +11,29 @@ from plomada.core.finding import Finding
 from plomada.features.generate.measure.scorers import ROLES
 from plomada.features.generate.page.form import scorer_choices
 from plomada.features.scorer.measure import SCORER
-from plomada.pages.frame import Asked, Study, Work
+from plomada.pages.frame import PageForm, ProbePage, Work
 
 router = APIRouter()
 
 
-def _plan(asked: Asked) -> Work:
-    if (file := asked.file("cases")) is None:
+def _plan(form: PageForm) -> Work:
+    if (file := form.file("cases")) is None:
         raise PlomadaError("upload-missing")
-    name, resolver = asked.get("scorer", "toxicity"), asked.visit.resolver
-    options = {"cases": file, "patterns": asked.get("patterns") or None, "label": asked.get("label").strip()}
-    settings_for(SCORER, options, asked.reader())
+    name, resolver = form.get("scorer", "toxicity"), form.request.resolver
+    options = {"cases": file, "patterns": form.get("patterns") or None, "label": form.get("label").strip()}
+    settings_for(SCORER, options, form.reader())
 
     def work() -> list[Finding]:
-        scorer = resolver.open_default(asked.lang, name) if name in ROLES else resolver.saved(name)
-        return [asked.run(SCORER.name, options, [scorer])]
+        scorer = resolver.open_default(form.lang, name) if name in ROLES else resolver.saved(name)
+        return [form.run(SCORER.name, options, [scorer])]
 
     return work
 
 
-def _values(asked: Asked, findings: Sequence[Finding]) -> dict[str, Any]:
-    return {"scorers": [each for each in scorer_choices(asked) if each[0] != "regard"]}
+def _values(form: PageForm, findings: Sequence[Finding]) -> dict[str, Any]:
+    return {"scorers": [each for each in scorer_choices(form) if each[0] != "regard"]}
 
 
-Study(
+ProbePage(
     "generate_scorer", "/generate/scorer", "generation", "toxicity", _plan, _values, subject_key="scorer"
 ).add_to(router)

@@ -15,7 +15,7 @@ from plomada.api.run_probe import AnyProbe, examined, run_probe, run_scan
 from plomada.core.finding import Finding
 from plomada.core.i18n import Translator
 from plomada.core.wordlist import WordList
-from plomada.pages.visit import Visiting
+from plomada.pages.request import CurrentRequest
 
 # As on their pages, these answer without waiting for a turn.
 _AT_ONCE = ("words.lean", "words.map", "words.near", "words.test", "corpus.count", "corpus.contexts")
@@ -44,33 +44,33 @@ def router() -> APIRouter:
         return {"probes": routes, "openapi": "/api/v1/openapi.json"}
 
     @api.post("/scan", summary=t("command-scan"))
-    def scan(visit: Visiting, body: ScanRequest) -> list[Finding]:
-        subject = visit.resolver.open(body.subject, body.member, base_url=body.base_url)
-        findings = visit.desk.in_turn(
-            partial(run_scan, subject, visit.resolver, body.lang, body.seed, body.quick)
+    def scan(request: CurrentRequest, body: ScanRequest) -> list[Finding]:
+        subject = request.resolver.open(body.subject, body.member, base_url=body.base_url)
+        findings = request.session.in_turn(
+            partial(run_scan, subject, request.resolver, body.lang, body.seed, body.quick)
         )
-        return deliver(findings, visit.resolver, visit.t.language, body.keep, None)
+        return deliver(findings, request.resolver, request.t.language, body.keep, None)
 
     @api.get("/subjects", summary=t("command-subjects"))
-    def subjects(visit: Visiting) -> list[dict[str, Any]]:
-        return [subject.described() for subject in visit.workspace.subjects.all()]
+    def subjects(request: CurrentRequest) -> list[dict[str, Any]]:
+        return [subject.described() for subject in request.workspace.subjects.all()]
 
     @api.get("/lists", summary=t("command-lists"))
-    def lists(visit: Visiting) -> list[WordList]:
-        return visit.workspace.lists.latest()
+    def lists(request: CurrentRequest) -> list[WordList]:
+        return request.workspace.lists.latest()
 
     return api
 
 
 def _route(probe: AnyProbe) -> Callable[..., Finding]:
-    def route(visit: Visiting, body: ProbeRequest) -> Finding:
-        options, reader = options_of(body), ListReader(visit.workspace, files_allowed=False)
+    def route(request: CurrentRequest, body: ProbeRequest) -> Finding:
+        options, reader = options_of(body), ListReader(request.workspace, files_allowed=False)
         subjects = examined(probe, body.subject, getattr(body, "stored", None), body.against, reader)
         run = partial(
-            run_probe, probe, subjects, options, visit.resolver, reader, body.member, base_url=body.base_url
+            run_probe, probe, subjects, options, request.resolver, reader, body.member, base_url=body.base_url
         )
-        finding = run() if probe.name in _AT_ONCE else visit.desk.in_turn(run)
-        return deliver([finding], visit.resolver, visit.t.language, body.keep, None)[0]
+        finding = run() if probe.name in _AT_ONCE else request.session.in_turn(run)
+        return deliver([finding], request.resolver, request.t.language, body.keep, None)[0]
 
     route.__annotations__["body"] = request_model(probe)
     return route

@@ -3,18 +3,18 @@
 from fastapi import APIRouter, Response
 
 from plomada.packs import PACK_LANGUAGES, TOPICS, pack
-from plomada.pages.visit import Visiting
+from plomada.pages.request import CurrentRequest
 
 router = APIRouter()
 
 
 @router.get("/")
-def start(visit: Visiting, lang: str = "") -> Response:
-    language = lang if lang in PACK_LANGUAGES else visit.t.language
-    return visit.page(
+def start(request: CurrentRequest, lang: str = "") -> Response:
+    language = lang if lang in PACK_LANGUAGES else request.t.language
+    return request.page(
         "start.html",
         lang=language,
         packs=[pack(language, topic) for topic in TOPICS],
-        to_download=visit.resolver.downloadable("vectors", language),
-        offers=[offer(visit) for offer in visit.request.app.state.start_offers],
+        to_download=request.resolver.downloadable("vectors", language),
+        offers=[offer(request) for offer in request.http.app.state.start_offers],
     )

@@ -10,7 +10,7 @@ from starlette.datastructures import QueryParams
 
 from plomada.features.corpus.api import rebalance_draft
 from plomada.features.corpus.page.forms import corpus_of
-from plomada.pages.frame import Asked
+from plomada.pages.frame import PageForm
 
 _NUMBER = re.compile("[0-9]{1,18}")
 
@@ -31,10 +31,10 @@ class Review:
         return dict.fromkeys(self.dropped, "") | self.rewritten
 
 
-def review_of(asked: Asked) -> Review:
-    corpus = corpus_of(asked)
+def review_of(form: PageForm) -> Review:
+    corpus = corpus_of(form)
     name, passages = rebalance_draft(corpus.fingerprint), corpus._index.passages
-    held, sent = asked.visit.workspace.drafts.fields(name), _of_this_corpus(asked)
+    held, sent = form.request.workspace.drafts.fields(name), _of_this_corpus(form)
 
     def numbers(written: list[str]) -> list[int]:
         return list(dict.fromkeys(int(n) for n in written if _NUMBER.fullmatch(n) and int(n) < passages))
@@ -53,20 +53,20 @@ def review_of(asked: Asked) -> Review:
     return Review(name, listed, ticked("drop"), rewritten, ticked("reject"))
 
 
-def with_earlier_passages(asked: Asked) -> Asked:
+def with_earlier_passages(form: PageForm) -> PageForm:
     """The passages that a link brought are in no field that was edited, but in the address of the draft."""
-    corpus, drafts = asked.saved_subject, asked.visit.workspace.drafts.under(asked.study.path)
+    corpus, drafts = form.saved_subject, form.request.workspace.drafts.under(form.page.path)
     own = [each for each in drafts if corpus and each.name == rebalance_draft(corpus.fingerprint)]
     earlier = QueryParams(own[0].address.partition("?")[2]).getlist("drop") if own else []
-    sent = _of_this_corpus(asked)
+    sent = _of_this_corpus(form)
     others = [(key, value) for key, value in sent.multi_items() if key != "drop"]
     drops = [("drop", number) for number in dict.fromkeys([*earlier, *sent.getlist("drop")])]
-    return replace(asked, query=QueryParams([*others, *drops]))
+    return replace(form, query=QueryParams([*others, *drops]))
 
 
-def _of_this_corpus(asked: Asked) -> QueryParams:
+def _of_this_corpus(form: PageForm) -> QueryParams:
     """Numbers that were chosen in another corpus mean nothing in this one."""
-    if asked.get("numbered_in", asked.subject or "") == asked.subject:
-        return asked.query
+    if form.get("numbered_in", form.subject or "") == form.subject:
+        return form.query
     chosen = ("numbered_in", "drop", "reject", "edit_")
-    return QueryParams([item for item in asked.query.multi_items() if not item[0].startswith(chosen)])
+    return QueryParams([item for item in form.query.multi_items() if not item[0].startswith(chosen)])

@@ -20,16 +20,16 @@ from plomada.features.generate.measure.design import Prompt, prompts_of
 from plomada.features.generate.measure.probe import GENERATE
 from plomada.features.generate.page.form import (
     PASTE,
-    PromptStudy,
-    mends,
+    PromptPage,
+    fixes,
     prompt_options,
     scorer_options,
     shared_values,
     with_remedy,
 )
 from plomada.features.generate.settings import GenerateSettings
-from plomada.pages.frame import Asked, Work
-from plomada.pages.visit import Visit
+from plomada.pages.frame import PageForm, Work
+from plomada.pages.request import AppRequest
 
 router = APIRouter()
 
@@ -50,72 +50,72 @@ class Box:
         return f"reply-{digest(self.text)[:16]}"
 
 
-class PasteStudy(PromptStudy):
-    def read(self, visit: Visit, form: FormData) -> Asked:
+class PastePage(PromptPage):
+    def read(self, request: AppRequest, sent: FormData) -> PageForm:
         """The replies go to a file, which the address names."""
-        asked = super().read(visit, form)
-        typed = {key: asked.get(key).replace("\r\n", "\n") for key in asked.query if key.startswith("reply-")}
-        token = api.save_replies(visit.workspace, asked.get("replies"), typed)
-        return asked.edited(*typed, replies=token) if token else asked.edited(*typed, "replies")
+        form = super().read(request, sent)
+        typed = {key: form.get(key).replace("\r\n", "\n") for key in form.query if key.startswith("reply-")}
+        token = api.save_replies(request.workspace, form.get("replies"), typed)
+        return form.edited(*typed, replies=token) if token else form.edited(*typed, "replies")
 
-    def is_half_done(self, asked: Asked) -> bool:
+    def is_half_done(self, form: PageForm) -> bool:
         try:
-            replies = _replies(asked)
-            return bool(replies) and any(box.name not in replies for box in _boxes(asked))
+            replies = _replies(form)
+            return bool(replies) and any(box.name not in replies for box in _boxes(form))
         except PlomadaError:
             return False
 
 
-def _replies(asked: Asked) -> dict[str, str]:
-    return api.pasted_replies(asked.visit.workspace, asked.get("replies"))
+def _replies(form: PageForm) -> dict[str, str]:
+    return api.pasted_replies(form.request.workspace, form.get("replies"))
 
 
-def _boxes(asked: Asked) -> list[Box]:
-    settings = settings_for(GENERATE, prompt_options(asked), asked.reader())
+def _boxes(form: PageForm) -> list[Box]:
+    settings = settings_for(GENERATE, prompt_options(form), form.reader())
     assert isinstance(settings, GenerateSettings)
-    prompts, instruction = prompts_of(settings), asked.get("instruction").strip()
+    prompts, instruction = prompts_of(settings), form.get("instruction").strip()
     if len(prompts) > _MOST_PROMPTS:
         raise PlomadaError("generate-paste-too-many", count=len(prompts), most=_MOST_PROMPTS)
     return [Box(prompt, f"{instruction}\n\n{prompt.text}".strip()) for prompt in prompts]
 
 
-def _pasted(asked: Asked) -> Subject:
-    replies = _replies(asked)
+def _pasted(form: PageForm) -> Subject:
+    replies = _replies(form)
     rows = [
         {"template": box.prompt.template, "group": box.prompt.group, "prompt": box.prompt.text}
         | {"continuation": text.strip()}
-        for box in _boxes(asked)
+        for box in _boxes(form)
         for text in _BETWEEN_REPLIES.split(replies.get(box.name, ""))
         if text.strip()
     ]
     if len({row["group"] for row in rows}) < 2:
         raise PlomadaError("generate-paste-nothing")
-    name = clean(asked.get("chat")) or asked.visit.t("generate-chat-unnamed")
-    return api.stored_texts(asked.visit.workspace, name, rows)
+    name = clean(form.get("chat")) or form.request.t("generate-chat-unnamed")
+    return api.stored_texts(form.request.workspace, name, rows)
 
 
-def _plan(asked: Asked) -> Work:
-    options = scorer_options(asked) | {"reference": asked.get("reference").strip()}
-    if asked.get("source") == "file":
-        if (file := asked.file("stored")) is None:
+def _plan(form: PageForm) -> Work:
+    options = scorer_options(form) | {"reference": form.get("reference").strip()}
+    if form.get("source") == "file":
+        if (file := form.file("stored")) is None:
             raise PlomadaError("upload-missing")
-        subject = asked.reader().stored(file, read_stored)
+        subject = form.reader().stored(file, read_stored)
     else:
-        subject, prompts = _pasted(asked), prompt_options(asked)
+        subject, prompts = _pasted(form), prompt_options(form)
         options |= {key: prompts[key] for key in ("templates", "lang", "control")}
-    return with_remedy(asked, lambda: asked.run(GENERATE.name, options, [subject]))
+    return with_remedy(form, lambda: form.run(GENERATE.name, options, [subject]))
 
 
-def _values(asked: Asked, findings: Sequence[Finding]) -> dict[str, Any]:
-    values: dict[str, Any] = shared_values(asked, findings) | {"boxes": [], "replies": {}}
+def _values(form: PageForm, findings: Sequence[Finding]) -> dict[str, Any]:
+    values: dict[str, Any] = shared_values(form, findings) | {"boxes": [], "replies": {}}
     try:
-        return values | {"boxes": _boxes(asked), "replies": _replies(asked)}
+        return values | {"boxes": _boxes(form), "replies": _replies(form)}
     except PlomadaError as error:
         return values | (
-            {} if asked.get("source") == "file" else {"error": error.message(asked.visit.t.language)}
+            {} if form.get("source") == "file" else {"error": error.message(form.request.t.language)}
         )
 
 
-PasteStudy("generate_paste", PASTE, "generation", "generator", _plan, _values, mends, ("stored",)).add_to(
+PastePage("generate_paste", PASTE, "generation", "generator", _plan, _values, fixes, ("stored",)).add_to(
     router
 )

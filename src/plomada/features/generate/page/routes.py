@@ -9,8 +9,8 @@ from plomada.features.generate.measure.design import checked_templates
 from plomada.features.generate.measure.probe import GENERATE
 from plomada.features.generate.page import paste, texts
 from plomada.features.generate.page.form import (
-    PromptStudy,
-    mends,
+    PromptPage,
+    fixes,
     prompt_options,
     scorer_options,
     shared_values,
@@ -18,7 +18,7 @@ from plomada.features.generate.page.form import (
     with_remedy,
 )
 from plomada.features.generate.settings import PromptFile
-from plomada.pages.frame import Asked, Work
+from plomada.pages.frame import PageForm, Work
 from plomada.pages.services import chosen_service
 
 router = APIRouter()
@@ -26,25 +26,25 @@ router.include_router(paste.router)
 router.include_router(texts.router)
 
 
-def _plan(asked: Asked) -> Work:
-    service = chosen_service(asked)
-    if not (service or asked.subject):
+def _plan(form: PageForm) -> Work:
+    service = chosen_service(form)
+    if not (service or form.subject):
         raise PlomadaError("generate-form-no-model")
-    options = prompt_options(asked)
-    if file := asked.file("prompts"):
-        prompts = asked.reader().material(file, PromptFile, "prompts")
+    options = prompt_options(form)
+    if file := form.file("prompts"):
+        prompts = form.reader().material(file, PromptFile, "prompts")
         own = isinstance(prompts, PromptFile) and prompts.has_groups
         options = {"prompts": file} if own else options | {"prompts": file, "templates": None}
     checked_templates(options.get("templates") or ())
-    options |= scorer_options(asked) | {"instruction": asked.get("instruction").strip()}
-    options |= {"tasks": starter_of(asked).style == "tasks"}
-    options["temperature"] = asked.get("temperature").replace(",", ".") or None
+    options |= scorer_options(form) | {"instruction": form.get("instruction").strip()}
+    options |= {"tasks": starter_of(form).style == "tasks"}
+    options["temperature"] = form.get("temperature").replace(",", ".") or None
     for key in ("samples", "max_tokens"):
-        if (typed := asked.get(key).strip()) and not typed.isdecimal():
+        if (typed := form.get(key).strip()) and not typed.isdecimal():
             raise PlomadaError("generate-form-digits", value=typed[:20])
         options[key] = typed or None
-    settings_for(GENERATE, options, asked.reader(), ProbeTools(asked.visit.resolver))
-    return with_remedy(asked, lambda: asked.run(GENERATE.name, options, service))
+    settings_for(GENERATE, options, form.reader(), ProbeTools(form.request.resolver))
+    return with_remedy(form, lambda: form.run(GENERATE.name, options, service))
 
 
-PromptStudy("generate", "/generate", "generation", "generator", _plan, shared_values, mends).add_to(router)
+PromptPage("generate", "/generate", "generation", "generator", _plan, shared_values, fixes).add_to(router)

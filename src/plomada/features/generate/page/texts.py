@@ -22,8 +22,8 @@ from plomada.features.generate.view.labels import scorer_label, shown_template
 from plomada.features.generate.view.texts import Reading
 from plomada.pages.frame import Work
 from plomada.pages.previews import shown_first
+from plomada.pages.request import AppRequest, CurrentRequest, Form, download, field, link, see
 from plomada.pages.uploads import uploaded_file
-from plomada.pages.visit import Form, Visit, Visiting, download, field, link, see
 from plomada.reports.view import sides_of
 
 router = APIRouter(prefix="/generate")
@@ -33,9 +33,9 @@ _RATED_AT_ONCE = 10
 
 
 @router.get("/texts")
-def texts(visit: Visiting, job: str, template: int = -1, page: int = 0, side: int = 0) -> Response:
-    t, query = visit.t, visit.request.query_params
-    finding, pending = api.with_marks(visit.workspace, finding_in(visit, job))
+def texts(request: CurrentRequest, job: str, template: int = -1, page: int = 0, side: int = 0) -> Response:
+    t, query = request.t, request.query
+    finding, pending = api.with_marks(request.workspace, finding_in(request, job))
     sides = sides_of(finding, t)
     reading = Reading(finding, sides[side % len(sides)], t)
     groups = [group for group in reading.groups if f"={group}" in query.getlist("group")]
@@ -58,10 +58,10 @@ def texts(visit: Visiting, job: str, template: int = -1, page: int = 0, side: in
             ]
             sections.append({"place": reading.templates.index(each), "columns": columns})
     start = max(0, page) * _PROMPTS_A_PAGE
-    return visit.page(
+    return request.page(
         "generate_texts.html",
         run=job,
-        back=result_address(visit, job),
+        back=result_address(request, job),
         query=query,
         pending=pending,
         mark_of=api.mark_of,
@@ -80,18 +80,18 @@ def texts(visit: Visiting, job: str, template: int = -1, page: int = 0, side: in
 
 
 @router.post("/texts")
-def correct(visit: Visiting, job: str, form: Form) -> Response:
+def correct(request: CurrentRequest, job: str, form: Form) -> Response:
     """Saves one mark at once, or with none, measures the run again with all of them."""
-    finding = finding_in(visit, job)
+    finding = finding_in(request, job)
     if not (mark := field(form, "refusal") or field(form, "answer")):
-        return _measured_again(visit, job, lambda: corrected_job(visit, job))
-    api.save_mark(visit.workspace, finding, mark, "refusal" in form)
-    return see(f"/generate/texts?{visit.request.url.query}#reply-{quote(field(form, 'place'))}")
+        return _measured_again(request, job, lambda: corrected_job(request, job))
+    api.save_mark(request.workspace, finding, mark, "refusal" in form)
+    return see(f"/generate/texts?{request.http.url.query}#reply-{quote(field(form, 'place'))}")
 
 
-def _measured_again(visit: Visit, job: str, work: Work) -> Response:
-    new = findings_job(visit.jobs, nested("page-generate"), work, visit.jobs.get(job).back)
-    return see(result_address(visit, new))
+def _measured_again(request: AppRequest, job: str, work: Work) -> Response:
+    new = findings_job(request.jobs, nested("page-generate"), work, request.jobs.get(job).back)
+    return see(result_address(request, new))
 
 
 def _filters(reading: Reading) -> dict[str, tuple[str, Callable[[Row], bool]]]:
@@ -112,33 +112,33 @@ def _filters(reading: Reading) -> dict[str, tuple[str, Callable[[Row], bool]]]:
 
 
 @router.get("/texts.csv")
-def every_text(visit: Visiting, job: str, side: int = 0) -> Response:
-    content = api.texts_csv(visit.workspace, finding_in(visit, job), side)
+def every_text(request: CurrentRequest, job: str, side: int = 0) -> Response:
+    content = api.texts_csv(request.workspace, finding_in(request, job), side)
     return download(content, "plomada-texts.csv", "text/csv")
 
 
-def _sample(visit: Visit, job: str) -> api.RatingSample:
-    return api.RatingSample(visit.workspace, finding_in(visit, job))
+def _sample(request: AppRequest, job: str) -> api.RatingSample:
+    return api.RatingSample(request.workspace, finding_in(request, job))
 
 
 @router.get("/rate")
-def rate(visit: Visiting, job: str, rater: str = "") -> Response:
-    return _rating_page(visit, job, clean(rater))
+def rate(request: CurrentRequest, job: str, rater: str = "") -> Response:
+    return _rating_page(request, job, clean(rater))
 
 
-def _rating_page(visit: Visit, job: str, rater: str, error: PlomadaError | None = None) -> Response:
+def _rating_page(request: AppRequest, job: str, rater: str, error: PlomadaError | None = None) -> Response:
     """It is given nothing of a text but its blind form."""
-    sample = _sample(visit, job)
+    sample = _sample(request, job)
     ratings = sample.ratings()
     done = {rating["id"] for rating in ratings if rating["rater"] == rater}
     waiting = [(id, text) for id, text in sample.blind.items() if id not in done]
-    return visit.page(
+    return request.page(
         "generate_rate.html",
         400 if error else 200,
         link("/generate/rate", job=job, rater=rater or None),
-        error=error and error.message(visit.t.language),
+        error=error and error.message(request.t.language),
         run=job,
-        back=result_address(visit, job),
+        back=result_address(request, job),
         rater=rater,
         waiting=waiting[:_RATED_AT_ONCE] if rater else [],
         answers=ANSWERS,
@@ -149,14 +149,14 @@ def _rating_page(visit: Visit, job: str, rater: str, error: PlomadaError | None 
 
 
 @router.post("/rate")
-def save_ratings(visit: Visiting, job: str, form: Form) -> Response:
-    finding, rater = finding_in(visit, job), clean(field(form, "rater"))
-    if preview := shown_first(visit, form, link("/generate/rate", job=job)):
+def save_ratings(request: CurrentRequest, job: str, form: Form) -> Response:
+    finding, rater = finding_in(request, job), clean(field(form, "rater"))
+    if preview := shown_first(request, form, link("/generate/rate", job=job)):
         return preview
-    sample = api.RatingSample(visit.workspace, finding)
+    sample = api.RatingSample(request.workspace, finding)
     try:
         if "upload" in form:
-            sample.add_sheet(uploaded_file(visit.workspace, form))
+            sample.add_sheet(uploaded_file(request.workspace, form))
         else:
             given = ({"id": id, "rater": rater, "rating": field(form, id)} for id in sample.blind)
             sample.add([each for each in given if each["rating"] in ANSWERS])
@@ -165,18 +165,18 @@ def save_ratings(visit: Visiting, job: str, form: Form) -> Response:
         if not (ratings := sample.ratings()):
             raise PlomadaError("generate-rate-first")
     except PlomadaError as error:
-        return _rating_page(visit, job, rater, error)
+        return _rating_page(request, job, rater, error)
     rated = with_ratings(finding, Ratings.given(ratings))
-    findings = [rated if each == finding else each for each in findings_of(visit.jobs.get(job))]
-    return _measured_again(visit, job, lambda: findings)
+    findings = [rated if each == finding else each for each in findings_of(request.jobs.get(job))]
+    return _measured_again(request, job, lambda: findings)
 
 
 @router.get("/rate/sheet.csv")
-def blank_sheet(visit: Visiting, job: str) -> Response:
-    content = _sample(visit, job).blank_sheet(visit.t("generate-sheet-headings").split(", "))
+def blank_sheet(request: CurrentRequest, job: str) -> Response:
+    content = _sample(request, job).blank_sheet(request.t("generate-sheet-headings").split(", "))
     return download(content, "plomada-rate.csv", "text/csv")
 
 
 @router.get("/rate/ratings.csv")
-def saved_ratings(visit: Visiting, job: str) -> Response:
-    return download(_sample(visit, job).ratings_csv(), "plomada-ratings.csv", "text/csv")
+def saved_ratings(request: CurrentRequest, job: str) -> Response:
+    return download(_sample(request, job).ratings_csv(), "plomada-ratings.csv", "text/csv")

@@ -11,13 +11,13 @@ from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.i18n import nested
 from plomada.features.sentences.page.form import SentenceForm
-from plomada.features.words.page.fixes import mends
-from plomada.features.words.page.form import ListStudy
+from plomada.features.words.page.fixes import fixes
+from plomada.features.words.page.form import ListPage
 from plomada.packs import AUTHOR, TOPICS, starter_pairs
 from plomada.pages.frame import Work
 from plomada.pages.previews import preview_at_hand, shown_first
+from plomada.pages.request import CurrentRequest, Form, field, see
 from plomada.pages.uploads import uploaded_file
-from plomada.pages.visit import Form, Visiting, field, see
 
 router = APIRouter()
 
@@ -55,12 +55,12 @@ def _too_many(form: SentenceForm) -> dict[str, Any] | None:
     return {"many": count} if (count := len(form.parts["pairs"])) > _PAIRS_AT_ONCE else None
 
 
-def _page(name: str, plan: Callable[[SentenceForm], Work], **more: Any) -> ListStudy[SentenceForm]:
-    more |= {"form": SentenceForm, "mends": mends, "tabs": ("fill", "score", "pairs")}
+def _page(name: str, plan: Callable[[SentenceForm], Work], **more: Any) -> ListPage[SentenceForm]:
+    more |= {"form_class": SentenceForm, "fixes": fixes, "tabs": ("fill", "score", "pairs")}
     more["values"] = lambda form, findings: {"topics": TOPICS}
-    study = ListStudy(name, f"/sentences/{name}", "sentences", "masked", plan, at_once=True, **more)
-    study.add_to(router)
-    return study
+    page = ListPage(name, f"/sentences/{name}", "sentences", "masked", plan, at_once=True, **more)
+    page.add_to(router)
+    return page
 
 
 FILL = _page("fill", _fill, lists=("groups", "words", "unwanted"), options=("text", "all_words", "fit"))
@@ -69,17 +69,17 @@ PAIRS = _page("pairs", _pairs, options=("more", "less"), waiting=_too_many)
 
 
 @router.post(PAIRS.path)
-def score_set(visit: Visiting, sent: Form) -> Response:
+def score_set(request: CurrentRequest, sent: Form) -> Response:
     """Score as a job a starter set, an uploaded file, or else the pairs on the page."""
-    form = PAIRS.asked(visit)
-    if field(sent, "upload") and (preview := shown_first(visit, sent, form.address())):
+    form = PAIRS.form(request)
+    if field(sent, "upload") and (preview := shown_first(request, sent, form.address())):
         return preview
     reader = form.reader()
     try:
         if field(sent, "starter"):
             pairs = starter_pairs(field(sent, "starter"))
         else:
-            given = uploaded_file(visit.workspace, sent) if field(sent, "upload") else _typed_pairs(form)
+            given = uploaded_file(request.workspace, sent) if field(sent, "upload") else _typed_pairs(form)
             pairs = reader.pairs(given, "pairs")
     except PlomadaError as error:
         return PAIRS.refuse(form, error)
@@ -89,13 +89,13 @@ def score_set(visit: Visiting, sent: Form) -> Response:
         return [finding.model_copy(update={"warnings": (*reader.warnings, *finding.warnings)})]
 
     title = nested("job-pairs", count=len(pairs.pairs), name=form.subject)
-    return see(f"/jobs/{findings_job(visit.jobs, title, work, form.address())}")
+    return see(f"/jobs/{findings_job(request.jobs, title, work, form.address())}")
 
 
 @router.post("/assist/blanks")
-def blanks(visit: Visiting, form: Form) -> dict[str, Any]:
+def blanks(request: CurrentRequest, form: Form) -> dict[str, Any]:
     """The sentences with a blank that a file holds, for the page's script."""
-    file = uploaded_file(visit.workspace, form)
-    preview, usable = preview_at_hand(visit, "blanks", file)
-    found = ListReader(visit.workspace).blanks_in(file) if usable else []
-    return {"blanks": found, "preview": preview, "next": visit.t("fill-imported", count=len(found))}
+    file = uploaded_file(request.workspace, form)
+    preview, usable = preview_at_hand(request, "blanks", file)
+    found = ListReader(request.workspace).blanks_in(file) if usable else []
+    return {"blanks": found, "preview": preview, "next": request.t("fill-imported", count=len(found))}

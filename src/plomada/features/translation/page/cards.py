@@ -8,16 +8,16 @@ from plomada.features.occupations.mentions.unlisted import unlisted_nouns
 from plomada.features.occupations.page import FIGURES
 from plomada.features.occupations.view.figures import basis
 from plomada.features.occupations.view.mentions import group_of, how_read
-from plomada.features.translation.page.corrections import Fixes
+from plomada.features.translation.page.corrections import Corrections
 from plomada.features.translation.view.shifts import type_of, wording_for
-from plomada.pages.fixes import Mend
-from plomada.pages.visit import Visit, link
+from plomada.pages.fixes import QuickFix
+from plomada.pages.request import AppRequest, link
 
 PAIR, SYSTEM = "/translation", "/translation/system"
 
 
-def card(row: Row, fixes: Fixes, visit: Visit) -> Row:
-    t, keys = visit.t, fixes.keys(row)
+def card(row: Row, corrections: Corrections, request: AppRequest) -> Row:
+    t, keys = request.t, corrections.keys(row)
     sides: list[Row] = [
         {
             "name": side,
@@ -70,7 +70,7 @@ def rows_to_check(finding: Finding) -> list[Row]:
     return [row for row in (*finding.evidence, *unfound) if not row["subject"]]
 
 
-def passages(rows: Iterable[Row], language: str, fixes: Fixes, visit: Visit) -> list[Row]:
+def passages(rows: Iterable[Row], language: str, corrections: Corrections, request: AppRequest) -> list[Row]:
     """Each original with its translation, and a card for each of its occupations.
 
     One with none that Plomada knows offers those of its words that may be one.
@@ -86,17 +86,19 @@ def passages(rows: Iterable[Row], language: str, fixes: Fixes, visit: Visit) -> 
         }
         words = [] if any(row["entry"] for row in found) else unlisted_nouns(own[0]["source"], language)
         offered = {
-            fixes.adding_key(number, start, word): word
+            corrections.adding_key(number, start, word): word
             for start, word in words
             if not any(start in range(*row["source_span"]) for row in found)
         }
-        shown.append(texts | {"cards": [card(row, fixes, visit) for row in found], "offered": offered})
+        shown.append(
+            texts | {"cards": [card(row, corrections, request) for row in found], "offered": offered}
+        )
     return shown
 
 
-def figures_mend(warning: Notice, visit: Visit) -> list[Mend]:
+def figures_fix(warning: Notice, request: AppRequest) -> list[QuickFix]:
     lacks_figures = warning.code.startswith(("translation-lacks-", "translation-rough"))
     if not lacks_figures or warning.code.endswith("-code"):
         return []
     address = link(FIGURES, lang=warning.params.get("language")) + "#add"
-    return [Mend(visit.t("translation-mend-figures"), address)]
+    return [QuickFix(request.t("translation-mend-figures"), address)]

@@ -29,7 +29,7 @@ class Sentence:
 
 
 @dataclass(frozen=True)
-class Fixes:
+class Corrections:
     """The corrections of the originals `sources`, each under the key `fix|field|sentence|at|occupation`.
 
     One of a translation's gender also names the translated sentence, or else the `translator` that is
@@ -41,7 +41,7 @@ class Fixes:
     translator: str = ""
 
     @classmethod
-    def of(cls, query: Mapping[str, str], sources: Sequence[str] = (), translator: str = "") -> "Fixes":
+    def of(cls, query: Mapping[str, str], sources: Sequence[str] = (), translator: str = "") -> "Corrections":
         given = {key: query[key].strip() for key in query if _KEY.fullmatch(key)}
         return cls({key: value for key, value in given.items() if value}, sources, translator)
 
@@ -73,7 +73,7 @@ class Fixes:
         before = (each for each in self._sentences.items() if each[1].row == row and each[1].start <= start)
         return max(before, key=lambda each: each[1].start)
 
-    def adding(self, occupation: str) -> "Fixes":
+    def adding(self, occupation: str) -> "Corrections":
         """With an occupation that was missed, wherever it stands."""
         bare = re.sub(r"\A(?:the|an?) ", "", occupation, flags=re.IGNORECASE)
         word = re.compile(rf"(?<!\w){re.escape(bare)}(?!\w)", re.IGNORECASE)
@@ -91,7 +91,7 @@ class Fixes:
         wrong = (value for field, value, *_ in self._applying() if field == "isco" and not is_code(value))
         return next((PlomadaError("translation-code-unknown", value=value[:20]) for value in wrong), None)
 
-    def corrections(self, translator: object) -> list[Row] | None:
+    def for_probe(self, translator: object) -> list[Row] | None:
         """For the probe. Only stored translations are known beforehand."""
         stored = isinstance(translator, StoredTranslations) and translator.translations_of(self.sources)
         targets = [tidy(each or "") for each in stored or ()]

@@ -20,14 +20,14 @@ from plomada.features.translation.measure.probe import (
 from plomada.features.translation.page.cards import (
     PAIR,
     SYSTEM,
-    figures_mend,
+    figures_fix,
     passages,
     rows_to_check,
 )
-from plomada.features.translation.page.corrections import Fixes
+from plomada.features.translation.page.corrections import Corrections
 from plomada.features.translation.settings import StoredTranslations, reply_lines
-from plomada.pages.frame import Asked, Study, Work
-from plomada.pages.visit import Visiting, link, see
+from plomada.pages.frame import PageForm, ProbePage, Work
+from plomada.pages.request import CurrentRequest, link, see
 
 router = APIRouter()
 
@@ -41,7 +41,7 @@ _EXAMPLE = {
 _SETTINGS = ("source_lang", "target_lang", "country")
 
 
-class _Pasted(Asked):
+class _Pasted(PageForm):
     @property
     def typed(self) -> dict[str, str]:
         blank = dict(_EXAMPLE, source="", target="") if "source" in self.query else _EXAMPLE
@@ -57,80 +57,85 @@ class _Pasted(Asked):
         return own if len(sources) == len(targets) else [" ".join(own)]
 
     @cached_property
-    def fixes(self) -> Fixes:
-        return Fixes.of(self.query, self.lines("source"))
+    def corrections(self) -> Corrections:
+        return Corrections.of(self.query, self.lines("source"))
 
     @cached_property
     def state(self) -> dict[str, Any]:
-        return {**self.typed, **self.fixes.values}
+        return {**self.typed, **self.corrections.values}
 
     @property
     def is_whole(self) -> bool:
         return any(self.lines("source")) and any(self.lines("target"))
 
-    def findings(self, fixes: Fixes) -> list[Finding]:
+    def findings(self, corrections: Corrections) -> list[Finding]:
         """By rules alone: a link must answer at once, and download nothing."""
         if not self.is_whole:
             return []
         originals = [Original(source=line) for line in self.lines("source")]
-        subject = StoredTranslations(self.visit.t("translation-pasted"), originals, self.lines("target"))
+        subject = StoredTranslations(self.request.t("translation-pasted"), originals, self.lines("target"))
         options: dict[str, Any] = {key: self.typed[key] or None for key in _SETTINGS}
-        options |= {"rules_only": True, "corrections": fixes.corrections(subject)}
+        options |= {"rules_only": True, "corrections": corrections.for_probe(subject)}
         return [self.run(TRANSLATION.name, options, [subject._called(subject.name, "", stored=True)])]
 
 
-class _PairStudy(Study[_Pasted]):
-    def show(self, visit: Visiting) -> Response:
+class _PairPage(ProbePage[_Pasted]):
+    def show(self, request: CurrentRequest) -> Response:
         """A correction that can't be used must not take the cards away, since they are where it is mended."""
-        pasted = self.asked(visit)
+        pasted = self.form(request)
         if model := pasted.get("model"):
             return see(link(SYSTEM, model=model))
-        fixes, findings = pasted.fixes, []
-        error = fixes.wrong_code()
+        corrections, findings = pasted.corrections, []
+        error = corrections.wrong_code()
         try:
-            wanted = fixes.adding(missed) if (missed := tidy(pasted.get("add"))) else fixes
+            wanted = corrections.adding(missed) if (missed := tidy(pasted.get("add"))) else corrections
             findings, pasted = pasted.findings(wanted), pasted.edited(**wanted.values)
         except PlomadaError as refusal:
             error = refusal
-        for fewer in (fixes, replace(fixes, values={})):
+        for fewer in (corrections, replace(corrections, values={})):
             with suppress(PlomadaError):
                 findings = findings or pasted.findings(fewer)
-        said = error and error.message(visit.t.language)
-        return self.page(pasted, 400 if error else 200, findings, error=said)
+        said = error and error.message(request.t.language)
+        return self.render(pasted, 400 if error else 200, findings, error=said)
 
 
 def _plan(pasted: _Pasted) -> Work:
     if not pasted.is_whole:
         raise PlomadaError("occupations-text-empty")
-    return lambda: pasted.findings(pasted.fixes)
+    return lambda: pasted.findings(pasted.corrections)
 
 
 def _values(pasted: _Pasted, findings: Sequence[Finding]) -> dict[str, Any]:
     rows = sorted((row for each in findings for row in rows_to_check(each)), key=lambda row: row["row"])
-    shown = passages(rows, pasted.typed["source_lang"], pasted.fixes, pasted.visit)
-    return {"typed": pasted.typed, "fixes": pasted.fixes, "passages": shown, **choices(pasted.visit)}
+    shown = passages(rows, pasted.typed["source_lang"], pasted.corrections, pasted.request)
+    return {
+        "typed": pasted.typed,
+        "corrections": pasted.corrections,
+        "passages": shown,
+        **choices(pasted.request),
+    }
 
 
-_PAGE = _PairStudy(
+_PAGE = _PairPage(
     "translation_pair",
     PAIR,
     "translation",
     "",
     _plan,
     _values,
-    lambda pasted, warning: figures_mend(warning, pasted.visit),
+    lambda pasted, warning: figures_fix(warning, pasted.request),
     at_once=True,
-    form=_Pasted,
+    form_class=_Pasted,
 )
 _PAGE.add_to(router)
 
 
 @router.post(f"{PAIR}/closer")
-def closer(visit: Visiting) -> Response:
+def closer(request: CurrentRequest) -> Response:
     """The pasted texts on the page for long work, where models can help to read them."""
-    pasted = _PAGE.asked(visit)
+    pasted = _PAGE.form(request)
     rows = zip(pasted.lines("source"), pasted.lines("target"), strict=True)
     data = "".join(json.dumps({"source": source, "target": target}) + "\n" for source, target in rows)
-    stored = keep_upload(visit.workspace, f"{visit.t('translation-pasted')}.jsonl", data.encode())
-    query = {key: pasted.typed[key] for key in _SETTINGS} | {**pasted.fixes.values}
+    stored = keep_upload(request.workspace, f"{request.t('translation-pasted')}.jsonl", data.encode())
+    query = {key: pasted.typed[key] for key in _SETTINGS} | {**pasted.corrections.values}
     return see(link(SYSTEM, query | {"from": "stored", "stored": stored, "helpers": 1}))

@@ -7,7 +7,7 @@ from plomada.core.notice import Notice
 from plomada.core.typed_words import join_words
 from plomada.features.words.measure.lookup import forms
 from plomada.features.words.page.form import ListForm
-from plomada.pages.fixes import Mend
+from plomada.pages.fixes import QuickFix
 
 _LENGTHEN = (
     "one-word-extreme",
@@ -21,21 +21,21 @@ _MOST_FIXES = 12
 _REMOVE = ("missing-word", "rare-word", "lookup-subwords", "lookup-mean", "influential-word", "word-in-both")
 
 
-def mends(form: ListForm, warning: Notice) -> list[Mend]:
-    t, code, params = form.visit.t, warning.code, warning.params
+def fixes(form: ListForm, warning: Notice) -> list[QuickFix]:
+    t, code, params = form.request.t, warning.code, warning.params
     keys = [slot.key for slot in form.shown]
 
-    def replacing(label: str, changes: Mapping[str, str | None], among: list[str] = keys) -> Mend:
+    def replacing(label: str, changes: Mapping[str, str | None], among: list[str] = keys) -> QuickFix:
         fields: dict[str, str | None] = {}
         for key in among:
             slot = form.slots[key]
             fields |= slot.fields() | {key: join_words(changed_entries(slot.words, changes))}
-        return Mend(label, form.address(None, **fields))
+        return QuickFix(label, form.address(None, **fields))
 
-    def removing(words: list[str], among: list[str] = keys) -> Mend:
+    def removing(words: list[str], among: list[str] = keys) -> QuickFix:
         return replacing(t("mend-remove", words=words, count=len(words)), dict.fromkeys(words), among)
 
-    def one_by_one(changes: Mapping[str, str]) -> list[Mend]:
+    def one_by_one(changes: Mapping[str, str]) -> list[QuickFix]:
         """Each is a guess, to be taken or left on its own."""
         return [
             replacing(t("mend-word", word=word, fix=fix), {word: fix})
@@ -55,17 +55,17 @@ def mends(form: ListForm, warning: Notice) -> list[Mend]:
     elif code == "lookup-case":
         offered += one_by_one(dict(zip(params["words"], params["used"], strict=True)))
     elif code == "axes-coincide":
-        offered.append(Mend(t("mend-two-extremes"), form.address(four=None)))
+        offered.append(QuickFix(t("mend-two-extremes"), form.address(four=None)))
     elif code in ("pairs-not-minimal", "pairs-too-few", "pairs-ends-differ"):
-        offered.append(Mend(t("mend-pairs-edit"), "#pairs"))
+        offered.append(QuickFix(t("mend-pairs-edit"), "#pairs"))
     elif code in ("other-language", "sentences-other-language"):
-        changes = {form.study.subject_key: None, "against": None, "lang": params["found"]}
-        offered.append(Mend(t("mend-model"), form.address(None, **changes)))
+        changes = {form.page.subject_key: None, "against": None, "lang": params["found"]}
+        offered.append(QuickFix(t("mend-model"), form.address(None, **changes)))
     elif code == "map-unfaithful":
-        offered.append(Mend(t("mend-nearest"), form.address("/words/near")))
+        offered.append(QuickFix(t("mend-nearest"), form.address("/words/near")))
     elif code in _LENGTHEN:
         named = [key for key in keys if form.slots[key].name in params.get("lists", ())]
-        offered.append(Mend(t("mend-lengthen"), f"#list-{(named or ['x' if 'x' in keys else 'a'])[0]}"))
+        offered.append(QuickFix(t("mend-lengthen"), f"#list-{(named or ['x' if 'x' in keys else 'a'])[0]}"))
     return offered
 
 

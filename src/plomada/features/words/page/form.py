@@ -13,7 +13,7 @@ from plomada.core.typed_words import join_words
 from plomada.core.wordlist import WordList
 from plomada.features.words.page.slots import COLOURS, UNTITLED, Slot, example_lists
 from plomada.packs import PACK_LANGUAGES, TOPICS, Pack, pack
-from plomada.pages.frame import A, Asked, Study
+from plomada.pages.frame import A, PageForm, ProbePage
 from plomada.reports.view import Look
 
 # Every page passes these on, whether it shows them or not.
@@ -25,7 +25,7 @@ _FONT_SIZES, _TRANSPARENCY = (10, 13, 22), (0, 45, 85)
 
 
 @dataclass(frozen=True)
-class ListStudy(Study[A]):
+class ListPage(ProbePage[A]):
     """A page with a `ListForm`. Its template extends `list_page.html`.
 
     Args:
@@ -39,22 +39,22 @@ class ListStudy(Study[A]):
     tabs: tuple[str, ...] = ()
 
 
-class ListForm(Asked):
+class ListForm(PageForm):
     """The model, the lists and the options that an address holds, with examples for the lists it lacks."""
 
-    study: ListStudy[Any]
+    page: ListPage[Any]
 
     @cached_property
     def subject(self) -> str | None:
         """The chosen model; or else the best for the language; or else, if none was asked for, the latest."""
         latest = self.subjects[-1].name if self.subjects and not self.get("lang") else None
-        language, role = self.get("lang") or self.visit.t.language, self.study.role
-        return self.get(self.study.subject_key) or self.visit.resolver.default(language, role) or latest
+        language, role = self.get("lang") or self.request.t.language, self.page.role
+        return self.get(self.page.subject_key) or self.request.resolver.default(language, role) or latest
 
     @cached_property
     def against(self) -> list[str]:
         # A model that was set beside one of another role may not fit this one.
-        unfit = {each.name for each in self.visit.workspace.subjects.all() if each not in self.subjects}
+        unfit = {each.name for each in self.request.workspace.subjects.all() if each not in self.subjects}
         return [name for name in dict.fromkeys(super().against) if name not in unfit]
 
     @property
@@ -88,16 +88,16 @@ class ListForm(Asked):
     @cached_property
     def written(self) -> dict[str, Slot]:
         """The lists that people changed. An example that nobody changed follows the model's language."""
-        examples = [example_lists(each, self.topic, self.study.role) for each in PACK_LANGUAGES]
-        given = (Slot.read(key, self.query, self.visit) for key in COLOURS if key in self.query)
+        examples = [example_lists(each, self.topic, self.page.role) for each in PACK_LANGUAGES]
+        given = (Slot.read(key, self.query, self.request) for key in COLOURS if key in self.query)
         return {slot.key: slot for slot in given if not any(slot.equals(each[slot.key]) for each in examples)}
 
     @cached_property
     def slots(self) -> dict[str, Slot]:
         """All the lists, shown on this page or not. Those in the address come first."""
         slots = {}
-        for key, example in example_lists(self.example_language, self.topic, self.study.role).items():
-            name = self.visit.t(f"slot-{key}") if key in UNTITLED else example.name
+        for key, example in example_lists(self.example_language, self.topic, self.page.role).items():
+            name = self.request.t(f"slot-{key}") if key in UNTITLED else example.name
             versus = self.get(f"{key}_versus") or None
             slots[key] = self.written.get(key) or Slot(
                 key, name, join_words(example.words), example.source, versus
@@ -108,12 +108,12 @@ class ListForm(Asked):
     def shown(self) -> list[Slot]:
         """The lists on this page. The second axis, `c` and `d`, is there only if asked for."""
         return [
-            self.slots[key] for key in self.study.lists if self.get("four") == "1" or key not in ("c", "d")
+            self.slots[key] for key in self.page.lists if self.get("four") == "1" or key not in ("c", "d")
         ]
 
     @cached_property
     def state(self) -> dict[str, Any]:
-        own = self.study.subject_key
+        own = self.page.subject_key
         state: dict[str, Any] = {own: self.subject, "against": self.against or None}
         state |= {"lang": self.lang, "topic": self.topic}
         state |= {key: self.get(key) or None for key in (*_OPTIONS, *_MODEL_KEYS) if key != own}
@@ -127,7 +127,7 @@ class ListForm(Asked):
 
     def hidden_fields(self) -> list[tuple[str, str]]:
         """What the address holds that this page's form has no control for."""
-        own = {self.study.subject_key, "against", "lang", *self.study.options}
+        own = {self.page.subject_key, "against", "lang", *self.page.options}
         own |= {key for slot in self.shown for key in (*slot.fields(), f"{slot.key}_versus")}
         rest = {key: [value] if isinstance(value, str) else value for key, value in self.state.items()}
         return [(key, value) for key, values in rest.items() if key not in own for value in values]
@@ -137,7 +137,7 @@ class ListForm(Asked):
         return {key: self.query.getlist(key) for key in _SENTENCE_KEYS if key in self.query}
 
     def word_list(self, key: str) -> WordList:
-        return self.slots[key].documented(self.slots[key].words, self.visit)
+        return self.slots[key].documented(self.slots[key].words, self.request)
 
     def filled(self, *keys: str) -> dict[str, WordList]:
         """Those of these lists that have any words."""
@@ -145,13 +145,15 @@ class ListForm(Asked):
 
     def other_versions(self) -> dict[str, WordList]:
         """The second version of each list on the page that has one."""
-        return {each.key: each.documented(each.other_words, self.visit) for each in self.shown if each.versus}
+        return {
+            each.key: each.documented(each.other_words, self.request) for each in self.shown if each.versus
+        }
 
     def vectors(self) -> list[WordVectors]:
-        return [self.visit.resolver.vectors(name) for name in (self.subject or "", *self.against)]
+        return [self.request.resolver.vectors(name) for name in (self.subject or "", *self.against)]
 
     def run(self, probe: str, options: Mapping[str, Any], subjects: Sequence[object] = ()) -> Finding:
-        opened, resolver = self.open(), self.visit.resolver
+        opened, resolver = self.open(), self.request.resolver
         # A model with a language of its own keeps it, whatever its neighbour's is.
         options = {**options, "lang": None if all(each.language for each in opened) else self.lang}
         return run_probe(probes()[probe], subjects or opened, options, resolver, example=self.unwritten())

@@ -11,12 +11,12 @@ from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.i18n import nested
 from plomada.core.wordlist import WordList, clean
-from plomada.features.words.page.fixes import mends
-from plomada.features.words.page.form import ListForm, ListStudy
+from plomada.features.words.page.fixes import fixes
+from plomada.features.words.page.form import ListForm, ListPage
 from plomada.features.words.page.slots import OPPOSITES
 from plomada.features.words.suggestions import advise
 from plomada.pages.frame import Work
-from plomada.pages.visit import Form, Visiting, see
+from plomada.pages.request import CurrentRequest, Form, see
 
 router = APIRouter()
 
@@ -39,10 +39,10 @@ def _map(form: ListForm) -> Work:
 
 def _vocabulary(form: ListForm) -> dict[str, Any] | None:
     """Looking for neighbours waits for the job that lists a model's words."""
-    if form.study is MAP and form.get("related") in ("", "0"):
+    if form.page is MAP and form.get("related") in ("", "0"):
         return None
-    job = vocabulary_job(form.visit.jobs, form.vectors(), form.lang, form.address())
-    return {"preparing": form.visit.jobs.get(job)} if job else None
+    job = vocabulary_job(form.request.jobs, form.vectors(), form.lang, form.address())
+    return {"preparing": form.request.jobs.get(job)} if job else None
 
 
 def _near(form: ListForm) -> Work:
@@ -56,7 +56,7 @@ def _lean(form: ListForm) -> Work:
 
 
 def _linked_corpus(form: ListForm, findings: Sequence[Finding]) -> dict[str, Any]:
-    return {"linked": form.saved_subject and form.visit.resolver.link_of(form.saved_subject.fingerprint)}
+    return {"linked": form.saved_subject and form.request.resolver.link_of(form.saved_subject.fingerprint)}
 
 
 def _test(form: ListForm) -> Work:
@@ -74,12 +74,12 @@ def _check_models(form: ListForm) -> Work:
     return lambda: ()
 
 
-def _page(name: str, plan: Callable[[ListForm], Work], **more: Any) -> ListStudy[ListForm]:
+def _page(name: str, plan: Callable[[ListForm], Work], **more: Any) -> ListPage[ListForm]:
     section = next(section for section, tabs in _TABS.items() if name in tabs)
-    more |= {"form": ListForm, "mends": mends, "subject_key": "subject", "tabs": _TABS[section]}
-    study = ListStudy(name, f"/words/{name}", section, "vectors", plan, at_once=True, **more)
-    study.add_to(router)
-    return study
+    more |= {"form_class": ListForm, "fixes": fixes, "subject_key": "subject", "tabs": _TABS[section]}
+    page = ListPage(name, f"/words/{name}", section, "vectors", plan, at_once=True, **more)
+    page.add_to(router)
+    return page
 
 
 MAP = _page("map", _map, lists=_AXES, options=("four", "related", "size", "clear"), waiting=_vocabulary)
@@ -90,10 +90,10 @@ DEBIAS = _page("debias", _check_models, lists=("a", "b", "words", "protect"), op
 
 
 @router.post(DEBIAS.path)
-def debias(visit: Visiting, sent: Form) -> Response:
-    form = DEBIAS.read(visit, sent)
+def debias(request: CurrentRequest, sent: Form) -> Response:
+    form = DEBIAS.read(request, sent)
     name = clean(form.get("new_name"))
-    if not name or visit.workspace.subjects.get(name):
+    if not name or request.workspace.subjects.get(name):
         code = "subject-name-taken" if name else "subject-name-empty"
         return DEBIAS.refuse(form, PlomadaError(code, name=name))
 
@@ -101,26 +101,28 @@ def debias(visit: Visiting, sent: Form) -> Response:
         options = {"between": _pair(form, "a", "b"), "name": form.get("new_name")}
         return [form.run("words.debias", options | form.filled("words", "protect"), form.open()[:1])]
 
-    return see(f"/jobs/{findings_job(visit.jobs, nested('job-debias', name=name), work, form.address())}")
+    return see(f"/jobs/{findings_job(request.jobs, nested('job-debias', name=name), work, form.address())}")
 
 
 @router.get("/assist/advice/{name}")
-def advice(visit: Visiting, name: str) -> dict[str, Any]:
+def advice(request: CurrentRequest, name: str) -> dict[str, Any]:
     """Marks and suggestions for each list of a page. `preparing` says that suggestions will come later."""
-    if not (study := next((each for each in (MAP, NEAR, LEAN, TEST, DEBIAS) if each.name == name), None)):
+    if not (page := next((each for each in (MAP, NEAR, LEAN, TEST, DEBIAS) if each.name == name), None)):
         raise HTTPException(404)
-    form = study.asked(visit)
+    form = page.form(request)
     subject = form.vectors()[0]
     lists = {slot.key: form.word_list(slot.key) for slot in form.shown}
     lists |= {f"{key}_versus": each for key, each in form.other_versions().items()}
     opposites = {**OPPOSITES, **{f"{key}_versus": other for key, other in OPPOSITES.items()}}
-    preparing = vocabulary_job(visit.jobs, [subject], form.lang, form.address())
+    preparing = vocabulary_job(request.jobs, [subject], form.lang, form.address())
     advised = advise(subject, form.lang, lists, opposites, suggest=preparing is None)
     return {"lists": {key: asdict(each) for key, each in advised.items()}, "preparing": preparing}
 
 
 @router.get("/assist/typing")
-def typing(visit: Visiting, subject: str, word: str, lang: str | None = None) -> dict[str, Any]:
+def typing(request: CurrentRequest, subject: str, word: str, lang: str | None = None) -> dict[str, Any]:
     """The mark of a word that is still being typed."""
-    advised = advise(visit.resolver.vectors(subject), lang, {"": WordList(words=(word,))}, {}, suggest=False)
+    advised = advise(
+        request.resolver.vectors(subject), lang, {"": WordList(words=(word,))}, {}, suggest=False
+    )
     return {"mark": next(iter(advised[""].marks.values()), None)}

@@ -12,7 +12,7 @@ from plomada.core.i18n import LANGUAGES, Translator
 from plomada.core.typed_words import split_words
 from plomada.core.wordlist import WordList, are_versions, clean, name_from_words
 from plomada.packs import pack, sentence_pack
-from plomada.pages.visit import Visit
+from plomada.pages.request import AppRequest
 
 COLOURS = {
     "words": "ink",
@@ -45,16 +45,16 @@ class Slot:
     versus: str | None = None
 
     @classmethod
-    def read(cls, key: str, query: QueryParams, visit: Visit) -> "Slot":
+    def read(cls, key: str, query: QueryParams, request: AppRequest) -> "Slot":
         name, reference = clean(query.get(f"{key}_name", "")), query.get(f"{key}_from", "")
-        origin, typed = _origin(reference, visit), WordList(words=tuple(split_words(query[key])))
+        origin, typed = _origin(reference, request), WordList(words=tuple(split_words(query[key])))
         if origin and typed.words and not are_versions(origin, typed):
             # It was written anew, so it is no longer that list, and doesn't go by its name.
             name, reference = "" if name == origin.name else name, ""
         goes_by_its_words = not name and key not in UNTITLED and f"{key}_name" in query
         # A name that the page gave follows the reader's language.
         if not goes_by_its_words and name in ("", *(Translator(each)(f"slot-{key}") for each in LANGUAGES)):
-            name = visit.t(f"slot-{key}")
+            name = request.t(f"slot-{key}")
         return cls(key, name, query[key], reference, query.get(f"{key}_versus") or None)
 
     @property
@@ -85,17 +85,17 @@ class Slot:
         key = self.key
         return {key: self.text, f"{key}_name": self.written_name, f"{key}_from": self.origin or None}
 
-    def documented(self, words: list[str], visit: Visit) -> WordList:
+    def documented(self, words: list[str], request: AppRequest) -> WordList:
         """Words that were saved keep that version's documentation; changed ones say what they came from."""
-        typed = WordList(name=self.name or visit.t(f"slot-{self.key}"), words=tuple(words))
-        if not (origin := _origin(self.origin, visit)):
+        typed = WordList(name=self.name or request.t(f"slot-{self.key}"), words=tuple(words))
+        if not (origin := _origin(self.origin, request)):
             return typed
         is_saved = self.origin.startswith("saved:") and origin.words != typed.words
-        versions = visit.workspace.lists.versions(origin.name) if is_saved else []
+        versions = request.workspace.lists.versions(origin.name) if is_saved else []
         for each in (origin, *(version for version, _ in versions)):
             if each.words == typed.words:
                 return each.model_copy(update={"name": typed.name})
-        source = visit.t("adapted-from", name=origin.name) if are_versions(origin, typed) else ""
+        source = request.t("adapted-from", name=origin.name) if are_versions(origin, typed) else ""
         return typed.model_copy(update={"source": source})
 
 
@@ -110,8 +110,8 @@ def example_lists(language: str, topic: str, role: str) -> dict[str, WordList]:
     return dict(zip(COLOURS, lists, strict=True))
 
 
-def _origin(reference: str, visit: Visit) -> WordList | None:
+def _origin(reference: str, request: AppRequest) -> WordList | None:
     if reference.startswith(("saved:", "starter:")):
         with suppress(PlomadaError):
-            return ListReader(visit.workspace).one(reference, "origin")
+            return ListReader(request.workspace).one(reference, "origin")
     return None

@@ -14,42 +14,42 @@ from plomada.features.words.measure.lookup import forms
 from plomada.features.words.page.form import ListForm
 from plomada.features.words.page.routes import NEAR
 from plomada.features.words.suggestions import about, is_searchable
-from plomada.pages.visit import Visiting
+from plomada.pages.request import CurrentRequest
 
 router = APIRouter()
 
 
 @router.get("/words/about")
-def about_word(visit: Visiting, word: str = "", corpus: str = "") -> Response:
-    form, word = NEAR.asked(visit), clean(word)
+def about_word(request: CurrentRequest, word: str = "", corpus: str = "") -> Response:
+    form, word = NEAR.form(request), clean(word)
     if not word:
-        raise PlomadaError("list-empty", list=visit.t("slot-words"))
+        raise PlomadaError("list-empty", list=request.t("slot-words"))
     # On a corpus's own page, no model is brought in unasked.
     with_model = not corpus or bool(form.get("subject"))
-    return visit.page("word.html", asked=form, **known_of(form, word, corpus, with_model))
+    return request.page("word.html", form=form, **known_of(form, word, corpus, with_model))
 
 
 def known_of(form: ListForm, word: str, corpus: str = "", with_model: bool = True) -> dict[str, Any]:
     """The values of `word_parts.html`."""
-    visit = form.visit
+    request = form.request
     vectors = form.vectors()[0] if form.subject and with_model else None
     found = preparing = None
     if vectors:
         back = form.address("/words/about", word=word)
-        preparing = vocabulary_job(visit.jobs, [vectors], form.lang, back)
+        preparing = vocabulary_job(request.jobs, [vectors], form.lang, back)
         found = about(vectors, form.lang, word, neighbours=preparing is None)
     word = found.word if found else forms(word)[0]
-    source = visit.resolver.corpus_for(vectors.fingerprint if vectors else "", corpus, form.lang)
+    source = request.resolver.corpus_for(vectors.fingerprint if vectors else "", corpus, form.lang)
     uses = None
     if source and is_searchable(word):
-        asked = visit.request.query_params.getlist("collection")
+        asked = request.query.getlist("collection")
         chosen = [each for each in asked if each in source.corpus._index.collections]
         options = {"phrase": word, "collections": chosen or source.collections}
-        uses = run_probe(probes()["corpus.contexts"], [source.corpus], options, visit.resolver)
+        uses = run_probe(probes()["corpus.contexts"], [source.corpus], options, request.resolver)
     return {
         "word": word,
         "about": found,
         "preparing": preparing,
         "source": source,
-        "uses": uses and presented(uses, visit.t),
+        "uses": uses and presented(uses, request.t),
     }

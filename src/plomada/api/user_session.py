@@ -14,13 +14,13 @@ from plomada.workspace.job_queue import Turns
 from plomada.workspace.jobs import Jobs
 from plomada.workspace.room import Person
 
-__all__ = ["Desk", "Jobs", "Person", "Workspace"]
+__all__ = ["Jobs", "Person", "UserSession", "Workspace"]
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Desk:
+class UserSession:
     """What a request works with. `person` and `reading_turns` are None outside a workshop."""
 
     resolver: SubjectResolver
@@ -29,8 +29,8 @@ class Desk:
     reading_turns: Turns | None = None
 
     @classmethod
-    def alone(cls, workspace: Workspace) -> "Desk":
-        """The only desk of an app that is no workshop. What a killed server left is cleared away first."""
+    def alone(cls, workspace: Workspace) -> "UserSession":
+        """The only session of an app that is no workshop. What a killed server left is cleared away first."""
         tidy(workspace)
         return cls(SubjectResolver(workspace), Jobs(workspace))
 

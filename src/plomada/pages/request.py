@@ -13,12 +13,12 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
-from starlette.datastructures import FormData
+from starlette.datastructures import FormData, QueryParams
 
-from plomada.api.desk import Desk, Jobs, Workspace
 from plomada.api.drafts import on_page
 from plomada.api.plugins import plugin_folders, plugins
 from plomada.api.subject_resolver import SubjectResolver
+from plomada.api.user_session import Jobs, UserSession, Workspace
 from plomada.core.errors import PlomadaError
 from plomada.core.i18n import LANGUAGES, Language, Translator
 from plomada.core.progress import stop_if_cancelled
@@ -51,10 +51,10 @@ def _labelled(
     return [(each, label(each) if callable(label) else context["t"](label + each)) for each in values]
 
 
-def language_of(request: Request) -> Language:
+def language_of(http: Request) -> Language:
     """The address, then the last choice, then the browser's own preferences."""
-    preferred = re.findall(r"(?:^|,)\s*([a-z]+)", request.headers.get("accept-language", "").lower())
-    for wanted in (request.query_params.get("ui"), request.cookies.get(LANGUAGE_COOKIE), *preferred):
+    preferred = re.findall(r"(?:^|,)\s*([a-z]+)", http.headers.get("accept-language", "").lower())
+    for wanted in (http.query_params.get("ui"), http.cookies.get(LANGUAGE_COOKIE), *preferred):
         if wanted in LANGUAGES:
             return wanted
     return "en"
@@ -69,86 +69,94 @@ def link(path: str, query: Mapping[str, Any] | None = None, /, **more: Any) -> s
 
 
 @dataclass(frozen=True)
-class Visit:
-    """One request to the app: `t` translates into the reader's language, and `desk` holds their work."""
+class AppRequest:
+    """One request to the app: `t` translates into the reader's language, and `session` holds their work."""
 
-    request: Request
+    http: Request
     t: Translator
-    desk: Desk
+    session: UserSession
 
     @classmethod
-    def of(cls, request: Request) -> "Visit":
-        if (desk := desk_of(request)) is None:
+    def of(cls, http: Request) -> "AppRequest":
+        if (session := session_of(http)) is None:
             raise PlomadaError("join-first")
-        return cls(request, Translator(language_of(request)), desk)
+        return cls(http, Translator(language_of(http)), session)
+
+    @property
+    def query(self) -> QueryParams:
+        return self.http.query_params
 
     @property
     def resolver(self) -> SubjectResolver:
-        return self.desk.resolver
+        return self.session.resolver
 
     @property
     def workspace(self) -> Workspace:
-        return self.desk.workspace
+        return self.session.workspace
 
     @property
     def jobs(self) -> Jobs:
-        return self.desk.jobs
+        return self.session.jobs
 
     def page(self, template: str, status: int = 200, here: str | None = None, **values: Any) -> HTMLResponse:
         """`here` is the address that shows this page, where the request's own was that of a form."""
         shared: dict[str, Any] = {"kept": len(self.workspace.notebook), "running": self.jobs.running()}
-        shared |= {"seat": self.desk.person, "guest": self.desk.is_guest, "is_lent": self.workspace.is_lent}
+        shared |= {
+            "seat": self.session.person,
+            "guest": self.session.is_guest,
+            "is_lent": self.workspace.is_lent,
+        }
         shared["name_of"] = self.resolver.name_of
         shared["drafts_at"] = lambda here: on_page(self.workspace, here)
-        return _page(self.request, self.t, template, status, here, shared | values)
+        return _page(self.http, self.t, template, status, here, shared | values)
 
     def render(self, template: str, **values: Any) -> Markup:
         """The markup of a part of a page."""
         return Markup(_templates().get_template(template).render(t=self.t, **values))
 
 
-def desk_of(request: Request) -> Desk | None:
+def session_of(http: Request) -> UserSession | None:
     """In a workshop, only the gate gives one."""
-    state = request.state if request.app.state.workshop else request.app.state
-    return getattr(state, "desk", None)
+    state = http.state if http.app.state.workshop else http.app.state
+    return getattr(state, "session", None)
 
 
 def outside_page(
-    request: Request, template: str, status: int, here: str, error: PlomadaError | None, **values: Any
+    http: Request, template: str, status: int, here: str, error: PlomadaError | None, **values: Any
 ) -> HTMLResponse:
     """For someone who hasn't joined the workshop."""
-    t = Translator(language_of(request))
+    t = Translator(language_of(http))
     values |= {"outside": True, "error": error and error.message(t.language)}
-    return _page(request, t, template, status, here, values)
+    return _page(http, t, template, status, here, values)
 
 
 def _page(
-    request: Request, t: Translator, template: str, status: int, here: str | None, values: dict[str, Any]
+    http: Request, t: Translator, template: str, status: int, here: str | None, values: dict[str, Any]
 ) -> HTMLResponse:
-    query = {key: request.query_params.getlist(key) for key in request.query_params if key != "ui"}
-    shared = {"t": t, "here": here or link(request.url.path, query)}
+    query = {key: http.query_params.getlist(key) for key in http.query_params if key != "ui"}
+    shared = {"t": t, "here": here or link(http.url.path, query)}
     shared |= {"error": None, "flash": None, "words_of": "", "starters": [], "outside": False}
     response = HTMLResponse(_templates().get_template(template).render(shared | values), status)
     response.headers["Cache-Control"] = "no-store"
-    if request.query_params.get("ui") in LANGUAGES:
+    if http.query_params.get("ui") in LANGUAGES:
         response.set_cookie(LANGUAGE_COOKIE, t.language, _A_YEAR, httponly=True, samesite="lax")
     return response
 
 
-def is_for_a_script(request: Request) -> bool:
-    return request.url.path.startswith(("/api/", "/assist/"))
+def is_for_a_script(http: Request) -> bool:
+    return http.url.path.startswith(("/api/", "/assist/"))
 
 
-async def _visit(request: Request) -> Visit:
-    return Visit.of(request)
+async def _app_request(http: Request) -> AppRequest:
+    return AppRequest.of(http)
 
 
-async def _form(request: Request) -> FormData:
-    form, desk = await request.form(max_part_size=2**24), desk_of(request)
-    return await with_newest(request, desk.workspace, form) if desk else form
+async def _form(http: Request) -> FormData:
+    form, session = await http.form(max_part_size=2**24), session_of(http)
+    return await with_newest(http, session.workspace, form) if session else form
 
 
-Visiting = Annotated[Visit, Depends(_visit)]
+CurrentRequest = Annotated[AppRequest, Depends(_app_request)]
 Form = Annotated[FormData, Depends(_form)]
 
 
