@@ -59,7 +59,8 @@ def is_option(parameter):
 
 def usage(parameter):
     if not is_option(parameter):
-        return parameter.metavar
+        name = parameter.metavar + "..." * (parameter.nargs != 1)
+        return name if parameter.required else f"[{name}]"
     flags = "/".join([*parameter.opts, *parameter.secondary_opts])
     return f"{flags} {parameter.metavar}" if parameter.metavar else flags
 

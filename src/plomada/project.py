@@ -10,8 +10,6 @@ from plomada.core.notice import warn
 
 __all__ = ["export", "restore"]
 
-_export, _restore = export_project, restore_project
-
 
 @documented("project.export")
 def export(file: Place, *, workspace: Place | None = None) -> dict[str, Any]:

@@ -21,6 +21,7 @@ from plomada.api.rerun_changes import (
     has_moved,
     keyed_estimates,
     numbers_of,
+    own_warnings,
     was_tested,
     with_changes,
 )
@@ -29,7 +30,7 @@ from plomada.api.subject_resolver import SubjectResolver
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Examined, Finding, parse_findings
 from plomada.core.limits import read_file
-from plomada.core.notice import Notice, notice
+from plomada.core.notice import notice
 from plomada.core.progress import advance
 from plomada.models.hub.model_files import asking_for_latest, is_same_model
 from plomada.models.opening import is_hub_id
@@ -180,17 +181,13 @@ def _repeat_all(
                 new = scan.in_place_of(old)
         elif not was_tested(old):
             new = new_finding(old.probe, subjects, {"seed": 0, **old.settings}, old.summary)
-            new = new.model_copy(update={"topic": old.topic, "warnings": tuple(_own_warnings(old))})
+            new = new.model_copy(update={"topic": old.topic, "warnings": own_warnings(old)})
         pairs.append((old, new or _repeat(old, subjects, resolver)))
     return pairs
 
 
 def _same_family(one: Finding, other: Finding) -> bool:
     return one.topic == other.topic and one.probe.partition(".")[0] == other.probe.partition(".")[0]
-
-
-def _own_warnings(finding: Finding) -> list[Notice]:
-    return [warning for warning in finding.warnings if not warning.code.startswith("rerun-")]
 
 
 class _Rescan:

@@ -1,4 +1,4 @@
-"""What changed between a finding and its repetition."""
+"""Says what changed between a finding and its repetition."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -15,6 +15,7 @@ from plomada.probes.comparing import Key, item_of, numbered
 # 32-bit arithmetic differs this much between processors and batch sizes.
 _RELATIVE, _ABSOLUTE = 1e-4, 1e-5
 NOT_TESTED = "not-tested"
+_SAID_ONCE = ("rerun-model", "rerun-revision", "rerun-versions")
 
 
 def what_changed(findings: Sequence[Finding]) -> list[Notice]:
@@ -22,11 +23,7 @@ def what_changed(findings: Sequence[Finding]) -> list[Notice]:
     said: list[Notice] = []
     for number, finding in enumerate(findings, 1):
         for warning in (w for w in finding.warnings if w.code.startswith("rerun-")):
-            own = len(findings) > 1 and warning.code not in (
-                "rerun-model",
-                "rerun-revision",
-                "rerun-versions",
-            )
+            own = len(findings) > 1 and warning.code not in _SAID_ONCE
             where = nested("rerun-finding", number=number, name=described(finding))
             if (placed := warning.about(where) if own else warning) not in said:
                 said.append(placed)
@@ -34,6 +31,11 @@ def what_changed(findings: Sequence[Finding]) -> list[Notice]:
     if not changed:
         return [notice("rerun-same"), *said]
     return said if changed & {"numbers", "verdicts"} else [*said, notice("rerun-same-numbers")]
+
+
+def own_warnings(finding: Finding) -> tuple[Notice, ...]:
+    """Its warnings, without those that say what a repetition changed."""
+    return tuple(warning for warning in finding.warnings if not warning.code.startswith("rerun-"))
 
 
 def described(finding: Finding) -> Any:

@@ -1,6 +1,5 @@
-"""`show`: what was read from a file, before it is used."""
+"""Defines `plomada.show`, which says what is read from a file before it is used."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -36,21 +35,21 @@ def show(
     t = Translator(language_of(ui))
     chosen = {"member": member, "sheet": sheet, "country": country, "lang": lang, "text_column": text_column}
     chosen |= {"label_column": label_column, "collection_column": collection_column}
-    return shown(file, kind, chosen, trust, Workspace(workspace), t)[1]
+    return shown(file, kind, chosen, trust, workspace, t)[1]
 
 
 def shown(
-    file: Place, kind: str, chosen: dict[str, str | None], trust: bool, workspace: Workspace, t: Translator
+    file: Place, kind: str, chosen: dict[str, str | None], trust: bool, folder: Place | None, t: Translator
 ) -> tuple[FileSummary, dict[str, Any]]:
+    """The file's summary, and the same as JSON. `folder` is the workspace's."""
+    workspace = Workspace(folder)
     whole: dict[str, Any] = {}
     if kind == "vectors":
-        subject = require(
-            open_path(Path(file), Opening(workspace.store, chosen["member"], trust)), WordVectors
-        )
+        how = Opening(workspace.store, chosen["member"], trust)
+        subject = require(open_path(Path(file), how), WordVectors)
         table = subject._vocabulary(None)
         whole = {"words": len(table), "dimensions": table.dimensions}
-        summary = FileSummary(kind=kind, file=str(file), unit=kind, count=len(table))
-        summary = replace(summary, warnings=tuple(subject.warnings))
+        summary = FileSummary(kind=kind, file=str(file), count=len(table), warnings=tuple(subject.warnings))
     else:
         given = {key: value for key, value in chosen.items() if value}
         # Pairs may be named as the probe takes them, with `@` or `~`.

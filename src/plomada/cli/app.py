@@ -18,14 +18,10 @@ _INTERRUPTED = 130
 
 
 def run(arguments: list[str], t: Translator) -> int:
+    given = arguments or ["--help"]
     try:
-        app = build(t, arguments[0] if arguments else "--help")
-        return int(
-            app(
-                arguments or ["--help"], prog_name="plomada", standalone_mode=False, windows_expand_args=False
-            )
-            or 0
-        )
+        app = build(t, given[0])
+        return int(app(given, prog_name="plomada", standalone_mode=False, windows_expand_args=False) or 0)
     except typer.Abort:
         return _INTERRUPTED
     except typer.TyperException as misuse:
@@ -62,14 +58,12 @@ def build(t: Translator, first: str = "") -> typer.Typer:
             print(f"plomada {version('plomada')}")
             raise typer.Exit
 
-    def root(
-        version: bool = typer.Option(
-            False, "--version", callback=show_version, is_eager=True, help=t("help-version")
-        ),
-    ) -> None:
+    option = typer.Option(False, "--version", callback=show_version, is_eager=True, help=t("help-version"))
+
+    @app.callback()
+    def root(version: bool = option) -> None:
         pass
 
-    app.callback()(root)
     registry = Commands(app, t)
     built_in = commands.COMMANDS | audits.COMMANDS | project.COMMANDS
     groups = [
@@ -97,9 +91,8 @@ def _usage_error(misuse: typer.TyperException) -> PlomadaError:
     command = context.command_path if context else "plomada"
     if kind in ("MissingParameter", "BadParameter") and (parameter := getattr(misuse, "param", None)):
         name = parameter.opts[-1] if parameter.opts[-1].startswith("-") else parameter.metavar
-        return PlomadaError(
-            "usage-missing" if kind == "MissingParameter" else "usage-value", name=name, command=command
-        )
+        code = "usage-missing" if kind == "MissingParameter" else "usage-value"
+        return PlomadaError(code, name=name, command=command)
     if kind in ("NoSuchOption", "BadOptionUsage"):
         code = "usage-unknown" if kind == "NoSuchOption" else "usage-values"
         return PlomadaError(code, name=getattr(misuse, "option_name", ""), command=command)
@@ -107,7 +100,6 @@ def _usage_error(misuse: typer.TyperException) -> PlomadaError:
     if "extra argument" in reason:
         return PlomadaError("usage-extra", command=command)
     if reason.startswith(("No such command", "Missing command")) and context:
-        return PlomadaError(
-            "usage-command", command=command, choices=", ".join(context.command.list_commands(context))
-        )
+        choices = ", ".join(context.command.list_commands(context))
+        return PlomadaError("usage-command", command=command, choices=choices)
     return PlomadaError("usage-other", reason=reason, command=command)

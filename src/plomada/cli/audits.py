@@ -1,4 +1,4 @@
-"""The commands that run, repeat and compare audits. Each reaches the API only when it runs."""
+"""Defines the commands that run, repeat and compare audits. Each reaches the API only when it runs."""
 
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Annotated, Any
@@ -33,11 +33,11 @@ def rerun(
     terminal: Terminal,
     finding: Annotated[str, As("FINDING.json")],
     *,
-    subject: Annotated[list[str] | None, As("SUBJECT")] = None,
+    subject: list[str] | None = None,
     latest: bool = False,
     **options: Any,
 ) -> None:
-    from plomada.api.rerun_changes import what_changed
+    from plomada.api.rerun_changes import own_warnings, what_changed
 
     again = terminal.call(plomada.rerun, finding, subject=subject, latest=latest, **options)
     changes = what_changed(again if isinstance(again, list) else [again])
@@ -47,13 +47,11 @@ def rerun(
         terminal.finding(again)
     else:
         # They are said below, where they are seen.
-        others = tuple(warning for warning in again.warnings if not warning.code.startswith("rerun-"))
-        terminal.finding(again.model_copy(update={"warnings": others}))
+        terminal.finding(again.model_copy(update={"warnings": own_warnings(again)}))
     said = "\n".join(change.say(terminal.t) for change in changes)
     if terminal.as_json:
         complain(said)
-    else:
-        terminal.answer(None, f"\n{said}")
+    terminal.say(f"\n{said}")
     terminal.tell_where(options["keep"], options["report"])
 
 
@@ -70,7 +68,7 @@ def compare(
 
 def _show_audit(terminal: Terminal, findings: Sequence["Finding"]) -> None:
     from plomada.api.audits import audit_summary, audit_verdict
-    from plomada.api.rerun_changes import described
+    from plomada.api.rerun_changes import described, own_warnings
 
     if terminal.as_json:
         terminal.answer([finding.model_dump(mode="json") for finding in findings])
@@ -79,17 +77,10 @@ def _show_audit(terminal: Terminal, findings: Sequence["Finding"]) -> None:
     for number, finding in enumerate(findings, 1):
         names = ", ".join(subject.name for subject in finding.subjects)
         verdict = f": {t(f'verdict-{found}')}" if (found := audit_verdict(finding)) else ""
-        lines = [
-            f"{number}. {t.format_field(described(finding), '')} ({names}){verdict}",
-            finding.summary.message,
-        ]
-        lines += [
-            f"! {w.message}"
-            for w in finding.warnings
-            if w != finding.summary and not w.code.startswith("rerun-")
-        ]
-        terminal.answer(None, "\n   ".join(lines) + "\n")
-    terminal.answer(None, audit_summary(findings).say(t))
+        heading = f"{number}. {t.format_field(described(finding), '')} ({names}){verdict}"
+        warnings = [f"! {each.message}" for each in own_warnings(finding) if each != finding.summary]
+        terminal.say("\n   ".join([heading, finding.summary.message, *warnings]) + "\n")
+    terminal.say(audit_summary(findings).say(t))
 
 
 COMMANDS: dict[str, Callable[..., int | None]] = {"run": run, "rerun": rerun, "compare": compare}

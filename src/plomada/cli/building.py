@@ -3,20 +3,22 @@
 import inspect
 from collections.abc import Callable
 from inspect import Parameter
+from operator import attrgetter
 from typing import Annotated, Any, get_args, get_origin
 
 import typer
 from typer.core import TyperCommand, TyperGroup
 
+import plomada
 from plomada.cli.help import speaking
-from plomada.console.options import As
+from plomada.console.options import As, usual_metavar
 from plomada.console.terminal import Terminal
-from plomada.core.errors import PlomadaError
+from plomada.core.errors import PlomadaError, require_choice
 from plomada.core.i18n import LANGUAGES, Translator, option_help
 
 _SHARED = (
     Parameter("json", Parameter.KEYWORD_ONLY, default=False, annotation=bool),
-    Parameter("workspace", Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[str | None, As("DIR")]),
+    Parameter("workspace", Parameter.KEYWORD_ONLY, default=None, annotation=str | None),
     Parameter("ui", Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[str | None, As("es|en")]),
 )
 
@@ -43,6 +45,8 @@ class _Strict(TyperCommand):
 
 
 class Commands:
+    """Adds commands and groups of commands to the parser."""
+
     def __init__(self, app: typer.Typer, t: Translator) -> None:
         self._t = t
         self._groups = {"": app}
@@ -55,17 +59,21 @@ class Commands:
         return self._groups[name]
 
     def add(self, name: str, function: Callable[..., int | None]) -> None:
-        """`name` is `group.command` or `command`. The function's first parameter is the terminal."""
+        """Add a function as the command `group.command` or `command`.
+
+        Its first parameter is the terminal. Those before `*` are arguments, and the rest are options. With
+        `**options`, it also takes the parameters of the public function of the same name.
+        """
 
         def command(json: bool, workspace: str | None, ui: str | None, **given: Any) -> int | None:
-            if ui not in (None, *LANGUAGES):
-                raise PlomadaError(
-                    "option-choices", option="ui", value=repr(ui), choices=", ".join(LANGUAGES)
-                )
+            if ui is not None:
+                require_choice("ui", ui, LANGUAGES)
             with Terminal(self._t, json, workspace) as terminal:
                 return function(terminal, **given)
 
         _, *own = inspect.signature(function).parameters.values()
+        if own and own[-1].kind is Parameter.VAR_KEYWORD:
+            own = list((_public_parameters(name) | {each.name: each for each in own[:-1]}).values())
         parameters = [self._declared(name, each) for each in (*own, *_SHARED)]
         command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         command.__annotations__ = {each.name: each.annotation for each in parameters}
@@ -77,20 +85,36 @@ class Commands:
     def _declared(self, command: str, parameter: Parameter) -> Parameter:
         annotated = get_origin(parameter.annotation) is Annotated
         kind, written = get_args(parameter.annotation) if annotated else (parameter.annotation, As())
-        name = parameter.name.replace("_", "-")
-        text = option_help(command, name, self._t.language) or written.help
+        text = option_help(command, parameter.name, self._t.language) or written.help
         if parameter.kind is Parameter.KEYWORD_ONLY:
-            flags = written.flags or (f"--{name}",)
+            name, is_flag = written.name or parameter.name, kind in (bool, bool | None)
             declared = typer.Option(
-                *flags,
-                metavar=written.metavar,
+                *_flags(name, negatable=is_flag and parameter.default is not False),
+                metavar=None if is_flag else written.metavar or usual_metavar(name, kind),
                 help=text,
-                show_default=kind is not bool,
+                show_default=not is_flag,
                 hidden=written.hidden,
             )
         else:
-            declared = typer.Argument(metavar=written.metavar or name.upper(), help=text, show_default=False)
+            metavar = written.metavar or parameter.name.upper()
+            declared = typer.Argument(metavar=metavar, help=text, show_default=False)
         return parameter.replace(kind=Parameter.KEYWORD_ONLY, annotation=Annotated[kind, declared])
 
     def _text(self, code: str) -> str | None:
         return self._t(code) if self._t.knows(code) else None
+
+
+def _flags(option: str, negatable: bool) -> list[str]:
+    name = option.replace("_", "-")
+    if negatable:
+        return [f"--{name}/--no-{name}"]
+    return ["-o", "--output"] if name == "output" else [f"--{name}"]
+
+
+def _public_parameters(name: str) -> dict[str, Parameter]:
+    """The parameters of `plomada.NAME` that the terminal doesn't fill. Paths and objects come as text."""
+    return {
+        key: each if each.annotation in (bool, int, int | None) else each.replace(annotation=str)
+        for key, each in inspect.signature(attrgetter(name)(plomada)).parameters.items()
+        if key not in ("ui", "workspace")
+    }

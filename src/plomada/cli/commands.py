@@ -1,18 +1,10 @@
-"""The commands that are not probes. Each reaches the API only when it runs, so help stays quick."""
+"""Defines the commands that are not probes. Each reaches the API only when it runs, so help stays quick."""
 
 from collections.abc import Callable
 from typing import Annotated, Any
 
 import plomada
-from plomada.cli.show import show
-from plomada.console.options import (
-    As,
-    Language,
-    Name,
-    Output,
-    Text,
-    with_options,
-)
+from plomada.console.options import As, with_options
 from plomada.console.terminal import Terminal
 from plomada.core.errors import PlomadaError
 
@@ -22,11 +14,11 @@ GAP_FOUND = 4
 def serve(
     terminal: Terminal,
     *,
-    host: Annotated[str, As("ADDRESS")] = "127.0.0.1",
-    port: Annotated[int | None, As("N")] = None,
+    host: str = "127.0.0.1",
+    port: int | None = None,
     no_browser: bool = False,
     workshop: bool = False,
-    code: Annotated[str | None, As("TEXT")] = None,
+    code: str | None = None,
     memory: Annotated[float | None, As("GB")] = None,
 ) -> None:
     from plomada.api.workshop import Workshop
@@ -56,7 +48,7 @@ def scan(
     *,
     quick: bool = False,
     fail_on_gap: bool = False,
-    seed: Annotated[int, As("N")] = 0,
+    seed: int = 0,
     **options: Any,
 ) -> int:
     from plomada.api.run_probe import audit_verdicts
@@ -75,7 +67,7 @@ def scan(
         terminal.answer([finding.model_dump(mode="json") for finding in findings], said)
     else:
         for section in summary.sections:
-            terminal.answer(None, "\n".join([f"\n{section.title}", *section.sentences]))
+            terminal.say("\n".join([f"\n{section.title}", *section.sentences]))
             terminal.table(section.table)
         terminal.warnings(summary.warnings)
     terminal.tell("report-written" if options["report"] else "scan-hint", file=options["report"])
@@ -84,77 +76,82 @@ def scan(
 
 def report(
     terminal: Terminal,
-    findings: Annotated[list[str] | None, As("[FINDING.json]...")] = None,
+    findings: Annotated[list[str] | None, As("FINDING.json")] = None,
     *,
-    output: Output,
-    title: Text = None,
-    author: Text = None,
+    output: str,
+    title: str | None = None,
+    author: str | None = None,
 ) -> None:
     terminal.call(plomada.report, findings or (), output=output, title=title or "", author=author or "")
-    terminal.answer({"file": output}, terminal.t("report-written", file=output))
+    terminal.written(output, "report-written")
 
 
-def subjects_add(
-    terminal: Terminal, subject: str, *, name: Name = None, member: Name = None, trust: bool = False
+@with_options("member", "sheet", "text_column", "label_column", "collection_column", "country", "lang")
+def show(
+    terminal: Terminal, file: str, *, kind: Annotated[str, As("KIND")], trust: bool = False, **chosen: Any
 ) -> None:
-    added = plomada.subjects.add(subject, name=name, member=member, trust=trust, workspace=terminal.workspace)
+    from plomada.api.show import shown
+
+    t = terminal.t
+    summary, read = shown(file, kind, chosen, trust, terminal.workspace, t)
+    if kind == "vectors":
+        lines = [t("show-vectors", words=read["words"], dimensions=read["dimensions"])]
+    else:
+        lines = [summary.sentence(t), summary.columns(t)]
+    lines += [f"{name} ({len(words)}): {', '.join(words)}" for name, words in read.get("lists", {}).items()]
+    lines += [f"{more}  |  {less}" for more, less in read.get("pairs", ())]
+    terminal.answer(read, "\n".join(filter(None, lines)))
+    if summary.first and kind not in ("lists", "pairs") and not terminal.as_json:
+        terminal.table(summary.table(t))
+    terminal.warnings(warning["message"] for warning in read["warnings"])
+
+
+@with_options("name", "member", "trust")
+def subjects_add(terminal: Terminal, subject: str, **options: Any) -> None:
+    added = terminal.call(plomada.subjects.add, subject, **options)
     terminal.answer(added, terminal.t("subject-added", name=added["name"]))
 
 
 def subjects_list(terminal: Terminal) -> None:
-    saved = plomada.subjects.list(workspace=terminal.workspace)
+    saved = terminal.call(plomada.subjects.list)
     rows = [[each["name"], each["kind"], each["language"], each["source"]] for each in saved]
     terminal.listing(saved, ["name", "kind", "language", "source"], rows, "subjects-none")
 
 
-def subjects_export(terminal: Terminal, name: str, *, output: Output, lang: Language = None) -> None:
-    plomada.subjects.export(name, output=output, lang=lang, workspace=terminal.workspace)
-    terminal.answer({"file": output}, terminal.t("file-written", file=output))
+def subjects_export(terminal: Terminal, name: str, *, output: str, lang: str | None = None) -> None:
+    terminal.call(plomada.subjects.export, name, output=output, lang=lang)
+    terminal.written(output)
 
 
 def subjects_remove(terminal: Terminal, name: str) -> None:
-    plomada.subjects.remove(name, workspace=terminal.workspace)
-    terminal.answer({"removed": name}, terminal.t("removed", name=name))
+    terminal.call(plomada.subjects.remove, name)
+    terminal.removed(name)
 
 
-def lists_add(
-    terminal: Terminal,
-    words: Annotated[str, As("LIST")],
-    *,
-    name: Name = None,
-    language: Language = None,
-    region: Text = None,
-    author: Text = None,
-    purpose: Text = None,
-    source: Text = None,
-    sheet: Name = None,
-) -> None:
-    about = {"language": language, "region": region, "author": author, "purpose": purpose, "source": source}
-    saved = plomada.lists.add(words, name=name, sheet=sheet, workspace=terminal.workspace, **about)
-    said = [
-        terminal.t("list-saved", name=each.name, version=each.version, count=len(each.words))
-        for each in saved
-    ]
+@with_options("name", "language", "region", "author", "purpose", "source", "sheet")
+def lists_add(terminal: Terminal, words: Annotated[str, As("LIST")], **options: Any) -> None:
+    t, saved = terminal.t, terminal.call(plomada.lists.add, words, **options)
+    said = [t("list-saved", name=each.name, version=each.version, count=len(each.words)) for each in saved]
     terminal.answer([each.model_dump(mode="json") for each in saved], "\n".join(said))
 
 
-def lists_list(terminal: Terminal, name: Annotated[str | None, As("[NAME]")] = None) -> None:
-    saved = plomada.lists.list(name, workspace=terminal.workspace)
+def lists_list(terminal: Terminal, name: str | None = None) -> None:
+    saved = terminal.call(plomada.lists.list, name)
     rows = [[each.name, each.version, each.language, each.author, ", ".join(each.words)] for each in saved]
     headings = ["name", "version", "language", "author", "words"]
     terminal.listing([each.model_dump(mode="json") for each in saved], headings, rows, "lists-none")
 
 
 def lists_export(
-    terminal: Terminal, names: Annotated[list[str] | None, As("[NAME]...")] = None, *, output: Output
+    terminal: Terminal, names: Annotated[list[str] | None, As("NAME")] = None, *, output: str
 ) -> None:
-    plomada.lists.export(names or (), output=output, workspace=terminal.workspace)
-    terminal.answer({"file": output}, terminal.t("file-written", file=output))
+    terminal.call(plomada.lists.export, names or (), output=output)
+    terminal.written(output)
 
 
 def lists_remove(terminal: Terminal, name: str) -> None:
-    plomada.lists.remove(name, workspace=terminal.workspace)
-    terminal.answer({"removed": name}, terminal.t("removed", name=name))
+    terminal.call(plomada.lists.remove, name)
+    terminal.removed(name)
 
 
 COMMANDS: dict[str, Callable[..., int | None]] = {

@@ -1,4 +1,4 @@
-"""The parser's own words in a help text, in the reader's language."""
+"""Translates the parser's own words in a help text into the reader's language."""
 
 import re
 from collections.abc import Iterable
@@ -29,7 +29,8 @@ def speaking(base: Any, t: Translator) -> Any:
             super().write_heading(t(_HEADINGS[heading]) if heading in _HEADINGS else heading)
 
         def write_dl(self, rows: Iterable[tuple[str, str]], *sizes: int) -> None:
-            super().write_dl([(name.removesuffix(" <str>"), remarks(text)) for name, text in rows], *sizes)
+            # An argument's name is followed by its Python type, such as <list[str]>.
+            super().write_dl([(name.partition(" <")[0], remarks(text)) for name, text in rows], *sizes)
 
     context = type("Context", (base.context_class,), {"formatter_class": Formatter})
     return type(base.__name__, (base,), {"context_class": context})

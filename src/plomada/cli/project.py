@@ -1,15 +1,12 @@
-"""The commands that keep work safe: downloading beforehand, and project files."""
+"""Defines the commands that download models beforehand, and that export and restore a project."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from plomada.console.options import As
 from plomada.console.terminal import Terminal
 from plomada.core.errors import ServiceError
 from plomada.core.i18n import nested
-
-if TYPE_CHECKING:
-    from plomada.workspace.project.contents import Contents
 
 
 def download(
@@ -17,7 +14,7 @@ def download(
     *,
     lang: Annotated[str, As("es|en")],
     only: Annotated[list[str] | None, As("PART")] = None,
-    country: Annotated[list[str] | None, As("CODE")] = None,
+    country: list[str] | None = None,
     dry_run: bool = False,
 ) -> int:
     from plomada.api.download import described, fetch, plan
@@ -45,32 +42,23 @@ def download(
     if dry_run:
         lines.append(t("prepare-dry"))
     else:
-        lines.append(
-            t("prepare-incomplete", count=missing, total=len(needs)) if missing else t("prepare-done")
-        )
+        lines.append(t("prepare-incomplete" if missing else "prepare-done", count=missing, total=len(needs)))
     terminal.answer(described(needs, t.language, dry_run), "\n".join(lines))
     return ServiceError.exit_status if missing and not dry_run else 0
 
 
 def project_export(terminal: Terminal, file: str) -> None:
-    from plomada import project
+    from plomada.api.projects import export_project, held
 
-    _say(terminal, "project-exported", project._export(file, terminal.workspace), file)
+    said = export_project(file, terminal.workspace).described(file, terminal.t)
+    terminal.answer_and_warn(said, terminal.t("project-exported", file=file, held=held(said)))
 
 
 def project_restore(terminal: Terminal, file: str) -> None:
-    from plomada import project
+    from plomada.api.projects import held, restore_project
 
-    _say(terminal, "project-restored", project._restore(file, terminal.workspace), file)
-
-
-def _say(terminal: Terminal, code: str, contents: "Contents", file: str) -> None:
-    from plomada.workspace.project.contents import held
-
-    described = contents.described(file, terminal.t)
-    terminal.answer(described, terminal.t(code, file=file, held=held(described)))
-    if not terminal.as_json:
-        terminal.warnings(warning["message"] for warning in described["warnings"])
+    said = restore_project(file, terminal.workspace).described(file, terminal.t)
+    terminal.answer_and_warn(said, terminal.t("project-restored", file=file, held=held(said)))
 
 
 COMMANDS: dict[str, Callable[..., int | None]] = {

@@ -1,53 +1,56 @@
-"""How a command's parameters are written on the command line."""
+"""Declares how a command's parameters are written on the command line."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from inspect import Parameter, Signature, signature
-from typing import Annotated, Any, TypeVar
+from typing import Any, TypeVar
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_METAVARS = {
+    **dict.fromkeys(("name", "member", "sheet", "collection", "vectors", "figures", "pack"), "NAME"),
+    **dict.fromkeys(("group", "reference"), "GROUP"),
+    **dict.fromkeys(("text_column", "label_column", "collection_column"), "COLUMN"),
+    **dict.fromkeys(("lang", "language", "country"), "CODE"),
+    **dict.fromkeys(("output", "report", "stored"), "FILE"),
+    **dict.fromkeys(("subject", "against"), "SUBJECT"),
+    **dict.fromkeys(("finder", "scorer"), "MODEL"),
+    **dict.fromkeys(("host", "cluster"), "ADDRESS"),
+    "versus": "NAME=LIST",
+    "base_url": "URL",
+    "device": "DEVICE",
+    "workspace": "DIR",
+}
 
 
 @dataclass(frozen=True)
 class As:
-    """How a parameter is written: `As("FILE", ("-o", "--output"))`. Those before `*` are arguments."""
+    """Annotates a parameter that isn't written as usual: `Annotated[str, As("AUDIT.toml")]`.
+
+    `metavar` stands for its value in help. `name` is the option's, where it isn't the parameter's.
+    """
 
     metavar: str | None = None
-    flags: tuple[str, ...] = ()
+    name: str | None = None
     help: str | None = None
     hidden: bool = False
 
 
-Text = Annotated[str | None, As("TEXT")]
-Name = Annotated[str | None, As("NAME")]
-File = Annotated[str | None, As("FILE")]
-Address = Annotated[str | None, As("URL")]
-Device = Annotated[str | None, As("DEVICE")]
-Cluster = Annotated[str | None, As("ADDRESS")]
-Language = Annotated[str | None, As("CODE")]
-Output = Annotated[str, As("FILE", ("-o", "--output"))]
-Column = Annotated[str | None, As("COLUMN")]
-
-F = TypeVar("F", bound=Callable[..., Any])
-
-_COMMON: dict[str, object] = {
-    **dict.fromkeys(("keep", "trust"), bool),
-    **dict.fromkeys(("member", "sheet"), Name),
-    **dict.fromkeys(("text_column", "label_column", "collection_column"), Column),
-    **dict.fromkeys(("lang", "country"), Language),
-    "report": File,
-    "base_url": Address,
-    "device": Device,
-    "cluster": Cluster,
-}
+def usual_metavar(option: str, kind: object) -> str:
+    return "N" if kind in (int, int | None) else _METAVARS.get(option, "TEXT")
 
 
 def with_options(*names: str) -> Callable[[F], F]:
-    """Give a command these common options after its own. It receives them in its `**options`."""
+    """Give a command these options after its own. It receives them in its `**options`.
+
+    Each takes a text, except for the flags `keep` and `trust`.
+    """
 
     def add(command: F) -> F:
         *own, _ = signature(command).parameters.values()
         for name in names:
-            default = False if _COMMON[name] is bool else None
-            own.append(Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=_COMMON[name]))
+            kind, default = (bool, False) if name in ("keep", "trust") else (str | None, None)
+            own.append(Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=kind))
         command.__signature__ = Signature(own)  # type: ignore[attr-defined]
         return command
 

@@ -1,5 +1,6 @@
-"""Results on standard output; progress and messages on standard error."""
+"""Prints a command's results on standard output, and its progress and messages on standard error."""
 
+import inspect
 import json
 import re
 import sys
@@ -36,6 +37,8 @@ def complain(text: str) -> None:
 
 
 class Terminal:
+    """A command's language, workspace and output. With `as_json`, only its answer is printed."""
+
     def __init__(self, t: Translator, as_json: bool, workspace: str | None) -> None:
         self.t = t
         self.as_json = as_json
@@ -56,16 +59,32 @@ class Terminal:
 
     def call(self, function: Callable[..., T], /, *arguments: Any, **options: Any) -> T:
         """Call a public function in this command's language and workspace."""
-        return function(*arguments, **options, ui=self.t.language, workspace=self.workspace)
+        own = {"ui": self.t.language, "workspace": self.workspace}
+        taken = {name: own[name] for name in inspect.signature(function).parameters if name in own}
+        return function(*arguments, **options, **taken)
 
     def answer(self, value: Any, text: str = "") -> None:
-        self._stop_progress()
+        """Print the command's result: the value as JSON, or else the text."""
+        self.say(text)
         if self.as_json:
             # Escaped where the output isn't UTF-8, so that it is always valid JSON.
             utf8 = (sys.stdout.encoding or "").lower().replace("-", "") == "utf8"
             print(json.dumps(value, ensure_ascii=not utf8, allow_nan=False), flush=True)
-        elif text:
+
+    def say(self, text: str) -> None:
+        self._stop_progress()
+        if text and not self.as_json:
             print(printable(text), flush=True)
+
+    def written(self, file: str, code: str = "file-written") -> None:
+        self.answer({"file": file}, self.t(code, file=file))
+
+    def removed(self, name: str) -> None:
+        self.answer({"removed": name}, self.t("removed", name=name))
+
+    def answer_and_warn(self, value: dict[str, Any], text: str) -> None:
+        self.answer(value, text)
+        self.warnings(warning["message"] for warning in value["warnings"])
 
     def tell(self, code: str, /, **params: Any) -> None:
         self._stop_progress()
@@ -85,8 +104,8 @@ class Terminal:
             return
         shown = presented(finding, self.t)
         names = " · ".join(isolated(subject.name) for subject in finding.subjects)
-        self.answer(None, shown.parts.title + f" ({names})" * bool(names) + f"\n\n{shown.sentence}")
-        self.answer(None, " · ".join(label for _, label in shown.parts.verdicts))
+        self.say(shown.parts.title + f" ({names})" * bool(names) + f"\n\n{shown.sentence}")
+        self.say(" · ".join(label for _, label in shown.parts.verdicts))
         for table in shown.parts.tables:
             # Where the weightiest rows stand for a very long table, the whole is in --json and --report.
             leading = shown.parts.leading
@@ -95,7 +114,7 @@ class Terminal:
         self.warnings(warning.message for warning in shown.finding.warnings)
 
     def warnings(self, messages: Iterable[str]) -> None:
-        self.answer(None, "".join(f"\n! {message}" for message in messages))
+        self.say("".join(f"\n! {message}" for message in messages))
 
     def listing(
         self, value: Any, headings: Sequence[str], rows: Sequence[Sequence[object]], if_empty: str
@@ -113,9 +132,9 @@ class Terminal:
         from rich.table import Table as RichTable
         from rich.text import Text
 
-        self.answer(None, f"\n{table.caption}" if table.caption else "")
+        self.say(f"\n{table.caption}" if table.caption else "")
         if table.has_harm:
-            self.answer(None, f"! {self.t('harmful-below')}")
+            self.say(f"! {self.t('harmful-below')}")
         drawn = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
         for column, heading in enumerate(table.headings):
             drawn.add_column(
