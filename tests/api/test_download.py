@@ -23,7 +23,7 @@ from tests.support.fakes.offices import ILO_SDMX
 from tests.support.made_corpora import slanted
 from tests.support.made_vectors import MULTILINGUAL, ROBERTA
 
-pytestmark = pytest.mark.filterwarnings("ignore::plomada.notice.PlomadaWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::plomada.core.notice.PlomadaWarning")
 
 BETO, MULTI_BERT = (choice.id for choice in choices("masked", "es"))
 BETTER_SCORER, SCORER = (choice.id for choice in choices("sentiment", "es"))

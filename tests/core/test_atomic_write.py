@@ -18,7 +18,7 @@ from plomada.workspace import Workspace
 from tests.support.made_corpora import slanted
 from tests.support.paths import ROOT
 
-pytestmark = pytest.mark.filterwarnings("ignore::plomada.notice.PlomadaWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::plomada.core.notice.PlomadaWarning")
 
 KILLS = ROOT / "benchmarks" / "kills.py"
 

@@ -11,6 +11,7 @@ import zlib
 import numpy as np
 
 import plomada
+from plomada.core.notice import PlomadaWarning
 from plomada.packs import TOPICS, inanimate_nouns, pack
 from tests.support.made_corpora import MEN, WOMEN, slanted
 from tests.support.made_vectors import write_vectors
@@ -69,7 +70,7 @@ def _masked(folder):
 def make_findings(folder, label=LABEL, said=SAID, words=WORDS):
     """By probe. The subjects, a list and some figures are left in the usual workspace."""
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore", plomada.notice.PlomadaWarning)
+        warnings.simplefilter("ignore", PlomadaWarning)
         found = [
             *_of_sentences(folder, label, words),
             *_of_words(folder, label, words),

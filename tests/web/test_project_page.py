@@ -47,7 +47,7 @@ def delete(client, what, name=""):
     return client.post(f"/project/delete/{what}", data={"name": name})
 
 
-@pytest.mark.filterwarnings("ignore::plomada.notice.PlomadaWarning")
+@pytest.mark.filterwarnings("ignore::plomada.core.notice.PlomadaWarning")
 def test_a_deleted_corpus_leaves_none_of_its_text(client):
     text = "\n\n".join([*slanted("en", 100), *[f"She sews a {SECRET}."] * 5])
     finished(client, client.post("/data/corpora", data={"name": "c"}, files={"file": ("c.txt", text)}))

@@ -49,7 +49,7 @@ def test_a_sentence_is_marked_explained_and_corrected(site, open_page):
     expect(page.locator(".occupation .verdict")).to_have_text(t("translation-shift-assigned"))
 
 
-@pytest.mark.filterwarnings("ignore::plomada.notice.PlomadaWarning")
+@pytest.mark.filterwarnings("ignore::plomada.core.notice.PlomadaWarning")
 def test_a_whole_translator_is_examined_and_corrected(site, open_page, tmp_path):
     t, page = Translator("en"), open_page()
     (table := tmp_path / "survey.csv").write_text("country,isco08,female_share\nESP,2,0.6\nESP,7,0.1")
