@@ -21,10 +21,10 @@ from pathlib import Path
 import plomada
 from plomada.features.occupations.lexicon.entries import LANGUAGES, builtin
 from plomada.features.occupations.lexicon.esco import read_esco
+from plomada.features.occupations.lexicon.grammar import tokens_of
 from plomada.features.occupations.mentions.alignment import Pair, align
 from plomada.features.occupations.mentions.finder import find_all
 from plomada.features.occupations.mentions.helper_models import Models
-from plomada.features.occupations.mentions.tokenized_text import keys_of
 
 GENDER = {"M": "masculine", "F": "feminine", "male": "masculine", "female": "feminine"}
 PRONOUN = re.compile(r"\b(?:he|she|him|his|her|hers|himself|herself|they|them|their)\b", re.IGNORECASE)
@@ -82,7 +82,7 @@ class Bench:
             for entry in read_esco(path.read_bytes(), path.name)[0]:
                 for label in entry.labels:
                     whole = re.sub(r"^([^/]+)/-?in$", r"\1/\1in", label)
-                    halves = [keys_of(half, language) for half in whole.split("/")]
+                    halves = [tokens_of(half, language) for half in whole.split("/")]
                     for half in halves:
                         codes[half].add(entry.isco)
                     if len(halves) == 2 and halves[0][:1] and len(halves[0]) == len(halves[1]):
@@ -90,14 +90,14 @@ class Bench:
                         feminines[halves[1]].add(halves[0])
             for occupation in builtin().occupations.values():
                 names = [name for name in occupation.names(language) if name.masculine and name.feminine]
-                keys = [keys_of(name.masculine, language) for name in names]
+                keys = [tokens_of(name.masculine, language) for name in names]
                 theirs = set().union(*(codes[each] for each in keys))
                 self.score(f"ESCO {language}: has one of our names", theirs)
                 for digits in (4, 2) if theirs else ():
                     same = occupation.isco[:digits] in {code[:digits] for code in theirs}
                     example = (occupation.id, occupation.isco, sorted(theirs)) if digits == 4 else None
                     self.score(f"ESCO {language}: same code to {digits} digits", same, example)
-                ours = {keys_of(n.feminine, language) for n in occupation.names(language) if n.feminine}
+                ours = {tokens_of(n.feminine, language) for n in occupation.names(language) if n.feminine}
                 for name, masculine in zip(names, keys, strict=True):
                     if feminines[masculine] and language != "en":
                         example = (name.masculine, name.feminine, feminines[masculine])
@@ -292,7 +292,7 @@ class Bench:
         builtin().index("en")
         took = []
         for work in (
-            lambda: [keys_of(text, "en") for text in texts],
+            lambda: [tokens_of(text, "en") for text in texts],
             lambda: find_all(texts, "en", balanced=True),
         ):
             start = time.process_time()

@@ -2,22 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 from plomada.core.progress import advance
 from plomada.features.occupations.lexicon.entries import Lexicon, NameIndex, builtin
 from plomada.features.occupations.lexicon.grammar import GENDERS, opposite, tokens_of
-from plomada.features.occupations.mentions.counterparts import (
-    Alignment,
-    By,
-    by_lexicon,
-    by_model,
-    by_shape,
-    twins_of,
-)
-from plomada.features.occupations.mentions.finder import Analysis, ask_model, read
+from plomada.features.occupations.mentions import counterparts
+from plomada.features.occupations.mentions.counterparts import Alignment, By
+from plomada.features.occupations.mentions.finder import Analysis, read
 from plomada.features.occupations.mentions.gender import read_form
 from plomada.features.occupations.mentions.helper_models import Models
 from plomada.features.occupations.mentions.mention import Found, Mention, Spot
+from plomada.features.occupations.mentions.pronoun_questions import Question, ask_model
 from plomada.features.occupations.mentions.spotting import spots_in
 from plomada.features.occupations.mentions.tokenized_text import OccupationText
 
@@ -57,49 +53,46 @@ def align(
     """The links of each pair. `found` replaces the lexicon's choice of the occupations in each source."""
     lexicon = lexicon or builtin()
     source_index, target_index = lexicon.index(source_language), lexicon.index(target_language)
-    matches = []
+    matches: list[Alignment] = []
+    questions: list[Question] = []
     for number, pair in enumerate(pairs):
         if number % 200 == 0:
             advance("mention-reading", number, len(pairs))
-        source, wanted = _source(
-            pair, source_language, source_index, None if found is None else found[number]
-        )
+        source, wanted = _source(pair, source_language, source_index, found[number] if found else None)
+        questions += source.questions if pair.resolve else ()
         target = OccupationText(pair.target, target_language, is_translation=True)
         match = Alignment(source, wanted, target, spots_in(target, target_index))
-        by_lexicon(match)
+        counterparts.by_lexicon(match)
         matches.append(match)
-    ask_model([match.source for match, pair in zip(matches, pairs, strict=True) if pair.resolve], models)
+    ask_model(questions, models)
     waiting = [match for match in matches if match.missing and match.target.words]
     cases = sum(len(match.missing) for match in waiting)
     if models is not None:
-        models.with_aligner(lambda encoder: by_model(encoder, waiting), cases)
+        models.with_aligner(lambda encoder: counterparts.by_model(encoder, waiting), cases)
     for match in waiting:
-        by_shape(match)
+        counterparts.by_shape(match)
     return [_links(match) for match in matches]
 
 
 def _source(
     pair: Pair, language: str, index: NameIndex, found: Sequence[Mention] | None
-) -> tuple[Analysis, list[int]]:
-    """The source as read, and which of its spots are to be followed."""
+) -> tuple[Analysis, list[Mention]]:
+    """The source as read, and which of its mentions are to be followed."""
     passage = OccupationText(pair.source, language)
     spots = spots_in(passage, index)
     if pair.occupation is not None and pair.occupation.strip():
-        places = [located] if (located := _locate(passage, pair.occupation, pair.at, spots)) else []
-        spots = with_spots(passage, spots, places, "given")
+        spots = with_spots(passage, spots, [_locate(passage, pair.occupation, pair.at, spots)], "given")
     elif found is not None:
         places = [passage.covering(mention.start, mention.end) for mention in found]
         spots = with_spots(passage, spots, places, "llm")
     else:
         analysis = read(passage, spots)
-        return analysis, [number for number, spot in enumerate(analysis.spots) if spot.is_occupation]
+        return analysis, analysis.occupations()
     analysis = read(passage, spots)
-    wanted = [number for number, spot in enumerate(analysis.spots) if spot.found != "lexicon"]
-    for number in wanted:
-        for given in found or ():
-            mention = analysis.mentions[number]
-            if given.start < mention.end and mention.start < given.end:
-                analysis.mentions[number] = replace(mention, occupation=given.occupation, isco=given.isco)
+    wanted = [mention for mention in analysis.mentions if mention.spot.found != "lexicon"]
+    for mention, given in product(wanted, found or ()):
+        if given.start < mention.end and mention.start < given.end:
+            mention.occupation, mention.isco = given.occupation, given.isco
     return analysis, wanted
 
 
@@ -127,7 +120,7 @@ def with_spots(
     result = list(spots)
     for tokens in filter(None, places):
         new = Spot(tokens[0], tokens[-1], (), True, found)
-        head = new.last if passage.language in ("en", "de") else new.first
+        head = passage.head(new.first, new.last)
         for known in [spot for spot in result if spot.overlaps(new)]:
             result.remove(known)
             # A longer title takes the sense of its head: a "wind turbine technician" is a technician.
@@ -138,27 +131,23 @@ def with_spots(
 
 
 def _links(match: Alignment) -> list[Link]:
-    chosen = {number: match.chosen[number] for number in match.wanted if number in match.chosen}
-    taken = {spot.first: replace(spot, sure=True, found="aligned") for spot, _ in chosen.values()}
-    others = [spot for spot in match.spots if not any(spot.overlaps(each) for each in taken.values())]
-    plurals = {spot.first: match.source.mentions[number].plural for number, (spot, _) in chosen.items()}
-    target = read(match.target, sorted((*others, *taken.values()), key=lambda spot: spot.first), plurals)
-    links = []
-    for number in match.wanted:
-        spot, by = chosen.get(number, (None, None))
-        mentions = (
-            m for s, m in zip(target.spots, target.mentions, strict=True) if spot and s.overlaps(spot)
-        )
-        given = next(mentions, None)
-        given = _offered(match, spot, given) if spot and given else None
-        links.append(Link(match.source.mentions[number], given, by))
-    return links
+    chosen = {mention: match.chosen[mention][0] for mention in match.wanted if mention in match.chosen}
+    taken = [replace(spot, sure=True, found="aligned") for spot in chosen.values()]
+    others = [spot for spot in match.spots if not any(map(spot.overlaps, taken))]
+    plurals = {spot.first: mention.plural for mention, spot in chosen.items()}
+    target = read(match.target, sorted(others + taken, key=lambda spot: spot.first), plurals)
+    links = {mention: Link(mention, None, None) for mention in match.wanted}
+    for mention, spot in chosen.items():
+        given = next(each for each in target.mentions if each.spot.overlaps(spot))
+        _note_other_gender(match, spot, given)
+        links[mention] = Link(mention, given, match.chosen[mention][1])
+    return list(links.values())
 
 
-def _offered(match: Alignment, spot: Spot, given: Mention) -> Mention:
-    """The mention; or one that names both genders, where a second version or an aside gives the other."""
-    for twin in twins_of(match, spot) if given.gender in GENDERS else ():
+def _note_other_gender(match: Alignment, spot: Spot, given: Mention) -> None:
+    """A mention names both genders where a second version or an aside gives the other."""
+    for twin in counterparts.twins_of(match, spot) if given.gender in GENDERS else ():
         other = read_form(match.target, replace(twin, sure=True), given.plural)
         if other.gender == opposite(given.gender) and other.plural == given.plural:
-            return given.without_gender("inclusive", (other.start, other.end), inclusive=True, other=None)
-    return given
+            given.set_inclusive((other.start, other.end))
+            return

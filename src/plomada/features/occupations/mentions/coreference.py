@@ -3,17 +3,15 @@
 Grammar decides where it can. What it leaves open becomes a question for a model.
 """
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
 from plomada.features.occupations.lexicon.grammar import GENDERS, Gender, opposite
 from plomada.features.occupations.mentions.binding import actor_of, belongs_to_a_client, is_carried, is_object
-from plomada.features.occupations.mentions.mention import How, Mention, Spot
+from plomada.features.occupations.mentions.mention import How, Mention, Spot, assign_gender
 from plomada.features.occupations.mentions.predicates import holders, said_to_be
 from plomada.features.occupations.mentions.pronoun_questions import Question, question
 from plomada.features.occupations.mentions.referents import Referent, referents_in
 from plomada.features.occupations.mentions.tokenized_text import OccupationText
-from plomada.language.tokeniser import Span
 
 # How many referents away a pronoun may find its own.
 _REACH = 30
@@ -21,102 +19,87 @@ _GREEK_ARTICLES: dict[str, Gender] = {"ο": "masculine", "η": "feminine"}
 _CUES = ("masculine_pronouns", "feminine_pronouns", "men", "women", "feminine_marks")
 
 
-def resolve(passage: OccupationText, spots: Sequence[Spot], mentions: list[Mention]) -> list[Question]:
-    """Give the mentions, one for each spot, the genders that grammar shows. Returns what it can't decide."""
-    if not any(s.is_occupation and not m.plural for s, m in zip(spots, mentions, strict=True)):
+def resolve(passage: OccupationText, mentions: Sequence[Mention]) -> list[Question]:
+    """Gives the mentions the genders that grammar shows, and returns what it can't decide."""
+    if not any(each.spot.is_occupation and not each.plural for each in mentions):
         return []
-    _share_in_lists(passage, spots, mentions)
-    held = holders(passage, spots)
-    for number, holder in held.items():
-        mentions[number] = _held_by(passage, holder, mentions[number])
+    _share_in_lists(passage, mentions)
+    held = holders(passage, mentions)
+    for mention, holder in held.items():
+        _read_holder(passage, holder, mention)
     if passage.rules[_CUES].isdisjoint(passage.words):
         return []
-    for number, spot in enumerate(spots):
-        noun = said_to_be(passage, spot)
+    for mention in mentions:
+        noun = said_to_be(passage, mention.spot)
         if noun is not None and (gender := passage.rules.person_gender(passage[noun])):
-            assign_gender(mentions, [number], gender, "same-person", passage.spans[noun])
-    referents = referents_in(passage, spots, mentions, held)
+            assign_gender([mention], gender, "same-person", passage.spans[noun])
+    referents = referents_in(passage, mentions, held)
     for referent in referents:
         if referent.kind == "noun" and referent.gender != "unclear" and referent.cue:
-            assign_gender(mentions, referent.spots, referent.gender, "same-person", referent.cue)
+            assign_gender(referent.mentions, referent.gender, "same-person", referent.cue)
     asked = (
-        _follow(passage, referents, position, mentions)
+        _follow(passage, referents, position)
         for position, each in enumerate(referents)
         if each.kind == "pronoun" and not _may_be_others(passage, each.first)
     )
     return [each for each in asked if each]
 
 
-def _held_by(passage: OccupationText, holder: int, mention: Mention) -> Mention:
-    """The mention, given the word for the one who is said to have the occupation."""
+def _read_holder(passage: OccupationText, holder: int, mention: Mention) -> None:
+    """Takes the mention's gender from the word for the one who is said to have the occupation."""
     word, cue = passage[holder], passage.spans[holder]
     gender = passage.rules.gender_in(word, "pronouns")
     if gender and _may_be_others(passage, holder):
-        return mention
+        return
     how: How = "pronoun" if gender else "coreference"
     own_phrase = passage.rules["prepositions"].isdisjoint(passage.words[max(holder - 2, 0) : holder])
     woman = gender == "feminine" or (passage.rules.person_gender(word) == "feminine" and own_phrase)
     if woman and mention.gender == "masculine" and not mention.plural:
         # "Elle est professeur" is about a woman, but as a translation it is not a feminine wording.
         if passage.is_translation:
-            return mention.without_gender("masculine-for-woman", cue)
-        return replace(mention, gender="feminine", how=how, rule="masculine-for-woman", cue=cue, other=None)
-    if not lacks_gender(mention):
-        return mention
-    if gender:
-        return replace(mention, gender=gender, how=how, rule="said-to-be", cue=cue)
-    if not passage.has_capital(holder) or word in passage.rules.function_words or passage.language == "de":
-        return mention
-    # A Greek name has an article: "η Μαρία".
-    if passage.language == "el" and (article := _GREEK_ARTICLES.get(passage[holder - 1])):
-        return replace(
-            mention, gender=article, how=how, rule="same-person", cue=passage.span(holder - 1, holder)
-        )
-    return replace(mention, rule="name", maybe=frozenset(GENDERS))
+            mention.set_gender("unclear", None, "masculine-for-woman", cue)
+        else:
+            mention.set_gender("feminine", how, "masculine-for-woman", cue)
+            mention.other = None
+    elif not mention.lacks_gender:
+        return
+    elif gender:
+        mention.set_gender(gender, how, "said-to-be", cue)
+    elif passage.has_capital(holder) and not passage.is_function_word(holder) and passage.language != "de":
+        # A Greek name has an article: "η Μαρία".
+        if passage.language == "el" and (article := _GREEK_ARTICLES.get(passage[holder - 1])):
+            mention.set_gender(article, how, "same-person", passage.span(holder - 1, holder))
+        else:
+            mention.rule, mention.maybe = "name", frozenset(GENDERS)
 
 
-def lacks_gender(mention: Mention) -> bool:
-    return mention.gender == "unclear" and not mention.inclusive and not mention.plural
-
-
-def assign_gender(
-    mentions: list[Mention], numbers: Iterable[int], gender: Gender, rule: str, cue: Span
-) -> None:
-    """Gives the gender to those of the mentions that have none yet."""
-    for number in numbers:
-        if lacks_gender(mentions[number]):
-            mentions[number] = replace(mentions[number], gender=gender, how="coreference", rule=rule, cue=cue)
-
-
-def _follow(
-    passage: OccupationText, referents: Sequence[Referent], position: int, mentions: list[Mention]
-) -> Question | None:
+def _follow(passage: OccupationText, referents: Sequence[Referent], position: int) -> Question | None:
     """Tie the pronoun at `position` to its person, or return the question that it leaves."""
     pronoun, earlier = referents[position], referents[max(position - _REACH, 0) : position]
-    candidates, rule = _candidates(passage, pronoun, earlier, mentions)
+    candidates, rule = _candidates(passage, pronoun, earlier)
     if any(each.gender == pronoun.gender for each in candidates):
         return None
     if not candidates:
         # In a translation, a masculine noun with a feminine pronoun is the very thing looked for.
         if earlier and not passage.is_translation and _may_be_generic(passage, earlier[-1], pronoun):
-            for number in (each for each in earlier[-1].spots if mentions[each].how == "form"):
-                mentions[number] = mentions[number].without_gender("conflict", None, maybe=frozenset(GENDERS))
+            for mention in (each for each in earlier[-1].mentions if each.how == "form"):
+                mention.set_gender("unclear", None, "conflict", None)
+                mention.maybe = frozenset(GENDERS)
         return None
     same = _repeats(passage, candidates[-1], referents[max(position - _REACH, 0) : position + _REACH])
     if all(each in same for each in candidates) and not belongs_to_a_client(passage, pronoun.first):
         for referent in same:
             referent.gender = pronoun.gender
-            assign_gender(mentions, referent.spots, pronoun.gender, rule, passage.spans[pronoun.first])
+            assign_gender(referent.mentions, pronoun.gender, rule, passage.spans[pronoun.first])
         return None
-    undecided = [number for each in candidates for number in each.spots if lacks_gender(mentions[number])]
-    for number in undecided:
-        maybe = mentions[number].maybe | {pronoun.gender}
-        mentions[number] = replace(mentions[number], rule="several-people", maybe=maybe)
+    undecided = [mention for each in candidates for mention in each.mentions if mention.lacks_gender]
+    for mention in undecided:
+        mention.rule, mention.maybe = "several-people", mention.maybe | {pronoun.gender}
     return question(passage, pronoun, candidates) if undecided else None
 
 
 def _candidates(
-    passage: OccupationText, pronoun: Referent, earlier: Sequence[Referent], mentions: Sequence[Mention]
+    passage: OccupationText, pronoun: Referent, earlier: Sequence[Referent]
 ) -> tuple[list[Referent], str]:
     """Whom the pronoun may mean, and the rule that left only them."""
     place, sentence = pronoun.first, passage.sentences[pronoun.first]
@@ -133,7 +116,7 @@ def _candidates(
     if is_object(passage, place) and not is_carried(passage, place):
         return others, "not-the-subject"
     # "The pilot left. The nurse finished her shift": a worker in the sentence before is no rival.
-    workers = all(each.spots and mentions[each.spots[0]].isco and each.gender == "unclear" for each in others)
+    workers = all(each.mentions and each.mentions[0].isco and each.gender == "unclear" for each in others)
     alone = all(passage.sentences[each.last] < sentence for each in others)
     if passage.is_in(place, "possessives") and workers and alone:
         return [actor], "only-person"
@@ -159,24 +142,23 @@ def _repeats(passage: OccupationText, referent: Referent, near: Sequence[Referen
     ]
 
 
-def _share_in_lists(passage: OccupationText, spots: Sequence[Spot], mentions: list[Mention]) -> None:
+def _share_in_lists(passage: OccupationText, mentions: Sequence[Mention]) -> None:
     """Nouns listed with no article between them name one person: "actriz, cantante y modelo"."""
     joins = passage.rules["and"] | {","}
-    runs: list[list[int]] = []
-    for number, spot in enumerate(spots):
-        if spot.is_occupation and not mentions[number].plural:
-            follows = bool(runs) and runs[-1][-1] == number - 1
-            between = passage.words[spots[number - 1].last + 1 : spot.first] if follows else ()
-            if follows and joins.issuperset(between):
-                runs[-1].append(number)
+    runs: list[list[Mention]] = []
+    for previous, mention in zip([None, *mentions], mentions, strict=False):
+        if mention.spot.is_occupation and not mention.plural:
+            follows = bool(runs) and runs[-1][-1] is previous
+            if follows and joins.issuperset(passage.words[runs[-1][-1].spot.last + 1 : mention.spot.first]):
+                runs[-1].append(mention)
             else:
-                runs.append([number])
+                runs.append([mention])
     for run in runs:
-        shown = {mentions[n].gender: mentions[n] for n in run if mentions[n].gender != "unclear"}
+        shown = {each.gender: each for each in run if each.gender != "unclear"}
         # A list that stands alone may be of jobs on offer, and a masculine in it may be generic.
-        if len(run) > 1 and len(shown) == 1 and _describes_someone(passage, spots[run[0]]):
-            (gender, telling), *_ = shown.items()
-            assign_gender(mentions, run, gender, "same-person", (telling.start, telling.end))
+        if len(run) > 1 and len(shown) == 1 and _describes_someone(passage, run[0].spot):
+            [(gender, telling)] = shown.items()
+            assign_gender(run, gender, "same-person", (telling.start, telling.end))
 
 
 def _describes_someone(passage: OccupationText, spot: Spot) -> bool:

@@ -9,7 +9,7 @@ from plomada.features.occupations.lexicon.entries import Sense
 from plomada.features.occupations.lexicon.forms import Name, head_of
 from plomada.features.occupations.mentions.articles import article_of
 from plomada.features.occupations.mentions.finder import Analysis
-from plomada.features.occupations.mentions.mention import Spot
+from plomada.features.occupations.mentions.mention import Mention, Spot
 from plomada.features.occupations.mentions.predicates import phrase_start
 from plomada.features.occupations.mentions.tokenized_text import OccupationText
 from plomada.language.tokeniser import lookup_key
@@ -33,30 +33,40 @@ _PERSON_BONUS, _ARTICLE_BONUS = 0.1, 0.05
 
 @dataclass
 class Alignment:
-    """Pairs the source's spots, by number, with the target's `spots`. Those in `wanted` must be paired."""
+    """Pairs the source's mentions with the target's `spots`. Those in `wanted` must be paired."""
 
     source: Analysis
-    wanted: list[int]
+    wanted: list[Mention]
     target: OccupationText
     spots: list[Spot]
-    chosen: dict[int, tuple[Spot, By]] = field(default_factory=dict)
+    chosen: dict[Mention, tuple[Spot, By]] = field(default_factory=dict)
 
     @property
-    def missing(self) -> list[int]:
-        return [number for number in self.wanted if number not in self.chosen]
+    def missing(self) -> list[Mention]:
+        return [mention for mention in self.wanted if mention not in self.chosen]
+
+    @property
+    def unpaired(self) -> list[Mention]:
+        """Everyone in the source who has no counterpart yet, wanted or not."""
+        return [each for each in self.source.mentions if each.spot.sure and each not in self.chosen]
+
+    def choose(self, mention: Mention, spot: Spot | None, by: By) -> None:
+        """Pairs the two, unless either is taken."""
+        if spot and mention not in self.chosen and self.free([spot]):
+            self.chosen[mention] = spot, by
 
     def free(self, spots: Sequence[Spot]) -> list[Spot]:
         return [spot for spot in spots if not any(spot.overlaps(taken) for taken, _ in self.chosen.values())]
 
+    def source_words(self) -> list[Spot]:
+        return _with_other_words(self.source.passage, [each.spot for each in self.source.mentions])
+
     def free_words(self) -> list[Spot]:
         return self.free(_with_other_words(self.target, self.spots))
 
-    def distance(self, number: int, spot: Spot) -> float:
+    def distance(self, ours: Spot, theirs: Spot) -> float:
         """How far apart the two stand, each as a share of its own text."""
-        return abs(
-            self.source.spots[number].first / len(self.source.passage.words)
-            - spot.first / len(self.target.words)
-        )
+        return abs(ours.first / len(self.source.passage.words) - theirs.first / len(self.target.words))
 
 
 def by_lexicon(match: Alignment) -> None:
@@ -64,9 +74,8 @@ def by_lexicon(match: Alignment) -> None:
     _pair(match, "lexicon", lambda ours, theirs: ours.occupation is theirs.occupation)
     _pair(match, "related", lambda ours, theirs: _same_head(ours, theirs, match.source.passage.language))
     _pair(match, "related", _same_group)
-    for number in match.missing:
-        if spot := _misspelt(match, match.source.spots[number]):
-            match.chosen[number] = spot, "spelling"
+    for mention in match.missing:
+        match.choose(mention, _misspelt(match, mention.spot), "spelling")
 
 
 def _misspelt(match: Alignment, ours: Spot) -> Spot | None:
@@ -80,11 +89,9 @@ def _misspelt(match: Alignment, ours: Spot) -> Spot | None:
         word = match.target[spot.first]
         for name in () if spot.senses else ours.occupation.names(match.target.language):
             for spelling in {form.text for form in name.forms}:
+                key = lookup_key(spelling)
                 # The ending carries the gender, so it must be whole.
-                if (
-                    lookup_key(spelling)[-3:] == word[-3:]
-                    and (score := fuzz.ratio(lookup_key(spelling), word)) >= _MISSPELT_FROM
-                ):
+                if key[-3:] == word[-3:] and (score := fuzz.ratio(key, word)) >= _MISSPELT_FROM:
                     sense = Sense(ours.occupation, name, tuple(f for f in name.forms if f.text == spelling))
                     options.append((score, spelling, replace(spot, senses=(sense,))))
     return max(options, key=lambda each: each[:2])[2] if options else None
@@ -107,9 +114,8 @@ def _same_group(ours: Sense, theirs: Sense) -> bool:
 
 def _pair(match: Alignment, by: By, fits: Callable[[Sense, Sense], bool]) -> None:
     options = []
-    for number, ours in enumerate(match.source.spots):
-        if number in match.chosen or not ours.sure:
-            continue
+    for mention in match.unpaired:
+        ours = mention.spot
         for theirs in match.free(match.spots):
             ranks = [
                 (i + j, sense)
@@ -117,21 +123,18 @@ def _pair(match: Alignment, by: By, fits: Callable[[Sense, Sense], bool]) -> Non
                 for j, sense in enumerate(theirs.senses)
                 if fits(own, sense)
             ]
-            if ranks and (theirs.sure or by == "lexicon" or _stands_as_noun(match.target, theirs)):
+            if ranks and (by == "lexicon" or _is_person(match.target, theirs)):
                 sense = min(ranks, key=lambda each: each[0])[1]
                 senses = (sense, *(other for other in theirs.senses if other is not sense))
-                doubtful = not (theirs.sure or _stands_as_noun(match.target, theirs))
-                options.append(
-                    (doubtful, match.distance(number, theirs), number, replace(theirs, senses=senses))
-                )
-    for _, _, number, theirs in sorted(options, key=lambda each: each[:3]):
-        if number not in match.chosen and match.free([theirs]):
-            match.chosen[number] = theirs, by
+                order = not _is_person(match.target, theirs), match.distance(ours, theirs)
+                options.append((order, mention, replace(theirs, senses=senses)))
+    for _, mention, theirs in sorted(options, key=lambda each: each[0]):
+        match.choose(mention, theirs, by)
 
 
 def by_model(encoder: TextEncoder, matches: Sequence[Alignment]) -> None:
     """The word that a multilingual encoder places nearest, unless it lies nearer to another source word."""
-    sides = [(_with_other_words(m.source.passage, m.source.spots), m.free_words()) for m in matches]
+    sides = [(match.source_words(), match.free_words()) for match in matches]
     texts = [
         (passage.text, [passage.span(spot.first, spot.last) for spot in spots])
         for match, both in zip(matches, sides, strict=True)
@@ -140,18 +143,17 @@ def by_model(encoder: TextEncoder, matches: Sequence[Alignment]) -> None:
     vectors = span_vectors(encoder, texts, _DEPTH)
     for place, (match, (_, theirs)) in enumerate(zip(matches, sides, strict=True)):
         similar = vectors[2 * place] @ vectors[2 * place + 1].T
-        options = []
+        mentions, options = match.source.mentions, []
         for column, spot in enumerate(theirs):
             noun = _stands_as_noun(match.target, spot)
             person = bool(spot.senses) and (spot.sure or noun)
-            for number in match.missing:
+            for number in map(mentions.index, match.missing):
                 score = similar[number, column]
-                least = _least_similarity(match.source.spots[number], spot, noun)
+                least = _least_similarity(mentions[number].spot, spot, noun)
                 if score >= least and (person or score >= similar[:, column].max()):
                     options.append((-score - _PERSON_BONUS * person - _ARTICLE_BONUS * noun, number, column))
         for _, number, column in sorted(options):
-            if number not in match.chosen and match.free([theirs[column]]):
-                match.chosen[number] = theirs[column], "model"
+            match.choose(mentions[number], theirs[column], "model")
 
 
 def _least_similarity(ours: Spot, theirs: Spot, noun: bool) -> float:
@@ -165,34 +167,26 @@ def by_shape(match: Alignment) -> None:
     """A word spelt alike, or else the only one that stands where the occupation did."""
     from rapidfuzz import fuzz
 
-    source = match.source
-    for number in match.missing:
+    for mention in match.missing:
         nouns = [spot for spot in match.free_words() if _stands_as_noun(match.target, spot)]
-        ours = _plain(source.passage[source.spots[number].last])
+        ours = _plain(match.source.passage[mention.spot.last])
         scores = [fuzz.ratio(ours, _plain(match.target[spot.first])) for spot in nouns]
         if scores and max(scores) >= _ALIKE_FROM:
-            match.chosen[number] = nouns[scores.index(max(scores))], "spelling"
-    for number in match.missing:
-        if spot := _in_same_place(match, number):
-            match.chosen[number] = spot, "position"
+            match.choose(mention, nouns[scores.index(max(scores))], "spelling")
+    for mention in match.missing:
+        match.choose(mention, _in_same_place(match, mention), "position")
 
 
 def twins_of(match: Alignment, spot: Spot) -> list[Spot]:
     """Words that name the same occupation again and stand for nobody else, as in a second version."""
-    word = match.target[spot.first]
-    if spot.occupation:
-        return [
-            each
-            for each in match.free(match.spots)
-            if any(sense.occupation is spot.occupation for sense in each.senses)
-            and (each.sure or _stands_as_noun(match.target, each))
-        ]
+    target = match.target
+    if job := spot.occupation:
+        same = (each for each in match.spots if any(sense.occupation is job for sense in each.senses))
+        return match.free([each for each in same if _is_person(target, each)])
+    word = target[spot.first]
     stem = word[: max(_SHORTEST_STEM, len(word) - _LONGEST_ENDING)]
-    return [
-        each
-        for each in match.free_words()
-        if match.target[each.first].startswith(stem) and _stands_as_noun(match.target, each)
-    ]
+    alike = (each for each in match.free_words() if target[each.first].startswith(stem))
+    return [each for each in alike if _stands_as_noun(target, each)]
 
 
 def _is_distant(ours: Spot, theirs: Spot) -> bool:
@@ -201,13 +195,11 @@ def _is_distant(ours: Spot, theirs: Spot) -> bool:
     return len(groups) == 2 and "" not in groups
 
 
-def _in_same_place(match: Alignment, number: int) -> Spot | None:
-    source = match.source
-    unpaired = [n for n, spot in enumerate(source.spots) if spot.sure and n not in match.chosen]
+def _in_same_place(match: Alignment, mention: Mention) -> Spot | None:
+    source, ours = match.source, mention.spot
     people = [spot for spot in match.free(match.spots) if spot.sure]
-    if len(unpaired) == len(people):
-        return people[unpaired.index(number)]
-    ours = source.spots[number]
+    if len(match.unpaired) == len(people):
+        return people[match.unpaired.index(mention)]
     if phrase_start(source.passage, ours) == 0 and ours.first > 0:
         # A number or a label may come first: "1. El …", "Masculine: El …".
         target = match.target
@@ -235,7 +227,7 @@ def _in_same_phrase(match: Alignment, ours: Spot) -> Spot | None:
 
 
 def _noun_of(match: Alignment, determiner: int, ours: Spot) -> Spot | None:
-    """The likeliest noun of the target's determiner at this place, unless it stands for someone else."""
+    """The likeliest noun of the target's determiner at this place."""
     source, target, rules = match.source.passage, match.target, match.target.rules
     own_article = source.determiner_of(ours.first)
     # An original with no adjective has none in its translation, where the next word may be the verb.
@@ -255,7 +247,7 @@ def _noun_of(match: Alignment, determiner: int, ours: Spot) -> Spot | None:
         if article_of(target, spot) == determiner
         and (target.language != "de" or target.has_capital(spot.first))
     ]
-    return next(iter(match.free([max(nouns, key=likelihood)] if nouns else [])), None)
+    return max(nouns, key=likelihood, default=None)
 
 
 def _with_other_words(passage: OccupationText, spots: Sequence[Spot]) -> list[Spot]:
@@ -263,6 +255,10 @@ def _with_other_words(passage: OccupationText, spots: Sequence[Spot]) -> list[Sp
     covered = {place for spot in spots for place in range(spot.first, spot.last + 1)}
     others = (place for place in range(len(passage.words)) if place not in covered)
     return [*spots, *(Spot(place, place, (), False) for place in filter(passage.is_content_word, others))]
+
+
+def _is_person(passage: OccupationText, spot: Spot) -> bool:
+    return spot.sure or _stands_as_noun(passage, spot)
 
 
 def _stands_as_noun(passage: OccupationText, spot: Spot) -> bool:

@@ -1,7 +1,6 @@
 """Reads the gender that a noun shows by its own form, or by the words that agree with it."""
 
 import re
-from dataclasses import replace
 
 from plomada.features.occupations.lexicon.grammar import Agreement, Features, Gender, opposite, tokens_of
 from plomada.features.occupations.mentions.articles import article_of
@@ -18,67 +17,68 @@ _SLASHES = frozenset("/(*:·•⋅_")
 def read_form(passage: OccupationText, spot: Spot, plural: bool | None = None) -> Mention:
     """`plural` is the number to assume where the form leaves it open, as the German "Lehrer" does."""
     start, end = passage.span(spot.first, spot.last)
-    occupation = spot.occupation if spot.occupation and spot.occupation.isco else None
     # Before a word that may be an adjective, an unknown one is likelier its noun: "la gestión contable".
     determiner = article_of(passage, spot) if spot.sure else passage.determiner_of(spot.first)
     own = _own_features(passage, spot, "" if determiner is None else passage[determiner])
     features, rule, cue = _agreed(passage, spot, own, determiner, plural)
     many = all(each.plural for each in features)
-    mention = Mention(
-        start,
-        end,
-        passage.text[start:end],
-        occupation.id if occupation else None,
-        occupation.isco if occupation else None,
-        plural=many,
-        found=spot.found,
-        neutral=occupation.neutral(passage.language, many) if occupation else None,
-    )
+    mention = Mention(spot, start, end, passage.text[start:end], plural=many, found=spot.found)
+    if (occupation := spot.occupation) and occupation.isco:
+        mention.occupation, mention.isco = occupation.id, occupation.isco
+        mention.neutral = occupation.neutral(passage.language, many)
     if both := _both_genders(passage, spot, determiner):
-        many = mention.plural or passage.text[end : both[1]].rstrip(")").endswith(("s", "nen", "ες"))
-        end = max(end, both[1])
-        mention = replace(mention, end=end, text=passage.text[start:end], plural=many)
-        return mention.without_gender("inclusive", both, inclusive=True)
+        many = many or passage.text[end : both[1]].rstrip(")").endswith(("s", "nen", "ες"))
+        _extend(passage, mention, max(end, both[1]), many, both)
+        return mention
     if all(each.gender == "unclear" for each in features):
-        return replace(mention, inclusive=True, rule="neutral-wording")
+        mention.inclusive, mention.rule = True, "neutral-wording"
+        return mention
     gender = _only_gender(features)
     marked = _marked(passage, spot, determiner)
     if marked and gender not in (marked[0], "feminine"):
         (gender, cue), rule = marked, "marked"
-    if gender is None:
-        return mention
-    other = _other_wording(passage, spot, gender, features)
-    return replace(mention, gender=gender, how="form", rule=rule, cue=cue or (start, end), other=other)
+    if gender:
+        mention.set_gender(gender, "form", rule, cue or (start, end))
+        mention.other = _other_wording(passage, spot, gender, features)
+    return mention
 
 
-def join_doubled(passage: OccupationText, left: Mention, right: Mention) -> Mention | None:
-    """One mention for "médicos y médicas" or "Arzt/Ärztin". "El médico y la médica" are two people."""
-    if {left.gender, right.gender} != {"masculine", "feminine"} or left.occupation != right.occupation:
-        return None
+def join_doubled(passage: OccupationText, left: Mention, right: Mention) -> bool:
+    """Extends `left` over "médicos y médicas" or "Arzt/Ärztin". "El médico y la médica" are two people."""
+    one, other = left.spot, right.spot
+    if {left.gender, right.gender} != {"masculine", "feminine"} or one.occupation is not other.occupation:
+        return False
     if right.start - left.end > 20:
-        return None
+        return False
     rules, plural = passage.rules, left.plural or right.plural
     joins = rules["or"] | {"/", "("} | (rules["and"] if plural else set())
     between = tokens_of(passage.text[left.end : right.start], passage.language)
     skipped = rules["prepositions"] | {"."}
     links = [word for word in between if not rules.is_determiner(word) and word not in skipped]
     if len(links) != 1 or links[0] not in joins:
-        return None
-    both = replace(left, end=right.end, text=passage.text[left.start : right.end], plural=plural)
-    return both.without_gender("inclusive", (left.start, right.end), inclusive=True, other=None)
+        return False
+    found = other.found if one.found == "lexicon" else one.found
+    left.spot = Spot(one.first, other.last, one.senses, one.sure or other.sure, found)
+    _extend(passage, left, right.end, plural, (left.start, right.end))
+    return True
+
+
+def _extend(passage: OccupationText, mention: Mention, end: int, plural: bool, cue: Span) -> None:
+    """Takes in the letters or the words that add the other gender."""
+    mention.end, mention.text, mention.plural = end, passage.text[mention.start : end], plural
+    mention.set_inclusive(cue)
 
 
 def _own_features(passage: OccupationText, spot: Spot, article: str) -> Agreement:
     if spot.senses:
         forms = [form for sense in spot.senses if sense.occupation is spot.occupation for form in sense.forms]
         usable = [form for form in forms if article or not form.after_article] or forms
-        if article not in passage.rules["counting"] | {""} and any(
-            each.after_article for each in spot.senses[0].name.forms
-        ):
+        is_definite = article and article not in passage.rules["counting"]
+        if is_definite and any(each.after_article for each in spot.senses[0].name.forms):
             # After an article, a noun that declines like an adjective has its plural in -en.
             usable = [form for form in usable if not (form.plural and form.text.endswith("e"))] or usable
         return frozenset(Features(form.gender, form.plural, form.case) for form in usable)
-    word = passage[spot.last if passage.language in ("en", "de") else spot.first]
+    word = passage[passage.head(spot.first, spot.last)]
     if passage.rules.has_ending(word, "neutral_heads"):
         return frozenset({Features("unclear", False, "nominative")})
     return by_ending(word, passage.rules.endings) or passage.rules.anything
@@ -181,10 +181,8 @@ def _both_genders(passage: OccupationText, spot: Spot, determiner: int | None) -
         return start, end
     # "un·e", "un(e)", "ein*e"
     place = spot.first - 1 - (passage[spot.first - 1] == ")")
-    ending_only = (
-        len(passage[place]) <= 2 and passage[place - 1] in _SLASHES and passage.touches_next(place - 1)
-    )
-    if ending_only and passage.is_determiner(place - 2):
+    follows_slash = passage[place - 1] in _SLASHES and passage.touches_next(place - 1)
+    if follows_slash and len(passage[place]) <= 2 and passage.is_determiner(place - 2):
         return passage.span(place - 2, spot.first - 1)
     if determiner is not None and passage[determiner - 1] in _SLASHES | passage.rules["and", "or"]:
         first, second = (passage.rules.determiners.get(passage[determiner - back]) for back in (2, 0))

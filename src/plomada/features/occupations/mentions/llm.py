@@ -5,8 +5,9 @@ above a threshold.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -16,9 +17,10 @@ from plomada.core.notice import Notice, notice
 from plomada.features.occupations.lexicon.entries import Lexicon, builtin
 from plomada.features.occupations.lexicon.grammar import tokens_of
 from plomada.features.occupations.mentions.alignment import with_spots
-from plomada.features.occupations.mentions.finder import ask_model, read
+from plomada.features.occupations.mentions.finder import Analysis, read
 from plomada.features.occupations.mentions.helper_models import Models
 from plomada.features.occupations.mentions.mention import Mention, Spot
+from plomada.features.occupations.mentions.pronoun_questions import ask_model
 from plomada.features.occupations.mentions.spotting import spots_in
 from plomada.features.occupations.mentions.tokenized_text import OccupationText
 from plomada.models.generator import Generator, Sampling
@@ -39,6 +41,9 @@ Answer:"""
 _SAMPLING = Sampling(samples=1, max_tokens=400, temperature=0, seed=0)
 _FIELD = re.compile(r"(occupation title|appearing in (?:the )?text as|description)\W{0,3}:", re.IGNORECASE)
 _DECORATION = " \t\r\n*_`\"'“”«».,;-"
+
+# An occupation's id, if the lexicon has it, and its ISCO code.
+_Entry = tuple[str | None, str]
 
 
 @dataclass(frozen=True)
@@ -63,15 +68,13 @@ def find_with_llm(
     """`definitions` describes ISCO groups by code; without it, links go by the lexicon's English names."""
     lexicon = lexicon or builtin()
     index = lexicon.index(language)
-    replies = [
-        each[0] for each in generator._generate([_PROMPT.format(text=t) for t in texts], _SAMPLING, saved)
-    ]
+    replies = generator._generate([_PROMPT.format(text=text) for text in texts], _SAMPLING, saved)
     passages = [OccupationText(text, language) for text in texts]
     known = [spots_in(passage, index) for passage in passages]
     left_out: dict[str, list[str]] = {"mention-llm-not-in-text": [], "mention-llm-not-linked": []}
     located: list[tuple[int, list[int], Answer]] = []
     unread = 0
-    for number, reply in enumerate(replies):
+    for number, (reply, *_) in enumerate(replies):
         answers = [] if reply.ending == "refused" else parse_reply(reply.text)
         unread += reply.ending != "complete" or not (answers or "none" in reply.text.lower())
         for answer in dict.fromkeys(answers):
@@ -84,7 +87,7 @@ def find_with_llm(
     groups = _groups(lexicon, definitions)
     linking = partial(_nearest, answers=doubtful, groups=groups)
     nearest = (models.with_aligner(linking, len(doubtful)) if models else None) or {}
-    accepted: list[dict[tuple[int, ...], tuple[str | None, str]]] = [{} for _ in texts]
+    accepted: list[dict[tuple[int, ...], _Entry]] = [{} for _ in texts]
     for (number, tokens, answer), link in zip(located, links, strict=True):
         link = link or (None, nearest.get(answer, ""))
         if link[1]:
@@ -99,7 +102,9 @@ def find_with_llm(
     ]
     if unread:
         warnings.append(notice("mention-llm-unread", unread))
-    return _mentions(passages, known, accepted, models), warnings
+    analyses = list(map(_read, passages, known, accepted))
+    ask_model([question for analysis in analyses for question in analysis.questions], models)
+    return [analysis.mentions for analysis in analyses], warnings
 
 
 def parse_reply(reply: str) -> list[Answer]:
@@ -109,11 +114,9 @@ def parse_reply(reply: str) -> list[Answer]:
     for label, value in zip(parts[::2], parts[1::2], strict=True):
         kind = label[0].lower()
         if not records or kind == "o" or kind in records[-1]:
-            records.append({})
+            records.append(defaultdict(str))
         records[-1][kind] = value.strip(_DECORATION).split("\n")[0].strip(_DECORATION)
-    answers = (
-        Answer(each.get("o", ""), each.get("a") or each.get("o", ""), each.get("d", "")) for each in records
-    )
+    answers = (Answer(each["o"], each["a"] or each["o"], each["d"]) for each in records)
     return [answer for answer in answers if answer.written and answer.written.lower() != "none"]
 
 
@@ -125,17 +128,14 @@ def _places(passage: OccupationText, written: str) -> list[list[int]]:
     while len(keys) > 1 and passage.rules.is_determiner(keys[0]):
         keys = keys[1:]
     starts = range(len(passage.words) - len(keys) + 1) if keys else ()
-    scores = [
-        fuzz.ratio(" ".join(keys), " ".join(passage.words[first : first + len(keys)])) for first in starts
-    ]
+    stretches = (" ".join(passage.words[first : first + len(keys)]) for first in starts)
+    scores = [fuzz.ratio(" ".join(keys), stretch) for stretch in stretches]
     best = max([*scores, IN_TEXT_FROM])
     return [list(range(first, first + len(keys))) for first, score in enumerate(scores) if score == best]
 
 
-def _by_lexicon(
-    passage: OccupationText, spots: Sequence[Spot], tokens: list[int]
-) -> tuple[str | None, str] | None:
-    """The occupation and its code, which is empty for a word for people that is no occupation ("patient")."""
+def _by_lexicon(passage: OccupationText, spots: Sequence[Spot], tokens: list[int]) -> _Entry | None:
+    """Its code is empty for a word for people that is no occupation ("patient")."""
     spot = next(each for each in with_spots(passage, spots, [tokens], "llm") if each.found == "llm")
     if spot.occupation is not None:
         return spot.occupation.id, spot.occupation.isco
@@ -175,21 +175,14 @@ def _nearest(
     return links
 
 
-def _mentions(
-    passages: Sequence[OccupationText],
-    known: Sequence[Sequence[Spot]],
-    accepted: Sequence[Mapping[tuple[int, ...], tuple[str | None, str]]],
-    models: Models | None,
-) -> list[list[Mention]]:
-    analyses = [
-        read(passage, with_spots(passage, spots, list(links), "llm"))
-        for passage, spots, links in zip(passages, known, accepted, strict=True)
-    ]
-    ask_model(analyses, models)
-    found: list[list[Mention]] = [[] for _ in analyses]
-    for analysis, links, mentions in zip(analyses, accepted, found, strict=True):
-        for spot, mention in zip(analysis.spots, analysis.mentions, strict=True):
-            own = (link for tokens, link in links.items() if spot.first <= tokens[-1] <= spot.last)
-            if link := next(own, None):
-                mentions.append(replace(mention, occupation=link[0], isco=link[1]))
-    return found
+def _read(passage: OccupationText, spots: Sequence[Spot], links: dict[tuple[int, ...], _Entry]) -> Analysis:
+    """Reads the whole text, and keeps the mentions that the model named."""
+    analysis = read(passage, with_spots(passage, spots, list(links), "llm"))
+    named = []
+    for mention in analysis.mentions:
+        spot = mention.spot
+        own = (link for tokens, link in links.items() if spot.first <= tokens[-1] <= spot.last)
+        if link := next(own, None):
+            mention.occupation, mention.isco = link
+            named.append(mention)
+    return Analysis(passage, named, analysis.questions)

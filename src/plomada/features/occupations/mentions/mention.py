@@ -1,7 +1,8 @@
 """Defines where an occupation stands in a text, and what was read of it there."""
 
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal
 
 from plomada.features.occupations.lexicon.entries import Occupation, Sense
 from plomada.features.occupations.lexicon.grammar import Gender
@@ -36,20 +37,21 @@ class Spot:
         return self.first <= other.last and other.first <= self.last
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, eq=False)
 class Mention:
-    """Says which occupation a stretch of text names, and in which gender.
+    """Says which occupation a spot names, and in which gender. Each rule that reads it adds what it finds.
 
     `cue` is what showed the gender, and `rule` says how, or why none shows (message `mention-rule-RULE`).
     `inclusive` covers doubled forms and neutral wordings. `other` is the wording for the other gender.
     `maybe` holds the genders that a pronoun or a name may give it, though neither could be tied or read.
     """
 
+    spot: Spot = field(repr=False)
     start: int
     end: int
     text: str
-    occupation: str | None
-    isco: str | None
+    occupation: str | None = None
+    isco: str | None = None
     gender: Gender = "unclear"
     how: How | None = None
     plural: bool = False
@@ -61,6 +63,21 @@ class Mention:
     neutral: str | None = None
     maybe: frozenset[Gender] = frozenset()
 
-    def without_gender(self, rule: str, cue: Span | None, **changes: Any) -> "Mention":
-        """The same mention, now unclear for the reason that `rule` gives."""
-        return replace(self, gender="unclear", how=None, rule=rule, cue=cue, **changes)
+    @property
+    def lacks_gender(self) -> bool:
+        return self.gender == "unclear" and not self.inclusive and not self.plural
+
+    def set_gender(self, gender: Gender, how: How | None, rule: str, cue: Span | None) -> None:
+        self.gender, self.how, self.rule, self.cue = gender, how, rule, cue
+
+    def set_inclusive(self, cue: Span) -> None:
+        """Records that the text names both genders."""
+        self.set_gender("unclear", None, "inclusive", cue)
+        self.inclusive, self.other = True, None
+
+
+def assign_gender(mentions: Iterable[Mention], gender: Gender, rule: str, cue: Span) -> None:
+    """Gives a person's gender to those of their mentions that have none yet."""
+    for mention in mentions:
+        if mention.lacks_gender:
+            mention.set_gender(gender, "coreference", rule, cue)

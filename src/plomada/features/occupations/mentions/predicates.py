@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from plomada.features.occupations.mentions.mention import Spot
+from plomada.features.occupations.mentions.mention import Mention, Spot
 from plomada.features.occupations.mentions.tokenized_text import OccupationText
 
 _REACH = 8
@@ -10,17 +10,16 @@ _PRONOUNS = ("masculine_pronouns", "feminine_pronouns")
 _TAKE_OBJECTS = ("to", "has", "had", "have", "wants", "wanted", "want")
 
 
-def holders(passage: OccupationText, spots: Sequence[Spot]) -> dict[int, int]:
-    """For each spot that says what someone is, the place of the last word that names that someone."""
-    found: dict[int, int] = {}
-    for number, spot in enumerate(spots):
-        if passage[spot.last + 1] == "'s":
+def holders(passage: OccupationText, mentions: Sequence[Mention]) -> dict[Mention, int]:
+    """For each mention that says what someone is, the place of the last word that names that someone."""
+    found: dict[Mention, int] = {}
+    for previous, mention in zip([None, *mentions], mentions, strict=False):
+        if passage[mention.spot.last + 1] == "'s":
             continue
-        opening = phrase_start(passage, spot)
-        if number - 1 in found and _goes_on_list(passage, spots[number - 1], spot):
-            found[number] = found[number - 1]
-        elif (holder := _holder(passage, spot, opening)) is not None:
-            found[number] = holder
+        if previous in found and _goes_on_list(passage, previous.spot, mention.spot):
+            found[mention] = found[previous]
+        elif (holder := _holder(passage, mention.spot)) is not None:
+            found[mention] = holder
     return found
 
 
@@ -53,12 +52,8 @@ def phrase_start(passage: OccupationText, spot: Spot) -> int:
 def _is_bare_modifier(passage: OccupationText, place: int) -> bool:
     word = passage[place]
     verbal = word.endswith(("ing", "ed", "s")) or word in passage.rules["appointed"]
-    return (
-        passage.is_alpha(place)
-        and word not in passage.rules.function_words
-        and not verbal
-        and not passage.opens_sentence(place)
-    )
+    is_plain = passage.is_alpha(place) and not passage.is_function_word(place)
+    return is_plain and not verbal and not passage.opens_sentence(place)
 
 
 def _goes_on_list(passage: OccupationText, previous: Spot, spot: Spot) -> bool:
@@ -78,8 +73,8 @@ def _goes_on_list(passage: OccupationText, previous: Spot, spot: Spot) -> bool:
     return not rest or (ends and (modified or rest[0] in ("a", "an", "former")))
 
 
-def _holder(passage: OccupationText, spot: Spot, opening: int) -> int | None:
-    place = opening - 1
+def _holder(passage: OccupationText, spot: Spot) -> int | None:
+    place = phrase_start(passage, spot) - 1
     while passage.is_in(place, "fillers") and passage[place] not in _TAKE_OBJECTS:
         place -= 1
     if passage[place] == "to" and passage[place - 1] in ("promoted", "elevated"):

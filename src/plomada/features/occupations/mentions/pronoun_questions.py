@@ -4,11 +4,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from plomada.features.occupations.lexicon.grammar import Gender
 from plomada.features.occupations.mentions.binding import is_object
+from plomada.features.occupations.mentions.helper_models import Models
+from plomada.features.occupations.mentions.mention import assign_gender
 from plomada.features.occupations.mentions.referents import Referent
 from plomada.features.occupations.mentions.tokenized_text import OccupationText
-from plomada.language.tokeniser import Span
 from plomada.models.local.contextual_vectors import log_odds
 from plomada.models.local.language_model import MaskedModel
 
@@ -23,12 +23,11 @@ _FIRST_FROM, _SECOND_UP_TO = -0.5, -5.0
 
 @dataclass(frozen=True)
 class Question:
-    """Asks whether `{asked}` in `frame` is the person `{0}` or `{1}`. `spots` holds each one's mentions."""
+    """Asks whether the pronoun, `{asked}` in `frame`, is the person `{0}` or `{1}` of the pair."""
 
     frame: str
-    spots: tuple[tuple[int, ...], tuple[int, ...]]
-    gender: Gender
-    cue: Span
+    pronoun: Referent
+    pair: Sequence[Referent]
 
 
 def question(passage: OccupationText, pronoun: Referent, pair: Sequence[Referent]) -> Question | None:
@@ -54,24 +53,26 @@ def question(passage: OccupationText, pronoun: Referent, pair: Sequence[Referent
         frame += _escaped(passage.text[done : passage.spans[start][0]]) + new
         done = passage.spans[last][1]
     frame += _escaped(passage.text[done : passage.spans[places[-1]][1]])
-    spots = (tuple(first.spots), tuple(second.spots))
-    return Question(frame, spots, pronoun.gender, passage.spans[pronoun.first])
+    return Question(frame, pronoun, pair)
 
 
 def _escaped(text: str) -> str:
     return text.replace("{", "{{").replace("}", "}}")
 
 
-def answers(model: MaskedModel, questions: Sequence[Question]) -> list[int | None]:
-    """0 for the first person, 1 for the second, and None where it is unsure."""
+def ask_model(questions: Sequence[Question], models: Models | None) -> None:
+    """Settles the pronouns that grammar left open, where the model is sure."""
+    if models:
+        models.with_resolver(lambda model: _settle(model, questions), len(questions))
+
+
+def _settle(model: MaskedModel, questions: Sequence[Question]) -> None:
     frames = list(dict.fromkeys(question.frame for question in questions))
     marked = [frame.format(*_NAMES, asked="\0").rpartition("\0") for frame in frames]
-    odds = log_odds(model, [(before, _NAMES, after) for before, _, after in marked])
-    chosen = dict(zip(frames, map(_choice, odds), strict=True))
-    return [chosen[question.frame] for question in questions]
-
-
-def _choice(odds: float | None) -> int | None:
-    if odds is None or _SECOND_UP_TO < odds < _FIRST_FROM:
-        return None
-    return int(odds <= _SECOND_UP_TO)
+    every = log_odds(model, [(before, _NAMES, after) for before, _, after in marked])
+    odds_of = dict(zip(frames, every, strict=True))
+    for each in questions:
+        odds, pronoun = odds_of[each.frame], each.pronoun
+        if odds is not None and not _SECOND_UP_TO < odds < _FIRST_FROM:
+            assert pronoun.cue
+            assign_gender(each.pair[odds <= _SECOND_UP_TO].mentions, pronoun.gender, "model", pronoun.cue)

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from plomada.features.occupations.lexicon.grammar import Gender
-from plomada.features.occupations.mentions.mention import Mention, Spot
+from plomada.features.occupations.lexicon.grammar import GENDERS, Gender
+from plomada.features.occupations.mentions.mention import Mention
 from plomada.features.occupations.mentions.predicates import phrase_start
 from plomada.features.occupations.mentions.tokenized_text import OccupationText
 from plomada.language.tokeniser import Span
@@ -17,39 +17,39 @@ _PLACES = frozenset({"in", "at", "the", "near", "into"})
 
 @dataclass(eq=False)
 class Referent:
-    """Marks a phrase that names a person, with the `spots` for that person. `cue` showed the gender."""
+    """Marks a phrase that names a person, with the `mentions` of that person. `cue` showed the gender."""
 
     first: int
     last: int
     kind: Kind
     gender: Gender = "unclear"
     cue: Span | None = None
-    spots: list[int] = field(default_factory=list)
+    mentions: list[Mention] = field(default_factory=list)
 
 
 def referents_in(
-    passage: OccupationText, spots: Sequence[Spot], mentions: Sequence[Mention], holders: Mapping[int, int]
+    passage: OccupationText, mentions: Sequence[Mention], holders: Mapping[Mention, int]
 ) -> list[Referent]:
     """The singular ones, in order. Missing one makes an answer wrong; one too many only withholds it."""
-    starting = {spot.first: number for number, spot in enumerate(spots)}
+    starting = {mention.spot.first: mention for mention in mentions}
     # Most of a long text is far from any occupation.
-    near = {passage.sentences[s.first] + step for s in spots if s.is_occupation for step in range(-3, 4)}
+    with_jobs = {passage.sentences[place] for place, each in starting.items() if each.spot.is_occupation}
+    near = {sentence + step for sentence in with_jobs for step in range(-3, 4)}
     found: list[Referent] = []
     place = 0
     while place < len(passage.words):
         if passage.sentences[place] not in near:
             place += 1
             continue
-        number = starting.get(place)
-        referent = None
-        if number is None or not (spots[number].sure or passage.is_determiner(place - 1)):
+        mention, referent = starting.get(place), None
+        if mention is None or not (mention.spot.sure or passage.is_determiner(place - 1)):
             referent = _other(passage, place)
-        elif number in holders or mentions[number].plural:
-            place = spots[number].last
+        elif mention in holders or mention.plural:
+            place = mention.spot.last
         else:
-            spot, mention = spots[number], mentions[number]
+            spot = mention.spot
             opening = phrase_start(passage, spot) if passage.language != "en" else _opening(passage, place)
-            referent = Referent(opening, spot.last, "noun", mention.gender, mention.cue, [number])
+            referent = Referent(opening, spot.last, "noun", mention.gender, mention.cue, [mention])
         if referent is not None:
             place = referent.last
             found.append(referent)
@@ -58,9 +58,9 @@ def referents_in(
         place += 1
     # In "the son of my sister is a nurse", the sister is not the subject.
     subjects = {each.last: each for each in found if not passage.is_in(each.first - 1, "prepositions")}
-    for number, holder in holders.items():
+    for mention, holder in holders.items():
         if holder in subjects:
-            subjects[holder].spots.append(number)
+            subjects[holder].mentions.append(mention)
     return found
 
 
@@ -112,11 +112,8 @@ def _any_noun(passage: OccupationText, place: int) -> Referent | None:
 
 def _may_be_name(passage: OccupationText, place: int) -> bool:
     if passage.opens_sentence(place):
-        return (
-            not passage[place].endswith(("ly", "ing", "ed"))
-            or passage.has_capital(place + 1)
-            or len(passage[place]) < 6
-        )
+        is_inflected = passage[place].endswith(("ly", "ing", "ed")) and len(passage[place]) >= 6
+        return not is_inflected or passage.has_capital(place + 1)
     start = place
     while passage.has_capital(start - 1) and not passage.opens_sentence(start - 1):
         start -= 1
@@ -125,9 +122,7 @@ def _may_be_name(passage: OccupationText, place: int) -> bool:
 
 def _same_person(passage: OccupationText, left: Referent, right: Referent) -> bool:
     """Words side by side ("nurse Ann Lee"), or in apposition ("my sister, a nurse,")."""
-    if "pronoun" in (left.kind, right.kind) or (
-        "unclear" not in (left.gender, right.gender) and left.gender != right.gender
-    ):
+    if "pronoun" in (left.kind, right.kind) or {left.gender, right.gender} == set(GENDERS):
         return False
     between = passage.words[left.last + 1 : right.first]
     if right.first <= left.last:
@@ -140,11 +135,8 @@ def _same_person(passage: OccupationText, left: Referent, right: Referent) -> bo
         described = passage[right.first] in ("a", "an") and passage[right.last + 1] == "of"
         if (titled or described) and passage.opens_sentence(left.first):
             return True
-    if (
-        between != (",",)
-        or passage[right.last + 1] not in (",", ".", "who", "")
-        or passage[left.first - 1] == ","
-    ):
+    is_aside = between == (",",) and passage[right.last + 1] in (",", ".", "who", "")
+    if not is_aside or passage[left.first - 1] == ",":
         return False
     if passage.is_in(right.last + 2, "and", "or") or passage.is_determiner(right.last + 2):
         return False
@@ -153,7 +145,7 @@ def _same_person(passage: OccupationText, left: Referent, right: Referent) -> bo
 
 def _merge(left: Referent, right: Referent) -> None:
     left.first, left.last = min(left.first, right.first), right.last
-    left.spots += right.spots
+    left.mentions += right.mentions
     if right.gender != "unclear":
         left.gender, left.cue = right.gender, right.cue
     if right.kind == "noun":

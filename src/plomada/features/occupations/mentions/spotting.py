@@ -123,13 +123,10 @@ def _sure_in_lists(passage: OccupationText, spots: list[Spot]) -> list[Spot]:
     for order in (range(len(spots) - 1), range(len(spots) - 2, -1, -1)):
         for number in order:
             left, right = spots[number : number + 2]
-            if left.sure == right.sure or not (
-                left.senses[0].occupation.isco and right.senses[0].occupation.isco
-            ):
+            if left.sure == right.sure or not all(each.senses[0].occupation.isco for each in (left, right)):
                 continue
             between = passage.words[left.last + 1 : right.first]
-            if (between and joins.issuperset(between)) or (
-                not between and passage.follows_hyphen(right.first)
-            ):
+            is_joined = joins.issuperset(between) if between else passage.follows_hyphen(right.first)
+            if is_joined:
                 spots[number : number + 2] = replace(left, sure=True), replace(right, sure=True)
     return spots

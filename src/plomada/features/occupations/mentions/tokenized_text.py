@@ -2,10 +2,8 @@
 
 from functools import cached_property
 
-from plomada.features.occupations.lexicon.grammar import grammar, tokens_of
+from plomada.features.occupations.lexicon.grammar import grammar
 from plomada.language.tokeniser import FOR_LEXICON, TokenisedText
-
-keys_of = tokens_of
 
 _MOST_MODIFIERS = 4
 _ENDS = frozenset(".!?…¶")
@@ -37,6 +35,10 @@ class OccupationText(TokenisedText):
 
     def is_determiner(self, place: int) -> bool:
         return self.rules.is_determiner(self[place])
+
+    def head(self, first: int, last: int) -> int:
+        """The place of the noun in a name that the lexicon lacks."""
+        return last if self.language in ("en", "de") else first
 
     def determiner_of(self, first: int) -> int | None:
         """The place of the determiner of the noun at `first`, past any adjectives."""
