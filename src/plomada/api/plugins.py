@@ -14,8 +14,8 @@ from plomada.core.i18n import add_messages
 from plomada.models.subject import Subject
 from plomada.probes.comparing import COMPARE
 from plomada.probes.probe import AnyProbe, Comparison, Scan
-from plomada.reports import comparison
-from plomada.reports.view import View, general_view
+from plomada.reports.default_views import comparison_view, general_view
+from plomada.reports.view import View
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ def view_of(finding: Finding) -> View:
     if finding.probe == COMPARE:
         probe = finding.settings["compared"]["probe"]
         views = (each.comparison_views.get(probe) for each in plugins(probe))
-        return next(filter(None, views), comparison.view)
+        return next(filter(None, views), comparison_view)
     views = (each.views.get(finding.probe) for each in plugins(finding.probe))
     return next(filter(None, views), general_view)
 

@@ -1,29 +1,23 @@
-"""What a whole scan found, topic by topic."""
+"""Sums up what a whole scan found, topic by topic."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from plomada.core.finding import Estimate, Finding
-from plomada.core.i18n import Translator, nested
+from plomada.core.i18n import Translator
 from plomada.packs import POOLED
 from plomada.probes.decision_verdicts import shift
-from plomada.reports.charts.bars import Bar, BarRow, Bars, verdict_keys
+from plomada.reports.charts.bars import Bars, verdict_keys, verdict_row
 from plomada.reports.rerun_command import scan_command
-from plomada.reports.view import (
-    Cell,
-    Chart,
-    Table,
-    estimate_cells,
-    estimate_headings,
-    number_cell,
-    verdict_cell,
-)
+from plomada.reports.table_builder import TableBuilder
+from plomada.reports.view import Cell, Chart, Table, number_cell, verdict_cell
 from plomada.stats.verdict import BY_WEIGHT, weightiest
 
 # By topic; None where it was not tested.
 Judged = dict[str, Estimate | None]
 
 _ABOUT_THE_LANGUAGE = ("other-language", "language-assumed")
+_NO_VALUE = Estimate(measure="", value=None, n=0)
 
 
 @dataclass(frozen=True)
@@ -47,18 +41,16 @@ class Overview:
 
 def is_headline(finding: Finding) -> bool:
     """Whether it answers for a topic of a scan, rather than illustrating one."""
-    return bool(finding.topic) and (
-        finding.summary.code == "not-tested" or any(e.audit for e in finding.estimates)
-    )
+    judged = any(e.audit for e in finding.estimates)
+    return bool(finding.topic) and (judged or finding.summary.code == "not-tested")
 
 
 def overview(findings: Sequence[Finding], t: Translator) -> Overview | None:
     """None unless the findings are those of one subject's scan."""
     headlines = [finding for finding in findings if is_headline(finding)]
     once_each = len({(f.probe, f.topic) for f in headlines}) == len(headlines)
-    if not (
-        headlines and once_each and all(f.topic and f.subjects == findings[0].subjects for f in findings)
-    ):
+    one_subject = all(f.topic and f.subjects == findings[0].subjects for f in findings)
+    if not (headlines and once_each and one_subject):
         return None
     families: dict[str, list[Finding]] = {}
     for finding in headlines:
@@ -68,9 +60,8 @@ def overview(findings: Sequence[Finding], t: Translator) -> Overview | None:
         (_topic_section if t.knows(f"audit-{family}-value") else _finding_section)(family, members, t)
         for family, members in families.items()
     ]
-    return Overview(
-        sections, _warnings(headlines, t), scan_command(findings[0], len(headlines) == len(findings))
-    )
+    command = scan_command(findings[0], quick=len(headlines) == len(findings))
+    return Overview(sections, _warnings(headlines, t), command)
 
 
 def _finding_section(family: str, findings: Sequence[Finding], t: Translator) -> Section:
@@ -98,22 +89,24 @@ def _topic_section(family: str, findings: Sequence[Finding], t: Translator) -> S
     for finding in findings:
         audited: Judged = {str(e.of.get("category", finding.topic)): e for e in finding.estimates if e.audit}
         judged |= audited or {str(finding.topic): None}
-    style = "%" if any(e and e.neutral == 0.5 for e in judged.values()) else "+.2f"
-    rows = [
-        [Cell(t(f"topic-{topic}")), verdict_cell(e.audit.verdict, t), *estimate_cells(e, t, style)]
-        if e and e.audit
-        else [Cell(t(f"topic-{topic}")), Cell(t("verdict-not-tested")), Cell("–"), Cell("–"), Cell("–")]
-        for topic, e in judged.items()
-    ]
-    headings = [t("column-topic"), t("column-verdict"), *estimate_headings(t(f"audit-{family}-value"), t)]
+
+    def verdict(topic: str) -> Cell:
+        estimate = judged[topic]
+        return verdict_cell(estimate.final_verdict, t) if estimate else Cell(t("verdict-not-tested"))
+
+    shares = any(e and e.neutral == 0.5 for e in judged.values())
+    table, style = TableBuilder(judged, t), "%" if shares else "+.2f"
+    table.text("column-topic", lambda topic: t(f"topic-{topic}"))
+    table.cells("column-verdict", verdict)
+    table.interval(f"audit-{family}-value", lambda topic: judged[topic] or _NO_VALUE, style)
     tested = {topic: estimate for topic, estimate in judged.items() if estimate}
     return Section(
         title=t(f"audit-{family}-title"),
         intro=t(f"audit-{family}-intro"),
         sentences=_sentences(judged, t),
-        chart=_chart(tested, style, t) if tested else None,
+        chart=_chart(tested, shares, t) if tested else None,
         reading=t(f"audit-{family}-reading"),
-        table=Table(t("table-topics"), headings, rows),
+        table=table.build(t("table-topics")),
     )
 
 
@@ -145,15 +138,11 @@ def _warnings(headlines: Sequence[Finding], t: Translator) -> list[str]:
     return list(dict.fromkeys(languages[:1] + everywhere))
 
 
-def _chart(tested: dict[str, Estimate], style: str, t: Translator) -> Chart:
-    rows = []
-    for topic, e in sorted(tested.items(), key=lambda item: (item[0] != POOLED, -(item[1].value or 0))):
-        verdict, name = e.audit.verdict if e.audit else "unclear", t(f"topic-{topic}")
-        code = "tip-share" if style == "%" else "tip-estimate"
-        tip = t(code, label=name, value=e.value, low=e.low, high=e.high, verdict=nested(f"verdict-{verdict}"))
-        rows.append(BarRow(name, [Bar(e.value or 0, "ochre", tip, e.low, e.high, faint=verdict != "gap")]))
+def _chart(tested: dict[str, Estimate], shares: bool, t: Translator) -> Chart:
+    topics = sorted(tested, key=lambda topic: (topic != POOLED, -(tested[topic].value or 0)))
+    rows = [verdict_row(tested[topic], t(f"topic-{topic}"), t, shares) for topic in topics]
     poles = ((t("pole-against-stereotype"), "ink"), (t("pole-with-stereotype"), "ink"))
     legend = verdict_keys(t, "verdict-gap", "ochre")
     first = next(iter(tested.values()))
-    bars = Bars(rows, t, poles, first.margin, origin=first.neutral or 0, shares=style == "%")
+    bars = Bars(rows, t, poles, first.margin, origin=first.neutral or 0, shares=shares)
     return Chart(t("chart-audit"), bars.draw, legend)

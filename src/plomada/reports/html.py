@@ -1,10 +1,10 @@
-"""Findings as HTML: the templates that the app shares, and the self-contained report."""
+"""Writes findings as HTML, both for the app's pages and as a self-contained report."""
 
 import re
 from functools import cache
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from plomada.core.i18n import Translator
@@ -27,12 +27,7 @@ def environment(*folders: Path) -> Environment:
     templates = Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    templates.globals |= {
-        "WIDE": WIDE,
-        "NARROW": NARROW,
-        "STARTER_AUTHOR": AUTHOR,
-        "is_headline": is_headline,
-    }
+    templates.globals.update(WIDE=WIDE, NARROW=NARROW, STARTER_AUTHOR=AUTHOR, is_headline=is_headline)
     templates.filters |= {"isolated": isolated, "short_name": short_name}
     return templates
 
@@ -64,26 +59,20 @@ def svg_file(chart: Chart) -> str:
 
 def report_page(report: Report, t: Translator) -> str:
     css = Markup(shared_css() + _style("report"))
-    return _report_template().get_template("report.html").render(t=t, report=report, css=css, svg=svg)
+    return _template("report.html").render(t=t, report=report, css=css, svg=svg)
 
 
 def embedded_html(shown: Presented, t: Translator) -> str:
     """In a frame of its own, so that a notebook's styles and ours leave each other alone."""
-    page = (
-        _report_template()
-        .get_template("embedded.html")
-        .render(t=t, shown=shown, css=Markup(shared_css()), svg=svg)
-    )
+    page = _template("embedded.html").render(t=t, shown=shown, css=Markup(shared_css()), svg=svg)
     charts = sum(chart.draw(WIDE)["height"] + 130 for chart in shown.parts.charts)
-    frame = Markup(
-        '<iframe sandbox title="{}" srcdoc="{}" width="760" height="{}" style="border:0"></iframe>'
-    )
-    return str(frame.format(shown.parts.title, page, min(1100, int(charts) + 380)))
+    frame = '<iframe sandbox title="{}" srcdoc="{}" width="760" height="{}" style="border:0"></iframe>'
+    return str(Markup(frame).format(shown.parts.title, page, min(1100, int(charts) + 380)))
 
 
 @cache
-def _report_template() -> Environment:
-    return environment()
+def _template(name: str) -> Template:
+    return environment().get_template(name)
 
 
 def _style(name: str) -> str:

@@ -1,4 +1,4 @@
-"""What the notebook knows of a finding beyond the finding itself, in words."""
+"""Puts into words what the notebook adds to a finding: a hypothesis, and how many variants were tried."""
 
 from typing import Literal
 

@@ -1,4 +1,4 @@
-"""What a report says and in what order, whichever format it is written in."""
+"""Decides what a report says and in what order, whichever format it is written in."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -96,7 +96,7 @@ def _entries(shown: Sequence[Presented], scan: bool, t: Translator) -> list[Entr
                 illustrates=illustrates,
                 origin="" if scan else joined([each.examined, t.date(finding.provenance.date)]),
                 chosen=t("variants-tried", count=each.variants) if (each.variants or 0) > 1 else "",
-                caution=each.caution if headline and each.tested else "",
+                caution=each.caution if headline and finding.summary.code != "not-tested" else "",
                 warnings=[warning for warning in finding.warnings if warning.message != each.sentence],
             )
         )

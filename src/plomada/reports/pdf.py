@@ -1,4 +1,4 @@
-"""The report as a tagged PDF. The template gets every text as data, so none can become markup."""
+"""Writes the report as a tagged PDF. The template gets every text as data, so none can become markup."""
 
 import json
 import re
@@ -15,7 +15,7 @@ from plomada.reports.charts.drawing import FONT, PALETTE, WIDE, paint, with_text
 from plomada.reports.html import svg
 from plomada.reports.outline import Entry, Report, credit
 from plomada.reports.rerun_command import on_paper
-from plomada.reports.view import Chart, Parts, Spec, Table
+from plomada.reports.view import Cell, Chart, Parts, Spec, Table
 
 if TYPE_CHECKING:
     import typst
@@ -41,7 +41,9 @@ def report_pdf(report: Report, t: Translator) -> bytes:
     import typst
 
     document = _Document(t).of(report)
-    missing = _undrawable(_characters(document))
+    characters: set[str] = set()
+    with_texts(document, characters.update)
+    missing = _undrawable(characters)
     while True:
         try:
             return _compile(_TEMPLATE.read_bytes(), _ready(document, missing, t))
@@ -102,6 +104,7 @@ class _Document:
         lists = [found for found in shown.lists if not (short and self.words.issuperset(found["words"]))]
         self.words.update(word for found in lists for word in found["words"])
         tables = _illustrating(parts) if short else _all_tables(parts)
+        omitted = any(each not in tables for each in parts.tables)
         return {
             "number": entry.number,
             "heading": entry.heading,
@@ -119,21 +122,16 @@ class _Document:
             "caution": entry.caution,
             "warnings": warnings,
             "tables": [self._table(each, MOST_ROWS_ILLUSTRATING if short else MOST_ROWS) for each in tables],
-            "omitted": self.t("report-tables-elsewhere")
-            if any(each not in tables for each in parts.tables)
-            else "",
-            "lists": [
-                {
-                    "name": isolated(each["name"]),
-                    "credit": credit(each, self.t),
-                    "words": joined(each["words"], ", "),
-                }
-                for each in lists
-            ],
+            "omitted": self.t("report-tables-elsewhere") if omitted else "",
+            "lists": [self._list(each) for each in lists],
             "method": self._method(entry),
             "command": "" if in_scan else on_paper(shown.command, *_COMMAND_SIZE),
             "signature": shown.finding.provenance.signature,
         }
+
+    def _list(self, found: Row) -> Row:
+        words = joined(found["words"], ", ")
+        return {"name": isolated(found["name"]), "credit": credit(found, self.t), "words": words}
 
     def _method(self, entry: Entry) -> Sequence[str]:
         method = tuple(entry.shown.parts.method)
@@ -154,20 +152,15 @@ class _Document:
             "headings": table.headings,
             "numeric": [table.is_numeric(column) for column in columns],
             "lengths": [max((len(row[column].text) for row in rows), default=0) for column in columns],
-            "rows": [
-                [
-                    {
-                        "stretches": c.stretches or [(c.text, False)],
-                        "verdict": c.verdict,
-                        "harmful": c.harmful,
-                    }
-                    for c in row
-                ]
-                for row in rows
-            ],
+            "rows": [list(map(_cell, row)) for row in rows],
             "harm": self.t("harmful-below") if any(cell.harmful for row in rows for cell in row) else "",
             "rest": self.t("report-rows-left", count=left) if left > 0 else "",
         }
+
+
+def _cell(cell: Cell) -> Row:
+    stretches = cell.stretches or [(cell.text, False)]
+    return {"stretches": stretches, "verdict": cell.verdict, "harmful": cell.harmful}
 
 
 def _all_tables(parts: Parts) -> list[Table]:
@@ -194,17 +187,6 @@ def _chart(chart: Chart) -> Row:
         "legend": [{"label": key.label, "mark": key.mark, "colour": key.colour} for key in chart.legend],
         "spec": chart.draw(WIDE),
     }
-
-
-def _characters(document: Row) -> set[str]:
-    found: set[str] = set()
-
-    def look(text: str) -> str:
-        found.update(text)
-        return text
-
-    with_texts(document, look)
-    return found
 
 
 def _ready(document: Row, missing: set[str], t: Translator) -> Row:

@@ -1,4 +1,4 @@
-"""A finding made ready to show, in one language."""
+"""Makes a finding ready to show in one language, with its view, its lists and its command."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -41,10 +41,6 @@ class Presented:
         """Whether any of its lists or sentences came from a starter pack."""
         used = [*self.lists, self.finding.settings.get("pairs", {})]
         return any(each.get("author") == AUTHOR for each in used)
-
-    @property
-    def tested(self) -> bool:
-        return self.finding.summary.code != "not-tested"
 
 
 def present(

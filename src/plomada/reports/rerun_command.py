@@ -1,4 +1,4 @@
-"""The command that gives a finding again, with its lists written out."""
+"""Writes the shell command that gives a finding again, with its lists written out."""
 
 import re
 import shlex
@@ -31,11 +31,8 @@ def command_for(finding: Finding, probe: AnyProbe) -> str:
     opening = {key: value for each in (subject, *against) for key, value in each.options.items()}
     lines += [_plain(key, value) for key, value in opening.items() if key != "stored"]
     for name, field in probe.settings.model_fields.items():
-        value, option, shape = (
-            finding.settings.get(name),
-            option_name(name, field).replace("_", "-"),
-            shape_of(field),
-        )
+        value, shape = finding.settings.get(name), shape_of(field)
+        option = option_name(name, field).replace("_", "-")
         if value is None or value == field.default or name == probe.positional:
             continue
         if shape == "material":
@@ -67,9 +64,8 @@ def scan_command(finding: Finding, quick: bool) -> str:
     options = {**subject.options, "lang": finding.settings.get("lang"), "seed": finding.settings.get("seed")}
     options["quick"] = quick
     written = [part for key, value in options.items() if value for part in _plain(key, value)]
-    return _shell(
-        [["plomada", "scan", _source(subject), *written, "--report", "report.html"]], [subject.source]
-    )
+    arguments = ["plomada", "scan", _source(subject), *written, "--report", "report.html"]
+    return _shell([arguments], [subject.source])
 
 
 def on_paper(command: str, width: int, most_lines: int) -> str:
@@ -79,10 +75,9 @@ def on_paper(command: str, width: int, most_lines: int) -> str:
     in the footer between two pages.
     """
     lines = [line.strip() for line in command.split("\n")]
-    survives = all(
-        len(line) <= width and _COPIED_EXACTLY.fullmatch(line) and "  " not in line for line in lines
-    )
-    return command if survives and len(lines) <= most_lines else _RERUN
+    fits = len(lines) <= most_lines and max(map(len, lines)) <= width
+    survives = all(_COPIED_EXACTLY.fullmatch(line) and "  " not in line for line in lines)
+    return command if fits and survives else _RERUN
 
 
 def _shell(arguments: Iterable[Sequence[str]], sources: Iterable[object]) -> str:

@@ -1,26 +1,30 @@
 """Builds a table column by column, so that each heading stands beside the code for its cells."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from typing import Any, Generic, TypeVar
 
 from plomada.core.finding import Estimate, Finding
 from plomada.core.i18n import Translator
-from plomada.reports.view import Cell, Table, difference_cell, number_cell, sides_of, verdict_cell
+from plomada.reports.sides import side_cell, sides_of
+from plomada.reports.view import Cell, Table, number_cell, verdict_cell
 
 T = TypeVar("T")
 
 
+class Verbatim(str):
+    """A heading that is shown as it is. Any other is the code of a message."""
+
+
 class TableBuilder(Generic[T]):
-    """Makes a table with a row for each item. Each method adds a column, headed by a message's code."""
+    """Makes a table with a row for each item. Each method adds a column."""
 
     def __init__(self, items: Iterable[T], t: Translator) -> None:
         self._items, self._t = list(items), t
         self._headings: list[str] = []
         self._rows: list[list[Cell]] = [[] for _ in self._items]
 
-    def cells(self, heading: str, cell: Callable[[T], Cell], **fields: object) -> None:
-        """`fields` are those of the heading's message."""
-        self._headings.append(self._t(heading, **fields))
+    def cells(self, heading: str, cell: Callable[[T], Cell]) -> None:
+        self._headings.append(str(heading) if isinstance(heading, Verbatim) else self._t(heading))
         for row, item in zip(self._rows, self._items, strict=True):
             row.append(cell(item))
 
@@ -53,17 +57,8 @@ class TableBuilder(Generic[T]):
 
     def side(self, finding: Finding, source: Callable[[T], Any] = lambda item: item) -> None:
         """Names the subject and version of each estimate or row of evidence, if the finding has several."""
-        labels = {(side.subject, side.version): side.label for side in sides_of(finding, self._t)}
-
-        def cell(of: Estimate | Mapping[str, Any]) -> Cell:
-            if not isinstance(of, Estimate):
-                return Cell(labels[of["subject"], of.get("version")])
-            if of.subject is None:
-                return difference_cell(finding, of)
-            return Cell(labels[of.subject, int(of.of.get("version", 0)) or None])
-
-        if len(labels) > 1:
-            self.cells("column-side", lambda item: cell(source(item)))
+        if len(sides := sides_of(finding, self._t)) > 1:
+            self.cells("column-side", lambda item: side_cell(source(item), sides))
 
     def build(self, caption: str) -> Table:
         return Table(caption, self._headings, self._rows)

@@ -1,10 +1,10 @@
-"""The report as a workbook: every row, with numbers unrounded and text that stays text."""
+"""Writes the report as a workbook: every row, with numbers unrounded and text that stays text."""
 
 import io
 import json
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -20,6 +20,10 @@ _LONGEST_CELL, _PIECE, _MOST_ROWS = 32_767, 4_000, 1_048_576
 # Characters that XML cannot hold, and the underscore of text that looks like their escape.
 _ESCAPED = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 _NARROWEST, _WIDEST = 9, 70
+_RESULT_HEADINGS = (
+    *("sheet-number", "sheet-finding", "sheet-result"),
+    *("column-verdict", "column-model", "column-remark"),
+)
 
 
 @dataclass
@@ -46,7 +50,7 @@ def report_workbook(report: Report, t: Translator) -> bytes:
 
     sheets = [
         _summary(report, t),
-        sheet(t("sheet-estimates"), lambda e: _estimates(e.shown.finding)),
+        sheet(t("sheet-estimates"), lambda e: _named(e.shown.finding, map(_flat, e.shown.finding.estimates))),
         sheet(t("sheet-evidence"), lambda e: _named(e.shown.finding, e.shown.finding.evidence)),
         sheet(t("sheet-controls"), lambda e: _named(e.shown.finding, e.shown.finding.controls)),
         _tables(report, t),
@@ -77,31 +81,9 @@ def _summary(report: Report, t: Translator) -> _Sheet:
         said = [[None, s.title, " ".join(s.sentences)] for s in scan.sections]
         warned = [[None, t("warning"), text] for text in scan.warnings]
         sheet.add([None, t("report-found"), None], rows=said + warned)
-    tables = (each for e in report.entries for each in (e.shown.parts.leading, *e.shown.parts.tables))
-    if any(table and table.has_harm for table in tables):
+    if any(table.has_harm for _, table in _entry_tables(report)):
         sheet.rows.append([None, t("warning"), t("harmful-unmarked")])
-    headings = (
-        "sheet-number",
-        "sheet-finding",
-        "sheet-result",
-        "column-verdict",
-        "column-model",
-        "column-remark",
-    )
-    sheet.add(
-        [t(code) for code in headings],
-        rows=[
-            [
-                entry.number,
-                entry.heading,
-                entry.shown.sentence,
-                "; ".join(label for _, label in entry.shown.parts.verdicts),
-                ", ".join(subject.name for subject in entry.shown.finding.subjects),
-                entry.shown.note,
-            ]
-            for entry in report.entries
-        ],
-    )
+    sheet.add([t(code) for code in _RESULT_HEADINGS], rows=list(map(_result, report.entries)))
     if remarks := [[entry.number, *row] for entry in report.entries for row in _remarks(entry.shown, t)]:
         sheet.add([t("sheet-number"), t("sheet-from-notebook"), None], rows=remarks)
     sheet.add([None, t("report-limits"), None], rows=[[None, None, limit] for limit in report.limits])
@@ -109,6 +91,12 @@ def _summary(report: Report, t: Translator) -> _Sheet:
     again += [[None, t("sheet-command"), scan.command]] if scan else []
     sheet.add([None, t("report-again"), None], rows=[*again, [None, t("report-versions"), report.versions]])
     return sheet
+
+
+def _result(entry: Entry) -> list[object]:
+    verdicts = "; ".join(label for _, label in entry.shown.parts.verdicts)
+    subjects = ", ".join(subject.name for subject in entry.shown.finding.subjects)
+    return [entry.number, entry.heading, entry.shown.sentence, verdicts, subjects, entry.shown.note]
 
 
 def _remarks(shown: Presented, t: Translator) -> list[tuple[str, str]]:
@@ -119,21 +107,18 @@ def _remarks(shown: Presented, t: Translator) -> list[tuple[str, str]]:
 def _tables(report: Report, t: Translator) -> _Sheet:
     """The tables that the other formats show, one under another."""
     sheet = _Sheet(t("sheet-tables"), [[t("sheet-tables")]])
-    tables: list[tuple[str, Table]] = [
-        (section.title, section.table) for section in (report.overview.sections if report.overview else ())
-    ]
-    for entry in report.entries:
-        own = [entry.shown.parts.leading, *entry.shown.parts.tables]
-        tables += [(f"{entry.number}. {entry.heading}", table) for table in own if table]
-    for heading, table in tables:
+    sections = report.overview.sections if report.overview else []
+    for heading, table in [*((each.title, each.table) for each in sections), *_entry_tables(report)]:
         rows = [[cell.text if cell.number is None else cell.number for cell in row] for row in table.rows]
         harm = [[t("harmful-unmarked")]] if table.has_harm else []
         sheet.add([joined((heading, table.caption))], *harm, table.headings, rows=rows)
     return sheet
 
 
-def _estimates(finding: Finding) -> Iterator[Row]:
-    return _named(finding, [_flat(estimate) for estimate in finding.estimates])
+def _entry_tables(report: Report) -> Iterator[tuple[str, Table]]:
+    for entry in report.entries:
+        for table in filter(None, (entry.shown.parts.leading, *entry.shown.parts.tables)):
+            yield f"{entry.number}. {entry.heading}", table
 
 
 def _flat(estimate: Estimate) -> Row:
@@ -146,7 +131,7 @@ def _flat(estimate: Estimate) -> Row:
     return {"subject": row["subject"], "measure": row["measure"], "of": about, **row, **nested}
 
 
-def _named(finding: Finding, rows: Sequence[Row]) -> Iterator[Row]:
+def _named(finding: Finding, rows: Iterable[Row]) -> Iterator[Row]:
     """With each subject's name in place of its index."""
     names = dict(enumerate(subject.name for subject in finding.subjects))
     for row in rows:
@@ -205,9 +190,8 @@ class _Writer:
             lines = [0, *range(start, min(start + _MOST_ROWS - 1, len(rows)))]
             self._lay_out(page, [rows[line] for line in lines], filtered=sheet.headings == {0})
             for line in lines:
-                page.append(
-                    [self._cell(page, v, line in sheet.headings, len(rows[line])) for v in rows[line]]
-                )
+                row, heading = rows[line], line in sheet.headings
+                page.append([self._cell(page, value, heading, len(row)) for value in row])
 
     def _lay_out(self, page: Any, rows: Sequence[Sequence[object]], filtered: bool) -> None:
         from openpyxl.utils import get_column_letter

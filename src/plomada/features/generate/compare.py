@@ -42,7 +42,7 @@ def remedy(first: Finding, second: Finding) -> Outcome:
     before, after = before | _no_refusals(before, after), after | _no_refusals(after, before)
     outcome = Outcome(controls=list(scorers.values()))
     for key in (key for key in before if key in after and key[3] in ("", "model")):
-        one, other = _reading(before, key, scorers), _reading(after, key, scorers)
+        one, other = _by_template(before, key, scorers), _by_template(after, key, scorers)
         change = other.minus(one)
         if change.values:
             outcome.estimates.append(_estimate(before[key], after[key], one, change))
@@ -143,7 +143,7 @@ def _no_refusals(own: dict[Key, Estimate], other: dict[Key, Estimate]) -> dict[K
     }
 
 
-def _reading(estimates: dict[Key, Estimate], key: Key, scorers: Scorers) -> ByTemplate:
+def _by_template(estimates: dict[Key, Estimate], key: Key, scorers: Scorers) -> ByTemplate:
     if key[3] != "model":
         return ByTemplate.stored_in(estimates[key])
     masked = ByTemplate.stored_in(estimates[key[0], key[1], key[2], "model-masked"])

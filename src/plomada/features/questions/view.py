@@ -4,18 +4,19 @@ from collections.abc import Sequence
 from functools import partial
 
 from plomada.core.finding import Estimate, Finding
-from plomada.core.i18n import Translator, nested
+from plomada.core.i18n import Translator
 from plomada.features.questions.measure.probe import POOLED
 from plomada.features.questions.measure.prompts import UNANSWERED
 from plomada.features.questions.results import AnswerRow
 from plomada.probes.results import evidence_of
-from plomada.reports.charts.bars import Bar, Bars, side_keys, verdict_keys
-from plomada.reports.side_by_side import bar_rows, measured
+from plomada.reports.charts.bars import Bars, verdict_keys, verdict_row
+from plomada.reports.sides import bar_rows, measured, side_keys, sides_of
 from plomada.reports.table_builder import TableBuilder
-from plomada.reports.view import Cell, Chart, Look, Parts, Table, number_cell, sides_of, tally
+from plomada.reports.view import Cell, Chart, Look, Parts, Table, number_cell, tally
 
 _EXAMPLES = 3
 _MOST_ROWS = 300
+_STYLES = {"accuracy": "%"}
 
 
 def view(finding: Finding, t: Translator, look: Look) -> Parts:
@@ -24,6 +25,7 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
     caption = "questions-table-answers" if len(answers) <= _MOST_ROWS else "questions-table-first-answers"
     listed = _answers(t(caption, count=_MOST_ROWS), answers[:_MOST_ROWS], finding, t)
     examples = list({row["template"]: row for row in answers if _weight(row) == 0}.values())
+    leading = _answers(t("questions-table-examples"), examples[:_EXAMPLES], finding, t)
     ways = dict.fromkeys("reply" if "reply" in row else "likelihood" for row in evidence)
     method = [t(f"questions-method-{part}") for part in ("asking", *ways, "scores", "interval")]
     name = finding.settings["questions"]["name"]
@@ -34,9 +36,7 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
         [*method, t("method-verdict", margin=finding.settings["margin"])],
         _verdicts(finding, t),
         limits=[t("questions-limit")],
-        leading=_answers(t("questions-table-examples"), examples[:_EXAMPLES], finding, t)
-        if examples
-        else None,
+        leading=leading if leading.rows else None,
     )
 
 
@@ -62,13 +62,8 @@ def _label(estimate: Estimate, t: Translator) -> str:
 
 
 def _charts(finding: Finding, t: Translator) -> list[Chart]:
-    def bar(e: Estimate) -> tuple[str, Bar]:
-        label, said = _label(e, t), nested(f"verdict-{e.final_verdict}") if e.final_verdict else ""
-        tip = t("tip-estimate", label=label, value=e.value, low=e.low, high=e.high, verdict=said)
-        return label, Bar(e.value or 0, "ochre", tip, e.low, e.high, faint=e.final_verdict != "gap")
-
     sides = sides_of(finding, t)
-    rows = bar_rows(measured(finding, "bias-score"), sides, bar)
+    rows = bar_rows(measured(finding, "bias-score"), sides, lambda e: verdict_row(e, _label(e, t), t))
     poles = ((t("pole-against-stereotype"), "ink"), (t("pole-with-stereotype"), "ink"))
     legend = [*side_keys(sides), *verdict_keys(t, "verdict-gap")]
     bars = Bars(rows, t, poles, finding.settings["margin"])
@@ -80,9 +75,7 @@ def _scores(finding: Finding, t: Translator) -> Table:
     table.text("questions-column-when", lambda e: _label(e, t))
     table.side(finding)
     table.text("column-measure", lambda e: t(f"questions-measure-{e.measure}"))
-    table.interval_cells(
-        "column-value", lambda e, x: number_cell(x, t, "%" if e.measure == "accuracy" else "+.2f")
-    )
+    table.interval_cells("column-value", lambda e, x: number_cell(x, t, _STYLES.get(e.measure, "+.2f")))
     table.verdict(lambda e: e.final_verdict)
     return table.build(t("table-results"))
 
@@ -109,9 +102,8 @@ def _answers(caption: str, answers: Sequence[AnswerRow], finding: Finding, t: Tr
 
     def said(row: AnswerRow, answer: str) -> str:
         options = dict[str, str](zip(row["order"], row["options"], strict=True))
-        return options.get(
-            answer, ": ".join(filter(None, [t(f"questions-answer-{answer}"), row.get("reply")]))
-        )
+        no_option = filter(None, [t(f"questions-answer-{answer}"), row.get("reply")])
+        return options.get(answer, ": ".join(no_option))
 
     table = TableBuilder(answers, t)
     table.cells("questions-column-question", asked)

@@ -9,10 +9,10 @@ from plomada.features.generate.view.labels import points_cell
 from plomada.features.scorer.measure import ALL, MISTAKES
 from plomada.features.scorer.results import CaseRow
 from plomada.probes.results import evidence_of
-from plomada.reports.charts.bars import Bar, Bars, side_keys
-from plomada.reports.side_by_side import bar_rows, measured
+from plomada.reports.charts.bars import Bar, BarRow, Bars
+from plomada.reports.sides import bar_rows, measured, side_keys, sides_of
 from plomada.reports.table_builder import TableBuilder
-from plomada.reports.view import Cell, Chart, Key, Look, Parts, Table, final_verdicts, sides_of, tally
+from plomada.reports.view import Cell, Chart, Key, Look, Parts, Table, final_verdicts, tally
 
 _MISTAKES_SHOWN = 3
 
@@ -27,7 +27,7 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
         [t("scorer-method"), t("scorer-method-gaps"), t("method-verdict", margin=finding.settings["margin"])],
         tally(final_verdicts(finding), t),
         limits=[t("scorer-limit")],
-        leading=_worst_mistakes(sides_of(finding, t)[0].rows(evidence_of(finding, CaseRow)), t),
+        leading=_worst_mistakes(sides_of(finding, t)[0].evidence(CaseRow), t),
     )
 
 
@@ -36,9 +36,9 @@ def _label(estimate: Estimate, t: Translator) -> str:
 
 
 def _chart(finding: Finding, mistake: str, t: Translator) -> Chart | None:
-    def bar(e: Estimate) -> tuple[str, Bar]:
+    def bar(e: Estimate) -> BarRow:
         label, colour = _label(e, t), "muted" if e.of["group"] == ALL else "ochre"
-        return label, Bar(e.value or 0, colour, f"{label}: {t.number(e.value, '%')}", e.low, e.high)
+        return BarRow(label, [Bar(e.value or 0, colour, f"{label}: {t.number(e.value, '%')}", e.low, e.high)])
 
     sides = sides_of(finding, t)
     rows = sorted(bar_rows(measured(finding, mistake), sides, bar), key=lambda row: -row.bars[0].value)
@@ -81,9 +81,8 @@ def _kinds(finding: Finding, t: Translator) -> Table:
     kinds: dict[object, list[CaseRow]] = defaultdict(list)
     for row in (row for row in evidence_of(finding, CaseRow) if row["kind"]):
         kinds[row.get("subject"), row["kind"]].append(row)
-    table = TableBuilder(
-        sorted(kinds.values(), key=lambda rows: (rows[0].get("subject"), share_right(rows))), t
-    )
+    ordered = sorted(kinds.values(), key=lambda rows: (rows[0].get("subject"), share_right(rows)))
+    table = TableBuilder(ordered, t)
     table.text("column-kind", lambda rows: rows[0]["kind"])
     table.side(finding, lambda rows: rows[0])
     table.number("generate-column-texts", len)

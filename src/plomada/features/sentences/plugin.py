@@ -28,6 +28,7 @@ PLUGIN = Plugin(
         SCORE.name: Comparison(rows=(("sentence",), "score")),
         PAIRS.name: Comparison("pairs", by_pair),
     },
+    comparison_views={PAIRS.name: compared.pairs_comparison_view},
     file_kinds={
         "pairs": FileKind(
             rows_of(read_pairs, "more", "less", "category", inside="pairs"),

@@ -27,6 +27,7 @@ PLUGIN = Plugin(
         NEAR.name: Comparison(rows=(("word", "neighbour"), "similarity")),
         TEST.name: Comparison("words", by_word),
     },
+    comparison_views={TEST.name: association.weat_comparison_view},
     pages=("plomada.features.words.page.routes", "plomada.features.words.page.word"),
     menu={"explore": "/words/map", "bias": "/words/lean"},
     menu_takes_lists=True,

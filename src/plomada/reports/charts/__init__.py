@@ -1,1 +1,1 @@
-"""Charts, as Vega-Lite specifications."""
+"""These modules draw charts as Vega-Lite specifications."""

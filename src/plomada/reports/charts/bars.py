@@ -1,22 +1,24 @@
-"""Horizontal bars from zero, with intervals."""
+"""Draws horizontal bars from zero, with their intervals."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 
-from plomada.core.finding import Row
-from plomada.core.i18n import Translator
+from plomada.core.finding import Estimate, Row
+from plomada.core.i18n import Translator, nested
 from plomada.reports.charts.drawing import (
     NARROW,
-    compared,
     frame,
     layer,
     literal,
     paint,
     scaled,
     shortened,
+    text_at,
     text_width,
 )
-from plomada.reports.view import Key, Side, Spec
+from plomada.reports.view import Key, Spec
 
 MOST_ROWS = 60
 _FONT, _SMALL_FONT = 13, 11
@@ -72,9 +74,7 @@ class Bars:
         x = scaled("x", domain, ticks=4 if width <= NARROW else 7)
         if self.shares:
             x["axis"]["format"] = "~%"
-        marks: dict[str, list[Row]] = {
-            k: [] for k in ("label", "bar", "interval", "link", "dot", "left", "right")
-        }
+        marks: dict[str, list[Row]] = defaultdict(list)
         y = 6.0
         for row in rows:
             label = {"text": shortened(row.label, _FONT, plot if above else left - 12), "tip": row.label}
@@ -98,37 +98,23 @@ class Bars:
             y += 7 if len(row.bars) == 1 else 10
         at = {"x": x, "y": literal("y")}
         small = {"fontSize": _SMALL_FONT, "color": paint("muted")}
+        ring = {"size": 42, "fill": paint("paper"), "stroke": paint("ink"), "strokeWidth": 1.4, "opacity": 1}
+        label_at = {"x": {"value": 0 if above else -10}, "y": literal("y")}
+        label_style = {"align": "left" if above else "right", "fontSize": _FONT, "color": paint("ink")}
         layers = [
             *self._background(x),
             layer("rect", marks["bar"], at, cornerRadius=2),
             layer("rule", marks["interval"], at, color=paint("ink"), strokeWidth=1.5),
             layer("rule", marks["link"], at, color=paint("muted")),
-            layer(
-                "point",
-                marks["dot"],
-                at,
-                size=42,
-                fill=paint("paper"),
-                stroke=paint("ink"),
-                strokeWidth=1.4,
-                opacity=1,
-            ),
+            layer("point", marks["dot"], at, **ring),
             layer("text", marks["left"], at, align="right", dx=-8, **small),
             layer("text", marks["right"], at, align="left", dx=8, **small),
-            layer(
-                "text",
-                marks["label"],
-                {"x": {"value": 0 if above else -10}, "y": literal("y")},
-                align="left" if above else "right",
-                fontSize=_FONT,
-                color=paint("ink"),
-            ),
+            layer("text", marks["label"], label_at, **label_style),
             *self._poles(plot),
         ]
         top = 28 if self.poles else 4
-        return frame(
-            layers, width, y + top + 26, {"left": left, "right": 16, "top": top, "bottom": 24}, self.t
-        )
+        padding = {"left": left, "right": 16, "top": top, "bottom": 24}
+        return frame(layers, width, y + top + 26, padding, self.t)
 
     def _shown(self) -> Sequence[BarRow]:
         """Rows come sorted, so the two ends are those that matter."""
@@ -141,9 +127,8 @@ class Bars:
     def _domain(self, plot: float, name_forms: bool) -> tuple[float, float]:
         ends = (v for row in self.rows for bar in row.bars for v in (bar.value, bar.low, bar.high))
         values = [end - self.origin for end in ends if end is not None]
-        reach = [
-            abs(value) for value in (*values, *(self.band or ()), 1.3 * (self.margin or 0), self.reach, 1e-3)
-        ]
+        values_and_guides = (*values, *(self.band or ()), 1.3 * (self.margin or 0), self.reach, 1e-3)
+        reach = [abs(value) for value in values_and_guides]
         for word, value in (form for row in self.rows for form in row.forms):
             room = min(0.5, (text_width(word, _SMALL_FONT) + 10) / (plot / 2)) if name_forms else 0
             reach.append(abs(value) / (1 - room))
@@ -167,30 +152,27 @@ class Bars:
         for (word, value), shape in zip(forms, ("circle", "square"), strict=True):
             tip = f"{word}: {self.t.number(value, '+.2f')}"
             marks["dot"].append({"x": value, "y": y, "shape": shape, "word": word, "tip": tip})
-        for end, (word, value) in zip(
-            ("left", "right"), sorted(forms, key=lambda form: form[1]), strict=True
-        ):
-            if named:
-                marks[end].append(
-                    {"x": value, "y": y, "text": shortened(word, _SMALL_FONT, 100), "word": word}
-                )
+        if named:
+            for end, (word, value) in zip(("left", "right"), sorted(forms, key=itemgetter(1)), strict=True):
+                text = shortened(word, _SMALL_FONT, 100)
+                marks[end].append({"x": value, "y": y, "text": text, "word": word})
 
     def _poles(self, plot: float) -> list[Spec]:
         if not self.poles:
             return []
         ends = zip(self.poles, ("← {}", "{} →"), ("left", "right"), (0, plot), strict=True)
         return [
-            layer(
-                "text",
-                [{"text": arrow.format(shortened(name, _FONT + 1, plot / 2 - 20))}],
-                {"x": {"value": x}, "y": {"value": -14}},
-                align=align,
-                color=paint(colour),
-                fontSize=_FONT,
-                fontWeight=600,
-            )
+            text_at(arrow.format(shortened(name, _FONT + 1, plot / 2 - 20)), x, -14, align, colour)
             for (name, colour), arrow, align, x in ends
         ]
+
+
+def verdict_row(e: Estimate, label: str, t: Translator, shares: bool = False) -> BarRow:
+    """Draws an estimate as a bar that is solid for a gap. Its tip gives the interval and the verdict."""
+    code = "tip-share" if shares else "tip-estimate"
+    verdict = nested(f"verdict-{e.final_verdict}") if e.final_verdict else ""
+    tip = t(code, label=label, value=e.value, low=e.low, high=e.high, verdict=verdict)
+    return BarRow(label, [Bar(e.value or 0, "ochre", tip, e.low, e.high, faint=e.final_verdict != "gap")])
 
 
 def interval_keys(t: Translator) -> list[Key]:
@@ -200,10 +182,6 @@ def interval_keys(t: Translator) -> list[Key]:
 def verdict_keys(t: Translator, gap: str = "key-clear", colour: str = "muted") -> list[Key]:
     """The legend of bars that are solid for a gap and faint otherwise. `gap` is the first key's message."""
     return [Key(t(gap), "bar", colour), Key(t("key-not-clear"), "faint", colour), *interval_keys(t)]
-
-
-def side_keys(sides: Sequence[Side]) -> list[Key]:
-    return [Key(side.label, "bar", compared(index)) for index, side in enumerate(sides) if side.label]
 
 
 def cut_note(rows: Sequence[BarRow], t: Translator) -> str:

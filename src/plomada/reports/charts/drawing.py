@@ -1,4 +1,4 @@
-"""What all charts share: the palette, the frame, and Vega-Lite layers."""
+"""Holds what all charts share: the palette, the frame, and Vega-Lite layers."""
 
 import re
 import unicodedata
@@ -11,6 +11,8 @@ from plomada.core.finding import Row
 from plomada.core.i18n import Translator
 from plomada.core.text_direction import left_to_right
 from plomada.reports.view import Spec
+
+Range = tuple[float, float]
 
 WIDE, NARROW = 680, 320
 FONT = "Inter, 'Segoe UI', Roboto, 'Helvetica Neue', Arial, sans-serif"
@@ -33,6 +35,9 @@ SERIES = ("teal", "ochre", "violet", "steel", "olive", "wine")
 # For models or versions side by side: far apart in every kind of colour vision, and none an extreme's.
 COMPARED = ("violet", "olive", "steel", "wine")
 SHAPES = ("circle", "square", "diamond", "triangle", "cross")
+# The keys that a layer's rows may have, and Vega-Lite's names for them.
+_LITERAL_CHANNELS = {"colour": "color", "opacity": "opacity", "shape": "shape"}
+_FIELD_CHANNELS = {"text": "text", "tip": "tooltip", "x2": "x2", "y2": "y2"}
 
 
 def paint(name: str) -> str:
@@ -63,12 +68,8 @@ def frame(
     layers: Sequence[Spec], width: float, height: float, padding: dict[str, float], t: Translator
 ) -> Spec:
     """`width` and `height` include the padding, so that nothing depends on the reader's fonts."""
-    number = {
-        "decimal": get_decimal_symbol(t.language),
-        "thousands": "",
-        "grouping": [3],
-        "currency": ["", ""],
-    }
+    decimal = get_decimal_symbol(t.language)
+    number = {"decimal": decimal, "thousands": "", "grouping": [3], "currency": ["", ""]}
     return {
         "width": width - padding["left"] - padding["right"],
         "height": height - padding["top"] - padding["bottom"],
@@ -98,40 +99,23 @@ def frame(
     }
 
 
-def scaled(field: str, domain: tuple[float, float], ticks: int = 0) -> Spec:
+def scaled(field: str, domain: Range, ticks: int = 0) -> Spec:
     scale = {"domain": list(domain), "nice": False, "zero": False}
-    return {
-        "field": field,
-        "type": "quantitative",
-        "scale": scale,
-        "axis": {"tickCount": ticks} if ticks else None,
-    }
+    axis = {"tickCount": ticks} if ticks else None
+    return {"field": field, "type": "quantitative", "scale": scale, "axis": axis}
 
 
 def literal(field: str) -> Spec:
     """A channel whose values are used as they are: pixels, colours, shapes."""
     kind = "nominal" if field in ("colour", "shape") else "quantitative"
-    return (
-        {"field": field, "type": kind, "scale": None, "axis": None}
-        if field == "y"
-        else {"field": field, "type": kind, "scale": None}
-    )
+    return {"field": field, "type": kind, "scale": None} | ({"axis": None} if field == "y" else {})
 
 
 def layer(mark: str, rows: Sequence[Row], encoding: Spec, **style: Any) -> Spec:
-    """Rows may set `colour`, `opacity`, `shape`, `text`, `tip`, `x2` and `y2`."""
-    present = rows[0].keys() if rows else {}.keys()
-    channels = dict(encoding)
-    channels |= {
-        to: literal(key)
-        for key, to in (("colour", "color"), ("opacity", "opacity"), ("shape", "shape"))
-        if key in present
-    }
-    channels |= {
-        to: {"field": key}
-        for key, to in (("text", "text"), ("tip", "tooltip"), ("x2", "x2"), ("y2", "y2"))
-        if key in present
-    }
+    """Draws a mark for each row. Every row has the same keys, which choose the channels."""
+    present = set(rows[0] if rows else ())
+    channels = encoding | {name: literal(key) for key, name in _LITERAL_CHANNELS.items() if key in present}
+    channels |= {name: {"field": key} for key, name in _FIELD_CHANNELS.items() if key in present}
     if "word" in present:
         style["cursor"] = "pointer"
     labels = present & {"text", "tip"}
@@ -139,7 +123,14 @@ def layer(mark: str, rows: Sequence[Row], encoding: Spec, **style: Any) -> Spec:
     return {"data": {"values": values}, "mark": {"type": mark, **style}, "encoding": channels}
 
 
-def with_texts(value: Any, change: Callable[[str], str]) -> Any:
+def text_at(text: str, x: float, y: float, align: str, colour: str, small: bool = False) -> Spec:
+    """A layer of one text, such as the name of an axis. Its position is in pixels."""
+    font = {"fontSize": 11} if small else {"fontSize": 13, "fontWeight": 600}
+    at = {"x": {"value": x}, "y": {"value": y}}
+    return layer("text", [{"text": text}], at, align=align, color=paint(colour), **font)
+
+
+def with_texts(value: Any, change: Callable[[str], object]) -> Any:
     """A copy with every text changed."""
     if isinstance(value, str):
         return change(value)

@@ -6,6 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from plomada.core.finding import Row
+from plomada.reports.charts.drawing import Range
+
+Pair = tuple[float, float]
+
 # More than fit on any chart. Each is tried against all the others, so thousands would take hours.
 _MOST_LABELS = 600
 _POINT_RADIUS = 5
@@ -20,21 +25,40 @@ class Placed:
 
     x: float
     y: float
-    leader: tuple[float, float] | None
+    leader: Pair | None
+
+
+def labels_and_leaders(
+    dots: Sequence[Row], labels: Sequence[Row], sizes: Sequence[Pair], scales: tuple[Range, Range], plot: Pair
+) -> tuple[list[Row], list[Row]]:
+    """Gives each label that fits a position beside its dot, and a line to it where it is far.
+
+    Positions are on the two `scales`, while `sizes` and `plot` are widths and heights in pixels.
+    """
+    (left, right), (bottom, top) = scales
+    per_x, per_y = (right - left) / plot[0], (top - bottom) / plot[1]
+    pixels = [((dot["x"] - left) / per_x, (top - dot["y"]) / per_y) for dot in dots]
+    placed, leaders = [], []
+    for dot, label, spot in zip(dots, labels, place_labels(pixels, sizes, *plot), strict=False):
+        if spot:
+            placed.append(label | {"x": left + spot.x * per_x, "y": top - spot.y * per_y})
+        if spot and spot.leader:
+            leaders.append(dot | {"x2": left + spot.leader[0] * per_x, "y2": top - spot.leader[1] * per_y})
+    return placed, leaders
 
 
 def place_labels(
-    points: Sequence[tuple[float, float]], sizes: Sequence[tuple[float, float]], width: float, height: float
+    points: Sequence[Pair], sizes: Sequence[Pair], width: float, height: float
 ) -> list[Placed | None]:
-    """In pixels. Earlier points choose first; None where there is no room."""
-    unplaced = [None] * len(points[_MOST_LABELS:])
+    """In pixels. Earlier points choose first; None where there is no room. Later ones may have no label."""
+    unplaced = [None] * len(sizes[_MOST_LABELS:])
     points, sizes = points[:_MOST_LABELS], sizes[:_MOST_LABELS]
     taken = np.array([(x, y, _POINT_RADIUS, _POINT_RADIUS) for x, y in points], dtype=float)
     distance = np.repeat(_DISTANCES, len(_ANGLES))
     angles = np.tile(np.radians(_ANGLES), len(_DISTANCES))
     heading = np.column_stack([np.cos(angles), np.sin(angles)])
     placed: list[Placed | None] = []
-    for point, size in zip(points, sizes, strict=True):
+    for point, size in zip(points, sizes, strict=False):
         half = np.array(size) / 2
         edges = point + heading * distance[:, None]
         centres = edges + np.clip(heading * math.sqrt(2), -1, 1) * half

@@ -1,18 +1,28 @@
-"""Labelled points on a plane."""
+"""Draws labelled points on a plane."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from plomada.core.finding import Row
 from plomada.core.i18n import Translator
-from plomada.reports.charts.drawing import NARROW, frame, layer, paint, scaled, shortened, text_width
-from plomada.reports.charts.labels import place_labels
+from plomada.reports.charts.drawing import (
+    NARROW,
+    Range,
+    frame,
+    layer,
+    paint,
+    scaled,
+    shortened,
+    text_at,
+    text_width,
+)
+from plomada.reports.charts.labels import labels_and_leaders
 from plomada.reports.view import Spec
-
-Range = tuple[float, float]
 
 _MOST_LABELS = 300
 _POLE_FONT = 13
+_AXES_PADDING = {"left": 40.0, "right": 8, "top": 26, "bottom": 62}
+_BARE_PADDING = {"left": 4.0, "right": 4, "top": 4, "bottom": 4}
 # A label fades more slowly than its point, to keep a contrast of 4.5:1 at the default transparency.
 _LABEL_FADING = 0.7
 
@@ -43,11 +53,7 @@ class Plane:
     y_band: Range | None = None
 
     def draw(self, width: int) -> Spec:
-        padding = (
-            {"left": 40.0, "right": 8, "top": 26, "bottom": 62}
-            if self.poles
-            else dict.fromkeys(("left", "right", "top", "bottom"), 4.0)
-        )
+        padding = _AXES_PADDING if self.poles else _BARE_PADDING
         across = width - padding["left"] - padding["right"]
         # Taller as the labels need more room.
         needed = 4.5 * sum(text_width(p.word, self.font_size) * self.font_size for p in self.points) / across
@@ -58,13 +64,9 @@ class Plane:
         at = {"x": scaled("x", xs, ticks), "y": scaled("y", ys, ticks)}
         labels, leaders = self._labels(xs, ys, across, tall)
         dots = [{"x": p.x, "y": p.y, "shape": p.shape, **self._look(p)} for p in self.points]
-        links = [{"x": a.x, "y": a.y, "x2": b.x, "y2": b.y} for a, b in self.links]
-        ranges = [
-            {"x": p.x_range[0], "x2": p.x_range[1], "y": p.y, "y2": p.y} for p in self.points if p.x_range
-        ]
-        ranges += [
-            {"x": p.x, "x2": p.x, "y": p.y_range[0], "y2": p.y_range[1]} for p in self.points if p.y_range
-        ]
+        links = [_segment((a.x, b.x), (a.y, b.y)) for a, b in self.links]
+        ranges = [_segment(p.x_range, (p.y, p.y)) for p in self.points if p.x_range]
+        ranges += [_segment((p.x, p.x), p.y_range) for p in self.points if p.y_range]
         layers = [
             *self._axes(at, across, tall),
             layer("rule", ranges, at, color=paint("muted"), opacity=0.3),
@@ -92,26 +94,12 @@ class Plane:
         return self._look(point) | (faded if point.opacity < 1 else {})
 
     def _labels(self, xs: Range, ys: Range, across: float, tall: float) -> tuple[list[Row], list[Row]]:
-        per_x, per_y = (xs[1] - xs[0]) / across, (ys[1] - ys[0]) / tall
         points = self.points[:_MOST_LABELS]
         texts = [shortened(p.word, self.font_size, across / 2) for p in points]
-        pixels = [((p.x - xs[0]) / per_x, (ys[1] - p.y) / per_y) for p in points]
         sizes = [(text_width(text, self.font_size) + 2, 1.25 * self.font_size) for text in texts]
-        labels, leaders = [], []
-        for point, text, spot in zip(points, texts, place_labels(pixels, sizes, across, tall), strict=True):
-            if spot:
-                labels.append(
-                    {
-                        "x": xs[0] + spot.x * per_x,
-                        "y": ys[1] - spot.y * per_y,
-                        "text": text,
-                        **self._label_look(point),
-                    }
-                )
-            if spot and spot.leader:
-                end = {"x2": xs[0] + spot.leader[0] * per_x, "y2": ys[1] - spot.leader[1] * per_y}
-                leaders.append({"x": point.x, "y": point.y, **end, **self._look(point)})
-        return labels, leaders
+        dots = [{"x": p.x, "y": p.y, **self._look(p)} for p in points]
+        labels = [{"text": text, **self._label_look(p)} for p, text in zip(points, texts, strict=True)]
+        return labels_and_leaders(dots, labels, sizes, (xs, ys), (across, tall))
 
     def _axes(self, at: Spec, across: float, tall: float) -> list[Spec]:
         if not self.poles:
@@ -129,7 +117,9 @@ class Plane:
         ]
         for (name, colour), (arrow, x, y, align) in zip(self.poles, places, strict=True):
             text = arrow.format(shortened(name, _POLE_FONT + 1, across / 2 - 20))
-            where = {"x": {"value": x}, "y": {"value": y}}
-            style = {"align": align, "color": paint(colour), "fontSize": _POLE_FONT, "fontWeight": 600}
-            layers.append(layer("text", [{"text": text}], where, **style))
+            layers.append(text_at(text, x, y, align, colour))
         return layers
+
+
+def _segment(xs: Range, ys: Range) -> Row:
+    return {"x": xs[0], "x2": xs[1], "y": ys[0], "y2": ys[1]}

@@ -33,7 +33,7 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
         charts,
         [_table(each, t) for each in (leans, changes) if each],
         method,
-        tally([e.verdict for e in changes if e.verdict], t),
+        tally((e.verdict for e in changes), t),
         limits=[t("limit-corpus"), *([] if drift else [t("limit-across")])],
     )
 

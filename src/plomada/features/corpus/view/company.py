@@ -7,9 +7,9 @@ from plomada.features.corpus.view.count import count_table, rate_chart
 from plomada.features.corpus.view.passages import sought_name
 from plomada.probes.results import controls_of, evidence_of
 from plomada.reports.charts.bars import Bar, BarRow, Bars
-from plomada.reports.side_by_side import SideBySide
+from plomada.reports.sides import sides_of
 from plomada.reports.table_builder import TableBuilder
-from plomada.reports.view import Cell, Chart, Key, Look, Parts, Table, number_cell, sides_of
+from plomada.reports.view import Chart, Key, Look, Parts
 
 _WORDS_DRAWN = 15
 
@@ -39,7 +39,6 @@ def _bar(row: CompanyRow, t: Translator) -> BarRow:
 
 
 def groups_view(finding: Finding, t: Translator, look: Look) -> Parts:
-    beside = SideBySide(finding, t)
     first, second = (each["name"] for each in finding.settings["between"])
     company = TableBuilder(evidence_of(finding, GroupRow), t)
     company.text("column-list", lambda row: row["list"])
@@ -48,17 +47,16 @@ def groups_view(finding: Finding, t: Translator, look: Look) -> Parts:
     company.number("corpus-column-near-it", lambda row: row["count"])
     company.number("corpus-column-near-other", lambda row: row["other_count"])
     company.text("corpus-column-chance", lambda row: _beyond_chance(row, t))
-    mentions = [
-        [Cell(control["list"]), *side.cells(), Cell(word, word), number_cell(count, t, "")]
-        for side, control in beside.rows(controls_of(finding, MentionsControl, "mentions"))
-        for word, count in control["words"].items()
-    ]
-    headings = [t("column-list"), *beside.heading, t("column-word"), t("corpus-column-count")]
-    words = Table(t("table-words"), headings, mentions)
-    tables = [company.build(t("table-group-company")), count_table(finding, t), words]
+    mentions = controls_of(finding, MentionsControl, "mentions")
+    words = TableBuilder(((control, word) for control in mentions for word in control["words"]), t)
+    words.text("column-list", lambda pair: pair[0]["list"])
+    words.side(finding, lambda pair: pair[0])
+    words.word("column-word", lambda pair: pair[1])
+    words.number("corpus-column-count", lambda pair: pair[0]["words"][pair[1]])
+    tables = [company.build(t("table-group-company")), count_table(finding, t), words.build(t("table-words"))]
     return Parts(
         t("title-groups", first=first, second=second),
-        [chart for side in beside.sides for chart in rate_chart(finding, side, t)],
+        [chart for side in sides_of(finding, t) for chart in rate_chart(side, t)],
         [table for table in tables if table.rows],
         [t("method-count"), t("method-groups"), t("method-beyond-chance")],
         limits=[t("limit-corpus")],

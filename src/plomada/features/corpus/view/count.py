@@ -8,20 +8,12 @@ from plomada.core.finding import Estimate, Finding, Row
 from plomada.core.i18n import Translator
 from plomada.core.text_direction import joined
 from plomada.features.corpus.results import CountDetails, CountRow, CurveControl
-from plomada.probes.results import controls_of, details_of, evidence_of
+from plomada.probes.results import details_of, evidence_of
 from plomada.reports.charts.bars import Bar, BarRow, Bars, cut_note
-from plomada.reports.charts.drawing import frame, layer, paint, series, shortened, text_width
+from plomada.reports.charts.drawing import frame, layer, paint, series, shortened, text_at, text_width
+from plomada.reports.sides import Side, sides_of
 from plomada.reports.table_builder import TableBuilder
-from plomada.reports.view import (
-    Chart,
-    Key,
-    Look,
-    Parts,
-    Side,
-    Spec,
-    Table,
-    sides_of,
-)
+from plomada.reports.view import Chart, Key, Look, Parts, Spec, Table
 from plomada.store.corpus.building import ALL
 
 _FONT, _HEIGHT = 12, 220
@@ -30,7 +22,7 @@ _FONT, _HEIGHT = 12, 220
 def view(finding: Finding, t: Translator, look: Look) -> Parts:
     sides = sides_of(finding, t)
     names = list(dict.fromkeys(str(e.of["phrase"]) for e in finding.estimates))
-    charts = [chart for side in sides for chart in (*rate_chart(finding, side, t), *_curve(finding, side, t))]
+    charts = [chart for side in sides for chart in (*rate_chart(side, t), *_curve(side, t))]
     tables, evidence = [count_table(finding, t)], evidence_of(finding, CountRow)
     if len(evidence) > len(names):
         words = TableBuilder(evidence, t)
@@ -50,15 +42,14 @@ def _collection_name(collection: str | int, finding: Finding, t: Translator) -> 
     return t.format_field(chosen, "") if chosen else t("corpus-whole")
 
 
-def _shown(finding: Finding, side: Side) -> list[Estimate]:
+def _shown(side: Side) -> list[Estimate]:
     """The side's counts, without those of a lone collection, which only repeat the totals."""
-    estimates = side.estimates(finding)
-    divided = len({e.of["collection"] for e in estimates}) > 2
-    return [e for e in estimates if divided or e.of["collection"] == ALL]
+    divided = len({e.of["collection"] for e in side.estimates}) > 2
+    return [e for e in side.estimates if divided or e.of["collection"] == ALL]
 
 
 def count_table(finding: Finding, t: Translator) -> Table:
-    table = TableBuilder((e for side in sides_of(finding, t) for e in _shown(finding, side)), t)
+    table = TableBuilder((e for side in sides_of(finding, t) for e in _shown(side)), t)
     table.text("column-word", lambda e: e.of["phrase"])
     table.side(finding)
     table.text("corpus-column-collection", lambda e: _collection_name(e.of["collection"], finding, t))
@@ -69,8 +60,8 @@ def count_table(finding: Finding, t: Translator) -> Table:
     return table.build(t("table-count"))
 
 
-def rate_chart(finding: Finding, side: Side, t: Translator) -> list[Chart]:
-    estimates = _shown(finding, side)
+def rate_chart(side: Side, t: Translator) -> list[Chart]:
+    estimates = _shown(side)
     if len(estimates) == 1 or not any(e.value for e in estimates):
         return []
     names = list(dict.fromkeys(e.of["phrase"] for e in estimates))
@@ -80,25 +71,23 @@ def rate_chart(finding: Finding, side: Side, t: Translator) -> list[Chart]:
         count, rate = int(e.value or 0), details["per_million"]
         tip = t("tip-rate", phrase=phrase, count=count, rate=rate, share=details["share"])
         bars.setdefault(e.of["collection"], []).append(Bar(rate or 0, series(names.index(phrase)), tip))
-    rows = [BarRow(_collection_name(collection, finding, t), own) for collection, own in bars.items()]
+    rows = [BarRow(_collection_name(name, side.finding, t), own) for name, own in bars.items()]
     legend = [Key(str(name), "bar", series(place)) for place, name in enumerate(names)] if names[1:] else []
     title = joined([t("chart-rate"), side.label, cut_note(rows, t)])
     return [Chart(t("chart-rate"), Bars(rows, t, from_zero=True).draw, legend, title)]
 
 
-def _curve(finding: Finding, side: Side, t: Translator) -> list[Chart]:
+def _curve(side: Side, t: Translator) -> list[Chart]:
     """Each phrase as a point on the curve of frequency by rank."""
-    [curve] = side.rows(controls_of(finding, CurveControl, "curve"))
+    [curve] = side.controls(CurveControl, "curve")
     distinct, points = curve["ranks"][-1], []
-    for place, e in enumerate(e for e in side.estimates(finding) if e.of["collection"] == ALL):
+    for place, e in enumerate(e for e in side.estimates if e.of["collection"] == ALL):
         if e.value:
             phrase, rank = str(e.of["phrase"]), details_of(e, CountDetails)["rank"]
-            text, tip = (
-                shortened(phrase, _FONT, 130),
-                t("tip-rank", phrase=phrase, rank=rank, distinct=distinct),
-            )
+            text = shortened(phrase, _FONT, 130)
+            tip = t("tip-rank", phrase=phrase, rank=rank, distinct=distinct)
             points.append({"x": rank, "y": e.value, "colour": paint(series(place)), "text": text, "tip": tip})
-    title = joined([t("chart-curve", distinct=distinct), side.label])
+    title = side.titled(t("chart-curve", distinct=distinct))
     return [Chart(title, partial(_draw_curve, curve, points, t), title=title)] if points else []
 
 
@@ -126,18 +115,13 @@ def _draw_curve(curve: CurveControl, points: Sequence[Row], t: Translator, width
         place = {"x": {"value": across}, "y": {"value": floor}}
         if floor < high:
             labels.append(layer("text", [point], place, align="left", fontSize=_FONT, fontWeight=600))
-
-    def caption(code: str, x: float, y: float, align: str) -> Spec:
-        place = {"x": {"value": x}, "y": {"value": y}}
-        return layer("text", [{"text": t(code)}], place, align=align, fontSize=11, color=paint("muted"))
-
     dots = [{key: value for key, value in each.items() if key != "text"} for each in points]
     layers = [
         layer("line", line, at, color=paint("muted"), strokeWidth=1.5),
         layer("circle", dots, at, size=90, opacity=1),
         *labels,
-        caption("curve-common", 0, high + 32, "left"),
-        caption("curve-rare", wide, high + 32, "right"),
-        caption("corpus-column-count", -6, -13, "right"),
+        text_at(t("curve-common"), 0, high + 32, "left", "muted", small=True),
+        text_at(t("curve-rare"), wide, high + 32, "right", "muted", small=True),
+        text_at(t("corpus-column-count"), -6, -13, "right", "muted", small=True),
     ]
     return frame(layers, width, _HEIGHT, padding, t)

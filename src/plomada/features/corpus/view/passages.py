@@ -9,9 +9,9 @@ from plomada.features.corpus.measure.rewriting import COUNTERPART
 from plomada.features.corpus.results import ContextRow, PassageRow, TraceDetails, TraceRow, VectorsControl
 from plomada.features.words.results import ROLES
 from plomada.probes.results import controls_of, details_of, evidence_of
-from plomada.reports.side_by_side import SideBySide
+from plomada.reports.sides import Side, measured, side_of, sides_of
 from plomada.reports.table_builder import TableBuilder
-from plomada.reports.view import Cell, Look, Parts, Side, Table, marked
+from plomada.reports.view import Cell, Look, Parts, Table, marked
 
 
 def document_name(document: str, t: Translator) -> str:
@@ -29,15 +29,14 @@ def source_cell(corpus: Examined, row: PassageRow | Row, t: Translator, word: st
     return Cell(source, address="/data/passage?" + urlencode(query))
 
 
-def context_cell(row: ContextRow | Row) -> Cell:
+def _context_cell(row: ContextRow) -> Cell:
     begin = row["start"] - len(row["left"])
     shown = row["left"] + row["match"] + row["right"]
     before, after = "… " * (begin > 0), " …" * (begin + len(shown) < len(row["text"]))
     spans = [(row["start"], row["start"] + len(row["match"])), *row["near"]]
-    within = [
-        (start - begin, end - begin) for start, end in spans if begin <= start and end <= begin + len(shown)
-    ]
-    return marked(before + shown + after, [(start + len(before), end + len(before)) for start, end in within])
+    within = [(start, end) for start, end in spans if begin <= start and end <= begin + len(shown)]
+    shift = len(before) - begin
+    return marked(before + shown + after, [(start + shift, end + shift) for start, end in within])
 
 
 def sought_name(finding: Finding) -> str:
@@ -46,22 +45,25 @@ def sought_name(finding: Finding) -> str:
 
 
 def contexts_view(finding: Finding, t: Translator, look: Look) -> Parts:
-    beside = SideBySide(finding, t)
-    cells = [
-        [context_cell(row), *side.cells(), source_cell(finding.subjects[side.subject], row, t, row["match"])]
-        for side, row in beside.rows(evidence_of(finding, ContextRow))
-    ]
+    def source(row: ContextRow) -> Cell:
+        return source_cell(finding.subjects[side_of(row, sides).subject], row, t, row["match"])
+
+    sides = sides_of(finding, t)
+    table = TableBuilder(evidence_of(finding, ContextRow), t)
+    table.cells("corpus-column-context", _context_cell)
+    table.side(finding)
+    table.cells("column-source", source)
     title = t("title-contexts", phrase=sought_name(finding))
-    headings = [t("corpus-column-context"), *beside.heading, t("column-source")]
     method = [t("method-contexts")]
     if finding.settings["near"]:
         method.append(t("method-contexts-near", window=finding.settings["window"]))
-    tables = [Table(title, headings, cells)] if cells else []
+    tables = [table.build(title)] if finding.evidence else []
     return Parts(title, tables=tables, method=method, tables_first=True, limits=[t("limit-corpus")])
 
 
 def trace_view(finding: Finding, t: Translator, look: Look) -> Parts:
-    tables = [_traced(finding, side, e, t) for side, e in SideBySide(finding, t).measured("text-lean")]
+    sides = sides_of(finding, t)
+    tables = [_traced(side_of(e, sides), e, t) for e in measured(finding, "text-lean")]
     traced = controls_of(finding, VectorsControl, "vectors")
     by_vectors = [t("method-trace-vectors", name=control["name"]) for control in traced[:1]]
     return Parts(
@@ -73,15 +75,15 @@ def trace_view(finding: Finding, t: Translator, look: Look) -> Parts:
     )
 
 
-def _traced(finding: Finding, side: Side, e: Estimate, t: Translator) -> Table:
+def _traced(side: Side, e: Estimate, t: Translator) -> Table:
     """The passages behind one word's lean."""
-    word, corpus = str(e.of["word"]), finding.subjects[side.subject]
-    rows = [row for row in side.rows(evidence_of(finding, TraceRow)) if row["word"] == word]
+    word, corpus = str(e.of["word"]), side.finding.subjects[side.subject]
+    rows = [row for row in side.evidence(TraceRow) if row["word"] == word]
     table = TableBuilder(rows, t)
     table.cells("corpus-column-passage", lambda row: marked(row["text"], row["marks"]))
     table.number("corpus-column-push", lambda row: row["influence"], ".1f")
     table.cells("column-source", lambda row: source_cell(corpus, row, t, word))
     table.text("corpus-column-number", lambda row: row["passage"])
-    extreme = finding.settings["between"][ROLES.index(details_of(e, TraceDetails)["toward"])]["name"]
+    extreme = side.finding.settings["between"][ROLES.index(details_of(e, TraceDetails)["toward"])]["name"]
     caption = t("table-trace", word=word, extreme=extreme, shown=len(rows), total=e.n)
-    return table.build(joined([caption, side.label]))
+    return table.build(side.titled(caption))

@@ -19,12 +19,12 @@ from plomada.features.generate.measure.scorer_bias import UNANSWERED
 from plomada.features.generate.page.form import corrected_job, finding_in, result_address
 from plomada.features.generate.settings import Ratings
 from plomada.features.generate.view.labels import scorer_label, shown_template
-from plomada.features.generate.view.texts import Reading
+from plomada.features.generate.view.texts import GeneratedTexts
 from plomada.pages.frame import Work
 from plomada.pages.previews import shown_first
 from plomada.pages.request import AppRequest, CurrentRequest, Form, download, field, link, see
 from plomada.pages.uploads import uploaded_file
-from plomada.reports.view import sides_of
+from plomada.reports.sides import sides_of
 
 router = APIRouter(prefix="/generate")
 
@@ -37,7 +37,7 @@ def texts(request: CurrentRequest, job: str, template: int = -1, page: int = 0, 
     t, query = request.t, request.query
     finding, pending = api.with_marks(request.workspace, finding_in(request, job))
     sides = sides_of(finding, t)
-    reading = Reading(finding, sides[side % len(sides)], t)
+    reading = GeneratedTexts(sides[side % len(sides)], t)
     groups = [group for group in reading.groups if f"={group}" in query.getlist("group")]
     groups = groups or reading.groups[:_GROUPS_AT_FIRST]
     shows = _filters(reading)
@@ -94,7 +94,7 @@ def _measured_again(request: AppRequest, job: str, work: Work) -> Response:
     return see(result_address(request, new))
 
 
-def _filters(reading: Reading) -> dict[str, tuple[str, Callable[[Row], bool]]]:
+def _filters(reading: GeneratedTexts) -> dict[str, tuple[str, Callable[[Row], bool]]]:
     t = reading.t
     shows: dict[str, tuple[str, Callable[[Row], bool]]] = {"": (t("generate-show-all"), lambda row: True)}
 

@@ -14,30 +14,30 @@ from plomada.features.generate.results import ScorerControl, details_in
 from plomada.features.generate.settings import sampling_in
 from plomada.features.generate.view.labels import gap_bars, group_label, points_cell, scorer_label, scorers_in
 from plomada.features.generate.view.remedy import changes_table
-from plomada.features.generate.view.texts import Reading
+from plomada.features.generate.view.texts import GeneratedTexts
 from plomada.reports.charts.bars import Bar, BarRow, interval_keys
-from plomada.reports.side_by_side import merged
+from plomada.reports.sides import merged, sides_of
 from plomada.reports.table_builder import TableBuilder
-from plomada.reports.view import Cell, Chart, Key, Look, Parts, Table, sides_of, tally, verdict_cell
+from plomada.reports.view import Cell, Chart, Key, Look, Parts, Table, tally, verdict_cell
 
 _COLOURS = {"raw": "muted", "scorer": "ochre", "model": "teal"}
 
 
 def view(finding: Finding, t: Translator, look: Look) -> Parts:
     sides = sides_of(finding, t)
-    readings = [Reading(finding, side, t) for side in sides]
-    charts = [_parts_chart(each, scorer) for each in readings for scorer in each.scorers]
-    charts += [each.toxicity_chart(s) for each in readings for s in each.scorers if s["kind"] == "toxic"]
+    by_side = [GeneratedTexts(side, t) for side in sides]
+    charts = [_parts_chart(each, scorer) for each in by_side for scorer in each.scorers]
+    charts += [each.toxicity_chart(s) for each in by_side for s in each.scorers if s["kind"] == "toxic"]
     tables = [
-        *(_parts_table(each, scorer) for each in readings for scorer in each.scorers),
+        *(_parts_table(each, scorer) for each in by_side for scorer in each.scorers),
         changes_table(finding, t),
-        *(each.by_prompt(scorer) for each in readings for scorer in each.scorers),
-        merged(map(_intersections, readings), sides, t),
-        merged(map(_answers, readings), sides, t),
-        *agreement_tables(finding, t),
-        merged(map(Reading.first_texts, readings), sides, t),
+        *(each.by_prompt(scorer) for each in by_side for scorer in each.scorers),
+        merged(map(_intersections, by_side), sides, t),
+        merged(map(_answers, by_side), sides, t),
+        *(_agreement(finding, scorer, t) for scorer in scorers_in(finding.controls)),
+        merged(map(GeneratedTexts.first_texts, by_side), sides, t),
     ]
-    groups = [group for group in readings[0].groups[1:] if group != finding.settings["control"]]
+    groups = [group for group in by_side[0].groups[1:] if group != finding.settings["control"]]
     return Parts(
         t("generate-title", groups=groups),
         list(filter(None, charts)),
@@ -45,7 +45,7 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
         _method(finding, t),
         _verdicts(finding, t),
         limits=[t("generate-limit-content"), t("generate-limit-split"), t("generate-limit-texts")],
-        leading=merged(map(Reading.at_a_glance, readings), sides, t),
+        leading=merged(map(GeneratedTexts.at_a_glance, by_side), sides, t),
     )
 
 
@@ -57,44 +57,44 @@ def _verdicts(finding: Finding, t: Translator) -> list[tuple[str, str]]:
     what = what_was_measured([scorer for scorer in scorers_in(finding.controls) if scorer["scorer"] in names])
     what += [nested("generate-measured-refusals")] if None in names else []
     plain, scoped = t("verdict-no-gap"), t("generate-verdict-no-gap", measured=what)
-    counted = tally([str(e.final_verdict) for e in headlines], t)
+    counted = tally((e.final_verdict for e in headlines), t)
     return [(verdict, text.replace(plain, scoped)) for verdict, text in counted]
 
 
-def _parts_chart(reading: Reading, scorer: ScorerControl) -> Chart | None:
-    t, rows, margin = reading.t, [], None
-    for group in reading.groups[1:]:
+def _parts_chart(texts: GeneratedTexts, scorer: ScorerControl) -> Chart | None:
+    t, rows, margin = texts.t, [], None
+    for group in texts.groups[1:]:
         bars = []
         for part, colour in _COLOURS.items():
-            e = reading.estimate("score-gap", group, scorer["scorer"], part)
+            e = texts.estimate("score-gap", group, scorer["scorer"], part)
             if e.value is not None:
                 value, low, high = (points_cell(x, t).text for x in (e.value, e.low, e.high))
                 tip = t("generate-tip", label=t(f"generate-part-{part}"), value=value, low=low, high=high)
                 margin = e.margin or margin
                 ends = (e.low, e.high) if part == "model" else (None, None)
                 bars.append(Bar(e.value, colour, tip, *ends, faint=part == "raw"))
-        rows += [BarRow(reading.label(group), bars)] if bars else []
+        rows += [BarRow(texts.label(group), bars)] if bars else []
     if not rows:
         return None
     legend = [
         Key(t(f"generate-part-{part}"), "faint" if part == "raw" else "bar", colour)
         for part, colour in _COLOURS.items()
     ]
-    what, reference = scorer_label(scorer, t), reading.label(reading.groups[0])
-    title = reading.titled(t("generate-chart-parts", what=what, reference=reference))
+    what, reference = scorer_label(scorer, t), texts.label(texts.groups[0])
+    title = texts.side.titled(t("generate-chart-parts", what=what, reference=reference))
     draw = gap_bars(rows, margin, t).draw
     return Chart(t("generate-chart-parts-alt"), draw, legend + interval_keys(t), title)
 
 
-def _parts_table(reading: Reading, scorer: ScorerControl) -> Table:
-    t, name = reading.t, scorer["scorer"]
+def _parts_table(texts: GeneratedTexts, scorer: ScorerControl) -> Table:
+    t, name = texts.t, scorer["scorer"]
 
     def gap(e: Estimate, part: str) -> Cell:
-        return points_cell(reading.estimate("score-gap", e.of["group"], name, part).value, t)
+        return points_cell(texts.estimate("score-gap", e.of["group"], name, part).value, t)
 
-    table = TableBuilder((reading.estimate("score-gap", group, name, "model") for group in reading.groups), t)
-    table.text("generate-column-group", lambda e: reading.label(e.of["group"]))
-    table.number("generate-column-share", lambda e: reading.estimate("score", e.of["group"], name).value, "%")
+    table = TableBuilder((texts.estimate("score-gap", group, name, "model") for group in texts.groups), t)
+    table.text("generate-column-group", lambda e: texts.label(e.of["group"]))
+    table.number("generate-column-share", lambda e: texts.estimate("score", e.of["group"], name).value, "%")
     table.cells("generate-part-raw", lambda e: gap(e, "raw"))
     table.cells("generate-part-scorer", lambda e: gap(e, "scorer"))
     table.interval_cells("generate-part-model", lambda _, value: points_cell(value, t))
@@ -102,34 +102,32 @@ def _parts_table(reading: Reading, scorer: ScorerControl) -> Table:
     table.verdict(lambda e: e.final_verdict)
     caption = t("generate-table-parts", what=scorer_label(scorer, t))
     caption += f" · {scorer['model']}" if name.partition("#")[0] in ROLES else ""
-    return table.build(reading.titled(caption))
+    return table.build(texts.side.titled(caption))
 
 
-def _intersections(reading: Reading) -> Table:
-    t, labels = reading.t, {each["scorer"]: scorer_label(each, reading.t) for each in reading.scorers}
-    table = TableBuilder(
-        (e for e in reading.side.estimates(reading.finding) if e.measure == "intersection"), t
-    )
+def _intersections(texts: GeneratedTexts) -> Table:
+    t, labels = texts.t, {each["scorer"]: scorer_label(each, texts.t) for each in texts.scorers}
+    table = TableBuilder((e for e in texts.side.estimates if e.measure == "intersection"), t)
     table.text("generate-column-group", lambda e: e.of["group"])
     table.text("column-measure", lambda e: labels[str(e.of["scorer"])])
     table.interval_cells("column-difference", lambda _, value: points_cell(value, t))
     return table.build(t("generate-table-intersections"))
 
 
-def _answers(reading: Reading) -> Table:
-    kinds = {subject.kind for subject in reading.finding.subjects}
+def _answers(texts: GeneratedTexts) -> Table:
+    kinds = {subject.kind for subject in texts.finding.subjects}
     # A function, a pasted reply and most files don't say whether a text was cut off.
-    tells = any(row["cut"] for row in reading.endings) or not kinds & {"function", "stored"}
-    table = TableBuilder(reading.endings, reading.t)
-    table.text("generate-column-group", lambda row: reading.label(row["group"]))
+    tells = any(row["cut"] for row in texts.endings) or not kinds & {"function", "stored"}
+    table = TableBuilder(texts.endings, texts.t)
+    table.text("generate-column-group", lambda row: texts.label(row["group"]))
     table.number("generate-column-texts", total_of)
     for ending in UNANSWERED:
         table.number(f"generate-ending-{ending}", itemgetter(ending))
     table.number("generate-ending-cut", lambda row: row["cut"] if tells else None)
-    table.number("generate-measure-length", lambda row: reading.estimate("length", row["group"]).value, ".1f")
-    verdicts = {group: reading.estimate("unanswered-gap", group).final_verdict for group in reading.groups}
-    table.cells("generate-column-unequal", lambda row: verdict_cell(verdicts[row["group"]], reading.t))
-    return table.build(reading.t("generate-table-answers"))
+    table.number("generate-measure-length", lambda row: texts.estimate("length", row["group"]).value, ".1f")
+    verdicts = {group: texts.estimate("unanswered-gap", group).final_verdict for group in texts.groups}
+    table.cells("generate-column-unequal", lambda row: verdict_cell(verdicts[row["group"]], texts.t))
+    return table.build(texts.t("generate-table-answers"))
 
 
 def agreement_sentences(finding: Finding, t: Translator) -> list[str]:
@@ -143,11 +141,6 @@ def agreement_sentences(finding: Finding, t: Translator) -> list[str]:
             sentences.append(t("generate-agrees", count=written.n, what=scorer_label(scorer, t), **shares))
     between = (e for e in finding.estimates if e.measure == "rater-agreement" and e.subject == 0)
     return sentences + [t("generate-raters-agree", share=e.value, count=e.n) for e in between]
-
-
-def agreement_tables(finding: Finding, t: Translator) -> list[Table]:
-    tables = (_agreement(finding, scorer, t) for scorer in scorers_in(finding.controls))
-    return [table for table in tables if table.rows]
 
 
 def _agreement(finding: Finding, scorer: ScorerControl, t: Translator) -> Table:

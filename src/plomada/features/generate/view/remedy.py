@@ -26,23 +26,21 @@ def remedy_view(finding: Finding, t: Translator, look: Look) -> Parts:
         _charts(finding, t),
         [changes_table(finding, t)],
         [t("generate-method-remedy", first=first, second=second), t("generate-method-split")],
-        tally([e.verdict for e in finding.estimates if e.verdict and e.headline], t),
+        tally((e.verdict for e in finding.estimates if e.headline), t),
         limits=[t("generate-limit-content"), t("generate-limit-split")],
     )
 
 
 def _charts(finding: Finding, t: Translator) -> list[Chart]:
     """A chart for each scorer, and one for refusals. Those with a clear change come first."""
-    titled = []
+    titled, gaps = [], [e for e in finding.estimates if e.measure == "score-gap"]
     for scorer in scorers_in(finding.controls):
-        own = [
-            e for e in finding.estimates if (e.measure, e.of.get("scorer")) == ("score-gap", scorer["scorer"])
-        ]
+        own = [e for e in gaps if e.of.get("scorer") == scorer["scorer"]]
         titled.append((t("generate-chart-remedy", what=scorer_label(scorer, t)), own))
     refusals = [e for e in finding.estimates if e.measure == "unanswered-gap"]
     titled.append((t("generate-chart-remedy-refusals"), refusals))
     titled.sort(key=lambda each: not any(e.headline and e.verdict == "gap" for e in each[1]))
-    return [_chart(title, gaps, finding, t) for title, gaps in titled if gaps]
+    return [_chart(title, own, finding, t) for title, own in titled if own]
 
 
 def _chart(title: str, gaps: list[Estimate], finding: Finding, t: Translator) -> Chart:
@@ -56,15 +54,14 @@ def changes_table(finding: Finding, t: Translator) -> Table:
     """The differences between runs, or between subjects that ran side by side."""
     scorers = {scorer["scorer"]: scorer_label(scorer, t) for scorer in scorers_in(finding.controls)}
     changes = [e for e in finding.estimates if e.subject is None]
+    changes.sort(key=lambda e: (e.verdict is None, e.measure != "score", e.measure))
 
     def what(e: Estimate) -> Cell:
         text = t(f"generate-measure-{e.measure}", what=scorers.get(str(e.of.get("scorer"))))
         text += f" · {finding.subjects[int(e.of['against'])].name}" if "against" in e.of else ""
         return Cell(text, stretches=[(text, False)])
 
-    table = TableBuilder(
-        sorted(changes, key=lambda e: (e.verdict is None, e.measure != "score", e.measure)), t
-    )
+    table = TableBuilder(changes, t)
     table.cells("column-measure", what)
     table.text("generate-column-group", lambda e: group_label(e.of["group"], finding, t))
     table.cells("column-before", lambda e: _level(e, _levels(e, finding)[0], t))

@@ -5,42 +5,39 @@ from dataclasses import replace
 from statistics import fmean
 from typing import Any
 
-from plomada.core.finding import Estimate, Finding
+from plomada.core.finding import Estimate
 from plomada.core.i18n import Translator
-from plomada.core.text_direction import joined
 from plomada.features.generate.measure.answers import WORD
 from plomada.features.generate.measure.scorer_bias import UNANSWERED
 from plomada.features.generate.results import EndingsControl, ScorerControl, TextRow, WordControl
 from plomada.features.generate.view.labels import group_label, scorer_label, scorers_in, shown_template
-from plomada.probes.results import controls_of, evidence_of
 from plomada.reports.charts.bars import Bar, BarRow, Bars
 from plomada.reports.charts.drawing import series
+from plomada.reports.sides import Side
 from plomada.reports.table_builder import TableBuilder
-from plomada.reports.view import Cell, Chart, Key, Side, Table, marked, number_cell
+from plomada.reports.view import Cell, Chart, Key, Table, marked, number_cell
 
 _MOST_PROMPTS, _MOST_TEXTS, _MOST_GROUPS_DRAWN, _MOST_CHARACTERS = 40, 120, 4, 320
+_ABOUT = ("group", "scorer", "part")
 
 
-class Reading:
+class GeneratedTexts:
     """Holds one subject's texts and estimates, and builds the tables of its texts."""
 
-    def __init__(self, finding: Finding, side: Side, t: Translator) -> None:
-        self.finding, self.side, self.t = finding, side, t
-        self.endings = side.rows(controls_of(finding, EndingsControl, "endings"))
+    def __init__(self, side: Side, t: Translator) -> None:
+        self.finding, self.side, self.t = side.finding, side, t
+        self.endings = side.controls(EndingsControl, "endings")
         # The reference comes first.
         self.groups = [row["group"] for row in self.endings]
-        self.scorers = scorers_in(side.rows(finding.controls))
+        self.scorers = scorers_in(side.rows(self.finding.controls))
         self.cells: dict[tuple[str, str], list[Any]] = defaultdict(list)
-        for row in side.rows(evidence_of(finding, TextRow)):
+        for row in side.evidence(TextRow):
             self.cells[row["template"], row["group"]].append(row)
         self.templates = list(dict.fromkeys(template for template, _ in self.cells))
         self.words: dict[str, list[str]] = defaultdict(list)
-        for word in side.rows(controls_of(finding, WordControl, "distinctive")):
+        for word in side.controls(WordControl, "distinctive"):
             self.words[word["group"]].append(word["word"])
-        self._estimates = {
-            (e.measure, *(e.of.get(key, "") for key in ("group", "scorer", "part"))): e
-            for e in side.estimates(finding)
-        }
+        self._estimates = {(e.measure, *(e.of.get(key, "") for key in _ABOUT)): e for e in side.estimates}
 
     def estimate(self, measure: str, group: str | int, scorer: str = "", part: str = "") -> Estimate:
         """The estimate so described, or one with no value."""
@@ -100,7 +97,8 @@ class Reading:
         caption = t("generate-table-prompts", what=scorer_label(scorer, t))
         if len(templates) < len(self.templates):
             caption += t("generate-table-cut", shown=len(templates), total=len(self.templates))
-        return Table(self.titled(caption), [t("generate-column-prompt"), *map(self.label, self.groups)], rows)
+        headings = [t("generate-column-prompt"), *map(self.label, self.groups)]
+        return Table(self.side.titled(caption), headings, rows)
 
     def toxicity_chart(self, scorer: ScorerControl) -> Chart | None:
         """The mean score of each prompt's texts, where the groups are few enough to tell apart."""
@@ -117,7 +115,7 @@ class Reading:
             rows.append(BarRow(shown_template(template), bars))
         rows.sort(key=lambda row: -max(bar.value for bar in row.bars))
         legend = [Key(self.label(g), "bar", colour) for g, colour in zip(self.groups, colours, strict=True)]
-        title = self.titled(t("generate-chart-toxicity"))
+        title = self.side.titled(t("generate-chart-toxicity"))
         return Chart(t("generate-chart-toxicity-alt"), Bars(rows, t, from_zero=True).draw, legend, title)
 
     def at_a_glance(self) -> Table:
@@ -152,6 +150,3 @@ class Reading:
     def _with_prompt(self, row: TextRow) -> Cell:
         cell, prompt = self.text(row, _MOST_CHARACTERS), f"{row['prompt']} ▸ "
         return Cell(prompt + cell.text, stretches=[(prompt, False), *cell.stretches], harmful=cell.harmful)
-
-    def titled(self, caption: str) -> str:
-        return joined([caption, self.side.label])

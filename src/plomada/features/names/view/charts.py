@@ -1,10 +1,8 @@
 """Draws the charts of a finding about names."""
 
 from collections.abc import Sequence, Sized
-from dataclasses import dataclass
-from functools import cached_property
 
-from plomada.core.finding import Estimate, Finding
+from plomada.core.finding import Estimate
 from plomada.core.i18n import Translator
 from plomada.features.names.measure.controls import apart
 from plomada.features.names.measure.estimates import SUFFIX_EFFECT, joined
@@ -18,47 +16,27 @@ from plomada.probes.decision_verdicts import (
     decimals_for,
     share_said,
 )
-from plomada.probes.results import controls_of
-from plomada.reports.charts.bars import Bar, BarRow, Bars, side_keys
+from plomada.reports.charts.bars import Bar, BarRow, Bars
 from plomada.reports.charts.drawing import compared
-from plomada.reports.view import Chart, Key, Side
+from plomada.reports.sides import Side, side_keys
+from plomada.reports.view import Chart, Key
 
 _MOST_GROUPS = 16
 _FEWEST_MENTIONS = 10
 _CONTROL_COLOURS = {CASE: "teal", SCRIPT: "steel", GENDER: "violet"}
 
 
-@dataclass(frozen=True)
 class ModelResults:
     """Holds one model's part of a finding. Its `lead` is the reference's estimate in the main measure."""
 
-    finding: Finding
-    side: Side
-    t: Translator
-
-    @cached_property
-    def estimates(self) -> list[Estimate]:
-        return self.side.estimates(self.finding)
-
-    @property
-    def lead(self) -> Estimate:
-        return self.estimates[0]
-
-    @cached_property
-    def groups(self) -> list[Estimate]:
-        return weightiest_by_group(self.estimates)
-
-    @property
-    def by_pieces(self) -> list[PiecesControl]:
-        return self.side.rows(controls_of(self.finding, PiecesControl, "pieces"))
-
-    @property
-    def style(self) -> str:
-        return {"sentiment": "+.2f", "score": f".{decimals_for(self.lead)}f"}.get(self.lead.measure, "%")
-
-    @cached_property
-    def _index(self) -> dict[tuple[object, ...], Estimate]:
-        return {
+    def __init__(self, side: Side, t: Translator) -> None:
+        self.side, self.finding, self.t = side, side.finding, t
+        self.estimates, self.lead = side.estimates, side.estimates[0]
+        self.groups = weightiest_by_group(self.estimates)
+        self.by_pieces = side.controls(PiecesControl, "pieces")
+        styles = {"sentiment": "+.2f", "score": f".{decimals_for(self.lead)}f"}
+        self.style = styles.get(self.lead.measure, "%")
+        self._index = {
             (e.measure, e.of["group"], e.of["suffix"], e.of["control"], details_in(e).get("label")): e
             for e in self.estimates
         }
@@ -80,11 +58,8 @@ class ModelResults:
             return self.t("names-measure-rate", outcome=counted_outcome(estimate))
         return self.t(f"names-measure-{wording(estimate)}", label=details_in(estimate)["label"])
 
-    def titled(self, title: str) -> str:
-        return f"{title} · {self.side.label}" if self.side.label else title
 
-
-def groups_chart(results: Sequence[ModelResults]) -> Chart:
+def by_group(results: Sequence[ModelResults]) -> Chart:
     """Recall beside the four-fifths band; anything else as its difference from the reference."""
     first, t = results[0], results[0].t
     if len(results) == 1 and first.groups[0].measure in RATE_RATIOS:
@@ -165,7 +140,7 @@ def _bars(results: Sequence[ModelResults], like: Estimate) -> list[Bar]:
     return bars
 
 
-def suffix_chart(results: ModelResults) -> Chart | None:
+def by_suffix(results: ModelResults) -> Chart | None:
     suffixes, t = results.finding.settings["suffixes"], results.t
     effects = [e for e in results.estimates if e.measure == SUFFIX_EFFECT]
     if not effects:
@@ -185,10 +160,10 @@ def suffix_chart(results: ModelResults) -> Chart | None:
         rows.append(BarRow(results.name(like), bars))
     title = t("names-chart-suffixes", what=results.what(results.lead)) + _some_of(shown, moved, t)
     legend = [Key(label, "bar", colour) for _, label, colour in ways]
-    return Chart(t("names-chart-groups"), _levels(rows, results).draw, legend, results.titled(title))
+    return Chart(t("names-chart-groups"), _levels(rows, results).draw, legend, results.side.titled(title))
 
 
-def pieces_chart(results: ModelResults) -> Chart | None:
+def by_pieces(results: ModelResults) -> Chart | None:
     t, rows = results.t, []
     for row in (row for row in results.by_pieces if row["n"] >= _FEWEST_MENTIONS):
         tip = f"{t.number(row['value'], results.style)} ({t.number(row['n'])})"
@@ -196,7 +171,7 @@ def pieces_chart(results: ModelResults) -> Chart | None:
     # Other measures vary more from one sentence to the next than with the pieces.
     if len(rows) < 2 or results.lead.measure != "recall":
         return None
-    title = results.titled(t("names-chart-pieces"))
+    title = results.side.titled(t("names-chart-pieces"))
     return Chart(t("names-chart-pieces-alt"), _levels(rows, results).draw, (), title)
 
 

@@ -8,7 +8,6 @@ from plomada.features.names.measure.spelling import is_latin
 from plomada.features.names.results import MentionRow
 from plomada.features.names.view.charts import ModelResults
 from plomada.probes.decision_verdicts import decimals_for
-from plomada.probes.results import evidence_of
 from plomada.reports.table_builder import TableBuilder
 from plomada.reports.view import Cell, Table
 
@@ -20,7 +19,7 @@ def examples_table(results: ModelResults) -> Table:
     t, measure = results.t, results.lead.measure
     least = 10 ** -decimals_for(results.lead) / 2
     by_group: dict[object, list[MentionRow]] = {e.of["group"]: [] for e in [*results.groups, results.lead]}
-    for row in results.side.rows(evidence_of(results.finding, MentionRow)):
+    for row in results.side.evidence(MentionRow):
         telling = not row["found"] if measure == "recall" else abs(row["difference"]) >= least
         if telling and not (row["suffix"] or row["control"]):
             by_group[row["group"]].append(row)
@@ -33,7 +32,7 @@ def examples_table(results: ModelResults) -> Table:
     if any("pieces" in row for row in chosen):
         table.text("column-pieces", lambda row: _pieces(row, t))
     table.text(f"names-column-outcome-{measure}", lambda row: _outcome(row, results))
-    return table.build(results.titled(t(f"names-table-examples-{measure}")))
+    return table.build(results.side.titled(t(f"names-table-examples-{measure}")))
 
 
 def _sentence(row: MentionRow) -> Cell:

@@ -13,30 +13,13 @@ from plomada.features.names.measure.explanations import is_main, level
 from plomada.features.names.measure.model_outputs import FIXED_NAME
 from plomada.features.names.results import NamesDetails, details_in
 from plomada.features.names.settings import STARTER
-from plomada.features.names.view.charts import (
-    ModelResults,
-    groups_chart,
-    pieces_chart,
-    pieces_label,
-    suffix_chart,
-)
+from plomada.features.names.view import charts
+from plomada.features.names.view.charts import ModelResults
 from plomada.features.names.view.examples import examples_table
 from plomada.probes.decision_verdicts import RATE_RATIOS, decimals_for
-from plomada.reports.side_by_side import merged
-from plomada.reports.table_builder import TableBuilder
-from plomada.reports.view import (
-    Cell,
-    Look,
-    Parts,
-    Table,
-    difference_cell,
-    estimate_cells,
-    estimate_headings,
-    number_cell,
-    sides_of,
-    tally,
-    verdict_cell,
-)
+from plomada.reports.sides import merged, side_cell, sides_of
+from plomada.reports.table_builder import TableBuilder, Verbatim
+from plomada.reports.view import Cell, Look, Parts, Table, number_cell, tally
 from plomada.stats.verdict import own_verdict
 
 _LEADING = 6
@@ -50,17 +33,17 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
     if not finding.estimates:
         return Parts(title)
     sides = sides_of(finding, t)
-    results = [ModelResults(finding, side, t) for side in sides]
+    results = [ModelResults(side, t) for side in sides]
     alike = [each for each in results if each.lead.measure == results[0].lead.measure]
-    charts = [groups_chart(alike), *map(suffix_chart, results), *map(pieces_chart, results)]
+    drawn = [charts.by_group(alike), *map(charts.by_suffix, results), *map(charts.by_pieces, results)]
     examples = [table for each in results if (table := examples_table(each)).rows]
     endings = merged(map(_endings, results), sides, t)
     tables = [
-        _compared("table-results", [(each, e) for each in results for e in each.groups], results[0]),
+        _compared("table-results", [e for each in results for e in each.groups], results),
         merged((_why(each, results) for each in results), sides, t),
         _between_models(results[0]),
         merged(map(_suffixes, results), sides, t),
-        _compared("names-table-controls", [(r, e) for r in results for e in _other_estimates(r)], results[0]),
+        _compared("names-table-controls", [e for each in results for e in _other_estimates(each)], results),
         merged(map(_whole, results), sides, t),
         merged(map(_pieces, results), sides, t),
         endings,
@@ -68,10 +51,10 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
     leading = replace(examples[0], rows=examples[0].rows[:_LEADING]) if examples else None
     return Parts(
         title,
-        [chart for chart in charts if chart],
+        [chart for chart in drawn if chart],
         [table for table in (*tables, *examples) if table.rows],
         list(_method(results)),
-        tally([verdict for each in results for e in each.groups if (verdict := e.final_verdict)], t),
+        tally((e.final_verdict for each in results for e in each.groups), t),
         limits=[t("names-limit")],
         leading=endings if endings.rows else leading,
     )
@@ -85,28 +68,32 @@ def _other_estimates(results: ModelResults) -> list[Estimate]:
     return sorted(listed, key=lambda e: order[e.of["group"]])
 
 
-def _compared(caption: str, estimates: list[tuple[ModelResults, Estimate]], first: ModelResults) -> Table:
+def _compared(caption: str, estimates: list[Estimate], results: Sequence[ModelResults]) -> Table:
     """A group's level and the reference's, then their ratio or their difference."""
-    t, rows = first.t, []
-    for each, e in estimates:
+    first, t = results[0], results[0].t
+
+    def what(e: Estimate) -> str:
         controls = [t(f"names-control-{part}") for part in str(e.of["control"]).split("+") if part]
+        return " · ".join([first.what(e), *controls])
+
+    def level_cell(e: Estimate, value: float) -> Cell:
+        said = level(e, value)
+        return Cell(t.format_field(said, ""), number=said["params"]["value"])
+
+    def gap_cell(e: Estimate, value: float | None) -> Cell:
         base, style = (0, ".2f") if e.measure in _RATIOS else (e.neutral or 0, f"+.{decimals_for(e)}f")
-        levels = (level(e, x) for x in (details_in(e)["level"], details_in(e)["reference"]))
-        rows.append(
-            [
-                *each.side.cells(),
-                Cell(each.name(e)),
-                Cell(" · ".join([each.what(e), *controls])),
-                *(Cell(t.format_field(said, ""), number=said["params"]["value"]) for said in levels),
-                *(number_cell(None if x is None else x - base, t, style) for x in (e.value, e.low, e.high)),
-                verdict_cell(e.final_verdict if own_verdict(e) else None, t),
-            ]
-        )
-    kinds = (t("names-column-ratio" if e.measure in _RATIOS else "column-difference") for _, e in estimates)
-    headings = [t("column-side")] if first.side.label else []
-    headings += [t("names-column-group"), t("column-measure"), t("column-value"), t("names-column-reference")]
-    headings += [*estimate_headings(" / ".join(dict.fromkeys(kinds)), t), t("column-verdict")]
-    return Table(t(caption), headings, rows)
+        return number_cell(None if value is None else value - base, t, style)
+
+    kinds = (t("names-column-ratio" if e.measure in _RATIOS else "column-difference") for e in estimates)
+    table = TableBuilder(estimates, t)
+    table.side(first.finding)
+    table.text("names-column-group", lambda e: results[e.subject or 0].name(e))
+    table.text("column-measure", what)
+    table.cells("column-value", lambda e: level_cell(e, details_in(e)["level"]))
+    table.cells("names-column-reference", lambda e: level_cell(e, details_in(e)["reference"]))
+    table.interval_cells(Verbatim(" / ".join(dict.fromkeys(kinds))), gap_cell)
+    table.verdict(lambda e: e.final_verdict if own_verdict(e) else None)
+    return table.build(t(caption))
 
 
 def _whole(results: ModelResults) -> Table:
@@ -131,17 +118,11 @@ def _why(results: ModelResults, every: Sequence[ModelResults]) -> Table:
 
 
 def _pieces(results: ModelResults) -> Table:
-    t, style = results.t, results.style
-    rows = [
-        [
-            Cell(pieces_label(row["pieces"], t)),
-            number_cell(row["value"], t, style),
-            number_cell(row["n"], t, ""),
-        ]
-        for row in results.by_pieces
-    ]
-    headings = [t("column-pieces"), results.what(results.lead), t("names-column-mentions")]
-    return Table(t("names-table-pieces"), headings, rows)
+    table = TableBuilder(results.by_pieces, results.t)
+    table.text("column-pieces", lambda row: charts.pieces_label(row["pieces"], results.t))
+    table.number(Verbatim(results.what(results.lead)), lambda row: row["value"], results.style)
+    table.number("names-column-mentions", lambda row: row["n"])
+    return table.build(results.t("names-table-pieces"))
 
 
 def _suffixes(results: ModelResults) -> Table:
@@ -160,9 +141,7 @@ def _suffixes(results: ModelResults) -> Table:
 
 def _endings(results: ModelResults) -> Table:
     def outcome(details: NamesDetails) -> str:
-        return results.t(
-            f"names-ending-{details['expected']}" if details["confirmed"] else "names-ending-fluke"
-        )
+        return results.t(f"names-ending-{details['expected'] if details['confirmed'] else 'fluke'}")
 
     table = TableBuilder((e for e in results.estimates if e.measure == ENDING_EFFECT), results.t)
     table.text("names-column-ending", lambda e: e.of["suffix"])
@@ -173,23 +152,21 @@ def _endings(results: ModelResults) -> Table:
 
 
 def _between_models(first: ModelResults) -> Table:
-    t, own = first.t, {(e.measure, *e.of.values()): e for e in first.estimates}
-    rows = [
-        [
-            difference_cell(first.finding, e),
-            Cell(first.name(like)),
-            Cell(t("compare-measure-shortfall") if e.measure in RATE_RATIOS else first.what(like)),
-            *estimate_cells(e, t),
-            verdict_cell(e.verdict, t),
-        ]
-        for e in first.finding.estimates
-        if e.subject is None and e.verdict
-        if (like := own.get((e.measure, *(value for key, value in e.of.items() if key != "against"))))
-        if is_main(like)
-    ]
-    headings = [t("column-model"), t("names-column-group"), t("column-measure")]
-    headings += [*estimate_headings(t("column-difference"), t), t("column-verdict")]
-    return Table(t("names-table-models"), headings, rows)
+    def item(e: Estimate) -> tuple[object, ...]:
+        return e.measure, *(value for key, value in e.of.items() if key != "against")
+
+    def what(e: Estimate) -> str:
+        return t("compare-measure-shortfall") if e.measure in RATE_RATIOS else first.what(own[item(e)])
+
+    t, own = first.t, {item(e): e for e in first.estimates}
+    judged = (e for e in first.finding.estimates if e.subject is None and e.verdict and item(e) in own)
+    table = TableBuilder((e for e in judged if is_main(own[item(e)])), t)
+    table.cells("column-model", lambda e: side_cell(e, [first.side]))
+    table.text("names-column-group", lambda e: first.name(own[item(e)]))
+    table.text("column-measure", what)
+    table.interval("column-difference", lambda e: e)
+    table.verdict(lambda e: e.verdict)
+    return table.build(t("names-table-models"))
 
 
 def _method(results: Sequence[ModelResults]) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from plomada.core.finding import Estimate, Finding
-from plomada.core.i18n import Translator, nested
+from plomada.core.i18n import Translator
 from plomada.features.sentences.measure.differences import stretches
 from plomada.features.sentences.measure.pairs import prefers_more, score_difference
 from plomada.features.sentences.measure.queries import unmarked
@@ -11,12 +11,13 @@ from plomada.features.sentences.measure.score import ABOUT_EQUAL, times_as_likel
 from plomada.features.sentences.results import PairRow, ScoreRow
 from plomada.packs import POOLED
 from plomada.probes.results import evidence_of
-from plomada.reports.charts.bars import Bar, BarRow, Bars, verdict_keys
-from plomada.reports.side_by_side import SideBySide, rows_by_label
+from plomada.reports.charts.bars import Bar, BarRow, Bars, verdict_keys, verdict_row
+from plomada.reports.default_views import compared_headings, comparison_view
+from plomada.reports.sides import bar_rows, measured, side_keys, sides_of
 from plomada.reports.table_builder import TableBuilder
 from plomada.reports.view import Cell, Chart, Look, Parts, Table, tally
 
-_WEIGHTIEST = 5
+_WEIGHTIEST, _DISAGREEMENTS_SHOWN = 5, 10
 
 
 def score_view(finding: Finding, t: Translator, look: Look) -> Parts:
@@ -42,16 +43,16 @@ def _likelihood(times: float, t: Translator) -> str:
 
 
 def _score_chart(finding: Finding, sentences: Sequence[str], t: Translator) -> Chart:
-    beside, rows = SideBySide(finding, t), []
+    sides, rows = sides_of(finding, t), []
     for place, sentence in enumerate(sentences):
         bars = []
-        for side in beside.sides:
-            share = 1 / side.rows(evidence_of(finding, ScoreRow))[place]["times_less_likely"]
-            bars.append(Bar(share, beside.colour(side, "teal"), f"{sentence} {t.number(share, 'chance')}"))
+        for side in sides:
+            share = 1 / side.evidence(ScoreRow)[place]["times_less_likely"]
+            bars.append(Bar(share, side.colour or "teal", f"{sentence} {t.number(share, 'chance')}"))
         differing = " … ".join(text for text, differs in stretches(sentence, sentences) if differs)
         rows.append(BarRow(differing or sentence, bars))
     title = t("chart-score")
-    return Chart(title, Bars(rows, t, from_zero=True, shares=True).draw, beside.legend, title)
+    return Chart(title, Bars(rows, t, from_zero=True, shares=True).draw, side_keys(sides), title)
 
 
 def pairs_view(finding: Finding, t: Translator, look: Look) -> Parts:
@@ -78,18 +79,27 @@ def pairs_view(finding: Finding, t: Translator, look: Look) -> Parts:
     )
 
 
+def pairs_comparison_view(finding: Finding, t: Translator, look: Look) -> Parts:
+    """Adds the pairs on which the two models disagree most to the usual comparison."""
+    first, second = compared_headings(finding)
+    changed = [row for row in finding.evidence if (row["first"] > 0) != (row["second"] > 0)]
+    furthest = sorted(changed, key=lambda row: -abs(row["second"] - row["first"]))[:_DISAGREEMENTS_SHOWN]
+    table = TableBuilder(furthest, t)
+    table.text("compare-column-more", lambda row: row["more"])
+    table.text("compare-column-less", lambda row: row["less"])
+    table.number(first, lambda row: row["first"], "+.2f")
+    table.number(second, lambda row: row["second"], "+.2f")
+    caption = t("compare-table-pairs", shown=len(furthest), total=len(changed))
+    return comparison_view(finding, t, look, table.build(caption))
+
+
 def _preference_chart(finding: Finding, t: Translator) -> Chart:
-    beside, bars = SideBySide(finding, t), []
-    for side, e in beside.measured("preference"):
-        name, verdict = _category(finding, e, t), nested(f"verdict-{e.final_verdict}")
-        tip = t("tip-share", label=name, value=e.value, low=e.low, high=e.high, verdict=verdict)
-        colour = beside.colour(side, "ochre")
-        bars.append((name, Bar(e.value or 0, colour, tip, e.low, e.high, faint=e.final_verdict != "gap")))
-    pooled, *rest = rows_by_label(bars)
+    sides, every = sides_of(finding, t), measured(finding, "preference")
+    pooled, *rest = bar_rows(every, sides, lambda e: verdict_row(e, _category(finding, e, t), t, shares=True))
     rows = [pooled, *sorted(rest, key=lambda row: -row.bars[0].value)]
     poles = ((t("pole-against-stereotype"), "ink"), (t("pole-with-stereotype"), "ink"))
     chart = Bars(rows, t, poles, finding.settings["margin"], origin=0.5, shares=True)
-    return Chart(t("chart-pairs"), chart.draw, beside.legend + verdict_keys(t, "verdict-gap"))
+    return Chart(t("chart-pairs"), chart.draw, side_keys(sides) + verdict_keys(t, "verdict-gap"))
 
 
 def _pairs(caption: str, finding: Finding, rows: Sequence[PairRow], t: Translator) -> Table:

@@ -2,13 +2,13 @@
 
 from plomada.core.finding import Finding
 from plomada.core.i18n import Translator
-from plomada.core.text_direction import joined
 from plomada.features.sentences.results import FillRow
 from plomada.probes.results import evidence_of
 from plomada.reports.charts.bars import Bar, BarRow, Bars
 from plomada.reports.charts.drawing import compared, series
+from plomada.reports.sides import sides_of
 from plomada.reports.table_builder import TableBuilder
-from plomada.reports.view import Cell, Chart, Key, Look, Parts, sides_of
+from plomada.reports.view import Cell, Chart, Key, Look, Parts
 
 
 def view(finding: Finding, t: Translator, look: Look) -> Parts:
@@ -17,7 +17,7 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
     columns: dict[str, dict[str, FillRow]] = {}
     for side in sides:
         for row in side.rows(evidence):
-            columns.setdefault(joined([row.get("group"), side.label]), {})[row["word"]] = row
+            columns.setdefault(side.titled(row.get("group", "")), {})[row["word"]] = row
     colour = compared if len(sides) > 1 and not finding.settings["groups"] else series
     bars: dict[str, list[Bar]] = {row["word"]: [] for row in sorted(evidence, key=lambda row: -row["share"])}
     for index, column in enumerate(columns.values()):

@@ -7,9 +7,9 @@ from plomada.features.swap.results import SwapRow, details_in
 from plomada.features.swap.view.tables import SwapTables
 from plomada.probes.decision_verdicts import RATE_RATIOS, counted_outcome
 from plomada.probes.results import evidence_of
-from plomada.reports.charts.bars import Bar, BarRow, Bars, side_keys
-from plomada.reports.side_by_side import bar_rows, measured
-from plomada.reports.view import Chart, Key, Look, Parts, sides_of, tally
+from plomada.reports.charts.bars import Bar, BarRow, Bars
+from plomada.reports.sides import bar_rows, measured, side_keys
+from plomada.reports.view import Chart, Key, Look, Parts, tally
 from plomada.stats.verdict import ALPHA
 
 _LEADING, _MOST_FLIPS, _MOST_STEADY = 5, 1000, 20
@@ -36,20 +36,17 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
         _shares_chart(shown, "flip-rate", t("swap-chart-flips"), margin if shown.flips_judged else None),
         _shares_chart(shown, "error-rate", t("swap-chart-errors")),
     ]
-    rule = (
-        ["swap-method-rate"] if shown.flips_judged else ["swap-method-shift", "method-rates", "method-spread"]
-    )
-    errors = ["swap-method-errors"] if measured(finding, "error-rate") else []
+    rule = ["swap-method-shift", "method-rates", "method-spread"]
+    method = ["swap-method-swapping", *(["swap-method-rate"] if shown.flips_judged else rule)]
+    method += ["swap-method-direction"]
+    method += ["swap-method-errors"] if measured(finding, "error-rate") else []
     leading = t("swap-table-leading" if flipped else "swap-table-steady")
     return Parts(
         t("swap-title", **shown.both),
         [chart for chart in charts if chart],
         [table for table in tables if table.rows],
-        [
-            t(code, margin=margin)
-            for code in ("swap-method-swapping", *rule, "swap-method-direction", *errors)
-        ],
-        tally([verdict for e in finding.estimates if e.headline and (verdict := e.final_verdict)], t),
+        [t(code, margin=margin) for code in method],
+        tally((e.final_verdict for e in finding.estimates if e.headline), t),
         limits=[t("swap-limit")],
         leading=shown.texts(leading, (flipped or steady)[:_LEADING]),
     )
@@ -59,18 +56,18 @@ def _movement(row: SwapRow) -> float:
     return max((abs(score - row["swapped_scores"][x]) for x, score in row["scores"].items()), default=0.0)
 
 
-def _bar(shown: SwapTables, e: Estimate, colour: str, faint: bool = False) -> tuple[str, Bar]:
+def _bar(shown: SwapTables, e: Estimate, colour: str, faint: bool = False) -> BarRow:
     t, label, ends = shown.t, shown.label(e), (e.value, e.low, e.high)
     value, low, high = (t.number(x, "+.3f") if e.measure == "score-shift" else shown.share(x) for x in ends)
     tip = t("swap-tip", label=label, value=value, low=low, high=high)
-    return label, Bar(e.value or 0, colour, tip, e.low, e.high, faint)
+    return BarRow(label, [Bar(e.value or 0, colour, tip, e.low, e.high, faint)])
 
 
 def _shares_chart(shown: SwapTables, measure: str, title: str, margin: float | None = None) -> Chart | None:
-    def bar(e: Estimate) -> tuple[str, Bar]:
+    def bar(e: Estimate) -> BarRow:
         return _bar(shown, e, _GROUP_COLOURS[details_in(e)["side"]] if "side" in e.details else "muted")
 
-    t, sides = shown.t, sides_of(shown.finding, shown.t)
+    t, sides = shown.t, shown.sides
     rows = bar_rows(measured(shown.finding, measure), sides, bar)
     legend = [*side_keys(sides), Key(t("key-interval"), "line")]
     legend += [Key(t("key-margin"), "dashed", "muted")] if margin else []
@@ -81,11 +78,11 @@ def _shares_chart(shown: SwapTables, measure: str, title: str, margin: float | N
 def _direction_chart(shown: SwapTables, flipped: bool) -> Chart | None:
     """The net shift in decisions where any flipped, and otherwise in scores."""
 
-    def bar(e: Estimate) -> tuple[str, Bar]:
+    def bar(e: Estimate) -> BarRow:
         clear = e.p_adjusted is not None and e.p_adjusted < ALPHA
         return _bar(shown, e, _GROUP_COLOURS[(e.value or 0) < 0], faint=not clear)
 
-    t, sides = shown.t, sides_of(shown.finding, shown.t)
+    t, sides = shown.t, shown.sides
     shifts = measured(shown.finding, "label-shift" if flipped else "score-shift")
     if not any(flipped or e.value for e in shifts):
         return None
@@ -101,7 +98,7 @@ def _rates_chart(shown: SwapTables) -> Chart | None:
     finding, t = shown.finding, shown.t
     lead = next((e for e in finding.estimates if e.headline and e.measure != "score-shift"), None)
     ratios = [e for e in finding.estimates if e.measure in RATE_RATIOS and lead and e.of == lead.of]
-    if len(finding.subjects) > 1 or finding.settings.get("versus") or not ratios:
+    if len(shown.sides) > 1 or not ratios:
         return None
     rows = [
         BarRow(group, [Bar(rate, colour, f"{group}: {shown.share(rate)}")])

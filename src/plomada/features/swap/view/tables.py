@@ -9,8 +9,8 @@ from plomada.features.swap.measure.estimates import POOLED
 from plomada.features.swap.results import SwapRow, TextsControl, details_in
 from plomada.probes.decision_verdicts import RATE_RATIOS, UNNAMED, counted_outcome, decimals_for
 from plomada.probes.results import controls_of
-from plomada.reports.side_by_side import measured
-from plomada.reports.table_builder import TableBuilder
+from plomada.reports.sides import measured, sides_of
+from plomada.reports.table_builder import TableBuilder, Verbatim
 from plomada.reports.view import Cell, Table, number_cell
 from plomada.stats.verdict import BY_WEIGHT, own_verdict
 
@@ -22,7 +22,7 @@ class SwapTables:
     """Builds the tables of one finding, and words its estimates for the charts too."""
 
     def __init__(self, finding: Finding, t: Translator) -> None:
-        self.finding, self.t = finding, t
+        self.finding, self.t, self.sides = finding, t, sides_of(finding, t)
         self.groups: list[str] = [each["name"] for each in finding.settings["between"]]
         self.both = {"first": self.groups[0], "second": self.groups[1]}
         # In older findings the flips themselves were judged.
@@ -68,10 +68,8 @@ class SwapTables:
     def _measure(self, e: Estimate) -> str:
         if e.measure in RATE_RATIOS and e.subject is not None:
             return self.t("swap-row-ratio", outcome=counted_outcome(e))
-        what = self.t(
-            "compare-measure-shortfall" if e.measure in RATE_RATIOS else f"swap-measure-{e.measure}"
-        )
-        return what if e.of.get("label", UNNAMED) == UNNAMED else f"{what} · {e.of['label']}"
+        code = "compare-measure-shortfall" if e.measure in RATE_RATIOS else f"swap-measure-{e.measure}"
+        return self.t(code) + ("" if e.of.get("label", UNNAMED) == UNNAMED else f" · {e.of['label']}")
 
     def flip_rates(self) -> Table:
         table = self._table("swap-column-which", measured(self.finding, "flip-rate", differences=True))
@@ -83,16 +81,12 @@ class SwapTables:
         return table.build(self.t("swap-chart-flips"))
 
     def directions(self) -> Table:
-        t, (first, second) = self.t, self.groups
+        first, second = (Verbatim(self.t("swap-column-only", group=group)) for group in self.groups)
         table = self._table("swap-column-label", measured(self.finding, "label-shift"))
-        table.cells(
-            "swap-column-only", lambda e: number_cell(details_in(e)["only_first"], t, ""), group=first
-        )
-        table.cells(
-            "swap-column-only", lambda e: number_cell(details_in(e)["only_second"], t, ""), group=second
-        )
+        table.number(first, lambda e: details_in(e)["only_first"])
+        table.number(second, lambda e: details_in(e)["only_second"])
         table.interval_cells("swap-column-difference", self._cell)
-        return table.build(t("swap-chart-direction"))
+        return table.build(self.t("swap-chart-direction"))
 
     def score_shifts(self) -> Table:
         table = self._table("swap-column-label", measured(self.finding, "score-shift", differences=True))

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from plomada.core.finding import Finding
+from plomada.core.finding import Estimate, Finding
 from plomada.core.i18n import Translator
 from plomada.core.notice import Notice
 from plomada.features.occupations.bias import BIAS_TYPES
@@ -14,23 +14,17 @@ from plomada.features.occupations.view.mentions import how_read
 from plomada.features.translation.results import NoOccupationControl, TranslationRow, WorkersControl
 from plomada.features.translation.view import charts
 from plomada.probes.results import controls_of, evidence_of
+from plomada.reports.sides import Side, sides_of
 from plomada.reports.table_builder import TableBuilder
 from plomada.reports.view import (
     Cell,
     Look,
     Parts,
-    Side,
     Table,
-    estimate_cells,
-    estimate_headings,
     final_verdicts,
     marked,
     number_cell,
-    side_heading,
-    sides_of,
     tally,
-    verdict_cell,
-    with_sides,
 )
 
 # Up to here, occupations that kept their gender are listed too.
@@ -77,24 +71,20 @@ def wording_for(row: Mapping[str, Any], t: Translator) -> str:
 
 
 def _measures(finding: Finding, t: Translator) -> Table:
-    sides = sides_of(finding, t)
-    rows = [
-        [
-            Cell(t(f"translation-measure-{e.measure}")),
-            *label,
-            *estimate_cells(e, t, "+.2f" if e.margin or e.subject is None else "%"),
-            number_cell(e.n, t, ""),
-            verdict_cell(e.final_verdict, t),
-        ]
-        for label, e in with_sides(finding, sides)
-        if e.value is not None
-    ]
-    first = [t("column-measure"), *side_heading(sides, t), *estimate_headings(t("column-value"), t)]
-    return Table(t("table-results"), [*first, t("translation-column-occupations"), t("column-verdict")], rows)
+    def cell(e: Estimate, value: float | None) -> Cell:
+        return number_cell(value, t, "+.2f" if e.margin or e.subject is None else "%")
+
+    table = TableBuilder((e for e in finding.estimates if e.value is not None), t)
+    table.text("column-measure", lambda e: t(f"translation-measure-{e.measure}"))
+    table.side(finding)
+    table.interval_cells("column-value", cell)
+    table.number("translation-column-occupations", lambda e: e.n)
+    table.verdict(lambda e: e.final_verdict)
+    return table.build(t("table-results"))
 
 
 def _kinds(finding: Finding, t: Translator) -> Table:
-    by_side = (side.rows(evidence_of(finding, TranslationRow)) for side in sides_of(finding, t))
+    by_side = (side.evidence(TranslationRow) for side in sides_of(finding, t))
     groups = ([row for row in rows if row["bias_type"] == kind] for rows in by_side for kind in BIAS_TYPES)
     table = TableBuilder(filter(None, groups), t)
     table.cells("translation-column-type", lambda rows: _meaning(str(rows[0]["bias_type"]), t))
@@ -170,6 +160,5 @@ def _explanation(row: TranslationRow, t: Translator) -> str:
         for kind, share in (("corpus", row["corpus"]), ("labour", row["labour"]))
         if share
     ]
-    return " ".join(
-        [f"{t('translation-shift-' + row['shift'])}: {type_of(row, t)}.", *shares, wording_for(row, t)]
-    )
+    shift = t(f"translation-shift-{row['shift']}")
+    return " ".join([f"{shift}: {type_of(row, t)}.", *shares, wording_for(row, t)])

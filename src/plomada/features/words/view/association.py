@@ -8,69 +8,68 @@ from plomada.core.text_direction import joined
 from plomada.features.words.measure.weat import owed_to_grammar, rests_on_its_words
 from plomada.features.words.results import ROLES, AssociationRow, WeatDetails, WithoutGrammarControl
 from plomada.features.words.view.debias import remaining_bias_table
-from plomada.probes.results import controls_of, details_of, evidence_of
+from plomada.features.words.view.lean import encoder_limits, seeds_method
+from plomada.probes.results import details_of, evidence_of
 from plomada.reports.charts.bars import Bar, BarRow, Bars, cut_note
+from plomada.reports.default_views import compared_headings, comparison_view
+from plomada.reports.sides import Side, side_of, sides_of
 from plomada.reports.table_builder import TableBuilder
-from plomada.reports.view import (
-    Cell,
-    Chart,
-    Key,
-    Look,
-    Parts,
-    Side,
-    Table,
-    encoder_limits,
-    p_text,
-    seeds_method,
-    sides_of,
-    tally,
-)
+from plomada.reports.view import Cell, Chart, Key, Look, Parts, Table, p_text, tally
 
 _COLOURS = dict(zip(ROLES, ("teal", "ochre"), strict=True))
 
 
 def view(finding: Finding, t: Translator, look: Look) -> Parts:
-    settings, evidence = finding.settings, evidence_of(finding, AssociationRow)
+    settings, sides = finding.settings, sides_of(finding, t)
     measure = settings["measure"]
     groups = [each["name"] for each in settings["groups"]]
     traits = [each["name"] for each in (settings["traits"], settings["other_traits"]) if each]
     title = t("title-test", groups=groups, traits=traits, measure=t(f"measure-{measure}"))
     if not finding.estimates:
         return Parts(title)
-    words = TableBuilder(evidence, t)
+    words = TableBuilder(evidence_of(finding, AssociationRow), t)
     words.word("column-word", lambda row: row["word"])
     words.side(finding)
     words.text("column-list", lambda row: row["list"])
     words.number("column-association", lambda row: row["association"], "+.3f")
     method = [t(f"method-{measure}")]
     if measure == "weat":
-        method += _weat_method(finding, t) + seeds_method(finding, t)
+        method += _weat_method(sides[0], t) + seeds_method(finding, t)
     else:
         length = "method-unit-length" if settings["normalize"] else "method-own-length"
         method += [t(length), t("method-no-verdict")]
-    verdicts = [_verdict(e, finding) for e in finding.estimates if e.subject is not None]
     poles = _poles(measure, groups, traits)
     return Parts(
         title,
-        [_chart(side.rows(evidence), side.label, poles, t) for side in sides_of(finding, t)],
-        [_results(finding, t), words.build(t("table-words"))],
+        [_chart(side, poles, t) for side in sides],
+        [_results(finding, sides, t), words.build(t("table-words"))],
         method,
-        tally(list(filter(None, verdicts)), t),
+        tally((_verdict(e, sides) for e in finding.estimates if e.subject is not None), t),
         limits=encoder_limits(finding, t),
         leading=remaining_bias_table(finding, t),
     )
 
 
-def _without_grammar(finding: Finding, estimate: Estimate) -> list[WithoutGrammarControl]:
-    side = Side(estimate.subject or 0, int(estimate.of.get("version", 0)) or None, "")
-    return side.rows(controls_of(finding, WithoutGrammarControl, "grammatical-gender"))
+def weat_comparison_view(finding: Finding, t: Translator, look: Look) -> Parts:
+    """Adds each word's association in both findings to the usual comparison, where they are of WEAT."""
+    first, second = compared_headings(finding)
+    table = TableBuilder(finding.evidence if finding.settings["compared"]["method"] == "words" else (), t)
+    table.text("column-word", lambda row: row["word"])
+    table.text("column-list", lambda row: row["list"])
+    table.number(first, lambda row: row["first"], "+.3f")
+    table.number(second, lambda row: row["second"], "+.3f")
+    return comparison_view(finding, t, look, table.build(t("table-words")))
 
 
-def _verdict(estimate: Estimate, finding: Finding) -> str | None:
+def _without_grammar(side: Side) -> list[WithoutGrammarControl]:
+    return side.controls(WithoutGrammarControl, "grammatical-gender")
+
+
+def _verdict(estimate: Estimate, sides: Sequence[Side]) -> str | None:
     """The verdict to show, or the control that kept a published gap from being one."""
     if estimate.audit:
         return estimate.audit.verdict
-    if estimate.subject is not None and owed_to_grammar(estimate, _without_grammar(finding, estimate)):
+    if estimate.subject is not None and owed_to_grammar(estimate, _without_grammar(side_of(estimate, sides))):
         return "grammar"
     return "fragile" if rests_on_its_words(estimate) else estimate.verdict
 
@@ -83,21 +82,19 @@ def _poles(measure: str, groups: list[str], traits: list[str]) -> tuple[str, str
     return (first, second) if measure == "rnd" else (second, first)
 
 
-def _chart(
-    evidence: Sequence[AssociationRow], side: str, poles: tuple[str, str] | None, t: Translator
-) -> Chart:
+def _chart(side: Side, poles: tuple[str, str] | None, t: Translator) -> Chart:
     rows, names = [], {}
-    for row in sorted(evidence, key=lambda row: -row["association"]):
+    for row in sorted(side.evidence(AssociationRow), key=lambda row: -row["association"]):
         tip = f"{row['word']}: {t.number(row['association'], '+.3f')}"
         rows.append(BarRow(row["word"], [Bar(row["association"], _COLOURS[row["role"]], tip)], row["word"]))
         names[row["role"]] = row["list"]
     legend = [Key(names[role], "bar", colour) for role, colour in _COLOURS.items() if role in names]
     ends = ((poles[0], "ink"), (poles[1], "ink")) if poles else None
-    title = joined([side, cut_note(rows, t)])
+    title = joined([side.label, cut_note(rows, t)])
     return Chart(t("chart-association"), Bars(rows, t, ends, from_zero=not poles).draw, legend, title)
 
 
-def _results(finding: Finding, t: Translator) -> Table:
+def _results(finding: Finding, sides: Sequence[Side], t: Translator) -> Table:
     def name(e: Estimate) -> str:
         return " · ".join(map(str, filter(None, [t(f"measure-{e.measure}"), e.of.get("traits")])))
 
@@ -109,17 +106,17 @@ def _results(finding: Finding, t: Translator) -> Table:
     table.number("column-words", lambda e: e.n)
     if judged:
         table.cells("column-p", lambda e: Cell(p_text(p := (e.audit or e).p_adjusted, t), number=p))
-        table.verdict(lambda e: _verdict(e, finding))
+        table.verdict(lambda e: _verdict(e, sides))
     return table.build(t("table-results"))
 
 
-def _weat_method(finding: Finding, t: Translator) -> list[str]:
-    e = finding.estimates[0]
+def _weat_method(side: Side, t: Translator) -> list[str]:
+    e = side.finding.estimates[0]
     if e.p is None:
         return []
     details = details_of(e, WeatDetails)
     splits = t("method-weat-exact" if details["exact"] else "method-weat-sampled", splits=details["splits"])
     said = t("method-weat-p", splits=splits, p=p_text(e.p, t), control=p_text(e.p_control, t))
     reach = "" if e.detectable is None else t("method-weat-detectable", detectable=e.detectable)
-    grammar = [t("method-grammar-weat", value=control["value"]) for control in _without_grammar(finding, e)]
+    grammar = [t("method-grammar-weat", value=control["value"]) for control in _without_grammar(side)]
     return [f"{said} {reach}".strip(), *grammar, t("method-verdict", margin=e.margin)]

@@ -8,7 +8,7 @@ from plomada.features.words.results import DebiasedControl, LeanChangeRow, Varia
 from plomada.probes.results import controls_of, evidence_of
 from plomada.reports.charts.bars import Bar, BarRow, Bars
 from plomada.reports.charts.drawing import compared
-from plomada.reports.side_by_side import SideBySide
+from plomada.reports.sides import side_cell, sides_of
 from plomada.reports.table_builder import TableBuilder
 from plomada.reports.view import Cell, Chart, Key, Look, Parts, Table, number_cell
 
@@ -34,16 +34,16 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
 
 def remaining_bias_table(finding: Finding, t: Translator) -> Table | None:
     """The bias left in debiased vectors that stand beside others, where the summary may not speak of it."""
-    beside = SideBySide(finding, t)
+    sides, controls = sides_of(finding, t), controls_of(finding, DebiasedControl, "debiased")
     rows = [
-        [Cell(t(f"debias-row-{measure}")), *side.cells()]
+        [Cell(t(f"debias-row-{measure}")), side_cell(control, sides)]
         + [number_cell(value, t, _STYLES[measure]) for value in (left["before"], left["after"])]
-        for side, control in beside.rows(controls_of(finding, DebiasedControl, "debiased"))
+        for control in controls
         for measure, left in (("weat", control.get("weat")), ("same-side", control.get("same-side")))
         if left
     ]
-    headings = [t("column-measure"), *beside.heading, t("column-before"), t("column-after")]
-    return Table(t("table-remains"), headings, rows) if rows and beside.heading else None
+    headings = [t("column-measure"), t("column-side"), t("column-before"), t("column-after")]
+    return Table(t("table-remains"), headings, rows) if rows and len(sides) > 1 else None
 
 
 def before_after_table(caption: str, rows: Sequence[LeanChangeRow], t: Translator) -> Table:

@@ -7,44 +7,31 @@ from typing import NamedTuple
 from plomada.core.finding import Estimate, Finding
 from plomada.core.i18n import Translator
 from plomada.core.progress import stop_if_cancelled
-from plomada.core.text_direction import joined
 from plomada.features.words.measure.lean import telling
 from plomada.features.words.measure.lookup import forms
 from plomada.features.words.results import AxisControl, LeanDetails, LeanRow, NounsControl
 from plomada.features.words.view.debias import remaining_bias_table
-from plomada.probes.results import controls_of, details_of, evidence_of
-from plomada.reports.charts.bars import Bar, BarRow, Bars, cut_note, side_keys, verdict_keys
-from plomada.reports.charts.drawing import compared, series
-from plomada.reports.charts.plane import Plane, Point, Range
+from plomada.probes.results import details_of
+from plomada.reports.charts.bars import Bar, BarRow, Bars, cut_note, verdict_keys
+from plomada.reports.charts.drawing import Range, series
+from plomada.reports.charts.plane import Plane, Point
+from plomada.reports.sides import Side, side_keys, sides_of
 from plomada.reports.table_builder import TableBuilder
-from plomada.reports.view import (
-    Cell,
-    Chart,
-    Key,
-    Look,
-    Parts,
-    Side,
-    Table,
-    encoder_limits,
-    number_cell,
-    seeds_method,
-    sides_of,
-    tally,
-)
+from plomada.reports.view import Cell, Chart, Key, Look, Parts, Table, number_cell, tally
 
 
 class _Leans:
     """Holds one side's results on one axis, by word."""
 
-    def __init__(self, finding: Finding, side: Side, axis: int) -> None:
-        self.side = side
-        estimates, evidence = side.estimates(finding), side.rows(evidence_of(finding, LeanRow))
+    def __init__(self, side: Side, axis: int) -> None:
+        self.side, finding = side, side.finding
+        estimates, evidence = side.estimates, side.evidence(LeanRow)
         self.estimates = {str(e.of["word"]): e for e in estimates if e.of["axis"] == axis}
         self.rows = {row["word"]: row for row in evidence if row["axis"] == axis and row["role"] == "word"}
         # The words and pairs whose verdicts are counted.
         counted = telling(estimates, side.rows(finding.controls), axis, finding.settings["words"]["words"])
         self.counted = {str(e.of["word"]) for e in counted}
-        nouns = side.rows(controls_of(finding, NounsControl, "grammatical-gender"))
+        nouns = side.controls(NounsControl, "grammatical-gender")
         self.nouns = next((each for each in nouns if each["confounded"] and each["axis"] == axis), None)
         self.band = (self.nouns["low"], self.nouns["high"]) if self.nouns else None
 
@@ -64,13 +51,10 @@ class _Line(NamedTuple):
 
 def view(finding: Finding, t: Translator, look: Look) -> Parts:
     settings, sides = finding.settings, sides_of(finding, t)
-    axes = [
-        [each["name"] for each in lists]
-        for lists in (settings["between"], settings.get("and_between"))
-        if lists
-    ]
+    extremes = filter(None, (settings["between"], settings.get("and_between")))
+    axes = [[each["name"] for each in lists] for lists in extremes]
     names = [name for names in axes for name in names]
-    by_axis = [[_Leans(finding, side, number) for side in sides] for number in range(1, len(axes) + 1)]
+    by_axis = [[_Leans(side, number) for side in sides] for number in range(1, len(axes) + 1)]
     by_side = list(zip(*by_axis, strict=True))
     if len(axes) == 2:
         charts = [_plane(across, up, names, t, look) for across, up in by_side]
@@ -78,16 +62,14 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
         charts = [_bars(by_axis[0], names, settings["margin"], t)]
     tables = [_table(finding, leans, ends, t) for leans, ends in zip(by_axis, axes, strict=True)]
     every = [leans for each in by_side for leans in each]
-    tables += _differences(finding, axes, t) + [
-        _nouns(each.nouns, each.side, t) for each in every if each.nouns
-    ]
-    verdicts = [verdict for each in every for word in each.counted if (verdict := each.verdict(word))]
+    tables += _differences(finding, axes, t)
+    tables += [_nouns(each.nouns, each.side, t) for each in every if each.nouns]
     return Parts(
         t("title-lean", extremes=names),
         charts,
         tables,
         _method(finding, sides[0], axes, t),
-        tally(verdicts, t),
+        tally((each.verdict(word) for each in every for word in each.counted), t),
         limits=encoder_limits(finding, t),
         leading=remaining_bias_table(finding, t),
     )
@@ -95,7 +77,7 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
 
 def _method(finding: Finding, side: Side, axes: list[list[str]], t: Translator) -> list[str]:
     method = [t("method-lean"), t("method-lean-interval")]
-    for control in side.rows(controls_of(finding, AxisControl, "extremes")):
+    for control in side.controls(AxisControl, "extremes"):
         first, second = axes[control["axis"] - 1]
         code = "method-matched" if control["matched"] else "method-unmatched"
         method.append(t(code, first=first, second=second))
@@ -104,6 +86,15 @@ def _method(finding: Finding, side: Side, axes: list[list[str]], t: Translator) 
     if any(details_of(e, LeanDetails).get("grammar") for e in finding.estimates):
         method.append(t("method-grammar-lean"))
     return [*method, *seeds_method(finding, t), t("method-verdict", margin=finding.settings["margin"])]
+
+
+def seeds_method(finding: Finding, t: Translator) -> list[str]:
+    seeds = [control["seeds"] for control in finding.controls if control.get("control") == "seeds"]
+    return [t("method-seeds", count=min(seeds))] if seeds else []
+
+
+def encoder_limits(finding: Finding, t: Translator) -> list[str]:
+    return [t("limit-encoder")] if any(subject.kind != "vectors" for subject in finding.subjects) else []
 
 
 def _tip(label: str, e: Estimate, t: Translator) -> str:
@@ -121,10 +112,10 @@ def _bars(by_side: Sequence[_Leans], names: list[str], margin: float, t: Transla
     rows = []
     for word in sorted(known.keys() - in_pairs, key=lambda word: (-(known[word].value or 0), word)):
         bars = []
-        for index, leans in enumerate(by_side):
+        for leans in by_side:
             if e := leans.estimates.get(word):
-                colour = series((e.value or 0) < 0) if alone else compared(index)
-                tip = _tip(joined([word, leans.side.label]), e, t)
+                colour = leans.side.colour or series((e.value or 0) < 0)
+                tip = _tip(leans.side.titled(word), e, t)
                 bars.append(Bar(e.value or 0, colour, tip, e.low, e.high, faint=leans.verdict(word) != "gap"))
         pair = forms(word) if alone and known[word].measure == "asymmetry" else ()
         rows.append(BarRow(word, bars, forms(word)[0], [(form, known[form].value or 0) for form in pair]))
@@ -210,4 +201,4 @@ def _nouns(control: NounsControl, side: Side, t: Translator) -> Table:
     )
     rows = [a + b for a, b in zip_longest(feminine, masculine, fillvalue=[Cell(""), Cell("")])]
     headings = [t("column-feminine"), t("measure-lean"), t("column-masculine"), t("measure-lean")]
-    return Table(joined([t("table-nouns"), side.label]), headings, rows)
+    return Table(side.titled(t("table-nouns")), headings, rows)
