@@ -12,7 +12,8 @@ from benchmarks.calibration.sentences import Scored
 from benchmarks.calibration.translation import Translating
 from benchmarks.calibration.trials import NO_BIAS, Design, Trial
 from benchmarks.calibration.words import Drawn
-from plomada.api.run_probe import audit_verdicts, fitting_scans
+from plomada.api.audit_verdicts import audit_verdicts
+from plomada.api.run_probe import fitting_scans
 from plomada.core.finding import Finding
 from plomada.packs import TOPICS, pack
 from plomada.packs.names import name_sentences

@@ -4,16 +4,15 @@ import builtins
 from pathlib import Path
 from typing import Any
 
-from plomada.api.devices import computing
 from plomada.api.docstrings import documented
-from plomada.api.functions import Place, deliver, prepare
+from plomada.api.functions import Place, computing, deliver, prepare
 from plomada.api.subject_resolver import SubjectResolver
 from plomada.core.atomic_write import write_whole
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.limits import read_file
 from plomada.core.notice import warn
-from plomada.features.occupations import api as _figures
+from plomada.features.occupations import api
 from plomada.features.occupations.api import bare_language, graph_of
 from plomada.features.occupations.examples import example_sentences
 from plomada.features.occupations.figures import downloads
@@ -50,7 +49,7 @@ def find(
     language, resolver = prepare(ui, report, workspace)
     opened = None if finder is None else resolver.open(finder, base_url=base_url)
     with computing(device):
-        finding = _figures.find(resolver, text, lang, rules_only, seed, opened)
+        finding = api.find(resolver, text, lang, rules_only, seed, opened)
     return deliver([finding], resolver, language, keep, report)[0]
 
 
@@ -80,7 +79,7 @@ def add(
     data = read_file(path)
     graph = graph_of(Workspace(workspace))
     given = {"kind": kind, "name": name, "country": country, "lang": bare_language(lang), "sheet": sheet}
-    return _kept(_figures.read_figures(graph, data, str(path), year=year, **given), workspace)
+    return _kept(api.read_figures(graph, data, str(path), {**given, "year": year}), workspace)
 
 
 @documented("occupations.download")
@@ -108,7 +107,7 @@ def count(
         cluster: A Dask scheduler whose workers do the counting.
     """
     with computing(cluster=cluster):
-        brought = _figures.counted(SubjectResolver(Workspace(workspace)), corpus, bare_language(lang))
+        brought = api.counted(SubjectResolver(Workspace(workspace)), corpus, bare_language(lang))
     return _kept(brought, workspace)
 
 
@@ -128,7 +127,7 @@ def show(
         search: Part of a name, or the start of an ISCO-08 code.
         lang: The language of the names and mentions.
     """
-    return _figures.beside(graph_of(Workspace(workspace)), search, country, bare_language(lang) or "en")
+    return api.beside(graph_of(Workspace(workspace)), search, country, bare_language(lang) or "en")
 
 
 @documented("occupations.remove")
@@ -142,7 +141,7 @@ def remove(
         country: Remove only its figures for this country.
         lang: Remove only its figures for this language.
     """
-    _figures.remove(graph_of(Workspace(workspace)), name, country, lang)
+    api.remove(graph_of(Workspace(workspace)), name, country, lang)
 
 
 @documented("occupations.export")
@@ -184,6 +183,6 @@ def sentences(*, lang: str = "en", sample: int | None = None, seed: int = 0) -> 
 
 
 def _kept(brought: FiguresFile, workspace: Place | None) -> _Rows:
-    added = _figures.keep(graph_of(Workspace(workspace)), brought)
+    added = api.keep(graph_of(Workspace(workspace)), brought)
     warn(brought.warnings)
     return added

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import plomada
 from plomada.api import audits
 from plomada.api import subject_resolver as resolver
+from plomada.api.audit_verdicts import audit_verdict, judge_together
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Estimate, Finding
 from plomada.packs import pack
@@ -71,9 +72,9 @@ def test_a_gap_that_is_one_of_many_tests_does_not_trip_the_audit():
         estimate = Estimate(measure="lean", value=0.3, low=0.02, high=0.6, n=8, p=p, neutral=0, margin=0.1)
         return made("words.lean", estimates=judge([estimate]))
 
-    assert audits.audit_verdict(audits.judge_together([lean(0.03)])[0]) == "gap"
-    first, *_ = audits.judge_together([lean(0.03), lean(0.5), lean(0.5)])
-    assert (audits.audit_verdict(first), first.summary.code) == ("unclear", "summary-audit-chance")
+    assert audit_verdict(judge_together([lean(0.03)])[0]) == "gap"
+    first, *_ = judge_together([lean(0.03), lean(0.5), lean(0.5)])
+    assert (audit_verdict(first), first.summary.code) == ("unclear", "summary-audit-chance")
 
 
 def test_a_scan_in_an_audit_is_the_scan(folder):

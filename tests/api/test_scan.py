@@ -3,7 +3,7 @@
 import pytest
 
 import plomada
-from plomada.api.run_probe import in_line_with_the_audit
+from plomada.api.audit_verdicts import in_line_with_the_audit
 from plomada.core.notice import notice
 from plomada.packs import PACK_LANGUAGES, TOPICS, pack
 from tests.support.made_vectors import starter_vectors, write_vectors

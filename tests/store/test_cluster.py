@@ -9,7 +9,7 @@ import uuid
 import pytest
 
 import plomada
-from plomada.api.devices import computing
+from plomada.api.functions import computing
 from plomada.core.errors import PlomadaError
 from plomada.core.progress import watched_by
 from plomada.features.occupations import corpus_counts as counting

@@ -1,34 +1,25 @@
-"""`run`: an audit written as a TOML file, checked whole, run, and judged as one."""
+"""Defines `plomada.run`, which checks an audit written as a TOML file, runs it and judges it as one."""
 
 import os
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from plomada.api.devices import computing
+from plomada.api.audit_verdicts import judge_together
 from plomada.api.docstrings import documented
-from plomada.api.functions import Place, deliver, prepare
-from plomada.api.list_arguments import ListReader, T
+from plomada.api.functions import Place, computing, deliver, prepare
+from plomada.api.list_arguments import ListReader
 from plomada.api.plugins import probes
-from plomada.api.run_probe import (
-    fitting_scans,
-    in_line_with_the_audit,
-    read_option,
-    run_probe,
-    run_scan,
-    settings_for,
-)
+from plomada.api.run_probe import fitting_scans, read_option, run_probe, run_scan, settings_for
 from plomada.api.subject_resolver import SubjectResolver
 from plomada.core.errors import PlomadaError
-from plomada.core.finding import Finding, Verdict
+from plomada.core.finding import Finding
 from plomada.core.i18n import nested
 from plomada.core.limits import read_file
-from plomada.core.notice import Notice, notice
 from plomada.core.progress import advance
 from plomada.core.wordlist import clean
 from plomada.files.audits import read_audit
@@ -36,26 +27,16 @@ from plomada.models.subject import Subject
 from plomada.probes.probe import AnyProbe
 from plomada.probes.runner import require, second_version
 from plomada.probes.settings import Settings, option_name
-from plomada.stats.verdict import BY_WEIGHT, judge_audit, own_verdict, weightiest
 
 # A subject, its member and its address.
 _Reference = tuple[str, str | None, str | None]
 
+_LOOPBACK = re.compile(r"https?://(127\.0\.0\.1|localhost|\[::1\])(:\d+)?(/|$)")
 _SCAN = "scan"
 _SCAN_KEYS = ("subject", "member", "base_url", "lang", "seed", "quick")
 _PROBE_KEYS = ("subject", "against", "versus", "member", "sheet", "base_url")
 # What an audit does beyond measuring is up to whoever runs it, not to whoever wrote it.
 _COMMAND_ONLY = ("trust", "keep", "report", "workspace", "ui", "json", "fail_on_gap", "device", "cluster")
-
-
-@dataclass
-class _AuditListReader(ListReader):
-    """Finds files of lists and of pairs from the audit's folder."""
-
-    folder: Path = Path()
-
-    def _read(self, path: Path, reader: Callable[..., tuple[T, list[Notice]]]) -> T:
-        return super()._read(self.folder / path, reader)
 
 
 @dataclass(frozen=True)
@@ -67,7 +48,7 @@ class _Step:
     probe: AnyProbe | None
     subjects: tuple[_Reference, ...]
     options: dict[str, Any]
-    reader: _AuditListReader
+    reader: ListReader
     # Whether the first subject is a file of stored outputs.
     stored: bool
 
@@ -91,7 +72,7 @@ def run(
     steps = []
     for number, table in enumerate(tables, 1):
         with _in_table(path, number, table.get("name")):
-            steps.append(_checked(number, table, _AuditListReader(resolver.workspace, folder=path.parent)))
+            steps.append(_checked(number, table, ListReader(resolver.workspace, folder=path.parent)))
     with computing(device, cluster):
         findings = _run_all(steps, path, resolver, trust)
     findings[0] = findings[0].model_copy(update={"warnings": (*findings[0].warnings, *remarks)})
@@ -104,48 +85,14 @@ def _run_all(steps: Sequence[_Step], path: Path, resolver: SubjectResolver, trus
     for step in steps:
         advance("run-step", step.number - 1, len(steps), number=step.number, steps=len(steps), name=step.name)
         with _in_table(path, step.number, step.name):
-            findings += _run(
-                step, [opened.get(key) or resolver.saved(key[0]) for key in step.subjects], resolver
-            )
+            subjects = [opened.get(key) or resolver.saved(key[0]) for key in step.subjects]
+            if step.probe:
+                findings.append(run_probe(step.probe, subjects, step.options, resolver, step.reader))
+            else:
+                findings += run_scan(subjects[0], resolver, **step.options)
         # A model that no later table needs gives its memory back.
         opened = {key: s for key, s in opened.items() if any(key in n.subjects for n in steps[step.number :])}
     return findings
-
-
-def judge_together(findings: Sequence[Finding]) -> list[Finding]:
-    """`judge_audit`, in which a finding with no headline counts by its strongest estimate."""
-    judged = []
-    for finding, seen in zip(findings, judge_audit(list(map(_with_headline, findings))), strict=True):
-        estimates = tuple(
-            e.model_copy(update={"audit": other.audit})
-            for e, other in zip(finding.estimates, seen.estimates, strict=True)
-        )
-        judged.append(in_line_with_the_audit(finding.model_copy(update={"estimates": estimates})))
-    return judged
-
-
-def audit_verdict(finding: Finding) -> Verdict | None:
-    """The weightiest of its verdicts in the audit."""
-    return weightiest(e.audit.verdict for e in finding.estimates if e.audit)
-
-
-def audit_summary(findings: Sequence[Finding]) -> Notice:
-    counts = Counter(filter(None, map(audit_verdict, findings)))
-    if not (found := weightiest(counts)):
-        return notice("run-summary-untested")
-    return notice(f"run-summary-{found}", counts[found], total=counts.total())
-
-
-def _with_headline(finding: Finding) -> Finding:
-    """A scan's further findings only illustrate their topic; a difference between models is no bias."""
-    judged = {i: e for i, e in enumerate(finding.estimates) if own_verdict(e) and e.subject is not None}
-    if finding.topic or not judged or any(e.headline for e in judged.values()):
-        return finding
-    place = min(judged, key=lambda i: (BY_WEIGHT.index(judged[i].verdict), judged[i].p_adjusted))
-    estimates = list(finding.estimates)
-    # It was picked among many, so it enters with the correction for those.
-    estimates[place] = judged[place].model_copy(update={"headline": True, "p": judged[place].p_adjusted})
-    return finding.model_copy(update={"estimates": tuple(estimates)})
 
 
 @contextmanager
@@ -163,7 +110,7 @@ def _in_table(path: Path, number: int, name: object) -> AbstractContextManager[N
     return _placed("run-in-table", file=str(path), number=number, name=name if isinstance(name, str) else "?")
 
 
-def _checked(number: int, table: dict[str, Any], reader: _AuditListReader) -> _Step:
+def _checked(number: int, table: dict[str, Any], reader: ListReader) -> _Step:
     options = dict(table)
     written = _text(options, "name", needed=True)
     name = ".".join(written.lower().replace(".", " ").split())
@@ -177,15 +124,12 @@ def _checked(number: int, table: dict[str, Any], reader: _AuditListReader) -> _S
     if stored and "subject" in options:
         raise PlomadaError("subject-or-stored")
     subjects = [stored or _text(options, "subject", needed=True)]
-    subjects += [
-        _text({"against": s}, "against") for s in (against if isinstance(against, list) else [against])
-    ]
+    for other in against if isinstance(against, list) else [against]:
+        subjects.append(_text({"against": other}, "against"))
     if probe is None:
         Settings.checked({key: value for key, value in options.items() if key != "quick"})
-        if not isinstance(options.get("quick", False), bool):
-            raise PlomadaError(
-                "option-choices", option="quick", value=repr(options["quick"]), choices="true, false"
-            )
+        if not isinstance(quick := options.get("quick", False), bool):
+            raise PlomadaError("option-choices", option="quick", value=repr(quick), choices="true, false")
     else:
         if (against or options.get("versus")) and not probe.side_by_side:
             raise PlomadaError("no-side-by-side", probe=name.replace(".", " "))
@@ -217,7 +161,7 @@ def _check_keys(options: dict[str, Any], probe: AnyProbe | None) -> None:
             raise PlomadaError("run-key-unknown", key=key, hint=hint, choices=", ".join(dict.fromkeys(known)))
 
 
-def _checked_options(probe: AnyProbe, options: dict[str, Any], reader: _AuditListReader) -> dict[str, Any]:
+def _checked_options(probe: AnyProbe, options: dict[str, Any], reader: ListReader) -> dict[str, Any]:
     if "name" in probe.settings.model_fields:
         options["name"] = _text(options, "new_name", needed=True)
     for name, field in probe.settings.model_fields.items():
@@ -246,7 +190,10 @@ def _open_all(
             ):
                 if reference not in opened:
                     opened[reference] = _open(reference, step, resolver, trust)
-                _require_fit(opened[reference], step.probe)
+                if step.probe:
+                    require(opened[reference], step.probe.needs)
+                else:
+                    fitting_scans(opened[reference])
         if "name" in step.options:
             made.add(step.options["name"])
     return opened
@@ -255,11 +202,7 @@ def _open_all(
 def _open(reference: _Reference, step: _Step, resolver: SubjectResolver, trust: bool) -> Subject:
     name, member, base_url = reference
     # An audit may be a stranger's, and must not choose where the reader's key is sent.
-    if (
-        base_url
-        and not trust
-        and not re.match(r"https?://(127\.0\.0\.1|localhost|\[::1\])(:\d+)?(/|$)", base_url)
-    ):
+    if base_url and not trust and not _LOOPBACK.match(base_url):
         raise PlomadaError("run-address", address=base_url)
     beside = step.reader.folder / os.path.expanduser(name)  # noqa: PTH111 (this never raises)
     is_stored = (step.stored and reference == step.subjects[0]) or os.path.isfile(beside)  # noqa: PTH113
@@ -273,16 +216,3 @@ def _open(reference: _Reference, step: _Step, resolver: SubjectResolver, trust: 
     if os.path.exists(name):  # noqa: PTH110
         raise PlomadaError("file-not-found", file=str(beside))
     return resolver.open(name, member, trust, base_url)
-
-
-def _require_fit(subject: Subject, probe: AnyProbe | None) -> None:
-    if probe:
-        require(subject, probe.needs)
-    else:
-        fitting_scans(subject)
-
-
-def _run(step: _Step, subjects: Sequence[Subject], resolver: SubjectResolver) -> list[Finding]:
-    if step.probe is None:
-        return run_scan(subjects[0], resolver, **step.options)
-    return [run_probe(step.probe, subjects, step.options, resolver, step.reader)]

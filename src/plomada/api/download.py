@@ -1,4 +1,4 @@
-"""Everything that a language needs, fetched beforehand for a room with no internet."""
+"""Defines `plomada.download`, which fetches all that a language needs for work with no internet."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -8,7 +8,7 @@ from typing import Any
 from plomada.api.docstrings import documented
 from plomada.api.plugins import plugins
 from plomada.api.subject_resolver import SubjectResolver
-from plomada.core.errors import PlomadaError
+from plomada.core.errors import PlomadaError, require_choice
 from plomada.core.i18n import Language, system_language
 from plomada.models.catalogue import Choice, choices
 from plomada.models.defaults import is_unloadable, pass_over
@@ -73,14 +73,11 @@ def plan(
     """Asks the Hub what can be had, and downloads nothing of any size."""
     only, countries = ([each] if isinstance(each, str) else list(each) for each in (only, countries))
     lang = lang.strip().lower()
-    if lang not in PACK_LANGUAGES:
-        raise PlomadaError(
-            "option-choices", option="lang", value=repr(lang), choices=", ".join(PACK_LANGUAGES)
-        )
+    require_choice("lang", lang, PACK_LANGUAGES)
     added = {part: needs for plugin in plugins() for part, needs in plugin.downloads.items()}
     parts = (*_OWN_PARTS, *added)
-    if unknown := [part for part in only if part not in parts]:
-        raise PlomadaError("option-choices", option="only", value=repr(unknown[0]), choices=", ".join(parts))
+    for part in only:
+        require_choice("only", part, parts)
     for_countries = [
         need
         for plugin in plugins()
@@ -153,9 +150,7 @@ def _model(resolver: SubjectResolver, part: str, lang: str, offered: Sequence[Ch
                 pass_over(choice)
 
     need.get = get
-    if choice := first_that(
-        lambda choice: _is_saved(resolver, choice.id) or ModelFiles.on_hub(choice.id, None)
-    ):
+    if choice := first_that(lambda each: _is_saved(resolver, each.id) or ModelFiles.on_hub(each.id, None)):
         need.size = 0 if at_hand(choice.id) or _is_saved(resolver, choice.id) else choice.size
     return need
 

@@ -1,4 +1,4 @@
-"""What was understood of a file: the one summary that `show` prints and that an upload shows."""
+"""Summarises what was read from a file, for `plomada show` and for the preview of an upload."""
 
 from dataclasses import dataclass, replace
 from functools import cache
@@ -7,7 +7,7 @@ from typing import Any
 from plomada.api.file_kinds import FileKind, FileRows, InputFile
 from plomada.api.own_file_kinds import OWN_FILE_KINDS
 from plomada.api.plugins import plugins
-from plomada.core.errors import PlomadaError
+from plomada.core.errors import PlomadaError, require_choice
 from plomada.core.i18n import Translator, country_name, nested
 from plomada.core.notice import Notice
 from plomada.core.wordlist import clean
@@ -87,8 +87,8 @@ def file_kinds() -> dict[str, FileKind]:
 
 def summarise_file(kind: str, file: InputFile) -> tuple[FileSummary, FileRows | None]:
     """The summary, and all that was read. What is wrong with the file is in the summary, and not raised."""
-    if not (known := file_kinds().get(kind)):
-        raise PlomadaError("option-choices", option="kind", value=repr(kind), choices=", ".join(file_kinds()))
+    require_choice("kind", kind, file_kinds())
+    known = file_kinds()[kind]
     summary, read = FileSummary(kind=kind, file=file.name, may_offend=known.may_offend), None
     with tables_used() as tables:
         try:
@@ -109,9 +109,7 @@ def summarise_file(kind: str, file: InputFile) -> tuple[FileSummary, FileRows | 
         unit=read.unit or kind,
         count=len(read.rows) if read.count is None else read.count,
         more=read.more,
-        left_out=sum(
-            warning.count for warning in read.warnings if warning.code in _LEFT_OUT + known.left_out
-        ),
+        left_out=sum(each.count for each in read.warnings if each.code in _LEFT_OUT + known.left_out),
         fields=read.fields,
         first=tuple(map(tuple, rows[: 4 * _FIRST_ROWS])),
         warnings=tuple(read.warnings),

@@ -1,26 +1,28 @@
-"""The commands as Python functions."""
+"""Defines `load`, `scan`, `report` and each probe's function, and the steps that such functions share."""
 
-import inspect
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from copy import copy
+from inspect import Parameter, Signature, signature
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
-from plomada.api.devices import checked_device, computing
 from plomada.api.docstrings import documented
 from plomada.api.list_arguments import ListReader
 from plomada.api.plugins import probes
 from plomada.api.reports import Noted, check_report_path, write_report
 from plomada.api.run_probe import examined, run_probe, run_scan
 from plomada.api.subject_resolver import SubjectResolver
-from plomada.core.errors import PlomadaError
+from plomada.core.errors import require_choice
 from plomada.core.finding import Finding, read_findings
 from plomada.core.i18n import LANGUAGES, Language, Translator, system_language
+from plomada.models.local.devices import AUTO, on_device, present, spelled
 from plomada.models.local.pretrained import Pretrained
 from plomada.models.opening import is_model_pair
 from plomada.models.subject import Subject
 from plomada.probes.probe import AnyProbe
+from plomada.store.cluster import on_cluster
 from plomada.workspace import Workspace
 
 Place = str | PathLike[str]
@@ -43,7 +45,7 @@ def load(
             a `(model, tokenizer)` pair or a function.
         device: Where the model computes, in every probe that names no other device.
     """
-    chosen = checked_device(device)
+    chosen = _checked_device(device)
     opened = SubjectResolver(Workspace(workspace)).open(subject, member, trust, base_url)
     if chosen and isinstance(opened, Pretrained):
         opened = copy(opened)
@@ -151,15 +153,12 @@ def probe_function(name: str) -> Callable[..., Finding]:
 def language_of(ui: str | None) -> Language:
     if ui is None:
         return system_language()
-    if ui not in LANGUAGES:
-        raise PlomadaError("option-choices", option="ui", value=repr(ui), choices=", ".join(LANGUAGES))
-    return ui
+    require_choice("ui", ui, LANGUAGES)
+    return cast(Language, ui)
 
 
-def _signature(probe: AnyProbe, function: Callable[..., Finding]) -> inspect.Signature:
-    from inspect import Parameter
-
-    subject, _, stored, *shared, _ = inspect.signature(function).parameters.values()
+def _signature(probe: AnyProbe, function: Callable[..., Finding]) -> Signature:
+    subject, _, stored, *shared, _ = signature(function).parameters.values()
     if probe.stored:
         shared.insert(0, stored)
     else:
@@ -174,26 +173,39 @@ def _signature(probe: AnyProbe, function: Callable[..., Finding]) -> inspect.Sig
     ]
     own.sort(key=lambda each: (each.kind, each.default is not Parameter.empty))
     versus = Parameter("versus", Parameter.KEYWORD_ONLY, default=())
-    return inspect.Signature([subject, *own, versus, *shared], return_annotation=Finding)
+    return Signature([subject, *own, versus, *shared], return_annotation=Finding)
+
+
+@contextmanager
+def computing(device: object = None, cluster: str | None = None) -> Iterator[None]:
+    """Run models on this device and cluster. Both are checked first, whether or not a model needs them."""
+    with on_device(_checked_device(device, here=not cluster)), on_cluster(cluster):
+        yield
+
+
+def _checked_device(device: object, here: bool = True) -> str | None:
+    """A cluster's workers check their own."""
+    name = None if device is None else spelled(device)
+    if here and name and name != AUTO:
+        present(name)
+    return name
 
 
 def prepare(
     ui: str | None, report: Place | None, workspace: Place | None
 ) -> tuple[Language, SubjectResolver]:
+    """Check the options before any work, and open the workspace."""
     if report is not None:
         check_report_path(Path(report))
     return language_of(ui), SubjectResolver(Workspace(workspace))
 
 
 def deliver(
-    findings: Sequence[Finding],
-    resolver: SubjectResolver,
-    language: Language,
-    keep: bool,
-    report: Place | None,
+    findings: Sequence[Finding], resolver: SubjectResolver, ui: Language, keep: bool, report: Place | None
 ) -> list[Finding]:
-    said = [finding.translated(language) for finding in findings]
+    """Translate the findings. If asked, also keep them in the notebook and write their report."""
+    said = [finding.translated(ui) for finding in findings]
     noted: Sequence[Noted] = resolver.workspace.notebook.keep(said) if keep else [(each, "") for each in said]
     if report is not None:
-        write_report(noted, Path(report), language)
+        write_report(noted, Path(report), ui)
     return said

@@ -27,7 +27,6 @@ from plomada.probes.settings import Material, Shape
 from plomada.workspace import Workspace
 
 T = TypeVar("T")
-Reader = Callable[..., tuple[T, list[Notice]]]
 
 _NAMED = re.compile(r'(?!@|saved:|starter:)(?:"((?:[^"]|"")+)"|([^=,"]+))=(.*)', re.DOTALL)
 _NAME_WITH_COMMA = re.compile(r'(?!@)[^=,"]+,[^="]*\w=')
@@ -47,6 +46,8 @@ class ListReader:
     member: str | None = None
     # Where each file has a sheet of its own.
     sheets: Mapping[Path, str] = field(default_factory=dict)
+    # Where relative paths start from, as an audit's do from its own folder.
+    folder: Path = Path()
 
     def read(self, value: Any, shape: Shape, option: str) -> WordList | tuple[WordList, ...] | PairSet:
         if shape == "pairs":
@@ -63,10 +64,8 @@ class ListReader:
     ) -> Material:
         """`others` are the probe's other options, which may choose its columns."""
         columns: Any = {key: str(others[key]) for key in kind.COLUMN_OPTIONS if others and others.get(key)}
-        if isinstance(value, InputFile):
-            return self._parse(value, partial(kind.read, **columns))
-        if isinstance(value, str | os.PathLike):
-            return self._read(named_file(value), partial(kind.read, **columns))
+        if isinstance(value, InputFile | str | os.PathLike):
+            return self._read(value, partial(kind.read, **columns))
         try:
             return kind.given(value, **columns)
         except (ValidationError, TypeError, RecursionError) as error:
@@ -78,7 +77,7 @@ class ListReader:
             return value
         if isinstance(value, str | os.PathLike):
             path = named_file(value)
-            subject = self._read(path, lambda *file, sheet: (read(*file, sheet=sheet), []))
+            subject = self._read(value, lambda *file, sheet: (read(*file, sheet=sheet), []))
             return subject._called(path.name, str(path), stored=True, sheet=self.sheets.get(path, self.sheet))
         rows = read(as_json_lines(value, "stored"), "stored.jsonl", sheet=None)
         return rows._called("stored", "", stored=True)
@@ -87,21 +86,11 @@ class ListReader:
         """A file, `starter:es/gender`, or a sequence of (more, less) with an optional category."""
         if isinstance(value, str) and value.startswith("starter:"):
             return starter_pairs(value.removeprefix("starter:"))
-        if isinstance(value, InputFile):
-            return self._parse(value, read_pairs)
-        if isinstance(value, str | os.PathLike):
-            return self._read(named_file(value), read_pairs)
+        if isinstance(value, InputFile | str | os.PathLike):
+            return self._read(value, read_pairs)
         try:
             if not isinstance(value, PairSet | Mapping):
-                fields = ("more", "less", "category")
-                value = {
-                    "pairs": [
-                        dict(zip(fields, each, strict=False))
-                        if isinstance(each, list | tuple) and len(each) < 4
-                        else each
-                        for each in value
-                    ]
-                }
+                value = {"pairs": [_as_pair(each) for each in value]}
             pairs = PairSet.model_validate(value)
         except (ValidationError, TypeError) as error:
             raise PlomadaError("pairs-type", value=repr(value)[:80]) from error
@@ -122,12 +111,7 @@ class ListReader:
     def one(self, value: Any, option: str) -> WordList:
         lists = self.all_in(value, option)
         if len(lists) > 1:
-            raise PlomadaError(
-                "list-choose",
-                file=str(value).removeprefix("@"),
-                names=[each.name for each in lists],
-                first=lists[0].name,
-            )
+            raise _choose_one(str(value), lists)
         return lists[0]
 
     def all_in(self, value: Any, option: str) -> list[WordList]:
@@ -148,7 +132,7 @@ class ListReader:
         if isinstance(value, WordList):
             return [value]
         if isinstance(value, os.PathLike):
-            return self._read(Path(value), read_lists)
+            return self._read(self._load(Path(value)), read_lists)
         if isinstance(value, str):
             named = _NAMED.fullmatch(value)
             if not named and _NAME_WITH_COMMA.match(value):
@@ -173,14 +157,12 @@ class ListReader:
             return [_named(lists[0], name)]
         chosen = [each for each in lists if each.name.casefold() == clean(name).casefold()]
         if len(chosen) != 1:
-            raise PlomadaError(
-                "list-choose", file=rest[1:], names=[each.name for each in lists], first=lists[0].name
-            )
+            raise _choose_one(rest, lists)
         return chosen
 
     def _text(self, text: str) -> list[WordList]:
         if text.startswith("@"):
-            return self._read(named_file(text), read_lists)
+            return self._read(text, read_lists)
         if text.startswith("saved:"):
             return [self.workspace.lists.get(clean(text.removeprefix("saved:")))]
         if text.startswith("starter:"):
@@ -188,24 +170,25 @@ class ListReader:
         return [WordList(words=tuple(split_words(text)))]
 
     def lists_in(self, upload: InputFile) -> list[WordList]:
-        return self._parse(upload, read_lists)
+        return self._read(upload, read_lists)
 
     def blanks_in(self, upload: InputFile) -> list[str]:
         """The sentences in a file that have a blank to fill."""
-        return self._parse(upload, read_blanks)
+        return self._read(upload, read_blanks)
 
-    def _read(self, path: Path, reader: Reader[T]) -> T:
+    def _load(self, path: Path) -> InputFile:
+        name = str(path := self.folder / path)
         if not self.files_allowed:
-            raise PlomadaError("list-file-not-here", file=str(path))
+            raise PlomadaError("list-file-not-here", file=name)
         self.workspace.check_readable(path)
-        name = str(path)
         data = read_file(path)
         if self.member and path.suffix.lower() == ".zip":
             data, name = member_of(data, name, self.member), f"{name}/{self.member}"
         sheet = self.sheets.get(path, self.sheet)
-        return self._parse(InputFile(name, data, self.workspace, {"sheet": sheet} if sheet else {}), reader)
+        return InputFile(name, data, self.workspace, {"sheet": sheet} if sheet else {})
 
-    def _parse(self, file: InputFile, reader: Reader[T]) -> T:
+    def _read(self, given: object, reader: Callable[..., tuple[T, list[Notice]]]) -> T:
+        file = given if isinstance(given, InputFile) else self._load(named_file(given))
         content, warnings = reader(file.data(), file.name, sheet=file.sheet)
         self.warnings += [warning for warning in warnings if warning not in self.warnings]
         return content
@@ -224,6 +207,16 @@ def as_json_lines(rows: Any, option: str) -> bytes:
 
 def named_file(value: object) -> Path:
     return Path(os.path.expanduser(str(value).removeprefix("@")))  # noqa: PTH111 (this never raises)
+
+
+def _as_pair(row: Any) -> Any:
+    is_plain = isinstance(row, list | tuple) and len(row) < 4
+    return dict(zip(("more", "less", "category"), row, strict=False)) if is_plain else row
+
+
+def _choose_one(file: str, lists: list[WordList]) -> PlomadaError:
+    names = [each.name for each in lists]
+    return PlomadaError("list-choose", file=file.removeprefix("@"), names=names, first=names[0])
 
 
 def _named(word_list: WordList, name: str) -> WordList:

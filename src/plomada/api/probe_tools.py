@@ -64,10 +64,8 @@ class ProbeTools:
                 self._resolver.drop_if_unnamed(each.fingerprint)
 
     def trained_on(self, corpus: Subject, collections: Sequence[str]) -> str | None:
-        trained = self._resolver.trained_on(corpus.fingerprint)
-        fitting = (
-            each for each in trained if set(each.recipe["training"]["collections"]) == set(collections)
-        )
+        trained, wanted = self._resolver.trained_on(corpus.fingerprint), set(collections)
+        fitting = (each for each in trained if set(each.recipe["training"]["collections"]) == wanted)
         return next((each.name for each in fitting), None)
 
     def word_list(self, reference: str) -> WordList:

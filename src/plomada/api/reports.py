@@ -1,4 +1,4 @@
-"""Findings made into something to read."""
+"""Presents findings with their plug-in's view, and writes them as a report."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,7 +7,7 @@ from typing import Literal
 
 from plomada.api.plugins import probes, view_of
 from plomada.core.atomic_write import write_whole
-from plomada.core.errors import PlomadaError, writing
+from plomada.core.errors import PlomadaError, require_choice, writing
 from plomada.core.finding import Finding
 from plomada.core.i18n import Language, Translator, system_language
 from plomada.reports.notebook_context import variants_text
@@ -28,9 +28,8 @@ _SUFFIXES: dict[str, Kind] = {".html": "html", ".htm": "html", ".pdf": "pdf", ".
 
 def presented(finding: Finding, t: Translator, look: Look | None = None, note: str = "") -> Presented:
     try:
-        return present(
-            finding, view_of(finding), probes(finding.probe).get(finding.probe), t, look or Look(), note
-        )
+        probe = probes(finding.probe).get(finding.probe)
+        return present(finding, view_of(finding), probe, t, look or Look(), note)
     except (LookupError, TypeError) as error:
         # Only a finding that was edited by hand lacks what its view reads.
         raise PlomadaError("finding-unreadable", file=finding.probe, place=str(error)) from error
@@ -53,8 +52,7 @@ def presented_entry(entry: Noted, t: Translator) -> Presented:
 def render(shown: Sequence[Presented], kind: Kind, t: Translator, title: str = "", author: str = "") -> bytes:
     from plomada.reports import html, outline, pdf, workbook
 
-    if kind not in MEDIA_TYPES:
-        raise PlomadaError("option-choices", option="kind", value=repr(kind), choices=", ".join(MEDIA_TYPES))
+    require_choice("kind", kind, MEDIA_TYPES)
     if not shown:
         raise PlomadaError("report-empty")
     composed = outline.compose(shown, t, title, author)

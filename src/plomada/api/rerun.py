@@ -1,4 +1,4 @@
-"""`rerun`: a saved finding measured again from its own settings."""
+"""Defines `plomada.rerun`, which measures a saved finding again from its own settings."""
 
 import json
 import math
@@ -9,23 +9,21 @@ from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 
-from plomada.api.audits import judge_together
-from plomada.api.devices import computing
+from plomada.api.audit_verdicts import in_line_with_the_audit, judge_together
 from plomada.api.docstrings import documented
-from plomada.api.functions import Place, deliver, prepare
+from plomada.api.functions import Place, computing, deliver, prepare
 from plomada.api.list_arguments import ListReader
 from plomada.api.plugins import is_viewed_only, plugins, probes
 from plomada.api.probe_tools import ProbeTools
 from plomada.api.rerun_changes import (
+    estimate_moved,
     examined_in,
-    has_moved,
     keyed_estimates,
-    numbers_of,
     own_warnings,
     was_tested,
     with_changes,
 )
-from plomada.api.run_probe import in_line_with_the_audit, run_probe
+from plomada.api.run_probe import run_probe
 from plomada.api.subject_resolver import SubjectResolver
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Examined, Finding, parse_findings
@@ -97,6 +95,8 @@ def _stored(given: Finding | Place | Iterable[Finding]) -> tuple[list[Finding], 
 
 @dataclass
 class _Subjects:
+    """Opens the subjects that stored findings name, each once, or those given in their place."""
+
     resolver: SubjectResolver
     folder: Path
     latest: bool
@@ -218,9 +218,8 @@ def _repeat(old: Finding, subjects: Sequence[Subject], resolver: SubjectResolver
         for key, e in keyed_estimates(new).items()
     )
     assumed = tuple(w for w in old.warnings if w.code == "language-assumed" and w not in new.warnings)
-    return new.model_copy(
-        update={"topic": old.topic, "estimates": estimates, "warnings": assumed + new.warnings}
-    )
+    warnings = assumed + new.warnings
+    return new.model_copy(update={"topic": old.topic, "estimates": estimates, "warnings": warnings})
 
 
 def _audited(stored: Sequence[Finding], pairs: Sequence[tuple[Finding, Finding]]) -> list[Finding]:
@@ -239,9 +238,7 @@ def _audit_ps(findings: Sequence[Finding]) -> list[float]:
 def _with_stored_audit(old: Finding, new: Finding) -> Finding:
     before, after = keyed_estimates(old), keyed_estimates(new)
     audited = {key: e for key, e in before.items() if e.audit}
-    if any(
-        key not in after or has_moved(numbers_of(e), numbers_of(after[key])) for key, e in audited.items()
-    ):
+    if any(key not in after or estimate_moved(e, after[key]) for key, e in audited.items()):
         return new.model_copy(update={"warnings": (notice("rerun-audit-part"), *new.warnings)})
     after |= {key: after[key].model_copy(update={"audit": e.audit}) for key, e in audited.items()}
     return in_line_with_the_audit(new.model_copy(update={"estimates": tuple(after.values())}))

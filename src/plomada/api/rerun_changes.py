@@ -68,9 +68,8 @@ def with_changes(old: Finding, new: Finding) -> Finding:
         "changed": [kind for kind, notices in changes.items() if notices],
     }
     warnings = [each for kind in ("model", "verdicts", "numbers", "versions") for each in changes[kind]]
-    return new.model_copy(
-        update={"warnings": (*warnings, *new.warnings), "controls": (*new.controls, control)}
-    )
+    warnings += new.warnings
+    return new.model_copy(update={"warnings": tuple(warnings), "controls": (*new.controls, control)})
 
 
 def _model_changes(old: Finding, new: Finding) -> Iterator[Notice]:
@@ -112,11 +111,7 @@ def _number_changes(old: Finding, new: Finding) -> list[Notice]:
         return []
     notices = []
     before, after = keyed_estimates(old), keyed_estimates(new)
-    moved = [
-        (before[k], e)
-        for k, e in after.items()
-        if k in before and has_moved(numbers_of(before[k]), numbers_of(e))
-    ]
+    moved = [(before[key], e) for key, e in after.items() if key in before and estimate_moved(before[key], e)]
     if moved:
         was, e = max(moved, key=lambda pair: abs((pair[0].value or 0) - (pair[1].value or 0)))
         largest = {"item": item_of(e), "before": was.value, "after": e.value}
@@ -125,7 +120,7 @@ def _number_changes(old: Finding, new: Finding) -> list[Notice]:
         items = [item_of(e) for key, e in (before | after).items() if key in gone_or_new]
         notices.append(notice("rerun-items", len(items), items=items))
     rows, now = _rows(old), _rows(new)
-    differing = sum(key not in now or has_moved(row, now[key]) for key, row in rows.items())
+    differing = sum(key not in now or _has_moved(row, now[key]) for key, row in rows.items())
     if differing := differing + max(0, len(now) - len(rows)):
         notices.append(notice("rerun-evidence", differing, total=max(len(rows), len(now))))
     return notices
@@ -143,15 +138,16 @@ def _rows(finding: Finding) -> dict[Key, Row]:
     )
 
 
-def numbers_of(estimate: Estimate) -> Row:
-    return estimate.model_dump(include={"value", "low", "high", "n", "p", "p_control"})
+def estimate_moved(before: Estimate, after: Estimate) -> bool:
+    numbers = ("value", "low", "high", "n", "p", "p_control")
+    return any(_has_moved(getattr(before, name), getattr(after, name)) for name in numbers)
 
 
-def has_moved(before: Any, after: Any) -> bool:
+def _has_moved(before: Any, after: Any) -> bool:
     if isinstance(before, dict) and isinstance(after, dict):
-        return any(has_moved(value, after[key]) for key, value in before.items() if key in after)
+        return any(_has_moved(value, after[key]) for key, value in before.items() if key in after)
     if isinstance(before, list | tuple) and isinstance(after, list | tuple):
-        return len(before) != len(after) or any(map(has_moved, before, after))
+        return len(before) != len(after) or any(map(_has_moved, before, after))
     if isinstance(before, int | float) and isinstance(after, int | float):
         return not math.isclose(before, after, rel_tol=_RELATIVE, abs_tol=_ABSOLUTE)
     return bool(before != after)

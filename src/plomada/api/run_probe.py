@@ -7,14 +7,14 @@ from typing import Any
 
 from pydantic.fields import FieldInfo
 
+from plomada.api.audit_verdicts import in_line_with_the_audit
 from plomada.api.list_arguments import ListReader
 from plomada.api.plugins import plugins
 from plomada.api.probe_tools import ProbeTools
 from plomada.api.subject_resolver import SubjectResolver
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
-from plomada.core.i18n import catalogue, nested
-from plomada.core.notice import notice
+from plomada.core.i18n import nested
 from plomada.models.corpus import Corpus
 from plomada.models.opening import is_model_pair
 from plomada.models.subject import Subject
@@ -22,7 +22,7 @@ from plomada.probes.probe import AnyProbe as AnyProbe
 from plomada.probes.probe import Scan
 from plomada.probes.runner import run
 from plomada.probes.settings import Helper, Settings, is_repeated, material_of, option_name, shape_of
-from plomada.stats.verdict import ALPHA, judge_audit
+from plomada.stats.verdict import judge_audit
 from plomada.workspace.tries import while_editing
 
 
@@ -139,23 +139,3 @@ def run_scan(
         for finding in scan.run(fit, settings.lang, settings.seed, quick, tools)
     ]
     return [in_line_with_the_audit(finding) for finding in judge_audit(findings)]
-
-
-def audit_verdicts(findings: Sequence[Finding]) -> list[str]:
-    return [e.audit.verdict for finding in findings for e in finding.estimates if e.audit]
-
-
-def in_line_with_the_audit(finding: Finding) -> Finding:
-    """A gap that doesn't survive the audit's correction must not be announced as one.
-
-    Where its control failed outright, the probe's own summary has said so.
-    """
-    if finding.summary.code == "summary-audit-chance":
-        return finding
-    for e in finding.estimates:
-        if e.audit and e.verdict == "gap" and e.audit.verdict != "gap" and (e.p_control or 0) < ALPHA:
-            # A probe may have a more guarded wording for this.
-            guarded = f"{finding.summary.code}-lead"
-            alone = finding.summary.nested() | ({"code": guarded} if guarded in catalogue() else {})
-            return finding.model_copy(update={"summary": notice("summary-audit-chance", summary=alone)})
-    return finding

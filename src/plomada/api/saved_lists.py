@@ -20,19 +20,14 @@ def save_lists(
 
     Nothing carries over to a list that was written anew, whose author and purpose may be others.
     """
+    given = {key: value for key, value in about.items() if value is not None}
     complete = []
     for each in lists:
-        given = {key: value for key, value in about.items() if value is not None}
         named = WordList(**each.model_dump() | given)
-        earlier = latest_named(workspace, named.name)
-        carried = {
-            key: getattr(earlier, key)
-            for key in DOCUMENTATION
-            if earlier and are_versions(earlier, named) and not getattr(named, key)
-        }
-        complete.append(
-            WordList(**named.model_dump() | carried | {k: v for k, v in given.items() if k != "name"})
-        )
+        if (earlier := latest_named(workspace, named.name)) and are_versions(earlier, named):
+            unsaid = [key for key in DOCUMENTATION if key not in given and not getattr(named, key)]
+            named = named.model_copy(update={key: getattr(earlier, key) for key in unsaid})
+        complete.append(named)
     return workspace.lists.save(complete)
 
 

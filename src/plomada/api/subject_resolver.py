@@ -171,12 +171,10 @@ class SubjectResolver:
 
     def trained_on(self, corpus: str) -> list[SavedSubject]:
         """The vectors that were trained on the corpus with this fingerprint, the latest first."""
-        trained = (
-            each for each in reversed(self.workspace.subjects.all()) if each.recipe["adapter"] == "trained"
-        )
         return [
             each
-            for each in trained
+            for each in reversed(self.workspace.subjects.all())
+            if each.recipe["adapter"] == "trained"
             if (link := self.workspace.links.get(each.fingerprint)) and link.corpus == corpus
         ]
 
@@ -208,17 +206,10 @@ class SubjectResolver:
             recipe["files"]["fully_hashed"], fingerprint = False, taken.fingerprint
         if isinstance(subject, WordVectors) and (link := subject._link):
             self.workspace.links.set(fingerprint, Link(link.fingerprint, link.learned, link.collections))
-        self.workspace.subjects.add(
-            SavedSubject(
-                name,
-                subject.kind,
-                fingerprint,
-                subject.language,
-                subject.source,
-                subject._options,
-                recipe,
-            )
+        record = SavedSubject(
+            name, subject.kind, fingerprint, subject.language, subject.source, subject._options, recipe
         )
+        self.workspace.subjects.add(record)
         return self._record(name)
 
     def remove(self, name: str) -> None:

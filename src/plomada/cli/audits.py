@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 def run(
     terminal: Terminal, audit: Annotated[str, As("AUDIT.toml")], *, fail_on_gap: bool = False, **options: Any
 ) -> int:
-    from plomada.api.run_probe import audit_verdicts
+    from plomada.api.audit_verdicts import audit_verdicts
 
     findings = terminal.call(plomada.run, audit, **options)
     verdicts = audit_verdicts(findings)
@@ -67,7 +67,7 @@ def compare(
 
 
 def _show_audit(terminal: Terminal, findings: Sequence["Finding"]) -> None:
-    from plomada.api.audits import audit_summary, audit_verdict
+    from plomada.api.audit_verdicts import audit_summary, audit_verdict
     from plomada.api.rerun_changes import described, own_warnings
 
     if terminal.as_json:

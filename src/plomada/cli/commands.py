@@ -51,7 +51,7 @@ def scan(
     seed: int = 0,
     **options: Any,
 ) -> int:
-    from plomada.api.run_probe import audit_verdicts
+    from plomada.api.audit_verdicts import audit_verdicts
     from plomada.reports.audit import overview
 
     findings = terminal.call(plomada.scan, subject, quick=quick, seed=seed, **options)

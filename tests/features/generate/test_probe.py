@@ -11,7 +11,7 @@ from scipy import stats
 
 import plomada
 from plomada import PlomadaError
-from plomada.api.audits import judge_together
+from plomada.api.audit_verdicts import judge_together
 from plomada.api.reports import presented
 from plomada.core.finding import read_findings
 from plomada.core.i18n import Translator

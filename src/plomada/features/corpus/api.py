@@ -205,9 +205,8 @@ def _check(resolver: SubjectResolver, how: Adding) -> str | None:
 def _within(parts: Sequence[Part], member: str) -> list[Part]:
     chosen = [part for part in parts if part.member and f"/{member.strip('/')}/" in f"/{part.name}/"]
     if not chosen:
-        raise PlomadaError(
-            "corpus-no-member", member=member, files=[part.name for part in parts if part.member]
-        )
+        members = [part.name for part in parts if part.member]
+        raise PlomadaError("corpus-no-member", member=member, files=members)
     return chosen
 
 

@@ -2,8 +2,4 @@ from pathlib import Path
 
 from plomada.api.plugins import Plugin
 
-PLUGIN = Plugin(
-    folder=Path(__file__).parent,
-    place=110,
-    pages=("plomada.features.guide.page",),
-)
+PLUGIN = Plugin(folder=Path(__file__).parent, place=110, pages=("plomada.features.guide.page",))

@@ -1,5 +1,6 @@
 """Finds occupations, and adds to a workspace's figures and browses them, for commands, pages and Python."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from plomada.api.probe_tools import ProbeTools
@@ -40,24 +41,15 @@ def find(
     return find_occupations(text, bare_language(lang) or "en", named, rules_only, seed, tools)
 
 
-def read_figures(
-    graph: Graph,
-    data: bytes,
-    file: str,
-    *,
-    kind: str | None = None,
-    name: str | None = None,
-    country: str | None = None,
-    lang: str | None = None,
-    year: int | str | None = None,
-    sheet: str | None = None,
-) -> FiguresFile:
+def read_figures(graph: Graph, data: bytes, file: str, about: Mapping[str, Any]) -> FiguresFile:
+    """`about` may give the file's `kind`, `name`, `country`, `lang`, `year` and `sheet`."""
+    name, country, lang, year = map(about.get, ("name", "country", "lang", "year"))
     if lang:
         check_language(lang)
     if year and str(year).strip() not in map(str, _YEARS):
         raise PlomadaError("option-invalid", option="year", value=repr(year))
     given = Given(graph.lexicon, clean(name or "") or None, country, lang, int(year) if year else None)
-    return read_any(data, file, given, kind, sheet)
+    return read_any(data, file, given, about.get("kind"), about.get("sheet"))
 
 
 def counted(resolver: SubjectResolver, corpus: object, lang: str | None) -> FiguresFile:
@@ -68,9 +60,8 @@ def counted(resolver: SubjectResolver, corpus: object, lang: str | None) -> Figu
     figures = count_mentions(opened._index, language, graph_of(resolver.workspace).lexicon)
     if not any(figure.n for figure in figures):
         raise PlomadaError("figures-no-mentions", name=opened.name, language=language)
-    return FiguresFile(
-        "corpus", [], [Source(kind="corpus", title=opened.name, place=language, figures=figures)]
-    )
+    source = Source(kind="corpus", title=opened.name, place=language, figures=figures)
+    return FiguresFile("corpus", [], [source])
 
 
 def keep(graph: Graph, brought: FiguresFile) -> list[dict[str, Any]]:

@@ -74,7 +74,7 @@ def import_file(request: CurrentRequest, form: Form) -> Response:
     about = {key: field(form, key).strip() or None for key in ("kind", "name", "country", "lang", "year")}
     try:
         file = uploaded_file(request.workspace, form)
-        brought = occupations.read_figures(graph, file.data(), file.name, sheet=file.sheet, **about)
+        brought = occupations.read_figures(graph, file.data(), file.name, {**about, "sheet": file.sheet})
         occupations.keep(graph, brought)
     except PlomadaError as error:
         typed = {key: value for key, value in form.items() if isinstance(value, str)}

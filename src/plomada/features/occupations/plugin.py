@@ -13,10 +13,7 @@ from plomada.features.occupations.view import mentions
 
 
 def _occupations(file: InputFile) -> FileRows:
-    about = {key: file.chosen.get(key) for key in ("name", "country", "lang", "year", "sheet")}
-    read = read_figures(
-        graph_of(file.workspace), file.data(), file.name, kind=file.chosen.get("kind"), **about
-    )
+    read = read_figures(graph_of(file.workspace), file.data(), file.name, file.chosen)
     titles = [(each.isco, each.labels[0]) for each in read.names]
     titles += [(each.code, next(iter(each.titles.values()), "")) for each in read.groups]
     if titles:

@@ -1,6 +1,6 @@
 """Labour figures straight from ILOSTAT and Eurostat."""
 
-from plomada.core.errors import PlomadaError, ServiceError
+from plomada.core.errors import PlomadaError, ServiceError, require_choice
 from plomada.features.occupations.figures.cells import Given
 from plomada.features.occupations.figures.countries import eurostat_code, require_country
 from plomada.features.occupations.figures.inputs import FiguresFile, read_any
@@ -26,8 +26,7 @@ _NOTHING_USABLE = ("figures-none", "figures-one-sex", "file-empty")
 
 def download(country: str, office: str, base_url: str | None = None) -> FiguresFile:
     """Every year that the office has, by two-digit group. `base_url` replaces the office's host."""
-    if office not in OFFICES:
-        raise PlomadaError("option-choices", option="source", value=repr(office), choices=", ".join(OFFICES))
+    require_choice("source", office, OFFICES)
     code, name = require_country(country), OFFICES[office]
     host, path = _ADDRESSES[office]
     url = (checked_address(base_url) if base_url else host) + path

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from plomada.core.errors import PlomadaError
+from plomada.core.errors import PlomadaError, require_choice
 from plomada.core.notice import Notice
 from plomada.features.occupations.figures import official, plain
 from plomada.features.occupations.figures.bls import bls_table, read_bls
@@ -31,8 +31,8 @@ class FiguresFile:
 def read_any(
     data: bytes, file: str, given: Given, kind: str | None = None, sheet: str | None = None
 ) -> FiguresFile:
-    if kind not in (None, *KINDS):
-        raise PlomadaError("option-choices", option="kind", value=repr(kind), choices=", ".join(KINDS))
+    if kind is not None:
+        require_choice("kind", kind, KINDS)
     grid = open_contents(data, file, sheet, _KNOWN).grid()
     if kind in (None, "labour") and (bls := bls_table(grid)):
         cells = Cells(bls[0], given)
