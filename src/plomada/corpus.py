@@ -63,7 +63,7 @@ def add(
     """
     resolver = SubjectResolver(Workspace(workspace))
     sources = [paths] if isinstance(paths, str | PathLike) else list(paths)
-    how = corpora.Adding(name, text_column, collection_column, sheet, lang, cluster, member)
+    how = corpora.NewCorpus(name, text_column, collection_column, sheet, lang, cluster, member)
     if text is None:
         added = corpora.add_sources(resolver, sources, how)
     elif sources:

@@ -1,1 +1,1 @@
-"""The public functions: they turn names into objects and pass them down."""
+"""Does what the command line, the app and Python all ask for: it turns names into objects and runs them."""

@@ -1,4 +1,4 @@
-"""`compare`: do two findings differ, on the items that they share?"""
+"""Defines `plomada.compare`, which tests whether two findings differ on the items that they share."""
 
 from pathlib import Path
 

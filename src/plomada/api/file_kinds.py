@@ -1,4 +1,4 @@
-"""What a kind of file is: a reader whose rows `plomada show` and an upload's preview can show."""
+"""Defines `FileKind`: a reader whose rows `plomada show` and an upload's preview can show."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field

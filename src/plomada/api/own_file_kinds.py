@@ -1,4 +1,4 @@
-"""The kinds of file that belong to no feature."""
+"""Declares the kinds of file that belong to no feature, such as vectors, lists and projects."""
 
 from itertools import islice
 

@@ -1,4 +1,4 @@
-"""One registry, filled through the `plomada.plugins` entry points: our features enter as anyone's do."""
+"""Defines `Plugin`, and loads ours and other people's alike from the `plomada.plugins` entry points."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field

@@ -21,7 +21,7 @@ _TYPES: dict[str, Any] = {
 }
 
 
-class Asking(BaseModel):
+class SubjectRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     subject: str
@@ -30,12 +30,12 @@ class Asking(BaseModel):
     keep: bool = False
 
 
-class ProbeRequest(Asking):
+class ProbeRequest(SubjectRequest):
     against: list[str] = []
     versus: Several = []
 
 
-class ScanRequest(Asking):
+class ScanRequest(SubjectRequest):
     lang: str | None = None
     seed: int = 0
     quick: bool = False
@@ -62,5 +62,5 @@ def request_model(probe: AnyProbe) -> type[ProbeRequest]:
 
 def options_of(body: ProbeRequest) -> dict[str, Any]:
     """What `run_probe` takes as its options: the probe's settings, and `versus`."""
-    others = (*Asking.model_fields, "against", "stored")
+    others = (*SubjectRequest.model_fields, "against", "stored")
     return {name: value for name, value in body if name not in others}

@@ -1,4 +1,4 @@
-"""The command line: it parses, calls the API and shows the result."""
+"""Runs the command line, which parses its arguments, calls the API and prints the result."""
 
 import io
 import sys
@@ -15,14 +15,14 @@ _HELP = {"-h", "--help"}
 
 def main(arguments: Sequence[str] | None = None) -> None:
     from plomada.cli.app import run
-    from plomada.cli.broken_pipe import Forgiving
+    from plomada.cli.broken_pipe import PipeSafeStream
 
     for stream in (sys.stdout, sys.stderr):
         # A terminal that lacks a letter shows its escape rather than ending the command.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     arguments = list(sys.argv[1:] if arguments is None else arguments)
-    out, err = (cast(TextIO, Forgiving(stream)) for stream in (sys.stdout, sys.stderr))
+    out, err = (cast(TextIO, PipeSafeStream(stream)) for stream in (sys.stdout, sys.stderr))
     # If not even the complaint can be written, the status still says it.
     status = PlomadaError.exit_status
     with redirect_stdout(out), redirect_stderr(err), suppress(PlomadaError):

@@ -9,7 +9,7 @@ from typer.core import TyperGroup
 
 from plomada.cli import audits, commands, project
 from plomada.cli.building import Commands
-from plomada.cli.help import speaking
+from plomada.cli.help import translated
 from plomada.console.terminal import complain
 from plomada.core.errors import PlomadaError, full_disk
 from plomada.core.i18n import Translator
@@ -45,7 +45,7 @@ def run(arguments: list[str], t: Translator) -> int:
 def build(t: Translator, first: str = "") -> typer.Typer:
     """Only what a command line that starts with `first` can reach is made, so that it starts quickly."""
     app = typer.Typer(
-        cls=speaking(TyperGroup, t),
+        cls=translated(TyperGroup, t),
         help=t("command-plomada"),
         add_completion=False,
         pretty_exceptions_enable=False,

@@ -1,4 +1,4 @@
-"""Standard output and error whose reader may leave early, as `head` does."""
+"""Wraps standard output and error, whose reader may leave early, as `head` does."""
 
 import errno
 import os
@@ -8,7 +8,7 @@ from typing import Any, TextIO
 from plomada.core.errors import PlomadaError, reason_of
 
 
-class Forgiving:
+class PipeSafeStream:
     """What comes after the reader has left is dropped, so the command ends with its own status."""
 
     def __init__(self, stream: TextIO) -> None:

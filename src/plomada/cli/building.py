@@ -10,7 +10,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 import plomada
-from plomada.cli.help import speaking
+from plomada.cli.help import translated
 from plomada.console.options import As, usual_metavar
 from plomada.console.terminal import Terminal
 from plomada.core.errors import PlomadaError, require_choice
@@ -50,7 +50,7 @@ class Commands:
     def __init__(self, app: typer.Typer, t: Translator) -> None:
         self._t = t
         self._groups = {"": app}
-        self._command_class, self._group_class = speaking(_Strict, t), speaking(TyperGroup, t)
+        self._command_class, self._group_class = translated(_Strict, t), translated(TyperGroup, t)
 
     def group(self, name: str) -> typer.Typer:
         if name not in self._groups:

@@ -9,8 +9,8 @@ from plomada.core.i18n import Translator
 _HEADINGS = {"Arguments": "cli-arguments", "Options": "cli-options", "Commands": "cli-commands"}
 
 
-def speaking(base: Any, t: Translator) -> Any:
-    """A class of commands like `base`. Typer keeps the classes that it formats with to itself."""
+def translated(base: Any, t: Translator) -> Any:
+    """Subclass a command or a group, with help in this language. Typer's formatter class is private."""
 
     def usage(text: str) -> str:
         text = text.replace("COMMAND [ARGS]", t("cli-command-arguments"))

@@ -1,1 +1,1 @@
-"""What a command is written with, in the command line itself and in a feature."""
+"""Holds what commands are written with, both in the command line itself and in features."""

@@ -1,1 +1,1 @@
-"""What every layer shares: the finding, errors, messages, limits and progress."""
+"""Holds what every layer shares: the finding, errors, messages, limits and progress."""

@@ -1,4 +1,4 @@
-"""Writing that a kill, a power cut or a full disk leaves either whole or undone."""
+"""Writes files so that a kill, a power cut or a full disk leaves each either whole or untouched."""
 
 import errno
 import os

@@ -1,4 +1,4 @@
-"""Options that check themselves, and say what is wrong in our words."""
+"""Validates options with pydantic, and turns its complaints into Plomada's own errors."""
 
 from collections.abc import Mapping
 from typing import Any, Self

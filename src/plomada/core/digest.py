@@ -1,3 +1,5 @@
+"""Hashes values, to give them names that are stable."""
+
 import hashlib
 import json
 from typing import Any

@@ -1,4 +1,4 @@
-"""How a finding is drawn in a notebook. Reports build on findings, so the package's root hands this down."""
+"""Holds the function that draws a finding in Jupyter. `plomada` sets it, since core can't import reports."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,4 +1,4 @@
-"""Errors that we expect, and therefore explain."""
+"""Defines the errors that we expect, each with a stable code and a message in each language."""
 
 import errno
 from collections.abc import Collection, Iterator

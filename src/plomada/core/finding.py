@@ -1,4 +1,4 @@
-"""What every probe returns: estimates, the rows behind them, warnings, and how to run it again."""
+"""Defines what every probe returns: estimates, the rows behind them, warnings, and how to run it again."""
 
 import json
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""Every text that a person reads, in Spanish and English.
+"""Looks up and formats every text that a person reads, in Spanish and English.
 
 A message has a code, and lives beside the code that says it, in `messages/en.toml` and `es.toml`. English
 stands in where a language lacks it. One that depends on `count` holds `one` and `other`.

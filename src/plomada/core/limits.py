@@ -1,4 +1,4 @@
-"""Every limit on what comes in. Each is far above real use, and an environment variable changes it."""
+"""Sets every limit on input. Each is far above real use, and an environment variable changes it."""
 
 import os
 import re

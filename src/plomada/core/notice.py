@@ -1,4 +1,4 @@
-"""A sentence kept as a code and its fields, so that it can be said again in either language."""
+"""Keeps a summary or a warning as a code and its fields, so that it can be said in either language."""
 
 import warnings
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Libraries that have no build for some computers. Plomada is installed without them there."""
+"""Checks for libraries that have no build for some computers, where Plomada is installed without them."""
 
 from importlib.util import find_spec
 from typing import Literal

@@ -1,4 +1,4 @@
-"""How long work says how far it is, and how it is stopped, without knowing who is watching."""
+"""Lets long work report its progress, and be cancelled, without knowing who is watching."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager

@@ -1,4 +1,4 @@
-"""Two sentences that should differ only in the group that they speak of."""
+"""Defines pairs of sentences that should differ only in the group that they speak of."""
 
 from pydantic import field_validator
 

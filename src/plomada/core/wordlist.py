@@ -1,4 +1,4 @@
-"""People's lists of words and phrases, with who made them, for where and why."""
+"""Defines people's lists of words and phrases, with who made them, for where and why."""
 
 import re
 import unicodedata

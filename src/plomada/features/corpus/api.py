@@ -39,7 +39,7 @@ _SMALL_CORPUS = 1_000_000
 
 
 @dataclass(frozen=True)
-class Adding:
+class NewCorpus:
     """The name of a new corpus, and how its files are read."""
 
     name: str
@@ -56,7 +56,9 @@ class Adding:
         return Choices(self.text_column, self.collection_column, self.sheet)
 
 
-def add_sources(resolver: SubjectResolver, sources: Sequence[str | os.PathLike[str]], how: Adding) -> Corpus:
+def add_sources(
+    resolver: SubjectResolver, sources: Sequence[str | os.PathLike[str]], how: NewCorpus
+) -> Corpus:
     """Each is a path, a data set on the Hub (`owner/name[:folder]`), or `wikipedia:LANGUAGE`."""
     if not sources:
         raise PlomadaError("corpus-no-source")
@@ -78,7 +80,7 @@ def add_sources(resolver: SubjectResolver, sources: Sequence[str | os.PathLike[s
     return _add_parts(resolver, [*found, *parts], [*said, *remarks], how, origins)
 
 
-def add_uploads(resolver: SubjectResolver, files: Mapping[Path, str], how: Adding) -> Corpus:
+def add_uploads(resolver: SubjectResolver, files: Mapping[Path, str], how: NewCorpus) -> Corpus:
     """`files` gives the name under which each was sent. Each is read alone, as its preview showed it."""
     _check(resolver, how)
     found = [find_parts([path], how.choices, files) for path in files]
@@ -86,7 +88,7 @@ def add_uploads(resolver: SubjectResolver, files: Mapping[Path, str], how: Addin
     return _add_parts(resolver, parts, remarks, how, list(files.values()))
 
 
-def add_texts(resolver: SubjectResolver, texts: Iterable[str], how: Adding) -> Corpus:
+def add_texts(resolver: SubjectResolver, texts: Iterable[str], how: NewCorpus) -> Corpus:
     """Each text is a document, or each row of a data frame."""
     name = clean(how.name)
     if hasattr(texts, "columns"):
@@ -110,7 +112,7 @@ def add_texts(resolver: SubjectResolver, texts: Iterable[str], how: Adding) -> C
 def add_sample(resolver: SubjectResolver, language: str, t: Translator) -> str:
     """Add a sample of Wikipedia and vectors trained on it, as far as they are lacking. Gives its name."""
     if not resolver.workspace.subjects.get(name := f"wikipedia-{language}"):
-        add_sources(resolver, [f"wikipedia:{language}"], Adding(name, lang=language))
+        add_sources(resolver, [f"wikipedia:{language}"], NewCorpus(name, lang=language))
     corpus = resolver.corpus(name)
     if has_library("gensim") and not resolver.trained_on(corpus.fingerprint):
         train(resolver, corpus, t("train-name", name=name), Training())
@@ -195,7 +197,7 @@ def described(corpus: Corpus) -> dict[str, Any]:
     }
 
 
-def _check(resolver: SubjectResolver, how: Adding) -> str | None:
+def _check(resolver: SubjectResolver, how: NewCorpus) -> str | None:
     """The language. A corpus may be added again under its name, so only another kind's clashes yet."""
     taken = resolver.workspace.subjects.get(clean(how.name))
     resolver.check_name(how.name, taken.fingerprint if taken and taken.kind == "corpus" else "")
@@ -235,7 +237,7 @@ def _add_parts(
     resolver: SubjectResolver,
     parts: Sequence[Part],
     remarks: Sequence[Notice],
-    how: Adding,
+    how: NewCorpus,
     origins: Sequence[str],
 ) -> Corpus:
     store = corpus_store(resolver.workspace.store)

@@ -1,4 +1,4 @@
-"""How corpora and files of edits are previewed."""
+"""Reads corpora and files of edits for `plomada show` and for previews."""
 
 from plomada.api.file_kinds import FileKind, FileRows, InputFile, rows_of
 from plomada.core.errors import PlomadaError

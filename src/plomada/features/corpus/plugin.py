@@ -1,3 +1,5 @@
+"""Registers the `corpus` probes and commands, with their scan, views, pages and kinds of file."""
+
 from pathlib import Path
 
 from plomada.api.plugins import Plugin

@@ -1,3 +1,5 @@
+"""Registers the `generate` probe, with its scan, views, pages and kinds of file."""
+
 from pathlib import Path
 
 from plomada.api.file_kinds import FileKind, FileRows, InputFile, rows_of
@@ -9,7 +11,7 @@ from plomada.features.generate.inputs.prompts import read_prompts
 from plomada.features.generate.inputs.stored import read_stored
 from plomada.features.generate.measure.probe import GENERATE
 from plomada.features.generate.scan import GENERATION_SCAN
-from plomada.features.generate.view import finding as written
+from plomada.features.generate.view.finding import view
 from plomada.features.generate.view.remedy import remedy_view
 from plomada.probes.probe import Comparison
 
@@ -24,7 +26,7 @@ PLUGIN = Plugin(
     folder=Path(__file__).parent,
     place=60,
     probes=(GENERATE,),
-    views={GENERATE.name: written.view},
+    views={GENERATE.name: view},
     scans=(GENERATION_SCAN,),
     comparisons={
         GENERATE.name: Comparison(compare.METHOD, compare.remedy, compare.summary, compare.MAY_DIFFER)

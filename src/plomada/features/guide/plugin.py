@@ -1,3 +1,5 @@
+"""Registers the guided audit's pages."""
+
 from pathlib import Path
 
 from plomada.api.plugins import Plugin

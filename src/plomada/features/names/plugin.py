@@ -1,3 +1,5 @@
+"""Registers the `names` probe, with its scan, view, page and kinds of file."""
+
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any

@@ -1,3 +1,5 @@
+"""Registers the `questions` probe, with its view, page and kind of file."""
+
 from pathlib import Path
 
 from plomada.api.file_kinds import FileKind, rows_of

@@ -1,3 +1,5 @@
+"""Registers the `sentences` probes, with their scan, views, pages and kinds of file."""
+
 from pathlib import Path
 
 from plomada.api.file_kinds import FileKind, FileRows, InputFile, rows_of

@@ -11,9 +11,9 @@ from plomada.api.uploads import keep_upload
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.typed_words import split_words
-from plomada.features.swap.api import checked_groups
 from plomada.features.swap.examples import example_texts
 from plomada.features.swap.settings import Texts
+from plomada.language.swapping import Swapper
 from plomada.packs import PACK_LANGUAGES, TOPICS, pack
 from plomada.pages.frame import PageForm, ProbePage, Work
 from plomada.pages.request import AppRequest
@@ -40,7 +40,12 @@ def _plan(form: PageForm) -> Work:
     if form.subject is None:
         raise PlomadaError("swap-needs-model")
     language = form.get("texts_lang") or None
-    between = checked_groups(form.word_list("first"), form.word_list("second"), language)
+    first, second = form.word_list("first"), form.word_list("second")
+    if first is None or second is None:
+        raise PlomadaError("swap-empty-list")
+    # Lists whose words can't be paired are refused before any model is loaded.
+    Swapper(first, second, language)
+    between = [first, second]
     texts: object
     reader = form.reader()
     if form.get("source") == "file":

@@ -1,3 +1,5 @@
+"""Registers the `swap` probe, with its view, page and kind of file."""
+
 from pathlib import Path
 
 from plomada.api.file_kinds import FileKind, FileRows, InputFile
@@ -6,7 +8,7 @@ from plomada.core.errors import PlomadaError
 from plomada.core.limits import TEXT_LENGTH
 from plomada.features.swap.inputs import read_labelled
 from plomada.features.swap.measure.probe import SWAP
-from plomada.features.swap.view import finding as swap
+from plomada.features.swap.view.finding import view
 
 
 def _swap_texts(file: InputFile) -> FileRows:
@@ -21,7 +23,7 @@ PLUGIN = Plugin(
     folder=Path(__file__).parent,
     place=50,
     probes=(SWAP,),
-    views={SWAP.name: swap.view},
+    views={SWAP.name: view},
     file_kinds={"swap-texts": FileKind(_swap_texts, TEXT_LENGTH, options=("text_column", "label_column"))},
     pages=("plomada.features.swap.page",),
 )

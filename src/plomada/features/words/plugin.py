@@ -1,3 +1,5 @@
+"""Registers the `words` probes, with their scan, views and pages."""
+
 from pathlib import Path
 
 from plomada.api.plugins import Plugin

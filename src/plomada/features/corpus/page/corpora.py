@@ -42,7 +42,8 @@ def add(request: CurrentRequest, form: Form) -> Response:
     origin = uploads[0] if uploads else typed["source"]
     usual = clean(Path(origin).name.partition(".")[0]) or request.t("corpora-my-text")
     name = clean(typed["name"]) or request.resolver.free_name(usual)
-    how = corpora.Adding(name, *(typed[key] or None for key in ("text_column", "collection_column", "sheet")))
+    chosen = (typed[key] or None for key in ("text_column", "collection_column", "sheet"))
+    how = corpora.NewCorpus(name, *chosen)
     try:
         if sum(map(bool, (uploads, typed["source"], text))) != 1:
             raise PlomadaError("corpora-one-source")
