@@ -277,3 +277,21 @@ def test_help_is_all_in_spanish(command, cli):
     assert not [
         word for word in ("Options", "OPTIONS", "Commands", "Show", "required", "default:") if word in said
     ]
+
+
+@pytest.mark.parametrize(
+    ("command", "arguments"),
+    [("corpus count", "[PHRASES]..."), ("report", "[FINDING.json]..."), ("generate", "[SUBJECT]")],
+)
+def test_help_marks_an_optional_argument_once_and_shows_no_python_type(command, arguments, cli):
+    said = cli(*command.split(), "--help").out
+    assert said.splitlines()[0].endswith(f" {arguments}")
+    assert "str>" not in said
+    assert "<list" not in said
+
+
+def test_a_command_takes_the_options_of_its_python_function(cli):
+    said = cli("corpus", "train", "--help").out
+    assert "--find-phrases / --no-find-phrases" in said
+    assert "--min-count N" in said
+    assert "--ui es|en" in said
