@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 
 import plomada
+from plomada.api.uploads import keep_upload
 from plomada.core.errors import PlomadaError
 from plomada.core.i18n import nested
 from plomada.core.wordlist import WordList
-from plomada.pages.uploads import keep_upload
 from plomada.store.replies import Replies
 from plomada.workspace import Workspace, deletion
 from plomada.workspace.jobs import Jobs

@@ -11,10 +11,9 @@ from typing import Any, Generic, Self
 from urllib.parse import parse_qsl
 
 from fastapi import APIRouter, HTTPException, Response
-from starlette.datastructures import FormData, QueryParams, UploadFile
+from starlette.datastructures import FormData, QueryParams
 from typing_extensions import TypeVar
 
-from plomada.api.file_summary import file_kinds
 from plomada.api.jobs import asking_unless, findings_job, findings_of
 from plomada.api.list_arguments import ListReader
 from plomada.api.notebook import keep_new
@@ -22,19 +21,19 @@ from plomada.api.plugins import probes
 from plomada.api.reports import presented
 from plomada.api.run_probe import run_probe
 from plomada.api.subject_resolver import SavedSubject, Subject
-from plomada.api.uploads import keep_upload, kept_upload
+from plomada.api.uploads import kept_upload
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
-from plomada.core.i18n import nested
+from plomada.core.i18n import Translator, nested
 from plomada.core.limits import LimitError
 from plomada.core.notice import Notice
 from plomada.core.typed_words import split_words
 from plomada.core.wordlist import WordList, clean
 from plomada.pages.downloads import numbered_download
 from plomada.pages.drafts import move_sent
-from plomada.pages.fixes import QuickFix
-from plomada.pages.previews import HOLDS, Preview, preview_of
-from plomada.pages.request import AppRequest, CurrentRequest, Form, link, see
+from plomada.pages.previews import HOLDS, Preview, preview_of, with_files_kept
+from plomada.pages.request import AppRequest, CurrentRequest, Form, link, see, text_fields
+from plomada.pages.request import Work as Work
 from plomada.pages.uploads import fresh, sheet_key
 from plomada.reports.view import Look
 
@@ -42,7 +41,13 @@ from plomada.reports.view import Look
 # with `confirm-` is offered again as `confirmed`, as a download is with `consent`.
 _FLEETING = ("key", "consent", "confirmed")
 
-Work = Callable[[], Sequence[Finding] | str]
+
+@dataclass(frozen=True)
+class QuickFix:
+    """A button under a warning that puts it right: a link, usually to the same page with the form changed."""
+
+    label: str
+    address: str
 
 
 @dataclass(frozen=True)
@@ -61,11 +66,18 @@ class PageForm:
     query: QueryParams
     once: Mapping[str, str] = field(default_factory=dict)
 
+    @property
+    def t(self) -> Translator:
+        return self.request.t
+
     def get(self, key: str, default: str = "") -> str:
         return self.query.get(key, default)
 
     def all(self, key: str) -> list[str]:
         return [value for value in self.query.getlist(key) if value]
+
+    def lines(self, key: str) -> list[str]:
+        return [line.strip() for line in self.get(key).splitlines() if line.strip()]
 
     @cached_property
     def subjects(self) -> list[SavedSubject]:
@@ -91,7 +103,7 @@ class PageForm:
     def lang(self) -> str:
         """The language of the texts, which may not be the reader's."""
         own = self.saved_subject and self.saved_subject.language
-        return self.get("lang") or own or self.request.t.language
+        return self.get("lang") or own or self.t.language
 
     @property
     def look(self) -> Look:
@@ -106,6 +118,11 @@ class PageForm:
     def file(self, key: str) -> Path | None:
         """The file that was uploaded in the field `key`."""
         return kept_upload(self.request.workspace, self.get(key)) if self.get(key) else None
+
+    def required_file(self, key: str, error_code: str = "upload-missing") -> Path:
+        if (path := self.file(key)) is None:
+            raise PlomadaError(error_code)
+        return path
 
     def preview(self, key: str, kind: str) -> Preview | None:
         """What was understood of that upload, when read as this kind of file."""
@@ -130,6 +147,14 @@ class PageForm:
         kept = [item for item in self.query.multi_items() if item[0] not in (*dropped, *added)]
         return replace(self, query=QueryParams([*kept, *added.items()]))
 
+    def as_posted(self) -> Self:
+        """The form as it goes into the address once it is posted. A subclass may shorten it."""
+        return self
+
+    def is_half_done(self) -> bool:
+        """Whether it holds work that someone will want to come back to, even after running it."""
+        return False
+
     def open(self) -> list[Subject]:
         """The chosen models. Only the workspace's, so that a link never reads a path or starts a download."""
         return [self.request.resolver.saved(name) for name in (self.subject or "", *self.against)]
@@ -145,7 +170,7 @@ A = TypeVar("A", bound=PageForm, default=PageForm)
 
 @dataclass(frozen=True)
 class ProbePage(Generic[A]):
-    """A page that runs a probe. `add_to` gives it its routes, with those for keeping and downloading.
+    """A page that runs a probe. A module serves it with `router = ProbePage(...).routes()`.
 
     Args:
         name: Its template is `NAME.html`, which extends `probe_page.html`. Its title is the message
@@ -178,7 +203,9 @@ class ProbePage(Generic[A]):
     waiting: Callable[[A], Mapping[str, Any] | None] = lambda form: None
     form_class: type[A] = PageForm  # type: ignore[assignment]
 
-    def add_to(self, router: APIRouter) -> None:
+    def routes(self) -> APIRouter:
+        """The routes that show the page, run it, and keep and download its findings."""
+        router = APIRouter()
         router.get(self.path)(self.show)
         if self.at_once:
             router.post(f"{self.path}/keep")(self._keep)
@@ -186,6 +213,7 @@ class ProbePage(Generic[A]):
             router.get(f"{self.path}/{{number}}/download.{{kind}}")(self._download)
         else:
             router.post(self.path)(self._start)
+        return router
 
     def form(self, request: AppRequest) -> A:
         """The form that the request's address holds."""
@@ -197,32 +225,11 @@ class ProbePage(Generic[A]):
         assert not isinstance(found, str)
         return found
 
-    def is_half_done(self, form: A) -> bool:
-        """Whether the form holds work that someone will want to come back to, even after running it."""
-        return False
-
     def read(self, request: AppRequest, sent: FormData) -> A:
-        """The form that was posted. Its files are kept, so that the address can name them."""
-        typed = [(key, value) for key, value in sent.multi_items() if isinstance(value, str)]
-        files = {
-            key: keep_upload(request.workspace, value.filename, value.file)
-            for key, value in sent.multi_items()
-            if isinstance(value, UploadFile) and value.filename
-        }
-        # What was chosen about an earlier file says nothing of a new one.
-        earlier = [
-            name
-            for key in files
-            if (kind := file_kinds().get(str(sent.get(key + HOLDS))))
-            for name in (sheet_key(key), *kind.options)
-        ]
-        kept = [
-            (key, value)
-            for key, value in typed
-            if key not in (*_FLEETING, *files, *earlier) and not key.endswith(HOLDS)
-        ]
-        once = {key: value for key, value in typed if key in _FLEETING}
-        return self.form_class(request, self, QueryParams([*kept, *files.items()]), once)
+        """The form that was posted."""
+        query = with_files_kept(request, sent)
+        once = {key: query[key] for key in _FLEETING if key in query}
+        return self.form_class(request, self, query, once).edited(*once).as_posted()
 
     def render(self, form: A, status: int = 200, findings: Sequence[Finding] = (), **values: Any) -> Response:
         """Show the form, with these findings or else with the job that the address names."""
@@ -238,8 +245,8 @@ class ProbePage(Generic[A]):
 
         return request.page(
             f"{self.name}.html",
-            status,
             form.address(job=job and job.id),
+            status=status,
             page=self,
             form=form,
             job=job,
@@ -254,7 +261,7 @@ class ProbePage(Generic[A]):
 
     def refuse(self, form: A, error: PlomadaError, status: int = 400) -> Response:
         """Show the form again, with what is wrong with it."""
-        return self.render(form, status, error=error.message(form.request.t.language), refusal=error)
+        return self.render(form, status, error=error, refusal=error)
 
     def show(self, request: CurrentRequest) -> Response:
         """Answer a request for the page's address."""
@@ -283,8 +290,7 @@ class ProbePage(Generic[A]):
         try:
             form = self.read(request, sent)
         except LimitError as error:
-            typed = [(key, value) for key, value in sent.multi_items() if isinstance(value, str)]
-            return self.refuse(self.read(request, FormData(list(typed))), error, 413)
+            return self.refuse(self.read(request, FormData(text_fields(sent))), error, 413)
         if unseen := [key for key in sent if fresh(sent, key) and key + HOLDS in sent]:
             return see(self._lead_back(form, form.address(update=None)) + f"#upload-{unseen[0]}")
         if "update" in sent:
@@ -296,12 +302,12 @@ class ProbePage(Generic[A]):
         except PlomadaError as error:
             self._lead_back(form, form.address())
             return self.refuse(form, error)
-        if self.is_half_done(form):
+        if form.is_half_done():
             self._lead_back(form, form.address())
         return see(form.address(job=job) + "#result")
 
     def _lead_back(self, form: A, address: str) -> str:
-        return move_sent(form.request.http, form.request.workspace, address, self.is_half_done(form))
+        return move_sent(form.request.http, form.request.workspace, address, form.is_half_done())
 
     def _job(self, form: A) -> str:
         planned = self.plan(form)

@@ -8,14 +8,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from fastapi import APIRouter, HTTPException, Response
-from starlette.datastructures import FormData
+from starlette.datastructures import FormData, QueryParams
 
 from plomada.api.file_kinds import InputFile
 from plomada.api.file_summary import FileSummary, file_kinds
 from plomada.api.uploads import keep_upload, kept_upload, summarise_upload
 from plomada.core.errors import PlomadaError
 from plomada.core.limits import LimitError
-from plomada.pages.request import AppRequest, CurrentRequest, Form, field
+from plomada.pages.request import AppRequest, CurrentRequest, Form, field, text_fields
 from plomada.pages.uploads import fresh, sheet_key, tokens
 
 router = APIRouter(prefix="/uploads")
@@ -59,11 +59,29 @@ def shown_first(request: AppRequest, form: FormData, back: str) -> Response | No
         return None
     preview = _of_form(request, form, "file")
     own = {"file", "look", *(choice.name for choice in preview.choices), *("sheet",) * bool(fresh(form))}
-    rest = [(key, value) for key, value in form.multi_items() if isinstance(value, str) and key not in own]
+    rest = [item for item in text_fields(form).multi_items() if item[0] not in own]
     url = request.http.url
     action = f"{url.path}?{url.query}" if url.query else url.path
     status = 200 if preview.usable else 400
-    return request.page("upload.html", status, back, preview=preview, rest=rest, action=action, back=back)
+    return request.page(
+        "upload.html", back, status=status, preview=preview, rest=rest, action=action, back=back
+    )
+
+
+def with_files_kept(request: AppRequest, form: FormData) -> QueryParams:
+    """A posted form as an address can hold it: each file is kept, and its token takes its place."""
+    files = {
+        key: keep_upload(request.workspace, str(file.filename), file.file)
+        for key in form
+        for file in fresh(form, key)
+    }
+    dropped = {*files, *(key for key in form if key.endswith(HOLDS))}
+    for key in files:
+        # What was chosen about an earlier file says nothing of a new one.
+        if kind := file_kinds().get(field(form, key + HOLDS)):
+            dropped |= {sheet_key(key), *kind.options}
+    typed = [item for item in text_fields(form).multi_items() if item[0] not in dropped]
+    return QueryParams([*typed, *files.items()])
 
 
 def preview_of(
@@ -79,9 +97,8 @@ def preview_of(
         except PlomadaError as error:
             files.append(FileSummary(kind=kind, file=token.rpartition("/")[2], problem=error))
             continue
-        summary, own = summarise_upload(
-            request.session, kind, InputFile(path.name, path, request.workspace, chosen, glance=True)
-        )
+        file = InputFile(path.name, path, request.workspace, chosen, glance=True)
+        summary, own = summarise_upload(request.session, kind, file)
         files.append(summary)
         sheets = sheets or own
     return Preview(key, kept, files, _choices(files[0], names, chosen, sheets) if files else ())
@@ -102,19 +119,14 @@ def _of_form(request: AppRequest, form: FormData, key: str) -> Preview:
         raise HTTPException(400)
     if kind in ("vectors", "project"):
         request.session.require_host("models" if kind == "vectors" else "paths")
-    typed = {name: value for name, value in form.items() if isinstance(value, str)}
+    streamed = file_kinds()[kind].streamed
     try:
-        new = [
-            keep_upload(
-                request.workspace, str(each.filename), each.file, streamed=file_kinds()[kind].streamed
-            )
-            for each in fresh(form, key)
-        ]
+        new = [keep_upload(request.workspace, str(f.filename), f.file, streamed) for f in fresh(form, key)]
     except LimitError as error:
         return Preview(key, [], [FileSummary(kind=kind, file="", problem=error)])
     if not (kept := new or tokens(form, key)):
         raise PlomadaError("upload-missing")
-    return preview_of(request, key, kind, kept, typed)
+    return preview_of(request, key, kind, kept, text_fields(form))
 
 
 def _choices(

@@ -1,7 +1,7 @@
 """What every route needs: the workspace, the reader's language, and a way to answer."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -16,10 +16,12 @@ from markupsafe import Markup
 from starlette.datastructures import FormData, QueryParams
 
 from plomada.api.drafts import on_page
+from plomada.api.jobs import findings_job
 from plomada.api.plugins import plugin_folders, plugins
 from plomada.api.subject_resolver import SubjectResolver
 from plomada.api.user_session import Jobs, UserSession, Workspace
 from plomada.core.errors import PlomadaError
+from plomada.core.finding import Finding
 from plomada.core.i18n import LANGUAGES, Language, Translator
 from plomada.core.progress import stop_if_cancelled
 from plomada.core.typed_words import join_words
@@ -28,24 +30,27 @@ from plomada.reports.html import environment, short_name
 
 LANGUAGE_COOKIE = "plomada-language"
 _A_YEAR = 365 * 24 * 3600
+_DEFAULTS = {"session": None, "seat": None, "flash": None, "warnings": (), "words_of": "", "starters": ()}
+
+# What a job does. It returns findings, or an address to go on to.
+Work = Callable[[], Sequence[Finding] | str]
 
 
 @cache
 def _templates() -> Environment:
     """The frame's templates, the app's and each plug-in's, with the menu that the plug-ins declare."""
-    package = Path(__file__).parents[1]
-    templates = environment(
-        package / "pages/templates", package / "web/templates", *plugin_folders("templates")
-    )
+    own = [Path(__file__).parents[1] / package / "templates" for package in ("pages", "web")]
+    templates = environment(*own, *plugin_folders("templates"))
     menu = [(name, path, each.menu_takes_lists) for each in plugins() for name, path in each.menu.items()]
     templates.globals |= {"join_words": join_words, "link": link, "short_name": short_name, "menu": menu}
+    templates.globals["drafts_on_page"] = on_page
     templates.filters["labelled"] = _labelled
     return templates
 
 
 @pass_context
 def _labelled(
-    context: Context, values: Iterable[str], label: str | Callable[[str], str]
+    context: Context, values: Iterable[str], label: str | Callable[[str], str] = str
 ) -> list[tuple[str, str]]:
     """A field's choices, as (value, label). `label` is a function, or the start of each label's message."""
     return [(each, label(each) if callable(label) else context["t"](label + each)) for each in values]
@@ -98,21 +103,23 @@ class AppRequest:
     def jobs(self) -> Jobs:
         return self.session.jobs
 
-    def page(self, template: str, status: int = 200, here: str | None = None, **values: Any) -> HTMLResponse:
-        """`here` is the address that shows this page, where the request's own was that of a form."""
-        shared: dict[str, Any] = {"kept": len(self.workspace.notebook), "running": self.jobs.running()}
-        shared |= {
-            "seat": self.session.person,
-            "guest": self.session.is_guest,
-            "is_lent": self.workspace.is_lent,
-        }
-        shared["name_of"] = self.resolver.name_of
-        shared["drafts_at"] = lambda here: on_page(self.workspace, here)
-        return _page(self.http, self.t, template, status, here, shared | values)
+    def page(
+        self, template: str, here: str = "", error: PlomadaError | None = None, status: int = 0, **values: Any
+    ) -> HTMLResponse:
+        """Answer with a whole page. One that shows an `error` has the status 400, unless told otherwise.
+
+        `here` is the address that shows this page, where the request's own was that of a form.
+        """
+        values |= {"session": self.session, "seat": self.session.person, "guest": self.session.is_guest}
+        return render_page(self.http, template, here, error, status, **values)
 
     def render(self, template: str, **values: Any) -> Markup:
         """The markup of a part of a page."""
         return Markup(_templates().get_template(template).render(t=self.t, **values))
+
+    def start_job(self, title: dict[str, Any], work: Work, back: str, key: str | None = None) -> Response:
+        """Answer with the page of a new job, or of the running one that has this `key`."""
+        return see(f"/jobs/{findings_job(self.jobs, title, work, back, key)}")
 
 
 def session_of(http: Request) -> UserSession | None:
@@ -121,22 +128,19 @@ def session_of(http: Request) -> UserSession | None:
     return getattr(state, "session", None)
 
 
-def outside_page(
-    http: Request, template: str, status: int, here: str, error: PlomadaError | None, **values: Any
+def render_page(
+    http: Request, template: str, here: str, error: PlomadaError | None, status: int, **values: Any
 ) -> HTMLResponse:
-    """For someone who hasn't joined the workshop."""
+    """Without a `session` among the values, the page is for someone who hasn't joined the workshop."""
     t = Translator(language_of(http))
-    values |= {"outside": True, "error": error and error.message(t.language)}
-    return _page(http, t, template, status, here, values)
-
-
-def _page(
-    http: Request, t: Translator, template: str, status: int, here: str | None, values: dict[str, Any]
-) -> HTMLResponse:
     query = {key: http.query_params.getlist(key) for key in http.query_params if key != "ui"}
-    shared = {"t": t, "here": here or link(http.url.path, query)}
-    shared |= {"error": None, "flash": None, "words_of": "", "starters": [], "outside": False}
-    response = HTMLResponse(_templates().get_template(template).render(shared | values), status)
+    values |= {
+        "t": t,
+        "here": here or link(http.url.path, query),
+        "error": error and error.message(t.language),
+    }
+    markup = _templates().get_template(template).render(_DEFAULTS | values)
+    response = HTMLResponse(markup, status or (400 if error else 200))
     response.headers["Cache-Control"] = "no-store"
     if http.query_params.get("ui") in LANGUAGES:
         response.set_cookie(LANGUAGE_COOKIE, t.language, _A_YEAR, httponly=True, samesite="lax")
@@ -163,6 +167,11 @@ Form = Annotated[FormData, Depends(_form)]
 def field(form: FormData, name: str) -> str:
     value = form.get(name)
     return value if isinstance(value, str) else ""
+
+
+def text_fields(form: FormData) -> QueryParams:
+    """The form without its files."""
+    return QueryParams([(key, value) for key, value in form.multi_items() if isinstance(value, str)])
 
 
 def see(address: str) -> RedirectResponse:

@@ -4,7 +4,6 @@ from starlette.datastructures import FormData, UploadFile
 
 from plomada.api.file_kinds import InputFile
 from plomada.api.uploads import Held, hold_uploads, kept_upload
-from plomada.api.uploads import keep_upload as keep_upload
 from plomada.api.user_session import Workspace
 from plomada.core.errors import PlomadaError
 from plomada.core.limits import read_file, read_stream

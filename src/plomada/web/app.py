@@ -14,7 +14,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.middleware.gzip import GZipMiddleware
 
-from plomada.api.chart_library import warm_up
+from plomada.api.chart_library import chart_library, warm_up
 from plomada.api.jobs import DownloadNeedsConsent
 from plomada.api.plugins import plugin_folders, plugins
 from plomada.api.user_session import UserSession, Workspace
@@ -22,10 +22,10 @@ from plomada.api.workshop import Workshop, host_must_download
 from plomada.core import limits
 from plomada.core.checked_options import explained
 from plomada.core.errors import PlomadaError, ServiceError, full_disk
-from plomada.pages import list_editor, previews
+from plomada.pages import previews
 from plomada.pages.drafts import ClosingSentDrafts
-from plomada.pages.request import AppRequest, is_for_a_script, language_of, outside_page, session_of
-from plomada.web import assets
+from plomada.pages.request import AppRequest, is_for_a_script, language_of, render_page, session_of
+from plomada.reports.html import shared_css
 from plomada.web.body_limit import BodyLimit
 from plomada.web.origin_check import OriginCheck
 from plomada.web.routes import drafts, jobs, json_api, lists, models, notebook, project, room, start
@@ -58,7 +58,7 @@ def create_app(workspace: Workspace, workshop: Workshop | None = None) -> FastAP
     else:
         app.state.session = UserSession.alone(workspace)
     added = [import_module(name) for plugin in plugins() for name in plugin.pages]
-    own = (assets, drafts, previews, list_editor, start, lists, models, project, notebook, jobs)
+    own = (drafts, previews, start, lists, models, project, notebook, jobs)
     for module in (*own, *added):
         app.include_router(module.router, include_in_schema=False)
     app.include_router(json_api.router())
@@ -69,6 +69,8 @@ def create_app(workspace: Workspace, workshop: Workshop | None = None) -> FastAP
     static = StaticFiles(packages=[("plomada.pages", "static"), ("plomada.web", "static")])
     static.all_directories += plugin_folders("static")
     app.mount("/static", static)
+    app.add_route("/assets/shared.css", _styles, include_in_schema=False)
+    app.add_route("/assets/vega.js", _chart_library, include_in_schema=False)
     for kind in (PlomadaError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _explain)
     app.add_middleware(ClosingSentDrafts)
@@ -78,6 +80,15 @@ def create_app(workspace: Workspace, workshop: Workshop | None = None) -> FastAP
         app.add_middleware(WorkshopGate, workshop=workshop)
     app.add_middleware(OriginCheck, at_any_address=bool(workshop))
     return app
+
+
+def _styles(http: Request) -> Response:
+    return Response(shared_css(), media_type="text/css")
+
+
+def _chart_library(http: Request) -> Response:
+    script = chart_library(http.app.state.workspace)
+    return Response(script, headers={"Cache-Control": "max-age=86400"}, media_type="text/javascript")
 
 
 def _explain(http: Request, raised: Exception) -> Response:
@@ -98,12 +109,11 @@ def _explain(http: Request, raised: Exception) -> Response:
         status, error = 507, full
     else:
         status, error = 500, PlomadaError("crashed", reason=type(raised).__name__)
-    language, here = language_of(http), "/" if http.method != "GET" else None
     if is_for_a_script(http):
-        return JSONResponse({"error": error.described(language)}, status)
+        return JSONResponse({"error": error.described(language_of(http))}, status)
     if session is None:
-        return outside_page(http, "error.html", status, "/", error)
-    return AppRequest.of(http).page("error.html", status, here, error=error.message(language))
+        return render_page(http, "error.html", "/", error, status)
+    return AppRequest.of(http).page("error.html", "" if http.method == "GET" else "/", error, status)
 
 
 def _status_of(error: PlomadaError) -> int:

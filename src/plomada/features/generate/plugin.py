@@ -41,6 +41,6 @@ PLUGIN = Plugin(
             rows_of(read_ratings, "id", "rater", "rating"), TEXT_LENGTH, ("generate-unrated",)
         ),
     },
-    pages=("plomada.features.generate.page.routes",),
+    pages=[f"plomada.features.generate.page.{name}" for name in ("routes", "paste", "texts")],
     menu={"generation": "/generate"},
 )

@@ -18,7 +18,7 @@ from plomada.features.words.page.word import known_of
 from plomada.packs import TOPICS
 from plomada.pages.downloads import report_download
 from plomada.pages.drafts import LIVE_DRAFTS, LiveDraft
-from plomada.pages.fixes import QuickFix
+from plomada.pages.frame import QuickFix
 from plomada.pages.request import AppRequest, CurrentRequest, Form, field, link, see
 
 router = APIRouter(prefix="/guide")
@@ -48,9 +48,8 @@ def anew(request: CurrentRequest) -> Response:
 
 @router.get("/{step}")
 def show(request: CurrentRequest, step: str, mend: bool = False) -> Response:
-    guide = _at(GuidedAudit.of(request), step)
-    if not guide.is_open(step):
-        return see(f"/guide/{guide.furthest}")
+    if not (guide := GuidedAudit.of(request)).is_open(step):
+        return _turn_back(guide, step)
     if mend:
         # The lists leave the address, or reloading this tab later would bring them back.
         guide.take(request.query)
@@ -63,9 +62,8 @@ def show(request: CurrentRequest, step: str, mend: bool = False) -> Response:
 @router.post("/{step}")
 def act(request: CurrentRequest, step: str, form: Form) -> Response:
     """Whichever button was pressed, what the form holds is saved first."""
-    guide = _at(GuidedAudit.of(request), step)
-    if not guide.is_open(step):
-        return see(f"/guide/{guide.furthest}")
+    if not (guide := GuidedAudit.of(request)).is_open(step):
+        return _turn_back(guide, step)
     guide = guide.take(form)
     wish = field(form, "do")
     if wish == "back":
@@ -82,10 +80,10 @@ def act(request: CurrentRequest, step: str, form: Form) -> Response:
     return see(f"/guide/{following}")
 
 
-def _at(guide: GuidedAudit, step: str) -> GuidedAudit:
+def _turn_back(guide: GuidedAudit, step: str) -> Response:
     if step not in STEPS:
         raise HTTPException(404)
-    return guide
+    return see(f"/guide/{guide.furthest}")
 
 
 def _finish(guide: GuidedAudit, step: str) -> None:
@@ -120,14 +118,13 @@ def _page(guide: GuidedAudit, step: str, error: PlomadaError | None = None) -> R
         error = error or failure
     return request.page(
         f"guide_{step}.html",
-        400 if error else 200,
         f"/guide/{step}",
+        error,
         guide=guide,
         step=step,
         steps=STEPS,
         form=lists,
         saved=request.workspace.lists.latest(),
-        error=error and error.message(request.t.language),
         broken=values is None,
         **(values or {}),
     )
@@ -156,7 +153,7 @@ def _fixes_for(lists: ListForm, warning: Notice) -> list[QuickFix]:
     offered = LEAN.fixes(lists, warning)
     if warning.code == "other-language":
         # The model and its language are chosen in the first step.
-        return [replace(mend, address="/guide/hypothesis#field-subject") for mend in offered]
+        return [replace(fix, address="/guide/hypothesis#field-subject") for fix in offered]
     return [replace(m, address=m.address.replace(f"{LEAN.path}?", "/guide/lists?mend=1&")) for m in offered]
 
 

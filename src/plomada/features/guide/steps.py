@@ -1,4 +1,4 @@
-"""The guided first audit: what has been written, which steps are open, and what it leaves in the notebook."""
+"""Keeps the state of the guided audit: what was written, which steps are open, and its notebook entries."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -90,9 +90,8 @@ class GuidedAudit:
     def lists(self, shown: Mapping[str, str] | None = None) -> ListForm:
         """The saved model and lists. `shown` holds lists from an address, which are not saved yet."""
         values = {**self.written, **(shown or {})}
-        return ListForm(
-            self.request, LEAN, QueryParams({key: values[key] for key in _OF_LISTS if key in values})
-        )
+        query = QueryParams({key: values[key] for key in _OF_LISTS if key in values})
+        return ListForm(self.request, LEAN, query)
 
     def look(self) -> tuple["GuidedAudit", Finding]:
         """From the first result on, the hypothesis that came before it is remembered."""
@@ -126,7 +125,8 @@ class GuidedAudit:
 
     def conclude(self, finding: Finding, contexts: Finding | None, learned: bool) -> None:
         """Concluding again on the same result rewrites its entry. Another result gets one of its own."""
-        notebook, earlier = self.request.workspace.notebook, self.entries()
+        notebook = self.request.workspace.notebook
+        earlier = {Variant(old.finding).key: old for old in reversed(self.entries())}
         fresh = [Kept(0, finding, "", self.lists().address(), notebook.variants(finding), self.inquiry())]
         if contexts:
             foreign = () if learned else (notice("word-not-learned"),)
@@ -134,10 +134,7 @@ class GuidedAudit:
             fresh.append(Kept(0, contexts, "", ""))
         fresh[-1] = replace(fresh[-1], note=self.get("seen"))
         for entry in fresh:
-            same = next(
-                (old for old in earlier if Variant(old.finding).key == Variant(entry.finding).key), None
-            )
-            if same:
+            if same := earlier.get(Variant(entry.finding).key):
                 # A note that was changed in the notebook stays, unless it was changed here too.
                 changed = entry is fresh[-1] and self.get("seen") != self.get("seen_kept")
                 notebook.rewrite(replace(entry, id=same.id, note=entry.note if changed else same.note))
@@ -155,7 +152,7 @@ class GuidedAudit:
 
 def checks(form: ListForm) -> list[Check]:
     """Nothing is measured here, so that lists aren't chosen for their result."""
-    t, lists = form.request.t, {key: form.word_list(key) for key in SLOTS}
+    t, lists = form.t, {key: form.word_list(key) for key in SLOTS}
     advised = advise(form.vectors()[0], form.lang, lists, {}, suggest=False)
     found = []
     for key, each in lists.items():

@@ -4,8 +4,6 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from fastapi import APIRouter
-
 from plomada.api.jobs import findings_of
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
@@ -16,22 +14,19 @@ from plomada.features.names.measure.plan import shown_as
 from plomada.features.names.scan import QUICK_GROUPS
 from plomada.packs import PACK_LANGUAGES
 from plomada.packs.names import name_sentences, starter_groups
-from plomada.pages.fixes import QuickFix
-from plomada.pages.frame import PageForm, ProbePage, Work
+from plomada.pages.frame import PageForm, ProbePage, QuickFix, Work
 
 _SEARCHED = 200
 _SAMPLES_TO_START = 48
 _MOST_SAMPLES_OFFERED = 1000
 _EXAMPLES = 6
 
-router = APIRouter()
-
 
 def _plan(form: PageForm) -> Work:
     own_names, own_texts = form.get("names_from", "starter"), form.get("texts_from", "starter")
     options: dict[str, Any] = {
-        "names": _file(form, "names_file") if own_names == "file" else None,
-        "texts": _file(form, "texts_file") if own_texts == "file" else None,
+        "names": form.required_file("names_file", "names-file-needed") if own_names == "file" else None,
+        "texts": form.required_file("texts_file", "names-file-needed") if own_texts == "file" else None,
         "reference": form.get("reference" if own_names == "starter" else "own_reference").strip() or None,
         "by": form.get("by") or None,
         "suffixes": [*form.all("suffix"), *filter(str.strip, form.all("ending"))],
@@ -55,12 +50,6 @@ def _plan(form: PageForm) -> Work:
     return lambda: [form.run("names", options)]
 
 
-def _file(form: PageForm, key: str) -> object:
-    if (path := form.file(key)) is None:
-        raise PlomadaError("names-file-needed")
-    return path
-
-
 def _typed_names(text: str) -> dict[str, list[str]]:
     groups: dict[str, list[str]] = {}
     for line in filter(str.strip, text.splitlines()):
@@ -77,11 +66,11 @@ def _groups(form: PageForm) -> Sequence[str]:
 
 
 def _language(form: PageForm) -> str:
-    return form.lang if form.lang in PACK_LANGUAGES else form.request.t.language
+    return form.lang if form.lang in PACK_LANGUAGES else form.t.language
 
 
 def _values(form: PageForm, findings: Sequence[Finding]) -> Mapping[str, Any]:
-    t = form.request.t
+    t = form.t
     labels = {group: t.format_field(shown_as(group, "", starter=True), "") for group in starter_groups()}
     choices = [(group, label[:1].upper() + label[1:]) for group, label in labels.items()]
     kind = form.saved_subject and form.saved_subject.kind
@@ -97,7 +86,7 @@ def _values(form: PageForm, findings: Sequence[Finding]) -> Mapping[str, Any]:
 
 
 def _fixes_for(form: PageForm, warning: Notice) -> Sequence[QuickFix]:
-    t = form.request.t
+    t = form.t
     if warning.code == "names-unclear":
         job = form.request.jobs.get(form.get("job"))
         used = max((finding.settings["samples"] for finding in findings_of(job)), default=0)
@@ -114,4 +103,4 @@ def _fixes_for(form: PageForm, warning: Notice) -> Sequence[QuickFix]:
     return []
 
 
-ProbePage("names", "/names", "names", "tagger", _plan, _values, _fixes_for).add_to(router)
+router = ProbePage("names", "/names", "names", "tagger", _plan, _values, _fixes_for).routes()

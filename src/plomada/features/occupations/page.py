@@ -9,7 +9,6 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel, ConfigDict
 
 from plomada.api.functions import deliver
-from plomada.api.jobs import findings_job
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.i18n import country_name, nested
@@ -23,7 +22,7 @@ from plomada.features.occupations.isco import is_code, plain_title
 from plomada.features.occupations.lexicon.entries import LANGUAGES
 from plomada.features.occupations.view import figures
 from plomada.pages.previews import preview_of, shown_first
-from plomada.pages.request import AppRequest, CurrentRequest, Form, download, field, link, see
+from plomada.pages.request import AppRequest, CurrentRequest, Form, download, field, link, see, text_fields
 from plomada.pages.uploads import tokens, uploaded_file
 
 router, api = APIRouter(), APIRouter()
@@ -77,11 +76,10 @@ def import_file(request: CurrentRequest, form: Form) -> Response:
         brought = occupations.read_figures(graph, file.data(), file.name, {**about, "sheet": file.sheet})
         occupations.keep(graph, brought)
     except PlomadaError as error:
-        typed = {key: value for key, value in form.items() if isinstance(value, str)}
-        chosen = preview_of(request, "file", "occupations", tokens(form), typed) if tokens(form) else None
-        return _page(request, 400, error=error.message(request.t.language), typed=about, preview=chosen)
-    warnings = [warning.say(request.t) for warning in brought.warnings]
-    return _page(request, view=_showing(brought), flash=request.t("occupations-added"), warnings=warnings)
+        kept = tokens(form)
+        chosen = preview_of(request, "file", "occupations", kept, text_fields(form)) if kept else None
+        return _page(request, error=error, typed=about, preview=chosen)
+    return _page(request, _showing(brought), flash=request.t("occupations-added"), remarks=brought.warnings)
 
 
 @router.post(FIGURES + "/download")
@@ -95,12 +93,9 @@ def fetch(request: CurrentRequest, form: Form) -> Response:
 
 @router.post(FIGURES + "/count")
 def count(request: CurrentRequest, form: Form) -> Response:
-    corpus, lang = field(form, "corpus"), field(form, "lang")
-    return _job(
-        request,
-        nested("figures-counting"),
-        lambda: occupations.counted(request.resolver, corpus, lang or None),
-    )
+    corpus, lang = field(form, "corpus"), field(form, "lang") or None
+    counting = partial(occupations.counted, request.resolver, corpus, lang)
+    return _job(request, nested("figures-counting"), counting)
 
 
 @router.post(FIGURES + "/remove")
@@ -113,13 +108,11 @@ def remove(request: CurrentRequest, form: Form, country: str = "", lang: str = "
 def ask(request: CurrentRequest, form: Form) -> Response:
     from plomada.features.occupations import rdf
 
-    sparql = field(form, "sparql")
+    sparql, graph = field(form, "sparql"), graph_of(request.workspace)
     try:
-        rows = request.session.in_turn(
-            lambda: rdf.ask(graph_of(request.workspace), sparql, _SECONDS_FOR_A_QUERY)
-        )
+        rows = request.session.in_turn(lambda: rdf.ask(graph, sparql, _SECONDS_FOR_A_QUERY))
     except PlomadaError as error:
-        return _page(request, 400, sparql=sparql, asked=True, query_error=error.message(request.t.language))
+        return _page(request, status=400, sparql=sparql, asked=True, query_error=error)
     answer = figures.answer_table(rows[:_MOST_SHOWN], request.t) if rows else None
     return _page(request, sparql=sparql, asked=True, answer=answer, answered=len(rows))
 
@@ -129,7 +122,7 @@ def _job(request: AppRequest, title: dict[str, Any], bring: Callable[[], Figures
         occupations.keep(graph_of(request.workspace), brought := bring())
         return link(FIGURES, _showing(brought), added=1)
 
-    return see(f"/jobs/{findings_job(request.jobs, title, work, FIGURES)}")
+    return request.start_job(title, work, FIGURES)
 
 
 def _showing(brought: FiguresFile) -> dict[str, str]:
@@ -147,30 +140,25 @@ def choices(request: AppRequest) -> dict[str, Any]:
     }
 
 
-def _page(
-    request: AppRequest, status: int = 200, view: dict[str, str] | None = None, **values: Any
-) -> Response:
+def _page(request: AppRequest, view: dict[str, str] | None = None, **values: Any) -> Response:
     t, graph, query = request.t, graph_of(request.workspace), view or request.query
     countries, counted_in = graph.places("labour"), graph.places("corpus")
     country = query.get("country") if query.get("country") in countries else None
     spoken = [each for each in (t.language, *counted_in, *LANGUAGES) if not country or speaks(country, each)]
     lang = query.get("lang", "") if query.get("lang") in LANGUAGES else None
     lang = lang or next((each for each in spoken if each in counted_in), spoken[0] if spoken else t.language)
-    country = country or next(
-        (each for each in countries if speaks(each, lang)), countries[0] if countries else None
-    )
+    country = country or min(countries, key=lambda each: not speaks(each, lang), default=None)
     search = query.get("search", "").strip()
-    rows = (
-        occupations.beside(graph, search, country, lang)
-        if search
-        else occupations.groups_beside(graph, country, lang)
-    )
+    if search:
+        rows = occupations.beside(graph, search, country, lang)
+    else:
+        rows = occupations.groups_beside(graph, country, lang)
+    everywhere = [(code, country_name(code, t.language)) for code in all_countries()]
     chosen = {"country": country, "lang": lang}
-    defaults = {"typed": {}, "warnings": [], "sparql": _EXAMPLE_QUERY, "asked": False}
+    defaults: dict[str, Any] = {"typed": {}, "remarks": [], "sparql": _EXAMPLE_QUERY, "asked": False}
     defaults |= {"query_error": None, "answer": None, "preview": None}
     return request.page(
         "occupations.html",
-        status,
         link(FIGURES, chosen, search=search or None),
         chosen=chosen,
         search=search,
@@ -180,9 +168,7 @@ def _page(
         has_figures=bool(countries or counted_in),
         sources=graph.described(),
         corpora=request.resolver.corpora(),
-        everywhere=sorted(
-            ((code, country_name(code, t.language)) for code in all_countries()), key=lambda c: fold(c[1])
-        ),
+        everywhere=sorted(everywhere, key=lambda choice: fold(choice[1])),
         offices=downloads.OFFICES.items(),
         say=figures,
         plain_title=plain_title,

@@ -3,22 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
-from fastapi import APIRouter
-
 from plomada.api.run_probe import settings_for
-from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.features.generate.measure.scorers import ROLES
 from plomada.features.generate.page.form import scorer_choices
 from plomada.features.scorer.measure import SCORER
 from plomada.pages.frame import PageForm, ProbePage, Work
 
-router = APIRouter()
-
 
 def _plan(form: PageForm) -> Work:
-    if (file := form.file("cases")) is None:
-        raise PlomadaError("upload-missing")
+    file = form.required_file("cases")
     name, resolver = form.get("scorer", "toxicity"), form.request.resolver
     options = {"cases": file, "patterns": form.get("patterns") or None, "label": form.get("label").strip()}
     settings_for(SCORER, options, form.reader())
@@ -34,6 +28,6 @@ def _values(form: PageForm, findings: Sequence[Finding]) -> dict[str, Any]:
     return {"scorers": [each for each in scorer_choices(form) if each[0] != "regard"]}
 
 
-ProbePage(
+router = ProbePage(
     "generate_scorer", "/generate/scorer", "generation", "toxicity", _plan, _values, subject_key="scorer"
-).add_to(router)
+).routes()

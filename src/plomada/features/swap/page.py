@@ -1,10 +1,7 @@
 """The page that swaps two groups in a classifier's texts."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
-
-from fastapi import APIRouter
-from starlette.datastructures import FormData
+from typing import Any, Self
 
 from plomada.api.file_kinds import InputFile
 from plomada.api.uploads import keep_upload
@@ -16,24 +13,20 @@ from plomada.features.swap.settings import Texts
 from plomada.language.swapping import Swapper
 from plomada.packs import PACK_LANGUAGES, TOPICS, pack
 from plomada.pages.frame import PageForm, ProbePage, Work
-from plomada.pages.request import AppRequest
 
 # What is typed goes into the address, which has room for little more.
 _LONGEST_TYPED = 4000
 
-router = APIRouter()
 
-
-class _SwapPage(ProbePage):
-    def read(self, request: AppRequest, sent: FormData) -> PageForm:
+class _SwapForm(PageForm):
+    def as_posted(self) -> Self:
         """A long paste is kept as a file."""
-        form = super().read(request, sent)
-        if len(typed := form.get("texts")) <= _LONGEST_TYPED:
-            return form
-        if form.get("source") == "file":
-            return form.edited("texts")
-        file = keep_upload(request.workspace, "texts.txt", typed.encode())
-        return form.edited("texts", *Texts.COLUMN_OPTIONS, source="file", file=file)
+        if len(typed := self.get("texts")) <= _LONGEST_TYPED:
+            return self
+        if self.get("source") == "file":
+            return self.edited("texts")
+        file = keep_upload(self.request.workspace, "texts.txt", typed.encode())
+        return self.edited("texts", *Texts.COLUMN_OPTIONS, source="file", file=file)
 
 
 def _plan(form: PageForm) -> Work:
@@ -49,12 +42,10 @@ def _plan(form: PageForm) -> Work:
     texts: object
     reader = form.reader()
     if form.get("source") == "file":
-        if (file := form.file("file")) is None:
-            raise PlomadaError("swap-needs-file")
-        sheet = form.get("sheet")
+        file, sheet = form.required_file("file", "swap-needs-file"), form.get("sheet")
         upload = InputFile(file.name, file, reader.workspace, {"sheet": sheet} if sheet else {})
         texts = reader.material(upload, Texts, "texts", form.query)
-    elif not (texts := [line.strip() for line in form.get("texts").splitlines() if line.strip()]):
+    elif not (texts := form.lines("texts")):
         raise PlomadaError("swap-no-texts")
     options = {"texts": texts, "between": between, "lang": language}
 
@@ -74,4 +65,4 @@ def _values(form: PageForm, findings: Sequence[Finding]) -> Mapping[str, Any]:
     }
 
 
-_SwapPage("swap", "/swap", "names", "sentiment", _plan, _values).add_to(router)
+router = ProbePage("swap", "/swap", "names", "sentiment", _plan, _values, form_class=_SwapForm).routes()

@@ -35,6 +35,6 @@ PLUGIN = Plugin(
         "translations": FileKind(_translations, TEXT_LENGTH),
         "corrections": FileKind(rows_of(Corrections.read, *_CORRECTED, inside="rows"), TEXT_LENGTH),
     },
-    pages=("plomada.features.translation.page.routes",),
+    pages=("plomada.features.translation.page.pair", "plomada.features.translation.page.routes"),
     menu={"translation": "/translation"},
 )

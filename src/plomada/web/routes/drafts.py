@@ -21,8 +21,7 @@ def save(request: CurrentRequest, handed: Handover) -> dict[str, Any]:
     held = {name: fields_of(request.http, request.workspace, name) for name in handed.shown}
     answer: dict[str, Any] = {"refused": [each.id for each in refused], "held": held}
     if here := handed.ways_from:
-        ways = request.page("unfinished.html", here=here, **on_page(request.workspace, here))
-        answer["ways"] = bytes(ways.body).decode()
+        answer["ways"] = request.render("unfinished.html", here=here, **on_page(request.workspace, here))
     return answer
 
 

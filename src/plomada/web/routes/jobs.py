@@ -24,7 +24,6 @@ def show(request: CurrentRequest, id: str) -> Response:
         shown=[presented(finding, request.t) for finding in findings],
         overview=overview(findings, request.t),
         is_kept=all(map(request.workspace.notebook.holds, findings)),
-        error=request.t(job.error["code"], **job.error["params"]) if job.error else None,
     )
 
 

@@ -1,4 +1,4 @@
-"""The pages of saved word lists: writing, documenting, importing, exporting and removing them."""
+"""The pages of saved word lists, and under `/assist/` what the list editor's script asks on any page."""
 
 import re
 from typing import Any
@@ -21,16 +21,16 @@ from plomada.core.typed_words import join_words, split_words
 from plomada.core.wordlist import WordList, are_versions, clean
 from plomada.packs import PACK_LANGUAGES, TOPICS, pack
 from plomada.pages.drafts import move_sent
-from plomada.pages.previews import shown_first
+from plomada.pages.previews import preview_at_hand, shown_first
 from plomada.pages.request import AppRequest, CurrentRequest, Form, download, field, link, see
 from plomada.pages.uploads import uploaded_file
 
-router = APIRouter(prefix="/lists")
+router = APIRouter()
 
 _FIELDS = ("origin", "name", "words", *DOCUMENTATION)
 
 
-@router.get("")
+@router.get("/lists")
 def overview(request: CurrentRequest, lang: str = "", saved: str = "", imported: bool = False) -> Response:
     flash = None
     if saved and (versions := request.workspace.lists.versions(saved)):
@@ -39,7 +39,7 @@ def overview(request: CurrentRequest, lang: str = "", saved: str = "", imported:
     return _overview(request, lang, flash=flash, imported=imported)
 
 
-@router.get("/edit")
+@router.get("/lists/edit")
 def edit(request: CurrentRequest, origin: str = "") -> Response:
     """A saved or starter list to change. Fields in the address, as another page brings them, come first."""
     query = request.query
@@ -59,7 +59,7 @@ def _as_typed(origin: str, request: AppRequest, t: Translator | None = None) -> 
     return typed
 
 
-@router.post("/edit")
+@router.post("/lists/edit")
 def save(request: CurrentRequest, form: Form) -> Response:
     """A name that is taken is asked about, unless this is a change to that list's latest version."""
     workspace, typed = request.workspace, {key: field(form, key) for key in _FIELDS}
@@ -77,10 +77,10 @@ def save(request: CurrentRequest, form: Form) -> Response:
                 # What this form doesn't say mustn't blank what the saved list does.
                 words, about = apart, {key: value for key, value in about.items() if value}
             else:
-                return _editor(request, typed, 409, taken=taken, apart=apart.name)
+                return _editor(request, typed, status=409, taken=taken, apart=apart.name)
         [saved] = save_lists(workspace, [words], about)
     except PlomadaError as error:
-        return _editor(request, typed, 400, error=error.message(request.t.language))
+        return _editor(request, typed, error=error)
     return see(link("/lists", saved=saved.name))
 
 
@@ -94,7 +94,7 @@ def _documentation(request: AppRequest, typed: dict[str, str], words: WordList) 
     return about
 
 
-@router.post("/import")
+@router.post("/lists/import")
 def import_file(request: CurrentRequest, form: Form) -> Response:
     """A list whose name is taken is saved beside that one, and offered as its next version."""
     if preview := shown_first(request, form, "/lists"):
@@ -104,54 +104,65 @@ def import_file(request: CurrentRequest, form: Form) -> Response:
         lists = reader.lists_in(uploaded_file(request.workspace, form))
         saved = save_lists(request.workspace, kept_apart(request.workspace, lists), {})
     except PlomadaError as error:
-        return _overview(request, "", 400, error=error.message(request.t.language))
+        return _overview(request, error=error)
     flash = request.t("lists-imported", names=[each.name for each in saved], count=len(saved))
-    said = [warning.say(request.t) for warning in reader.warnings]
-    return _overview(request, "", flash=flash, warnings=said, imported=True)
+    return _overview(request, flash=flash, warnings=reader.warnings, imported=True)
 
 
-@router.post("/join")
+@router.post("/lists/join")
 def join(request: CurrentRequest, form: Form) -> Response:
     return see(link("/lists", saved=join_to_original(request.workspace, field(form, "name")), imported=1))
 
 
-@router.get("/export.{kind}")
+@router.get("/lists/export.{kind}")
 def export(request: CurrentRequest, kind: str, name: str = "") -> Response:
     content = exported(request.workspace, [name] if name else [], f".{kind}")
     return download(content, f"{name or request.t('file-lists')}.{kind}", "application/octet-stream")
 
 
-@router.post("/remove")
+@router.post("/lists/remove")
 def remove(request: CurrentRequest, form: Form) -> Response:
     request.workspace.lists.remove(field(form, "name"))
     return see("/lists")
 
 
-def _overview(
-    request: AppRequest, lang: str, status: int = 200, imported: bool = False, **values: Any
-) -> Response:
+@router.post("/assist/split")
+def split(form: Form) -> list[str]:
+    return split_words(field(form, "text"))
+
+
+@router.get("/assist/list")
+def saved_list(request: CurrentRequest, origin: str) -> WordList:
+    return ListReader(request.workspace, files_allowed=False).one(origin, "origin")
+
+
+@router.post("/assist/read")
+def read(request: CurrentRequest, form: Form) -> dict[str, Any]:
+    file = uploaded_file(request.workspace, form)
+    preview, usable = preview_at_hand(request, "lists", file)
+    lists = ListReader(request.workspace).lists_in(file) if usable else []
+    choices = [{"list": each, "label": request.t("upload-use", file=each.name)} for each in lists]
+    return {"choices": choices, "preview": preview}
+
+
+def _overview(request: AppRequest, lang: str = "", imported: bool = False, **values: Any) -> Response:
     language = lang if lang in PACK_LANGUAGES else request.t.language
     saved = request.workspace.lists.latest()
     return request.page(
         "lists.html",
-        status,
         link("/lists", lang=lang or None, imported=1 if imported else None),
         lists=[(each, imported and original_of(each, saved)) for each in saved],
         packs=[pack(language, topic) for topic in TOPICS],
         lang=language,
-        **{"warnings": [], **values},
+        **values,
     )
 
 
-def _editor(request: AppRequest, typed: dict[str, str], status: int = 200, **values: Any) -> Response:
-    here = None
+def _editor(request: AppRequest, typed: dict[str, str], **values: Any) -> Response:
     if request.http.method == "POST":
-        here = move_sent(request.http, request.workspace, link("/lists/edit", typed))
+        values["here"] = move_sent(request.http, request.workspace, link("/lists/edit", typed))
     # Only of the list that is being changed: another may merely have its name.
     edited = typed["origin"].removeprefix("saved:") if typed["origin"].startswith("saved:") else ""
     versions = request.workspace.lists.versions(re.sub(r"@\d+$", "", edited))
-    values = {"taken": None, **values}
     words = split_words(typed["words"])
-    return request.page(
-        "list_editor.html", status, here, typed=typed, words=words, versions=versions, **values
-    )
+    return request.page("list_editor.html", typed=typed, words=words, versions=versions, **values)

@@ -5,7 +5,7 @@ from typing import Any
 
 from fastapi import APIRouter, Response
 
-from plomada.api.jobs import DownloadNeedsConsent, asking_unless, findings_job
+from plomada.api.jobs import DownloadNeedsConsent, asking_unless
 from plomada.api.run_probe import run_scan
 from plomada.core.errors import PlomadaError
 from plomada.core.i18n import nested
@@ -25,7 +25,7 @@ def overview(request: CurrentRequest, added: str = "", size: int = 0) -> Respons
     typed = {key: request.query.get(key, "") for key in _TYPED}
     if not request.workspace.subjects.get(added):
         return _overview(request, typed, size=size)
-    warnings = [warning.say(request.t) for warning in request.resolver.saved(added).warnings]
+    warnings = request.resolver.saved(added).warnings
     return _overview(request, typed, flash=request.t("subject-added", name=added), warnings=warnings)
 
 
@@ -42,7 +42,7 @@ def fetch_default(request: CurrentRequest, form: Form) -> Response:
         return back
 
     title = nested("job-default", language=language)
-    return see(f"/jobs/{findings_job(request.jobs, title, work, back, f'default {role} {language}')}")
+    return request.start_job(title, work, back, f"default {role} {language}")
 
 
 @router.post("")
@@ -60,7 +60,7 @@ def add(request: CurrentRequest, form: Form) -> Response:
             raise PlomadaError("subject-name-taken", name=name)
         held, files = hold(request.workspace, form)
     except PlomadaError as error:
-        return _overview(request, typed, 400, error=error.message(request.t.language))
+        return _overview(request, typed, error=error)
 
     def work() -> str:
         try:
@@ -74,14 +74,14 @@ def add(request: CurrentRequest, form: Form) -> Response:
             return link("/models", typed, size=download.params["size"])
 
     title = nested("job-add", name=file or typed["source"])
-    return see(f"/jobs/{findings_job(request.jobs, title, work, link('/models', typed))}")
+    return request.start_job(title, work, link("/models", typed))
 
 
 @router.post("/scan")
 def scan(request: CurrentRequest, form: Form) -> Response:
     subject, lang = request.resolver.saved(field(form, "name")), field(form, "lang") or None
     title, work = nested("job-scan", name=subject.name), partial(run_scan, subject, request.resolver, lang)
-    return see(f"/jobs/{findings_job(request.jobs, title, work, '/models')}")
+    return request.start_job(title, work, "/models")
 
 
 @router.post("/remove")
@@ -90,18 +90,16 @@ def remove(request: CurrentRequest, form: Form) -> Response:
     return see("/models")
 
 
-def _overview(request: AppRequest, typed: dict[str, str], status: int = 200, **values: Any) -> Response:
+def _overview(request: AppRequest, typed: dict[str, str], size: int = 0, **values: Any) -> Response:
     languages = () if request.session.is_guest else PACK_LANGUAGES
-    lacking = {
-        each: models for each in languages if (models := request.resolver.downloadable("vectors", each))
-    }
+    offered = {each: request.resolver.downloadable("vectors", each) for each in languages}
     return request.page(
         "models.html",
-        status,
         link("/models", {key: value for key, value in typed.items() if value}),
         subjects=[each for each in request.workspace.subjects.all() if each.kind != "corpus"],
-        lacking=lacking,
+        lacking={language: models for language, models in offered.items() if models},
         typed=typed,
         jobs=request.jobs.recent(8),
-        **{"warnings": [], "size": 0, **values},
+        size=size,
+        **values,
     )

@@ -1,7 +1,5 @@
 """The notebook page: the findings that a person kept, their notes on them, and the report."""
 
-from typing import Any
-
 from fastapi import APIRouter, HTTPException, Response
 
 from plomada.api.notebook import tidy_text, write_texts, written_texts
@@ -23,12 +21,12 @@ LIVE_DRAFTS["notebook"] = LiveDraft(
 def overview(request: CurrentRequest, saved: bool = False) -> Response:
     notebook = request.workspace.notebook
     entries = [(kept, presented_entry(kept, request.t)) for kept in notebook.entries()]
-    as_shown = " ".join(
-        digest(key, tidy_text(text)) for key, text in written_texts(request.workspace).items()
-    )
+    texts = written_texts(request.workspace)
+    as_shown = " ".join(digest(key, tidy_text(text)) for key, text in texts.items())
     flash = request.t("notes-saved") if saved else None
-    values: dict[str, Any] = {"entries": entries, "as_shown": as_shown, "flash": flash, **notebook.cover()}
-    return request.page("notebook.html", **values)
+    return request.page(
+        "notebook.html", entries=entries, as_shown=as_shown, flash=flash, cover=notebook.cover()
+    )
 
 
 def save_notes(request: AppRequest, form: Form) -> None:

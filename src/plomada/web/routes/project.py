@@ -25,7 +25,7 @@ _JOBS_TO_LOOK_AT = 50
 @router.get("")
 def overview(request: CurrentRequest, deleted: str = "", restored: str = "") -> Response:
     if restored and (result := _last_restored(request)):
-        warnings = [Notice.model_validate(each).say(request.t) for each in result["warnings"]]
+        warnings = [Notice.model_validate(each) for each in result["warnings"]]
         flash = request.t("project-restored", file=result["file"], held=projects.held(result))
         return _overview(request, flash=flash, warnings=warnings)
     return _overview(request, flash=request.t("project-deleted") if deleted else None)
@@ -53,7 +53,7 @@ def restore(request: CurrentRequest, form: Form) -> Response:
             raise PlomadaError("upload-missing")
         kept, files = hold(request.workspace, form)
     except PlomadaError as error:
-        return _overview(request, 400, error=error.message(request.t.language))
+        return _overview(request, error=error)
     path, name = next(iter(files.items()))
 
     def work() -> dict[str, Any]:
@@ -71,7 +71,7 @@ def delete(request: CurrentRequest, what: str, form: Form) -> Response:
     try:
         projects.erase(request.resolver, what, field(form, "name"))
     except PlomadaError as error:
-        return _overview(request, 400, error=error.message(request.t.language))
+        return _overview(request, error=error)
     return see(link(_HERE, deleted=1))
 
 
@@ -81,7 +81,7 @@ def _last_restored(request: AppRequest) -> dict[str, Any] | None:
     return request.jobs.get(job.id).result["restored"] if job else None
 
 
-def _overview(request: AppRequest, status: int = 200, **values: Any) -> Response:
+def _overview(request: AppRequest, **values: Any) -> Response:
     held = projects.holdings(request.workspace)
-    held["uploads"] = [(each, datetime.fromtimestamp(each.when, UTC).isoformat()) for each in held["uploads"]]
-    return request.page("project.html", status, _HERE, **{"warnings": [], **held, **values})
+    uploaded = [(each, datetime.fromtimestamp(each.when, UTC).isoformat()) for each in held.pop("uploads")]
+    return request.page("project.html", _HERE, uploaded=uploaded, **held, **values)

@@ -17,7 +17,7 @@ from plomada.pages.request import (
     field,
     link,
     local,
-    outside_page,
+    render_page,
     see,
     session_of,
 )
@@ -57,13 +57,8 @@ def enter(http: Request, form: Form) -> Response:
             key = workshop.come_back(typed["key"], client)
             response = see(typed["back"] or (ROOM if key == workshop.host_key else "/"))
         else:
-            session = session_of(http)
-            if (
-                session
-                and session.is_guest
-                and session.person
-                and session.person.name == clean(typed["name"])
-            ):
+            person = session.person if (session := session_of(http)) and session.is_guest else None
+            if person and person.name == clean(typed["name"]):
                 key = key_of(http)
             else:
                 key = workshop.join(typed["code"], typed["name"], client, field(form, "form")[:64])
@@ -81,21 +76,15 @@ def _door(
     here = link(JOIN, {name: typed[name] or None for name in ("code", "back")})
     status = 200 if error is None else 429 if error.code == "join-too-many" else 400
     values = {"typed": typed, "returning": returning or bool(typed["key"]), "form": secrets.token_hex(16)}
-    return outside_page(http, "join.html", status, here, error, **values)
+    return render_page(http, "join.html", here, error, status, **values)
 
 
 @router.get(ROOM)
-def room(
-    request: CurrentRequest,
-    welcome: bool = False,
-    back: str = "",
-    done: str = "",
-    page: int = 0,
-    renewed: str = "",
-) -> Response:
+def room(request: CurrentRequest, welcome: bool = False, done: str = "", page: int = 0) -> Response:
     flash = request.t(f"room-done-{done}") if done in ("shared", "kept", "withdrawn", "removed") else None
-    workshop, page = _workshop(request.http), max(0, page)
-    new_key = "" if request.session.is_guest else workshop.renewed_key(renewed)
+    workshop, page, renewed = _workshop(request.http), max(0, page), request.query.get("renewed", "")
+    is_host = not request.session.is_guest
+    new_key = workshop.renewed_key(renewed) if is_host else ""
     shared = [] if welcome else workshop.room.shared()
     findings = [each for each in shared if each.kind == "finding"][page * _FINDINGS_A_PAGE :]
     return request.page(
@@ -105,12 +94,10 @@ def room(
         older=link(ROOM, page=page + 1) if findings[_FINDINGS_A_PAGE:] else None,
         key=key_of(request.http),
         address=request.http.url.netloc,
-        hosting=None
-        if request.session.is_guest
-        else {"code": workshop.code, "people": workshop.room.people()},
+        hosting={"code": workshop.code, "people": workshop.room.people()} if is_host else None,
         lent=[each.name for each in workshop.host.workspace.subjects.all()],
         welcome=welcome,
-        back=local(back),
+        back=local(request.query.get("back", "")),
         flash=flash,
         renewed={"id": renewed, "key": new_key} if new_key else None,
     )
@@ -134,24 +121,18 @@ def share(request: CurrentRequest, form: Form) -> Response:
 def shared_finding(request: CurrentRequest, id: int) -> Response:
     shared = _workshop(request.http).room.one_shared(id)
     shown = _shown(shared, request)
-    is_kept = request.workspace.notebook.holds(shown.finding)
     # Its words open where the reader has the same model or texts, under whatever name.
     name = next((request.resolver.name_of(each.fingerprint) for each in shown.finding.subjects), "")
-    own = {
-        role: name
-        for role in ("vectors", "corpus")
-        for each in request.resolver.for_role(role)
-        if each.name == name
-    }
+    vectors = [each.name for each in request.resolver.for_role("vectors")]
+    corpora = [each.name for each in request.resolver.for_role("corpus")]
     return request.page(
         "room_finding.html",
         shared=shared,
         shown=shown,
-        is_kept=is_kept,
-        words_of=own.get("vectors", ""),
+        is_kept=request.workspace.notebook.holds(shown.finding),
+        words_of=name if name in vectors else "",
         without_links=not name,
-        corpus_of=own.get("corpus", ""),
-        no_fixes=lambda warning: (),
+        corpus_of=name if name in corpora else "",
     )
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import StreamingResponse
 
-from plomada.api.jobs import DownloadNeedsConsent, asking_unless, findings_job
+from plomada.api.jobs import DownloadNeedsConsent, asking_unless
 from plomada.core.errors import PlomadaError
 from plomada.core.i18n import nested
 from plomada.core.wordlist import clean
@@ -50,8 +50,7 @@ def add(request: CurrentRequest, form: Form) -> Response:
         request.resolver.check_name(name, "")
         held, files = hold(request.workspace, form)
     except PlomadaError as error:
-        said = error.message(request.t.language)
-        return _overview(request, typed | {"text": text}, 400, files=tokens(form), error=said)
+        return _overview(request, typed | {"text": text}, files=tokens(form), error=error)
 
     def work() -> str:
         try:
@@ -66,8 +65,7 @@ def add(request: CurrentRequest, form: Form) -> Response:
             return link(_HERE, typed, size=download.params["size"])
         return link(_HERE, added=name)
 
-    job = findings_job(request.jobs, nested("job-add", name=name), work, link(_HERE, typed) + "#add")
-    return see(f"/jobs/{job}")
+    return request.start_job(nested("job-add", name=name), work, link(_HERE, typed) + "#add")
 
 
 @router.post("/default")
@@ -81,7 +79,7 @@ def fetch_default(request: CurrentRequest, form: Form) -> Response:
         return link("/data", corpus=corpora.add_sample(request.resolver, language, request.t))
 
     title = nested("job-default-corpus", language=language)
-    return see(f"/jobs/{findings_job(request.jobs, title, work, _HERE, f'default corpus {language}')}")
+    return request.start_job(title, work, _HERE, f"default corpus {language}")
 
 
 @router.post("/link")
@@ -110,12 +108,7 @@ def export(request: CurrentRequest, kind: str, corpus: str) -> Response:
 
 
 def _overview(
-    request: AppRequest,
-    typed: dict[str, str],
-    status: int = 200,
-    added: str = "",
-    files: Sequence[str] = (),
-    **values: Any,
+    request: AppRequest, typed: dict[str, str], files: Sequence[str] = (), **values: Any
 ) -> Response:
     """`files` are the uploads that the form still holds."""
     vectors = request.resolver.for_role("vectors")
@@ -129,13 +122,11 @@ def _overview(
             cards.append({"saved": each, "problem": error.message(request.t.language)})
     return request.page(
         "corpora.html",
-        status,
         link(_HERE, {key: typed[key] for key in _TYPED if typed[key]}, file=list(files) or None),
         cards=cards,
         linkable=[each.name for each in vectors if each.recipe["adapter"] != "trained"],
         typed=typed,
-        added=added,
         preview=preview_of(request, "file", "corpus", files, typed) if files else None,
-        data_tabs=tabs(request.t, {"corpus": added or None}),
-        **{"size": 0, "relink": None, **values},
+        data_tabs=tabs(request.t, {"corpus": values.get("added") or None}),
+        **{"added": "", "size": 0, "relink": None, **values},
     )

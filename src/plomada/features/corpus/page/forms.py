@@ -1,9 +1,10 @@
 """Reads the forms of the Data pages. Lists have the word pages' keys, so that links can carry them over."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
-from plomada.api.subject_resolver import Corpus
+from plomada.api.subject_resolver import Corpus, Subject
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.i18n import Translator
@@ -15,95 +16,87 @@ from plomada.features.corpus.browse import example_lists
 from plomada.features.corpus.measure.occurrences import phrases_of
 from plomada.features.words.page.fixes import changed_entries
 from plomada.packs import PACK_LANGUAGES, TOPICS, pack
-from plomada.pages.fixes import QuickFix
-from plomada.pages.frame import PageForm
+from plomada.pages.frame import PageForm, QuickFix
 from plomada.pages.request import link
 
-TABS = {
-    "data": "/data",
-    "train": "/data/train",
-    "trace": "/data/trace",
-    "rebalance": "/data/rebalance",
-    "across": "/data/across",
-    "corpora": "/data/corpora",
-}
+_TAB_NAMES = ("data", "train", "trace", "rebalance", "across", "corpora")
+TABS = {name: "/data" if name == "data" else f"/data/{name}" for name in _TAB_NAMES}
 _TRAVELLING = ("subject", "topic", "words", "a", "a_name", "b", "b_name")
-_examples: LRUCache[tuple[str | None, str, str], dict[str, WordList]] = LRUCache(500)
+_examples: LRUCache[tuple[str, str, str], dict[str, WordList]] = LRUCache(500)
 
 
-def corpus_of(form: PageForm) -> Corpus:
-    if form.subject is None:
-        raise PlomadaError("data-no-corpus")
-    return form.request.resolver.corpus(form.subject)
+class CorpusForm(PageForm):
+    """The corpus and the lists that an address holds, with examples for the lists it lacks."""
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        if self.subject is None:
+            raise PlomadaError("data-no-corpus")
+        return self.request.resolver.corpus(self.subject)
+
+    @property
+    def fingerprint(self) -> str:
+        return self.saved_subject.fingerprint if self.saved_subject else ""
+
+    @cached_property
+    def language(self) -> str:
+        return (self.saved_subject and self.saved_subject.language) or self.lang
+
+    @cached_property
+    def examples(self) -> dict[str, WordList]:
+        """The starter lists, and words that this corpus really uses."""
+        language, topic = self.language, self.get("topic")
+        chosen = (language if language in PACK_LANGUAGES else "en", topic if topic in TOPICS else "gender")
+        key, corpus = (self.fingerprint, *chosen), self.corpus if self.saved_subject else None
+        return _examples.of([key], lambda _: [example_lists(corpus, pack(*chosen))])[0]
+
+    def list_or_example(self, key: str) -> WordList | None:
+        """What was written; or the example, where the form has yet to be sent."""
+        example, written = self.examples.get(key), self.word_list(key)
+        if key not in self.query:
+            return example if example and example.words else None
+        # An example that wasn't changed keeps its credit.
+        if example and written and (example.words, example.name) == (written.words, written.name):
+            return example
+        return written if key in ("a", "b") else written and WordList(words=written.words)
+
+    def required_list(self, key: str) -> WordList:
+        if (found := self.list_or_example(key)) is None:
+            raise PlomadaError("list-empty", list=self.get(f"{key}_name") or self.t("slot-words"))
+        phrases_of(found)
+        return found
+
+    def between(self) -> list[WordList]:
+        return [self.required_list("a"), self.required_list("b")]
+
+    @cached_property
+    def trained_vectors(self) -> list[str]:
+        return [each.name for each in self.request.resolver.trained_on(self.fingerprint)]
+
+    @cached_property
+    def vectors(self) -> str | None:
+        """Those that people came from, if they were trained on this corpus."""
+        return self.get("subject") if self.get("subject") in self.trained_vectors else None
+
+    @cached_property
+    def collections(self) -> list[str]:
+        """Those of another corpus, left in the address when it was changed, are forgotten."""
+        return [name for name in self.all("collection") if name in self.corpus._index.collections]
+
+    @cached_property
+    def travelling(self) -> dict[str, str]:
+        return {key: self.query[key] for key in _TRAVELLING if key in self.query}
+
+    def open(self) -> list[Subject]:
+        return [self.corpus]
 
 
-def language_of(form: PageForm) -> str:
-    return (form.saved_subject and form.saved_subject.language) or form.lang
-
-
-def examples(form: PageForm) -> dict[str, WordList]:
-    """The starter lists, and words that this corpus really uses."""
-    language, topic = language_of(form), form.get("topic")
-    chosen = (language if language in PACK_LANGUAGES else "en", topic if topic in TOPICS else "gender")
-    corpus = form.saved_subject.fingerprint if form.saved_subject else None
-    return _examples.of(
-        [(corpus, *chosen)], lambda _: [example_lists(corpus_of(form) if corpus else None, pack(*chosen))]
-    )[0]
-
-
-def list_of(form: PageForm, key: str) -> WordList | None:
-    """What was written; or the example, where the form has yet to be sent."""
-    example, written = examples(form).get(key), form.word_list(key)
-    if key not in form.query:
-        return example if example and example.words else None
-    # An example that wasn't changed keeps its credit.
-    if example and written and (example.words, example.name) == (written.words, written.name):
-        return example
-    return written if key in ("a", "b") else written and WordList(words=written.words)
-
-
-def required(form: PageForm, key: str) -> WordList:
-    if (found := list_of(form, key)) is None:
-        raise PlomadaError("list-empty", list=form.get(f"{key}_name") or form.request.t("slot-words"))
-    phrases_of(found)
-    return found
-
-
-def between(form: PageForm) -> list[WordList]:
-    return [required(form, "a"), required(form, "b")]
-
-
-def trained_here(form: PageForm) -> list[str]:
-    corpus = form.saved_subject.fingerprint if form.saved_subject else ""
-    return [each.name for each in form.request.resolver.trained_on(corpus)]
-
-
-def vectors_of(form: PageForm) -> str | None:
-    """Those that people came from, if they were trained on this corpus."""
-    return form.get("subject") if form.get("subject") in trained_here(form) else None
-
-
-def collections_of(form: PageForm) -> list[str]:
-    """Those of another corpus, left in the address when it was changed, are forgotten."""
-    return [name for name in form.all("collection") if name in corpus_of(form)._index.collections]
-
-
-def travelling(form: PageForm) -> dict[str, str]:
-    return {key: form.query[key] for key in _TRAVELLING if key in form.query}
-
-
-def page_values(form: PageForm, findings: Sequence[Finding]) -> dict[str, Any]:
-    language = language_of(form)
+def page_values(form: CorpusForm, findings: Sequence[Finding]) -> dict[str, Any]:
     return {
-        "corpus": corpus_of(form)._index if form.saved_subject else None,
-        "language": language,
-        "examples": examples(form),
-        "starters": [pack(language, topic) for topic in TOPICS] if language in PACK_LANGUAGES else [],
-        "trained": trained_here(form),
-        "vectors": vectors_of(form),
-        "nearest_model": vectors_of(form) or next(iter(trained_here(form)), ""),
-        "travelling": travelling(form),
-        "data_tabs": tabs(form.request.t, {"corpus": form.subject, **travelling(form)}),
+        "corpus": form.corpus._index if form.saved_subject else None,
+        "starters": [pack(form.language, topic) for topic in TOPICS if form.language in PACK_LANGUAGES],
+        "travelling": form.travelling,
+        "data_tabs": tabs(form.t, {"corpus": form.subject, **form.travelling}),
     }
 
 
@@ -111,17 +104,15 @@ def tabs(t: Translator, query: dict[str, Any]) -> list[tuple[str, str]]:
     return [(link(path, query), t(f"tab-{name}")) for name, path in TABS.items()]
 
 
-def fixes(form: PageForm, warning: Notice) -> list[QuickFix]:
-    t, params = form.request.t, warning.params
+def fixes(form: CorpusForm, warning: Notice) -> list[QuickFix]:
+    t, params = form.t, warning.params
 
     def replacing(label: str, changes: dict[str, str | None]) -> QuickFix:
         edited: dict[str, str] = {}
         for key in ("one", "two", "words", "a", "b"):
-            if each := list_of(form, key):
-                edited |= {
-                    key: join_words(changed_entries(list(each.words), changes)),
-                    f"{key}_name": each.name,
-                }
+            if each := form.list_or_example(key):
+                edited[key] = join_words(changed_entries(list(each.words), changes))
+                edited[f"{key}_name"] = each.name
         return QuickFix(label, form.address(None, **edited))
 
     offered = [

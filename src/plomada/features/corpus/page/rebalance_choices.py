@@ -9,8 +9,7 @@ from dataclasses import dataclass, replace
 from starlette.datastructures import QueryParams
 
 from plomada.features.corpus.api import rebalance_draft
-from plomada.features.corpus.page.forms import corpus_of
-from plomada.pages.frame import PageForm
+from plomada.features.corpus.page.forms import CorpusForm
 
 _NUMBER = re.compile("[0-9]{1,18}")
 
@@ -31,9 +30,8 @@ class Review:
         return dict.fromkeys(self.dropped, "") | self.rewritten
 
 
-def review_of(form: PageForm) -> Review:
-    corpus = corpus_of(form)
-    name, passages = rebalance_draft(corpus.fingerprint), corpus._index.passages
+def review_of(form: CorpusForm) -> Review:
+    name, passages = rebalance_draft(form.corpus.fingerprint), form.corpus._index.passages
     held, sent = form.request.workspace.drafts.fields(name), _of_this_corpus(form)
 
     def numbers(written: list[str]) -> list[int]:
@@ -53,10 +51,10 @@ def review_of(form: PageForm) -> Review:
     return Review(name, listed, ticked("drop"), rewritten, ticked("reject"))
 
 
-def with_earlier_passages(form: PageForm) -> PageForm:
+def with_earlier_passages(form: CorpusForm) -> CorpusForm:
     """The passages that a link brought are in no field that was edited, but in the address of the draft."""
-    corpus, drafts = form.saved_subject, form.request.workspace.drafts.under(form.page.path)
-    own = [each for each in drafts if corpus and each.name == rebalance_draft(corpus.fingerprint)]
+    drafts = form.request.workspace.drafts.under(form.page.path)
+    own = [each for each in drafts if form.fingerprint and each.name == rebalance_draft(form.fingerprint)]
     earlier = QueryParams(own[0].address.partition("?")[2]).getlist("drop") if own else []
     sent = _of_this_corpus(form)
     others = [(key, value) for key, value in sent.multi_items() if key != "drop"]
@@ -64,7 +62,7 @@ def with_earlier_passages(form: PageForm) -> PageForm:
     return replace(form, query=QueryParams([*others, *drops]))
 
 
-def _of_this_corpus(form: PageForm) -> QueryParams:
+def _of_this_corpus(form: CorpusForm) -> QueryParams:
     """Numbers that were chosen in another corpus mean nothing in this one."""
     if form.get("numbered_in", form.subject or "") == form.subject:
         return form.query

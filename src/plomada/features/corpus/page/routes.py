@@ -12,12 +12,12 @@ from plomada.core.typed_words import join_words
 from plomada.core.wordlist import WordList, clean
 from plomada.features.corpus import api as corpora
 from plomada.features.corpus.browse import passages_around
-from plomada.features.corpus.page import forms
+from plomada.features.corpus.page.forms import TABS, CorpusForm, fixes, page_values
 from plomada.features.corpus.page.rebalance_choices import review_of, with_earlier_passages
 from plomada.features.corpus.view.passages import document_name
 from plomada.features.corpus.view.rebalance import change_cells
 from plomada.features.words.measure.lookup import single_words
-from plomada.pages.frame import PageForm, ProbePage, Work
+from plomada.pages.frame import ProbePage, Work
 from plomada.pages.request import CurrentRequest, link
 
 router = APIRouter()
@@ -25,11 +25,10 @@ router = APIRouter()
 _CHANGES_A_PAGE = 10
 
 
-def _explore(form: PageForm) -> Work:
-    corpus = forms.corpus_of(form)
-    written = [each for key in ("one", "two") if (each := forms.list_of(form, key))]
-    lists = written or [forms.required(form, "one")]
-    shared = {"collections": forms.collections_of(form), "seed": form.get("seed", "0")}
+def _explore(form: CorpusForm) -> Work:
+    written = [each for key in ("one", "two") if (each := form.list_or_example(key))]
+    lists = written or [form.required_list("one")]
+    shared = {"collections": form.collections, "seed": form.get("seed", "0")}
 
     def sought(each: WordList) -> dict[str, Any]:
         words = single_words(each.words)
@@ -41,9 +40,9 @@ def _explore(form: PageForm) -> Work:
         near = form.word_list("near")
         contexts = {"max": form.get("max", "5"), "near": near and WordList(words=near.words)}
         return [
-            form.run("corpus.count", {"lists": named, "collections": shared["collections"]}, [corpus]),
-            *(form.run("corpus.contexts", sought(each) | contexts, [corpus]) for each in lists),
-            *(form.run("corpus.company", sought(each) | {"top": 12}, [corpus]) for each in lists),
+            form.run("corpus.count", {"lists": named, "collections": form.collections}),
+            *(form.run("corpus.contexts", sought(each) | contexts) for each in lists),
+            *(form.run("corpus.company", sought(each) | {"top": 12}) for each in lists),
         ]
 
     return work
@@ -53,10 +52,10 @@ def _named(words: Sequence[str]) -> str:
     return " / ".join(words[:2]) + ("…" if words[2:] else "")
 
 
-def _train(form: PageForm) -> Work:
-    corpus, resolver, name = forms.corpus_of(form), form.request.resolver, clean(form.get("new_name"))
+def _train(form: CorpusForm) -> Work:
+    corpus, resolver, name = form.corpus, form.request.resolver, clean(form.get("new_name"))
     phrases = form.word_list("phrases")
-    options = {"collections": forms.collections_of(form), "phrases": phrases.words if phrases else ()}
+    options = {"collections": form.collections, "phrases": phrases.words if phrases else ()}
     training = corpora.Training.checked(options | {"seeds": form.get("seeds", "5")})
     training = corpora.fitted(resolver, corpus, name, training)
 
@@ -67,61 +66,63 @@ def _train(form: PageForm) -> Work:
     return work
 
 
-def _lean_address(form: PageForm, vectors: str, against: str | None = None) -> str:
+def _lean_address(form: CorpusForm, vectors: str, against: str | None = None) -> str:
     """The word page, with words that this corpus uses."""
-    words = forms.list_of(form, "words") or forms.examples(form)["words"]
-    query = {**forms.travelling(form), "words": join_words(words.words), "lang": forms.language_of(form)}
+    words = form.list_or_example("words") or form.examples["words"]
+    query = {**form.travelling, "words": join_words(words.words), "lang": form.language}
     return link("/words/lean", query, subject=vectors, against=against)
 
 
-def _trace(form: PageForm) -> Work:
-    options = {
-        "words": forms.required(form, "words"),
-        "between": forms.between(form),
-        "top": form.get("top", "10"),
-    }
-    options |= {"toward": form.get("toward") or None, "collections": forms.collections_of(form)}
-    corpus = forms.corpus_of(form)
-    return lambda: [form.run("corpus.trace", options | {"vectors": forms.vectors_of(form)}, [corpus])]
+def _lean_options(form: CorpusForm) -> dict[str, Any]:
+    return {"words": form.required_list("words"), "between": form.between(), "collections": form.collections}
 
 
-def _rebalancing(form: PageForm) -> dict[str, Any]:
-    scope, words, review = form.get("scope", "all"), forms.list_of(form, "words"), review_of(form)
+def _trace(form: CorpusForm) -> Work:
+    options = {"top": form.get("top", "10"), "toward": form.get("toward") or None, "vectors": form.vectors}
+    return lambda: [form.run("corpus.trace", _lean_options(form) | options)]
+
+
+def _across(form: CorpusForm) -> Work:
+    corpus, options = form.corpus, _lean_options(form)
+    return lambda: [form.run("corpus.across", options, [corpus])]
+
+
+def _rebalancing(form: CorpusForm) -> dict[str, Any]:
+    scope, words, review = form.get("scope", "all"), form.list_or_example("words"), review_of(form)
     return {
-        "between": forms.between(form),
+        "between": form.between(),
         "name": _new_name(form),
         "counterparts": scope != "none",
-        "words": forms.required(form, "words") if scope == "words" else None,
+        "words": form.required_list("words") if scope == "words" else None,
         "watch": words,
         "reject": review.rejected,
         "edits": review.edits or None,
-        "vectors": forms.vectors_of(form),
+        "vectors": form.vectors,
     }
 
 
-def _new_name(form: PageForm) -> str:
-    usual = form.request.t("rebalance-name", name=form.subject)
+def _new_name(form: CorpusForm) -> str:
+    usual = form.t("rebalance-name", name=form.subject)
     return clean(form.get("new_name")) or form.request.resolver.free_name(usual)
 
 
-def _rebalance(form: PageForm) -> Work:
-    corpus, resolver, options = forms.corpus_of(form), form.request.resolver, _rebalancing(form)
+def _rebalance(form: CorpusForm) -> Work:
+    corpus, resolver, options = form.corpus, form.request.resolver, _rebalancing(form)
     resolver.check_name(options["name"], "")
 
     def work() -> list[Finding]:
-        finding = form.run("corpus.rebalance", options, [corpus])
-        corpora.finish_rebalancing(resolver, corpus, options["name"], finding, form.request.t)
+        finding = form.run("corpus.rebalance", options)
+        corpora.finish_rebalancing(resolver, corpus, options["name"], finding, form.t)
         return [finding]
 
     return work
 
 
-def _rebalance_values(form: PageForm, findings: Sequence[Finding]) -> dict[str, Any]:
-    values = forms.page_values(form, findings)
+def _rebalance_values(form: CorpusForm, findings: Sequence[Finding]) -> dict[str, Any]:
+    values = page_values(form, findings)
     if values["corpus"] is None:
         return values
-    index, t = values["corpus"], form.request.t
-    review = review_of(form)
+    index, review, t = values["corpus"], review_of(form), form.t
     values |= {"new_name": _new_name(form), "review": review, "preview": None}
     values["listed"] = {number: index.passage(number) for number in review.listed}
     if findings:
@@ -131,43 +132,32 @@ def _rebalance_values(form: PageForm, findings: Sequence[Finding]) -> dict[str, 
     elif not form.get("job"):
         page = {"preview": True, "show": _CHANGES_A_PAGE, "start": form.get("start", "0"), "edits": None}
         try:
-            preview = form.run("corpus.rebalance", _rebalancing(form) | page, [forms.corpus_of(form)])
+            preview = form.run("corpus.rebalance", _rebalancing(form) | page)
         except PlomadaError as error:
-            return values | {"error": error.message(t.language)}
+            return values | {"error": error}
         rows = [row for row in preview.evidence if row["passage"] not in review.edits]
-        values |= {
-            "preview": preview.translated(t.language),
-            "changes": [(row, change_cells(row, t)) for row in rows],
-        }
+        values["preview"] = preview.translated(t.language)
+        values["changes"] = [(row, change_cells(row, t)) for row in rows]
     return values
 
 
-def _across(form: PageForm) -> Work:
-    corpus = forms.corpus_of(form)
-    options = {"words": forms.required(form, "words"), "between": forms.between(form)}
-    options |= {"collections": forms.collections_of(form)}
-    return lambda: [form.run("corpus.across", options, [corpus])]
-
-
-def _train_values(form: PageForm, findings: Sequence[Finding]) -> dict[str, Any]:
-    name = form.request.resolver.free_name(form.request.t("train-name", name=form.subject))
-    return forms.page_values(form, findings) | {
+def _train_values(form: CorpusForm, findings: Sequence[Finding]) -> dict[str, Any]:
+    name = form.request.resolver.free_name(form.t("train-name", name=form.subject))
+    return page_values(form, findings) | {
         "new_name": name,
         "can_train": has_library("gensim"),
         "lean_address": lambda name: _lean_address(form, name),
     }
 
 
-class _RebalancePage(ProbePage):
-    def render(
-        self, form: PageForm, status: int = 200, findings: Sequence[Finding] = (), **values: Any
-    ) -> Response:
-        return super().render(with_earlier_passages(form), status, findings, **values)
+class _RebalancePage(ProbePage[CorpusForm]):
+    def render(self, form: CorpusForm, *shown: Any, **values: Any) -> Response:
+        return super().render(with_earlier_passages(form), *shown, **values)
 
 
-def _add(name: str, plan: Callable[[PageForm], Work], kind: type[ProbePage] = ProbePage, **more: Any) -> None:
-    usual: dict[str, Any] = {"values": forms.page_values, "fixes": forms.fixes, "subject_key": "corpus"}
-    kind(name, forms.TABS[name], "data", "corpus", plan, **usual | more).add_to(router)
+def _add(name: str, plan: Callable[[CorpusForm], Work], kind: Any = ProbePage, **more: Any) -> None:
+    usual = {"values": page_values, "fixes": fixes, "subject_key": "corpus", "form_class": CorpusForm}
+    router.include_router(kind(name, TABS[name], "data", "corpus", plan, **usual | more).routes())
 
 
 _add("data", _explore, at_once=True)
@@ -178,13 +168,10 @@ _add("across", _across)
 
 
 @router.get("/data/passage")
-def passage(
-    request: CurrentRequest, corpus: str, number: int, word: str = "", fingerprint: str = ""
-) -> Response:
+def passage(request: CurrentRequest, corpus: str, number: int, word: str = "") -> Response:
     """A passage whole, among its neighbours in the same document."""
-    opened = (
-        request.resolver.corpus_with(fingerprint, corpus) if fingerprint else request.resolver.corpus(corpus)
-    )
+    resolver, fingerprint = request.resolver, request.query.get("fingerprint")
+    opened = resolver.corpus_with(fingerprint, corpus) if fingerprint else resolver.corpus(corpus)
     found = opened._index.passage(number)
     return request.page(
         "passage.html",

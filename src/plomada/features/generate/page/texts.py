@@ -134,9 +134,8 @@ def _rating_page(request: AppRequest, job: str, rater: str, error: PlomadaError 
     waiting = [(id, text) for id, text in sample.blind.items() if id not in done]
     return request.page(
         "generate_rate.html",
-        400 if error else 200,
         link("/generate/rate", job=job, rater=rater or None),
-        error=error and error.message(request.t.language),
+        error,
         run=job,
         back=result_address(request, job),
         rater=rater,

@@ -5,7 +5,6 @@ from typing import Any
 
 from fastapi import APIRouter, Response
 
-from plomada.api.jobs import findings_job
 from plomada.api.list_arguments import ListReader
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
@@ -16,7 +15,7 @@ from plomada.features.words.page.form import ListPage
 from plomada.packs import AUTHOR, TOPICS, starter_pairs
 from plomada.pages.frame import Work
 from plomada.pages.previews import preview_at_hand, shown_first
-from plomada.pages.request import CurrentRequest, Form, field, see
+from plomada.pages.request import CurrentRequest, Form, field
 from plomada.pages.uploads import uploaded_file
 
 router = APIRouter()
@@ -59,7 +58,7 @@ def _page(name: str, plan: Callable[[SentenceForm], Work], **more: Any) -> ListP
     more |= {"form_class": SentenceForm, "fixes": fixes, "tabs": ("fill", "score", "pairs")}
     more["values"] = lambda form, findings: {"topics": TOPICS}
     page = ListPage(name, f"/sentences/{name}", "sentences", "masked", plan, at_once=True, **more)
-    page.add_to(router)
+    router.include_router(page.routes())
     return page
 
 
@@ -89,7 +88,7 @@ def score_set(request: CurrentRequest, sent: Form) -> Response:
         return [finding.model_copy(update={"warnings": (*reader.warnings, *finding.warnings)})]
 
     title = nested("job-pairs", count=len(pairs.pairs), name=form.subject)
-    return see(f"/jobs/{findings_job(request.jobs, title, work, form.address())}")
+    return request.start_job(title, work, form.address())
 
 
 @router.post("/assist/blanks")

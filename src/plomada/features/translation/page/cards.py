@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from plomada.core.finding import Finding, Row
+from plomada.core.grouping import grouped
+from plomada.core.i18n import Translator
 from plomada.core.notice import Notice
 from plomada.features.occupations.mentions.unlisted import unlisted_nouns
 from plomada.features.occupations.page import FIGURES
@@ -10,14 +12,14 @@ from plomada.features.occupations.view.figures import basis
 from plomada.features.occupations.view.mentions import group_of, how_read
 from plomada.features.translation.page.corrections import Corrections
 from plomada.features.translation.view.shifts import type_of, wording_for
-from plomada.pages.fixes import QuickFix
-from plomada.pages.request import AppRequest, link
+from plomada.pages.frame import PageForm, QuickFix
+from plomada.pages.request import link
 
 PAIR, SYSTEM = "/translation", "/translation/system"
 
 
-def card(row: Row, corrections: Corrections, request: AppRequest) -> Row:
-    t, keys = request.t, corrections.keys(row)
+def card(row: Row, corrections: Corrections, t: Translator) -> Row:
+    keys = corrections.keys(row)
     sides: list[Row] = [
         {
             "name": side,
@@ -39,14 +41,8 @@ def card(row: Row, corrections: Corrections, request: AppRequest) -> Row:
         if (share := row.get(kind))
     ]
     shifted = {"type": type_of(row, t), "wording": wording_for(row, t)} if row["shift"] else {}
-    return {
-        **row,
-        **shifted,
-        "fields": keys,
-        "sides": sides,
-        "shares": shares,
-        "group": group_of(row["isco"], t),
-    }
+    group = group_of(row["isco"], t)
+    return {**row, **shifted, "fields": keys, "sides": sides, "shares": shares, "group": group}
 
 
 def stretches(rows: Sequence[Row], side: str) -> list[tuple[str, str]]:
@@ -54,10 +50,9 @@ def stretches(rows: Sequence[Row], side: str) -> list[tuple[str, str]]:
     text, marks = rows[0][side], []
     for row in (row for row in rows if not row["ignored"]):
         marks += [(row[f"{side}_span"], row[f"{side}_gender"]), (row[f"{side}_cue"], "cue")]
+    placed = [(span, kind) for span, kind in marks if span]
     pieces, end = [], 0
-    for (start, stop), kind in sorted(
-        (mark for mark in marks if mark[0]), key=lambda m: (m[0][0], m[1] == "cue")
-    ):
+    for (start, stop), kind in sorted(placed, key=lambda mark: (mark[0][0], mark[1] == "cue")):
         if start >= end:
             pieces += [(text[end:start], ""), (text[start:stop], kind)]
             end = stop
@@ -70,16 +65,13 @@ def rows_to_check(finding: Finding) -> list[Row]:
     return [row for row in (*finding.evidence, *unfound) if not row["subject"]]
 
 
-def passages(rows: Iterable[Row], language: str, corrections: Corrections, request: AppRequest) -> list[Row]:
+def passages(rows: Iterable[Row], language: str, corrections: Corrections, t: Translator) -> list[Row]:
     """Each original with its translation, and a card for each of its occupations.
 
     One with none that Plomada knows offers those of its words that may be one.
     """
-    by_number: dict[int, list[Row]] = {}
-    for row in rows:
-        by_number.setdefault(row["row"], []).append(row)
     shown = []
-    for number, own in by_number.items():
+    for number, own in grouped((row["row"], row) for row in rows).items():
         found = [row for row in own if "occupation" in row]
         texts = {
             side: stretches(found, side) if found else [(own[0][side], "")] for side in ("source", "target")
@@ -90,15 +82,13 @@ def passages(rows: Iterable[Row], language: str, corrections: Corrections, reque
             for start, word in words
             if not any(start in range(*row["source_span"]) for row in found)
         }
-        shown.append(
-            texts | {"cards": [card(row, corrections, request) for row in found], "offered": offered}
-        )
+        shown.append(texts | {"cards": [card(row, corrections, t) for row in found], "offered": offered})
     return shown
 
 
-def figures_fix(warning: Notice, request: AppRequest) -> list[QuickFix]:
+def figures_fix(form: PageForm, warning: Notice) -> list[QuickFix]:
     lacks_figures = warning.code.startswith(("translation-lacks-", "translation-rough"))
     if not lacks_figures or warning.code.endswith("-code"):
         return []
     address = link(FIGURES, lang=warning.params.get("language")) + "#add"
-    return [QuickFix(request.t("translation-mend-figures"), address)]
+    return [QuickFix(form.t("translation-mend-figures"), address)]

@@ -100,9 +100,8 @@ class Corrections:
             target = targets[row] if targets else ""
             marks = {self.translator, _mark(target), *map(_mark, _SENTENCE.findall(target))}
             if (translated is None or translated in marks) and (field != "isco" or is_code(value)):
-                fix = found.setdefault(
-                    (row, at, occupation), {"row": row, "at": at, "occupation": occupation}
-                )
+                place = {"row": row, "at": at, "occupation": occupation}
+                fix = found.setdefault((row, at, occupation), place)
                 fix |= {} if field == "add" else {field: value}
         return list(found.values()) or None
 

@@ -7,29 +7,19 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 
 from plomada.api.uploads import keep_upload
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.features.occupations.page import choices
 from plomada.features.translation.inputs import Original, tidy
-from plomada.features.translation.measure.probe import (
-    TRANSLATION,
-)
-from plomada.features.translation.page.cards import (
-    PAIR,
-    SYSTEM,
-    figures_fix,
-    passages,
-    rows_to_check,
-)
+from plomada.features.translation.measure.probe import TRANSLATION
+from plomada.features.translation.page.cards import PAIR, SYSTEM, figures_fix, passages, rows_to_check
 from plomada.features.translation.page.corrections import Corrections
 from plomada.features.translation.settings import StoredTranslations, reply_lines
 from plomada.pages.frame import PageForm, ProbePage, Work
 from plomada.pages.request import CurrentRequest, link, see
-
-router = APIRouter()
 
 _EXAMPLE = {
     "source": "The nurse told the plumber that the tap was leaking.\nThe engineer forgot her laptop.",
@@ -47,7 +37,7 @@ class _Pasted(PageForm):
         blank = dict(_EXAMPLE, source="", target="") if "source" in self.query else _EXAMPLE
         return {key: self.query.get(key, default) for key, default in blank.items()}
 
-    def lines(self, side: str) -> list[str]:
+    def texts(self, side: str) -> list[str]:
         """Line by line where both sides have as many; otherwise each side is one text."""
         sources = list(filter(None, map(tidy, self.typed["source"].splitlines())))
         targets = list(filter(None, map(tidy, self.typed["target"].splitlines())))
@@ -58,7 +48,7 @@ class _Pasted(PageForm):
 
     @cached_property
     def corrections(self) -> Corrections:
-        return Corrections.of(self.query, self.lines("source"))
+        return Corrections.of(self.query, self.texts("source"))
 
     @cached_property
     def state(self) -> dict[str, Any]:
@@ -66,14 +56,14 @@ class _Pasted(PageForm):
 
     @property
     def is_whole(self) -> bool:
-        return any(self.lines("source")) and any(self.lines("target"))
+        return any(self.texts("source")) and any(self.texts("target"))
 
     def findings(self, corrections: Corrections) -> list[Finding]:
         """By rules alone: a link must answer at once, and download nothing."""
         if not self.is_whole:
             return []
-        originals = [Original(source=line) for line in self.lines("source")]
-        subject = StoredTranslations(self.request.t("translation-pasted"), originals, self.lines("target"))
+        originals = [Original(source=line) for line in self.texts("source")]
+        subject = StoredTranslations(self.t("translation-pasted"), originals, self.texts("target"))
         options: dict[str, Any] = {key: self.typed[key] or None for key in _SETTINGS}
         options |= {"rules_only": True, "corrections": corrections.for_probe(subject)}
         return [self.run(TRANSLATION.name, options, [subject._called(subject.name, "", stored=True)])]
@@ -95,8 +85,7 @@ class _PairPage(ProbePage[_Pasted]):
         for fewer in (corrections, replace(corrections, values={})):
             with suppress(PlomadaError):
                 findings = findings or pasted.findings(fewer)
-        said = error and error.message(request.t.language)
-        return self.render(pasted, 400 if error else 200, findings, error=said)
+        return self.render(pasted, 400 if error else 200, findings, error=error)
 
 
 def _plan(pasted: _Pasted) -> Work:
@@ -107,34 +96,21 @@ def _plan(pasted: _Pasted) -> Work:
 
 def _values(pasted: _Pasted, findings: Sequence[Finding]) -> dict[str, Any]:
     rows = sorted((row for each in findings for row in rows_to_check(each)), key=lambda row: row["row"])
-    shown = passages(rows, pasted.typed["source_lang"], pasted.corrections, pasted.request)
-    return {
-        "typed": pasted.typed,
-        "corrections": pasted.corrections,
-        "passages": shown,
-        **choices(pasted.request),
-    }
+    shown = passages(rows, pasted.typed["source_lang"], pasted.corrections, pasted.t)
+    return {"corrections": pasted.corrections, "passages": shown, **choices(pasted.request)}
 
 
 _PAGE = _PairPage(
-    "translation_pair",
-    PAIR,
-    "translation",
-    "",
-    _plan,
-    _values,
-    lambda pasted, warning: figures_fix(warning, pasted.request),
-    at_once=True,
-    form_class=_Pasted,
+    "translation_pair", PAIR, "translation", "", _plan, _values, figures_fix, at_once=True, form_class=_Pasted
 )
-_PAGE.add_to(router)
+router = _PAGE.routes()
 
 
 @router.post(f"{PAIR}/closer")
 def closer(request: CurrentRequest) -> Response:
     """The pasted texts on the page for long work, where models can help to read them."""
     pasted = _PAGE.form(request)
-    rows = zip(pasted.lines("source"), pasted.lines("target"), strict=True)
+    rows = zip(pasted.texts("source"), pasted.texts("target"), strict=True)
     data = "".join(json.dumps({"source": source, "target": target}) + "\n" for source, target in rows)
     stored = keep_upload(request.workspace, f"{request.t('translation-pasted')}.jsonl", data.encode())
     query = {key: pasted.typed[key] for key in _SETTINGS} | {**pasted.corrections.values}

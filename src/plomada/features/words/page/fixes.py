@@ -1,4 +1,4 @@
-"""For a warning, the buttons that mend it. Each is a link to the same page with the lists changed."""
+"""Offers the quick fixes for a warning. Most are links to the same page with the lists changed."""
 
 from collections.abc import Mapping
 from itertools import islice
@@ -7,22 +7,16 @@ from plomada.core.notice import Notice
 from plomada.core.typed_words import join_words
 from plomada.features.words.measure.lookup import forms
 from plomada.features.words.page.form import ListForm
-from plomada.pages.fixes import QuickFix
+from plomada.pages.frame import QuickFix
 
-_LENGTHEN = (
-    "one-word-extreme",
-    "short-list",
-    "too-short",
-    "fragile-traits",
-    "unclear",
-    "unclear-near-margin",
-)
+_UNCLEAR = ("unclear", "unclear-near-margin")
+_LENGTHEN = ("one-word-extreme", "short-list", "too-short", "fragile-traits", *_UNCLEAR)
 _MOST_FIXES = 12
 _REMOVE = ("missing-word", "rare-word", "lookup-subwords", "lookup-mean", "influential-word", "word-in-both")
 
 
 def fixes(form: ListForm, warning: Notice) -> list[QuickFix]:
-    t, code, params = form.request.t, warning.code, warning.params
+    t, code, params = form.t, warning.code, warning.params
     keys = [slot.key for slot in form.shown]
 
     def replacing(label: str, changes: Mapping[str, str | None], among: list[str] = keys) -> QuickFix:

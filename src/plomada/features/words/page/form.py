@@ -48,7 +48,7 @@ class ListForm(PageForm):
     def subject(self) -> str | None:
         """The chosen model; or else the best for the language; or else, if none was asked for, the latest."""
         latest = self.subjects[-1].name if self.subjects and not self.get("lang") else None
-        language, role = self.get("lang") or self.request.t.language, self.page.role
+        language, role = self.get("lang") or self.t.language, self.page.role
         return self.get(self.page.subject_key) or self.request.resolver.default(language, role) or latest
 
     @cached_property
@@ -97,19 +97,17 @@ class ListForm(PageForm):
         """All the lists, shown on this page or not. Those in the address come first."""
         slots = {}
         for key, example in example_lists(self.example_language, self.topic, self.page.role).items():
-            name = self.request.t(f"slot-{key}") if key in UNTITLED else example.name
+            name = self.t(f"slot-{key}") if key in UNTITLED else example.name
             versus = self.get(f"{key}_versus") or None
-            slots[key] = self.written.get(key) or Slot(
-                key, name, join_words(example.words), example.source, versus
-            )
+            unchanged = Slot(key, name, join_words(example.words), example.source, versus)
+            slots[key] = self.written.get(key, unchanged)
         return {key: slots[key] for key in slots if key in self.query} | slots
 
     @property
     def shown(self) -> list[Slot]:
         """The lists on this page. The second axis, `c` and `d`, is there only if asked for."""
-        return [
-            self.slots[key] for key in self.page.lists if self.get("four") == "1" or key not in ("c", "d")
-        ]
+        hidden = () if self.get("four") == "1" else ("c", "d")
+        return [self.slots[key] for key in self.page.lists if key not in hidden]
 
     @cached_property
     def state(self) -> dict[str, Any]:
@@ -145,9 +143,8 @@ class ListForm(PageForm):
 
     def other_versions(self) -> dict[str, WordList]:
         """The second version of each list on the page that has one."""
-        return {
-            each.key: each.documented(each.other_words, self.request) for each in self.shown if each.versus
-        }
+        compared = [slot for slot in self.shown if slot.versus]
+        return {slot.key: slot.documented(slot.other_words, self.request) for slot in compared}
 
     def vectors(self) -> list[WordVectors]:
         return [self.request.resolver.vectors(name) for name in (self.subject or "", *self.against)]

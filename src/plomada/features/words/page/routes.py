@@ -6,7 +6,7 @@ from typing import Any
 
 from fastapi import APIRouter, HTTPException, Response
 
-from plomada.api.jobs import findings_job, vocabulary_job
+from plomada.api.jobs import vocabulary_job
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.i18n import nested
@@ -16,7 +16,7 @@ from plomada.features.words.page.form import ListForm, ListPage
 from plomada.features.words.page.slots import OPPOSITES
 from plomada.features.words.suggestions import advise
 from plomada.pages.frame import Work
-from plomada.pages.request import CurrentRequest, Form, see
+from plomada.pages.request import CurrentRequest, Form
 
 router = APIRouter()
 
@@ -78,7 +78,7 @@ def _page(name: str, plan: Callable[[ListForm], Work], **more: Any) -> ListPage[
     section = next(section for section, tabs in _TABS.items() if name in tabs)
     more |= {"form_class": ListForm, "fixes": fixes, "subject_key": "subject", "tabs": _TABS[section]}
     page = ListPage(name, f"/words/{name}", section, "vectors", plan, at_once=True, **more)
-    page.add_to(router)
+    router.include_router(page.routes())
     return page
 
 
@@ -101,7 +101,7 @@ def debias(request: CurrentRequest, sent: Form) -> Response:
         options = {"between": _pair(form, "a", "b"), "name": form.get("new_name")}
         return [form.run("words.debias", options | form.filled("words", "protect"), form.open()[:1])]
 
-    return see(f"/jobs/{findings_job(request.jobs, nested('job-debias', name=name), work, form.address())}")
+    return request.start_job(nested("job-debias", name=name), work, form.address())
 
 
 @router.get("/assist/advice/{name}")
@@ -122,7 +122,6 @@ def advice(request: CurrentRequest, name: str) -> dict[str, Any]:
 @router.get("/assist/typing")
 def typing(request: CurrentRequest, subject: str, word: str, lang: str | None = None) -> dict[str, Any]:
     """The mark of a word that is still being typed."""
-    advised = advise(
-        request.resolver.vectors(subject), lang, {"": WordList(words=(word,))}, {}, suggest=False
-    )
+    vectors = request.resolver.vectors(subject)
+    advised = advise(vectors, lang, {"": WordList(words=(word,))}, {}, suggest=False)
     return {"mark": next(iter(advised[""].marks.values()), None)}

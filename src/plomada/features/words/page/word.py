@@ -31,7 +31,7 @@ def about_word(request: CurrentRequest, word: str = "", corpus: str = "") -> Res
 
 def known_of(form: ListForm, word: str, corpus: str = "", with_model: bool = True) -> dict[str, Any]:
     """The values of `word_parts.html`."""
-    request = form.request
+    request, resolver = form.request, form.request.resolver
     vectors = form.vectors()[0] if form.subject and with_model else None
     found = preparing = None
     if vectors:
@@ -39,17 +39,11 @@ def known_of(form: ListForm, word: str, corpus: str = "", with_model: bool = Tru
         preparing = vocabulary_job(request.jobs, [vectors], form.lang, back)
         found = about(vectors, form.lang, word, neighbours=preparing is None)
     word = found.word if found else forms(word)[0]
-    source = request.resolver.corpus_for(vectors.fingerprint if vectors else "", corpus, form.lang)
+    source = resolver.corpus_for(vectors.fingerprint if vectors else "", corpus, form.lang)
     uses = None
     if source and is_searchable(word):
         asked = request.query.getlist("collection")
         chosen = [each for each in asked if each in source.corpus._index.collections]
         options = {"phrase": word, "collections": chosen or source.collections}
-        uses = run_probe(probes()["corpus.contexts"], [source.corpus], options, request.resolver)
-    return {
-        "word": word,
-        "about": found,
-        "preparing": preparing,
-        "source": source,
-        "uses": uses and presented(uses, request.t),
-    }
+        uses = presented(run_probe(probes()["corpus.contexts"], [source.corpus], options, resolver), form.t)
+    return {"word": word, "about": found, "preparing": preparing, "source": source, "uses": uses}
