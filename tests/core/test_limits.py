@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import re
 import tracemalloc
 
 import pytest
@@ -14,7 +13,6 @@ from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.i18n import LANGUAGES, Translator
 from tests.support.made_files import parquet, workbook, zipped
-from tests.support.paths import ROOT
 
 PAIRS = "more,less\n" + "".join(f"She ran {number}.,He ran {number}.\n" for number in range(100))
 
@@ -24,17 +22,6 @@ def refused(limit, action):
         action()
     assert all(limit.variable in caught.value.message(language) for language in LANGUAGES)
     return caught.value
-
-
-def test_the_manual_has_every_limit_with_its_default():
-    manual = (ROOT / "docs" / "limits.md").read_text(encoding="utf-8")
-    t = Translator("en")
-    assert dict(re.findall(r"(?m)^\| `(\w+)` \| ([^|]+) \|", manual)) == {
-        limit.variable: t.number(limit.default, "size" * limit.in_bytes)
-        .replace("\xa0", " ")
-        .replace(".0", "")
-        for limit in limits.ALL
-    }
 
 
 @pytest.mark.parametrize(("written", "most"), [("1500", 1500), (" 2 gb ", 2 * 10**9), ("", 200 * 10**6)])

@@ -72,9 +72,19 @@ def tables_used() -> Iterator[list[Table]]:
         _watching.reset(token)
 
 
-def read_table(data: bytes, file: str, *, sheet: str | None = None, known: Known = ()) -> Table:
-    """CSV, TSV, xlsx, JSON or Parquet, which may be compressed. `known` are the headings expected."""
-    return to_table(open_contents(data, file, sheet, known).grid(), known)
+def read_table(
+    data: bytes, file: str, *, sheet: str | None = None, known: Sequence[Sequence[str]] = ()
+) -> Table:
+    """Read CSV, TSV, xlsx, JSON or Parquet, which may be compressed, as headings and rows of text.
+
+    Args:
+        data: The file's bytes.
+        file: Its name, for messages.
+        sheet: Which sheet of a workbook to read.
+        known: For each column that is expected, the headings that it may have.
+    """
+    expected = tuple(map(tuple, known))
+    return to_table(open_contents(data, file, sheet, expected).grid(), expected)
 
 
 def to_table(grid: Grid, known: Known = ()) -> Table:
