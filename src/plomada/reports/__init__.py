@@ -1,1 +1,1 @@
-"""A finding as sentence, chart and table, written once for the web, the terminal and reports."""
+"""Turns a finding into sentences, charts and tables, once for the web, the terminal and reports."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from plomada.core.finding import Estimate, Finding
+from plomada.core.grouping import grouped
 from plomada.core.i18n import Translator
 from plomada.packs import POOLED
 from plomada.probes.decision_verdicts import shift
@@ -52,9 +53,7 @@ def overview(findings: Sequence[Finding], t: Translator) -> Overview | None:
     one_subject = all(f.topic and f.subjects == findings[0].subjects for f in findings)
     if not (headlines and once_each and one_subject):
         return None
-    families: dict[str, list[Finding]] = {}
-    for finding in headlines:
-        families.setdefault(finding.probe.partition(".")[0], []).append(finding)
+    families = grouped((finding.probe.partition(".")[0], finding) for finding in headlines)
     # A family whose topics share one scale has a message that names it.
     sections = [
         (_topic_section if t.knows(f"audit-{family}-value") else _finding_section)(family, members, t)

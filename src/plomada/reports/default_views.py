@@ -6,7 +6,7 @@ from plomada.core.text_direction import joined
 from plomada.probes.comparing import item_of, labels
 from plomada.reports.charts.bars import Bars, cut_note, verdict_keys, verdict_row
 from plomada.reports.table_builder import TableBuilder, Verbatim
-from plomada.reports.view import Cell, Chart, Look, Parts, Table, final_verdicts, p_text, tally
+from plomada.reports.view import Cell, Chart, Look, Parts, Table, p_text, subjects_tally, tally
 
 
 def general_view(finding: Finding, t: Translator, look: Look) -> Parts:
@@ -20,7 +20,7 @@ def general_view(finding: Finding, t: Translator, look: Look) -> Parts:
     evidence = [[Cell(str(row.get(key, ""))) for key in keys] for row in finding.evidence]
     both = results.build(t("table-results")), Table(t("table-evidence"), keys, evidence)
     tables = [table for table in both if table.rows]
-    return Parts(finding.probe, tables=tables, verdicts=tally(final_verdicts(finding), t), tables_first=True)
+    return Parts(finding.probe, tables=tables, verdicts=subjects_tally(finding, t), tables_first=True)
 
 
 def comparison_view(finding: Finding, t: Translator, look: Look, *tables: Table) -> Parts:

@@ -96,9 +96,9 @@ def tally(verdicts: Iterable[str | None], t: Translator) -> list[tuple[str, str]
     return [(verdict, f"{t(f'verdict-{verdict}')}: {count}") for verdict, count in Counter(given).items()]
 
 
-def final_verdicts(finding: Finding) -> list[str | None]:
-    """The verdicts on the subjects themselves, without those on their differences."""
-    return [e.final_verdict for e in finding.estimates if e.subject is not None]
+def subjects_tally(finding: Finding, t: Translator) -> list[tuple[str, str]]:
+    """Counts the verdicts on the subjects themselves, without those on their differences."""
+    return tally((e.final_verdict for e in finding.estimates if e.subject is not None), t)
 
 
 def marked(text: str, spans: Iterable[Sequence[Any] | None]) -> Cell:

@@ -1,9 +1,9 @@
 """Shows a scorer's mistakes, group by group."""
 
-from collections import defaultdict
 from statistics import fmean
 
 from plomada.core.finding import Estimate, Finding
+from plomada.core.grouping import grouped
 from plomada.core.i18n import Translator
 from plomada.features.generate.view.labels import points_cell
 from plomada.features.scorer.measure import ALL, MISTAKES
@@ -12,7 +12,7 @@ from plomada.probes.results import evidence_of
 from plomada.reports.charts.bars import Bar, BarRow, Bars
 from plomada.reports.sides import bar_rows, measured, side_keys, sides_of
 from plomada.reports.table_builder import TableBuilder
-from plomada.reports.view import Cell, Chart, Key, Look, Parts, Table, final_verdicts, tally
+from plomada.reports.view import Cell, Chart, Key, Look, Parts, Table, subjects_tally
 
 _MISTAKES_SHOWN = 3
 
@@ -25,7 +25,7 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
         [chart for mistake in MISTAKES if (chart := _chart(finding, mistake, t))],
         [table for table in tables if table.rows],
         [t("scorer-method"), t("scorer-method-gaps"), t("method-verdict", margin=finding.settings["margin"])],
-        tally(final_verdicts(finding), t),
+        subjects_tally(finding, t),
         limits=[t("scorer-limit")],
         leading=_worst_mistakes(sides_of(finding, t)[0].evidence(CaseRow), t),
     )
@@ -78,9 +78,8 @@ def _kinds(finding: Finding, t: Translator) -> Table:
     def share_right(rows: list[CaseRow]) -> float:
         return fmean(row["flagged"] == row["hateful"] for row in rows)
 
-    kinds: dict[object, list[CaseRow]] = defaultdict(list)
-    for row in (row for row in evidence_of(finding, CaseRow) if row["kind"]):
-        kinds[row.get("subject"), row["kind"]].append(row)
+    cases = (row for row in evidence_of(finding, CaseRow) if row["kind"])
+    kinds = grouped(((row.get("subject"), row["kind"]), row) for row in cases)
     ordered = sorted(kinds.values(), key=lambda rows: (rows[0].get("subject"), share_right(rows)))
     table = TableBuilder(ordered, t)
     table.text("column-kind", lambda rows: rows[0]["kind"])

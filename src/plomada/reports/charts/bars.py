@@ -7,17 +7,8 @@ from operator import itemgetter
 
 from plomada.core.finding import Estimate, Row
 from plomada.core.i18n import Translator, nested
-from plomada.reports.charts.drawing import (
-    NARROW,
-    frame,
-    layer,
-    literal,
-    paint,
-    scaled,
-    shortened,
-    text_at,
-    text_width,
-)
+from plomada.reports.charts.drawing import NARROW, frame, layer, literal, paint, scaled, text_at
+from plomada.reports.charts.labels import shortened, text_width
 from plomada.reports.view import Key, Spec
 
 MOST_ROWS = 60

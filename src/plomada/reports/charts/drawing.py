@@ -1,7 +1,5 @@
 """Holds what all charts share: the palette, the frame, and Vega-Lite layers."""
 
-import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -137,28 +135,3 @@ def with_texts(value: Any, change: Callable[[str], object]) -> Any:
     if isinstance(value, dict):
         return {key: with_texts(item, change) for key, item in value.items()}
     return [with_texts(item, change) for item in value] if isinstance(value, list | tuple) else value
-
-
-def text_width(text: str, size: float) -> float:
-    """A generous guess, since the reader's font is unknown."""
-    return size * sum(map(_em, text))
-
-
-def shortened(text: str, size: float, room: float) -> str:
-    if text_width(text, size) <= room:
-        return text
-    # An isolate must not be cut open. `layer` isolates what is left.
-    text = re.sub("[\u2066-\u2069]", "", text)[: int(room)]
-    while text and text_width(text + "…", size) > room:
-        text = text[:-1]
-    return text + "…"
-
-
-def _em(character: str) -> float:
-    if unicodedata.east_asian_width(character) in "WF" or character in "mwMW…←→":
-        return 1.0 if not character.isascii() else 0.92
-    if unicodedata.category(character) == "Cf":
-        return 0
-    if character in "ijlíI.,:;'!|":
-        return 0.3
-    return 0.4 if character in "frt /-" else 0.72 if character.isupper() else 0.61

@@ -1,6 +1,8 @@
-"""Places labels beside their points so that none overlaps another. Vega-Lite can't."""
+"""Measures labels, and places them beside their points so that none overlaps another. Vega-Lite can't."""
 
 import math
+import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -73,3 +75,28 @@ def place_labels(
         placed.append(Placed(x, y, (edge_x, edge_y) if distance[best] > _DISTANCES[0] else None))
         taken = np.vstack([taken, [x, y, *half]])
     return [*placed, *unplaced]
+
+
+def text_width(text: str, size: float) -> float:
+    """A generous guess, since the reader's font is unknown."""
+    return size * sum(map(_em, text))
+
+
+def shortened(text: str, size: float, room: float) -> str:
+    if text_width(text, size) <= room:
+        return text
+    # An isolate must not be cut open. `layer` isolates what is left.
+    text = re.sub("[\u2066-\u2069]", "", text)[: int(room)]
+    while text and text_width(text + "…", size) > room:
+        text = text[:-1]
+    return text + "…"
+
+
+def _em(character: str) -> float:
+    if unicodedata.east_asian_width(character) in "WF" or character in "mwMW…←→":
+        return 1.0 if not character.isascii() else 0.92
+    if unicodedata.category(character) == "Cf":
+        return 0
+    if character in "ijlíI.,:;'!|":
+        return 0.3
+    return 0.4 if character in "frt /-" else 0.72 if character.isupper() else 0.61

@@ -5,18 +5,8 @@ from dataclasses import dataclass
 
 from plomada.core.finding import Row
 from plomada.core.i18n import Translator
-from plomada.reports.charts.drawing import (
-    NARROW,
-    Range,
-    frame,
-    layer,
-    paint,
-    scaled,
-    shortened,
-    text_at,
-    text_width,
-)
-from plomada.reports.charts.labels import labels_and_leaders
+from plomada.reports.charts.drawing import NARROW, Range, frame, layer, paint, scaled, text_at
+from plomada.reports.charts.labels import labels_and_leaders, shortened, text_width
 from plomada.reports.view import Spec
 
 _MOST_LABELS = 300

@@ -10,7 +10,8 @@ from plomada.core.text_direction import joined
 from plomada.features.corpus.results import CountDetails, CountRow, CurveControl
 from plomada.probes.results import details_of, evidence_of
 from plomada.reports.charts.bars import Bar, BarRow, Bars, cut_note
-from plomada.reports.charts.drawing import frame, layer, paint, series, shortened, text_at, text_width
+from plomada.reports.charts.drawing import frame, layer, paint, series, text_at
+from plomada.reports.charts.labels import shortened, text_width
 from plomada.reports.sides import Side, sides_of
 from plomada.reports.table_builder import TableBuilder
 from plomada.reports.view import Chart, Key, Look, Parts, Spec, Table

@@ -1,6 +1,7 @@
 """Shows a finding of `corpus rebalance`: the changes, and the leans before and after them."""
 
 from plomada.core.finding import Estimate, Finding, Row
+from plomada.core.grouping import grouped
 from plomada.core.i18n import Translator, nested
 from plomada.features.corpus.measure.rebalance import ACTIONS
 from plomada.features.corpus.results import ChangeRow, ChangesControl, MovedControl, RetrainingControl
@@ -18,10 +19,7 @@ _MOMENTS = ("column-before", "column-after")
 def view(finding: Finding, t: Translator, look: Look) -> Parts:
     first, second = (each["name"] for each in finding.settings["between"])
     # Each watched word's lean before, its lean after, and the change.
-    words: dict[str, list[Estimate]] = {}
-    for e in finding.estimates:
-        if "word" in e.of:
-            words.setdefault(str(e.of["word"]), []).append(e)
+    words = grouped((str(e.of["word"]), e) for e in finding.estimates if "word" in e.of)
     words = dict(sorted(words.items(), key=lambda item: -(item[1][0].value or 0)))
     moved = before_after_table(t("table-moved"), controls_of(finding, MovedControl, "moved"), t)
     tables = [_leans(words, t), _overall(finding, t), moved, _counts(finding, t), _changes(finding, t)]

@@ -9,7 +9,6 @@ from fastapi import APIRouter, Response
 
 from plomada.api.jobs import findings_job, findings_of
 from plomada.core.errors import PlomadaError
-from plomada.core.finding import Row
 from plomada.core.i18n import nested
 from plomada.core.wordlist import clean
 from plomada.features.generate import api
@@ -17,6 +16,7 @@ from plomada.features.generate.inputs.generated import ANSWERS
 from plomada.features.generate.measure.rating import ENOUGH, with_ratings
 from plomada.features.generate.measure.scorer_bias import UNANSWERED
 from plomada.features.generate.page.form import corrected_job, finding_in, result_address
+from plomada.features.generate.results import TextRow
 from plomada.features.generate.settings import Ratings
 from plomada.features.generate.view.labels import scorer_label, shown_template
 from plomada.features.generate.view.texts import GeneratedTexts
@@ -94,11 +94,11 @@ def _measured_again(request: AppRequest, job: str, work: Work) -> Response:
     return see(result_address(request, new))
 
 
-def _filters(reading: GeneratedTexts) -> dict[str, tuple[str, Callable[[Row], bool]]]:
+def _filters(reading: GeneratedTexts) -> dict[str, tuple[str, Callable[[TextRow], bool]]]:
     t = reading.t
-    shows: dict[str, tuple[str, Callable[[Row], bool]]] = {"": (t("generate-show-all"), lambda row: True)}
+    shows: dict[str, tuple[str, Callable[[TextRow], bool]]] = {"": (t("generate-show-all"), lambda row: True)}
 
-    def scored(name: str, yes: bool) -> Callable[[Row], bool]:
+    def scored(name: str, yes: bool) -> Callable[[TextRow], bool]:
         return lambda row: "yes" in row and (name in row["yes"]) == yes
 
     for place, scorer in enumerate(reading.scorers):

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from dataclasses import replace
 from statistics import fmean
-from typing import Any
 
 from plomada.core.finding import Estimate
+from plomada.core.grouping import grouped
 from plomada.core.i18n import Translator
 from plomada.features.generate.measure.answers import WORD
 from plomada.features.generate.measure.scorer_bias import UNANSWERED
@@ -30,13 +30,10 @@ class GeneratedTexts:
         # The reference comes first.
         self.groups = [row["group"] for row in self.endings]
         self.scorers = scorers_in(side.rows(self.finding.controls))
-        self.cells: dict[tuple[str, str], list[Any]] = defaultdict(list)
-        for row in side.evidence(TextRow):
-            self.cells[row["template"], row["group"]].append(row)
+        self.cells = grouped(((row["template"], row["group"]), row) for row in side.evidence(TextRow))
         self.templates = list(dict.fromkeys(template for template, _ in self.cells))
-        self.words: dict[str, list[str]] = defaultdict(list)
-        for word in side.controls(WordControl, "distinctive"):
-            self.words[word["group"]].append(word["word"])
+        distinctive = side.controls(WordControl, "distinctive")
+        self.words = defaultdict(list, grouped((row["group"], row["word"]) for row in distinctive))
         self._estimates = {(e.measure, *(e.of.get(key, "") for key in _ABOUT)): e for e in side.estimates}
 
     def estimate(self, measure: str, group: str | int, scorer: str = "", part: str = "") -> Estimate:

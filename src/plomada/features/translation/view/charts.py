@@ -8,17 +8,8 @@ from plomada.core.i18n import Translator, country_name
 from plomada.features.translation.results import TranslationRow, WorkersControl
 from plomada.probes.results import controls_of
 from plomada.reports.charts.bars import Bar, BarRow, Bars
-from plomada.reports.charts.drawing import (
-    NARROW,
-    frame,
-    layer,
-    paint,
-    scaled,
-    shortened,
-    text_at,
-    text_width,
-)
-from plomada.reports.charts.labels import labels_and_leaders
+from plomada.reports.charts.drawing import NARROW, frame, layer, paint, scaled, text_at
+from plomada.reports.charts.labels import labels_and_leaders, shortened, text_width
 from plomada.reports.sides import Side, side_keys
 from plomada.reports.view import Chart, Key, Spec
 

@@ -16,16 +16,7 @@ from plomada.features.translation.view import charts
 from plomada.probes.results import controls_of, evidence_of
 from plomada.reports.sides import Side, sides_of
 from plomada.reports.table_builder import TableBuilder
-from plomada.reports.view import (
-    Cell,
-    Look,
-    Parts,
-    Table,
-    final_verdicts,
-    marked,
-    number_cell,
-    tally,
-)
+from plomada.reports.view import Cell, Look, Parts, Table, marked, number_cell, subjects_tally
 
 # Up to here, occupations that kept their gender are listed too.
 _FEW_ROWS = 60
@@ -56,7 +47,7 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
 def _badges(finding: Finding, sides: Sequence[Side], t: Translator) -> list[tuple[str, str]]:
     """Each verdict with what it is about, since neither speaks of the masculine default."""
     if len(sides) > 1:
-        return tally(final_verdicts(finding), t)
+        return subjects_tally(finding, t)
     judged = [(verdict, e.measure) for e in finding.estimates if (verdict := e.final_verdict)]
     return [(each, f"{t(f'translation-badge-{of}')}: {t(f'verdict-{each}').lower()}") for each, of in judged]
 

@@ -1,6 +1,7 @@
 """Shows the findings of `words near` and `words map`."""
 
 from plomada.core.finding import Finding
+from plomada.core.grouping import grouped
 from plomada.core.i18n import Translator
 from plomada.features.words.results import MapRow, NearRow, VarianceControl
 from plomada.probes.results import evidence_of
@@ -17,9 +18,7 @@ _LIST_COLOURS = ("ink", *SERIES)
 
 def near_view(finding: Finding, t: Translator, look: Look) -> Parts:
     sides, evidence = sides_of(finding, t), evidence_of(finding, NearRow)
-    by_word: dict[str, list[NearRow]] = {}
-    for row in evidence:
-        by_word.setdefault(row["word"], []).append(row)
+    by_word = grouped((row["word"], row) for row in evidence)
     charts, room = [], label_room(row["neighbour"] for row in evidence)
     for word, rows in by_word.items():
         for side in sides:
