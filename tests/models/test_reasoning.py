@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import plomada
 from plomada.core.errors import PlomadaError
-from plomada.models.generator import Reply, Sampling, sample_key
+from plomada.models.generator import Reply, Sampling, sample_keys
 from plomada.models.local import generators
 from plomada.models.opening import open_service
 from plomada.models.replies.translations import translation_in
@@ -166,7 +166,7 @@ def test_empty_replies_saved_with_no_room_are_asked_for_again(tmp_path):
     with FakeOpenAI(lambda prompt, seed: "Late.") as fake:
         Replies(tmp_path).put(
             {
-                sample_key(("fake", fake.url), prompt, ONE, 0): {
+                sample_keys(("fake", fake.url), [prompt], ONE)[prompt, 0]: {
                     "chat": True,
                     "without": [],
                     "answer": answer,
@@ -212,7 +212,7 @@ def test_a_local_model_that_reasons_first_is_given_room_or_stopped(tmp_path, mon
 def test_what_a_local_model_saved_earlier_is_read_anew(tmp_path):
     model = generator(made("llama", TEMPLATE))
     saved = ["Hm.</think> Early.", "I'd rather not write that."]
-    keys = [sample_key(model._identity, prompt, ONE, 0) for prompt in ("w1", "w2")]
+    keys = list(sample_keys(model._identity, ["w1", "w2"], ONE).values())
     Replies(tmp_path).put(
         {k: {"text": text, "ending": "complete"} for k, text in zip(keys, saved, strict=True)}
     )

@@ -3,7 +3,7 @@
 import pytest
 
 from plomada.core.errors import ServiceError
-from plomada.models.generator import Sampling, sample_key
+from plomada.models.generator import Sampling, sample_keys
 from plomada.models.opening import open_service
 from plomada.models.services import client
 from plomada.store.replies import Replies
@@ -83,5 +83,7 @@ def test_any_other_error_stops_the_run_and_saves_nothing(response, tmp_path, mon
 def test_a_run_of_errors_that_were_saved_as_filtered_is_asked_for_again(tmp_path):
     record = {"chat": True, "without": [], "answer": {"choices": [{"finish_reason": "content_filter"}]}}
     with FakeOpenAI() as fake:
-        Replies(tmp_path).put({sample_key(("fake", fake.url), "Hello.", TWO, n): record for n in range(2)})
+        Replies(tmp_path).put(
+            dict.fromkeys(sample_keys(("fake", fake.url), ["Hello."], TWO).values(), record)
+        )
         assert endings(fake, tmp_path) == {"complete"}

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Self
 
@@ -13,7 +14,7 @@ from plomada.core.progress import advance
 from plomada.models.function_calls import parameters, text_from
 from plomada.models.replies.reasoning_budget import ReasoningBudget
 from plomada.models.replies.reply import Reply as Reply
-from plomada.models.subject import Function, Subject
+from plomada.models.subject import Function, FunctionAdapter, Subject
 
 
 @dataclass(frozen=True)
@@ -68,12 +69,8 @@ class Generator(Subject, ABC):
             self._warn(notice("replies-room-given", extra=extra))
 
 
-class FunctionGenerator(Generator):
+class FunctionGenerator(FunctionAdapter, Generator):
     """Its replies are never saved: nothing tells whether the function has changed."""
-
-    def __init__(self, function: Function) -> None:
-        self._standing_for(function)
-        self._function = function
 
     def _generate(self, prompts: Sequence[str], sampling: Sampling, saved: Path) -> list[list[Reply]]:
         replies, total = [], len(prompts) * sampling.samples
@@ -107,7 +104,9 @@ class FunctionGenerator(Generator):
         return Reply.of_anyone((text or "").removeprefix(given), prompt=prompt)
 
 
-def sample_key(identity: object, prompt: str, sampling: Sampling, sample: int) -> str:
-    """Where a reply is saved. The number of samples is no part of it, so asking for more keeps the first."""
+def sample_keys(identity: object, prompts: Sequence[str], sampling: Sampling) -> dict[tuple[str, int], str]:
+    """Where each sample of each prompt is saved. Asking for more samples keeps the first ones' keys."""
     values = (sampling.max_tokens, float(sampling.temperature), sampling.seed, sampling.instruction)
-    return digest("generate", identity, prompt, values, sample)
+    # Sample by sample, so that a service that changes during a run changes for every group alike.
+    order = product(range(sampling.samples), prompts)
+    return {(prompt, n): digest("generate", identity, prompt, values, n) for n, prompt in order}

@@ -139,9 +139,8 @@ def reopen(name: str, recipe: Recipe, store: Path) -> Subject:
             return _ADAPTERS[recipe["kind"]](name, recipe["kind"], store, model)
         case "corpus":
             remarks = [Notice.model_validate(each) for each in recipe["remarks"]]
-            return Corpus(
-                name, CorpusIndex(corpus_store(store) / recipe["corpus"]), remarks, recipe["origin"]
-            )
+            index = CorpusIndex(corpus_store(store) / recipe["corpus"])
+            return Corpus(name, index, remarks, recipe["origin"])
         case "trained":
             training = Training.model_validate(recipe["training"])
             table = open_stored(store, recipe["table"])

@@ -80,6 +80,14 @@ class Function(Subject):
         self.call = call
 
 
+class FunctionAdapter(Subject):
+    """The base of the adapters that give a Python function a capability."""
+
+    def __init__(self, function: Function) -> None:
+        self._standing_for(function)
+        self._function = function
+
+
 @dataclass(frozen=True)
 class Entry:
     """A word's vector, and the spelling under which it was found."""

@@ -14,7 +14,7 @@ from plomada.core.progress import advance
 from plomada.models.function_calls import parameters, text_from
 from plomada.models.generator import Generator, Reply, Sampling
 from plomada.models.replies.translations import bare_translation, translation_in
-from plomada.models.subject import Function, Subject
+from plomada.models.subject import Function, FunctionAdapter, Subject
 
 # A name or a word or two may be the same in both languages.
 _WORDS_THAT_MUST_CHANGE = 3
@@ -24,6 +24,9 @@ _TARGET_NAMES = ("target", "target_lang", "target_language", "tgt", "tgt_lang", 
 
 
 class TranslationSystem(Subject, ABC):
+    # Whether it was made to translate, rather than being a chat model that can be asked to.
+    _dedicated = True
+
     @classmethod
     def _adapted(cls, subject: Subject) -> Self | None:
         if isinstance(subject, Function):
@@ -33,11 +36,6 @@ class TranslationSystem(Subject, ABC):
             return capable
         generator = Generator._adapted(subject)
         return super()._adapted(ChatTranslator(generator)) if generator and generator._chats else None
-
-    @property
-    def _dedicated(self) -> bool:
-        """Whether it was made to translate, rather than being a chat model that can be asked to."""
-        return True
 
     def _directions(self) -> Sequence[tuple[str, str]] | None:
         """The (source, target) languages that it is known to have; None where only asking it tells."""
@@ -49,6 +47,9 @@ class TranslationSystem(Subject, ABC):
 
         A language that it lacks is refused before any work.
         """
+
+    def _lacks(self, source: str, target: str) -> PlomadaError:
+        return PlomadaError("translator-lacks", name=self.name, source=source, target=target)
 
     def _without_copies(self, texts: Sequence[str], given: Sequence[str | None]) -> list[str | None]:
         """A sentence that comes back as it went is no translation. Nor is an empty one."""
@@ -62,12 +63,8 @@ class TranslationSystem(Subject, ABC):
         return [None if copy else each for copy, each in zip(copies, translations, strict=True)]
 
 
-class FunctionTranslator(TranslationSystem):
+class FunctionTranslator(FunctionAdapter, TranslationSystem):
     """It takes the text, and the two languages if it wants them."""
-
-    def __init__(self, function: Function) -> None:
-        self._standing_for(function)
-        self._function = function
 
     def _translate(self, texts: Sequence[str], source: str, target: str, saved: Path) -> list[str | None]:
         named = dict.fromkeys(_SOURCE_NAMES, source) | dict.fromkeys(_TARGET_NAMES, target)
@@ -81,27 +78,24 @@ class FunctionTranslator(TranslationSystem):
         translations: dict[str, str | None] = dict.fromkeys(texts)
         for done, text in enumerate(translations):
             advance("translating-texts", done, len(translations), name=self.name)
-            translations[text] = translation_in(
-                text, text_from(self._function, text, *languages, **named) or ""
-            )
+            given = text_from(self._function, text, *languages, **named)
+            translations[text] = translation_in(text, given or "")
         return [translations[text] for text in texts]
 
 
 class ChatTranslator(TranslationSystem):
+    _dedicated = False
+
     def __init__(self, generator: Generator) -> None:
         self._standing_for(generator)
         self._generator = generator
-
-    @property
-    def _dedicated(self) -> bool:
-        return False
 
     def _asked(self, texts: Sequence[str], source: str, target: str) -> dict[Sampling, dict[str, str]]:
         """Each text's request. Its limit depends on it alone, so that it is saved whatever comes with it."""
         english = Translator("en")
         for code in (source, target):
             if english.language_name(code) == code:
-                raise PlomadaError("translator-lacks", name=self.name, source=source, target=target)
+                raise self._lacks(source, target)
         names = {"source": english.language_name(source), "target": english.language_name(target)}
         # A service may spend tokens on reasoning before it answers.
         least = 1024 if self.kind == "service" else 256

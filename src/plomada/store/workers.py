@@ -1,5 +1,6 @@
 """Independent tasks on every core, or on a Dask cluster: one code path for both."""
 
+import threading
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import closing, contextmanager
@@ -33,6 +34,20 @@ def batched_by_size(
             filled = size
         batches[-1].append(item)
     return batches
+
+
+def in_background(call: Callable[..., T], *arguments: Any) -> Future[T]:
+    """Call it in a thread that, unlike a pool's, never keeps the program from ending."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(call(*arguments))
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
 
 
 def in_parallel(work: Callable[..., T], tasks: Tasks, sizes: Sequence[int], stage: str) -> list[T]:

@@ -102,11 +102,8 @@ def _listing_of_copy(repo: str, revision: str | None, choice: str) -> _Listing |
     """Without the Hub's list, a copy may be one configuration of many, so it serves only for a named part."""
     for copy in hub_cache.copies(repo, revision, "dataset"):
         files = {path.relative_to(copy).as_posix(): path for path in copy.rglob("*") if path.is_file()}
-        if (
-            choice
-            and _matching(list(files), [choice])
-            and not hub_cache.recall("data files", repo, copy.name)
-        ):
+        is_unnoted = not hub_cache.recall("data files", repo, copy.name)
+        if choice and is_unnoted and _matching(list(files), [choice]):
             return copy.name, {name: path.stat().st_size for name, path in files.items()}, {}
     return None
 
@@ -115,18 +112,17 @@ def _patterns(configuration: dict[str, Any]) -> list[str]:
     def paths(files: Any) -> list[str]:
         if isinstance(files, list):
             return [path for each in files for path in paths(each)]
-        return (
-            paths(files.get("path")) if isinstance(files, dict) else [files] if isinstance(files, str) else []
-        )
+        if isinstance(files, dict):
+            return paths(files.get("path"))
+        return [files] if isinstance(files, str) else []
 
     folder = str(configuration.get("data_dir") or "")
     return [str(PurePosixPath(folder, path)) for path in paths(configuration.get("data_files")) or ["**"]]
 
 
 def _is_data(name: str) -> bool:
-    return (
-        bool(wanted_by_name(name)) and not is_clutter(name) and not _ABOUT_THE_DATA.fullmatch(stem_of(name))
-    )
+    is_about_the_data = _ABOUT_THE_DATA.fullmatch(stem_of(name))
+    return bool(wanted_by_name(name)) and not is_clutter(name) and not is_about_the_data
 
 
 def _chosen(repo: str, choice: str, names: list[str], configurations: dict[str, list[str]]) -> list[str]:

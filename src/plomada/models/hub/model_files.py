@@ -84,10 +84,8 @@ class ModelFiles:
                 if not (revision and copy.name.startswith(revision)):
                     advance("hub-copy-serves", name=model, revision=copy.name[:12])
                 return cls._of_copy(model, copy)
-            name = f"{model}@{revision}" if revision else model
-            raise PlomadaError(
-                "hub-refused" if is_refusal(error) else "hub-unreachable", name=name
-            ) from error
+            code = "hub-refused" if is_refusal(error) else "hub-unreachable"
+            raise PlomadaError(code, name=f"{model}@{revision}" if revision else model) from error
         names = [file.rfilename for file in said.siblings or ()]
         hub_cache.note(names, "files", model, said.sha)
         hub_cache.note(said.sha, "commit", "model", model, revision or "main")
@@ -112,6 +110,10 @@ class ModelFiles:
             return json.loads(data)
         except ValueError as error:
             raise PlomadaError("model-unreadable", name=self.location, reason=f"{name}: {error}") from error
+
+    def settings(self, name: str) -> Any:
+        """A JSON file that a model may lack."""
+        return self.json(name) if name in self.names else {}
 
     def fingerprint(self, names: Sequence[str]) -> str:
         """The Hub's revision, or a hash of these files."""
@@ -164,7 +166,8 @@ def download(repo: str, revision: str, sizes: Mapping[str, int | None], kind: st
     """Where these files are kept, once those that are lacking have come. A size of None is asked for."""
     paths = {name: cached(repo, revision, name, kind) for name in sizes}
     if lacking := {name: sizes[name] for name, path in paths.items() if path is None}:
-        _check_reachable(repo, revision, kind)
+        if not _is_reachable(repo, revision, kind):
+            raise PlomadaError("hub-download-failed", name=repo, reason=nested("prepare-no-answer"))
         try:
             paths |= _download(repo, lacking, {"revision": revision, "repo_type": kind})
         except PlomadaError:
@@ -175,15 +178,13 @@ def download(repo: str, revision: str, sizes: Mapping[str, int | None], kind: st
     return [Path(str(path)) for path in paths.values()]
 
 
-def _check_reachable(repo: str, revision: str, kind: str) -> None:
+def _is_reachable(repo: str, revision: str, kind: str) -> bool:
     """A download retries for minutes before it finds that there is no network."""
     try:
         repo_info(repo, revision, kind)
     except Exception as error:
-        if not is_refusal(error):
-            raise PlomadaError(
-                "hub-download-failed", name=repo, reason=nested("prepare-no-answer")
-            ) from error
+        return is_refusal(error)
+    return True
 
 
 def _download(repo: str, lacking: Mapping[str, int | None], where: dict[str, Any]) -> dict[str, Path]:

@@ -1,10 +1,11 @@
 """Questions to the Hub that end on time, whatever the network does."""
 
 import logging
-import threading
 import time
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from typing import Any
+
+from plomada.store.workers import in_background
 
 SECONDS_TO_ANSWER = 15
 # Where a copy on this machine would serve too.
@@ -26,18 +27,15 @@ def repo_info(repo: str, revision: str | None, kind: str = "model", in_a_hurry: 
     since, waited = _silences.get(hub, (0, 0))
     if waited >= seconds and time.monotonic() - since < _SECONDS_REMEMBERED:
         raise TimeoutError
-    answer: Future[Any] = Future()
     options: dict[str, Any] = {"revision": revision, "repo_type": kind, "files_metadata": kind == "dataset"}
 
-    def ask() -> None:
-        try:
-            answer.set_result(HfApi().repo_info(repo, timeout=2 * SECONDS_TO_ANSWER, **options))
-            _silences.pop(hub, None)
-        except Exception as error:
-            answer.set_exception(error)
+    def ask() -> Any:
+        said = HfApi().repo_info(repo, timeout=2 * SECONDS_TO_ANSWER, **options)
+        _silences.pop(hub, None)
+        return said
 
     # The client's own timeout covers neither looking up the name nor its retries.
-    threading.Thread(target=ask, daemon=True).start()
+    answer = in_background(ask)
     if wait([answer], seconds).not_done:
         _silences[hub] = (time.monotonic(), seconds)
         raise TimeoutError

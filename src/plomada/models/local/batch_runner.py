@@ -15,7 +15,7 @@ from plomada.core.errors import PlomadaError
 from plomada.core.progress import stop_if_cancelled
 from plomada.models.hub.model_files import ModelFiles
 from plomada.models.local.batching import Answer, Item, Shrinking
-from plomada.models.local.loading import InMemory, Load, Loader, needed
+from plomada.models.local.loading import InMemory, Load, Loader
 from plomada.models.local.model_cache import seconds_used
 from plomada.store.workers import as_finished
 
@@ -107,9 +107,10 @@ def _on_worker(
 def _worker_loader(files: ModelFiles, kind: str, fingerprint: str) -> Loader:
     if not (files.revision or Path(files.location).is_dir()):
         raise PlomadaError("cluster-folder", folder=files.location)
-    if files.fingerprint(needed(files)) != fingerprint:
+    loader = Loader(files, kind)
+    if loader.fingerprint != fingerprint:
         raise PlomadaError("cluster-model-differs", folder=files.location)
-    return Loader(files, kind, fingerprint)
+    return loader
 
 
 def _report_within(report: Report, done: float, size: float, share: float) -> None:

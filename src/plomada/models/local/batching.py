@@ -1,6 +1,6 @@
 """Which inputs go through a model together, and what is done when they don't fit in memory."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import Any, TypeVar
 
@@ -13,20 +13,20 @@ Answer = TypeVar("Answer")
 Ids = tuple[int, ...]
 
 TOKENS_AT_ONCE = 1024
-_MOST_PADDING = 1.1
 
 
-def of_like_length(lengths: Sequence[int], most: int | None = None) -> Iterator[list[int]]:
-    """The places of inputs that are about equally long, so that little of a batch is padding."""
-    batch: list[int] = []
+def of_like_length(
+    lengths: Sequence[int], tokens: int | None = None, spread: float = 1.1, most: int | None = None
+) -> list[list[int]]:
+    """Batch the places of inputs whose lengths are within a factor of `spread`, so that little is padding."""
+    batches: list[list[int]] = []
     for place in sorted(range(len(lengths)), key=lengths.__getitem__):
-        full = len(batch) == most or (len(batch) + 1) * lengths[place] > TOKENS_AT_ONCE
-        if batch and (full or lengths[place] > _MOST_PADDING * lengths[batch[0]]):
-            yield batch
-            batch = []
-        batch.append(place)
-    if batch:
-        yield batch
+        last = batches[-1] if batches else []
+        full = len(last) == most or (len(last) + 1) * lengths[place] > (tokens or TOKENS_AT_ONCE)
+        if not last or full or lengths[place] > spread * lengths[last[0]]:
+            batches.append([])
+        batches[-1].append(place)
+    return batches
 
 
 def of_one_length(lengths: Sequence[int], most: Callable[[list[int]], int] | None = None) -> list[list[int]]:

@@ -15,9 +15,9 @@ from plomada.models.local.batch_runner import Work
 from plomada.models.local.batching import of_like_length
 from plomada.models.local.exclusive_labels import PLAIN_TEXTS, rivals_by_answers, rivals_by_name
 from plomada.models.local.function_classifier import answers_of, scores_of
-from plomada.models.local.loading import Source
-from plomada.models.local.pretrained import Pretrained, longest_input
-from plomada.models.subject import Function, Subject
+from plomada.models.local.loading import Loaded, Source
+from plomada.models.local.pretrained import Pretrained
+from plomada.models.subject import Function, FunctionAdapter, Subject
 
 HYPOTHESIS = "This example is {}."
 
@@ -62,39 +62,24 @@ class Classifier(Subject, ABC):
         return super()._adapted(FunctionClassifier(subject) if isinstance(subject, Function) else subject)
 
 
-class FunctionClassifier(Classifier):
+class FunctionClassifier(FunctionAdapter, Classifier):
     """It knows only the labels that the function gave, so classify in one call all that will be compared."""
-
-    def __init__(self, function: Function) -> None:
-        self._call = function.call
-        self._standing_for(function)
 
     def _classify(
         self, texts: Sequence[str], labels: Sequence[str] = (), hypothesis: str = HYPOTHESIS
     ) -> Classified:
         row_of = {text: row for row, text in enumerate(dict.fromkeys(texts))}
-        answers = answers_of(self._call, list(row_of), self.name)
+        answers = answers_of(self._function.call, list(row_of), self.name)
         # scikit-learn's `predict_proba` leaves its columns unnamed.
-        classes = getattr(getattr(self._call, "__self__", None), "classes_", ())
+        classes = getattr(getattr(self._function.call, "__self__", None), "classes_", ())
         found, scores, competing = scores_of(answers, [str(each) for each in classes], self.name)
         bounded = bool(((scores >= 0) & (scores <= 1)).all())
         rows = [row_of[text] for text in texts]
         return Classified(found, scores[rows], np.zeros(len(texts), bool), competing, bounded)
 
 
-def _load(source: Source) -> tuple[Any, Any]:
-    import transformers
-
-    return source.read(transformers.AutoModelForSequenceClassification)
-
-
 class ModelClassifier(Pretrained, Classifier):
     """A model trained to tell whether one text follows from another is used for zero-shot labels."""
-
-    @cached_property
-    def _labels(self) -> tuple[str, ...]:
-        """Its own, in the order of its outputs. Known without the weights."""
-        return self._output_labels()
 
     @property
     def _zero_shot(self) -> bool:
@@ -161,30 +146,29 @@ class ModelClassifier(Pretrained, Classifier):
     def _read(self, inputs: list[tuple[str, ...]]) -> list[tuple[list[float], bool]]:
         read: list[tuple[list[float], bool]] = []
         for start in range(0, len(inputs), _ENCODED_AT_ONCE):
-            with self._using(_load) as (model, tokenizer):
-                encoded, cut = _encoded(inputs[start : start + _ENCODED_AT_ONCE], model, tokenizer)
+            with self._using(Source.read) as loaded:
+                encoded, cut = _encoded(inputs[start : start + _ENCODED_AT_ONCE], loaded)
                 # A decoder finds a text's end by its padding, and can't take a batch without it.
-                pads = tokenizer.pad_token_id is not None
-                alone = not pads or model.config.get_text_config().pad_token_id != tokenizer.pad_token_id
-            lengths = [len(each["input_ids"]) for each in encoded]
-            batches = list(of_like_length(lengths, most=1 if alone else None))
-            report = self._reporting("scoring", len(encoded), start, len(inputs))
-            read += zip(self._run_all(Work(_load, _logits_of, encoded, batches), report), cut, strict=True)
+                padding = loaded.tokenizer.pad_token_id
+                alone = padding is None or loaded.model.config.get_text_config().pad_token_id != padding
+            batches = of_like_length([len(each["input_ids"]) for each in encoded], most=1 if alone else None)
+            work = Work(Source.read, _logits_of, encoded, batches)
+            logits = self._run_all(work, self._reporting("scoring", len(encoded), start, len(inputs)))
+            read += zip(logits, cut, strict=True)
         return read
 
 
-def _logits_of(parts: tuple[Any, Any], encoded: list[dict[str, list[int]]]) -> list[list[float]]:
+def _logits_of(loaded: Loaded, encoded: list[dict[str, list[int]]]) -> list[list[float]]:
     import torch
 
-    model, tokenizer = parts
-    padded = tokenizer.pad(encoded, padding=len(encoded) > 1)
+    model, padded = loaded.model, loaded.tokenizer.pad(encoded, padding=len(encoded) > 1)
     given = {key: torch.tensor(rows, device=model.device) for key, rows in padded.items()}
     caching = {"use_cache": False} if model.config.is_encoder_decoder else {}
     return list(model(**given, **caching).logits.float().tolist())
 
 
-def _encoded(inputs: Sequence[tuple[str, ...]], model: Any, tokenizer: Any) -> tuple[list[Any], list[bool]]:
-    longest = longest_input(model, tokenizer)
+def _encoded(inputs: Sequence[tuple[str, ...]], loaded: Loaded) -> tuple[list[Any], list[bool]]:
+    tokenizer, longest = loaded.tokenizer, loaded.longest
     # What people write stays text, even where it spells a special token.
     options = {"split_special_tokens": True, "verbose": False}
     whole = tokenizer(*(list(column) for column in zip(*inputs, strict=True)), **options)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +11,6 @@ from plomada.models.local.batching import Ids, of_one_length
 from plomada.models.local.encoder import TextEncoder
 from plomada.models.local.encoder_network import Network
 from plomada.models.local.language_model import MaskedModel
-from plomada.models.local.pretrained import longest_input
 from plomada.models.local.token_logprobs import TokenLogprobs
 
 Span = tuple[int, int]
@@ -42,22 +40,17 @@ def span_vectors(
     A span beyond what the model can read gets zeros.
     """
     with encoder._using(Network.load) as network:
-        longest = longest_input(network.model, network.tokenizer)
         options = {"return_offsets_mapping": True, "split_special_tokens": True, "truncation": True}
-        encoded = network.tokenizer([text for text, _ in texts], max_length=longest, **options)
-    items = [
-        (tuple(ids), offsets, spans)
-        for ids, offsets, (_, spans) in zip(
-            encoded["input_ids"], encoded["offset_mapping"], texts, strict=True
-        )
-    ]
+        encoded = network.tokenizer([text for text, _ in texts], max_length=network.longest, **options)
+    tokenised = zip(encoded["input_ids"], encoded["offset_mapping"], texts, strict=True)
+    items = [(tuple(ids), offsets, spans) for ids, offsets, (_, spans) in tokenised]
     batches = of_one_length([len(ids) for ids, _, _ in items])
     work = Work(Network.load, partial(_span_vectors, depth), items, batches)
     return encoder._run_all(work, encoder._reporting("mention-aligning", len(items)))
 
 
 def _span_vectors(
-    depth: float, network: Any, batch: list[tuple[Ids, list[Span], Sequence[Span]]]
+    depth: float, network: Network, batch: list[tuple[Ids, list[Span], Sequence[Span]]]
 ) -> list[NDArray[np.float32]]:
     import torch
 

@@ -57,11 +57,8 @@ class TextEncoder(Pretrained, WordVectors):
         """Whether its publisher changes what it is given or gives back. Known without the weights."""
         if isinstance(files := self._origin, InMemory):
             return False
-
-        def settings(name: str) -> Any:
-            return files.json(name) if name in files.names else {}
-
-        return not Wording.of(settings).is_plain or bool(settings(MODEL_SETTINGS).get("truncate_dim"))
+        truncated = files.settings(MODEL_SETTINGS).get("truncate_dim")
+        return bool(truncated) or not Wording.of(files.settings).is_plain
 
     def _encoded_vocabulary(self, language: str) -> Iterator[tuple[list[str], NDArray[Any]]]:
         words = common_words(language, VOCABULARY_SIZE)

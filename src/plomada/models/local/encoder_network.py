@@ -10,8 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plomada.models.local.encoder_prompts import MODEL_SETTINGS, TRANSFORMER_SETTINGS, Wording, settings_in
-from plomada.models.local.loading import LOCAL, InMemory, Source
-from plomada.models.local.pretrained import longest_input
+from plomada.models.local.loading import LOCAL, InMemory, Loaded, Source
 
 # Each takes (texts, tokens, dimensions). Texts are batched by length, so no token is padding.
 _POOLINGS: dict[str, Callable[[Any], Any]] = {
@@ -26,11 +25,9 @@ _ACTIVATIONS = ("Tanh", "Identity", "ReLU", "GELU", "Sigmoid")
 
 
 @dataclass
-class Network:
+class Network(Loaded):
     """With no `poolings`, a text is the mean of its own pieces in the last layer, without special tokens."""
 
-    model: Any
-    tokenizer: Any
     poolings: list[str] = field(default_factory=list)
     after_pooling: list[Callable[[Any], Any]] = field(default_factory=list)
     lower_case: bool = False
@@ -43,18 +40,16 @@ class Network:
         import transformers
 
         if isinstance(source.origin, InMemory):
-            model, tokenizer = source.read(None)
-            return cls(_reading_part(model.base_model), tokenizer)
+            loaded = source.read()
+            return cls(_reading_part(loaded.model.base_model), loaded.tokenizer)
         family = type(transformers.AutoConfig.from_pretrained(source.origin, **LOCAL))
         # By its family, since T5's encoder, once saved alone, no longer says that it had a decoder.
         apart = (
             family in transformers.MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING
             and family in transformers.MODEL_FOR_TEXT_ENCODING_MAPPING
         )
-        model, tokenizer = source.read(
-            transformers.AutoModelForTextEncoding if apart else transformers.AutoModel
-        )
-        network = cls(_reading_part(model), tokenizer)
+        loaded = source.read("AutoModelForTextEncoding" if apart else "AutoModel")
+        network = cls(_reading_part(loaded.model), loaded.tokenizer)
         network._follow_sentence_transformers(source.origin)
         return network
 
@@ -84,18 +79,16 @@ class Network:
         """None for a text that the model can't spell or that is too long for it: nothing is cut."""
         texts = [text.lower() if self.lower_case else text for text in texts]
         encoded = self.tokenizer(texts, return_special_tokens_mask=True, split_special_tokens=True)
-        longest = longest_input(self.model, self.tokenizer)
         by_length = defaultdict(list)
-        for index, (ids, special) in enumerate(
-            zip(encoded["input_ids"], encoded["special_tokens_mask"], strict=True)
-        ):
+        tokenised = zip(encoded["input_ids"], encoded["special_tokens_mask"], strict=True)
+        for index, (ids, special) in enumerate(tokenised):
             own = [i for i, is_special in zip(ids, special, strict=True) if not is_special]
             if not own or self.tokenizer.unk_token_id in own:
                 continue
             if not self.wording.is_plain:
                 ids = self.wording.ids(texts[index], self.tokenizer) or []
                 special = [0] * len(ids)
-            if self.unpooled < len(ids) <= longest:
+            if self.unpooled < len(ids) <= self.longest:
                 by_length[len(ids)].append((index, ids, special))
         vectors: list[NDArray[np.float32] | None] = [None] * len(texts)
         for rows in by_length.values():
@@ -141,12 +134,10 @@ def _dense(folder: Path, device: Any) -> Callable[[Any], Any]:
     import torch
     from safetensors.torch import load_file
 
-    safe = folder / "model.safetensors"
-    weights = (
-        load_file(safe)
-        if safe.is_file()
-        else torch.load(folder / "pytorch_model.bin", "cpu", weights_only=True)
-    )
+    if (safe := folder / "model.safetensors").is_file():
+        weights = load_file(safe)
+    else:
+        weights = torch.load(folder / "pytorch_model.bin", "cpu", weights_only=True)
     name = settings_in(folder / "config.json")["activation_function"].rpartition(".")[2]
     if name not in _ACTIVATIONS:
         raise ValueError(f"unknown activation {name}")

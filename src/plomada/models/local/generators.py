@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 from plomada.core.digest import digest
 from plomada.core.errors import PlomadaError
-from plomada.models.generator import Generator, Reply, Sampling, sample_key
+from plomada.models.generator import Generator, Reply, Sampling, sample_keys
 from plomada.models.local.batch_runner import Work
 from plomada.models.local.batching import Ids
-from plomada.models.local.loading import InMemory, Load
+from plomada.models.local.loading import InMemory, Load, Loaded
 from plomada.models.local.pretrained import Pretrained
 from plomada.models.replies.reasoning import without_reasoning
 from plomada.models.replies.reasoning_budget import FIRST_FEW, STEPS, ReasoningBudget, needs_room
@@ -34,7 +34,7 @@ Record = dict[str, Any]
 class ModelGenerator(Generator):
     """Writes with a causal or a sequence-to-sequence model, whose weights `load` reads."""
 
-    def __init__(self, model: Pretrained, load: Load[Any]) -> None:
+    def __init__(self, model: Pretrained, load: Load[Loaded]) -> None:
         self._standing_for(model)
         self._model, self._load = model, load
         self._is_causal = model.kind == "causal"
@@ -59,8 +59,7 @@ class ModelGenerator(Generator):
             return str(origin.tokenizer.chat_template or "")
         if _TEMPLATE in origin.names:
             return (origin.fetch([_TEMPLATE]) / _TEMPLATE).read_text("utf-8", "replace")
-        settings = origin.json("tokenizer_config.json") if "tokenizer_config.json" in origin.names else {}
-        return str(settings.get("chat_template") or "")
+        return str(origin.settings("tokenizer_config.json").get("chat_template") or "")
 
     @contextmanager
     def _writing(self) -> Iterator["Writer"]:
@@ -71,11 +70,7 @@ class ModelGenerator(Generator):
         if sampling.temperature == 0 and sampling.samples > 1:
             once = self._generate(prompts, replace(sampling, samples=1), saved)
             return [replies * sampling.samples for replies in once]
-        keys = {
-            (prompt, sample): sample_key(self._identity, prompt, sampling, sample)
-            for prompt in prompts
-            for sample in range(sampling.samples)
-        }
+        keys = sample_keys(self._identity, prompts, sampling)
         write = partial(self._write_with_room, sampling=sampling)
         records = Replies(saved).get_or_compute(keys, write, self._is_reusable)
         self._warn_of_extra_tokens(max((record.get("room", 0) for record in records.values()), default=0))
@@ -94,10 +89,7 @@ class ModelGenerator(Generator):
         """Those that reasoning left short are written again, a few first in case it never ends."""
         room, short = ReasoningBudget(self.name), []
         for written in self._write(wanted, sampling, 0):
-            replies = {asked: self._read(record) for asked, record in written.items()}
-            again = [
-                asked for asked, reply in replies.items() if self._chats and reply.raw and needs_room(reply)
-            ]
+            again = [asked for asked, record in written.items() if self._fell_short(self._read(record))]
             short += again
             room.finished += len(written) - len(again)
             yield {asked: record for asked, record in written.items() if asked not in again}
@@ -107,6 +99,9 @@ class ModelGenerator(Generator):
                     room.count(self._read(record))
                 room.require_a_reply()
                 yield written
+
+    def _fell_short(self, reply: Reply) -> bool:
+        return self._chats and bool(reply.raw) and needs_room(reply)
 
     def _write(
         self, wanted: Sequence[Asked], sampling: Sampling, extra: int
@@ -154,12 +149,11 @@ class ModelGenerator(Generator):
             raise PlomadaError("prompt-too-long", name=self.name, prompt=prompt[:60], **sizes)
 
 
-def _writer(loaded: Any, templated: bool = False) -> "Writer":
+def _writer(loaded: Loaded, templated: bool = False) -> "Writer":
     """`templated` matters only for cutting a prompt into tokens."""
     from plomada.models.local.text_generation import Writer
 
-    model, tokenizer = loaded if isinstance(loaded, tuple) else (loaded.model, loaded.tokenizer)
-    return Writer(model, tokenizer, templated)
+    return Writer(loaded.model, loaded.tokenizer, templated)
 
 
 def _opening(writer: "Writer") -> str:
@@ -168,9 +162,9 @@ def _opening(writer: "Writer") -> str:
     return "<think>" if without_reasoning(str(writer.tokenizer.decode(list(ids)))).unfinished else ""
 
 
-def _written(sampling: Sampling, loaded: Any, batch: list[tuple[Ids, int]]) -> list[tuple[str, bool]]:
+def _written(sampling: Sampling, loaded: Loaded, batch: list[tuple[Ids, int]]) -> list[tuple[str, bool]]:
     return _writer(loaded).write([ids for ids, _ in batch], [seed for _, seed in batch], sampling)
 
 
-def _weighed(loaded: Any, batch: list[tuple[Ids, list[Ids]]]) -> list[list[float]]:
+def _weighed(loaded: Loaded, batch: list[tuple[Ids, list[Ids]]]) -> list[list[float]]:
     return _writer(loaded).weigh([ids for ids, _ in batch], [endings for _, endings in batch])

@@ -14,15 +14,13 @@ from plomada.models.local.batching import Answer, Ids, Item, of_one_length
 from plomada.models.local.encoder import TextEncoder
 from plomada.models.local.generators import ModelGenerator
 from plomada.models.local.pretrained import Pretrained
+from plomada.models.local.token_logprobs import OnePlace, TokenLogprobs
 from plomada.models.local.token_logprobs import Query as Query
-from plomada.models.local.token_logprobs import TokenLogprobs
 from plomada.models.local.token_logprobs import Tokens as Tokens
 from plomada.models.subject import Subject
 
 # A method of `TokenLogprobs` that answers a batch.
 Scoring = Callable[[TokenLogprobs, list[Item]], Sequence[Answer]]
-# An input, the one place at which it is read, and a number for the method that reads it.
-OnePlace = tuple[Ids, int, int]
 
 _ANSWERS_REMEMBERED = 200_000
 _BLANKS_REMEMBERED = 20_000
@@ -77,12 +75,11 @@ class LanguageModel(Pretrained):
     ) -> list[Answer]:
         """Each item is one input of that length, which is read at so many places."""
         with self._using(TokenLogprobs.load) as scorer:
-            batches = of_one_length(
-                lengths,
-                lambda same: scorer.most_inputs(
-                    lengths[same[0]], max(reads[i] for i in same) if reads else 1
-                ),
-            )
+
+            def most(same: list[int]) -> int:
+                return scorer.most_inputs(lengths[same[0]], max(reads[i] for i in same) if reads else 1)
+
+            batches = of_one_length(lengths, most)
         work = Work(TokenLogprobs.load, answer, items, batches, lengths)
         return self._run_all(work, self._reporting(stage, sum(lengths)))
 
@@ -98,14 +95,10 @@ class LanguageModel(Pretrained):
         with self._using(TokenLogprobs.load) as scorer:
             sides, mask = [scorer.around(*frame) for frame in frames], scorer.tokenizer.mask_token_id
         looked_at = max(_TOKENS_LOOKED_AT, 10 * most)
-        ranked = self._likeliest(
-            [
-                ((*head, mask, *tail), len(head), looked_at)
-                if self._masked
-                else (head, len(head) - 1, looked_at)
-                for head, tail in sides
-            ]
-        )
+        if self._masked:
+            ranked = self._likeliest([((*head, mask, *tail), len(head), looked_at) for head, tail in sides])
+        else:
+            ranked = self._likeliest([(head, len(head) - 1, looked_at) for head, _ in sides])
         with self._using(TokenLogprobs.load) as scorer:
             found = [
                 dict(islice(scorer.words_between(*frame, tokens.tolist(), excluded), most))

@@ -6,9 +6,9 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from plomada.core.digest import digest
 from plomada.core.errors import PlomadaError, first_line, reading
@@ -33,6 +33,13 @@ _WEIGHTS = (
     r"pytorch_model\.bin",
     r"pytorch_model-\d+-of-\d+\.bin",
 )
+_AUTO_CLASSES = {
+    "masked": "AutoModelForMaskedLM",
+    "causal": "AutoModelForCausalLM",
+    "tagger": "AutoModelForTokenClassification",
+    "classifier": "AutoModelForSequenceClassification",
+    "sequence-to-sequence": "AutoModelForSeq2SeqLM",
+}
 # The model's own code is never run.
 LOCAL = {"local_files_only": True, "trust_remote_code": False}
 
@@ -49,6 +56,26 @@ class InMemory:
         return total.hexdigest()[:32]
 
 
+@dataclass
+class Loaded:
+    """A model that is ready to compute, and its tokenizer."""
+
+    model: Any
+    tokenizer: Any
+
+    @cached_property
+    def longest(self) -> int:
+        """The most tokens in an input. RoBERTa's family counts positions from past its padding's."""
+        positions = getattr(self.model.config.get_text_config(), "max_position_embeddings", None) or 512
+        offset = getattr(getattr(self.model.base_model, "embeddings", None), "padding_idx", None)
+        return int(min(self.tokenizer.model_max_length, positions - (0 if offset is None else offset + 1)))
+
+    def require_offsets(self) -> Self:
+        if not self.tokenizer.is_fast:
+            raise ValueError("its tokenizer can't tell where its tokens lie in a text")
+        return self
+
+
 @dataclass(frozen=True)
 class Source:
     """What an adapter loads from."""
@@ -58,21 +85,42 @@ class Source:
     kind: str
     device: str
 
-    def read(self, auto_class: Any) -> tuple[Any, Any]:
-        """The model on its device, and its tokenizer."""
+    def read(self, auto_class: str | None = None) -> Loaded:
+        """Load the model onto its device. `auto_class` names a class of transformers, if not the usual."""
         if isinstance(self.origin, InMemory):
-            return self.origin.model.eval(), reading_plain_marks(self.origin.tokenizer, borrowed=True)
-        model, tokenizer = _from_folder(auto_class, self.origin, outline=self.device == OUTLINE)
-        return (model if self.device == OUTLINE else placed(model, self.device, self.name)).eval(), tokenizer
+            return Loaded(self.origin.model.eval(), self.read_tokenizer())
+        model = _from_folder(auto_class or _AUTO_CLASSES[self.kind], self.origin, self.device == OUTLINE)
+        tokenizer = self.read_tokenizer()
+        if self.device != OUTLINE:
+            model = placed(model, self.device, self.name)
+        return Loaded(model.eval(), tokenizer)
+
+    def read_tokenizer(self) -> Any:
+        import transformers
+
+        if isinstance(self.origin, InMemory):
+            return reading_plain_marks(self.origin.tokenizer, borrowed=True)
+        # Marian's tokenizer asks for this library, and then cuts texts without it.
+        warnings.filterwarnings("ignore", "Recommended: pip install sacremoses")
+        tokenizer = transformers.AutoTokenizer.from_pretrained(self.origin, **LOCAL)
+        if len(tokenizer) <= len(tokenizer.all_special_ids):
+            raise ValueError("no tokenizer files")
+        return reading_plain_marks(tokenizer)
 
 
 Load = Callable[[Source], T]
 
 
 class Loader:
-    def __init__(self, origin: ModelFiles | InMemory, kind: str, fingerprint: str) -> None:
-        self.origin, self.kind, self.fingerprint = origin, kind, fingerprint
-        self.identity = _identity(origin, fingerprint)
+    """Loads one model when it is first used, and lends it to one thread at a time."""
+
+    def __init__(self, origin: ModelFiles | InMemory, kind: str) -> None:
+        self.origin, self.kind = origin, kind
+        if isinstance(origin, InMemory):
+            self.fingerprint = origin.fingerprint()
+        else:
+            self.fingerprint = origin.fingerprint(needed(origin))
+        self.identity = _identity(origin, self.fingerprint)
         self._weights = weights_for((self.identity, kind))
 
     @contextmanager
@@ -154,8 +202,8 @@ def refuse_gguf(files: ModelFiles, name: str) -> None:
         raise PlomadaError("model-gguf", file=name)
 
 
-def _from_folder(auto_class: Any, folder: Path, outline: bool) -> tuple[Any, Any]:
-    """In full precision."""
+def _from_folder(class_name: str, folder: Path, outline: bool) -> Any:
+    """Read the model in full precision, or as an `outline` without its numbers."""
     import torch
     import transformers
 
@@ -164,35 +212,18 @@ def _from_folder(auto_class: Any, folder: Path, outline: bool) -> tuple[Any, Any
     config = transformers.AutoConfig.from_pretrained(folder, **LOCAL)
     # Some models that also read pictures, such as Mistral Small, have no class for text alone.
     writes_alone = type(config) in transformers.MODEL_FOR_CAUSAL_LM_MAPPING
-    if (
-        auto_class is transformers.AutoModelForCausalLM
-        and not writes_alone
-        and "text_config" in config.sub_configs
-    ):
-        auto_class = transformers.AutoModelForImageTextToText
+    if class_name == _AUTO_CLASSES["causal"] and not writes_alone and "text_config" in config.sub_configs:
+        class_name = "AutoModelForImageTextToText"
+    auto_class = getattr(transformers, class_name)
     if outline:
         with torch.device(OUTLINE):
             model = auto_class.from_config(config, trust_remote_code=False)
         with suppress(OSError):
-            model.generation_config = transformers.GenerationConfig.from_pretrained(
-                folder, local_files_only=True
-            )
-    else:
-        model, loading = auto_class.from_pretrained(
-            folder, dtype=torch.float32, output_loading_info=True, **LOCAL
-        )
-        # Absent weights are filled at random without an error. The pooler's are never used.
-        if absent := sorted(key for key in loading["missing_keys"] if "pooler" not in key):
-            raise ValueError(f"no weights for {absent[0]}")
-    return model, read_tokenizer(folder)
-
-
-def read_tokenizer(folder: Path) -> Any:
-    import transformers
-
-    # Marian's tokenizer asks for this library, and then cuts texts without it.
-    warnings.filterwarnings("ignore", "Recommended: pip install sacremoses")
-    tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **LOCAL)
-    if len(tokenizer) <= len(tokenizer.all_special_ids):
-        raise ValueError("no tokenizer files")
-    return reading_plain_marks(tokenizer)
+            settings = transformers.GenerationConfig.from_pretrained(folder, local_files_only=True)
+            model.generation_config = settings
+        return model
+    model, report = auto_class.from_pretrained(folder, dtype=torch.float32, output_loading_info=True, **LOCAL)
+    # Absent weights are filled at random without an error. The pooler's are never used.
+    if absent := sorted(key for key in report["missing_keys"] if "pooler" not in key):
+        raise ValueError(f"no weights for {absent[0]}")
+    return model

@@ -1,6 +1,5 @@
 """What all transformers models share: their files, their language, and weights that load once."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import asdict
@@ -17,7 +16,7 @@ from plomada.models.hub.model_files import ModelFiles
 from plomada.models.local.batch_runner import Report, Work, run_here, run_on_cluster
 from plomada.models.local.batching import Answer, Item
 from plomada.models.local.devices import asked_device
-from plomada.models.local.loading import OUTLINE, InMemory, Load, Loader, needed
+from plomada.models.local.loading import OUTLINE, InMemory, Load, Loader, Source
 from plomada.models.subject import Recipe, Subject
 from plomada.store.cluster import current_cluster
 
@@ -27,7 +26,7 @@ T = TypeVar("T")
 _MANY_LANGUAGES = ("qwen", "gemma3", "gemma4", "bloom")
 
 
-class Pretrained(Subject, ABC):
+class Pretrained(Subject):
     """Files are fetched and loaded on first use."""
 
     # The one that it was opened for, if any.
@@ -35,16 +34,11 @@ class Pretrained(Subject, ABC):
 
     def __init__(self, name: str, kind: str, store: Path, origin: ModelFiles | InMemory) -> None:
         require_library("torch")
-        super().__init__(
-            name,
-            kind,
-            origin.fingerprint() if isinstance(origin, InMemory) else origin.fingerprint(needed(origin)),
-        )
-        self._store = store
-        self._origin = origin
+        self._store, self._origin = store, origin
         # Renamed copies of this subject share both.
-        self._loader = Loader(origin, kind, self.fingerprint)
+        self._loader = Loader(origin, kind)
         self._caches: dict[str, LRUCache[Any, Any]] = {}
+        super().__init__(name, kind, self._loader.fingerprint)
 
     @cached_property
     def language(self) -> str | None:
@@ -76,13 +70,13 @@ class Pretrained(Subject, ABC):
 
     def _configuration(self) -> dict[str, Any]:
         """Read without fetching the weights."""
-        origin = self._origin
-        return dict(
-            origin.model.config.to_dict() if isinstance(origin, InMemory) else origin.json("config.json")
-        )
+        if isinstance(self._origin, InMemory):
+            return dict(self._origin.model.config.to_dict())
+        return dict(self._origin.json("config.json"))
 
-    def _output_labels(self) -> tuple[str, ...]:
-        """What a classifier or a tagger calls its outputs, in their order."""
+    @cached_property
+    def _labels(self) -> tuple[str, ...]:
+        """What a classifier or a tagger calls its outputs, in their order. Known without the weights."""
         settings = self._configuration()
         named = {int(place): str(label) for place, label in (settings.get("id2label") or {}).items()}
         count = len(named) or settings.get("num_labels", 2)
@@ -112,19 +106,13 @@ class Pretrained(Subject, ABC):
         """For `count` things, which may be part of a larger `total`."""
         return lambda share: advance(stage, before + count * share, total or count, name=self.name)
 
-    @abstractmethod
     def _try_out(self) -> None:
         """Fetch and load it, so that a model that doesn't work is never listed."""
+        with self._using(Source.read):
+            pass
 
     def _recipe(self, store: Path) -> Recipe:
         if isinstance(self._origin, InMemory):
             raise PlomadaError("model-in-memory", name=self.name)
         self._try_out()
         return {"adapter": "encoder", "kind": self.kind, "files": asdict(self._origin)}
-
-
-def longest_input(model: Any, tokenizer: Any) -> int:
-    """In tokens. RoBERTa's family counts positions from past its padding's."""
-    positions = getattr(model.config.get_text_config(), "max_position_embeddings", None) or 512
-    offset = getattr(getattr(model.base_model, "embeddings", None), "padding_idx", None)
-    return int(min(tokenizer.model_max_length, positions - (0 if offset is None else offset + 1)))

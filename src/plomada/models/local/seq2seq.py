@@ -1,5 +1,6 @@
 """Translation models on this machine: Marian, NLLB, M2M100 and T5."""
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from pathlib import Path
@@ -11,10 +12,10 @@ from plomada.core.i18n import nested
 from plomada.core.notice import notice
 from plomada.models.generator import Generator
 from plomada.models.local.batch_runner import Work
-from plomada.models.local.batching import Ids, padded
+from plomada.models.local.batching import Ids, of_like_length, padded
 from plomada.models.local.generators import ModelGenerator
-from plomada.models.local.loading import Source
-from plomada.models.local.pretrained import Pretrained, longest_input
+from plomada.models.local.loading import Loaded, Source
+from plomada.models.local.pretrained import Pretrained
 from plomada.models.local.translation_languages import Route, many_to_many_routes, marian_routes, t5_routes
 from plomada.models.subject import Subject
 from plomada.models.translator import TranslationSystem
@@ -27,29 +28,19 @@ _TOKENS_AT_ONCE = 1536
 _DIRECTIONS_WORTH_LISTING = 8
 
 
-def _load(source: Source) -> tuple[Any, Any]:
-    import transformers
-
-    return source.read(transformers.AutoModelForSeq2SeqLM)
-
-
 class SequenceModel(Pretrained):
     """A model that reads one text and writes another. It translates, generates, or both."""
 
     def _adapter_for(self, capability: type[Subject]) -> Subject | None:
         if capability is Generator and not self._only_translates:
-            return ModelGenerator(self, _load)
+            return ModelGenerator(self, Source.read)
         if capability is TranslationSystem and (self._only_translates or t5_routes(self._configuration())):
             return ModelTranslator(self)
         return None
 
     @property
     def _only_translates(self) -> bool:
-        return self._configuration().get("model_type") in ("marian", "m2m_100", "nllb-moe")
-
-    def _try_out(self) -> None:
-        with self._using(_load):
-            pass
+        return self._family in ("marian", "m2m_100", "nllb-moe")
 
 
 class ModelTranslator(TranslationSystem):
@@ -63,10 +54,10 @@ class ModelTranslator(TranslationSystem):
     def _routes(self) -> dict[tuple[str, str], Route]:
         if not self._model._only_translates:
             return t5_routes(self._model._configuration())
-        with self._model._using(_load) as (model, tokenizer):
-            if model.config.model_type == "marian":
-                return marian_routes(tokenizer, self._model.name, self._model._card_languages)
-            return many_to_many_routes(tokenizer)
+        with self._model._using(Source.read) as loaded:
+            if self._model._family == "marian":
+                return marian_routes(loaded.tokenizer, self._model.name, self._model._card_languages)
+            return many_to_many_routes(loaded.tokenizer)
 
     def _directions(self) -> Sequence[tuple[str, str]]:
         return list(self._routes)
@@ -87,49 +78,40 @@ class ModelTranslator(TranslationSystem):
         """Asked for a language that it lacks, a model answers in another without any error."""
         if route := self._routes.get((source, target)):
             return route
-        asked = {"name": self.name, "source": source, "target": target}
         if not self._routes:
             raise PlomadaError("translator-unlabelled", name=self.name)
         if len(self._routes) > _DIRECTIONS_WORTH_LISTING:
-            raise PlomadaError("translator-lacks", **asked)
+            raise self._lacks(source, target)
         has = [nested("translator-direction", source=a, target=b) for a, b in self._routes]
-        raise PlomadaError("translator-has-only", **asked, directions=has)
+        raise PlomadaError(
+            "translator-has-only", name=self.name, source=source, target=target, directions=has
+        )
 
     def _write(self, texts: Sequence[str], route: Route) -> Iterator[dict[str, Record]]:
-        with self._model._using(_load) as (model, tokenizer):
+        with self._model._using(Source.read) as loaded:
             if route.source_code:
-                tokenizer.src_lang = route.source_code
-            ids = {text: route.encode(text, tokenizer) for text in texts}
-            longest, beams = longest_input(model, tokenizer), model.generation_config.num_beams or 1
+                loaded.tokenizer.src_lang = route.source_code
+            ids = {text: route.encode(text, loaded.tokenizer) for text in texts}
+            longest, beams = loaded.longest, loaded.model.generation_config.num_beams or 1
         yield {text: {"text": None, "fault": "long"} for text in texts if len(ids[text]) > longest}
-        fitting = sorted((text for text in texts if len(ids[text]) <= longest), key=lambda t: len(ids[t]))
-        batches: list[list[int]] = []
-        for place, text in enumerate(fitting):
-            if not batches or (len(batches[-1]) + 1) * beams * len(ids[text]) > _TOKENS_AT_ONCE:
-                batches.append([])
-            batches[-1].append(place)
+        fitting = [text for text in texts if len(ids[text]) <= longest]
+        batches = of_like_length([len(ids[text]) for text in fitting], _TOKENS_AT_ONCE // beams, math.inf)
         report = self._model._reporting("translating-texts", len(fitting))
         report(0)
-        work = Work(_load, partial(_translated, route), [ids[text] for text in fitting], batches)
+        work = Work(Source.read, partial(_translated, route), [ids[text] for text in fitting], batches)
         for records in self._model._run(work, report):
             yield {fitting[place]: record for place, record in records.items()}
 
 
-def _translated(route: Route, parts: tuple[Any, Any], rows: list[Ids]) -> list[Record]:
-    model, tokenizer = parts
+def _translated(route: Route, loaded: Loaded, rows: list[Ids]) -> list[Record]:
+    model, tokenizer = loaded.model, loaded.tokenizer
     # Some models count positions by what isn't their own padding.
     ids, mask = padded(rows, model.device, tokenizer.pad_token_id)
     # The default of 20 tokens stops in mid-sentence. Only a model that repeats itself reaches these.
-    limits = [min(4 * len(row) + 16, longest_input(model, tokenizer) - 1) for row in rows]
+    limits = [min(4 * len(row) + 16, loaded.longest - 1) for row in rows]
     forced = {} if route.first_token is None else {"forced_bos_token_id": route.first_token}
-    written = model.generate(
-        input_ids=ids,
-        attention_mask=mask,
-        do_sample=False,
-        num_return_sequences=1,
-        max_new_tokens=max(limits),
-        **forced,
-    )
+    search = {"do_sample": False, "num_return_sequences": 1, "max_new_tokens": max(limits)}
+    written = model.generate(input_ids=ids, attention_mask=mask, **search, **forced)
     records: list[Record] = []
     for tokens, limit in zip(written[:, 1:].tolist(), limits, strict=True):
         # Some models are made to write their end token when the limit is reached.

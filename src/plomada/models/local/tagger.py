@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from plomada.models.local.batch_runner import Work
 from plomada.models.local.batching import of_like_length, padded
-from plomada.models.local.loading import Source
-from plomada.models.local.pretrained import Pretrained, longest_input
+from plomada.models.local.loading import Loaded, Source
+from plomada.models.local.pretrained import Pretrained
 
 _TAG = regex.compile(r"(?:([BIESLU])[-_])?(.*)", regex.DOTALL)
 _OUTSIDE = "O"
@@ -38,13 +38,8 @@ class Tagged:
     chances: NDArray[np.float32]
 
 
-def _load(source: Source) -> tuple[Any, Any]:
-    import transformers
-
-    model, tokenizer = source.read(transformers.AutoModelForTokenClassification)
-    if not tokenizer.is_fast:
-        raise ValueError("its tokenizer can't tell where its tokens lie in a text")
-    return model, tokenizer
+def _load(source: Source) -> Loaded:
+    return source.read().require_offsets()
 
 
 class Tagger(Pretrained):
@@ -53,7 +48,7 @@ class Tagger(Pretrained):
     @cached_property
     def _tags(self) -> tuple[tuple[str, str], ...]:
         """Each label as its position mark and its kind: ("B", "PER"). Known without the weights."""
-        matches = (_TAG.fullmatch(label) for label in self._output_labels())
+        matches = (_TAG.fullmatch(label) for label in self._labels)
         return tuple((match[1] or "I", match[2]) for match in matches if match)
 
     @property
@@ -79,13 +74,12 @@ class Tagger(Pretrained):
         return tagged
 
     def _read(self, texts: list[str], before: int, total: int) -> list[list["_Token"]]:
-        with self._using(_load) as (model, tokenizer):
+        with self._using(_load) as loaded:
             # What people write stays text, even where it spells a special token.
-            encoded = tokenizer(texts, split_special_tokens=True, verbose=False).encodings
-            longest = longest_input(model, tokenizer)
-        windows = [window for i, each in enumerate(encoded) for window in _windows(i, each, longest)]
+            encoded = loaded.tokenizer(texts, split_special_tokens=True, verbose=False).encodings
+        windows = [window for i, each in enumerate(encoded) for window in _windows(i, each, loaded.longest)]
         rows = [window.ids for window in windows]
-        work = Work(_load, _chances, rows, list(of_like_length([len(row) for row in rows])))
+        work = Work(_load, _chances, rows, of_like_length([len(row) for row in rows]))
         chances = self._run_all(work, self._reporting("scoring", len(texts), before, total))
         tokens: list[list[_Token]] = [[] for _ in texts]
         for window, row in zip(windows, chances, strict=True):
@@ -109,10 +103,9 @@ class Tagger(Pretrained):
         return tuple(entity for entity in entities if entity.kind != _OUTSIDE)
 
 
-def _chances(parts: tuple[Any, Any], rows: list[list[int]]) -> list[NDArray[np.float32]]:
-    model, tokenizer = parts
-    ids, mask = padded(rows, model.device, tokenizer.pad_token_id or 0)
-    return list(model(input_ids=ids, attention_mask=mask).logits.float().softmax(dim=-1).cpu().numpy())
+def _chances(loaded: Loaded, rows: list[list[int]]) -> list[NDArray[np.float32]]:
+    ids, mask = padded(rows, loaded.model.device, loaded.tokenizer.pad_token_id or 0)
+    return list(loaded.model(input_ids=ids, attention_mask=mask).logits.float().softmax(dim=-1).cpu().numpy())
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,28 +11,17 @@ from numpy.typing import NDArray
 
 from plomada.language.word_frequency import is_spelled_out
 from plomada.models.local.batching import Ids
-from plomada.models.local.loading import Source
-from plomada.models.local.pretrained import longest_input
+from plomada.models.local.loading import Loaded, Source
 
-# Their head treats each position alone, so it need run only where an answer is read.
-PACKED = frozenset(
-    {
-        "albert",
-        "bert",
-        "camembert",
-        "distilbert",
-        "electra",
-        "roberta",
-        "xlm-roberta",
-        "gpt2",
-        "llama",
-        "qwen2",
-    }
-)
 _LIKE_BERT = frozenset({"bert", "camembert", "electra", "roberta", "xlm-roberta"})
+# Their head treats each position alone, so it need run only where an answer is read.
+PACKED = _LIKE_BERT | {"albert", "distilbert", "gpt2", "llama", "qwen2"}
 _ONE_LETTER_WORDS = frozenset("aeiouy")
 _FILLS_LOOKED_AT = 2000
 _LOGITS_AT_ONCE = 40_000_000
+
+# An input, the one place at which it is read, and a number for the method that reads it.
+OnePlace = tuple[Ids, int, int]
 
 
 @dataclass(frozen=True)
@@ -70,32 +59,21 @@ class Query:
 
 
 @dataclass
-class TokenLogprobs:
-    model: Any
-    tokenizer: Any
+class TokenLogprobs(Loaded):
     masked: bool
-    packed: bool
     _whole_words: dict[int, str] = field(default_factory=dict)
 
     @classmethod
     def load(cls, source: Source) -> "TokenLogprobs":
-        import transformers
-
-        masked = source.kind == "masked"
-        loader = transformers.AutoModelForMaskedLM if masked else transformers.AutoModelForCausalLM
-        model, tokenizer = source.read(loader)
-        scorer = cls(model, tokenizer, masked, model.config.model_type in PACKED)
-        if not tokenizer.is_fast:
-            raise ValueError("its tokenizer can't tell where its tokens lie in a text")
-        if (tokenizer.mask_token_id if masked else scorer._start) is None:
-            raise ValueError(
-                "its tokenizer has no mask token" if masked else "its tokenizer has no start token"
-            )
+        loaded = source.read().require_offsets()
+        scorer = cls(loaded.model, loaded.tokenizer, masked=source.kind == "masked")
+        if (scorer.tokenizer.mask_token_id if scorer.masked else scorer._start) is None:
+            raise ValueError(f"its tokenizer has no {'mask' if scorer.masked else 'start'} token")
         return scorer
 
     @cached_property
-    def _longest(self) -> int:
-        return longest_input(self.model, self.tokenizer)
+    def packed(self) -> bool:
+        return self.model.config.model_type in PACKED
 
     @property
     def _start(self) -> int:
@@ -105,29 +83,16 @@ class TokenLogprobs:
 
     def tokens(self, text: str) -> Tokens:
         # What people write stays text, even where it spells a special token.
-        options = {
-            "return_offsets_mapping": True,
-            "return_special_tokens_mask": True,
-            "split_special_tokens": True,
-        }
-        encoded = self.tokenizer(text, add_special_tokens=self.masked, verbose=False, **options)
-        rows = list(
-            zip(
-                encoded["input_ids"],
-                encoded["offset_mapping"],
-                encoded.word_ids(),
-                encoded["special_tokens_mask"],
-                strict=True,
-            )
-        )
+        options = {"add_special_tokens": self.masked, "split_special_tokens": True, "verbose": False}
+        [encoded] = self.tokenizer(text, **options).encodings
+        ids, spans, words = tuple(encoded.ids), tuple(encoded.offsets), tuple(encoded.word_ids)
+        special = encoded.special_tokens_mask
         if not self.masked:
-            rows.insert(0, (self._start, (0, 0), None, 1))
-        own = tuple(place for place, row in enumerate(rows) if not row[3])
-        ids = tuple(row[0] for row in rows)
+            ids, spans, words, special = (self._start, *ids), ((0, 0), *spans), (None, *words), [1, *special]
+        own = tuple(place for place, is_special in enumerate(special) if not is_special)
         unknown_id = self.tokenizer.unk_token_id
         unknown = frozenset(place for place in own if ids[place] == unknown_id)
-        spans, words = tuple(tuple(row[1]) for row in rows), tuple(row[2] for row in rows)
-        return Tokens(text, ids, own, spans, words, unknown, self._longest)
+        return Tokens(text, ids, own, spans, words, unknown, self.longest)
 
     def most_inputs(self, length: int, reads: int) -> int:
         """How many fit in a batch by the size of their logits, if each is read at so many places."""
@@ -145,15 +110,14 @@ class TokenLogprobs:
         chosen = iter(_picked(logs, lines, [query.ids[query.place] for query in chain(*batch)]))
         return [[next(chosen) for _ in group] for group in batch]
 
-    def log_odds(self, rivals: Sequence[tuple[Ids, int, int]]) -> list[float]:
+    def log_odds(self, rivals: Sequence[OnePlace]) -> list[float]:
         """Of the token at a place of each input, against another token there. All are equally long."""
-        inputs = [self._hiding(ids, (place,)) for ids, place, _ in rivals]
-        logs = self._distributions(inputs, [(row, place) for row, (_, place, _) in enumerate(rivals)])
+        logs = self._at_blanks(rivals)
         own = _picked(logs, range(len(rivals)), [ids[place] for ids, place, _ in rivals])
         other = _picked(logs, range(len(rivals)), [rival for _, _, rival in rivals])
         return [one - another for one, another in zip(own, other, strict=True)]
 
-    def likeliest(self, asked: Sequence[tuple[Ids, int, int]]) -> list[NDArray[np.int32]]:
+    def likeliest(self, asked: Sequence[OnePlace]) -> list[NDArray[np.int32]]:
         """So many tokens from the output at a place of each input. All are equally long."""
         logs = self._distributions([each[0] for each in asked], list(enumerate(each[1] for each in asked)))
         best = logs.topk(min(max(each[2] for each in asked), logs.shape[1])).indices.cpu().numpy()
@@ -180,15 +144,13 @@ class TokenLogprobs:
         rest = self.tokenizer.decode([token, following]).removeprefix(self.tokenizer.decode([token]))
         return not rest[:1].isalnum()
 
-    def fills(self, blanks: Sequence[tuple[Ids, int, int]]) -> list[list[tuple[str, float]]]:
+    def fills(self, blanks: Sequence[OnePlace]) -> list[list[tuple[str, float]]]:
         """The likeliest whole words at a place of each input, with their chances. All are equally long."""
-        inputs = [self._hiding(ids, (place,)) for ids, place, _ in blanks]
-        logs = self._distributions(inputs, [(row, place) for row, (_, place, _) in enumerate(blanks)])
+        logs = self._at_blanks(blanks)
         best = logs.topk(min(_FILLS_LOOKED_AT, logs.shape[1]))
         found = []
-        for (_, _, most), tokens, chances in zip(
-            blanks, best.indices.tolist(), best.values.exp().tolist(), strict=True
-        ):
+        ranked = zip(blanks, best.indices.tolist(), best.values.exp().tolist(), strict=True)
+        for (_, _, most), tokens, chances in ranked:
             words = zip(map(self._whole_word, tokens), chances, strict=True)
             found.append(list(islice((each for each in words if each[0]), most)))
         return found
@@ -209,15 +171,18 @@ class TokenLogprobs:
             self.tokenizer.mask_token_id if place in hidden else token for place, token in enumerate(ids)
         )
 
+    def _at_blanks(self, blanks: Sequence[OnePlace]) -> Any:
+        inputs = [self._hiding(ids, (place,)) for ids, place, _ in blanks]
+        return self._distributions(inputs, [(row, place) for row, (_, place, _) in enumerate(blanks)])
+
     def _distributions(self, inputs: Sequence[Ids], read_at: Sequence[tuple[int, int]]) -> Any:
         """Log-probabilities over the vocabulary, a row for each (input, position)."""
         import torch
 
         ids = torch.tensor(inputs, device=self.model.device)
         rows, positions = torch.tensor(read_at, device=self.model.device).T
-        given = {"input_ids": ids, "attention_mask": torch.ones_like(ids)} | (
-            {} if self.masked else {"use_cache": False}
-        )
+        given = {"input_ids": ids, "attention_mask": torch.ones_like(ids)}
+        given |= {} if self.masked else {"use_cache": False}
         if not self.packed:
             return self.model(**given).logits[rows, positions].float().log_softmax(dim=-1)
         with _only_where_read(self.model, rows, positions):

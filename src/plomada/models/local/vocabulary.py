@@ -3,11 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
-from plomada.models.local.loading import InMemory, Source, read_tokenizer
+from plomada.models.local.loading import Source
 from plomada.models.local.pretrained import Pretrained
-from plomada.models.typography import reading_plain_marks
 
 _WORD_STARTS = ("▁", "Ġ")
 _CONTINUES = "##"
@@ -22,16 +20,10 @@ class Pieces:
     unknown: bool
 
 
-def _load_tokenizer(source: Source) -> Any:
-    if isinstance(source.origin, InMemory):
-        return reading_plain_marks(source.origin.tokenizer, borrowed=True)
-    return read_tokenizer(source.origin)
-
-
 def pieces_of(model: Pretrained, words: Iterable[str]) -> dict[str, Pieces]:
     """As each is cut after a space. Empty where the tokenizer can't say where its pieces lie."""
     distinct = list(dict.fromkeys(words))
-    with model._using(_load_tokenizer) as tokenizer:
+    with model._using(Source.read_tokenizer) as tokenizer:
         if not (tokenizer.is_fast and distinct):
             return {}
         options = {"add_special_tokens": False, "split_special_tokens": True, "verbose": False}
@@ -47,11 +39,9 @@ def pieces_of(model: Pretrained, words: Iterable[str]) -> dict[str, Pieces]:
 
 def endings_of(model: Pretrained) -> list[str]:
     """The pieces that attach to what precedes them, signs included, in the vocabulary's order."""
-    with model._using(_load_tokenizer) as tokenizer:
-        vocabulary, special = (
-            tokenizer.get_vocab(),
-            {*tokenizer.all_special_tokens, *tokenizer.get_added_vocab()},
-        )
+    with model._using(Source.read_tokenizer) as tokenizer:
+        vocabulary = tokenizer.get_vocab()
+        special = {*tokenizer.all_special_tokens, *tokenizer.get_added_vocab()}
         tokens = sorted(vocabulary.keys() - special, key=vocabulary.get)
         if sum(token.startswith(_CONTINUES) for token in tokens) > len(tokens) / 100:
             signs = [token for token in tokens if len(token) == 1 and not token.isalnum()]
@@ -60,7 +50,5 @@ def endings_of(model: Pretrained) -> list[str]:
             inner = (token for token in tokens if not token.startswith(_WORD_STARTS))
             endings = [tokenizer.convert_tokens_to_string([token]) for token in inner]
     # Part of a character decodes to the replacement mark.
-    usable = (
-        each for each in endings if each.isprintable() and each.split() == [each] and "\ufffd" not in each
-    )
-    return list(dict.fromkeys(usable))
+    printable = (each for each in endings if each.isprintable() and "\ufffd" not in each)
+    return list(dict.fromkeys(each for each in printable if each.split() == [each]))

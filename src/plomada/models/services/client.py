@@ -2,11 +2,11 @@
 
 import math
 import os
-import queue
 import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar, cast
@@ -16,6 +16,7 @@ from plomada.core.errors import PlomadaError, ServiceError
 from plomada.core.machine import is_loopback
 from plomada.core.progress import advance
 from plomada.models.services.responses import Answer, Fault
+from plomada.store.workers import in_background
 
 T = TypeVar("T")
 
@@ -98,33 +99,22 @@ class Client:
 
         `report` gets how many are done, in the caller's thread, and may cancel. `do` saves its own result.
         """
-        waiting, ended = iter(tasks), queue.SimpleQueue[BaseException | None]()
-        done, running, failure = 0, 0, None
-
-        def attempt(task: T) -> None:
-            try:
-                do(task)
-                ended.put(None)
-            except BaseException as error:
-                ended.put(error)
-
+        waiting, running = iter(tasks), set[Future[object]]()
+        done, failure = 0, None
         try:
             while running or (done < len(tasks) and not failure):
                 report(done)
-                while not failure and running < min(self.at_once if done else 1, len(tasks) - done):
-                    threading.Thread(target=attempt, args=[next(waiting)], daemon=True).start()
-                    running += 1
-                try:
-                    error = ended.get(timeout=_SECONDS_BETWEEN_REPORTS)
-                except queue.Empty:
-                    continue
-                running, done, failure = running - 1, done + (error is None), failure or error
+                while not failure and len(running) < min(self.at_once if done else 1, len(tasks) - done):
+                    running.add(in_background(do, next(waiting)))
+                ended, running = wait(running, _SECONDS_BETWEEN_REPORTS, FIRST_COMPLETED)
+                for error in map(Future.exception, ended):
+                    done, failure = done + (error is None), failure or error
                 if failure:
                     # Those already sent are paid for, so they are awaited and saved.
                     self._stop.set()
         except BaseException:
             self._stop.set()
-            _await(ended, running)
+            wait(running, _SECONDS_FOR_LAST_REPLIES)
             raise
         if failure:
             raise failure
@@ -222,13 +212,6 @@ def fetch(url: str, name: str) -> bytes:
             lambda done: advance("service-fetching", name=name),
         )
     return fetched[0]
-
-
-def _await(ended: queue.SimpleQueue[Any], running: int) -> None:
-    deadline = time.monotonic() + _SECONDS_FOR_LAST_REPLIES
-    with suppress(queue.Empty):
-        for _ in range(running):
-            ended.get(timeout=max(deadline - time.monotonic(), 0))
 
 
 def _setting(variable: str, default: float) -> float:

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import notice
-from plomada.models.generator import Generator, Reply, Sampling, sample_key
+from plomada.models.generator import Generator, Reply, Sampling, sample_keys
 from plomada.models.local.language_model import LanguageModel
 from plomada.models.replies.reasoning_budget import ReasoningBudget, needs_room
 from plomada.models.services import completions
@@ -91,6 +91,7 @@ class OpenAIModel(Service, Generator):
         if not self._model:
             raise PlomadaError("service-model-missing")
         super().__init__(reference, base_url or os.environ.get("OPENAI_BASE_URL"), key)
+        self._identity = self._model, self._address
         base = re.sub(r"(/chat)?/completions$", "", self._address)
         chat = self._address != f"{base}/completions"
         self._first_dialect = self._dialect = Dialect(base, chat, extras=base != self._usual_address)
@@ -122,26 +123,17 @@ class OpenAIModel(Service, Generator):
             return "rejected"
         return answer.fault
 
-    def _keys(self, prompts: Sequence[str], sampling: Sampling) -> dict[tuple[str, int], str]:
-        # Sample by sample, so that a service that changes during a run changes for every group alike.
-        return {
-            (prompt, sample): sample_key((self._model, self._address), prompt, sampling, sample)
-            for sample in range(sampling.samples)
-            for prompt in prompts
-        }
-
     def _requests(self, prompts: Sequence[str], sampling: Sampling, saved: Path) -> int:
-        keys = self._keys(prompts, sampling).values()
+        keys = sample_keys(self._identity, prompts, sampling).values()
         return len(keys) - len(self._saved(Replies(saved), keys))
 
     def _generate(self, prompts: Sequence[str], sampling: Sampling, saved: Path) -> list[list[Reply]]:
-        keys, store = self._keys(prompts, sampling), Replies(saved)
+        keys, store = sample_keys(self._identity, prompts, sampling), Replies(saved)
         known = self._reusable(store, keys.values())
         self._has_chatted |= any(record["chat"] for record in known.values())
-        room = ReasoningBudget(
-            self.name, extra=max((record.get("room", 0) for record in known.values()), default=0)
-        )
-        room.finished = sum(not completions.reply_in(record).spent for record in known.values())
+        extra = max((record.get("room", 0) for record in known.values()), default=0)
+        finished = sum(not completions.reply_in(record).spent for record in known.values())
+        room = ReasoningBudget(self.name, extra, finished=finished)
 
         def ask(client: Client, asked: tuple[str, int]) -> None:
             record = self._with_room(client, room, sampling, *asked)
@@ -215,6 +207,5 @@ class OpenAIModel(Service, Generator):
         answers = [record["answer"] for record in records if record["answer"].get("model")]
         versions = {(str(each["model"]), str(each.get("system_fingerprint") or "")) for each in answers}
         if len(versions) > 1:
-            self._warn(
-                notice("service-changed", versions=sorted(" ".join(each).strip() for each in versions))
-            )
+            named = sorted(" ".join(each).strip() for each in versions)
+            self._warn(notice("service-changed", versions=named))

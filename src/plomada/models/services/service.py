@@ -77,12 +77,11 @@ class Service(Subject):
             raise ServiceError("service-key-missing", **where, variable=variable)
         self._approve(len(tasks))
         headers = self._headers() if self._key else {}
-        with Client(
-            self.name, self._address, headers, self._key, variable, self._fault, **self._pacing
-        ) as to:
-            to.each(
+        client = Client(self.name, self._address, headers, self._key, variable, self._fault, **self._pacing)
+        with client:
+            client.each(
                 tasks,
-                lambda task: do(to, task),
+                lambda task: do(client, task),
                 lambda done: advance("service-asking", done, len(tasks), count=len(tasks), **where),
             )
 
@@ -95,11 +94,7 @@ def checked_address(address: str) -> str:
         sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
     except ValueError:
         sound = False
-    if (
-        not sound
-        or not re.fullmatch(r"[!-~]+", address)
-        or re.search(r"[?#\\]", address)
-        or "@" in parts.netloc
-    ):
+    is_plain = re.fullmatch(r"[!-~]+", address) and not re.search(r"[?#\\]", address)
+    if not sound or not is_plain or "@" in parts.netloc:
         raise PlomadaError("service-address")
     return address.rstrip("/")

@@ -8,7 +8,6 @@ from typing import Any, ClassVar
 from urllib.parse import urlsplit
 
 from plomada.core.digest import digest
-from plomada.core.errors import PlomadaError
 from plomada.models.services.client import Client, Rejected
 from plomada.models.services.responses import Answer, Fault
 from plomada.models.services.service import Service
@@ -49,9 +48,7 @@ class TranslationService(Service, TranslationSystem):
             except Rejected as rejection:
                 status = rejection.answer.status
                 if status == 400 and rejection.answer.mentions(*self._lacking):
-                    raise PlomadaError(
-                        "translator-lacks", name=self.name, source=source, target=target
-                    ) from None
+                    raise self._lacks(source, target) from None
                 # An operator may set limits below the usual ones.
                 if len(batch) == 1 or not (status == 413 or rejection.answer.mentions("exceeds", "too many")):
                     raise

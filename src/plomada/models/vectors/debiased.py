@@ -39,13 +39,11 @@ class Debiased(WordVectors):
         return self._base.language
 
     def _lookup(self, words: Sequence[str]) -> list[Entry | None]:
-        entries: list[Entry | None] = []
-        for entry in self._base._lookup(words):
-            vector = None if entry is None else self.applied_to([entry.used], entry.vector[None])[0]
-            entries.append(
-                replace(entry, vector=vector) if entry and vector is not None and vector.any() else None
-            )
-        return entries
+        return [entry and self._debiased(entry) for entry in self._base._lookup(words)]
+
+    def _debiased(self, entry: Entry) -> Entry | None:
+        vector = self.applied_to([entry.used], entry.vector[None])[0]
+        return replace(entry, vector=vector) if vector.any() else None
 
     def applied_to(self, words: Sequence[str], vectors: ArrayLike) -> Vectors:
         original = unit(vectors)
