@@ -1,15 +1,14 @@
 """The manual's links lead somewhere, what it names exists, and its generated pages are current."""
 
 import re
-from pathlib import Path
 
 import pytest
 
 from docs import generate_reference
 from docs.generate_reference import commands
 from plomada.core.i18n import Translator, catalogue
+from tests.support.paths import ROOT, SOURCE
 
-ROOT = Path(__file__).parents[1]
 MANUAL = sorted(ROOT.glob("docs/**/*.md"))
 PAGES = [ROOT / "README.md", *MANUAL]
 
@@ -33,6 +32,14 @@ def test_links_and_scripts_exist(page):
         assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
     for script in re.findall(r"\b(?:benchmarks|tests|docs|src)/[\w/]+\.(?:py|txt)", text):
         assert (ROOT / script).exists(), script
+
+
+def test_the_paths_on_the_contributing_page_exist():
+    text = (ROOT / "docs/contributing.md").read_text(encoding="utf-8")
+    paths = re.findall(r"`((?:\w+/)+[\w.]*|\w+\.py)`", text)
+    starts = [ROOT, SOURCE, *SOURCE.glob("features/*/")]
+    assert len(paths) > 40
+    assert [path for path in paths if not any((start / path).exists() for start in starts)] == []
 
 
 def test_the_contents_lead_to_every_page():
