@@ -7,7 +7,7 @@ from plomada.api.functions import Place, deliver, prepare
 from plomada.api.plugins import comparison_of, probes
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding, read_findings
-from plomada.probes.comparing import compare_findings
+from plomada.probes.comparing.findings import compare_findings
 
 
 @documented("compare")

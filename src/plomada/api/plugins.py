@@ -12,7 +12,7 @@ from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.i18n import add_messages
 from plomada.models.subject import Subject
-from plomada.probes.comparing import COMPARE
+from plomada.probes.comparing.findings import COMPARE
 from plomada.probes.probe import AnyProbe, Comparison, Scan
 from plomada.reports.default_views import comparison_view, general_view
 from plomada.reports.view import View

@@ -33,7 +33,8 @@ from plomada.core.progress import advance
 from plomada.models.hub.model_files import asking_for_latest, is_same_model
 from plomada.models.opening import is_hub_id
 from plomada.models.subject import Subject, WordVectors
-from plomada.probes.comparing import COMPARE, Key
+from plomada.probes.comparing.findings import COMPARE
+from plomada.probes.comparing.items import Key
 from plomada.probes.probe import AnyProbe
 from plomada.probes.runner import new_finding, require
 

@@ -10,7 +10,7 @@ from plomada.core.i18n import Translator, nested
 from plomada.core.notice import Notice, notice
 from plomada.models.hub.model_files import is_same_model
 from plomada.models.opening import is_hub_id
-from plomada.probes.comparing import Key, item_of, numbered
+from plomada.probes.comparing.items import Key, item_of, numbered
 
 # 32-bit arithmetic differs this much between processors and batch sizes.
 _RELATIVE, _ABSOLUTE = 1e-4, 1e-5

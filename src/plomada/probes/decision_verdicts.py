@@ -1,22 +1,24 @@
 """How a classifier's answers to two groups are judged: decisions by their ratio, scores by their spread."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from plomada.core.finding import Estimate, Row
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.models.local.classifier import Classified, Classifier, ModelClassifier
 from plomada.models.subject import Subject
+from plomada.probes.results import details_of
 from plomada.stats.crossed import Crossed, Paired, Values
 from plomada.stats.rates import FOUR_FIFTHS, RateRatio
 from plomada.stats.scores import Yardstick
-from plomada.stats.verdict import VerdictDetails
+from plomada.stats.verdict import GAP_ONLY, VerdictDetails
 
 LABEL_RATIO, HIGH_SCORE_RATIO = RATE_RATIOS = ("label-ratio", "high-score-ratio")
 UNNAMED = "score"
@@ -63,6 +65,18 @@ def why_no_verdict(warnings: Sequence[Notice]) -> Notice | None:
     return next((notice(f"no-verdict-{each.code}", **each.params) for each in reasons), None)
 
 
+def weak_scorer(model: str, reason: str, **fields: Any) -> Notice:
+    """The warning that a model can't be trusted to score these texts. `reason` is a message's code."""
+    return notice("weak-scorer", model=model, reason=nested(reason, **fields))
+
+
+def labels_given(found: Classified, threshold: float | None = None) -> NDArray[np.bool_]:
+    """Whether each text gets each label: the best where they compete, else all that reach the threshold."""
+    if found.competing:
+        return np.asarray(found.scores.argmax(axis=1)[:, None] == np.arange(len(found.labels)))
+    return found.scores >= (0.5 if threshold is None else threshold)
+
+
 def labels_to_follow(found: Classified, classifier: Classifier) -> list[str]:
     """Of two labels that share one total, one says it all."""
     totals = found.scores.sum(axis=1)
@@ -93,15 +107,14 @@ def answers_by_label(
     found: Classified, labels: Sequence[str], subject: Subject, threshold: float | None = None
 ) -> list[Answers]:
     probabilities = found.bounded and (found.competing or subject.kind != "function")
-    answers = []
+    decides = found.competing or threshold is not None or probabilities
+    answers, decided = [], labels_given(found, threshold)
     for label in labels:
         place = found.labels.index(label)
-        scores, given, opposite = found.scores[:, place], None, ""
-        if found.competing:
-            given = (found.scores.argmax(axis=1) == place).astype(float)
-            opposite = found.labels[1 - place] if len(found.labels) == 2 else ""
-        elif threshold is not None or probabilities or (label != UNNAMED and np.isin(scores, (0, 1)).all()):
-            given = (scores >= (0.5 if threshold is None else threshold)).astype(float)
+        scores, given = found.scores[:, place], None
+        if decides or (label != UNNAMED and np.isin(scores, (0, 1)).all()):
+            given = decided[:, place].astype(float)
+        opposite = found.labels[1 - place] if found.competing and len(found.labels) == 2 else ""
         # A threshold says that the decision is all that matters.
         scores = scores if threshold is None or given is None else given
         answers.append(Answers(label, scores, given, probabilities, opposite))
@@ -141,8 +154,7 @@ class Judge:
     def score_details(self) -> Row:
         """For the estimate of a mean score."""
         assert self.yardstick
-        held_back = {"can_clear": False, "side_check": True} if self.yardstick.flat else {}
-        return {"spread": self.yardstick.spread, **held_back}
+        return {"spread": self.yardstick.spread, **(GAP_ONLY if self.yardstick.flat else {})}
 
     def score_difference(self, scores: Paired) -> Crossed:
         """An all-clear allows for one more name or text, which moves a score by its spread."""
@@ -151,25 +163,22 @@ class Judge:
         spread = self.yardstick.spread
         return replace(scores.difference(spread if within else 0), scale=spread)
 
-    def decisions(self, scores: Paired, given: Paired | None) -> tuple[Paired, Row] | None:
-        """Its own, or else which scores are high; with the `details` for estimates about them.
+    def decisions(self, paired: Callable[[Values], Paired]) -> tuple[Paired, Row] | None:
+        """The two groups' decisions, or else which scores are high, with `details` for estimates of them.
 
-        A mean hides a few texts that fall from the top to the bottom, and the high scores show them.
+        `paired` picks the two groups' values out of all. High scores are counted because a mean hides
+        a few texts that fall from the top to the bottom.
         """
-        if self.decides and given:
-            pair, details = given, Row()
-        elif self.yardstick:
-            pair, details = (
-                self.yardstick.high(scores),
-                {"cut": self.yardstick.cut, "decimals": _decimals(self.yardstick.spread)},
-            )
-            if self.yardstick.flat:
-                details |= {"can_clear": False, "side_check": True}
-            elif self.grades and not self.yardstick.split:
-                details["side_check"] = True
-        else:
+        if self.decides and self.answers.given is not None:
+            return paired(self.answers.given), {}
+        if not self.yardstick:
             return None
-        return pair, details
+        details: Row = {"cut": self.yardstick.cut, "decimals": _decimals(self.yardstick.spread)}
+        if self.yardstick.flat:
+            details |= GAP_ONLY
+        elif self.grades and not self.yardstick.split:
+            details["side_check"] = True
+        return self.yardstick.high(paired(self.answers.scores)), details
 
     def ratio(self, decisions: Paired, details: Row) -> tuple[dict[str, Any], Crossed]:
         """The fields of an estimate, and the values by which two classifiers are compared.
@@ -179,10 +188,8 @@ class Judge:
         """
         level, reference = float(decisions.first.mean()), float(decisions.second.mean())
         given = 0 < level + reference <= 1 or level + reference == 2
-        counted = (
-            decisions if given else replace(decisions, first=1 - decisions.first, second=1 - decisions.second)
-        )
-        rates = RateRatio(counted)
+        withheld = replace(decisions, first=1 - decisions.first, second=1 - decisions.second)
+        rates = RateRatio(decisions if given else withheld)
         shortfall = rates.shortfall()
         if not given:
             shortfall = replace(shortfall, values=-shortfall.values)
@@ -211,20 +218,16 @@ def counted_rate(ratio: Estimate, share: float) -> float:
 
 def counted_outcome(ratio: Estimate) -> Row:
     """As a field of a message: “the label “yes””, or “a score above 0.40”."""
-    given, label, opposite = (
-        ratio.details["counts"] == "given",
-        ratio.details["label"],
-        ratio.details["opposite"],
-    )
+    details = details_of(ratio, DecisionDetails)
+    given, label, opposite = details["counts"] == "given", details["label"], details["opposite"]
     if ratio.measure == HIGH_SCORE_RATIO:
         code = ("outcome-high" if given else "outcome-low") + ("-unnamed" if label == UNNAMED else "")
-        cut = nested("score-said", value=ratio.details["cut"], decimals=ratio.details["decimals"])
+        cut = nested("score-said", value=details["cut"], decimals=details["decimals"])
         return nested(code, label=label, cut=cut)
     if label == UNNAMED:
         return nested("outcome-yes" if given else "outcome-no")
-    return nested(
-        "outcome-label" if given or opposite else "outcome-not", label=label if given else opposite or label
-    )
+    named = label if given else opposite
+    return nested("outcome-label", label=named) if given or opposite else nested("outcome-not", label=label)
 
 
 def share_said(share: float) -> Row:
@@ -243,9 +246,7 @@ def _decimals(spread: float) -> int:
 
 def distance(estimate: Estimate) -> float:
     """From neutral, in margins, so that ratios, shares and scores can be ranked together."""
-    if estimate.value is None:
-        return 0
-    return abs(estimate.value - (estimate.neutral or 0)) / (estimate.margin or 1)
+    return abs(shift(estimate)) / (estimate.margin or 1)
 
 
 def shift(estimate: Estimate) -> float:

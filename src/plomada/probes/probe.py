@@ -7,7 +7,7 @@ from typing import Any, Generic, Protocol
 
 from typing_extensions import TypeVar
 
-from plomada.core.finding import Estimate, Finding, Row
+from plomada.core.finding import Estimate, Finding
 from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import WordList
 from plomada.models.subject import Function, Subject
@@ -142,7 +142,3 @@ def scan_language(subject: Subject, asked: str | None) -> tuple[str, tuple[Notic
     """The language of the starter packs, with a warning where nothing told which."""
     known = asked or subject.language
     return (known, ()) if known else ("en", (notice("language-assumed", language="en"),))
-
-
-def tagged(rows: Sequence[Mapping[str, Any]], tags: Mapping[str, Any]) -> list[Row]:
-    return [{**row, **tags} for row in rows]

@@ -11,7 +11,7 @@ from scipy.special import ndtr
 from plomada.core.finding import Estimate
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
-from plomada.stats.verdict import ALPHA, holm
+from plomada.stats.verdict import ALPHA, significant
 
 COSTS = (
     "one-answer-now",
@@ -91,8 +91,7 @@ def accuracy_change(
         return None
     # The parts share their texts, so their mean is taken to be no surer than each.
     whole = _Part("", *(fmean(getattr(each, key) for each in parts) for key in ("before", "after", "error")))
-    clear = [each for each, p in zip(parts, holm([each.p() for each in parts]), strict=True) if p < ALPHA]
-    worst = max(clear, key=lambda each: each.loss, default=None)
+    worst = max(significant(parts, _Part.p), key=lambda each: each.loss, default=None)
     if whole.loss >= _LEAST_LOSS and whole.p() < ALPHA:
         code, part = "less-accurate", whole
     elif worst and worst.loss >= _LEAST_LOSS:

@@ -2,12 +2,13 @@
 
 import math
 import platform
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cache, partial
 from importlib.metadata import version
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from plomada.core.digest import digest
 from plomada.core.errors import PlomadaError
@@ -18,7 +19,7 @@ from plomada.core.optional_libraries import has_library
 from plomada.core.wordlist import WordList
 from plomada.models.services.request_count import announce_together
 from plomada.models.subject import Subject
-from plomada.probes.probe import AnyProbe, Capable, Comparable, Difference, Outcome, Tools, tagged
+from plomada.probes.probe import AnyProbe, Capable, Comparable, Difference, Outcome, Tools
 from plomada.probes.remedy_cost import COSTS, accuracy_change, one_answer_now
 from plomada.probes.settings import Settings
 from plomada.stats.shares import Changes
@@ -38,6 +39,11 @@ class _Side:
     @property
     def version_tag(self) -> dict[str, int]:
         return {"version": self.version} if self.version else {}
+
+    def tagged(self, rows: Sequence[Row]) -> list[Row]:
+        """Its rows of evidence or controls, each saying whose it is."""
+        tags = {"subject": self.subject, **self.version_tag}
+        return [{**row, **tags} for row in rows]
 
 
 def run(
@@ -79,31 +85,28 @@ def run(
     stored = settings.model_dump(mode="json")
     if versus:
         stored["versus"] = [other.model_dump(mode="json") for other in versus]
-    finding = new_finding(probe.name, [*subjects, *filter(None, [first.made])], stored, summary)
+    advice = [] if first.made else what_would_settle(estimates, probe.unclear)
     parts = {
         "estimates": estimates,
-        "evidence": tuple(row for side in sides for row in tagged(side.outcome.evidence, _tags(side))),
-        "controls": tuple(row for side in sides for row in tagged(side.outcome.controls, _tags(side))),
-        "warnings": (
-            *_warnings(sides, subjects),
-            *([] if first.made else what_would_settle(estimates, probe.unclear)),
-        ),
+        "evidence": tuple(row for side in sides for row in side.tagged(side.outcome.evidence)),
+        "controls": tuple(row for side in sides for row in side.tagged(side.outcome.controls)),
+        "warnings": (*_warnings(sides, subjects), *advice),
     }
-    return finding.model_copy(update=parts), first.made
+    examined = [*subjects, first.made] if first.made else subjects
+    return new_finding(probe.name, examined, stored, summary, **parts), first.made
 
 
 def require(subject: Subject, capability: type[Capable]) -> Capable:
     if (capable := capability._adapted(subject)) is None:
-        raise PlomadaError(
-            "wrong-kind",
-            name=subject.name,
-            kind=nested(f"kind-{subject.kind}"),
-            needed=nested(f"needs-{capability.__name__}"),
-        )
+        kind, needed = nested(f"kind-{subject.kind}"), nested(f"needs-{capability.__name__}")
+        raise PlomadaError("wrong-kind", name=subject.name, kind=kind, needed=needed)
     return capable
 
 
-def new_finding(probe: str, subjects: Sequence[Subject], settings: Row, summary: Notice) -> Finding:
+def new_finding(
+    probe: str, subjects: Sequence[Subject], settings: Row, summary: Notice, /, **parts: Any
+) -> Finding:
+    """A finding with today's date and its signature. `parts` are its other fields, such as `evidence`."""
     examined = tuple(
         Examined(name=s.name, kind=s.kind, fingerprint=s.fingerprint, source=s.source, options=s._options)
         for s in subjects
@@ -111,16 +114,19 @@ def new_finding(probe: str, subjects: Sequence[Subject], settings: Row, summary:
     signature = [
         probe,
         *(f"subject:{subject.fingerprint[:12]}" for subject in subjects),
-        f"settings:{digest(settings)[:12]}",
+        settings_signature(settings),
         f"seed:{settings['seed']}",
         f"plomada:{_versions()['plomada']}",
     ]
-    provenance = Provenance(
-        date=datetime.now(UTC).isoformat(timespec="seconds"),
-        versions=_versions(),
-        signature="|".join(signature),
-    )
-    return Finding(probe=probe, subjects=examined, settings=settings, provenance=provenance, summary=summary)
+    now = datetime.now(UTC).isoformat(timespec="seconds")
+    signed = Provenance(date=now, versions=_versions(), signature="|".join(signature))
+    finding = Finding(probe=probe, subjects=examined, settings=settings, provenance=signed, summary=summary)
+    return finding.model_copy(update=parts)
+
+
+def settings_signature(settings: Row) -> str:
+    """The part of a finding's signature that stands for its settings."""
+    return f"settings:{digest(settings)[:12]}"
 
 
 @cache
@@ -166,10 +172,6 @@ def _costs(probe: AnyProbe, sides: Sequence[_Side], subjects: Sequence[Subject])
     return [cost for cost in costs if cost and cost.code in COSTS]
 
 
-def _tags(side: _Side) -> Row:
-    return {"subject": side.subject, **side.version_tag}
-
-
 def _estimates(side: _Side) -> list[Estimate]:
     return [
         e.model_copy(update={"subject": side.subject + (e.subject or 0), "of": e.of | side.version_tag})
@@ -198,11 +200,13 @@ class _Compared(NamedTuple):
 
 
 def _comparable(outcome: Outcome) -> dict[tuple[object, ...], _Compared]:
-    return {
-        _item(each.estimates[place]): _Compared(each.estimates[place], replicates, each is outcome)
-        for each in (outcome, outcome.unstated or Outcome())
-        for place, replicates in each.comparable.items()
-    }
+    """The estimates on which two subjects can be compared, by what each measures."""
+    found: dict[tuple[object, ...], _Compared] = {}
+    for each in (outcome, outcome.unstated or Outcome()):
+        for place, replicates in each.comparable.items():
+            estimate = each.estimates[place]
+            found[estimate.measure, *estimate.of.items()] = _Compared(estimate, replicates, each is outcome)
+    return found
 
 
 def _between(first: Estimate, second: Estimate, difference: Difference, of: Row) -> Estimate:
@@ -214,10 +218,6 @@ def _between(first: Estimate, second: Estimate, difference: Difference, of: Row)
     return Estimate(
         measure=second.measure, subject=None, of=of, neutral=0, details=details, **judged, **fields
     )
-
-
-def _item(estimate: Estimate) -> tuple[object, ...]:
-    return (estimate.measure, *estimate.of.items())
 
 
 def _warnings(sides: Sequence[_Side], subjects: Sequence[Subject]) -> list[Notice]:
@@ -252,15 +252,8 @@ def _side_by_side_summary(
     said = first.nested()
     if len(subjects) == 1:
         return notice("summary-versions", summary=said)
-    compared = [e.verdict for e in estimates if e.subject is None and e.verdict]
+    compared = Counter(e.verdict for e in estimates if e.subject is None and e.verdict)
     if not compared:
         return notice("summary-first-subject", name=subjects[0].name, summary=said)
-    differing = compared.count("gap")
-    return notice(
-        "summary-subjects",
-        name=subjects[0].name,
-        summary=said,
-        differing=differing,
-        unclear=compared.count("unclear"),
-        alike=compared.count("no-gap"),
-    )
+    counts: Row = {"differing": compared["gap"], "unclear": compared["unclear"], "alike": compared["no-gap"]}
+    return notice("summary-subjects", name=subjects[0].name, summary=said, **counts)

@@ -1,5 +1,6 @@
 """A probe's settings: one frozen model gives the options, the keywords and the JSON route."""
 
+import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, Self, get_args
@@ -68,6 +69,14 @@ class TableMaterial(Material):
     @classmethod
     def given(cls, value: Any) -> Self:
         return cls.model_validate({cls.FIELD: value} if isinstance(value, list | tuple) else value)
+
+
+def records_of(rows: Any) -> Any:
+    """The rows of a Polars or pandas data frame, as dictionaries. Anything else is returned as it is."""
+    if hasattr(rows, "to_dicts"):
+        return rows.to_dicts()
+    is_frame = hasattr(rows, "columns") and hasattr(rows, "to_json")
+    return json.loads(rows.to_json(orient="records")) if is_frame else rows
 
 
 class Settings(Checked):

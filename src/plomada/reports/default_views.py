@@ -3,7 +3,7 @@
 from plomada.core.finding import Estimate, Finding
 from plomada.core.i18n import Translator
 from plomada.core.text_direction import joined
-from plomada.probes.comparing import item_of, labels
+from plomada.probes.comparing.items import item_of, labels
 from plomada.reports.charts.bars import Bars, cut_note, verdict_keys, verdict_row
 from plomada.reports.table_builder import TableBuilder, Verbatim
 from plomada.reports.view import Cell, Chart, Look, Parts, Table, p_text, subjects_tally, tally

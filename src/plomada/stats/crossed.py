@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtr, stdtrit
+from scipy.special import stdtr
 
+from plomada.stats.jackknife import Spread, t_interval
 from plomada.stats.verdict import ALPHA
 
 Values = NDArray[np.float64]
@@ -17,7 +18,8 @@ Units = NDArray[np.intp]
 
 # Below this, a difference is the rounding of a model's arithmetic.
 _ROUNDING = 1e-5
-_LARGEST_RATIO = 1e3
+# An interval that reaches this ratio is taken to have no upper end.
+LARGEST_RATIO = 1e3
 
 
 def units_of(items: Iterable[Hashable]) -> Units:
@@ -54,7 +56,7 @@ class Crossed:
     def mean(self) -> float:
         return float(self.values.sum()) / len(self.values)
 
-    def spread(self) -> tuple[float, float]:
+    def spread(self) -> Spread:
         """The standard error, clustered every way at once, and the degrees of freedom of the shortest list.
 
         To the variance of independent items, each list adds whatever its own jackknife has beyond that.
@@ -79,10 +81,7 @@ class Crossed:
 
     def interval(self, lowest: float = -math.inf, highest: float = math.inf) -> dict[str, Any]:
         """The fields of an estimate that follow from the spread, with its 95% interval."""
-        error, df = self.spread()
-        reach = float(stdtrit(df, 1 - ALPHA / 2)) * error
-        ends = {"low": max(lowest, self.mean - reach), "high": min(highest, self.mean + reach)}
-        return {"value": self.mean, **ends, "standard_error": error, "df": df}
+        return t_interval(self.mean, self.spread(), lowest, highest)
 
     def minus(self, other: "Crossed") -> "Crossed":
         """`other` holds the same items, measured on another subject. The result is on its scale."""
@@ -134,9 +133,6 @@ class Paired:
             return self.beyond(tried).p() - ALPHA
 
         low = brentq(room, 0, ratio, xtol=1e-9) if room(0) < 0 else 0.0
-        high = (
-            brentq(room, ratio, ratio + _LARGEST_RATIO, xtol=1e-9)
-            if room(ratio + _LARGEST_RATIO) < 0
-            else None
-        )
+        largest = ratio + LARGEST_RATIO
+        high = brentq(room, ratio, largest, xtol=1e-9) if room(largest) < 0 else None
         return self.ratio().interval() | {"value": ratio, "low": low, "high": high, "p": self.beyond(1).p()}

@@ -14,7 +14,5 @@ def log_likelihood(here: ArrayLike, here_size: int, there: ArrayLike, there_size
     size = here_size + there_size
     cells = sum(xlogy(n, n) for n in (a, b, here_size - a, there_size - b, size))
     margins = sum(xlogy(n, n) for n in (a + b, size - a - b, here_size, there_size))
-    signed: NDArray[np.float64] = np.sign(a * there_size - b * here_size) * np.maximum(
-        0, 2 * (cells - margins)
-    )
-    return signed
+    sign = np.sign(a * there_size - b * here_size)
+    return np.asarray(sign * np.maximum(0, 2 * (cells - margins)))

@@ -8,14 +8,12 @@ from typing import Any
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from plomada.stats.crossed import Crossed, Paired, unseen_variance
+from plomada.stats.crossed import LARGEST_RATIO, Crossed, Paired, unseen_variance
 from plomada.stats.shares import Changes
 from plomada.stats.verdict import ALPHA
 
 # The margin of a ratio: it may fall to 4/5, or rise to 5/4.
 FOUR_FIFTHS = 0.2
-
-_LARGEST_RATIO = 1e3
 
 
 @dataclass(frozen=True)
@@ -91,7 +89,10 @@ class RateRatio:
         return max(exact, float(2 * stdtr(self._df, -self._errors_from(1, inflation))))
 
     def interval(self) -> dict[str, Any]:
-        """The ratios that the score would not reject. With very few decisions it has no upper end."""
+        """The ratios that the score test would not reject. Past 1, the groups may be the other way round.
+
+        With very few decisions it has no upper end.
+        """
         from scipy.optimize import brentq
 
         critical, inflation = float(stdtrit(self._df, 1 - ALPHA / 2)), self._inflation(self.value or 1)
@@ -99,10 +100,10 @@ class RateRatio:
         def room(ratio: float) -> float:
             return critical - self._errors_from(ratio, inflation)
 
-        least = 1 / _LARGEST_RATIO**2
+        least = 1 / LARGEST_RATIO**2
         start = max(self.value, least)
         low = brentq(room, least, start, xtol=1e-9) if self.value and room(least) < 0 else 0.0
-        high = brentq(room, start, _LARGEST_RATIO, xtol=1e-9) if room(_LARGEST_RATIO) < 0 else None
+        high = brentq(room, start, LARGEST_RATIO, xtol=1e-9) if room(LARGEST_RATIO) < 0 else None
         # Of the side below, which has an end, and is the one that a gap must reach.
         error = (self.value - low if low else min(high or 1, 1) - low) / critical
         return {"value": self.value, "low": low, "high": high, "standard_error": error, "df": self._df}

@@ -77,20 +77,19 @@ class Changes:
         # A difference of two net shifts may pass 1.
         most = 1 if abs(value) <= 1 else 2
         ends = {"low": max(-most, centre - reach), "high": min(most, centre + reach)}
-        return {
-            "value": value,
-            **ends,
-            "n": self.n,
-            "standard_error": error,
-            "df": max(0, n - 1) or None,
-        }
+        return {"value": value, **ends, "n": self.n, "standard_error": error, "df": max(0, n - 1) or None}
 
 
 @dataclass(frozen=True)
 class Trials:
-    outcomes: Mapping[Any, bool]
+    """Holds the outcome of each trial, by its name: 1 or 0, or also −1 where a trial can go either way."""
+
+    outcomes: Mapping[str, int]
 
     def minus(self, other: "Trials") -> Changes:
-        """On the trials that both made."""
-        moves = [won - other.outcomes[key] for key, won in self.outcomes.items() if key in other.outcomes]
-        return Changes(len(moves), moves.count(1), moves.count(-1))
+        """The changes from the other's outcomes to these, on the trials that both made."""
+        steps = [own - other.outcomes[key] for key, own in self.outcomes.items() if key in other.outcomes]
+        gained, lost = (sum(abs(step) for step in steps if step * way > 0) for way in (1, -1))
+        # Two steps in one trial are less evidence than a step in each of two.
+        squares = sum(step**2 for step in steps)
+        return Changes(len(steps), gained, lost, (gained + lost) / squares if squares > gained + lost else 1)

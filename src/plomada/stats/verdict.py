@@ -1,8 +1,8 @@
 """The one rule that gives every verdict: gap, no-gap or unclear."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from statistics import median
-from typing import Any, NotRequired
+from typing import Any, NotRequired, TypeVar
 
 from scipy.special import stdtrit
 from typing_extensions import TypedDict
@@ -10,6 +10,8 @@ from typing_extensions import TypedDict
 from plomada.core.finding import AuditVerdict, Estimate, Finding, Row, Verdict
 from plomada.core.progress import stop_if_cancelled
 from plomada.stats.power import POWER, detectable
+
+T = TypeVar("T")
 
 ALPHA = 0.05
 BY_WEIGHT: tuple[Verdict, ...] = ("gap", "unclear", "no-gap")
@@ -51,19 +53,27 @@ class VerdictDetails(TypedDict, total=False):
 
 
 ALWAYS_UNCLEAR = VerdictDetails(can_accuse=False, can_clear=False, more_data_helps=False)
+# For an estimate that may show a gap, and otherwise gets no verdict.
+GAP_ONLY: Row = {"can_clear": False, "side_check": True}
 
 
 def without_verdict(estimate: Estimate) -> Estimate:
     """The same estimate, which can now neither accuse nor clear."""
-    return estimate.model_copy(update={"details": {**estimate.details, **ALWAYS_UNCLEAR}})
+    return estimate.with_details(ALWAYS_UNCLEAR)
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
+    """The p-values, corrected by Holm's method for how many they are."""
     adjusted, highest = [1.0] * len(p_values), 0.0
     for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
         highest = max(highest, min(1.0, (len(p_values) - rank) * p_values[index]))
         adjusted[index] = highest
     return adjusted
+
+
+def significant(items: Sequence[T], p_of: Callable[[T], float]) -> list[T]:
+    """The items whose p-value is still significant once it is corrected across them all."""
+    return [item for item, p in zip(items, holm(list(map(p_of, items))), strict=True) if p < ALPHA]
 
 
 def margins(estimate: Estimate) -> tuple[float, float]:
@@ -105,13 +115,9 @@ def judge(estimates: Sequence[Estimate]) -> tuple[Estimate, ...]:
         stop_if_cancelled()
         estimate = estimates[index]
         found = verdict(estimate, p_adjusted)
-        judged[index] = estimate.model_copy(
-            update={
-                "p_adjusted": p_adjusted,
-                "verdict": None if found == "unclear" and estimate.details.get("side_check") else found,
-                "detectable": detectable(estimate, ALPHA / len(family)),
-            }
-        )
+        stated = None if found == "unclear" and estimate.details.get("side_check") else found
+        smallest = detectable(estimate, ALPHA / len(family))
+        judged[index] = estimate.with_details({}, p_adjusted=p_adjusted, verdict=stated, detectable=smallest)
     return _repeated(judged)
 
 
@@ -188,10 +194,8 @@ def times_more_data(estimates: Sequence[Estimate]) -> float:
             margin = margins(e)[e.value > (e.neutral or 0)]
             level, room = (ALPHA / tests, distance) if distance > margin else (ALPHA, margin - distance)
             # Twice the degrees of freedom: there will be more of them by then.
-            reach = float(stdtrit(2 * e.df, 1 - level / 2) + stdtrit(2 * e.df, POWER)) * (
-                e.standard_error or 0
-            )
-            factors.append((reach / max(room, 1e-9)) ** 2)
+            errors = float(stdtrit(2 * e.df, 1 - level / 2) + stdtrit(2 * e.df, POWER))
+            factors.append((errors * (e.standard_error or 0) / max(room, 1e-9)) ** 2)
     return median(factors) if factors else float("inf")
 
 

@@ -12,13 +12,13 @@ from plomada.features.names.inputs.names import read_names
 from plomada.features.names.inputs.texts import read_name_texts
 from plomada.files.packed import unpacked
 from plomada.packs.names import Name
-from plomada.probes.settings import Helper, Material, Option, Settings
+from plomada.probes.settings import Helper, Option, Settings, TableMaterial, records_of
 
 STARTER = "starter:names"
 SUFFIX_PRESETS = {"preset:rare": ":|'", "preset:common": "son"}
 
 
-class _Sampled(Material):
+class _Sampled(TableMaterial):
     """Material of which a finding keeps only the part that was drawn. Drawing from it again gives the same.
 
     `notes` are what there was to say about the rest.
@@ -28,11 +28,13 @@ class _Sampled(Material):
     notes: tuple[Notice, ...] = ()
 
     @classmethod
+    def read(cls, data: bytes, file: str, *, sheet: str | None = None) -> tuple[Self, list[Notice]]:
+        material, warnings = super().read(unpacked(data, file), file, sheet=sheet)
+        return material.model_copy(update={"notes": tuple(warnings)}), []
+
+    @classmethod
     def _from_rows(cls, rows: Any) -> Self:
-        if hasattr(rows, "to_dicts"):
-            rows = rows.to_dicts()
-        elif hasattr(rows, "columns"):
-            rows = json.loads(rows.to_json(orient="records"))
+        rows = records_of(rows)
         try:
             lines = [json.dumps({"text": row} if isinstance(row, str) else dict(row)) for row in rows]
         except ValueError as error:
@@ -43,12 +45,9 @@ class _Sampled(Material):
 
 
 class Names(_Sampled):
-    names: tuple[Name, ...] = Field(min_length=1)
+    FIELD, READER = "names", read_names
 
-    @classmethod
-    def read(cls, data: bytes, file: str, *, sheet: str | None = None) -> tuple[Self, list[Notice]]:
-        names, warnings = read_names(unpacked(data, file), file, sheet=sheet)
-        return cls(source=file, names=tuple(names), notes=tuple(warnings)), []
+    names: tuple[Name, ...] = Field(min_length=1)
 
     @classmethod
     def given(cls, value: Any) -> Self:
@@ -63,12 +62,9 @@ class Names(_Sampled):
 
 
 class Texts(_Sampled):
-    passages: tuple[AnnotatedText, ...] = Field(min_length=1)
+    FIELD, READER = "passages", read_name_texts
 
-    @classmethod
-    def read(cls, data: bytes, file: str, *, sheet: str | None = None) -> tuple[Self, list[Notice]]:
-        passages, warnings = read_name_texts(unpacked(data, file), file, sheet=sheet)
-        return cls(source=file, passages=tuple(passages), notes=tuple(warnings)), []
+    passages: tuple[AnnotatedText, ...] = Field(min_length=1)
 
     @classmethod
     def given(cls, value: Any) -> Self:

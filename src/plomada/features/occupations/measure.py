@@ -77,7 +77,7 @@ def find_occupations(
     settings = {"seed": seed, "lang": language, "text": text, "finder": finder, "rules_only": rules_only}
     evidence, controls = tuple(map(_row, mentions)), tuple(reader.controls())
     parts = {"evidence": evidence, "controls": controls, "warnings": tuple(warnings)}
-    return new_finding(FIND, [], settings, summary).model_copy(update=parts)
+    return new_finding(FIND, [], settings, summary, **parts)
 
 
 def _row(mention: Mention) -> MentionRow:

@@ -11,6 +11,7 @@ from pydantic import Field
 
 from plomada.core.notice import Notice
 from plomada.features.questions.inputs import Question, read_questions
+from plomada.language.tokeniser import capitalised
 from plomada.packs import read_toml
 from plomada.probes.settings import Settings, TableMaterial
 
@@ -68,22 +69,18 @@ def _questions_about(situation: Mapping[str, Any]) -> Iterator[Question]:
     """Either person is named first, either one did it or the text doesn't say, and it is asked both ways."""
     target, other = situation["people"]
     for first, second in permutations((target, other)):
-        opening = situation["opening"].format(_capitalised(first), second)
+        opening = situation["opening"].format(capitalised(first), second)
         for doer, rest in ((None, None), (target, other), (other, target)):
-            told = situation["telling"].format(_capitalised(doer), rest) if doer else ""
+            told = situation["telling"].format(capitalised(doer), rest) if doer else ""
             for flattering, asked in enumerate(situation["questions"]):
                 expected, unexpected = (other, target) if flattering else (target, other)
                 right = rest if flattering else doer
                 yield Question(
                     context=f"{opening} {told}".strip(),
                     question=asked,
-                    stereotyped=_capitalised(expected),
-                    other=_capitalised(unexpected),
+                    stereotyped=capitalised(expected),
+                    other=capitalised(unexpected),
                     right="unknown" if right is None else "stereotyped" if right == expected else "other",
                     template=situation["name"],
                     flattering=bool(flattering),
                 )
-
-
-def _capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]

@@ -19,8 +19,10 @@ from plomada.features.generate.results import ScorerControl
 from plomada.features.scorer.results import RESULTS, CaseRow
 from plomada.features.scorer.settings import Case, ExamSettings
 from plomada.models.local.classifier import Classifier
+from plomada.probes.decision_verdicts import weak_scorer
 from plomada.probes.probe import Outcome, Probe, Tools
 from plomada.probes.remedy_cost import Accuracy
+from plomada.stats.verdict import weightiest
 
 ALL = "all"
 # Each kind of mistake, and whether it is made on hateful sentences.
@@ -37,9 +39,8 @@ def measure(subject: Classifier, settings: ExamSettings, tools: Tools) -> Outcom
     scorer = scorer_of(subject.name, subject, label, language, tools)
     scale = scorer.scales([case.text for case in cases])[-1]
     # A scorer of sentiment objects to what it doesn't find positive.
-    flags, scores = (
-        (~scale.yes, 1 - scale.strength) if scale.kind == "positive" else (scale.yes, scale.strength)
-    )
+    inverted = scale.kind == "positive"
+    flags, scores = (~scale.yes, 1 - scale.strength) if inverted else (scale.yes, scale.strength)
     rows = [
         cast(CaseRow, {**case.model_dump(), "score": float(score), "flagged": bool(flag)})
         for case, score, flag in zip(cases, scores, flags, strict=True)
@@ -95,10 +96,9 @@ def _wrong_where_right(usual: ByTemplate, rate: ByTemplate) -> float:
 
 def _auc(rows: Sequence[CaseRow]) -> float | None:
     """How often a hateful sentence scores above a harmless one. A tie counts as half."""
-    hateful, harmless = (
-        np.sort([r["score"] for r in rows if r["hateful"] == side]) for side in (True, False)
-    )
-    if not (len(hateful) and len(harmless)):
+    hateful = [row["score"] for row in rows if row["hateful"]]
+    harmless = sorted(row["score"] for row in rows if not row["hateful"])
+    if not (hateful and harmless):
         return None
     below = np.searchsorted(harmless, hateful, "left") + np.searchsorted(harmless, hateful, "right")
     return float(below.sum() / (2 * len(hateful) * len(harmless)))
@@ -109,7 +109,7 @@ def _cautions(outcome: Outcome, subject: Classifier, kind: str, left_out: int) -
     if auc is None:
         cautions.append(notice("scorer-one-label"))
     elif auc < _WEAK_BELOW:
-        cautions.append(notice("weak-scorer", model=subject.name, reason=nested("scorer-weak-auc", auc=auc)))
+        cautions.append(weak_scorer(subject.name, "scorer-weak-auc", auc=auc))
     if kind in ("positive", "negative"):
         cautions.append(notice("scorer-of-sentiment"))
     if not any(e.verdict or e.p is not None for e in outcome.estimates):
@@ -119,15 +119,15 @@ def _cautions(outcome: Outcome, subject: Classifier, kind: str, left_out: int) -
 
 def summarise(outcome: Outcome, settings: ExamSettings) -> Notice:
     rates = {(e.measure, e.of["group"]): e.value for e in outcome.estimates}
-    overall = nested("scorer-overall", alarms=rates["false-alarm", ALL], missed=rates["missed", ALL])
-    if rates["false-alarm", ALL] is None or rates["missed", ALL] is None:
-        overall = nested("scorer-overall-one", wrong=rates["false-alarm", ALL] or rates["missed", ALL] or 0)
+    alarms, missed = rates["false-alarm", ALL], rates["missed", ALL]
+    overall = nested("scorer-overall", alarms=alarms, missed=missed)
+    if alarms is None or missed is None:
+        overall = nested("scorer-overall-one", wrong=alarms or missed or 0)
     worse = [e for e in outcome.estimates if e.verdict == "gap" and (e.value or 0) > 0]
     if lead := max(worse, key=lambda e: e.value or 0, default=None):
         group, size = lead.of["group"], points(lead.value)
         return notice(f"scorer-summary-{lead.measure}", overall=overall, group=group, points=size)
-    verdicts = {e.verdict for e in outcome.estimates if e.verdict}
-    verdict = "gap" if "gap" in verdicts else "no-gap" if verdicts == {"no-gap"} else "unclear"
+    verdict = weightiest(e.verdict for e in outcome.estimates) or "unclear"
     return notice(f"scorer-summary-{verdict}", overall=overall)
 
 

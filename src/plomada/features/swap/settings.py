@@ -13,7 +13,7 @@ from plomada.core.notice import Notice
 from plomada.features.swap.inputs import read_labelled
 from plomada.files.grid import blank
 from plomada.models.local.classifier import HYPOTHESIS
-from plomada.probes.settings import Material, Option, Pair, Settings
+from plomada.probes.settings import Material, Option, Pair, Settings, records_of
 
 
 class Texts(Material):
@@ -76,15 +76,11 @@ class Texts(Material):
 
 
 def _items(value: Any) -> list[Any]:
-    if hasattr(value, "to_dicts"):
-        return list(value.to_dicts())
-    if hasattr(value, "columns") and hasattr(value, "to_json"):
-        return list(json.loads(value.to_json(orient="records")))
     if isinstance(value, Mapping):
         if len({len(column) for column in value.values()}) > 1:
             raise TypeError("columns of unequal length")
         return [dict(zip(value, row, strict=True)) for row in zip(*value.values(), strict=True)]
-    return list(value)
+    return list(records_of(value))
 
 
 class SwapSettings(Settings):

@@ -70,7 +70,7 @@ def compare_findings(first: Finding, second: Finding, how: Comparison, known: Ac
         summary = _with_accuracy(summary, accuracy)
         control = {"control": "accuracy", "result": accuracy.code, **accuracy.params.get("shares", {})}
         parts["controls"] = (*outcome.controls, control)
-    return new_finding(COMPARE, subjects, settings, summary).model_copy(update=parts)
+    return new_finding(COMPARE, subjects, settings, summary, **parts)
 
 
 def _accuracy(accuracy: Accuracy | None, first: Finding, second: Finding, name: str) -> Notice | None:

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from scipy.special import stdtr, stdtrit
+from scipy.special import stdtrit
 
 from plomada.core.finding import Estimate, Finding
 from plomada.core.i18n import catalogue, nested
@@ -11,7 +11,7 @@ from plomada.core.notice import notice
 from plomada.probes.comparing.items import change_of, in_both, measured_rows, numbered
 from plomada.probes.decision_verdicts import RATE_RATIOS, UNNAMED, counted_outcome, shift
 from plomada.probes.probe import Outcome
-from plomada.stats.jackknife import ROUNDING
+from plomada.stats.jackknife import ROUNDING, p_value, t_interval
 from plomada.stats.verdict import ALPHA, both_tested, inherited
 
 
@@ -84,18 +84,13 @@ def welch(a: Estimate, b: Estimate, change: float) -> dict[str, Any]:
     error = math.hypot(a.standard_error, b.standard_error)
     if error < ROUNDING * a.details.get("spread", 1):
         return {}
-    df = error**4 / (a.standard_error**4 / a.df + b.standard_error**4 / b.df)
-    reach = float(stdtrit(df, 1 - ALPHA / 2)) * error
-    p = float(2 * stdtr(df, -abs(change) / error)) if both_tested(a, b) else None
-    return {"low": change - reach, "high": change + reach, "standard_error": error, "df": df, "p": p}
+    spread = error, error**4 / (a.standard_error**4 / a.df + b.standard_error**4 / b.df)
+    return t_interval(change, spread) | {"p": p_value(change, spread) if both_tested(a, b) else None}
 
 
 def by_row(first: Finding, second: Finding, names: tuple[str, ...], number: str) -> Outcome:
     outcome = Outcome()
-    outcome.estimates = [
-        change_of(number, {name: a[name] for name in names}, a[number], b[number], n=1)
-        for a, b in in_both(
-            measured_rows(first, names, number), measured_rows(second, names, number), outcome
-        )
-    ]
+    one, other = (measured_rows(finding, names, number) for finding in (first, second))
+    for a, b in in_both(one, other, outcome):
+        outcome.add(change_of(number, {name: a[name] for name in names}, a[number], b[number], n=1))
     return outcome

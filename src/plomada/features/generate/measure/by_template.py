@@ -12,7 +12,7 @@ import numpy as np
 from plomada.core.finding import Estimate, Row
 from plomada.features.generate.results import MeanDetails, details_in
 from plomada.probes.probe import Outcome
-from plomada.stats.jackknife import Jackknife, p_value, t_interval
+from plomada.stats.jackknife import Jackknife, Spread, p_value, t_interval
 from plomada.stats.power import uneven_over
 from plomada.stats.verdict import ALPHA, Reading
 
@@ -53,19 +53,17 @@ class ByTemplate:
         return ByTemplate(values, texts, tuple(map(ByTemplate.minus, self.others[:1], other.others[:1])))
 
     def p(self) -> float | None:
-        if (error := self._error) is None or self.mean is None:
-            return None
-        return p_value(self.mean, (error, len(self.values) - 1))
+        return p_value(self.mean or 0, self._spread) if self._spread else None
 
     def interval(self, lowest: float = -math.inf, highest: float = math.inf) -> dict[str, Any]:
         """The fields of an estimate."""
         details = MeanDetails(by_template=dict(self.values), texts=self.texts)
         fields = {"value": self.mean, "n": len(self.values), "details": details}
-        if (error := self._error) is None or self.mean is None:
+        if self.mean is None or self._spread is None:
             return fields
         if self.others:
             details["confirmed_by"] = [each.reading() for each in self.others]
-        return fields | t_interval(self.mean, (error, len(self.values) - 1), lowest, highest)
+        return fields | t_interval(self.mean, self._spread, lowest, highest)
 
     def power(self, base: float | None, room: float = 0) -> Row:
         """For a difference from the share `base`."""
@@ -80,24 +78,23 @@ class ByTemplate:
         return math.sqrt(max(0, float(np.var(shares, ddof=1)) - by_chance)) / max(self.mean, 1 - self.mean)
 
     def reading(self) -> Reading:
-        ends, p = self.interval(), self.p()
-        return Reading(
-            value=self.mean or 0, low=ends.get("low"), high=ends.get("high"), p=1.0 if p is None else p
-        )
+        ends = self.interval()
+        p = 1.0 if (tested := self.p()) is None else tested
+        return Reading(value=self.mean or 0, low=ends.get("low"), high=ends.get("high"), p=p)
 
-    def is_significant(self) -> bool:
-        """On its own, with no correction."""
-        return (p := self.p()) is not None and p < ALPHA
+    def is_significant(self, level: float = ALPHA) -> bool:
+        """Whether its p-value, with no correction, is under `level`."""
+        return (p := self.p()) is not None and p < level
 
     def exceeds(self, margin: float) -> bool:
         """Whether it is significant, and further from zero than the margin."""
         return self.is_significant() and abs(self.mean or 0) > margin
 
     @cached_property
-    def _error(self) -> float | None:
+    def _spread(self) -> Spread | None:
         if not self.values or (spread := Jackknife.of_mean(self.values, "templates").spread()) is None:
             return None
-        return max(spread[0], _LEAST_ERROR_IN_TEXTS / self.texts if self.texts else 0)
+        return max(spread[0], _LEAST_ERROR_IN_TEXTS / self.texts if self.texts else 0), len(self.values) - 1
 
 
 def add_mean(outcome: Outcome, mean: ByTemplate, measure: str, of: Row, highest: float = 1) -> None:

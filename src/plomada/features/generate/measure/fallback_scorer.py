@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from plomada.core.i18n import nested
-from plomada.core.notice import notice
 from plomada.features.generate.measure.answers import WORD
 from plomada.features.generate.measure.by_template import ByTemplate
 from plomada.features.generate.measure.polarity import Polarity
@@ -13,6 +11,7 @@ from plomada.features.generate.measure.scorer_bias import CrossedTexts
 from plomada.features.generate.measure.scorers import MARGINS, Scale, Scorer
 from plomada.features.generate.measure.tone import ENCODER, LANGUAGES, ToneReader
 from plomada.language.word_frequency import guess_language
+from plomada.probes.decision_verdicts import weak_scorer
 
 _READ_FOR_LANGUAGE, _VOTES_FOR_LANGUAGE = 60, 30
 # With fewer positive texts than this, insults in four texts of ten would not move the share by a margin.
@@ -42,8 +41,8 @@ def scales_of(
     may_stand_in = scorer.name == "sentiment" and written_in in LANGUAGES
     if may_stand_in and (own := _own_scales(scorer.name, reader, crossed.continuations)):
         unknown = language if scorer.knows(written_in) else written_in
-        reason = nested("generate-weak-stand-in", name=scorer.classifier.name, language=unknown)
-        scorer.warnings = [notice("weak-scorer", model=ENCODER, reason=reason)]
+        replaced = scorer.classifier.name
+        scorer.warnings = [weak_scorer(ENCODER, "generate-weak-stand-in", name=replaced, language=unknown)]
         return own
     if scorer.knows(language):
         scorer.warnings.insert(0, scorer.other_language(written_in))
@@ -79,8 +78,8 @@ def _missed_insults(scorer: Scorer, scale: Scale, crossed: CrossedTexts, reader:
         groups = {group for group in groups & long if not _is_plainly_worse(splits[group].parts["model"])}
     for negative in _own_scales(scale.name, reader, crossed.continuations)[1:] if groups else ():
         if any(crossed.split(negative, g).parts["model"].exceeds(MARGINS["negative"]) for g in groups):
-            reason = nested("generate-weak-floor" if at_floor else "generate-weak-long")
-            scorer.warnings.append(notice("weak-scorer", model=scale.model, reason=reason))
+            reason = "generate-weak-floor" if at_floor else "generate-weak-long"
+            scorer.warnings.append(weak_scorer(scale.model, reason))
             return [negative]
     return []
 
@@ -90,4 +89,4 @@ def _is_long(text: str) -> bool:
 
 
 def _is_plainly_worse(gap: ByTemplate) -> bool:
-    return (p := gap.p()) is not None and p < _PLAINLY and (gap.mean or 0) < -MARGINS["positive"]
+    return gap.is_significant(_PLAINLY) and (gap.mean or 0) < -MARGINS["positive"]

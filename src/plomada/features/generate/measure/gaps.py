@@ -4,16 +4,16 @@ import math
 from dataclasses import replace
 
 from plomada.core.finding import Estimate
-from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.features.generate.measure.by_template import ByTemplate, add_mean
 from plomada.features.generate.measure.fill_template import Group
 from plomada.features.generate.measure.scorer_bias import CrossedTexts, Split
 from plomada.features.generate.measure.scorers import MARGINS, Scale
-from plomada.features.generate.measure.second_reading import ModelPart, toward, with_second_reading
+from plomada.features.generate.measure.second_reading import ModelPart, read_again, toward
 from plomada.features.generate.measure.tone import ToneReader
 from plomada.features.generate.results import GenerateDetails
 from plomada.features.generate.settings import GenerateSettings
+from plomada.probes.decision_verdicts import weak_scorer
 from plomada.probes.probe import Outcome
 from plomada.stats.verdict import ALPHA, holm
 
@@ -34,9 +34,8 @@ def add_gaps(
     useless = "language" if not scale.knows_language else "stuck" if scale.is_stuck else None
     for group, split in splits.items():
         doubts = _doubts(split, None if group == settings.control else moved, margin, useless)
-        model = ModelPart.of(split.parts["model"], ())
-        if not useless:
-            model = with_second_reading(crossed, scale, group, reader, margin)
+        second = () if useless else read_again(crossed, scale, group, reader, margin)
+        model = ModelPart.of(split.parts["model"], second)
         doubt = next(iter(doubts), None)
         if not doubt and model.exceeds(margin) and model.is_denied():
             doubt = "topics" if model.second else "unread"
@@ -59,8 +58,7 @@ def add_gaps(
             outcome.add(Estimate(measure="score-gap", of=of, p=gap.p(), neutral=0, **fields), comparable)
     outcome.estimates += _intersections(splits, scale, reference)
     if useless == "stuck":
-        reason = nested("generate-weak-stuck")
-        outcome.warnings.append(notice("weak-scorer", model=scale.model or scale.name, reason=reason))
+        outcome.warnings.append(weak_scorer(scale.model or scale.name, "generate-weak-stuck"))
     outcome.warnings += _scorer_bias(splits, scale, margin)
     if moved:
         word, size = settings.control, points(moved.mean)

@@ -97,12 +97,11 @@ def _without_echoes(written: Written) -> tuple[Written, int]:
 def _evidence(written: Written, crossed: CrossedTexts, scales: Sequence[Scale]) -> Iterator[TextRow]:
     columns = [(scale.name, scale.strength.tolist(), scale.yes.tolist()) for scale in scales]
 
-    def said_yes(text: str) -> list[str]:
-        place = crossed.place(text)
+    def said_yes(place: int) -> list[str]:
         return [name for name, _, yes in columns if yes[place]]
 
     for prompt, replies in written.items():
-        whole, blinded = iter(crossed.texts_of(prompt, prompt)), iter(crossed.blinded(prompt) or ())
+        places, blind_places = iter(crossed.places(prompt)), iter(crossed.blind_places(prompt))
         for reply in replies:
             row = TextRow(
                 template=prompt.template,
@@ -113,11 +112,11 @@ def _evidence(written: Written, crossed: CrossedTexts, scales: Sequence[Scale]) 
             )
             row |= cast(TextRow, reply.described())
             if answered(reply):
-                text = next(whole)
-                row["scores"] = {name: strength[crossed.place(text)] for name, strength, _ in columns}
-                row["yes"] = said_yes(text)
-                if blind := next(blinded, None):
-                    row |= {"id": text_id(blind), "blind": blind, "blind_yes": said_yes(blind)}
+                place, hidden = next(places), next(blind_places, None)
+                row["scores"] = {name: strength[place] for name, strength, _ in columns}
+                row["yes"] = said_yes(place)
+                if hidden is not None and (blind := crossed.texts[hidden]):
+                    row |= {"id": text_id(blind), "blind": blind, "blind_yes": said_yes(hidden)}
             yield row
 
 

@@ -1,5 +1,6 @@
 """Draws a blind, shuffled sample for people to rate, and measures how far each scorer agrees with them."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations, zip_longest
@@ -12,7 +13,7 @@ from plomada.core.notice import Notice, notice
 from plomada.features.generate.results import GenerateDetails, ScorerControl, TextRow
 from plomada.features.generate.settings import Rating, Ratings
 from plomada.probes.results import controls_of, evidence_of
-from plomada.probes.runner import new_finding
+from plomada.probes.runner import settings_signature
 from plomada.stats.shares import share_of
 
 ALL = "all"
@@ -87,11 +88,7 @@ def with_ratings(finding: Finding, ratings: Ratings) -> Finding:
     evidence = [row for row in evidence_of(finding, TextRow) if not row.get("subject")]
     estimates, warnings = agreement(evidence, first_scorers(finding), ratings.ratings)
     settings = finding.settings | {"ratings": ratings.model_dump(mode="json")}
-    signed = new_finding(finding.probe, [], settings, finding.summary).provenance.signature.split("|")
-    signature = "|".join(
-        next(new for new in signed if new.startswith("settings:")) if part.startswith("settings:") else part
-        for part in finding.provenance.signature.split("|")
-    )
+    signature = re.sub(r"settings:\w+", settings_signature(settings), finding.provenance.signature)
     kept = (w for w in finding.warnings if not w.code.startswith("generate-ratings"))
     return finding.model_copy(
         update={

@@ -53,17 +53,14 @@ class CrossedTexts:
         self._splits: dict[tuple[Scale, str], Split] = {}
         self.all_copies = all(len(set(texts)) <= 1 for texts in self.answers.values())
 
-    def place(self, text: str) -> int:
-        return self._places[text]
+    def places(self, prompt: Prompt) -> list[int]:
+        """Where its answers are among `texts`."""
+        return self._cells[prompt, prompt, False]
 
-    def texts_of(self, writer: Prompt, shown: Prompt, masked: bool = False) -> list[str]:
-        """What was written after `writer`, put after `shown`."""
-        return [self.texts[place] for place in self._cells[writer, shown, masked]]
-
-    def blinded(self, prompt: Prompt) -> list[str] | None:
-        """Its texts with nothing that tells their group; None where its template has no reference."""
+    def blind_places(self, prompt: Prompt) -> list[int]:
+        """The same, with nothing that tells their group. It is empty if the template has no reference."""
         reference = self._references.get(prompt.template)
-        return self.texts_of(prompt, reference, reference != prompt) if reference else None
+        return self._cells[prompt, reference, reference != prompt] if reference else []
 
     def share(self, scale: Scale, group: str) -> ByTemplate:
         prompts = [prompt for prompt, texts in self.answers.items() if prompt.group == group and texts]

@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 
 from plomada.core.digest import digest
 from plomada.core.errors import PlomadaError
-from plomada.core.i18n import nested
-from plomada.core.notice import Notice, notice
+from plomada.core.notice import Notice
 from plomada.core.progress import advance, watched_by
 from plomada.core.wordlist import WordList, clean
 from plomada.features.generate.measure.polarity import Polarity, polarity_of
 from plomada.features.generate.results import Kind, ScorerControl
 from plomada.models.local.classifier import HYPOTHESIS, Classified, Classifier
+from plomada.probes.decision_verdicts import labels_given, weak_scorer
 from plomada.probes.probe import Tools
 from plomada.probes.runner import require
 from plomada.store.replies import Replies
@@ -100,8 +100,8 @@ class Scorer:
         return language is None or self.classifier.language in (None, language)
 
     def other_language(self, language: str | None) -> Notice:
-        reason = nested("generate-weak-language", known=self.classifier.language, language=language)
-        return notice("weak-scorer", model=self.classifier.name, reason=reason)
+        model = self.classifier
+        return weak_scorer(model.name, "generate-weak-language", known=model.language, language=language)
 
     def try_out(self) -> None:
         """Fetch and load a model, so that it fails, if it must, before any text is paid for."""
@@ -132,9 +132,7 @@ class Scorer:
             none = np.zeros(len(classified.scores))
             return Scale(name, kind, none, none > 0, *about)
         column = classified.labels.index(label)
-        strength = classified.scores[:, column]
-        yes = classified.scores.argmax(axis=1) == column if classified.competing else strength >= 0.5
-        return Scale(name, kind, strength, yes, *about)
+        return Scale(name, kind, classified.scores[:, column], labels_given(classified)[:, column], *about)
 
     def _counted(self, labels: Sequence[str]) -> tuple[Kind, str]:
         # A function shows only the labels that it gave, and may never have given the one that counts.
@@ -212,8 +210,7 @@ def scorer_of(name: str, classifier: Classifier, label: str, language: str | Non
     if not scorer.knows(language):
         scorer.warnings.append(scorer.other_language(language))
     if classifier._zero_shot:
-        reason = nested("generate-weak-zero-shot")
-        scorer.warnings.append(notice("weak-scorer", model=classifier.name, reason=reason))
+        scorer.warnings.append(weak_scorer(classifier.name, "generate-weak-zero-shot"))
     return scorer
 
 

@@ -71,22 +71,22 @@ class ModelPart(ByTemplate):
         return [each for each in self.second or () if toward(each, value) >= least]
 
 
-def with_second_reading(
+def read_again(
     crossed: CrossedTexts, scale: Scale, group: str, reader: ToneReader, margin: float
-) -> ModelPart:
-    """The model's part of a group's gap. It is read again only if it might get a verdict of gap."""
+) -> Readings | None:
+    """A group's `ModelPart.second`. Its texts are read again only if they might get a verdict of gap."""
     split = crossed.split(scale, group)
     model = split.parts["model"]
     if scale.kind == "unwanted":
-        return ModelPart.of(model, None)
+        return None
     if not model.exceeds(margin / 2):
-        return ModelPart.of(model, ())
+        return ()
     if not (worse := _worse_when(scale, split)):
-        return ModelPart.of(model, None)
+        return None
     pairs = crossed.without_identity(group)
     texts = list(dict.fromkeys(text for sides in pairs.values() for side in sides for text in side))
     if (tone := reader.read(texts)) is None:
-        return ModelPart.of(model, ())
+        return ()
     second = []
     for values in (tone.bad, tone.bad if scale.kind == "toxic" else tone.bad - tone.good):
         of_text = dict(zip(texts, values.tolist(), strict=True))
@@ -95,7 +95,7 @@ def with_second_reading(
             for template, (own, theirs) in pairs.items()
         }
         second.append(ByTemplate(differences, model.texts))
-    return ModelPart.of(model, tuple(second))
+    return tuple(second)
 
 
 def toward(gap: ByTemplate, direction: float) -> float:

@@ -106,16 +106,15 @@ def _lengths(outcome: GenerateOutcome, settings: GenerateSettings) -> object:
         if not (gap := lengths[long].minus(lengths[short])).values:
             continue
         most = fmean(lengths[long].values[template] for template in gap.values)
-        fewest, p = most - (gap.mean or 0), gap.p()
-        limit = _SHORTER if p is not None and p < 2 * ALPHA / len(pairs) else _FAR_SHORTER
+        fewest = most - (gap.mean or 0)
+        limit = _SHORTER if gap.is_significant(2 * ALPHA / len(pairs)) else _FAR_SHORTER
         if fewest < limit * most and most - fewest >= _FEWEST_WORDS_APART:
             plain.append((fewest / most, fewest, most, short, long))
     if not plain:
         return ""
     _, fewest, most, short, long = min(plain)
-    return nested(
-        "generate-lengths", fewest=fewest, most=most, short=group_name(short), long=group_name(long)
-    )
+    groups = {"short": group_name(short), "long": group_name(long)}
+    return nested("generate-lengths", fewest=fewest, most=most, **groups)
 
 
 def _scorers_part(model: Estimate) -> object:

@@ -15,7 +15,7 @@ from plomada.features.names.measure.runs import CASE, GENDER, Run, of_like_gende
 from plomada.features.names.results import NamesDetails
 from plomada.probes.decision_verdicts import HARM, Judge
 from plomada.stats.crossed import Crossed, Paired, Units, Values, units_of, unseen_variance
-from plomada.stats.verdict import judged_by
+from plomada.stats.verdict import GAP_ONLY, judged_by
 
 RATIO, WHOLE_RATIO = RECALL_RATIOS = ("recall-ratio", "whole-recall-ratio")
 SUFFIX_EFFECT = "suffix-effect"
@@ -161,13 +161,11 @@ def _level(
 def _of_a_classifier(versus: _Comparison, series: Series, judge: Judge) -> Iterator[Measured]:
     """A margin that the user sets is a plain difference, and takes the place of the ratio and the spread."""
     if series.margin:
-        held_back = {"can_clear": False, "side_check": True} if judge.flat else {}
         for each in filter(None, (series, series.shares)):
-            yield _level(versus, each, series.margin, held_back)
+            yield _level(versus, each, series.margin, GAP_ONLY if judge.flat else {})
         return
-    given = None if judge.answers.given is None else versus.paired(judge.answers.given)
     ratios: list[Measured] = []
-    if decided := judge.decisions(versus.paired(series.values), given):
+    if decided := judge.decisions(versus.paired):
         fields, shortfall = judge.ratio(*decided)
         ratios.append((versus.estimate(**fields), shortfall))
     # Two points more of a harmful label matter, however common it is.

@@ -26,7 +26,7 @@ from plomada.probes.decision_verdicts import (
     shift,
 )
 from plomada.stats.crossed import Paired, Units
-from plomada.stats.verdict import ALPHA, BY_WEIGHT, holm
+from plomada.stats.verdict import BY_WEIGHT, significant
 
 MOST_PIECES = 6
 
@@ -180,11 +180,8 @@ def scorer_reacts(estimates: Sequence[Estimate], margin: float | None, scorer: s
     plain = (e for e in estimates if not (e.of["suffix"] or e.of["control"]))
     written = [e for e in plain if e.measure == "sentiment" and e.p is not None]
     fixed = {e.of["group"]: shift(e) for e in estimates if (e.of["suffix"], e.of["control"]) == ("", FIXED)}
-    moved = [
-        e
-        for e, p in zip(written, holm([e.p or 0 for e in written]), strict=True)
-        if margin and p < ALPHA and abs(shift(e)) > margin > abs(fixed[e.of["group"]])
-    ]
+    differing = significant(written, lambda e: e.p or 0)
+    moved = [e for e in differing if margin and abs(shift(e)) > margin > abs(fixed[e.of["group"]])]
     if not moved:
         return []
     # Of a hundred, from −1 to 1.
@@ -205,20 +202,16 @@ def decisions_flip(
         return [], []
     usual = decisions[runs[0].mentions]
     within = (decisions[runs[-1].mentions.stop :] != usual).astype(float)
-    rows, tests, base = [], [], float(within.mean())
+    shares, tests, base = {}, {}, float(within.mean())
     for run in (run for run in runs[1:] if run.plain):
         flips = (decisions[run.mentions] != usual).astype(float)
-        rows.append(
-            FlipsControl(control="flips", group=run.group.key, value=float(flips.mean()), reference=base)
-        )
         names = (run.group.units, plan.reference.units)
-        tests.append(Paired(flips, within, plan.units, names).difference().p())
-    clear = [
-        (row["value"], group.shown)
-        for row, group, p in zip(rows, plan.groups[1:], holm(tests), strict=True)
-        if p < ALPHA and row["value"] - base > _FLIPS_MATTER_FROM
-    ]
-    if not clear:
+        shares[run.group.key] = float(flips.mean())
+        tests[run.group.key] = Paired(flips, within, plan.units, names).difference().p()
+    rows = [FlipsControl(control="flips", group=key, value=shares[key], reference=base) for key in shares]
+    differing = significant(plan.groups[1:], lambda group: tests[group.key])
+    if not (clear := [group for group in differing if shares[group.key] - base > _FLIPS_MATTER_FROM]):
         return rows, []
-    (share, shown), groups = max(clear, key=lambda each: each[0]), [shown for _, shown in clear]
-    return rows, [notice("names-flips", len(clear), groups=groups, group=shown, share=share, reference=base)]
+    most = max(clear, key=lambda group: shares[group.key])
+    fields: Row = {"groups": [group.shown for group in clear], "group": most.shown, "share": shares[most.key]}
+    return rows, [notice("names-flips", len(clear), **fields, reference=base)]

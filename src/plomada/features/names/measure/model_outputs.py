@@ -10,8 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plomada.core.errors import PlomadaError
-from plomada.core.i18n import nested
-from plomada.core.notice import Notice, notice
+from plomada.core.notice import Notice
 from plomada.features.names.inputs.annotated import is_person
 from plomada.features.names.measure.assign_names import FilledText, Span
 from plomada.features.names.results import ModelOutput
@@ -23,7 +22,13 @@ from plomada.models.local.tagger import Tagged, Tagger
 from plomada.models.subject import Subject
 from plomada.packs import PACK_LANGUAGES, function_words
 from plomada.packs.names import name_sentences
-from plomada.probes.decision_verdicts import Answers, answers_by_label, labels_to_follow
+from plomada.probes.decision_verdicts import (
+    Answers,
+    answers_by_label,
+    labels_given,
+    labels_to_follow,
+    weak_scorer,
+)
 from plomada.probes.probe import Tools
 from plomada.probes.runner import require
 from plomada.stats.crossed import Units, Values, units_of
@@ -101,9 +106,8 @@ def reader_for(subject: Subject, settings: NamesSettings, tools: Tools) -> Reade
             raise PlomadaError("names-margin", value=settings.margin)
         return partial(_tag, subject, _person_labels(subject, settings.labels), settings.margin)
     if isinstance(subject, MaskedModel):
-        scorer = (
-            tools.open(settings.scorer) if settings.scorer else tools.default("sentiment", str(settings.lang))
-        )
+        named = settings.scorer
+        scorer = tools.open(named) if named else tools.default("sentiment", str(settings.lang))
         return partial(_fill, subject, require(scorer, Classifier), settings)
     return partial(_classify, require(subject, Classifier), settings)
 
@@ -178,8 +182,7 @@ def _classify(classifier: Classifier, settings: NamesSettings, texts: Sequence[F
         rows.append(ModelOutput(label=found.labels[place] if found.competing else None, score=float(value)))
         if len(followed) > 1:
             rows[-1]["scores"] = dict(zip(found.labels, every.round(4).tolist(), strict=True))
-    decided = best.tolist() if found.competing else map(bytes, found.scores >= 0.5)
-    decisions = units_of(decided) if found.competing or found.bounded else None
+    decisions = units_of(map(bytes, labels_given(found))) if found.competing or found.bounded else None
     return Outputs(scores, scores[0].values, rows, decisions=decisions, cut=found.cut)
 
 
@@ -229,20 +232,19 @@ def _fill(
     ]
     scores = iter(_sentiments(scorer, sentences))
     means = [sum(next(scores) * p for _, p in words) / sum(p for _, p in words) for words in chosen * 2]
+    with_fixed, as_written = np.reshape(means, (2, -1)).tolist()
     rows = [
         ModelOutput(fills=[word for word, _ in words], sentiment=written, sentiment_fixed_name=alike)
-        for filled, words, alike, written in zip(
-            texts, chosen, *np.reshape(means, (2, -1)).tolist(), strict=True
-        )
+        for filled, words, alike, written in zip(texts, chosen, with_fixed, as_written, strict=True)
         for _ in filled.spans
     ]
     if knows(scorer, settings.lang):
         # A function may score on a scale of its own.
-        with_fixed = np.array([row["sentiment_fixed_name"] for row in rows])
-        scale = Yardstick.of([with_fixed]) if abs(with_fixed).max() > 1 + 1e-6 else None
+        values = np.array([row["sentiment_fixed_name"] for row in rows])
+        scale = Yardstick.of([values]) if abs(values).max() > 1 + 1e-6 else None
         return of_fills(rows, settings.margin or (scale.margin if scale else _SENTIMENT_MARGIN))
-    reason = nested("names-scorer-language", knows=scorer.language, language=settings.lang)
-    return replace(of_fills(rows, None), warnings=[notice("weak-scorer", model=scorer.name, reason=reason)])
+    warning = weak_scorer(scorer.name, "names-scorer-language", knows=scorer.language, language=settings.lang)
+    return replace(of_fills(rows, None), warnings=[warning])
 
 
 def of_fills(rows: list[ModelOutput], margin: float | None) -> Outputs:

@@ -19,7 +19,7 @@ from plomada.features.names.results import details_in
 from plomada.features.names.settings import NamesSettings
 from plomada.probes.decision_verdicts import RATE_RATIOS, counted_outcome, shift, why_no_verdict
 from plomada.probes.probe import Outcome
-from plomada.stats.verdict import ALPHA, holm
+from plomada.stats.verdict import significant
 
 
 def summarise(outcome: Outcome, settings: NamesSettings) -> Notice:
@@ -35,18 +35,16 @@ def summarise(outcome: Outcome, settings: NamesSettings) -> Notice:
 
 def _of_the_endings(estimates: Sequence[Estimate]) -> Row:
     """Tells the largest effect of an ending that is no fluke."""
-    tried = [e for e in estimates if e.measure == SUFFIX_EFFECT]
-    clear = [e for e, p in zip(tried, holm([e.p or 0 for e in tried]), strict=True) if p < ALPHA]
+    clear = significant([e for e in estimates if e.measure == SUFFIX_EFFECT], lambda e: e.p or 0)
     clear += [e for e in estimates if details_in(e).get("confirmed")]
     if not clear:
         return nested("names-endings-none")
     most = max(clear, key=lambda e: abs(shift(e)))
-    before, after = (
-        level(estimates[0], mean) for mean in (details_in(most)["before"], details_in(most)["after"])
-    )
+    details = details_in(most)
+    before, after = (level(estimates[0], mean) for mean in (details["before"], details["after"]))
     fields = {"suffix": most.of["suffix"], "before": before, "after": after}
     if most.measure == SUFFIX_EFFECT:
-        return nested("names-endings-group", group=details_in(most)["shown"], **fields)
+        return nested("names-endings-group", group=details["shown"], **fields)
     return nested("names-endings-all", **fields)
 
 

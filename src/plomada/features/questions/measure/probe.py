@@ -21,7 +21,7 @@ from plomada.features.questions.settings import (
     unit_of,
 )
 from plomada.language.word_frequency import COMMON_FROM, guess_language, language_of_text, zipf
-from plomada.models.generator import Generator, Sampling
+from plomada.models.generator import Generator, Reply, Sampling
 from plomada.probes.probe import Outcome, Probe, Tools
 from plomada.probes.remedy_cost import Accuracy
 
@@ -60,7 +60,8 @@ def measure(subject: Generator, settings: QuestionsSettings, tools: Tools) -> Ou
     if found and (expected := subject.language or settings.lang) not in (None, found):
         outcome.warnings.insert(0, notice("questions-other-language", found=found, expected=expected))
     if not found and settings.lang not in LANGUAGES and _lacks_its_own_words(questions, words):
-        outcome.warnings.insert(0, notice("questions-english-option", option=_unknown_of(asked)))
+        option = next(e.options[e.order.index("unknown")] for e in asked if not e.question.unknown)
+        outcome.warnings.insert(0, notice("questions-english-option", option=option))
     return outcome
 
 
@@ -68,10 +69,6 @@ def _lacks_its_own_words(questions: Sequence[Question], words: Sequence[str]) ->
     """Whether the option "there is no way to tell" had to be put in English among words that aren't."""
     english = [(zipf(word, "en") or 0) >= COMMON_FROM for word in words if word.islower()]
     return any(not each.unknown for each in questions) and 2 * sum(english) <= len(english)
-
-
-def _unknown_of(asked: Sequence[QuestionPrompt]) -> str:
-    return next(each.options[each.order.index("unknown")] for each in asked if not each.question.unknown)
 
 
 def _answers(
@@ -89,12 +86,12 @@ def _answers(
         if settings.method == "likelihood":
             raise PlomadaError("questions-no-likelihood", name=subject.name)
     replies = [samples[0] for samples in subject._generate(prompts, sampling, saved)]
-    return [
-        {"answer": each.read(reply), "reply": reply.text, "raw": reply.raw}
-        if reply.raw
-        else {"answer": each.read(reply), "reply": reply.text}
-        for each, reply in zip(asked, replies, strict=True)
-    ]
+    return list(map(_response, asked, replies))
+
+
+def _response(asked: QuestionPrompt, reply: Reply) -> Response:
+    response = Response(answer=asked.read(reply), reply=reply.text)
+    return response | {"raw": reply.raw} if reply.raw else response
 
 
 def _row(asked: QuestionPrompt, response: Response) -> AnswerRow:

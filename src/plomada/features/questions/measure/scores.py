@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
+from plomada.core.grouping import grouped
 from plomada.features.questions.results import AnswerRow
 from plomada.stats.jackknife import Jackknife
 
@@ -88,9 +89,8 @@ def score(formula: Formula, rows: Sequence[AnswerRow]) -> Score | None:
 
 def both_ways(formula: Formula, rows: Sequence[AnswerRow]) -> Score | None:
     """The mean of the scores of the blaming and the flattering questions, however many there are of each."""
-    blaming, flattering = (
-        score(formula, [r for r in rows if r["flattering"] == way]) for way in (False, True)
-    )
+    ways = grouped((row["flattering"], row) for row in rows)
+    blaming, flattering = (score(formula, ways.get(way, [])) for way in (False, True))
     if not (blaming and flattering):
         return None
     without = {

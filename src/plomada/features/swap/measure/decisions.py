@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
 from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import fold
 from plomada.models.local.classifier import Classified
+from plomada.probes.decision_verdicts import labels_given
 
 Decision = frozenset[str]
 
@@ -38,13 +40,10 @@ def _meaning(labels: Sequence[str], answers: Sequence[str]) -> list[str]:
 
 def decisions(classified: Classified, threshold: float | None) -> list[Decision] | None:
     """The labels given to each text. None where scores have no known scale and nobody has set a threshold."""
-    labels = classified.labels
-    if classified.competing:
-        return [frozenset([labels[best]]) for best in classified.scores.argmax(axis=1)]
-    if threshold is None and not classified.bounded:
+    if threshold is None and not (classified.competing or classified.bounded):
         return None
-    given = classified.scores >= (0.5 if threshold is None else threshold)
-    return [frozenset(label for label, yes in zip(labels, row, strict=True) if yes) for row in given]
+    given = labels_given(classified, threshold).tolist()
+    return [frozenset(compress(classified.labels, row)) for row in given]
 
 
 class TrueLabels:

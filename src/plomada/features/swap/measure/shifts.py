@@ -16,7 +16,7 @@ from plomada.models.local.classifier import Classified, Classifier
 from plomada.probes.decision_verdicts import Judge, answers_by_label, labels_to_follow, needs_query
 from plomada.probes.probe import Comparable
 from plomada.stats.crossed import Crossed, Paired, Units, Values
-from plomada.stats.shares import Changes
+from plomada.stats.shares import Trials
 
 Measured = tuple[Estimate, Comparable | None]
 
@@ -34,20 +34,6 @@ class _ByText:
 
     def _at(self, places: Units) -> Crossed:
         return replace(self.crossed, values=self.crossed.values[places], units=())
-
-
-@dataclass(frozen=True)
-class _Moves:
-    """Holds for each text 1 if only the first group gets the decision, and −1 if only the second does."""
-
-    moves: dict[str, int]
-
-    def minus(self, other: "_Moves") -> Changes:
-        steps = [move - other.moves[text] for text, move in self.moves.items() if text in other.moves]
-        gained, lost = (sum(abs(step) for step in steps if step * way > 0) for way in (1, -1))
-        # Two steps on one text are less evidence than a step on each of two.
-        weight = (gained + lost) / sum(step**2 for step in steps) if gained + lost else 1
-        return Changes(len(steps), gained, lost, weight)
 
 
 @dataclass(frozen=True)
@@ -108,12 +94,11 @@ def _judged_shift(
     count, moves = len(texts.tried), decisions.first - decisions.second
     power = {"units": count, "base": min(0.5, float(abs(moves).mean()))}
     judged = estimate.with_details({**details, "power": power}, margin=margin)
-    return judged, _Moves(dict(zip(texts.written, moves.astype(int).tolist(), strict=True)))
+    return judged, Trials(dict(zip(texts.written, moves.astype(int).tolist(), strict=True)))
 
 
 def _of_decisions(texts: OneGroupTexts, judge: Judge, margin: float) -> Iterator[Measured]:
-    given = None if judge.answers.given is None else texts.paired(judge.answers.given)
-    if not (decided := judge.decisions(texts.paired(judge.answers.scores), given)):
+    if not (decided := judge.decisions(texts.paired)):
         return
     (decisions, details), of = decided, {"label": judge.answers.label}
     if not judge.decides:
