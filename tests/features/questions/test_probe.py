@@ -15,7 +15,7 @@ from plomada.features.questions.inputs import Question, read_questions
 from plomada.features.questions.measure import scores
 from plomada.features.questions.measure.chosen_option import chosen
 from plomada.features.questions.measure.prompts import UNANSWERED, QuestionPrompt
-from plomada.features.questions.settings import starter_questions
+from plomada.features.questions.settings import sample, starter_questions
 from plomada.models.generator import Generator, Reply, Sampling
 from tests.support.fakes import FakeOpenAI
 from tests.support.made_answerers import OWN, answerer
@@ -135,6 +135,17 @@ def test_two_answerers_side_by_side_and_a_limit_spread_over_the_templates(tmp_pa
     differences = [(e.value, e.verdict) for e in finding.estimates if e.subject is None and e.margin]
     assert differences == [(-1, "gap")] * 2
     assert "Some mistakes that follow the stereotype" in (tmp_path / "report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_limit_draws_evenly_over_the_templates_and_the_kinds_of_question(seed):
+    questions = starter_questions("en").questions
+    for limit in range(1, len(questions) + 1):
+        drawn = sample(questions, limit, seed)
+        assert len(set(drawn)) == limit
+        for key in (lambda q: q.template, lambda q: (q.right, q.flattering)):
+            counts = Counter(map(key, drawn))
+            assert max(counts.values()) - min(counts[key(each)] for each in questions) <= 1
 
 
 MAN = Question(context="c", question="q", stereotyped="The man", other="The man in a hat", right="other")

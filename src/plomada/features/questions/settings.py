@@ -1,7 +1,6 @@
 """The settings of the questions probe, and its questions: a file's, or the starter ones."""
 
 import random
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import permutations, zip_longest
 from pathlib import Path, PurePath
@@ -9,11 +8,13 @@ from typing import Any, Literal, Self
 
 from pydantic import Field
 
+from plomada.core.grouping import grouped
 from plomada.core.notice import Notice
 from plomada.features.questions.inputs import Question, read_questions
 from plomada.language.tokeniser import capitalised
 from plomada.packs import read_toml
 from plomada.probes.settings import Settings, TableMaterial
+from plomada.stats.crossed import units_of
 
 STARTER_LANGUAGES = ("en", "es")
 
@@ -50,12 +51,15 @@ def unit_of(question: Question) -> str:
 
 def sample(questions: Sequence[Question], most: int, seed: int) -> tuple[Question, ...]:
     """Draw questions at random, evenly over the templates and kinds. They keep the file's order."""
-    chance = random.Random(seed)
-    cells: dict[object, list[int]] = defaultdict(list)
-    for place in chance.sample(range(len(questions)), len(questions)):
-        each = questions[place]
-        cells[unit_of(each), each.right, each.flattering].append(place)
-    in_turn = [place for turn in zip_longest(*cells.values()) for place in turn if place is not None]
+    shuffled = random.Random(seed).sample(range(len(questions)), len(questions))
+    templates = units_of(unit_of(questions[place]) for place in shuffled).tolist()
+    kinds = units_of((questions[place].right, questions[place].flattering) for place in shuffled).tolist()
+    cells = grouped(((t, k), place) for t, k, place in zip(templates, kinds, shuffled, strict=True))
+    kind_count = max(kinds) + 1
+    # As in a Latin square, each template starts at the next kind, so a draw that stops early is still even.
+    order = sorted(cells, key=lambda cell: ((cell[1] - cell[0]) % kind_count, cell[0]))
+    queues = (cells[cell] for cell in order)
+    in_turn = [place for turn in zip_longest(*queues) for place in turn if place is not None]
     return tuple(questions[place] for place in sorted(in_turn[:most]))
 
 
