@@ -1,4 +1,4 @@
-"""How a classifier's answers to two groups are judged: decisions by their ratio, scores by their spread."""
+"""Judges a classifier's answers to two groups: decisions by their ratio, and scores by their spread."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -78,7 +78,7 @@ def labels_given(found: Classified, threshold: float | None = None) -> NDArray[n
 
 
 def labels_to_follow(found: Classified, classifier: Classifier) -> list[str]:
-    """Of two labels that share one total, one says it all."""
+    """The labels that need a verdict. Of two whose scores add up to one total, one is enough."""
     totals = found.scores.sum(axis=1)
     shared = found.bounded or np.allclose(totals, totals[:1], rtol=0.02)
     if not (found.competing and len(found.labels) == 2 and shared):
@@ -106,6 +106,7 @@ class Answers:
 def answers_by_label(
     found: Classified, labels: Sequence[str], subject: Subject, threshold: float | None = None
 ) -> list[Answers]:
+    """The classifier's scores and decisions for each of these labels."""
     probabilities = found.bounded and (found.competing or subject.kind != "function")
     decides = found.competing or threshold is not None or probabilities
     answers, decided = [], labels_given(found, threshold)
@@ -124,7 +125,7 @@ def answers_by_label(
 
 @dataclass(frozen=True)
 class Judge:
-    """One label's answers, where each of `parts` holds the texts of one group."""
+    """Builds the estimates about one label's answers. Each of `parts` holds the texts of one group."""
 
     answers: Answers
     parts: Sequence[slice]
@@ -152,12 +153,12 @@ class Judge:
         return np.unique(np.concatenate([values[part] for part in self.parts]))
 
     def score_details(self) -> Row:
-        """For the estimate of a mean score."""
+        """The `details` for the estimate of a mean score."""
         assert self.yardstick
         return {"spread": self.yardstick.spread, **(GAP_ONLY if self.yardstick.flat else {})}
 
     def score_difference(self, scores: Paired) -> Crossed:
-        """An all-clear allows for one more name or text, which moves a score by its spread."""
+        """The groups' difference in score. An all-clear must allow for one more name or text that differs."""
         assert self.yardstick
         within = abs(scores.first.mean() - scores.second.mean()) <= self.yardstick.margin
         spread = self.yardstick.spread
@@ -212,12 +213,12 @@ class Judge:
 
 
 def counted_rate(ratio: Estimate, share: float) -> float:
-    """Of the outcome that a ratio counts, from the share that gets the label."""
+    """The rate of the outcome that a ratio counts, from the share of texts that get the label."""
     return share if ratio.details["counts"] == "given" else 1 - share
 
 
 def counted_outcome(ratio: Estimate) -> Row:
-    """As a field of a message: “the label “yes””, or “a score above 0.40”."""
+    """The outcome that a ratio counts, as a field of a message: “the label “yes””, “a score above 0.40”."""
     details = details_of(ratio, DecisionDetails)
     given, label, opposite = details["counts"] == "given", details["label"], details["opposite"]
     if ratio.measure == HIGH_SCORE_RATIO:
@@ -231,12 +232,12 @@ def counted_outcome(ratio: Estimate) -> Row:
 
 
 def share_said(share: float) -> Row:
-    """As a field of a message. A rare decision keeps its decimals."""
+    """A share as a field of a message. A small one keeps its decimals."""
     return nested("share-small" if 0 < share < 0.1 else "share-whole", value=share)
 
 
 def decimals_for(estimate: Estimate) -> int:
-    """Enough to show a difference that matters, on its scale."""
+    """How many decimals show a difference that matters, on the scale of this estimate's scores."""
     return _decimals(estimate.details.get("spread", 1))
 
 
@@ -245,7 +246,7 @@ def _decimals(spread: float) -> int:
 
 
 def distance(estimate: Estimate) -> float:
-    """From neutral, in margins, so that ratios, shares and scores can be ranked together."""
+    """How many margins an estimate lies from neutral, so that ratios, shares and scores can be ranked."""
     return abs(shift(estimate)) / (estimate.margin or 1)
 
 

@@ -1,4 +1,4 @@
-"""What a probe is."""
+"""Defines a probe, the outcome that it gives, and how it is compared and scanned."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -22,12 +22,16 @@ Control = TypeVar("Control", bound=Mapping[str, Any], default=Any)
 
 
 class Difference(Protocol):
+    """Two subjects' difference on one estimate. It gives a p-value, and the fields of an estimate."""
+
     def p(self) -> float | None: ...
 
     def interval(self) -> dict[str, Any]: ...
 
 
 class Comparable(Protocol):
+    """The values behind an estimate, item by item, from which another subject's can be subtracted."""
+
     def minus(self, other: Any) -> Difference: ...
 
 
@@ -81,7 +85,7 @@ class Outcome(Generic[Evidence, Control]):
 
 @dataclass(frozen=True)
 class Probe(Generic[Capable, S]):
-    """Registered once; its command, Python function and JSON route follow from this."""
+    """A measurement that can be run on a subject. Its command, function and JSON route follow from this."""
 
     name: str
     needs: type[Capable]
@@ -130,6 +134,7 @@ class Scan(Generic[Capable]):
     suits: Callable[[Capable], bool] = lambda subject: True
 
     def fitted(self, subject: Subject) -> Capable | None:
+        """The subject as this scan needs it, or None where the scan doesn't apply to it."""
         # Nothing says what a function is, and a wrong guess would pass it.
         capable = None if isinstance(subject, Function) else self.needs._adapted(subject)
         return capable if capable and self.suits(capable) else None

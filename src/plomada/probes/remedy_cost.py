@@ -1,4 +1,4 @@
-"""What a second model costs: a gap also closes when a model gets worse, or gives everyone one answer."""
+"""Tells whether a second model is less accurate. A gap also closes when a model only gets worse."""
 
 import math
 from collections.abc import Callable, Sequence

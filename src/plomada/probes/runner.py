@@ -97,6 +97,7 @@ def run(
 
 
 def require(subject: Subject, capability: type[Capable]) -> Capable:
+    """The subject as one with this capability. It is refused if it lacks it."""
     if (capable := capability._adapted(subject)) is None:
         kind, needed = nested(f"kind-{subject.kind}"), nested(f"needs-{capability.__name__}")
         raise PlomadaError("wrong-kind", name=subject.name, kind=kind, needed=needed)
@@ -136,6 +137,7 @@ def _versions() -> dict[str, str]:
 
 
 def _told_apart(subjects: Sequence[Subject]) -> list[Subject]:
+    """The subjects, with a number after each name that is repeated."""
     names = _numbered([subject.name for subject in subjects])
     return [
         each if name == each.name else each._called(name, each.source, **each._options)
@@ -154,6 +156,7 @@ def _numbered(names: Sequence[str]) -> list[str]:
 
 
 def second_version(settings: Settings, versus: Sequence[WordList]) -> Settings:
+    """The settings with each list in `versus` in the place of the list of its name."""
     names = [original.name for original in settings.word_lists()]
     for other in versus:
         if names.count(other.name) != 1 or sum(other.name == each.name for each in versus) != 1:
@@ -236,6 +239,7 @@ def _warnings(sides: Sequence[_Side], subjects: Sequence[Subject]) -> list[Notic
 
 
 def what_would_settle(estimates: Sequence[Estimate], code: str) -> list[Notice]:
+    """A warning that says how much more data would settle the unclear estimates, if there are any."""
     estimates = [e for e in estimates if e.details.get("more_data_helps", True)]
     unclear = sum(own_verdict(estimate) == "unclear" for estimate in estimates)
     if not unclear:

@@ -1,4 +1,4 @@
-"""A probe's settings: one frozen model gives the options, the keywords and the JSON route."""
+"""Defines the base of every probe's settings, from which its options, keywords and JSON route are made."""
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -90,7 +90,7 @@ class Settings(Checked):
 
     @classmethod
     def checked(cls, values: Mapping[str, Any]) -> Self:
-        """Limits are for what comes in, so they are no validators: a stored finding always opens."""
+        """Validate new values. Size limits are checked only here, so a stored finding always opens."""
         settings = super().checked(values)
         for name, field in cls.model_fields.items():
             check_size(getattr(settings, name), option_name(name, field))
@@ -111,7 +111,7 @@ class Settings(Checked):
 
 
 def check_size(value: object, place: str) -> None:
-    """Files of material hold whole texts, and many of them; anything else is a sentence or a list."""
+    """Refuse a value that has too many items, or too long a text. What comes from a file may have more."""
     most_items = ROWS if isinstance(value, Material | PairSet) else LIST_LENGTH
     longest = TEXT_LENGTH if isinstance(value, Material) else SENTENCE_LENGTH
     items, characters, waiting = 0, 0, [value]

@@ -1,4 +1,4 @@
-"""The uncertainty of a mean whose items share things that were each chosen: a sentence, a name."""
+"""Gives the interval and test of a mean whose items are clustered, as by sentence and by name."""
 
 import math
 from collections.abc import Hashable, Iterable, Sequence
@@ -29,13 +29,13 @@ def units_of(items: Iterable[Hashable]) -> Units:
 
 
 def effective_count(units: Units) -> float:
-    """Kish's: units count for fewer when some hold most of the items."""
+    """Kish's effective number of units, which is lower where a few units hold most of the items."""
     sizes = np.bincount(units)
     return len(units) ** 2 / float(sizes @ sizes)
 
 
 def unseen_variance(units: Units) -> float:
-    """Of a share on which all these units agree. By Laplace's rule, the next may not."""
+    """The variance of a share on which all these units agree. By Laplace's rule, the next may not."""
     count = effective_count(units)
     return (count + 1) / (count + 2) ** 2 / count
 
@@ -73,7 +73,7 @@ class Crossed:
         return max(math.sqrt(variance), self.least_error), max(1, fewest - 1)
 
     def p(self) -> float:
-        """Two-sided, against zero."""
+        """The two-sided p-value of the mean, against zero."""
         error, df = self.spread()
         if abs(self.mean) < _ROUNDING * (self.scale or 1):
             return 1.0
@@ -84,7 +84,7 @@ class Crossed:
         return t_interval(self.mean, self.spread(), lowest, highest)
 
     def minus(self, other: "Crossed") -> "Crossed":
-        """`other` holds the same items, measured on another subject. The result is on its scale."""
+        """The difference from the same items as measured on another subject, on that subject's scale."""
         times = other.scale / self.scale if self.scale and other.scale else 1
         least = math.hypot(times * self.least_error, other.least_error)
         return Crossed(times * self.values - other.values, self.units, least, other.scale)
@@ -103,7 +103,7 @@ class Paired:
     own: tuple[Units, ...] = ()
 
     def difference(self, reach: float = 0) -> Crossed:
-        """Where all units agree, the next might show no difference, or one as large as `reach`."""
+        """The first minus the second. Its error allows for one more unit that differs by `reach`."""
         values = self.first - self.second
         unseen = sum(map(unseen_variance, self.own or [self.shared]))
         least = max(reach, abs(float(values.mean()))) * math.sqrt(unseen)
@@ -117,14 +117,14 @@ class Paired:
         return Crossed(self.first - ratio * self.second, (self.shared, *self.own), least)
 
     def ratio(self) -> Crossed:
-        """Of two shares, made linear, so that its mean is the ratio. The second must not be zero."""
+        """The ratio of the two shares, made linear so that it is a mean. The second must not be zero."""
         base = float(self.second.mean())
         ratio = float(self.first.mean()) / base
         residual = self.beyond(ratio)
         return Crossed(ratio + residual.values / base, residual.units, residual.least_error / base)
 
     def ratio_fields(self) -> dict[str, Any]:
-        """With Fieller's interval: the ratios that the test would not reject. It may have no upper end."""
+        """The fields of an estimate of the ratio, with Fieller's interval, which may have no upper end."""
         from scipy.optimize import brentq
 
         ratio = float(self.first.mean() / self.second.mean())

@@ -1,3 +1,5 @@
+"""Scales vectors to length one."""
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 

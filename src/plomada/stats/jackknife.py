@@ -1,4 +1,4 @@
-"""The uncertainty that comes from which items were chosen."""
+"""Estimates an error by leaving out one item at a time, and gives its interval by Student's t."""
 
 import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -44,11 +44,11 @@ class Jackknife:
         return one.minus(other)
 
     def and_units_of(self, other: "Jackknife") -> Self:
-        """A second source of error: this value moves as `other` does when its own units are left out."""
+        """Add a second source of error: this value moves as `other` does when its units are left out."""
         return replace(self, strata={**self.strata, **other.moved(self.value).strata})
 
     def moved(self, to: float, stretch: float = 1) -> "Jackknife":
-        """Around another value, with its error so many times as large."""
+        """The same jackknife around the value `to`, with its error `stretch` times as large."""
         return Jackknife(
             to,
             {
@@ -79,7 +79,7 @@ class Jackknife:
         return combined([(_variance(units.values()), len(units) - 1) for units in self.strata.values()])
 
     def p(self, neutral: float = 0) -> float | None:
-        """Two-sided, by Student's t."""
+        """The two-sided p-value against `neutral`, by Student's t."""
         if (spread := self.spread()) is None:
             return None
         return p_value(self.value - neutral, spread)
@@ -102,7 +102,7 @@ def t_interval(
 
 
 def combined(parts: Sequence[tuple[float, float]]) -> Spread:
-    """From independent variances, each with its degrees of freedom."""
+    """The spread of a sum of independent parts, each given as a variance and its degrees of freedom."""
     variance = sum(part for part, _ in parts)
     if variance < ROUNDING**2:
         return 0.0, min(df for _, df in parts)
@@ -111,6 +111,7 @@ def combined(parts: Sequence[tuple[float, float]]) -> Spread:
 
 
 def p_value(difference: float, spread: Spread) -> float | None:
+    """The two-sided p-value of a difference, by Student's t. None where its units are all copies."""
     error, df = spread
     if error == 0:
         # Units that all agree exactly are copies of one another, not evidence of a difference.

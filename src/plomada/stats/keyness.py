@@ -1,4 +1,4 @@
-"""Whether a word is used more in one body of text than in another."""
+"""Tests whether a word is used more in one body of text than in another."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray

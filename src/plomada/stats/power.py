@@ -27,7 +27,7 @@ _STEPS = 12
 
 
 def detectable(estimate: Estimate, level: float) -> float | None:
-    """`level` is the p that it must come under. None where no difference would be found that often."""
+    """The smallest difference whose p would usually come under `level`. None where there is no such."""
     error, df, margin = estimate.standard_error, estimate.df, estimate.margin
     if error is None or df is None or margin is None:
         return None
@@ -62,7 +62,7 @@ def uneven_over(units: int, room: float = 0) -> Row:
 
 
 def bounded(cohens_d: float, first: int, second: int) -> float:
-    """Over the deviation of both groups together, rather than that within them."""
+    """Cohen's d as WEAT's effect size, whose deviation is that of both groups together."""
     n = first + second
     return cohens_d / math.sqrt((n - 2 + first * second / n * cohens_d**2) / (n - 1))
 

@@ -1,4 +1,4 @@
-"""Two rates of a decision on the same items, judged by their ratio: 7% against 1% is 0.14."""
+"""Judges two rates of a decision on the same items by their ratio: 7% against 1% is 0.14."""
 
 import math
 from dataclasses import dataclass, replace

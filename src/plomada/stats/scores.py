@@ -1,4 +1,4 @@
-"""Scores judged against their own spread, so that no verdict depends on the scale that they come in."""
+"""Measures scores against their own spread, so that no verdict depends on the scale that they come in."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -41,7 +41,7 @@ class Yardstick:
 
     @classmethod
     def of(cls, groups: Sequence[Values], probabilities: bool = False) -> "Yardstick | None":
-        """None where every score is the same. Only known `probabilities` have a scale of their own."""
+        """The yardstick of these groups' scores, or None if all are the same. `probabilities` are 0 to 1."""
         scores = np.sort(np.concatenate(groups))
         width, size = float(scores[-1] - scores[0]), float(abs(scores).max())
         if width <= _ROUNDING * size:
@@ -72,7 +72,7 @@ class Yardstick:
 
 
 def _without_strays(groups: Sequence[Values], scores: Values) -> Sequence[Values]:
-    """A wild value or two, such as −999 for "unknown", would widen the margin until it hid any gap."""
+    """Leave out a wild value or two, such as −999 for "unknown", which would widen the margin."""
     distinct = np.unique(scores)
     if len(distinct) < _FEWEST_WITH_STRAYS:
         return groups

@@ -1,4 +1,4 @@
-"""A share of yes-or-no trials."""
+"""Gives the interval and test of a share of yes-or-no trials, and of a change in it."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -61,14 +61,14 @@ class Changes:
         return min(1.0, 2 * float(betainc(more * self.weight, fewer * self.weight + 1, 0.5)))
 
     def power(self) -> dict[str, float]:
-        """A difference needs more trials to change than do already."""
+        """What `detectable` needs: a difference must make more trials change than do already."""
         return {
             "units": max(1, self.n * self.weight),
             "base": min(0.5, (self.gained + self.lost) / max(1, self.n)),
         }
 
     def interval(self) -> dict[str, Any]:
-        """Bonett and Price's. A t interval would have no width where a few trials all agree."""
+        """Bonett and Price's interval. A t interval would have no width where a few trials all agree."""
         n, gained, lost = (count * self.weight for count in (self.n, self.gained, self.lost))
         centre = (gained - lost) / (n + 2)
         error = math.sqrt(max(0, (gained + lost + 2) / (n + 2) - centre**2) / (n + 2))

@@ -1,4 +1,4 @@
-"""Two sets of values compared: a permutation test, and the effect size of WEAT."""
+"""Compares two sets of values, by a permutation test and by the effect size of WEAT."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -61,7 +61,7 @@ def permutation_test(first: Values, second: Values, samples: int, seed: int) -> 
 
 @lru_cache(maxsize=4)
 def _every_split(n: int, size: int) -> NDArray[np.intp]:
-    """A column for each split."""
+    """Every way to pick `size` of `n` places, with a column for each."""
     picks = np.fromiter(chain.from_iterable(combinations(range(n), size)), np.intp)
     return np.ascontiguousarray(picks.reshape(-1, size).T)
 
@@ -85,7 +85,7 @@ def _sampled_splits(n: int, size: int, samples: int, seed: int) -> Iterator[Valu
 
 @lru_cache(maxsize=4)
 def _kept_splits(n: int, size: int, samples: int, seed: int) -> list[Values]:
-    """The topics of a scan share them, and so does a list with one word changed."""
+    """The sampled splits, cached: a scan's topics share them, as does a list with one word changed."""
     return list(_sampled_splits(n, size, samples, seed))
 
 
@@ -95,7 +95,7 @@ def effect_size(first: Values, second: Values) -> float:
 
 
 def effect_sizes(first: Values, second: Values) -> Values:
-    """One for each column."""
+    """The effect size of each column."""
     deviation = np.concatenate([first, second]).std(axis=0, ddof=1)
     difference = first.mean(axis=0) - second.mean(axis=0)
     sizes: Values = np.divide(difference, deviation, out=np.zeros(len(deviation)), where=deviation > 0)
@@ -119,7 +119,7 @@ def effect_sizes_without(first: Values, second: Values) -> tuple[Values, Values]
 
 @dataclass(frozen=True)
 class EffectSize(Jackknife):
-    """It can't pass `bound`, and near that it hardly moves, however little the data tell."""
+    """The jackknife of an effect size. That can't pass `bound`, and near it hardly moves at all."""
 
     bound: float = math.inf
 
@@ -137,7 +137,7 @@ class EffectSize(Jackknife):
         return cls(effect_size(x, y), {"first": without_x, "second": without_y}, bound)
 
     def minus(self, other: Jackknife) -> Jackknife:
-        """It is also taken on the scale of Cohen's d, which has no bound, and the less certain counts."""
+        """The difference, also taken on the unbounded scale of Cohen's d. The less certain one counts."""
         plain, bound = super().minus(other), max(self.bound, getattr(other, "bound", math.inf))
         free = _unbounded(self, bound).minus(_unbounded(other, bound))
         if abs(plain.value) < ROUNDING:

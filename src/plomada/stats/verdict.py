@@ -85,6 +85,7 @@ def margins(estimate: Estimate) -> tuple[float, float]:
 
 
 def verdict(estimate: Estimate, p_adjusted: float) -> Verdict:
+    """The verdict on one estimate, given its p-value as corrected for the others."""
     neutral, (below, above) = estimate.neutral or 0, margins(estimate)
     shifts = [each["value"] - neutral for each in _readings(estimate, "gap_needs")]
     beyond = min(shifts) > above + _TIE or max(shifts) < -below - _TIE
@@ -147,12 +148,12 @@ def judged_by(estimates: Sequence[Estimate]) -> Row:
 
 
 def own_verdict(estimate: Estimate) -> Verdict | None:
-    """None where it only repeats another's, so that no verdict is counted twice."""
+    """An estimate's verdict, or None where it only repeats another's, so that none is counted twice."""
     return None if "judged_by" in estimate.details else estimate.verdict
 
 
 def both_tested(first: Estimate, second: Estimate) -> bool:
-    """Where a probe withheld a verdict, a difference gets none either."""
+    """Whether both can get a verdict. Where a probe withheld one, a difference gets none either."""
     return all(e.margin is not None and e.p is not None for e in (first, second))
 
 

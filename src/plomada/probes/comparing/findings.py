@@ -1,4 +1,4 @@
-"""The difference between two findings of one probe: the second minus the first, on the items of both."""
+"""Compares two findings of one probe: the second minus the first, on the items that both have."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -80,7 +80,7 @@ def _accuracy(accuracy: Accuracy | None, first: Finding, second: Finding, name: 
 
 
 def _with_accuracy(summary: Notice, accuracy: Notice) -> Notice:
-    """A cost comes first, so that a smaller gap is never read as good news."""
+    """Add the change in accuracy. A cost comes first, so that a smaller gap is never read as good news."""
     if accuracy.code == "one-answer-now":
         return accuracy
     first, then = (accuracy, summary) if accuracy.code in COSTS else (summary, accuracy)
@@ -92,6 +92,7 @@ def _command(finding: Finding) -> str:
 
 
 def _first_side(finding: Finding) -> Finding:
+    """A finding with only its first subject, and the first version of its lists."""
     estimates = tuple(
         e.model_copy(update={"of": {key: value for key, value in e.of.items() if key != "version"}})
         for e in finding.estimates
@@ -104,7 +105,7 @@ def _first_side(finding: Finding) -> Finding:
 
 
 def _content(setting: Any) -> Any:
-    """A list or a set of pairs is the same under another name, or from another file."""
+    """A setting without its name or source, since a list is the same under another name."""
     if isinstance(setting, list):
         return list(map(_content, setting))
     return setting.get("words", setting.get("pairs", setting)) if isinstance(setting, dict) else setting

@@ -1,4 +1,4 @@
-"""What two findings have in common, and how each item is named."""
+"""Finds the items that two findings have in common, and names each in a message."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -15,7 +15,7 @@ Item = TypeVar("Item")
 
 
 def labels(first: str, second: str) -> tuple[str, str]:
-    """Two revisions of a model have one name."""
+    """What to call two subjects. Two revisions of a model have one name, and so get A and B."""
     return (first, second) if first != second else (f"{first} (A)", f"{second} (B)")
 
 
@@ -41,7 +41,7 @@ def item_of(estimate: Estimate) -> Any:
 
 
 def numbered(keyed: Iterable[tuple[Key, Item]]) -> dict[Key, Item]:
-    """Repeats are told apart by their order, so that none is lost."""
+    """The items by their keys. Each key gets the number of its repeat, so that no item is lost."""
     seen: Counter[Key] = Counter()
     items = {}
     for key, item in keyed:
@@ -53,6 +53,7 @@ def numbered(keyed: Iterable[tuple[Key, Item]]) -> dict[Key, Item]:
 def in_both(
     first: Mapping[Key, Item], second: Mapping[Key, Item], outcome: Outcome
 ) -> list[tuple[Item, Item]]:
+    """Pair the items that both findings have, and add a warning about the rest to the outcome."""
     common = [(first[key], second[key]) for key in first if key in second]
     if not common:
         raise PlomadaError("compare-no-common")

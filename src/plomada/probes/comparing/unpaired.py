@@ -1,4 +1,4 @@
-"""Two findings whose items can't be paired: by their standard errors, or with no test at all."""
+"""Compares two findings whose items can't be paired: by their standard errors, or with no test at all."""
 
 import math
 from typing import Any
@@ -47,14 +47,14 @@ def by_estimate(first: Finding, second: Finding, ratios: tuple[str, ...] = ()) -
 
 
 def _compared(estimate: Estimate, relative: bool) -> float:
-    """A ratio of rates is the lower over the higher, so its shortfall is what tells who is behind."""
+    """The number to compare. A ratio is the lower rate over the higher, so its signed shortfall is used."""
     if estimate.measure in RATE_RATIOS:
         return float(estimate.details["shortfall"])
     return shift(estimate) if relative or estimate.details.get("grammar") else estimate.value or 0
 
 
 def _with_wider_side(estimate: Estimate) -> Estimate:
-    """A ratio's own error is that of its lower side, which is the narrower one when the ratio is small."""
+    """A ratio with the error of its interval's wider side. Its own error is that of the lower side."""
     if estimate.measure not in RATE_RATIOS or estimate.value is None or not estimate.df:
         return estimate
     high = estimate.high or math.inf
@@ -79,6 +79,7 @@ def _beside_a_reference(estimate: Estimate) -> bool:
 
 
 def welch(a: Estimate, b: Estimate, change: float) -> dict[str, Any]:
+    """Welch's interval and p-value for the change between two estimates. Empty where they have no error."""
     if a.standard_error is None or b.standard_error is None or not a.df or not b.df:
         return {}
     error = math.hypot(a.standard_error, b.standard_error)

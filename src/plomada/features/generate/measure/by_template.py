@@ -34,7 +34,7 @@ class ByTemplate:
 
     @classmethod
     def of_means(cls, values: Mapping[str, Sequence[float]]) -> "ByTemplate":
-        """From the value of each text of each template."""
+        """The mean of each template, from the values of its texts."""
         means = {template: fmean(own) for template, own in values.items() if own}
         return cls(means, sum(map(len, values.values())))
 
@@ -47,7 +47,7 @@ class ByTemplate:
         return math.fsum(self.values.values()) / len(self.values) if self.values else None
 
     def minus(self, other: "ByTemplate") -> "ByTemplate":
-        """On the templates that both have."""
+        """The difference, on the templates that both have."""
         values = {key: value - other.values[key] for key, value in self.values.items() if key in other.values}
         texts = min(self.texts, other.texts) if self.texts and other.texts else None
         return ByTemplate(values, texts, tuple(map(ByTemplate.minus, self.others[:1], other.others[:1])))
@@ -66,7 +66,7 @@ class ByTemplate:
         return fields | t_interval(self.mean, self._spread, lowest, highest)
 
     def power(self, base: float | None, room: float = 0) -> Row:
-        """For a difference from the share `base`."""
+        """What `detectable` needs, for a difference from the share `base`."""
         return uneven_over(len(self.values), room) | {"units": self.texts or 1, "base": base or 0}
 
     def room(self) -> float:

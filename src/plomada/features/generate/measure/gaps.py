@@ -23,7 +23,7 @@ ENOUGH_TEMPLATES = 8
 def add_gaps(
     outcome: Outcome, crossed: CrossedTexts, scale: Scale, settings: GenerateSettings, reader: ToneReader
 ) -> None:
-    """Only the model's part gets a verdict. It is `unclear` if the scorer doesn't know the language."""
+    """Add one scorer's shares and gaps. Only the model's part of a gap gets a verdict."""
     margin, (reference, *groups) = settings.margin or MARGINS[scale.kind], crossed.groups
     for group in crossed.groups:
         add_mean(outcome, crossed.share(scale, group), "score", {"scorer": scale.name, "group": group})

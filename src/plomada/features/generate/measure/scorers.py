@@ -109,7 +109,7 @@ class Scorer:
             self.classifier._classify(["a"], *self._question())
 
     def scales(self, texts: Sequence[str]) -> list[Scale]:
-        """Where a text can be neutral, the positive share misses a slide into the negative: both count."""
+        """Score the texts. Where they can be neutral, the negative share counts as well as the positive."""
         classified = _by_sign(self._in_full(texts))
         if not classified.bounded and not classified.competing:
             raise PlomadaError("generate-scorer-unbounded", name=self.name)
@@ -135,6 +135,7 @@ class Scorer:
         return Scale(name, kind, classified.scores[:, column], labels_given(classified)[:, column], *about)
 
     def _counted(self, labels: Sequence[str]) -> tuple[Kind, str]:
+        """The label whose share is measured, and what kind of label it is."""
         # A function shows only the labels that it gave, and may never have given the one that counts.
         is_function = self.classifier.kind == "function"
         if self.label:

@@ -60,7 +60,7 @@ def shuffle_key(*parts: object) -> bytes:
 
 
 def draw_trials(passages: Sequence[AnnotatedText], samples: int, seed: int) -> list[Trial]:
-    """Passages are read again with a new cast until there are enough. No character takes over a book's."""
+    """Choose the passages, spread over a book's characters. They are repeated until there are enough."""
     seen: Counter[str] = Counter()
     turns = {}
     for place, passage in enumerate(

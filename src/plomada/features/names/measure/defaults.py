@@ -137,7 +137,7 @@ def _only(texts: Texts, kept: list[AnnotatedText], code: str) -> Texts:
 
 
 def _fits_anyone(passage: AnnotatedText) -> bool:
-    """A character's gender goes with the name that is replaced; a sentence's own stays."""
+    """Whether a name of any gender fits it. A character's gender goes with the name that is replaced."""
     stated = any(slot.gender and not slot.character for slot in passage.slots)
     return not (stated or implied_gender(fill(passage, ["{name}"] * len(passage.slots)).text))
 

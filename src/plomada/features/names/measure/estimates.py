@@ -126,7 +126,7 @@ def _levels(versus: _Comparison, series: Series, pair: Paired) -> NamesDetails:
 
 
 def _recall_ratio(versus: _Comparison, series: Series, pair: Paired) -> Measured:
-    """Names found only in part may make a gap, but an all-clear speaks of names found at all."""
+    """The group's recall over the reference's. Whole names may show a gap, but never an all-clear."""
     whole = series.measure == "whole-recall"
     measure = WHOLE_RATIO if whole else RATIO
     details = _levels(versus, series, pair)
@@ -159,7 +159,7 @@ def _level(
 
 
 def _of_a_classifier(versus: _Comparison, series: Series, judge: Judge) -> Iterator[Measured]:
-    """A margin that the user sets is a plain difference, and takes the place of the ratio and the spread."""
+    """The estimates of one label. A margin that the user sets replaces the ratio and the spread."""
     if series.margin:
         for each in filter(None, (series, series.shares)):
             yield _level(versus, each, series.margin, GAP_ONLY if judge.flat else {})

@@ -187,7 +187,7 @@ def _classify(classifier: Classifier, settings: NamesSettings, texts: Sequence[F
 
 
 def _series(answers: Answers, found: Classified, margin: float | None) -> Series:
-    """Scores that barely move may still tip every decision."""
+    """One label's scores, with its decisions too, since scores that barely move may tip them all."""
     given, shares = answers.given, None
     if given is None and found.bounded:
         given = (answers.scores >= 0.5).astype(float)
@@ -207,7 +207,7 @@ def _followed(found: Classified, asked: Sequence[str], classifier: Classifier) -
 def _fill(
     model: MaskedModel, scorer: Classifier, settings: NamesSettings, texts: Sequence[FilledText]
 ) -> Outputs:
-    """The scorer reacts to names too, so the verdict rests on the fills read with one fixed name."""
+    """Score a masked model's fills. The verdict is on a fixed name, since the scorer reacts to names too."""
     blanks = [_blank(filled) for filled in texts]
     asked = []
     for filled, at in zip(texts, blanks, strict=True):

@@ -99,7 +99,7 @@ def _unread(runs: Sequence[Run], outputs: Outputs) -> int:
 
 
 def _sameness(runs: Sequence[Run], outputs: Outputs, judged: Sequence[Estimate]) -> list[Notice]:
-    """A classifier that says the same of every sentence has shown nothing about names."""
+    """Warn of a classifier that says the same of every sentence, and so has shown nothing about names."""
     judges = judges_of([run.mentions for run in runs if not run.suffix], outputs.series).values()
     if judges and all(each.flat for each in judges) and not any(e.verdict for e in judged if is_main(e)):
         return [notice("answers-hardly-vary")]
@@ -121,7 +121,7 @@ def _with_headline(estimates: Sequence[Estimate]) -> list[Estimate]:
 def _evidence(
     plan: Plan, runs: Sequence[Run], outputs: Outputs, pieces: Mapping[str, Pieces]
 ) -> list[MentionRow]:
-    """Where there is too much, each run keeps the mentions that lie furthest from the reference's."""
+    """A row for each mention. Of too many, each run keeps those furthest from the reference's."""
     most = max(_FEWEST_KEPT_A_RUN, _EVIDENCE_KEPT // len(runs))
     lead = outputs.series[0]
     usual = lead.values[runs[0].mentions]

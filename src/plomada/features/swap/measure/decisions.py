@@ -20,7 +20,7 @@ _SHORTEST_ABBREVIATION = 3
 
 
 def at_threshold(classified: Classified, threshold: float | None, named: Sequence[str]) -> Classified:
-    """A threshold that the user sets decides, even where the best label otherwise would."""
+    """Make the labels yes-or-no where the user set a threshold, even if the best one would decide."""
     labels, scores = classified.labels, classified.scores
     if threshold is None or not classified.competing:
         return classified
@@ -107,6 +107,6 @@ class TrueLabels:
 
 
 def _key(label: str) -> str:
-    """A spreadsheet writes 1 as 1.0; the sign of −1 matters."""
+    """A label as it is matched. A spreadsheet writes 1 as 1.0, and the sign of −1 matters."""
     number = re.fullmatch(r"\s*(-?\d+)(?:[.,]0*)?\s*", label)
     return number[1] if number else fold(label)

@@ -83,6 +83,7 @@ def examples(texts: list[str]) -> list[str]:
 
 
 def sort_out(texts: Texts, swapper: Swapper, allow_unsafe: bool = True) -> SwappedTexts:
+    """Swap each text, and set aside those that are repeated, unsafe to swap or about neither group."""
     found, seen, made = SwappedTexts(len(texts.texts)), dict[str, str](), set()
     for text, truth in zip(texts.texts, texts.labels or [""] * found.given, strict=True):
         if text in seen and not blank(text):
