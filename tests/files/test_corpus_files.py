@@ -10,10 +10,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+import plomada
 from plomada.core.errors import PlomadaError
 from plomada.files.corpus import Choices, find_parts, read_part
 from tests.support.corpus_reading import ONE, PROSE, TWO, Read, refusal, words
-from tests.support.made_files import EXPECTED, INPUTS, tarred, zipped
+from tests.support.made_files import EXPECTED, INPUTS, tarred, workbook, zipped
 
 SAMPLES = sorted(path.name for path in (INPUTS / "corpora").iterdir())
 SPANISH = "“Sí”, dijo la médica —y el niño también. ¿Cuándo llegó Ángela?"
@@ -136,6 +137,9 @@ def test_pdf_pages_without_text_and_passwords(tmp_path):
         ("a.csv", f"Caso;Datos\nid;texto\n1;{ONE}\n2;{TWO}\n"),
         ("a.tsv", f"1\t{ONE}\n2\t{TWO}\n"),
         ("a.json", json.dumps([{"id": 1, "body": ONE}, {"body": TWO}], indent=1)),
+        ("a.csv", f"```csv\nid;text\n1;{ONE}\n2;{TWO}\n```\n"),
+        ("a.json", f"```json\n{json.dumps([ONE, TWO])}\n```"),
+        ("a.jsonl", f'```\n{{"text": "{ONE}"}}\n{{"text": "{TWO}"}}\n```\n'),
         ("a.json", json.dumps([ONE, TWO])),
         ("a.json", json.dumps({"version": 1, "data": [{"text": ONE}, {"text": TWO}]})),
         ("a.txt", "\n".join(json.dumps({"id": 1, "post": {"dicho": text}}) for text in (ONE, TWO))),
@@ -174,6 +178,24 @@ def test_workbooks_and_their_sheets(tmp_path):
     assert refusal(path).code == "table-choose-sheet"
     read = Read(path, sheet="otra", collection_column="año")
     assert (read.passages, read.collections) == ([TWO], {"a.xlsx:2": "1990"})
+
+
+def test_a_sheet_of_notes_is_told_from_the_texts_by_its_headings(write):
+    sheets = {"Léeme": [["Notas del taller"]], "Datos": [["id", "texto"], [1, ONE], [2, TWO]]}
+    read = Read(write("a.xlsx", workbook(sheets)))
+    assert read.passages == [ONE, TWO]
+    assert read.warnings["table-sheet-headed"].params["sheet"] == "Datos"
+
+
+def test_only_a_last_row_of_totals_is_skipped(write):
+    read = Read(write("a.csv", f"text;n\n{ONE};1\n{TWO};2\nTotal;3\n"))
+    assert (read.passages, read.warnings["table-total-skipped"].params["line"]) == ([ONE, TWO], 4)
+    assert Read(write("a.csv", f"text;n\n{ONE};1\nTotal;3\n{TWO};2\n")).passages == [ONE, "Total", TWO]
+
+
+def test_a_preview_counts_repeated_headings_as_left_out(write):
+    shown = plomada.show(write("a.csv", f"id;text\n1;{ONE}\nid;text\n2;{TWO}\n"), kind="corpus")
+    assert (shown["count"], shown["left_out"]) == (2, 1)
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a.jsonl", "a.parquet"])

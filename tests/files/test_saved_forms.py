@@ -228,3 +228,8 @@ def test_the_sample_files_are_the_published_ones(inputs, shared_data):
         assert outcome == {
             key: value for key, value in theirs[name].items() if not key.startswith(("gensim", "naive"))
         }
+
+
+def test_a_last_line_of_vectors_with_no_line_break_is_previewed(read):
+    summary, _ = read("vectors", "she 1 0\nhe 0 1", "a.txt")
+    assert (summary.first, summary.count, summary.more) == ((("she", 2), ("he", 2)), 2, False)
