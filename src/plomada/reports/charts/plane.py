@@ -12,7 +12,7 @@ from plomada.reports.view import Spec
 _MOST_LABELS = 300
 _POLE_FONT = 13
 _AXES_PADDING = {"left": 40.0, "right": 8, "top": 26, "bottom": 62}
-_BARE_PADDING = {"left": 4.0, "right": 4, "top": 4, "bottom": 4}
+_BARE_PADDING = dict.fromkeys(_AXES_PADDING, 4.0)
 # A label fades more slowly than its point, to keep a contrast of 4.5:1 at the default transparency.
 _LABEL_FADING = 0.7
 
