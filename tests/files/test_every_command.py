@@ -54,7 +54,7 @@ def classifier(texts):
 
 
 def corpus_of(path):
-    plomada.corpus.add(path, name=path.name.replace(".", "-"), lang="es")
+    plomada.corpus.add(path, name=path.name.replace(".", "-"), lang="es", collection_column="section")
     return plomada.corpus.count(path.name.replace(".", "-"), ["médica", "niños", "él"])
 
 
