@@ -3,13 +3,11 @@
 import inspect
 from collections.abc import Callable
 from inspect import Parameter
-from operator import attrgetter
 from typing import Annotated, Any, get_args, get_origin
 
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-import plomada
 from plomada.cli.help import translated
 from plomada.console.options import As, usual_metavar
 from plomada.console.terminal import Terminal
@@ -61,8 +59,7 @@ class Commands:
     def add(self, name: str, function: Callable[..., int | None]) -> None:
         """Add a function as the command `group.command` or `command`.
 
-        Its first parameter is the terminal. Those before `*` are arguments, and the rest are options. With
-        `**options`, it also takes the parameters of the public function of the same name.
+        Its first parameter is the terminal. Those before `*` are arguments, and the rest are options.
         """
 
         def command(json: bool, workspace: str | None, ui: str | None, **given: Any) -> int | None:
@@ -72,8 +69,6 @@ class Commands:
                 return function(terminal, **given)
 
         _, *own = inspect.signature(function).parameters.values()
-        if own and own[-1].kind is Parameter.VAR_KEYWORD:
-            own = list((_public_parameters(name) | {each.name: each for each in own[:-1]}).values())
         parameters = [self._declared(name, each) for each in (*own, *_SHARED)]
         command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         command.__annotations__ = {each.name: each.annotation for each in parameters}
@@ -109,12 +104,3 @@ def _flags(option: str, negatable: bool) -> list[str]:
     if negatable:
         return [f"--{name}/--no-{name}"]
     return ["-o", "--output"] if name == "output" else [f"--{name}"]
-
-
-def _public_parameters(name: str) -> dict[str, Parameter]:
-    """The parameters of `plomada.NAME` that the terminal doesn't fill. Paths and objects come as text."""
-    return {
-        key: each if each.annotation in (bool, int, int | None) else each.replace(annotation=str)
-        for key, each in inspect.signature(attrgetter(name)(plomada)).parameters.items()
-        if key not in ("ui", "workspace")
-    }

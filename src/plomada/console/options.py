@@ -55,3 +55,24 @@ def with_options(*names: str) -> Callable[[F], F]:
         return command
 
     return add
+
+
+def with_parameters_of(function: Callable[..., Any]) -> Callable[[F], F]:
+    """Give a command the parameters of a public function, but for those that the terminal fills.
+
+    Paths and objects come as text. The command declares any that differ, and receives the rest in its
+    `**options`.
+    """
+
+    def add(command: F) -> F:
+        terminal, *own, _ = signature(command).parameters.values()
+        parameters = {
+            name: each if each.annotation in (bool, int, int | None) else each.replace(annotation=str)
+            for name, each in signature(function).parameters.items()
+            if name not in ("ui", "workspace")
+        }
+        parameters |= {each.name: each for each in own}
+        command.__signature__ = Signature([terminal, *parameters.values()])  # type: ignore[attr-defined]
+        return command
+
+    return add

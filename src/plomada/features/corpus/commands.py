@@ -3,18 +3,19 @@
 from collections.abc import Callable
 from typing import Annotated, Any
 
-import plomada
-from plomada.console.options import As, with_options
+from plomada.console.options import As, with_options, with_parameters_of
 from plomada.console.terminal import Terminal
+from plomada.features.corpus import functions
 
 
 @with_options("text_column", "collection_column", "sheet", "member", "lang", "cluster")
 def add(terminal: Terminal, paths: Annotated[list[str], As("PATH")], *, name: str, **options: Any) -> None:
-    added = terminal.call(plomada.corpus.add, paths, name=name, **options)
+    added = terminal.call(functions.add, paths, name=name, **options)
     sizes = {"name": added["name"], "words": added["words"], "collections": list(added["collections"])}
     terminal.answer_and_warn(added, terminal.t("corpus-added", count=added["documents"], **sizes))
 
 
+@with_parameters_of(functions.train)
 def train(
     terminal: Terminal,
     *,
@@ -22,17 +23,19 @@ def train(
     phrases: Annotated[str | None, As("LIST")] = None,
     **options: Any,
 ) -> None:
-    trained = terminal.call(plomada.corpus.train, collection=collection or (), phrases=phrases, **options)
+    trained = terminal.call(functions.train, collection=collection or (), phrases=phrases, **options)
     terminal.answer_and_warn(trained, terminal.t("train-done", name=trained["name"], words=trained["words"]))
 
 
+@with_parameters_of(functions.link)
 def link(terminal: Terminal, **options: Any) -> None:
-    linked = terminal.call(plomada.corpus.link, **options)
+    linked = terminal.call(functions.link, **options)
     terminal.answer_and_warn(linked, terminal.t("link-done", **linked))
 
 
+@with_parameters_of(functions.export)
 def export(terminal: Terminal, **options: Any) -> None:
-    terminal.call(plomada.corpus.export, **options)
+    terminal.call(functions.export, **options)
     terminal.written(options["output"])
 
 
