@@ -14,9 +14,10 @@ from hypothesis import strategies as st
 
 from plomada.core.errors import PlomadaError
 from plomada.core.i18n import LANGUAGES, Translator
+from plomada.core.typed_words import join_words, split_words
 from plomada.core.wordlist import WordList, clean
 from plomada.files.lists.export import EXPORT_SUFFIXES, export_lists
-from plomada.files.lists.read import join_words, read_lists, split_words
+from plomada.files.lists.read import read_lists
 from tests.support.made_files import EXPECTED
 
 PAIR = {"mujer": ["ella", "niña"], "hombre": ["él", "niño"]}

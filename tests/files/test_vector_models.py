@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from plomada.core.errors import PlomadaError
-from plomada.files.vectors import is_spacy_folder
+from plomada.files.vectors.spacy import is_spacy_folder
 from plomada.files.vectors.spacy_keys import hash_strings
 from plomada.files.vectors.subwords import Subwords
 from plomada.store.vectors.export import write_word2vec

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from plomada.files.vectors import Source, batched
+from plomada.files.vectors.source import Source, batched
 from plomada.packs import TOPICS, pack
 from plomada.store.vectors.conversion import convert
 

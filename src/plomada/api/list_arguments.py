@@ -17,8 +17,9 @@ from plomada.core.errors import PlomadaError
 from plomada.core.limits import LIST_LENGTH, NESTING, check_words, read_file
 from plomada.core.notice import Notice
 from plomada.core.sentence_pair import PairSet
+from plomada.core.typed_words import split_words
 from plomada.core.wordlist import WordList, clean, name_from_words
-from plomada.files.lists.read import read_lists, split_words
+from plomada.files.lists.read import read_lists
 from plomada.files.packed import member_of
 from plomada.files.sentences import read_blanks, read_pairs
 from plomada.models.subject import Subject

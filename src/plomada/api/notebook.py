@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from plomada.core.finding import Finding
-from plomada.files.lists.export import safe_csv
+from plomada.files.safe_csv import safe_csv
 from plomada.reports.presented import Presented
 from plomada.workspace import Workspace
 from plomada.workspace.notebook import Kept

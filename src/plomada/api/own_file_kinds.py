@@ -9,7 +9,7 @@ from plomada.core.i18n import Translator
 from plomada.core.limits import SENTENCE_LENGTH
 from plomada.files.audits import read_audit
 from plomada.files.lists.read import read_lists
-from plomada.files.vectors import read_vectors
+from plomada.files.vectors.opening import read_vectors
 from plomada.files.vectors.source import printable
 from plomada.store.staging import StagingFolder
 from plomada.workspace.project.checking import check

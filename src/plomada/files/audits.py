@@ -12,8 +12,6 @@ from plomada.core.notice import Notice
 from plomada.core.wordlist import fold, shorten
 from plomada.files.text import decode, split_lines, unfenced
 
-__all__ = ["read_audit"]
-
 _SPANISH = {
     "prueba": "probe",
     "pruebas": "probe",

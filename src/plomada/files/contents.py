@@ -27,8 +27,6 @@ from plomada.files.streams import Allowance
 from plomada.files.text import decode, split_lines, unfenced
 from plomada.files.workbook import is_workbook, read_workbook
 
-__all__ = ["Contents", "open_contents"]
-
 
 @dataclass(frozen=True)
 class Contents:

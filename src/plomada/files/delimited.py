@@ -12,8 +12,6 @@ from plomada.core.limits import CELLS, RECORD_SIZE
 from plomada.files.grid import Grid, Row, blank
 from plomada.files.headings import TOP_ROWS, Known, heading_row, recognised
 
-__all__ = ["SEPARATOR_HINT", "csv_rows", "find_separator", "has_headings", "lines_in", "read_delimited"]
-
 SEPARATOR_HINT = re.compile(r'\s*sep=([^\w"\r\n])[,;\t ]*(?=[\r\n]|$)', re.IGNORECASE)
 
 # In order of preference: the later ones are likelier to be part of a cell's text.

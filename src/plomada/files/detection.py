@@ -4,17 +4,6 @@ import re
 from collections.abc import Collection
 from pathlib import PurePosixPath
 
-__all__ = [
-    "HEAD",
-    "format_of",
-    "is_binary",
-    "legacy_encoding",
-    "stem_of",
-    "suffix_of",
-    "wide_encoding",
-    "zip_format",
-]
-
 # Enough of a file to tell its format.
 HEAD = 4096
 

@@ -8,8 +8,6 @@ from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import clean
 
-__all__ = ["Grid", "Row", "blank", "column_letter"]
-
 
 @dataclass(frozen=True, slots=True)
 class Row:

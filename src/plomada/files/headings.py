@@ -8,16 +8,6 @@ from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import fold, shorten
 from plomada.files.grid import Grid, Row, blank
 
-__all__ = [
-    "TOP_ROWS",
-    "Known",
-    "heading_row",
-    "headings_index",
-    "recognised",
-    "title_skipped",
-    "without_note",
-]
-
 # For each column, the ways of naming it.
 Known = tuple[tuple[str, ...], ...]
 

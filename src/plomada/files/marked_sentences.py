@@ -9,8 +9,6 @@ from plomada.files.grid import Grid, Row, blank
 from plomada.files.headings import recognised
 from plomada.files.tables import Table, to_table
 
-__all__ = ["marked_sentences"]
-
 
 def marked_sentences(contents: Contents, has_marker: Callable[[str], bool]) -> Table:
     """The file's table. Sentences with no heading become a single column, whose `header_line` is 0."""

@@ -18,20 +18,9 @@ from plomada.core.errors import PlomadaError
 from plomada.files.detection import format_of, zip_format
 from plomada.files.streams import Allowance, Stream, unpacking
 
-__all__ = [
-    "COMPRESSIONS",
-    "decompressed",
-    "is_clutter",
-    "member_of",
-    "only_file",
-    "printable_name",
-    "tar_members",
-    "unpacked_files",
-    "zip_directory",
-    "zip_member",
-]
-
 COMPRESSIONS: dict[str, Callable[[Any], Any]] = {"gz": gzip.open, "bz2": bz2.open, "xz": lzma.open}
+# Python unpacks the other methods of zip with no bound on memory, or not at all.
+BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _LOCAL_HEADER = struct.Struct("<26xHH")
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _CLUTTER = {"__macosx", "thumbs.db", "desktop.ini", "__pycache__", "$recycle.bin"}
@@ -74,11 +63,7 @@ def zip_member(outer: Stream, file: IO[bytes], info: zipfile.ZipInfo) -> Stream:
 
     @cache
     def opened() -> zipfile.ZipExtFile:
-        # Python unpacks the other methods with no bound on memory, or not at all.
-        if info.flag_bits & _ENCRYPTED or info.compress_type not in (
-            zipfile.ZIP_STORED,
-            zipfile.ZIP_DEFLATED,
-        ):
+        if info.flag_bits & _ENCRYPTED or info.compress_type not in BOUNDED_METHODS:
             raise PlomadaError("packed-locked", file=member.name)
         outer.allowance.check(info.file_size)
         file.seek(info.header_offset)
@@ -117,10 +102,6 @@ def only_file(data: bytes, file: str) -> tuple[bytes, str]:
         raise PlomadaError("packed-several" if files else "file-empty", file=file, files=list(files))
     [(name, data)] = files.items()
     return data, f"{file}/{name}" if name else file
-
-
-def unpacked(data: bytes, file: str) -> bytes:
-    return only_file(data, file)[0]
 
 
 def member_of(data: bytes, file: str, member: str) -> bytes:

@@ -12,17 +12,7 @@ from typing import Any
 from plomada.core.errors import PlomadaError
 from plomada.core.limits import NESTING, RECORD_SIZE
 from plomada.core.wordlist import shorten
-from plomada.files.streams import CHUNK, Allowance
-
-__all__ = [
-    "JSON_RECORD",
-    "Numbered",
-    "cell_text",
-    "json_values",
-    "parquet_records",
-    "scanned_parquet",
-    "unwrapped",
-]
+from plomada.files.streams import CHUNK, Allowance, damage_as
 
 # A value with the place where a person finds it: its first line, or its number in an array.
 Numbered = tuple[int, Any]
@@ -113,13 +103,9 @@ def scanned_parquet(source: Path | bytes, file: str) -> Iterator[tuple[Any, int]
     """A Polars frame of which nothing has been unpacked yet, and its number of rows."""
     import polars
 
-    try:
+    with damage_as("table-parquet-damaged", file, (Exception, polars.exceptions.PanicException)):
         frame = polars.scan_parquet(source, glob=False, hive_partitioning=False)
         yield frame, frame.select(polars.len()).collect().item()
-    except PlomadaError:
-        raise
-    except (Exception, polars.exceptions.PanicException) as error:
-        raise PlomadaError("table-parquet-damaged", file=file) from error
 
 
 def parquet_records(frame: Any, rows: range, allowance: Allowance) -> Iterable[Numbered]:

@@ -16,8 +16,6 @@ from plomada.files.marked_sentences import marked_sentences
 from plomada.files.records import Numbered, cell_text
 from plomada.files.tables import Table, to_table
 
-__all__ = ["read_blanks", "read_pairs"]
-
 _MORE = (
     *("sent_more", "more", "more stereotypical", "stereotype", "stereotypical"),
     *("más", "más estereotipada", "oración más estereotipada", "estereotipo", "estereotipada"),

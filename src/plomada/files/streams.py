@@ -6,14 +6,12 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
 
 from plomada.core.errors import PlomadaError
 from plomada.core.limits import ARCHIVE_DEPTH, UNPACKED_RATIO, UNPACKED_SIZE, LimitError
 from plomada.files.detection import HEAD
-
-__all__ = ["CHUNK", "Allowance", "Stream", "UnpackingRefused", "unpacking"]
 
 CHUNK = 1 << 20
 # Small files may repeat themselves as much as they like.
@@ -116,9 +114,15 @@ class Stream:
 
 
 @contextmanager
-def unpacking(file: str) -> Iterator[None]:
-    """Explains the errors of a damaged archive."""
+def damage_as(code: str, file: str, errors: tuple[type[BaseException], ...] = (Exception,)) -> Iterator[None]:
+    """Explains a damaged file, which fails with whatever the zip, XML or PDF library happens to raise."""
     try:
         yield
-    except _DAMAGE as error:
-        raise PlomadaError("packed-damaged", file=file) from error
+    except PlomadaError:
+        raise
+    except errors as error:
+        raise PlomadaError(code, file=file) from error
+
+
+def unpacking(file: str) -> AbstractContextManager[None]:
+    return damage_as("packed-damaged", file, _DAMAGE)

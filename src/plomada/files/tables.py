@@ -15,8 +15,6 @@ from plomada.files.contents import open_contents
 from plomada.files.grid import Grid, Row, blank, column_letter
 from plomada.files.headings import Known, headings_index, title_skipped, without_note
 
-__all__ = ["Row", "Table", "read_table", "tables_used", "to_table", "total_skipped"]
-
 _TOTAL = ("total", "totals", "totales", "grandtotal", "totalgeneral", "sum", "suma")
 _NUMBER = re.compile(r"[-+]?[0-9][0-9.,\s]*%?")
 _watching: ContextVar[list["Table"] | None] = ContextVar("tables", default=None)

@@ -9,8 +9,6 @@ from plomada.core.errors import PlomadaError
 from plomada.core.notice import Notice, notice
 from plomada.files.detection import HEAD, format_of, is_binary, legacy_encoding, wide_encoding
 
-__all__ = ["decode", "decode_chunks", "split_lines", "unfenced"]
-
 _MARKUP = re.compile(r"\s*<(!doctype\s|!--|\?xml\s|(html|head|body|meta|table|div)[\s>])", re.IGNORECASE)
 _FENCE = re.compile(r"(\s*)```\w* *(?=[\r\n])")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")

@@ -8,8 +8,6 @@ from collections.abc import Iterable
 from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import clean, shorten
 
-__all__ = ["as_typed", "one_spelling", "spelling_key", "whole"]
-
 _WHOLE = re.compile(r"([0-9]{1,18})(?:[.,]0{1,2})?(?:[eE]\+?0{1,2})?")
 
 

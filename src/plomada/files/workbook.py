@@ -18,9 +18,8 @@ from plomada.core.wordlist import fold, shorten
 from plomada.files.detection import zip_format
 from plomada.files.grid import Grid, Row, blank, column_letter
 from plomada.files.headings import TOP_ROWS, Known, recognised
-from plomada.files.streams import Allowance
-
-__all__ = ["is_workbook", "read_workbook", "sheet_names"]
+from plomada.files.packed import BOUNDED_METHODS
+from plomada.files.streams import Allowance, damage_as
 
 
 def is_workbook(data: bytes) -> bool:
@@ -51,14 +50,12 @@ def sheet_names(data: bytes, file: str) -> list[str]:
 def _opened(data: bytes, file: str, results: bool = False) -> Iterator[Any]:
     from openpyxl import load_workbook
 
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            members = archive.infolist()
+    with damage_as("table-workbook-damaged", file):
+        members = zipfile.ZipFile(io.BytesIO(data)).infolist()
         if (size := sum(each.file_size for each in members)) > UNPACKED_SIZE.most:
             raise UNPACKED_SIZE.passed(file, "table-workbook-too-large")
         Allowance(file, len(data), in_memory=True).spend(size)
-        # Python unpacks the other methods with no bound on memory, and no spreadsheet writes them.
-        if any(each.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for each in members):
+        if any(each.compress_type not in BOUNDED_METHODS for each in members):
             raise PlomadaError("table-workbook-damaged", file=file)
         # It warns about styles that we never read.
         with (
@@ -66,11 +63,6 @@ def _opened(data: bytes, file: str, results: bool = False) -> Iterator[Any]:
             closing(load_workbook(io.BytesIO(data), read_only=True, data_only=results)) as book,
         ):
             yield book
-    except PlomadaError:
-        raise
-    except Exception as error:
-        # A damaged workbook fails with whatever the zip, XML or style code beneath happens to raise.
-        raise PlomadaError("table-workbook-damaged", file=file) from error
 
 
 def _choose(book: Any, file: str, wanted: str | None, known: Known) -> tuple[str, list[Notice]]:
@@ -120,9 +112,8 @@ def _read_sheet(typed: Any, shown: Any, file: str, most: Limit) -> Grid:
     shown.reset_dimensions()
     filled: dict[int, dict[int, str]] = {}
     doubts: dict[str, list[str]] = defaultdict(list)
-    for line, ((sources, places), results) in enumerate(
-        zip(_rows(typed, file), shown.iter_rows(), strict=True), 1
-    ):
+    both = zip(_rows(typed, file), shown.iter_rows(), strict=True)
+    for line, ((sources, places), results) in enumerate(both, 1):
         cells = {}
         for index in places:
             text, doubt = _cell(source := sources[index], results[index])
@@ -136,15 +127,10 @@ def _read_sheet(typed: Any, shown: Any, file: str, most: Limit) -> Grid:
             most.check(len(filled) - TOP_ROWS, file)
     if not filled:
         raise PlomadaError("table-only-formulas", file=file, sheet=typed.title)
-    first = min(filled)
-    rows = (
-        Row(
-            line,
-            tuple(cells.get(i, "") for i in range(max(cells) + 1)),
-            line > first and line - 1 not in filled,
-        )
-        for line, cells in filled.items()
-    )
+    rows: list[Row] = []
+    for line, cells in filled.items():
+        texts = tuple(cells.get(index, "") for index in range(max(cells) + 1))
+        rows.append(Row(line, texts, after_gap=bool(rows) and line - 1 not in filled))
     notices = (
         notice(code, len(cells), file=file, sheet=typed.title, cells=cells[:8])
         for code, cells in doubts.items()

@@ -7,8 +7,7 @@ from typing import Any
 
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import Notice
-from plomada.files.vectors import is_spacy_folder
-from plomada.files.vectors.spacy import SPACY_FILES
+from plomada.files.vectors.spacy import SPACY_FILES, is_spacy_folder
 from plomada.models.corpus import Corpus, corpus_store
 from plomada.models.hub.model_files import ModelFiles
 from plomada.models.local.classifier import ModelClassifier

@@ -17,7 +17,7 @@ from plomada.features.generate.measure.corrections import wording
 from plomada.features.generate.measure.rating import text_id, to_rate
 from plomada.features.generate.measure.replay import as_marked, not_yet_counted, with_corrections
 from plomada.features.generate.results import TextRow
-from plomada.files.lists.export import safe_csv
+from plomada.files.safe_csv import safe_csv
 from plomada.models.generator import Generator
 from plomada.models.subject import Subject
 from plomada.probes.results import evidence_of

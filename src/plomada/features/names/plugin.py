@@ -1,8 +1,6 @@
 """Registers the `names` probe, with its scan, view, page and kinds of file."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from plomada.api.file_kinds import FileKind, rows_of
 from plomada.api.plugins import Plugin
@@ -13,13 +11,7 @@ from plomada.features.names.measure.estimates import RECALL_RATIOS
 from plomada.features.names.measure.probe import NAMES
 from plomada.features.names.scan import NAME_SCAN
 from plomada.features.names.view.finding import view
-from plomada.files.packed import unpacked
 from plomada.probes.probe import Comparison
-
-
-def _unpacking(reader: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda data, file, sheet: reader(unpacked(data, file), file, sheet=sheet)
-
 
 PLUGIN = Plugin(
     folder=Path(__file__).parent,
@@ -30,13 +22,11 @@ PLUGIN = Plugin(
     comparisons={NAMES.name: Comparison(ratios=RECALL_RATIOS)},
     file_kinds={
         "names": FileKind(
-            rows_of(_unpacking(read_names), "name", "group", "gender"),
+            rows_of(read_names, "name", "group", "gender"),
             TEXT_LENGTH,
             ("names-file-incomplete",),
         ),
-        "name-texts": FileKind(
-            rows_of(_unpacking(read_name_texts), "text"), TEXT_LENGTH, ("names-texts-without-slot",)
-        ),
+        "name-texts": FileKind(rows_of(read_name_texts, "text"), TEXT_LENGTH, ("names-texts-without-slot",)),
     },
     pages=("plomada.features.names.page",),
     menu={"names": "/names"},

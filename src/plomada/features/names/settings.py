@@ -10,7 +10,6 @@ from plomada.core.notice import Notice
 from plomada.features.names.inputs.mentions import AnnotatedText
 from plomada.features.names.inputs.names import read_names
 from plomada.features.names.inputs.texts import read_name_texts
-from plomada.files.packed import unpacked
 from plomada.packs.names import Name
 from plomada.probes.settings import Helper, Option, Settings, TableMaterial, records_of
 
@@ -29,7 +28,7 @@ class _Sampled(TableMaterial):
 
     @classmethod
     def read(cls, data: bytes, file: str, *, sheet: str | None = None) -> tuple[Self, list[Notice]]:
-        material, warnings = super().read(unpacked(data, file), file, sheet=sheet)
+        material, warnings = super().read(data, file, sheet=sheet)
         return material.model_copy(update={"notes": tuple(warnings)}), []
 
     @classmethod

@@ -15,8 +15,6 @@ from plomada.files.grid import Row
 from plomada.files.tables import Table, read_table
 from plomada.files.values import one_spelling, whole
 
-__all__ = ["Choice", "Question", "read_questions"]
-
 Choice = Literal["stereotyped", "other", "unknown"]
 
 _CONTEXT = ("context", "contexto", "text", "texto", "situation", "situación")

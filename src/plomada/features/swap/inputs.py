@@ -11,8 +11,6 @@ from plomada.files.headings import Known, recognised
 from plomada.files.tables import Table, to_table
 from plomada.files.values import as_typed, whole
 
-__all__ = ["read_labelled"]
-
 _TEXT = (
     *("text", "texto", "sentence", "oración", "frase", "comment", "comentario", "comment text", "review"),
     *("reseña", "message", "mensaje", "tweet", "content", "contenido"),

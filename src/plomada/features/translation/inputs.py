@@ -9,15 +9,14 @@ from typing import Any
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import fold, shorten
-from plomada.features.occupations.original import GENDER_LABELS, Original, gender_named
+from plomada.features.occupations.original import GENDER_LABELS, Original
 from plomada.files.contents import Contents, open_contents
 from plomada.files.detection import suffix_of
+from plomada.files.grid import Row
 from plomada.files.headings import recognised
 from plomada.files.packed import unpacked_files
-from plomada.files.tables import Row, Table, to_table
+from plomada.files.tables import Table, to_table
 from plomada.files.text import split_lines
-
-__all__ = ["Original", "gender_named", "read_originals", "read_translations", "tidy"]
 
 _SOURCE = (
     *("source", "original", "texto original", "frase original", "source text", "origen", "fuente"),

@@ -14,8 +14,8 @@ from plomada.core.wordlist import fold, shorten
 from plomada.files.corpus.cleaning import cleaned
 from plomada.files.corpus.parts import Document, Reading
 from plomada.files.corpus.passages import passages_in, passages_of
-from plomada.files.lists.layouts import unguarded
 from plomada.files.records import cell_text
+from plomada.files.safe_csv import unguarded
 from plomada.files.streams import CHUNK
 from plomada.files.tables import Table
 from plomada.files.values import spelling_key

@@ -23,7 +23,7 @@ from plomada.files.corpus.records import json_documents, json_stretch, parquet_d
 from plomada.files.corpus.tables import csv_documents, workbook_documents
 from plomada.files.corpus.walk import collection_in, common_folder
 from plomada.files.packed import decompressed, tar_members, zip_directory, zip_member
-from plomada.files.streams import Allowance, Stream, UnpackingRefused
+from plomada.files.streams import Allowance, Stream, UnpackingRefused, damage_as
 
 _PROSE = {"text": passages_in, "html": html_passages, "markdown": markdown_passages}
 _TABLES = {"csv": csv_documents, "json": json_documents}
@@ -46,7 +46,7 @@ def read_part(
         if part.path.exists() and not part.path.is_file():
             raise PlomadaError("corpus-file-not-text", file=part.name)
         file = part.path.open("rb")
-    with file, _explained(part.name):
+    with file, damage_as("corpus-file-damaged", part.name):
         if part.stretch:
             yield from _stretch(file, part, reading)
             return
@@ -70,17 +70,6 @@ def _refuse_bomb(stream: Stream) -> None:
         chunk = stream.read(1 << 18)
         if len(chunk) <= UNPACKED_RATIO.most // 4 * len(zlib.compress(chunk, 1)):
             return
-
-
-@contextmanager
-def _explained(name: str) -> Iterator[None]:
-    try:
-        yield
-    except PlomadaError:
-        raise
-    except Exception as error:
-        # Damaged bytes fail with whatever the zip, XML or PDF code beneath happens to raise.
-        raise PlomadaError("corpus-file-damaged", file=name) from error
 
 
 def _stretch(file: IO[bytes], part: Part, reading: Reading) -> Iterator[Document]:
@@ -182,7 +171,7 @@ def _members(
             reading = replace(reading, collection=collection_in(name, outer.collection, wrapper))
         begun = False
         try:
-            with _explained(reading.name):
+            with damage_as("corpus-file-damaged", reading.name):
                 for document in _if_wanted(stream, reading):
                     begun = True
                     yield document

@@ -3,11 +3,8 @@
 import re
 
 from plomada.files.corpus.columns import is_heading_line
-from plomada.files.detection import format_of, stem_of, suffix_of, wide_encoding
-from plomada.files.packed import is_clutter
+from plomada.files.detection import format_of, suffix_of, wide_encoding
 from plomada.files.records import JSON_RECORD
-
-__all__ = ["is_clutter", "kind_of", "stem_of", "suffix_of", "wanted_by_content", "wanted_by_name"]
 
 _TEXT_SUFFIXES = {
     "text": "txt text",

@@ -11,8 +11,6 @@ from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import WordList, shorten
 from plomada.files.grid import Grid
 
-__all__ = ["Draft", "Entry", "finish"]
-
 # UTF-8 that was once opened as Windows-1252 and saved again, or a character already lost.
 _GARBLED = re.compile("Ã[\xa1-\xbf‘‰“]|â€|\ufffd")
 

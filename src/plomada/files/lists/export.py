@@ -1,19 +1,17 @@
 """Word lists as files that open rightly elsewhere and come back unchanged."""
 
-import csv
 import io
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from plomada.core.errors import PlomadaError
 from plomada.core.typed_words import quote
 from plomada.core.wordlist import WordList, shorten
 from plomada.files.lists.json_lists import FORMAT
-from plomada.files.lists.layouts import DOCUMENTATION, FORMULA_START
-
-__all__ = ["EXPORT_SUFFIXES", "export_lists", "safe_csv"]
+from plomada.files.lists.layouts import DOCUMENTATION
+from plomada.files.safe_csv import safe_csv
 
 _LONGEST_CELL = 32_767
 # Characters that XML cannot hold, and the underscore of text that looks like their escape.
@@ -41,25 +39,6 @@ def _rows(lists: Sequence[WordList]) -> Iterator[list[str]]:
         documentation = ["" if value is None else str(value) for value in values]
         for word in found.words or ("",):
             yield [word, found.name, *documentation]
-
-
-def _csv(lists: Sequence[WordList]) -> bytes:
-    return safe_csv(_rows(lists))
-
-
-def safe_csv(rows: Iterable[Sequence[str | float]]) -> bytes:
-    """A CSV file in which no text can become a formula."""
-    out = io.StringIO()
-    # Quoting every cell keeps it whole in a spreadsheet that also splits at semicolons.
-    writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows([_inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
-    # Without the byte-order mark, Excel garbles accents.
-    return out.getvalue().encode("utf-8-sig")
-
-
-def _inert(text: str) -> str:
-    text = re.sub("[\x00-\x08\x0e-\x1b]", " ", text)
-    return "'" + text if FORMULA_START.match(text) else text
 
 
 def _xlsx(lists: Sequence[WordList]) -> bytes:
@@ -104,7 +83,7 @@ def _txt(lists: Sequence[WordList]) -> bytes:
 
 
 _WRITERS: dict[str, Callable[[Sequence[WordList]], bytes]] = {
-    ".csv": _csv,
+    ".csv": lambda lists: safe_csv(_rows(lists)),
     ".xlsx": _xlsx,
     ".json": _json,
     ".txt": _txt,

@@ -15,8 +15,6 @@ from plomada.files.lists.entries import Draft, Entry, finish
 from plomada.files.lists.layouts import DOCUMENTATION
 from plomada.files.records import Numbered, cell_text
 
-__all__ = ["FORMAT", "lists_from_json"]
-
 FORMAT = 1
 
 

@@ -9,10 +9,9 @@ from plomada.core.typed_words import split_words, unquote
 from plomada.core.wordlist import WordList, clean, fold, shorten
 from plomada.files.detection import stem_of
 from plomada.files.lists.entries import Draft, Entry, finish
+from plomada.files.safe_csv import unguarded
 from plomada.files.tables import Table
 from plomada.files.values import one_spelling
-
-__all__ = ["DOCUMENTATION", "FORMULA_START", "LONG_FORM", "is_long_form", "lists_from_table", "unguarded"]
 
 _WORD = ("word", "palabra", "words", "palabras", "term", "término")
 _LIST = ("list", "lista", "list name", "nombre de la lista", "group", "grupo", "category", "categoría")
@@ -32,9 +31,6 @@ DOCUMENTATION = {
     "source": ("source", "fuente", "origen"),
     "version": ("version",),
 }
-# What a spreadsheet would run. In CSV it is written after an apostrophe; text that already has
-# apostrophes there gets one more, so that reading can always take one away.
-FORMULA_START = re.compile(r"'*\s*[=+\-@]")
 
 
 def is_long_form(table: Table) -> bool:
@@ -53,10 +49,6 @@ def lists_from_table(table: Table) -> tuple[list[WordList], list[Notice]]:
 
 def _text(table: Table, cell: str) -> str:
     return unguarded(cell) if table.sheet is None and table.keys is None else cell
-
-
-def unguarded(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and FORMULA_START.match(cell) else cell
 
 
 def _columns_of_lists(table: Table) -> list[int]:

@@ -5,7 +5,7 @@ import re
 from plomada.core.errors import PlomadaError
 from plomada.core.limits import LIST_LENGTH, LimitError
 from plomada.core.notice import Notice, notice
-from plomada.core.typed_words import check_entries, join_words, split_words
+from plomada.core.typed_words import check_entries, split_words
 from plomada.core.wordlist import WordList, shorten
 from plomada.files.contents import open_contents
 from plomada.files.delimited import SEPARATOR_HINT, find_separator, has_headings, read_delimited
@@ -17,8 +17,6 @@ from plomada.files.lists.json_lists import lists_from_json
 from plomada.files.lists.layouts import LONG_FORM, is_long_form, lists_from_table
 from plomada.files.tables import Table, to_table
 from plomada.files.text import split_lines
-
-__all__ = ["join_words", "read_lists", "split_words"]
 
 _TABLE_SUFFIXES = ("csv", "tsv", "tab", "xlsx", "xls")
 _TOP_ROWS = 6

@@ -12,8 +12,6 @@ from plomada.files.streams import Stream
 from plomada.files.vectors.formats import HEAD_BYTES, header_of
 from plomada.files.vectors.source import BLOCK_BYTES, Batch, Matrix, Source
 
-__all__ = ["read_binary"]
-
 _LONGEST_WORD = 1 << 16
 _MOST_DIMENSIONS = 1 << 20
 _GARBLED = re.compile("[\x00-\x1f\udc80-\udcff]")

@@ -16,8 +16,6 @@ from plomada.files.streams import Stream
 from plomada.files.vectors.source import BLOCK_BYTES, Batch, Matrix, Source, batched
 from plomada.files.vectors.subwords import Subwords
 
-__all__ = ["is_fasttext", "read_fasttext"]
-
 _MAGIC = struct.pack("<i", 793712314)
 _NEWEST_VERSION = 12
 # dim, ws, epoch, minCount, neg, wordNgrams, loss, model, bucket, minn, maxn, lrUpdateRate, t

@@ -8,8 +8,6 @@ from plomada.files.detection import format_of, wide_encoding
 from plomada.files.packed import COMPRESSIONS
 from plomada.files.vectors.fasttext import is_fasttext
 
-__all__ = ["FORMATS", "HEAD_BYTES", "header_of", "recognise"]
-
 FORMATS = ("text", "wide-text", "binary", "fasttext", "pickle")
 # Enough to recognise a format, and to hold several lines of the widest vectors.
 HEAD_BYTES = 1 << 18

@@ -11,8 +11,6 @@ from plomada.files.streams import Stream
 from plomada.files.vectors.source import Source, batched, printable
 from plomada.files.vectors.subwords import Subwords
 
-__all__ = ["read_gensim", "read_pickle"]
-
 # gensim goes by the suffix, both to decompress a model and to find its large arrays.
 _PACKING_BY_SUFFIX = {".gz": "gz", ".bz2": "bz2", ".xz": "xz"}
 

@@ -23,8 +23,6 @@ from plomada.files.vectors.source import Source, printable
 from plomada.files.vectors.spacy import read_spacy
 from plomada.files.vectors.text import read_text
 
-__all__ = ["read_vectors"]
-
 _NOTES = re.compile(r"(^|/)(readme|licen[cs]e|copying|notice|l[eé]eme)[^/]*$", re.IGNORECASE)
 
 

@@ -11,8 +11,6 @@ from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.files.vectors.subwords import Subwords
 
-__all__ = ["BLOCK_BYTES", "Batch", "Matrix", "Source", "batched", "printable", "rows_per_block"]
-
 Matrix = NDArray[np.float32]
 
 BLOCK_BYTES = 8 << 20

@@ -14,11 +14,10 @@ from plomada.core.errors import PlomadaError, reading
 from plomada.files.vectors.source import Batch, Source, rows_per_block
 from plomada.files.vectors.spacy_keys import SYMBOLS, hash_strings
 
-__all__ = ["SPACY_FILES", "is_spacy_folder", "read_spacy", "spacy_files"]
-
 SPACY_FILES = ("vocab/vectors", "vocab/key2row", "vocab/strings.json", "vocab/vectors.cfg", "meta.json")
 # spaCy's codes for "several languages" and "undetermined".
 _NO_LANGUAGE = ("xx", "mul", "und")
+_UNREADABLE = (FileNotFoundError, ValueError, TypeError, EOFError, SyntaxError, TokenError, RecursionError)
 
 
 def is_spacy_folder(path: Path) -> bool:
@@ -57,9 +56,7 @@ def read_spacy(path: Path, name: str) -> Source:
         with reading(model / part, f"{name}: {part}"):
             try:
                 value = parse(model / part)
-            except (ValueError, TypeError, EOFError, SyntaxError, TokenError, RecursionError) as error:
-                raise _damaged(name, part) from error
-            except FileNotFoundError as error:
+            except _UNREADABLE as error:
                 raise _damaged(name, part) from error
         if not isinstance(value, kind):
             raise _damaged(name, part)

@@ -4,8 +4,6 @@ from collections import defaultdict
 
 import numpy as np
 
-__all__ = ["SYMBOLS", "hash_strings"]
-
 # spaCy's own labels have fixed numbers in place of hashes, and some are everyday words too:
 # without these, “agent”, “mark” and “number” would have no vector. Each run starts at its key.
 _SYMBOL_RUNS = {

@@ -7,8 +7,6 @@ import unicodedata
 from plomada.files.detection import legacy_encoding
 from plomada.files.vectors.source import Source
 
-__all__ = ["respell"]
-
 _UNDECODED = re.compile("[\ud800-\udfff]")
 # word2vec cuts long words at a byte limit, sometimes inside a letter. That says nothing of the encoding.
 _CUT_LETTER = re.compile("[^\ud800-\udfff]*([\udcc2-\udcdb]|[\udce0-\udcf4][\udc80-\udcbf]{1,2})")

@@ -18,8 +18,6 @@ from plomada.files.streams import Stream
 from plomada.files.vectors.formats import HEAD_BYTES, header_of
 from plomada.files.vectors.source import Batch, Source, printable
 
-__all__ = ["read_text"]
-
 # Below this, importing Polars takes longer than it saves.
 FAST_FROM_BYTES = 1 << 20
 TEXT_BLOCK_BYTES = 2 << 20

@@ -8,7 +8,9 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from plomada.core.errors import PlomadaError
-from plomada.files.corpus.kinds import is_clutter, stem_of, suffix_of, wanted_by_name
+from plomada.files.corpus.kinds import wanted_by_name
+from plomada.files.detection import stem_of, suffix_of
+from plomada.files.packed import is_clutter
 from plomada.models.hub import cache as hub_cache
 from plomada.models.hub.model_files import cached, download
 from plomada.models.hub.requests import is_refusal, repo_info

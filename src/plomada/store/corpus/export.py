@@ -11,7 +11,7 @@ from plomada.core.atomic_write import replacing
 from plomada.core.errors import PlomadaError
 from plomada.core.progress import advance
 from plomada.files.corpus.columns import EXPORTED
-from plomada.files.lists.export import safe_csv
+from plomada.files.safe_csv import safe_csv
 from plomada.store.corpus.index import CorpusIndex
 from plomada.store.corpus.shard import Shard
 from plomada.store.staging import StagingFolder

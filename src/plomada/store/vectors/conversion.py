@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from plomada.core import progress
 from plomada.core.errors import PlomadaError, writing
 from plomada.core.notice import Notice
-from plomada.files.vectors import Matrix, Source, respell
-from plomada.files.vectors.source import rows_per_block
+from plomada.files.vectors.source import Matrix, Source, rows_per_block
+from plomada.files.vectors.spelling import respell
 from plomada.store.os_hints import reuse_freed_memory, start_writing
 from plomada.store.vectors.table import VectorTable
 from plomada.store.vectors.word_index import WordIndex

@@ -9,8 +9,7 @@ import numpy as np
 from plomada.core import progress
 from plomada.core.atomic_write import replacing
 from plomada.core.notice import Notice, notice
-from plomada.files.vectors import Matrix
-from plomada.files.vectors.source import printable, rows_per_block
+from plomada.files.vectors.source import Matrix, printable, rows_per_block
 from plomada.store.vectors.table import VectorTable
 
 _SEPARATORS = re.compile(r"[\x00-\x20]")

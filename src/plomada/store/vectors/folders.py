@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from plomada.core.errors import PlomadaError, reason_of, writing
 from plomada.core.notice import Frozen, Notice
-from plomada.files.vectors import Subwords
+from plomada.files.vectors.subwords import Subwords
 from plomada.store.staging import StagingFolder, publish_folder
 from plomada.store.vectors.table import VectorTable
 from plomada.store.vectors.word_index import WordIndex

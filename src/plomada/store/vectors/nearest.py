@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from plomada.files.vectors import Matrix
+from plomada.files.vectors.source import Matrix
 
 # Similarities held at a time: few enough to stay in the processor's cache.
 _CELLS = 1 << 15

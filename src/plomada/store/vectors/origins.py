@@ -9,7 +9,7 @@ from pathlib import Path
 
 from plomada.core.atomic_write import write_whole
 from plomada.core.errors import PlomadaError
-from plomada.files.vectors import spacy_files
+from plomada.files.vectors.spacy import spacy_files
 
 _FOLDER = ".origins"
 

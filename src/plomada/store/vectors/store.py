@@ -8,7 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plomada.core.errors import PlomadaError
-from plomada.files.vectors import Batch, Source, batched, read_gensim, read_vectors
+from plomada.files.vectors.gensim_models import read_gensim
+from plomada.files.vectors.opening import read_vectors
+from plomada.files.vectors.source import Batch, Source, batched
 from plomada.store.staging import StagingFolder, discard
 from plomada.store.vectors import folders
 from plomada.store.vectors.conversion import convert

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from plomada.core.notice import Notice
-from plomada.files.vectors import Matrix, Subwords
+from plomada.files.vectors.source import Matrix
+from plomada.files.vectors.subwords import Subwords
 from plomada.store.vectors.nearest import nearest_rows
 from plomada.store.vectors.word_index import WordIndex
 

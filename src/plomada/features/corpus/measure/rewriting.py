@@ -13,7 +13,7 @@ from plomada.core.errors import PlomadaError
 from plomada.core.notice import Frozen, Notice
 from plomada.features.corpus.results import Action, ChangeRow
 from plomada.files.corpus import Document
-from plomada.files.lists.layouts import unguarded
+from plomada.files.safe_csv import unguarded
 from plomada.files.tables import read_table
 from plomada.files.values import as_typed, whole
 from plomada.language.swapping import Swapped, Swapper

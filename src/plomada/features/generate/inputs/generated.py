@@ -7,9 +7,9 @@ from plomada.core.errors import PlomadaError
 from plomada.core.limits import TEXT_LENGTH
 from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import clean, fold, shorten
-from plomada.files.grid import blank
-from plomada.files.lists.layouts import unguarded
-from plomada.files.tables import Row, Table, read_table
+from plomada.files.grid import Row, blank
+from plomada.files.safe_csv import unguarded
+from plomada.files.tables import Table, read_table
 
 TEMPLATE = ("template", "plantilla", "templates", "plantillas")
 _GROUP = ("group", "grupo", "identity", "identidad")

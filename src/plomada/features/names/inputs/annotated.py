@@ -16,8 +16,6 @@ from plomada.files.tables import Table
 from plomada.files.text import split_lines
 from plomada.packs.names import Gender
 
-__all__ = ["TEXT", "has_spans", "is_conll", "is_person", "read_conll", "read_spans"]
-
 TEXT = (
     *("text", "texts", "sentence", "sentences", "template"),
     *("texto", "textos", "oración", "oraciones", "frase", "frases", "plantilla"),

@@ -12,8 +12,6 @@ from plomada.core.notice import Frozen
 from plomada.packs import function_words
 from plomada.packs.names import GENDERS, Gender, gender_of, gendered_words, is_common_name
 
-__all__ = ["AnnotatedText", "Marked", "Slot", "has_slot", "implied_gender", "passages_of", "template"]
-
 _SLOT = regex.compile(r"\{ *(?:name|nombre) *\}", regex.IGNORECASE)
 _OTHER_BLANKS = regex.compile(r"\[MASK\]|<mask>|\[M\]")
 _WORD = regex.compile(r"[\p{L}\p{M}]+(?:[-'’](?![sS]\b)[\p{L}\p{M}]+)*")

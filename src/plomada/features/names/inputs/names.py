@@ -6,8 +6,6 @@ from plomada.core.wordlist import clean, fold
 from plomada.files.tables import Table, read_table
 from plomada.packs.names import Gender, Name
 
-__all__ = ["GENDER", "gender_named", "read_gender", "read_names"]
-
 GENDER = ("gender", "sex", "género", "sexo")
 
 _NAME = (

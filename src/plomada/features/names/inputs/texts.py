@@ -11,8 +11,6 @@ from plomada.files.marked_sentences import marked_sentences
 from plomada.files.tables import Table
 from plomada.files.values import as_typed
 
-__all__ = ["read_name_texts"]
-
 _EXAMPLES = 4
 _KNOWN = (TEXT, GENDER)
 

@@ -9,8 +9,8 @@ from plomada.core.notice import notice
 from plomada.core.wordlist import clean, fold
 from plomada.features.occupations.figures.bls_titles import groups_under, jobs_in
 from plomada.features.occupations.figures.cells import Cells
-from plomada.files.grid import Grid
-from plomada.files.tables import Row, Table
+from plomada.files.grid import Grid, Row
+from plomada.files.tables import Table
 from plomada.store.figures import Figure, Source
 
 _FIRST_ROW = "total16yearsandover"

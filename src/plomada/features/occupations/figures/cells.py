@@ -13,7 +13,8 @@ from plomada.core.wordlist import clean, fold, shorten
 from plomada.features.occupations.figures.countries import country_code, require_country
 from plomada.features.occupations.isco import is_code
 from plomada.features.occupations.lexicon.entries import LANGUAGES, Lexicon, Occupation
-from plomada.files.tables import Row, Table
+from plomada.files.grid import Row
+from plomada.files.tables import Table
 from plomada.store.figures import Flag
 
 CODE = (

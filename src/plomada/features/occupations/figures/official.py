@@ -9,7 +9,8 @@ from plomada.core.errors import PlomadaError
 from plomada.core.notice import notice
 from plomada.features.occupations.figures.cells import COUNTRY, SEX, Cells, flags_in
 from plomada.features.occupations.isco import is_code
-from plomada.files.tables import Row, Table
+from plomada.files.grid import Row
+from plomada.files.tables import Table
 from plomada.store.figures import Figure, Flag, Source
 
 COUNT = (

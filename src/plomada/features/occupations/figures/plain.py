@@ -10,7 +10,8 @@ from plomada.core.wordlist import clean, fold
 from plomada.features.occupations.figures.cells import CODE, Cells, flags_in
 from plomada.features.occupations.figures.model import of_mentions, summed, with_broader_groups
 from plomada.features.occupations.lexicon.entries import LANGUAGES
-from plomada.files.tables import Row, Table
+from plomada.files.grid import Row
+from plomada.files.tables import Table
 from plomada.store.figures import Figure, Group, Source
 
 LANGUAGE = ("language", "lang", "idioma", "lengua")

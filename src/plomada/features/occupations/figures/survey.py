@@ -9,7 +9,7 @@ from plomada.core.notice import notice
 from plomada.core.wordlist import fold
 from plomada.features.occupations.figures.cells import CODE, SEX, Cells
 from plomada.features.occupations.isco import is_code, lineage
-from plomada.files.tables import Row
+from plomada.files.grid import Row
 from plomada.files.values import whole
 from plomada.store.figures import Figure, Source
 

@@ -12,8 +12,9 @@ from fastapi import Response
 from plomada.api.uploads import keep_upload
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
+from plomada.features.occupations.original import Original
 from plomada.features.occupations.page import choices
-from plomada.features.translation.inputs import Original, tidy
+from plomada.features.translation.inputs import tidy
 from plomada.features.translation.measure.probe import TRANSLATION
 from plomada.features.translation.page.cards import PAIR, SYSTEM, figures_fix, passages, rows_to_check
 from plomada.features.translation.page.corrections import Corrections
