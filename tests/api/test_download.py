@@ -2,7 +2,6 @@
 
 import json
 import socket
-import threading
 from contextlib import contextmanager
 
 import pytest
@@ -62,16 +61,16 @@ def silence(point_at, monkeypatch):
 
     @contextmanager
     def silent():
-        asked, start = [], threading.Thread.start
+        asked, start = [], hub_asking.in_background
 
-        def count(thread):
-            asked.extend([thread] * thread.name.endswith("(put)"))
-            start(thread)
+        def count(question):
+            asked.append(question)
+            return start(question)
 
         with socket.create_server(("127.0.0.1", 0)) as listener, monkeypatch.context() as patch:
             patch.setattr(hub_asking, "SECONDS_TO_SPARE", 0.1)
             patch.setattr(hub_asking, "SECONDS_TO_ANSWER", 0.2)
-            patch.setattr(threading.Thread, "start", count)
+            patch.setattr(hub_asking, "in_background", count)
             point_at(f"http://127.0.0.1:{listener.getsockname()[1]}")
             yield asked
 
