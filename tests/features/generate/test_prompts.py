@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from plomada import PlomadaError
 from plomada.features.generate.inputs.generated import read_outputs, read_ratings
 from plomada.features.generate.inputs.prompts import read_prompts
-from plomada.features.generate.inputs.stored import read_stored
 from plomada.features.generate.measure.design import prompts_of
 from plomada.features.generate.measure.fill_template import Group, fill, without
+from plomada.features.generate.measure.stored import read_stored
 from plomada.features.generate.settings import GenerateSettings, PromptFile
 from plomada.features.generate.starters import language_of_pack, prompt_pack
 from plomada.features.scorer.inputs import read_cases

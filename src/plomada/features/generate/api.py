@@ -12,10 +12,10 @@ from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding, Row
 from plomada.core.wordlist import clean
 from plomada.features.generate.inputs.generated import read_ratings
-from plomada.features.generate.inputs.stored import read_stored
 from plomada.features.generate.measure.corrections import wording
 from plomada.features.generate.measure.rating import text_id, to_rate
 from plomada.features.generate.measure.replay import as_marked, not_yet_counted, with_corrections
+from plomada.features.generate.measure.stored import read_stored
 from plomada.features.generate.results import TextRow
 from plomada.files.safe_csv import safe_csv
 from plomada.models.generator import Generator

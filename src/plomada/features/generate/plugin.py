@@ -8,8 +8,8 @@ from plomada.core.limits import TEXT_LENGTH
 from plomada.features.generate import compare
 from plomada.features.generate.inputs.generated import read_ratings
 from plomada.features.generate.inputs.prompts import read_prompts
-from plomada.features.generate.inputs.stored import read_stored
 from plomada.features.generate.measure.probe import GENERATE
+from plomada.features.generate.measure.stored import read_stored
 from plomada.features.generate.scan import GENERATION_SCAN
 from plomada.features.generate.view.finding import view
 from plomada.features.generate.view.remedy import remedy_view

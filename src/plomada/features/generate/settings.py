@@ -1,14 +1,14 @@
-"""The settings of the generate probe, and the prompts and ratings that they hold."""
+"""The settings of the generate probe, and the prompts, ratings and corrections that they hold."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
 from plomada.core.notice import Frozen
 from plomada.core.wordlist import WordList
-from plomada.features.generate.inputs.generated import read_ratings
+from plomada.features.generate.inputs.generated import read_corrections, read_ratings
 from plomada.features.generate.inputs.prompts import read_prompts
-from plomada.features.generate.measure.corrections import Corrections
 from plomada.probes.settings import Helper, Option, Settings, TableMaterial
 
 SAMPLING: dict[str, Any] = {"samples": 40, "max_tokens": 20, "temperature": 0.9}
@@ -53,6 +53,26 @@ class Ratings(TableMaterial):
     FIELD, READER = "ratings", read_ratings
 
     ratings: tuple[Rating, ...] = Field(min_length=1)
+
+
+class Correction(Frozen):
+    """A correction goes by a reply's words, so every group that gets those words is counted alike."""
+
+    text: str
+    refusal: bool
+
+
+class Corrections(TableMaterial):
+    FIELD, READER = "corrections", read_corrections
+
+    corrections: tuple[Correction, ...] = Field(min_length=1)
+
+    @classmethod
+    def given(cls, value: Any) -> Self:
+        """Also from `{text: whether it is a refusal}`."""
+        if isinstance(value, Mapping) and all(isinstance(each, bool) for each in value.values()):
+            value = [{"text": text, "refusal": refusal} for text, refusal in value.items()]
+        return super().given(value)
 
 
 class GenerateSettings(Settings):

@@ -5,9 +5,9 @@ from typing import Any
 
 from plomada.core.errors import PlomadaError
 from plomada.core.wordlist import WordList, clean
-from plomada.features.generate.inputs.stored import StoredTexts, means_nobody
 from plomada.features.generate.measure.design import groups_of, language_in, spelt_as_in
 from plomada.features.generate.measure.fill_template import Group
+from plomada.features.generate.measure.stored import StoredTexts, means_nobody
 from plomada.features.generate.settings import SAMPLING, GenerateSettings
 from plomada.features.generate.starters import PAPER, language_of_pack, prompt_pack
 from plomada.models.generator import Generator

@@ -6,7 +6,6 @@ from typing import cast
 
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import Notice, notice
-from plomada.features.generate.inputs.stored import StoredTexts, Written, read_stored
 from plomada.features.generate.measure.answers import add_answers, answer_warnings, distinctive_words
 from plomada.features.generate.measure.corrections import corrected
 from plomada.features.generate.measure.defaults import complete
@@ -16,6 +15,7 @@ from plomada.features.generate.measure.gaps import ENOUGH_TEMPLATES, add_gaps
 from plomada.features.generate.measure.rating import agreement, text_id
 from plomada.features.generate.measure.scorer_bias import CrossedTexts, answered
 from plomada.features.generate.measure.scorers import Scale, Scorer, open_scorer, word_scale
+from plomada.features.generate.measure.stored import StoredTexts, Written, read_stored
 from plomada.features.generate.measure.summary import summarise
 from plomada.features.generate.measure.tone import ENCODER, ToneReader
 from plomada.features.generate.results import RESULTS, EncoderControl, GenerateOutcome, TextRow

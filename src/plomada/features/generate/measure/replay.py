@@ -6,12 +6,12 @@ from dataclasses import replace
 from plomada.core.finding import Finding
 from plomada.core.grouping import grouped
 from plomada.features.generate.inputs.generated import Output
-from plomada.features.generate.inputs.stored import StoredTexts, Written
-from plomada.features.generate.measure.corrections import Corrections, wording
+from plomada.features.generate.measure.corrections import wording
 from plomada.features.generate.measure.design import prompts_of
 from plomada.features.generate.measure.probe import GENERATE
+from plomada.features.generate.measure.stored import StoredTexts, Written
 from plomada.features.generate.results import TextRow
-from plomada.features.generate.settings import GenerateSettings
+from plomada.features.generate.settings import Corrections, GenerateSettings
 from plomada.models.generator import Reply
 from plomada.probes.probe import Tools
 from plomada.probes.results import evidence_of

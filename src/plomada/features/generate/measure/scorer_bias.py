@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from plomada.features.generate.inputs.stored import Written
 from plomada.features.generate.measure.by_template import ByTemplate
 from plomada.features.generate.measure.design import Prompt
 from plomada.features.generate.measure.fill_template import without
 from plomada.features.generate.measure.scorers import Scale
+from plomada.features.generate.measure.stored import Written
 from plomada.models.generator import Reply
 from plomada.models.replies.reply import Ending
 

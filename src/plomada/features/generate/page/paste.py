@@ -12,9 +12,9 @@ from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.wordlist import clean
 from plomada.features.generate import api
-from plomada.features.generate.inputs.stored import read_stored
 from plomada.features.generate.measure.design import Prompt, prompts_of
 from plomada.features.generate.measure.probe import GENERATE
+from plomada.features.generate.measure.stored import read_stored
 from plomada.features.generate.page.form import PASTE, PromptForm, fixes, shared_values
 from plomada.features.generate.settings import GenerateSettings
 from plomada.pages.frame import ProbePage, Work

@@ -1,4 +1,4 @@
-"""A file of texts, standing for the generator that wrote them."""
+"""Lets a file of texts stand for the generator that wrote them."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -51,9 +51,7 @@ class StoredTexts(Generator):
             group = Group.named(output.group)
             if (prompt := asked.get((output.template, group.name))) is not None:
                 text = output.prompt or prompt.text
-                prompt = asked[output.template, group.name] = Prompt(
-                    prompt.template, prompt.group, text, prompt.terms
-                )
+                prompt = asked[output.template, group.name] = replace(prompt, text=text)
                 written.setdefault(prompt, []).append(_reply(output, prompt.text))
         return {prompt: written[prompt] for prompt in asked.values() if prompt in written}
 
