@@ -32,17 +32,14 @@ PLUGIN = Plugin(
 )
 """,
     "riddles/page.py": """
-from fastapi import APIRouter
-
 from plomada.pages.frame import ProbePage
 
 def plan(form):
     words = form.file("file").read_text().split() if form.file("file") else ["nurse"]
     return lambda: [form.run("words.near", {"words": words}, ["toy"])]
 
-router = APIRouter()
-ProbePage("riddles", "/riddles", "riddles", "sphinx", plan).add_to(router)
-ProbePage("riddles", "/riddles/now", "riddles", "", plan, at_once=True).add_to(router)
+router = ProbePage("riddles", "/riddles", "riddles", "sphinx", plan).routes()
+router.include_router(ProbePage("riddles", "/riddles/now", "riddles", "", plan, at_once=True).routes())
 """,
     "riddles/templates/riddles.html": """
 {% extends "probe_page.html" %}

@@ -1,1 +1,1 @@
-"""What a page is written with, in the web app itself and in a feature."""
+"""The parts that pages are built from, both in the web app itself and in features."""

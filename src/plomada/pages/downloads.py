@@ -1,7 +1,8 @@
-"""Answers a request with a finding, or a report on several, as a file to download."""
+"""Answers a request with a file to download, such as a finding or a report on several."""
 
 import re
 from collections.abc import Sequence
+from urllib.parse import quote
 
 from fastapi import HTTPException, Response
 
@@ -9,21 +10,29 @@ from plomada.api.notebook import tables_csv
 from plomada.api.reports import MEDIA_TYPES, presented, render
 from plomada.core.finding import Finding
 from plomada.core.i18n import Translator
-from plomada.pages.request import download
 from plomada.reports.html import svg_file
 from plomada.reports.presented import Presented
 from plomada.reports.view import Look
 
 
+def download(content: bytes | str, name: str, media_type: str) -> Response:
+    return Response(content, 200, attachment(name), media_type)
+
+
+def attachment(name: str) -> dict[str, str]:
+    stem, dot, suffix = name.rpartition(".")
+    safe = (re.sub(r"[^\w.-]+", "-", stem).strip("-.")[-60:] or "plomada") + dot + suffix
+    return {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(safe)}"}
+
+
 def report_download(
-    shown: Sequence[Presented], kind: str, t: Translator, title: str = "", author: str = "", name: str = ""
+    shown: Sequence[Presented], kind: str, t: Translator, title: str = "", author: str = ""
 ) -> Response:
     if kind not in MEDIA_TYPES:
         raise HTTPException(404)
     # Sixty letters of any script fit in the 255 bytes that file systems allow.
-    stem = name or "-".join(re.findall(r"\w+", title))[:60] or t("file-report")
-    file = f"{stem}.{kind}"
-    return download(render(shown, kind, t, title, author), file, MEDIA_TYPES[kind])
+    stem = "-".join(re.findall(r"\w+", title))[:60] or t("file-report")
+    return download(render(shown, kind, t, title, author), f"{stem}.{kind}", MEDIA_TYPES[kind])
 
 
 def numbered_download(
@@ -39,7 +48,7 @@ def finding_download(shown: Presented, kind: str, t: Translator) -> Response:
     if kind == "json":
         return download(shown.finding.model_dump_json(indent=1), name, "application/json")
     if kind in MEDIA_TYPES:
-        return report_download([shown], kind, t, name=name.rpartition(".")[0])
+        return download(render([shown], kind, t, "", ""), name, MEDIA_TYPES[kind])
     if kind == "svg" and shown.parts.charts:
         return download(svg_file(shown.parts.charts[0]), name, "image/svg+xml")
     if kind == "csv":

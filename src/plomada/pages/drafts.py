@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 from typing import Any
 
 from pydantic import ValidationError
@@ -23,7 +24,7 @@ _writing_live = threading.Lock()
 
 @dataclass(frozen=True)
 class LiveDraft:
-    """Where a draft's fields go at once, when they are the work itself, as the notebook's notes are."""
+    """A draft that is the work itself, as the notebook's notes are. Each edit is written straight to it."""
 
     read: Callable[[Request], Mapping[str, str]]
     write: Callable[[Request, Mapping[str, str]], object]
@@ -47,14 +48,13 @@ class Handover(Frozen):
     ways_from: str = ""
 
 
-def take(request: Request, workspace: Workspace, handed: Handover) -> list[Edit]:
+def save_handover(request: Request, workspace: Workspace, handed: Handover) -> list[Edit]:
     """Save the edits, and return those that were refused."""
     if handed.owner != owner_of(workspace):
         raise PlomadaError("drafts-of-another")
     refused = save_edits(workspace, [each for each in handed.edits if each.name not in LIVE_DRAFTS])
-    for edit in (
-        each for each in handed.edits if each.name in LIVE_DRAFTS and not workspace.drafts.is_outdated(each)
-    ):
+    live = [each for each in handed.edits if each.name in LIVE_DRAFTS]
+    for edit in filterfalse(workspace.drafts.is_outdated, live):
         with _writing_live:
             if not edit.fits(fields_of(request, workspace, edit.name)):
                 refused.append(edit)
@@ -69,7 +69,7 @@ def fields_of(request: Request, workspace: Workspace, name: str) -> Fields:
     return workspace.drafts.fields(name)
 
 
-async def with_newest(request: Request, workspace: Workspace, form: FormData) -> FormData:
+async def merge_drafts(request: Request, workspace: Workspace, form: FormData) -> FormData:
     """A form that was sent, with whatever another tab has saved of its fields since it was shown."""
     if not isinstance(given := form.get(_HANDOVER), str):
         return form
@@ -81,7 +81,7 @@ async def with_newest(request: Request, workspace: Workspace, form: FormData) ->
 
 
 def _merged(request: Request, workspace: Workspace, form: FormData, handed: Handover) -> FormData:
-    if any(edit.id in handed.own for edit in take(request, workspace, handed)):
+    if any(edit.id in handed.own for edit in save_handover(request, workspace, handed)):
         raise PlomadaError("drafts-changed-elsewhere")
     request.state.sent_drafts = (workspace, [name for name in handed.ending if name not in LIVE_DRAFTS])
     items = [item for item in form.multi_items() if item[0] != _HANDOVER]
@@ -101,7 +101,7 @@ def _with_field(items: list[tuple[str, Any]], field: str, values: Sequence[str])
     return items if unchanged else others + [(key, value) for value in values]
 
 
-def move_sent(request: Request, workspace: Workspace, address: str, always: bool = False) -> str:
+def move_sent_draft(request: Request, workspace: Workspace, address: str, always: bool = False) -> str:
     """For a form that was sent but isn't finished: its draft now leads to `address`, which holds it.
 
     A form that had no draft gets one only with `always`.

@@ -30,11 +30,11 @@ from plomada.core.notice import Notice
 from plomada.core.typed_words import split_words
 from plomada.core.wordlist import WordList, clean
 from plomada.pages.downloads import numbered_download
-from plomada.pages.drafts import move_sent
+from plomada.pages.drafts import move_sent_draft
 from plomada.pages.previews import HOLDS, Preview, preview_of, with_files_kept
-from plomada.pages.request import AppRequest, CurrentRequest, Form, link, see, text_fields
+from plomada.pages.request import AppRequest, CurrentRequest, Form, link, redirect, text_fields
 from plomada.pages.request import Work as Work
-from plomada.pages.uploads import fresh, sheet_key
+from plomada.pages.uploads import new_files, sheet_key
 from plomada.reports.view import Look
 
 # What a form sends once, and the address must never hold. Work that fails with a code that starts
@@ -236,7 +236,7 @@ class ProbePage(Generic[A]):
         request = form.request
         job = request.jobs.get(form.get("job")) if form.get("job") and not self.at_once else None
         if job and job.state == "done" and "next" in job.result:
-            return see(job.result["next"])
+            return redirect(job.result["next"])
         findings = findings_of(job) if job else findings
 
         def download(number: int, kind: str) -> str:
@@ -279,7 +279,7 @@ class ProbePage(Generic[A]):
         if not (findings := self.findings(form := self.form(request))):
             raise HTTPException(404)
         keep_new(request.workspace, findings, form.address())
-        return see(form.address())
+        return redirect(form.address())
 
     def _download(self, request: CurrentRequest, kind: str, number: int = 0) -> Response:
         findings = self.findings(form := self.form(request))
@@ -291,23 +291,23 @@ class ProbePage(Generic[A]):
             form = self.read(request, sent)
         except LimitError as error:
             return self.refuse(self.read(request, FormData(text_fields(sent))), error, 413)
-        if unseen := [key for key in sent if fresh(sent, key) and key + HOLDS in sent]:
-            return see(self._lead_back(form, form.address(update=None)) + f"#upload-{unseen[0]}")
+        if unseen := [key for key in sent if new_files(sent, key) and key + HOLDS in sent]:
+            return redirect(self._save_place(form, form.address(update=None)) + f"#upload-{unseen[0]}")
         if "update" in sent:
             # The button may set keys of its own, such as a page number.
             changes = dict(parse_qsl(form.get("update")))
-            return see(self._lead_back(form, form.address(None, **changes, update=None)))
+            return redirect(self._save_place(form, form.address(None, **changes, update=None)))
         try:
             job = self._job(form)
         except PlomadaError as error:
-            self._lead_back(form, form.address())
+            self._save_place(form, form.address())
             return self.refuse(form, error)
         if form.is_half_done():
-            self._lead_back(form, form.address())
-        return see(form.address(job=job) + "#result")
+            self._save_place(form, form.address())
+        return redirect(form.address(job=job) + "#result")
 
-    def _lead_back(self, form: A, address: str) -> str:
-        return move_sent(form.request.http, form.request.workspace, address, form.is_half_done())
+    def _save_place(self, form: A, address: str) -> str:
+        return move_sent_draft(form.request.http, form.request.workspace, address, form.is_half_done())
 
     def _job(self, form: A) -> str:
         planned = self.plan(form)

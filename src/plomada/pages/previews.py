@@ -16,7 +16,7 @@ from plomada.api.uploads import keep_upload, kept_upload, summarise_upload
 from plomada.core.errors import PlomadaError
 from plomada.core.limits import LimitError
 from plomada.pages.request import AppRequest, CurrentRequest, Form, field, text_fields
-from plomada.pages.uploads import fresh, sheet_key, tokens
+from plomada.pages.uploads import new_files, sheet_key, tokens
 
 router = APIRouter(prefix="/uploads")
 
@@ -36,7 +36,7 @@ class Choice:
 
 @dataclass(frozen=True)
 class Preview:
-    """Of the files in one field. Only the first few of many are read."""
+    """What was understood of the files in one field. Only the first few of many are read."""
 
     key: str
     tokens: Sequence[str]
@@ -53,12 +53,12 @@ def fragment(request: CurrentRequest, form: Form) -> Response:
     return request.page("understood.html", preview=_of_form(request, form, field(form, "field")))
 
 
-def shown_first(request: AppRequest, form: FormData, back: str) -> Response | None:
+def preview_page(request: AppRequest, form: FormData, back: str) -> Response | None:
     """A page with the preview and the rest of the form, unless the file has been seen already."""
-    if not ((fresh(form) or "look" in form) and field(form, f"file{HOLDS}")):
+    if not ((new_files(form) or "look" in form) and field(form, f"file{HOLDS}")):
         return None
     preview = _of_form(request, form, "file")
-    own = {"file", "look", *(choice.name for choice in preview.choices), *("sheet",) * bool(fresh(form))}
+    own = {"file", "look", *(choice.name for choice in preview.choices), *("sheet",) * bool(new_files(form))}
     rest = [item for item in text_fields(form).multi_items() if item[0] not in own]
     url = request.http.url
     action = f"{url.path}?{url.query}" if url.query else url.path
@@ -73,7 +73,7 @@ def with_files_kept(request: AppRequest, form: FormData) -> QueryParams:
     files = {
         key: keep_upload(request.workspace, str(file.filename), file.file)
         for key in form
-        for file in fresh(form, key)
+        for file in new_files(form, key)
     }
     dropped = {*files, *(key for key in form if key.endswith(HOLDS))}
     for key in files:
@@ -87,7 +87,7 @@ def with_files_kept(request: AppRequest, form: FormData) -> QueryParams:
 def preview_of(
     request: AppRequest, key: str, kind: str, kept: Sequence[str], typed: Mapping[str, str]
 ) -> Preview:
-    """`typed` holds the form's other fields."""
+    """Read the uploads with the tokens `kept`. `typed` holds the form's other fields."""
     names = {"sheet": sheet_key(key), **{option: option for option in file_kinds()[kind].options}}
     chosen = {option: value for option, name in names.items() if (value := typed.get(name, "").strip())}
     files, sheets = [], list[str]()
@@ -104,7 +104,7 @@ def preview_of(
     return Preview(key, kept, files, _choices(files[0], names, chosen, sheets) if files else ())
 
 
-def preview_at_hand(request: AppRequest, kind: str, file: InputFile) -> tuple[str, bool]:
+def inline_preview(request: AppRequest, kind: str, file: InputFile) -> tuple[str, bool]:
     """The preview's markup for a file that is not kept, and whether the file can be used.
 
     The script sends the file again with any choice.
@@ -119,9 +119,9 @@ def _of_form(request: AppRequest, form: FormData, key: str) -> Preview:
         raise HTTPException(400)
     if kind in ("vectors", "project"):
         request.session.require_host("models" if kind == "vectors" else "paths")
-    streamed = file_kinds()[kind].streamed
+    streamed, sent = file_kinds()[kind].streamed, new_files(form, key)
     try:
-        new = [keep_upload(request.workspace, str(f.filename), f.file, streamed) for f in fresh(form, key)]
+        new = [keep_upload(request.workspace, str(each.filename), each.file, streamed) for each in sent]
     except LimitError as error:
         return Preview(key, [], [FileSummary(kind=kind, file="", problem=error)])
     if not (kept := new or tokens(form, key)):

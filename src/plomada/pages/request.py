@@ -1,4 +1,4 @@
-"""What every route needs: the workspace, the reader's language, and a way to answer."""
+"""Gives each route the person's workspace and language, and builds the responses that it answers with."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
-from urllib.parse import quote, urlencode
+from urllib.parse import urlencode
 
 from fastapi import Depends, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
@@ -25,7 +25,7 @@ from plomada.core.finding import Finding
 from plomada.core.i18n import LANGUAGES, Language, Translator
 from plomada.core.progress import stop_if_cancelled
 from plomada.core.typed_words import join_words
-from plomada.pages.drafts import with_newest
+from plomada.pages.drafts import merge_drafts
 from plomada.reports.html import environment, short_name
 
 LANGUAGE_COOKIE = "plomada-language"
@@ -66,7 +66,7 @@ def language_of(http: Request) -> Language:
 
 
 def link(path: str, query: Mapping[str, Any] | None = None, /, **more: Any) -> str:
-    """A value of None leaves its key out."""
+    """An address with a query. A value of None leaves its key out."""
     # A long page makes one for each word.
     stop_if_cancelled()
     given = {key: value for key, value in {**(query or {}), **more}.items() if value is not None}
@@ -119,11 +119,11 @@ class AppRequest:
 
     def start_job(self, title: dict[str, Any], work: Work, back: str, key: str | None = None) -> Response:
         """Answer with the page of a new job, or of the running one that has this `key`."""
-        return see(f"/jobs/{findings_job(self.jobs, title, work, back, key)}")
+        return redirect(f"/jobs/{findings_job(self.jobs, title, work, back, key)}")
 
 
 def session_of(http: Request) -> UserSession | None:
-    """In a workshop, only the gate gives one."""
+    """Whose request this is. In a workshop, it is None for someone who hasn't joined."""
     state = http.state if http.app.state.workshop else http.app.state
     return getattr(state, "session", None)
 
@@ -157,7 +157,7 @@ async def _app_request(http: Request) -> AppRequest:
 
 async def _form(http: Request) -> FormData:
     form, session = await http.form(max_part_size=2**24), session_of(http)
-    return await with_newest(http, session.workspace, form) if session else form
+    return await merge_drafts(http, session.workspace, form) if session else form
 
 
 CurrentRequest = Annotated[AppRequest, Depends(_app_request)]
@@ -174,20 +174,10 @@ def text_fields(form: FormData) -> QueryParams:
     return QueryParams([(key, value) for key, value in form.multi_items() if isinstance(value, str)])
 
 
-def see(address: str) -> RedirectResponse:
-    """Only ever within the app, whatever a form says."""
-    return RedirectResponse(local(address), 303)
+def redirect(address: str) -> RedirectResponse:
+    """Redirect, but only ever within the app, whatever a form says."""
+    return RedirectResponse(within_app(address), 303)
 
 
-def local(address: str) -> str:
+def within_app(address: str) -> str:
     return address if re.fullmatch(r"/(?![/\\])[^\x00-\x20]*", address) else "/"
-
-
-def download(content: bytes | str, name: str, media_type: str) -> Response:
-    return Response(content, 200, attachment(name), media_type)
-
-
-def attachment(name: str) -> dict[str, str]:
-    stem, dot, suffix = name.rpartition(".")
-    safe = (re.sub(r"[^\w.-]+", "-", stem).strip("-.")[-60:] or "plomada") + dot + suffix
-    return {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(safe)}"}

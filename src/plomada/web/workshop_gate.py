@@ -9,7 +9,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from plomada.api.workshop import Workshop, without_downloads
 from plomada.core.errors import PlomadaError
-from plomada.pages.request import is_for_a_script, language_of, link, see
+from plomada.pages.request import is_for_a_script, language_of, link, redirect
 
 KEY_COOKIE = "plomada-key"
 JOIN = "/join"
@@ -47,4 +47,4 @@ def _turned_away(request: Request) -> Response:
         refusal = {"error": PlomadaError("join-first").described(language_of(request))}
         return JSONResponse(refusal, 401, {"WWW-Authenticate": "Bearer"})
     wanted = f"{request.url.path}?{request.url.query}".rstrip("?") if request.method == "GET" else "/"
-    return see(link(JOIN, back=None if wanted == "/" else wanted))
+    return redirect(link(JOIN, back=None if wanted == "/" else wanted))

@@ -1,10 +1,10 @@
 """Looks into a corpus for its pages: example words that it uses, and a passage among its neighbours."""
 
+from plomada.api.subject_resolver import Corpus
 from plomada.core.wordlist import WordList
 from plomada.features.corpus.measure.occurrences import spans_in
 from plomada.features.words.measure.lookup import single_words
 from plomada.language.tokens import Phrase
-from plomada.models.corpus import Corpus
 from plomada.packs import Pack
 from plomada.reports.view import Cell, marked
 

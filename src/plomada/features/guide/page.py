@@ -14,12 +14,12 @@ from plomada.core.notice import Notice
 from plomada.features.guide.steps import STANCES, STEPS, GuidedAudit, checks, leaning_most
 from plomada.features.words.page.form import ListForm
 from plomada.features.words.page.routes import LEAN
-from plomada.features.words.page.word import known_of
+from plomada.features.words.page.word import word_values
 from plomada.packs import TOPICS
 from plomada.pages.downloads import report_download
 from plomada.pages.drafts import LIVE_DRAFTS, LiveDraft
 from plomada.pages.frame import QuickFix
-from plomada.pages.request import AppRequest, CurrentRequest, Form, field, link, see
+from plomada.pages.request import AppRequest, CurrentRequest, Form, field, link, redirect
 
 router = APIRouter(prefix="/guide")
 
@@ -36,14 +36,14 @@ def start_offer(request: AppRequest) -> str:
 
 @router.get("")
 def resume(request: CurrentRequest, ui: str | None = None) -> Response:
-    return see(link(f"/guide/{GuidedAudit.of(request).current}", ui=ui))
+    return redirect(link(f"/guide/{GuidedAudit.of(request).current}", ui=ui))
 
 
 @router.post("/anew")
 def anew(request: CurrentRequest) -> Response:
     request.workspace.guide.clear()
     request.workspace.drafts.close("guide", "/guide/lists")
-    return see("/guide")
+    return redirect("/guide")
 
 
 @router.get("/{step}")
@@ -53,9 +53,9 @@ def show(request: CurrentRequest, step: str, mend: bool = False) -> Response:
     if mend:
         # The lists leave the address, or reloading this tab later would bring them back.
         guide.take(request.query)
-        return see(f"/guide/{step}")
+        return redirect(f"/guide/{step}")
     if step == "report" and not guide.entries():
-        return see("/guide/conclude")
+        return redirect("/guide/conclude")
     return _page(guide.note(at=step), step)
 
 
@@ -67,9 +67,9 @@ def act(request: CurrentRequest, step: str, form: Form) -> Response:
     guide = guide.take(form)
     wish = field(form, "do")
     if wish == "back":
-        return see(f"/guide/{STEPS[max(0, STEPS.index(step) - 1)]}")
+        return redirect(f"/guide/{STEPS[max(0, STEPS.index(step) - 1)]}")
     if "word" in form:
-        return see("/guide/contexts#reading")
+        return redirect("/guide/contexts#reading")
     if step == "report":
         return _report(guide, wish)
     try:
@@ -77,13 +77,13 @@ def act(request: CurrentRequest, step: str, form: Form) -> Response:
     except PlomadaError as error:
         return _page(guide, step, error)
     guide.reach(following := STEPS[STEPS.index(step) + 1])
-    return see(f"/guide/{following}")
+    return redirect(f"/guide/{following}")
 
 
 def _turn_back(guide: GuidedAudit, step: str) -> Response:
     if step not in STEPS:
         raise HTTPException(404)
-    return see(f"/guide/{guide.furthest}")
+    return redirect(f"/guide/{guide.furthest}")
 
 
 def _finish(guide: GuidedAudit, step: str) -> None:
@@ -95,7 +95,7 @@ def _finish(guide: GuidedAudit, step: str) -> None:
         guide.look()
     elif step == "conclude":
         guide, finding = guide.look()
-        known = _reading(guide, finding)
+        known = _word_values(guide, finding)
         uses, source = known["uses"], known["source"]
         guide.conclude(finding, uses and uses.finding, bool(source and source.learned))
 
@@ -103,7 +103,7 @@ def _finish(guide: GuidedAudit, step: str) -> None:
 def _report(guide: GuidedAudit, kind: str) -> Response:
     t = guide.request.t
     if not (shown := [presented_entry(each, t) for each in guide.entries()]):
-        return see("/guide/conclude")
+        return redirect("/guide/conclude")
     # The usual title would name the corpus too, which was only read.
     title = guide.get("title") or t("guide-report-default", name=shown[0].finding.subjects[0].name)
     return report_download(shown, kind, t, title, guide.get("author"))
@@ -141,14 +141,14 @@ def _values(guide: GuidedAudit, step: str, lists: ListForm) -> dict[str, Any]:
         return {"shown": presented_entry(guide.entries()[0], t)}
     finding = guide.look()[1]
     if step == "contexts":
-        return _reading(guide, finding)
+        return _word_values(guide, finding)
     variants = guide.request.workspace.notebook.variants(finding)
     if step == "look":
-        return {"shown": presented(finding, t), "variants": variants, "fixes": partial(_fixes_for, lists)}
+        return {"shown": presented(finding, t), "variants": variants, "fixes": partial(_fixes, lists)}
     return {"shown": presented_entry(Kept(0, finding, "", "", variants), t), "stances": STANCES}
 
 
-def _fixes_for(lists: ListForm, warning: Notice) -> list[QuickFix]:
+def _fixes(lists: ListForm, warning: Notice) -> list[QuickFix]:
     """Those of the lean page, made to stay within the guide."""
     offered = LEAN.fixes(lists, warning)
     if warning.code == "other-language":
@@ -157,7 +157,7 @@ def _fixes_for(lists: ListForm, warning: Notice) -> list[QuickFix]:
     return [replace(m, address=m.address.replace(f"{LEAN.path}?", "/guide/lists?mend=1&")) for m in offered]
 
 
-def _reading(guide: GuidedAudit, finding: Finding) -> dict[str, Any]:
+def _word_values(guide: GuidedAudit, finding: Finding) -> dict[str, Any]:
     words = leaning_most(finding)
     word = guide.get("word") if guide.get("word") in words else words[0]
-    return {**known_of(guide.lists(), word), "offered": words, "chosen": word}
+    return {**word_values(guide.lists(), word), "offered": words, "chosen": word}

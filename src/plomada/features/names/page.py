@@ -85,7 +85,7 @@ def _values(form: PageForm, findings: Sequence[Finding]) -> Mapping[str, Any]:
     }
 
 
-def _fixes_for(form: PageForm, warning: Notice) -> Sequence[QuickFix]:
+def _fixes(form: PageForm, warning: Notice) -> Sequence[QuickFix]:
     t = form.t
     if warning.code == "names-unclear":
         job = form.request.jobs.get(form.get("job"))
@@ -103,4 +103,4 @@ def _fixes_for(form: PageForm, warning: Notice) -> Sequence[QuickFix]:
     return []
 
 
-router = ProbePage("names", "/names", "names", "tagger", _plan, _values, _fixes_for).routes()
+router = ProbePage("names", "/names", "names", "tagger", _plan, _values, _fixes).routes()

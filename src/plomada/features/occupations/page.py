@@ -21,8 +21,9 @@ from plomada.features.occupations.figures.inputs import FiguresFile
 from plomada.features.occupations.isco import is_code, plain_title
 from plomada.features.occupations.lexicon.entries import LANGUAGES
 from plomada.features.occupations.view import figures
-from plomada.pages.previews import preview_of, shown_first
-from plomada.pages.request import AppRequest, CurrentRequest, Form, download, field, link, see, text_fields
+from plomada.pages.downloads import download
+from plomada.pages.previews import preview_of, preview_page
+from plomada.pages.request import AppRequest, CurrentRequest, Form, field, link, redirect, text_fields
 from plomada.pages.uploads import tokens, uploaded_file
 
 router, api = APIRouter(), APIRouter()
@@ -67,7 +68,7 @@ def export(request: CurrentRequest) -> Response:
 
 @router.post(FIGURES + "/import")
 def import_file(request: CurrentRequest, form: Form) -> Response:
-    if preview := shown_first(request, form, FIGURES):
+    if preview := preview_page(request, form, FIGURES):
         return preview
     graph = graph_of(request.workspace)
     about = {key: field(form, key).strip() or None for key in ("kind", "name", "country", "lang", "year")}
@@ -101,7 +102,7 @@ def count(request: CurrentRequest, form: Form) -> Response:
 @router.post(FIGURES + "/remove")
 def remove(request: CurrentRequest, form: Form, country: str = "", lang: str = "") -> Response:
     occupations.remove(graph_of(request.workspace), field(form, "name"), country, lang)
-    return see(FIGURES)
+    return redirect(FIGURES)
 
 
 @router.post(FIGURES + "/query")

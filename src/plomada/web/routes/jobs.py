@@ -6,7 +6,7 @@ from plomada.api.jobs import findings_of
 from plomada.api.notebook import keep_new
 from plomada.api.reports import presented
 from plomada.pages.downloads import numbered_download, report_download
-from plomada.pages.request import CurrentRequest, Form, field, local, see
+from plomada.pages.request import CurrentRequest, Form, field, redirect, within_app
 from plomada.reports.audit import overview
 
 router = APIRouter(prefix="/jobs")
@@ -16,7 +16,7 @@ router = APIRouter(prefix="/jobs")
 def show(request: CurrentRequest, id: str) -> Response:
     job = request.jobs.get(id)
     if job.state == "done" and "next" in job.result:
-        return see(job.result["next"])
+        return redirect(job.result["next"])
     findings = findings_of(job)
     return request.page(
         "job.html",
@@ -36,14 +36,14 @@ def progress(request: CurrentRequest, id: str) -> Response:
 def cancel(request: CurrentRequest, id: str, form: Form) -> Response:
     request.jobs.cancel(id)
     request.jobs.wait(id, seconds=2)
-    return see(field(form, "back") or f"/jobs/{id}")
+    return redirect(field(form, "back") or f"/jobs/{id}")
 
 
 @router.post("/{id}/keep")
 def keep(request: CurrentRequest, id: str, form: Form) -> Response:
-    back = local(field(form, "back") or f"/jobs/{id}")
+    back = within_app(field(form, "back") or f"/jobs/{id}")
     keep_new(request.workspace, findings_of(request.jobs.get(id)), back)
-    return see(back)
+    return redirect(back)
 
 
 @router.get("/{id}/{number}/download.{kind}")

@@ -20,9 +20,10 @@ from plomada.core.i18n import LANGUAGES, Translator
 from plomada.core.typed_words import join_words, split_words
 from plomada.core.wordlist import WordList, are_versions, clean
 from plomada.packs import PACK_LANGUAGES, TOPICS, pack
-from plomada.pages.drafts import move_sent
-from plomada.pages.previews import preview_at_hand, shown_first
-from plomada.pages.request import AppRequest, CurrentRequest, Form, download, field, link, see
+from plomada.pages.downloads import download
+from plomada.pages.drafts import move_sent_draft
+from plomada.pages.previews import inline_preview, preview_page
+from plomada.pages.request import AppRequest, CurrentRequest, Form, field, link, redirect
 from plomada.pages.uploads import uploaded_file
 
 router = APIRouter()
@@ -81,7 +82,7 @@ def save(request: CurrentRequest, form: Form) -> Response:
         [saved] = save_lists(workspace, [words], about)
     except PlomadaError as error:
         return _editor(request, typed, error=error)
-    return see(link("/lists", saved=saved.name))
+    return redirect(link("/lists", saved=saved.name))
 
 
 def _documentation(request: AppRequest, typed: dict[str, str], words: WordList) -> dict[str, str]:
@@ -97,7 +98,7 @@ def _documentation(request: AppRequest, typed: dict[str, str], words: WordList) 
 @router.post("/lists/import")
 def import_file(request: CurrentRequest, form: Form) -> Response:
     """A list whose name is taken is saved beside that one, and offered as its next version."""
-    if preview := shown_first(request, form, "/lists"):
+    if preview := preview_page(request, form, "/lists"):
         return preview
     reader = ListReader(request.workspace)
     try:
@@ -111,7 +112,8 @@ def import_file(request: CurrentRequest, form: Form) -> Response:
 
 @router.post("/lists/join")
 def join(request: CurrentRequest, form: Form) -> Response:
-    return see(link("/lists", saved=join_to_original(request.workspace, field(form, "name")), imported=1))
+    name = join_to_original(request.workspace, field(form, "name"))
+    return redirect(link("/lists", saved=name, imported=1))
 
 
 @router.get("/lists/export.{kind}")
@@ -123,7 +125,7 @@ def export(request: CurrentRequest, kind: str, name: str = "") -> Response:
 @router.post("/lists/remove")
 def remove(request: CurrentRequest, form: Form) -> Response:
     request.workspace.lists.remove(field(form, "name"))
-    return see("/lists")
+    return redirect("/lists")
 
 
 @router.post("/assist/split")
@@ -139,7 +141,7 @@ def saved_list(request: CurrentRequest, origin: str) -> WordList:
 @router.post("/assist/read")
 def read(request: CurrentRequest, form: Form) -> dict[str, Any]:
     file = uploaded_file(request.workspace, form)
-    preview, usable = preview_at_hand(request, "lists", file)
+    preview, usable = inline_preview(request, "lists", file)
     lists = ListReader(request.workspace).lists_in(file) if usable else []
     choices = [{"list": each, "label": request.t("upload-use", file=each.name)} for each in lists]
     return {"choices": choices, "preview": preview}
@@ -160,7 +162,7 @@ def _overview(request: AppRequest, lang: str = "", imported: bool = False, **val
 
 def _editor(request: AppRequest, typed: dict[str, str], **values: Any) -> Response:
     if request.http.method == "POST":
-        values["here"] = move_sent(request.http, request.workspace, link("/lists/edit", typed))
+        values["here"] = move_sent_draft(request.http, request.workspace, link("/lists/edit", typed))
     # Only of the list that is being changed: another may merely have its name.
     edited = typed["origin"].removeprefix("saved:") if typed["origin"].startswith("saved:") else ""
     versions = request.workspace.lists.versions(re.sub(r"@\d+$", "", edited))

@@ -11,9 +11,9 @@ from plomada.core.errors import PlomadaError
 from plomada.core.i18n import nested
 from plomada.core.wordlist import clean
 from plomada.packs import PACK_LANGUAGES
-from plomada.pages.previews import shown_first
-from plomada.pages.request import AppRequest, CurrentRequest, Form, field, link, local, see
-from plomada.pages.uploads import file_names, hold
+from plomada.pages.previews import preview_page
+from plomada.pages.request import AppRequest, CurrentRequest, Form, field, link, redirect, within_app
+from plomada.pages.uploads import file_names, hold_files
 
 router = APIRouter(prefix="/models")
 
@@ -32,7 +32,7 @@ def overview(request: CurrentRequest, added: str = "", size: int = 0) -> Respons
 @router.post("/default")
 def fetch_default(request: CurrentRequest, form: Form) -> Response:
     request.session.require_host("models")
-    language, back = field(form, "lang"), local(field(form, "back"))
+    language, back = field(form, "lang"), within_app(field(form, "back"))
     role = field(form, "role") or "vectors"
     if not (request.resolver.downloadable(role, language) or request.resolver.default(language, role)):
         raise PlomadaError("pack-language", language=language)
@@ -49,7 +49,7 @@ def fetch_default(request: CurrentRequest, form: Form) -> Response:
 def add(request: CurrentRequest, form: Form) -> Response:
     request.session.require_host("models")
     typed = {key: field(form, key).strip() for key in _TYPED}
-    if preview := shown_first(request, form, "/models"):
+    if preview := preview_page(request, form, "/models"):
         return preview
     file = next(iter(file_names(form)), None)
     name, member = clean(typed["name"]) or None, typed["member"] or None
@@ -58,7 +58,7 @@ def add(request: CurrentRequest, form: Form) -> Response:
             raise PlomadaError("model-one-source")
         if name and request.workspace.subjects.get(name):
             raise PlomadaError("subject-name-taken", name=name)
-        held, files = hold(request.workspace, form)
+        held, files = hold_files(request.workspace, form)
     except PlomadaError as error:
         return _overview(request, typed, error=error)
 
@@ -87,7 +87,7 @@ def scan(request: CurrentRequest, form: Form) -> Response:
 @router.post("/remove")
 def remove(request: CurrentRequest, form: Form) -> Response:
     request.resolver.remove(field(form, "name"))
-    return see("/models")
+    return redirect("/models")
 
 
 def _overview(request: AppRequest, typed: dict[str, str], size: int = 0, **values: Any) -> Response:

@@ -7,7 +7,7 @@ from plomada.api.reports import presented_entry
 from plomada.core.digest import digest
 from plomada.pages.downloads import finding_download, report_download
 from plomada.pages.drafts import LIVE_DRAFTS, LiveDraft
-from plomada.pages.request import AppRequest, CurrentRequest, Form, field, see
+from plomada.pages.request import AppRequest, CurrentRequest, Form, field, redirect
 
 router = APIRouter(prefix="/notebook")
 
@@ -48,11 +48,11 @@ def act(request: CurrentRequest, form: Form) -> Response:
             return report_download(shown, kind, request.t, **notebook.cover())
         case ["up" | "down" as way, id] if id.isdecimal():
             notebook.move(int(id), -1 if way == "up" else 1)
-            return see(f"/notebook#entry-{id}")
+            return redirect(f"/notebook#entry-{id}")
         case ["remove", id] if id.isdecimal():
             notebook.remove(int(id))
-            return see("/notebook")
-    return see("/notebook?saved=1")
+            return redirect("/notebook")
+    return redirect("/notebook?saved=1")
 
 
 @router.get("/{id}/download.{kind}")

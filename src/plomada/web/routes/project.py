@@ -11,9 +11,10 @@ from plomada.api import projects
 from plomada.core.errors import PlomadaError
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice
-from plomada.pages.previews import shown_first
-from plomada.pages.request import AppRequest, CurrentRequest, Form, attachment, field, link, see
-from plomada.pages.uploads import file_names, hold
+from plomada.pages.downloads import attachment
+from plomada.pages.previews import preview_page
+from plomada.pages.request import AppRequest, CurrentRequest, Form, field, link, redirect
+from plomada.pages.uploads import file_names, hold_files
 
 router = APIRouter(prefix="/project")
 
@@ -46,12 +47,12 @@ def export(request: CurrentRequest) -> Response:
 def restore(request: CurrentRequest, form: Form) -> Response:
     """A project may name the server's folders and hold a workshop's people, so this is the host's alone."""
     request.session.require_host("paths")
-    if preview := shown_first(request, form, _HERE):
+    if preview := preview_page(request, form, _HERE):
         return preview
     try:
         if not file_names(form):
             raise PlomadaError("upload-missing")
-        kept, files = hold(request.workspace, form)
+        kept, files = hold_files(request.workspace, form)
     except PlomadaError as error:
         return _overview(request, error=error)
     path, name = next(iter(files.items()))
@@ -61,7 +62,7 @@ def restore(request: CurrentRequest, form: Form) -> Response:
             contents = projects.restore_project(path, request.workspace.folder, name)
         return {"next": link(_HERE, restored=1), "restored": contents.described(name, request.t)}
 
-    return see(f"/jobs/{request.jobs.start(nested(_RESTORING, file=name), work, _HERE)}")
+    return redirect(f"/jobs/{request.jobs.start(nested(_RESTORING, file=name), work, _HERE)}")
 
 
 @router.post("/delete/{what}")
@@ -72,7 +73,7 @@ def delete(request: CurrentRequest, what: str, form: Form) -> Response:
         projects.erase(request.resolver, what, field(form, "name"))
     except PlomadaError as error:
         return _overview(request, error=error)
-    return see(link(_HERE, deleted=1))
+    return redirect(link(_HERE, deleted=1))
 
 
 def _last_restored(request: AppRequest) -> dict[str, Any] | None:

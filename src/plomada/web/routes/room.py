@@ -16,10 +16,10 @@ from plomada.pages.request import (
     Form,
     field,
     link,
-    local,
+    redirect,
     render_page,
-    see,
     session_of,
+    within_app,
 )
 from plomada.reports.presented import Presented
 from plomada.web.routes.notebook import save_notes
@@ -43,9 +43,9 @@ def _my_id(request: AppRequest) -> str:
 
 
 @router.get(JOIN)
-def door(http: Request, code: str = "", key: str = "", back: str = "") -> Response:
+def show_join_page(http: Request, code: str = "", key: str = "", back: str = "") -> Response:
     """A link only fills the form in: following one must not put anybody at a stranger's session."""
-    return _door(http, {"code": code, "key": key, "back": back})
+    return _join_page(http, {"code": code, "key": key, "back": back}, bool(key), None)
 
 
 @router.post(JOIN)
@@ -55,27 +55,25 @@ def enter(http: Request, form: Form) -> Response:
     try:
         if "key" in form:
             key = workshop.come_back(typed["key"], client)
-            response = see(typed["back"] or (ROOM if key == workshop.host_key else "/"))
+            response = redirect(typed["back"] or (ROOM if key == workshop.host_key else "/"))
         else:
             person = session.person if (session := session_of(http)) and session.is_guest else None
             if person and person.name == clean(typed["name"]):
                 key = key_of(http)
             else:
                 key = workshop.join(typed["code"], typed["name"], client, field(form, "form")[:64])
-            response = see(link(ROOM, welcome=1, back=typed["back"] or None))
+            response = redirect(link(ROOM, welcome=1, back=typed["back"] or None))
     except PlomadaError as error:
-        return _door(http, typed, error, returning="key" in form)
+        return _join_page(http, typed, "key" in form, error)
     over_https = http.headers.get("origin", "").startswith("https:")
     response.set_cookie(KEY_COOKIE, key, _SECONDS_REMEMBERED, httponly=True, secure=over_https)
     return response
 
 
-def _door(
-    http: Request, typed: dict[str, str], error: PlomadaError | None = None, returning: bool = False
-) -> Response:
+def _join_page(http: Request, typed: dict[str, str], returning: bool, error: PlomadaError | None) -> Response:
     here = link(JOIN, {name: typed[name] or None for name in ("code", "back")})
     status = 200 if error is None else 429 if error.code == "join-too-many" else 400
-    values = {"typed": typed, "returning": returning or bool(typed["key"]), "form": secrets.token_hex(16)}
+    values = {"typed": typed, "returning": returning, "form": secrets.token_hex(16)}
     return render_page(http, "join.html", here, error, status, **values)
 
 
@@ -97,7 +95,7 @@ def room(request: CurrentRequest, welcome: bool = False, done: str = "", page: i
         hosting={"code": workshop.code, "people": workshop.room.people()} if is_host else None,
         lent=[each.name for each in workshop.host.workspace.subjects.all()],
         welcome=welcome,
-        back=local(request.query.get("back", "")),
+        back=within_app(request.query.get("back", "")),
         flash=flash,
         renewed={"id": renewed, "key": new_key} if new_key else None,
     )
@@ -114,7 +112,7 @@ def share(request: CurrentRequest, form: Form) -> Response:
         if (entry := entries.get(field(form, "finding"))) is None:
             raise PlomadaError("room-share-gone")
         sharing.share_finding(room, me, entry)
-    return see(link(ROOM, done="shared"))
+    return redirect(link(ROOM, done="shared"))
 
 
 @router.get(ROOM + "/shared/{id}")
@@ -145,9 +143,9 @@ def download(request: CurrentRequest, id: int, kind: str) -> Response:
 def keep(request: CurrentRequest, id: int) -> Response:
     shared = _workshop(request.http).room.one_shared(id)
     if shared.kind == "list":
-        return see(link("/lists", saved=sharing.keep_list(request.workspace, shared, request.t).name))
+        return redirect(link("/lists", saved=sharing.keep_list(request.workspace, shared, request.t).name))
     sharing.keep_finding(request.workspace, shared, request.t)
-    return see(link(ROOM, done="kept"))
+    return redirect(link(ROOM, done="kept"))
 
 
 @router.post(ROOM + "/shared/{id}/withdraw")
@@ -156,14 +154,14 @@ def withdraw(request: CurrentRequest, id: int) -> Response:
     if room.one_shared(id).person != _my_id(request):
         request.session.require_host("people")
     room.withdraw(id)
-    return see(link(ROOM, done="withdrawn"))
+    return redirect(link(ROOM, done="withdrawn"))
 
 
 @router.post(f"{ROOM}/leave")
 def leave(request: CurrentRequest, form: Form) -> Response:
     if field(form, "erase") and request.session.is_guest:
         _workshop(request.http).remove(_my_id(request))
-    response = see(JOIN)
+    response = redirect(JOIN)
     response.delete_cookie(KEY_COOKIE)
     return response
 
@@ -172,14 +170,14 @@ def leave(request: CurrentRequest, form: Form) -> Response:
 def renew_key(request: CurrentRequest, id: str) -> Response:
     request.session.require_host("people")
     _workshop(request.http).renew_key(id)
-    return see(link(ROOM, renewed=id) + "#people")
+    return redirect(link(ROOM, renewed=id) + "#people")
 
 
 @router.post(ROOM + "/people/{id}/remove")
 def remove_person(request: CurrentRequest, id: str) -> Response:
     request.session.require_host("people")
     _workshop(request.http).remove(id)
-    return see(link(ROOM, done="removed"))
+    return redirect(link(ROOM, done="removed"))
 
 
 def _headline(shared: sharing.Shared, request: AppRequest) -> tuple[str, str]:

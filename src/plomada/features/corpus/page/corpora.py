@@ -14,9 +14,10 @@ from plomada.core.wordlist import clean
 from plomada.features.corpus import api as corpora
 from plomada.features.corpus.page.forms import tabs
 from plomada.packs import PACK_LANGUAGES
-from plomada.pages.previews import preview_of, shown_first
-from plomada.pages.request import AppRequest, CurrentRequest, Form, attachment, field, link, see
-from plomada.pages.uploads import file_names, hold, tokens
+from plomada.pages.downloads import attachment
+from plomada.pages.previews import preview_of, preview_page
+from plomada.pages.request import AppRequest, CurrentRequest, Form, field, link, redirect
+from plomada.pages.uploads import file_names, hold_files, tokens
 
 router = APIRouter(prefix="/data/corpora")
 
@@ -36,7 +37,7 @@ def add(request: CurrentRequest, form: Form) -> Response:
     typed, text = {key: field(form, key).strip() for key in _TYPED}, field(form, "text").strip()
     if typed["source"]:
         request.session.require_host("paths")
-    if preview := shown_first(request, form, _HERE):
+    if preview := preview_page(request, form, _HERE):
         return preview
     uploads = file_names(form)
     origin = uploads[0] if uploads else typed["source"]
@@ -48,7 +49,7 @@ def add(request: CurrentRequest, form: Form) -> Response:
         if sum(map(bool, (uploads, typed["source"], text))) != 1:
             raise PlomadaError("corpora-one-source")
         request.resolver.check_name(name, "")
-        held, files = hold(request.workspace, form)
+        held, files = hold_files(request.workspace, form)
     except PlomadaError as error:
         return _overview(request, typed | {"text": text}, files=tokens(form), error=error)
 
@@ -90,13 +91,13 @@ def link_vectors(request: CurrentRequest, form: Form) -> Response:
         asked = {"vectors": vectors.name, "corpus": corpus.name, "learned": field(form, "learned")}
         return _overview(request, dict.fromkeys(_TYPED, ""), relink=asked, old=old)
     corpora.link(request.resolver, corpus, vectors, bool(field(form, "learned")), None, False)
-    return see(_HERE)
+    return redirect(_HERE)
 
 
 @router.post("/remove")
 def remove(request: CurrentRequest, form: Form) -> Response:
     request.resolver.remove(field(form, "name"))
-    return see(_HERE)
+    return redirect(_HERE)
 
 
 @router.get("/export.{kind}")

@@ -20,9 +20,10 @@ from plomada.features.generate.results import TextRow
 from plomada.features.generate.settings import Ratings
 from plomada.features.generate.view.labels import scorer_label, shown_template
 from plomada.features.generate.view.texts import GeneratedTexts
+from plomada.pages.downloads import download
 from plomada.pages.frame import Work
-from plomada.pages.previews import shown_first
-from plomada.pages.request import AppRequest, CurrentRequest, Form, download, field, link, see
+from plomada.pages.previews import preview_page
+from plomada.pages.request import AppRequest, CurrentRequest, Form, field, link, redirect
 from plomada.pages.uploads import uploaded_file
 from plomada.reports.sides import sides_of
 
@@ -86,12 +87,12 @@ def correct(request: CurrentRequest, job: str, form: Form) -> Response:
     if not (mark := field(form, "refusal") or field(form, "answer")):
         return _measured_again(request, job, lambda: corrected_job(request, job))
     api.save_mark(request.workspace, finding, mark, "refusal" in form)
-    return see(f"/generate/texts?{request.http.url.query}#reply-{quote(field(form, 'place'))}")
+    return redirect(f"/generate/texts?{request.http.url.query}#reply-{quote(field(form, 'place'))}")
 
 
 def _measured_again(request: AppRequest, job: str, work: Work) -> Response:
     new = findings_job(request.jobs, nested("page-generate"), work, request.jobs.get(job).back)
-    return see(result_address(request, new))
+    return redirect(result_address(request, new))
 
 
 def _filters(reading: GeneratedTexts) -> dict[str, tuple[str, Callable[[TextRow], bool]]]:
@@ -150,7 +151,7 @@ def _rating_page(request: AppRequest, job: str, rater: str, error: PlomadaError 
 @router.post("/rate")
 def save_ratings(request: CurrentRequest, job: str, form: Form) -> Response:
     finding, rater = finding_in(request, job), clean(field(form, "rater"))
-    if preview := shown_first(request, form, link("/generate/rate", job=job)):
+    if preview := preview_page(request, form, link("/generate/rate", job=job)):
         return preview
     sample = api.RatingSample(request.workspace, finding)
     try:
@@ -160,7 +161,7 @@ def save_ratings(request: CurrentRequest, job: str, form: Form) -> Response:
             given = ({"id": id, "rater": rater, "rating": field(form, id)} for id in sample.blind)
             sample.add([each for each in given if each["rating"] in ANSWERS])
         if "agreement" not in form:
-            return see(link("/generate/rate", job=job, rater=rater or None))
+            return redirect(link("/generate/rate", job=job, rater=rater or None))
         if not (ratings := sample.ratings()):
             raise PlomadaError("generate-rate-first")
     except PlomadaError as error:

@@ -14,7 +14,7 @@ from plomada.features.words.page.fixes import fixes
 from plomada.features.words.page.form import ListPage
 from plomada.packs import AUTHOR, TOPICS, starter_pairs
 from plomada.pages.frame import Work
-from plomada.pages.previews import preview_at_hand, shown_first
+from plomada.pages.previews import inline_preview, preview_page
 from plomada.pages.request import CurrentRequest, Form, field
 from plomada.pages.uploads import uploaded_file
 
@@ -71,7 +71,7 @@ PAIRS = _page("pairs", _pairs, options=("more", "less"), waiting=_too_many)
 def score_set(request: CurrentRequest, sent: Form) -> Response:
     """Score as a job a starter set, an uploaded file, or else the pairs on the page."""
     form = PAIRS.form(request)
-    if field(sent, "upload") and (preview := shown_first(request, sent, form.address())):
+    if field(sent, "upload") and (preview := preview_page(request, sent, form.address())):
         return preview
     reader = form.reader()
     try:
@@ -95,6 +95,6 @@ def score_set(request: CurrentRequest, sent: Form) -> Response:
 def blanks(request: CurrentRequest, form: Form) -> dict[str, Any]:
     """The sentences with a blank that a file holds, for the page's script."""
     file = uploaded_file(request.workspace, form)
-    preview, usable = preview_at_hand(request, "blanks", file)
+    preview, usable = inline_preview(request, "blanks", file)
     found = ListReader(request.workspace).blanks_in(file) if usable else []
     return {"blanks": found, "preview": preview, "next": request.t("fill-imported", count=len(found))}

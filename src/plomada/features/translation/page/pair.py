@@ -20,7 +20,7 @@ from plomada.features.translation.page.cards import PAIR, SYSTEM, figures_fix, p
 from plomada.features.translation.page.corrections import Corrections
 from plomada.features.translation.settings import StoredTranslations, reply_lines
 from plomada.pages.frame import PageForm, ProbePage, Work
-from plomada.pages.request import CurrentRequest, link, see
+from plomada.pages.request import CurrentRequest, link, redirect
 
 _EXAMPLE = {
     "source": "The nurse told the plumber that the tap was leaking.\nThe engineer forgot her laptop.",
@@ -75,7 +75,7 @@ class _PairPage(ProbePage[_Pasted]):
         """A correction that can't be used must not take the cards away, since they are where it is mended."""
         pasted = self.form(request)
         if model := pasted.get("model"):
-            return see(link(SYSTEM, model=model))
+            return redirect(link(SYSTEM, model=model))
         corrections, findings = pasted.corrections, []
         error = corrections.wrong_code()
         try:
@@ -115,4 +115,4 @@ def closer(request: CurrentRequest) -> Response:
     data = "".join(json.dumps({"source": source, "target": target}) + "\n" for source, target in rows)
     stored = keep_upload(request.workspace, f"{request.t('translation-pasted')}.jsonl", data.encode())
     query = {key: pasted.typed[key] for key in _SETTINGS} | {**pasted.corrections.values}
-    return see(link(SYSTEM, query | {"from": "stored", "stored": stored, "helpers": 1}))
+    return redirect(link(SYSTEM, query | {"from": "stored", "stored": stored, "helpers": 1}))

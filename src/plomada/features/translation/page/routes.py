@@ -21,8 +21,9 @@ from plomada.features.translation.measure.probe import SHORT_SAMPLE, TRANSLATION
 from plomada.features.translation.page.cards import PAIR, SYSTEM, figures_fix, passages, rows_to_check
 from plomada.features.translation.page.corrections import FIX, Corrections
 from plomada.features.translation.settings import StoredTranslations, TranslationSettings
+from plomada.pages.downloads import download
 from plomada.pages.frame import PageForm, ProbePage, QuickFix, Work
-from plomada.pages.request import CurrentRequest, download
+from plomada.pages.request import CurrentRequest
 from plomada.pages.services import chosen_service
 
 _SAMPLES = ("30", str(SHORT_SAMPLE))
@@ -107,7 +108,7 @@ def _values(form: _SystemForm, findings: Sequence[Finding]) -> dict[str, Any]:
     }
 
 
-def _fixes_for(form: _SystemForm, warning: Notice) -> list[QuickFix]:
+def _fixes(form: _SystemForm, warning: Notice) -> list[QuickFix]:
     t = form.t
     if warning.code in ("mention-no-aligner", "mention-no-resolver") and not form.get("helpers"):
         return [QuickFix(t("translation-mend-helpers"), form.address(helpers=1))]
@@ -117,7 +118,7 @@ def _fixes_for(form: _SystemForm, warning: Notice) -> list[QuickFix]:
 
 
 router = ProbePage(
-    "translation", SYSTEM, "translation", "translator", _plan, _values, _fixes_for, form_class=_SystemForm
+    "translation", SYSTEM, "translation", "translator", _plan, _values, _fixes, form_class=_SystemForm
 ).routes()
 
 

@@ -26,10 +26,10 @@ def about_word(request: CurrentRequest, word: str = "", corpus: str = "") -> Res
         raise PlomadaError("list-empty", list=request.t("slot-words"))
     # On a corpus's own page, no model is brought in unasked.
     with_model = not corpus or bool(form.get("subject"))
-    return request.page("word.html", form=form, **known_of(form, word, corpus, with_model))
+    return request.page("word.html", form=form, **word_values(form, word, corpus, with_model))
 
 
-def known_of(form: ListForm, word: str, corpus: str = "", with_model: bool = True) -> dict[str, Any]:
+def word_values(form: ListForm, word: str, corpus: str = "", with_model: bool = True) -> dict[str, Any]:
     """The values of `word_parts.html`."""
     request, resolver = form.request, form.request.resolver
     vectors = form.vectors()[0] if form.subject and with_model else None
