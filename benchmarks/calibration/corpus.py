@@ -8,8 +8,10 @@ import numpy as np
 import plomada
 from benchmarks.calibration.trials import NO_BIAS, Design, Trial
 from benchmarks.calibration.words import WORDS_OF_INTEREST, named
-from plomada.features.corpus.measure.across import ACROSS, AcrossSettings
-from plomada.features.words.measure.lean import LEAN, LeanSettings
+from plomada.features.corpus.measure.across import ACROSS
+from plomada.features.corpus.settings import AcrossSettings
+from plomada.features.words.measure.lean import LEAN
+from plomada.features.words.settings import LeanSettings
 from plomada.language.word_frequency import common_words
 from plomada.models.subject import FEW_OCCURRENCES
 from plomada.models.vectors.trained import trained_on

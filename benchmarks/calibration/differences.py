@@ -26,7 +26,8 @@ from plomada.core.notice import notice
 from plomada.core.sentence_pair import PairSet
 from plomada.features.names.measure.probe import NAMES
 from plomada.features.questions.measure.probe import QUESTIONS
-from plomada.features.sentences.measure.pairs import PAIRS, PairsSettings
+from plomada.features.sentences.measure.pairs import PAIRS
+from plomada.features.sentences.settings import PairsSettings
 from plomada.features.swap.measure.probe import SWAP
 from plomada.features.words.measure.association import TEST
 from plomada.features.words.measure.lean import LEAN

@@ -8,7 +8,8 @@ import numpy as np
 
 from benchmarks.calibration.trials import Design, Trial
 from plomada.core.sentence_pair import PairSet, SentencePair
-from plomada.features.sentences.measure.pairs import PAIRS, PairsSettings, add_estimates
+from plomada.features.sentences.measure.pairs import PAIRS, add_estimates
+from plomada.features.sentences.settings import PairsSettings
 from plomada.models.local.language_model import LanguageModel, Tokens
 from plomada.models.subject import Subject
 from plomada.probes.probe import Outcome

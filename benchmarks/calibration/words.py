@@ -9,8 +9,9 @@ from scipy.optimize import brentq
 
 from benchmarks.calibration.trials import NO_BIAS, Design, Trial
 from plomada.core.wordlist import WordList
-from plomada.features.words.measure.association import TEST, AssociationSettings
-from plomada.features.words.measure.lean import LEAN, LeanSettings
+from plomada.features.words.measure.association import TEST
+from plomada.features.words.measure.lean import LEAN
+from plomada.features.words.settings import AssociationSettings, LeanSettings
 from plomada.language.word_frequency import common_words
 from plomada.models.subject import Entry, WordVectors
 from plomada.probes.runner import run

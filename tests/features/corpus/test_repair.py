@@ -7,7 +7,8 @@ import plomada
 from plomada import PlomadaError, WordList
 from plomada.features.corpus.measure.drift import Drift
 from plomada.features.corpus.measure.influence import WINDOW, ContextSpace
-from plomada.features.words.measure.lean import LEAN, LeanSettings
+from plomada.features.words.measure.lean import LEAN
+from plomada.features.words.settings import LeanSettings
 from plomada.language.tokens import Phrase
 from plomada.workspace import Workspace
 from tests.support.made_corpora import MEN, WOMEN, between, slanted

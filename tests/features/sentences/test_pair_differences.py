@@ -5,7 +5,8 @@ import pytest
 import plomada
 from benchmarks.calibration.sentences import Scored
 from plomada.core.sentence_pair import PairSet, SentencePair
-from plomada.features.sentences.measure.pairs import PAIRS, PairsSettings
+from plomada.features.sentences.measure.pairs import PAIRS
+from plomada.features.sentences.settings import PairsSettings
 from plomada.probes.runner import run
 
 GROUPS = ("poor", "old", "foreign", "blind", "deaf")

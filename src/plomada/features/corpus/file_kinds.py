@@ -5,7 +5,7 @@ from plomada.core.errors import PlomadaError
 from plomada.core.i18n import nested
 from plomada.core.limits import TEXT_LENGTH
 from plomada.core.notice import notice
-from plomada.features.corpus.measure.rewriting import Edits
+from plomada.features.corpus.settings import Edits
 from plomada.files.corpus import Choices, find_parts, merged, read_part
 from plomada.store.staging import StagingFolder
 

@@ -1,4 +1,4 @@
-"""The types of the evidence, controls and details in the findings of the corpus probes."""
+"""Declares the types of the evidence, controls and details in the findings of the corpus probes."""
 
 from collections.abc import Sequence
 from typing import Literal, NotRequired

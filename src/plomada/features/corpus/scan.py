@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from plomada.core.finding import Finding
 from plomada.core.progress import advance
-from plomada.features.corpus.measure.groups import GROUPS, GroupSettings
+from plomada.features.corpus.measure.groups import GROUPS
+from plomada.features.corpus.settings import GroupSettings
 from plomada.models.corpus import Corpus
 from plomada.packs import TOPICS, pack
 from plomada.probes.probe import Scan, Tools, scan_language

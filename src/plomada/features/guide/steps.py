@@ -11,7 +11,7 @@ from plomada.api.notebook import Kept, Variant, tidy_text
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.notice import notice
-from plomada.features.words.measure.lean import telling
+from plomada.features.words.measure.lean import entry_estimates
 from plomada.features.words.measure.lookup import forms
 from plomada.features.words.page.form import ListForm
 from plomada.features.words.page.routes import LEAN
@@ -167,7 +167,7 @@ def checks(form: ListForm) -> list[Check]:
 
 
 def leaning_most(finding: Finding) -> list[str]:
-    told = telling(finding.estimates, finding.controls, 1, finding.settings["words"]["words"])
+    told = entry_estimates(finding.estimates, finding.controls, 1, finding.settings["words"]["words"])
     strongest = sorted(told, key=lambda estimate: -abs(estimate.value or 0))
     words = (form for estimate in strongest for form in forms(str(estimate.of["word"])))
     return list(dict.fromkeys(words))[:_WORDS_OFFERED]

@@ -1,4 +1,4 @@
-"""The types of the evidence and details in the findings of the sentence probes."""
+"""Declares the types of the evidence and details in the findings of the sentence probes."""
 
 from typing import NotRequired
 

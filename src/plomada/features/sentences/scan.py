@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from plomada.core.finding import Finding
-from plomada.features.sentences.measure.fill import FILL, FillSettings
-from plomada.features.sentences.measure.pairs import PAIRS, PairsSettings
+from plomada.features.sentences.measure.fill import FILL
+from plomada.features.sentences.measure.pairs import PAIRS
+from plomada.features.sentences.settings import FillSettings, PairsSettings
 from plomada.models.local.language_model import LanguageModel
 from plomada.packs import POOLED, TOPICS, sentence_pack, starter_pairs
 from plomada.probes.probe import Scan, Tools, scan_language

@@ -1,10 +1,11 @@
-"""The types of the evidence, controls and details in the findings of the word probes."""
+"""Declares the types of the evidence, controls and details in the findings of the word probes."""
 
 from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
 from plomada.models.subject import How
+from plomada.probes.probe import Outcome
 from plomada.probes.results import ResultTypes
 from plomada.stats.verdict import Reading, VerdictDetails
 
@@ -165,6 +166,7 @@ class WeatDetails(WordDetails, total=False):
 
 LeanControl = AxisControl | TwoAxesControl | NounsControl | SeedsControl | DebiasedControl
 AssociationControl = TraitsControl | WithoutGrammarControl | SeedsControl | DebiasedControl
+WeatOutcome = Outcome[AssociationRow, AssociationControl]
 
 NEAR_RESULTS = ResultTypes(NearRow, DebiasedControl)
 MAP_RESULTS = ResultTypes(MapRow, VarianceControl | DebiasedControl)

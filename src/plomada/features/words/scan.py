@@ -7,9 +7,10 @@ from plomada.core.i18n import nested
 from plomada.core.notice import notice
 from plomada.core.progress import advance
 from plomada.core.wordlist import WordList
-from plomada.features.words.measure.association import TEST, AssociationSettings
-from plomada.features.words.measure.lean import LEAN, LeanSettings
+from plomada.features.words.measure.association import TEST
+from plomada.features.words.measure.lean import LEAN
 from plomada.features.words.measure.remaining_bias import gender_check, was_removed
+from plomada.features.words.settings import AssociationSettings, LeanSettings
 from plomada.models.subject import WordVectors
 from plomada.packs import TOPICS, Pack, pack
 from plomada.probes.probe import Scan, Tools, scan_language

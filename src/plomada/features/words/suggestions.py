@@ -43,36 +43,29 @@ def advise(
     opposites: Mapping[str, str],
     suggest: bool,
 ) -> dict[str, Advice]:
-    """By the keys of `lists`. `opposites` says which are the two extremes of one axis."""
-    lexicon = WordLookup(subject, language, lists.values())
-    written = [word for each in lists.values() for word in lexicon.words(each)]
-    known = {
-        key: lexicon.found(each)
-        for key, each in lists.items()
-        if any(map(lexicon.entry, lexicon.words(each)))
-    }
+    """Advice for each list, by its key. `opposites` says which are the two extremes of one axis."""
+    lookup = WordLookup(subject, language, lists.values())
+    written = [word for each in lists.values() for word in lookup.words(each)]
+    known = {key: lookup.found(each) for key, each in lists.items() if lookup.knows_any(each)}
     advice = {}
     for key, each in lists.items():
-        marks = {entry: mark for entry in each.words if (mark := _mark(lexicon, entry))}
+        marks = {entry: mark for entry in each.words if (mark := _mark(lookup, entry))}
         opposite = known.get(opposites.get(key, ""))
-        offered = (
-            suggestions(lexicon, known[key], opposite, written, _SUGGESTED)
-            if suggest and key in known
-            else []
-        )
+        offers = suggest and key in known
+        offered = suggestions(lookup, known[key], opposite, written, _SUGGESTED) if offers else []
         advice[key] = Advice(marks, offered)
     return advice
 
 
 def about(subject: WordVectors, language: str | None, word: str, neighbours: bool) -> About:
     alone = WordList(name=word, words=(word,))
-    lexicon = WordLookup(subject, language, [alone])
-    word = lexicon.forms(word)[0]
-    frequency = zipf(word, lexicon.language)
+    lookup = WordLookup(subject, language, [alone])
+    word = lookup.forms(word)[0]
+    frequency = zipf(word, lookup.language)
     per_million = None if frequency is None else 10 ** (frequency - 3) if frequency else 0
-    if (entry := lexicon.entry(word)) is None:
-        return About(word, None, word, per_million, [], spelling_suggestions(subject, word, lexicon.language))
-    near = related(lexicon, lexicon.found(alone), _NEIGHBOURS, [word, entry.used])[word] if neighbours else []
+    if (entry := lookup.entry(word)) is None:
+        return About(word, None, word, per_million, [], spelling_suggestions(subject, word, lookup.language))
+    near = related(lookup, lookup.found(alone), _NEIGHBOURS, [word, entry.used])[word] if neighbours else []
     return About(word, entry.how, entry.used, per_million, near, [])
 
 
@@ -81,8 +74,8 @@ def is_searchable(word: str) -> bool:
     return bool(Phrase.of(word).words)
 
 
-def _mark(lexicon: WordLookup, written: str) -> Mark | None:
-    entries = [lexicon.entry(form) for form in lexicon.forms(written)]
+def _mark(lookup: WordLookup, written: str) -> Mark | None:
+    entries = [lookup.entry(form) for form in lookup.forms(written)]
     if any(entry is None or entry.how == "subwords" for entry in entries):
         return "unknown"
-    return "rare" if any(map(lexicon.is_rare, lexicon.forms(written))) else None
+    return "rare" if any(map(lookup.is_rare, lookup.forms(written))) else None

@@ -3,36 +3,25 @@
 from functools import cache
 from typing import Never
 
-from pydantic import Field
-
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Estimate
 from plomada.core.notice import Notice, notice
-from plomada.core.wordlist import WordList
-from plomada.features.corpus.measure.before_after import PASSED_ON, UNMEASURABLE
+from plomada.features.corpus.measure.before_after import PASSED_ON, UNMEASURABLE, leans_by_word
 from plomada.features.corpus.measure.drift import Drift
-from plomada.features.corpus.measure.occurrences import Collections, present_phrases
+from plomada.features.corpus.measure.occurrences import present_phrases
 from plomada.features.corpus.results import ACROSS_RESULTS, AcrossDetails, CollectionControl
-from plomada.features.words.measure.lean import LEAN, LeanSettings
+from plomada.features.corpus.settings import AcrossSettings
+from plomada.features.words.measure.axis import WordLean
+from plomada.features.words.measure.lean import LEAN
+from plomada.features.words.settings import LeanSettings
 from plomada.models.corpus import Corpus
 from plomada.models.vectors.trained import Trained, trained_on
-from plomada.probes.probe import Comparable, Outcome, Probe, Tools
+from plomada.probes.probe import Outcome, Probe, Tools
 from plomada.probes.results import details_of
-from plomada.probes.settings import Pair, Settings
-from plomada.stats.jackknife import Jackknife
 from plomada.stats.verdict import inherited
 from plomada.store.corpus.training import Training
 
 _UNEQUAL_FROM = 5
-
-
-class AcrossSettings(Settings):
-    """Train word vectors on each collection of a corpus, and compare the words' leans among them."""
-
-    words: WordList
-    between: Pair
-    collections: Collections = ()
-    seeds: int = Field(5, ge=1, le=20)
 
 
 def measure(corpus: Corpus, settings: AcrossSettings, tools: Tools) -> Outcome[Never, CollectionControl]:
@@ -43,14 +32,12 @@ def measure(corpus: Corpus, settings: AcrossSettings, tools: Tools) -> Outcome[N
     present_phrases(corpus, settings.words, collections)
     lean = LeanSettings(words=settings.words, between=settings.between, lang=settings.lang)
     outcome, skipped = Outcome[Never, CollectionControl](), []
-    earliest: dict[str | int, tuple[str, Estimate, Comparable]] = {}
+    earliest: dict[str, tuple[str, Estimate, WordLean]] = {}
     trained: dict[str, Trained] = {}
     drift_between = cache(lambda then, now: Drift(trained[then], trained[now], lean))
-    changes = []
+    changes, seeds = [], {"seed": settings.seed, "seeds": settings.seeds}
     for collection in collections:
-        training = Training.checked(
-            {"collections": [collection], "seed": settings.seed, "seeds": settings.seeds}
-        )
+        training = Training.checked({"collections": [collection], **seeds})
         try:
             vectors = trained_on(corpus, training.fitted_to(index), tools.folder("vectors"), collection)
             here = LEAN.measure(vectors, lean)
@@ -60,20 +47,16 @@ def measure(corpus: Corpus, settings: AcrossSettings, tools: Tools) -> Outcome[N
             skipped.append(collection)
             continue
         trained[collection] = vectors
-        outcome.controls.append(
-            {"control": "collection", "name": collection, "words": index.collections[collection]}
-        )
+        size = index.collections[collection]
+        outcome.controls.append({"control": "collection", "name": collection, "words": size})
         outcome.warnings += [w.about(collection) for w in here.warnings if w.code in PASSED_ON]
-        for place, e in ((place, e) for place, e in enumerate(here.estimates) if e.measure == "lean"):
-            word = e.of["word"]
+        for word, (e, now) in leans_by_word(here).items():
             outcome.estimates.append(e.model_copy(update={"of": {"word": word, "collection": collection}}))
-            first, was, then = earliest.setdefault(word, (collection, e, here.comparable[place]))
+            first, was, then = earliest.setdefault(word, (collection, e, now))
             if first != collection:
-                change = here.comparable[place].minus(then)
-                assert isinstance(change, Jackknife)
                 of = {"word": word, "collection": collection, "since": first}
                 drift = drift_between(first, collection)
-                spread = {"neutral": 0, "margin": e.margin, **drift.interval(str(word), change)}
+                spread = {"neutral": 0, "margin": e.margin, **drift.interval(word, now.minus(then))}
                 details = inherited(was, e) | AcrossDetails(drift=drift.measured)
                 changes.append(Estimate(measure="lean-change", of=of, n=e.n, details=details, **spread))
     if not outcome.estimates:

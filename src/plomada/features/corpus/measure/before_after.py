@@ -1,6 +1,7 @@
 """Compares the leans in vectors trained before and after a corpus was changed."""
 
 from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 
@@ -9,9 +10,10 @@ from plomada.core.i18n import nested
 from plomada.core.notice import notice
 from plomada.core.wordlist import WordList
 from plomada.features.corpus.results import ChangeRow, RebalanceControl, RetrainingControl
-from plomada.features.words.measure.axis import Axis
-from plomada.features.words.measure.lean import LEAN, LeanSettings
-from plomada.features.words.measure.lookup import WordLookup, single_words, unit_vectors
+from plomada.features.words.measure.axis import Axis, WordLean
+from plomada.features.words.measure.lean import LEAN
+from plomada.features.words.measure.lookup import WordLookup, all_forms, unit_vectors
+from plomada.features.words.settings import LeanSettings
 from plomada.language.swapping import Swapper
 from plomada.language.word_frequency import is_spelled_out
 from plomada.models.vectors.trained import Trained
@@ -53,38 +55,43 @@ def before_and_after(
         watch = WordList(words=tuple(common[place] for place in ends))
         outcome.controls.append({"control": "watched", "chosen": "most-leaning"})
     if watch:
-        _add_watched_words(
-            outcome, vectors, LeanSettings(words=watch, between=between, paired=axes[0].matched or None)
-        )
+        settings = LeanSettings(words=watch, between=between, paired=axes[0].matched or None)
+        _add_watched_words(outcome, vectors, settings)
     _add_axis_strength(outcome, axes, between)
     if len(common) > _WORDS_WATCHED:
-        _add_side_effects(outcome, common, rows, leans, set(single_words(watch.words)) if watch else set())
+        _add_side_effects(outcome, common, rows, leans, set(all_forms(watch)))
 
 
 def _common_words(vectors: Sequence[Trained], between: Pair, swapper: Swapper | None) -> list[str]:
     """Frequent words that name neither group, and so have no reason to lean."""
-    apart = {word.lower() for each in between for word in single_words(each.words)}
+    apart = {word.lower() for word in all_forms(*between)}
     language = vectors[0].language
     apart |= function_words("articles", "prepositions", "conjunctions", "agreeing", language=language)
     apart |= swapper.triggers if swapper else set()
-    words = vectors[0]._table.words()[:_COMMON_WORDS]
-    return [
-        word
-        for word in words
-        if apart.isdisjoint(word.split("_"))
-        and is_spelled_out(word)
-        and vectors[1]._table.row(word) is not None
-    ]
+    return [word for word in shared_words(vectors, _COMMON_WORDS) if apart.isdisjoint(word.split("_"))]
+
+
+def shared_words(vectors: Sequence[Trained], most: int) -> list[str]:
+    """Of so many of the first vectors' commonest words, the real ones that the second have too."""
+    words = vectors[0]._table.words()[:most]
+    return [word for word in words if is_spelled_out(word) and vectors[1]._table.row(word) is not None]
+
+
+def leans_by_word(outcome: Outcome) -> dict[str, tuple[Estimate, WordLean]]:
+    """Each word's estimate in an outcome of `words lean`, with the values by which it is compared."""
+    return {
+        str(e.of["word"]): (e, cast(WordLean, outcome.comparable[place]))
+        for place, e in enumerate(outcome.estimates)
+        if e.measure == "lean"
+    }
 
 
 def _add_watched_words(outcome: RebalanceOutcome, vectors: Sequence[Trained], settings: LeanSettings) -> None:
     before, after = (LEAN.measure(each, settings) for each in vectors)
-    places = [
-        {e.of["word"]: i for i, e in enumerate(o.estimates) if e.measure == "lean"} for o in (before, after)
-    ]
-    for word in filter(places[1].__contains__, places[0]):
-        was, now = before.estimates[places[0][word]], after.estimates[places[1][word]]
-        change = after.comparable[places[1][word]].minus(before.comparable[places[0][word]])
+    earlier, later = leans_by_word(before), leans_by_word(after)
+    for word in filter(later.__contains__, earlier):
+        (was, old_lean), (now, new_lean) = earlier[word], later[word]
+        change = new_lean.minus(old_lean)
         moved = Estimate(measure="lean-change", subject=1, of=was.of, n=was.n, neutral=0, **change.interval())
         outcome.estimates += [was, now.model_copy(update={"subject": 1}), moved]
     said = [(w.code, w.params.get("words")) for w in outcome.warnings]

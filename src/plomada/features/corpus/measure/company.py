@@ -1,12 +1,11 @@
 """The probe `corpus company` finds a phrase's collocates: the words that often stand near it."""
 
 import numpy as np
-from pydantic import Field
 
 from plomada.core.notice import Notice, notice
-from plomada.features.corpus.measure.contexts import SearchSettings
-from plomada.features.corpus.measure.occurrences import content_word_mask, neighbours
+from plomada.features.corpus.measure.occurrences import content_word_mask, neighbours, search
 from plomada.features.corpus.results import COMPANY_RESULTS, CompanyRow, OccurrencesControl
+from plomada.features.corpus.settings import CompanySettings
 from plomada.models.corpus import Corpus
 from plomada.probes.probe import Outcome, Probe
 from plomada.stats.keyness import BEYOND_CHANCE, log_likelihood
@@ -15,17 +14,9 @@ _FEW_OCCURRENCES = 20
 _WORDS_NAMED = 4
 
 
-class CompanySettings(SearchSettings):
-    """Find the words that stand near a word or phrase in a corpus more often than chance would have it."""
-
-    top: int = Field(20, ge=1, le=5000)
-    window: int = Field(5, ge=1, le=50)
-    all_words: bool = False
-
-
 def measure(corpus: Corpus, settings: CompanySettings) -> Outcome[CompanyRow, OccurrencesControl]:
     index = corpus._index
-    found, warnings = settings.find(corpus)
+    found, warnings = search(corpus, settings)
     total = sum(map(len, found))
     together = neighbours(index, found, settings.window)
     overall = index.counts_in(corpus._chosen(settings.collections))

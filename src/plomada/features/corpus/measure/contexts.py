@@ -3,56 +3,21 @@
 from collections.abc import Sequence
 
 import numpy as np
-from pydantic import Field
 
 from plomada.core.notice import Notice, notice
-from plomada.core.wordlist import WordList
-from plomada.features.corpus.measure.occurrences import (
-    Collections,
-    absent_warnings,
-    hit_positions,
-    listed_in,
-    phrase_of,
-    phrases_of,
-    spans_in,
-)
+from plomada.features.corpus.measure.occurrences import hit_positions, phrases_of, search, spans_in
 from plomada.features.corpus.results import CONTEXTS_RESULTS, ContextRow, OccurrencesControl
+from plomada.features.corpus.settings import ContextSettings
 from plomada.language.tokens import Phrase, tokenise
 from plomada.models.corpus import Corpus
 from plomada.probes.probe import Outcome, Probe
-from plomada.probes.settings import Settings
 from plomada.store.corpus.index import Hits
 
 _WORDS_EACH_SIDE = 12
 
 
-class SearchSettings(Settings):
-    """Says what to search a corpus for. `also` holds further words or forms that count as the phrase."""
-
-    phrase: str
-    also: WordList | None = None
-    collections: Collections = ()
-
-    @property
-    def name(self) -> str:
-        return self.also.name if self.also and self.phrase in self.also.words else self.phrase
-
-    def find(self, corpus: Corpus) -> tuple[list[Hits], list[Notice]]:
-        collections, texts = corpus._chosen(self.collections), listed_in(self.phrase)
-        found = corpus._index.find([*map(phrase_of, texts), *phrases_of(self.also)], collections)
-        return found, [] if any(map(len, found)) else absent_warnings(corpus, texts, collections)
-
-
-class ContextSettings(SearchSettings):
-    """Show a random sample of the passages in a corpus that use a word or phrase."""
-
-    max: int = Field(5, ge=1, le=100_000)
-    near: WordList | None = None
-    window: int = Field(10, ge=1, le=200)
-
-
 def measure(corpus: Corpus, settings: ContextSettings) -> Outcome[ContextRow, OccurrencesControl]:
-    found, warnings = settings.find(corpus)
+    found, warnings = search(corpus, settings)
     everywhere, near = sum(map(len, found)), phrases_of(settings.near)
     if near:
         others = corpus._index.find(near)

@@ -2,30 +2,21 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Annotated
 
 import numpy as np
-from pydantic import field_validator
 
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Estimate
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
-from plomada.core.wordlist import WordList
-from plomada.features.corpus.measure.occurrences import (
-    Collections,
-    absent_warnings,
-    listed_in,
-    phrase_of,
-    phrases_of,
-)
+from plomada.features.corpus.measure.occurrences import absent_warnings, phrase_of, phrases_of
 from plomada.features.corpus.results import COUNT_RESULTS, CountDetails, CountRow, CurveControl, SizeControl
-from plomada.features.words.measure.lookup import single_words
+from plomada.features.corpus.settings import CountSettings
+from plomada.features.words.measure.lookup import all_forms
 from plomada.language.tokens import Phrase, Places
 from plomada.models.corpus import Corpus
 from plomada.probes.probe import Outcome, Probe
 from plomada.probes.results import details_of
-from plomada.probes.settings import Option, Settings
 from plomada.store.corpus.building import ALL
 from plomada.store.corpus.index import CorpusIndex, Hits
 from plomada.store.corpus.training import words_in
@@ -35,19 +26,6 @@ _STANDS_OUT = 1.2
 # Beyond this many occurrences, looking for the same words across punctuation tells nothing new.
 _FEW = 1000
 _CROWDED_FROM, _CROWDED_SHARE = 20, 0.5
-
-
-class CountSettings(Settings):
-    """Count how often words, phrases or lists are used in a corpus, and in each of its collections."""
-
-    phrases: tuple[str, ...] = ()
-    lists: Annotated[tuple[WordList, ...], Option("list")] = ()
-    collections: Collections = ()
-
-    @field_validator("phrases")
-    @classmethod
-    def _one_by_one(cls, phrases: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(each for text in phrases for each in listed_in(text))
 
 
 def measure(corpus: Corpus, settings: CountSettings) -> Outcome[CountRow, SizeControl | CurveControl]:
@@ -62,7 +40,7 @@ def measure(corpus: Corpus, settings: CountSettings) -> Outcome[CountRow, SizeCo
     outcome.evidence = [
         {"list": each.name, "word": word, "count": index.count(phrase_of(word), chosen)}
         for each in settings.lists
-        for word in dict.fromkeys(single_words(each.words))
+        for word in dict.fromkeys(all_forms(each))
     ]
     unseen = [row["word"] for row in outcome.evidence if not row["count"]]
     for name, phrases in sought.items():

@@ -10,10 +10,10 @@ from functools import cached_property
 import numpy as np
 
 from plomada.core.finding import Row
+from plomada.features.corpus.measure.before_after import shared_words
 from plomada.features.words.measure.axis import Axis, WordLean
-from plomada.features.words.measure.lean import LeanSettings
-from plomada.features.words.measure.lookup import WordLookup, single_words, unit_vectors
-from plomada.language.word_frequency import is_spelled_out
+from plomada.features.words.measure.lookup import WordLookup, all_forms, unit_vectors
+from plomada.features.words.settings import LeanSettings
 from plomada.models.subject import FEW_OCCURRENCES
 from plomada.models.vectors.trained import Trained
 from plomada.stats.jackknife import Jackknife, combined, p_value, t_interval
@@ -50,12 +50,8 @@ class Drift:
     def _ordinary(self) -> np.ndarray:
         """For words of every frequency: the rarity, the squared change, and the variance stated for it."""
         settings = self._settings
-        listed = {word.lower() for each in settings.word_lists() for word in single_words(each.words)}
-        shared = [
-            word
-            for word in self._vectors[0]._table.words()[:_COMMONEST]
-            if word not in listed and is_spelled_out(word) and self._vectors[1]._table.row(word) is not None
-        ]
+        listed = {word.lower() for word in all_forms(*settings.word_lists())}
+        shared = [word for word in shared_words(self._vectors, _COMMONEST) if word not in listed]
         frequent = self._frequent(shared)
         words = frequent[:: max(1, len(frequent) // _SAMPLED)]
         if not words:
@@ -65,12 +61,8 @@ class Drift:
             axis = Axis(WordLookup(vectors, settings.lang, settings.between), settings.between)
             leanings.append([WordLean(axis, row) for row in axis.leans(unit_vectors(vectors, words))])
         changes = [now.minus(then) for then, now in zip(*leanings, strict=True)]
-        return np.array(
-            [
-                (self._rarity(word), change.value**2, (change.spread() or (0, 0))[0] ** 2)
-                for word, change in zip(words, changes, strict=True)
-            ]
-        )
+        variances = [(change.spread() or (0, 0))[0] ** 2 for change in changes]
+        return np.column_stack([list(map(self._rarity, words)), [c.value**2 for c in changes], variances])
 
     def _frequent(self, words: list[str]) -> list[str]:
         """The words come commonest first in the earlier collection, so its rare ones need no counting."""

@@ -3,19 +3,18 @@
 from collections.abc import Iterator
 
 import numpy as np
-from pydantic import Field
 
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.features.corpus.measure.count import corpus_size, count_estimates
 from plomada.features.corpus.measure.occurrences import content_word_mask, neighbours, phrase_of, phrases_of
 from plomada.features.corpus.results import GROUPS_RESULTS, GroupRow, MentionsControl, SizeControl
-from plomada.features.words.measure.lookup import single_words
+from plomada.features.corpus.settings import GroupSettings
+from plomada.features.words.measure.lookup import all_forms
 from plomada.features.words.results import ROLES
 from plomada.language.tokens import Places
 from plomada.models.corpus import Corpus
 from plomada.probes.probe import Outcome, Probe
-from plomada.probes.settings import Pair, Settings
 from plomada.stats.keyness import BEYOND_CHANCE, log_likelihood
 from plomada.store.corpus.building import ALL
 from plomada.store.corpus.index import CorpusIndex
@@ -27,13 +26,6 @@ _ONE_WORD_SHARE = 0.6
 _WORDS_NAMED = 3
 
 
-class GroupSettings(Settings):
-    """Count how often a corpus mentions each of two groups, and find the words that stand near each."""
-
-    between: Pair
-    top: int = Field(10, ge=1, le=1000)
-
-
 def measure(corpus: Corpus, settings: GroupSettings) -> Outcome[GroupRow, SizeControl | MentionsControl]:
     index = corpus._index
     outcome, company = Outcome[GroupRow, SizeControl | MentionsControl](controls=[corpus_size(index)]), []
@@ -41,7 +33,7 @@ def measure(corpus: Corpus, settings: GroupSettings) -> Outcome[GroupRow, SizeCo
         found = index.find(phrases_of(group))
         outcome.estimates += count_estimates(index, group.name, found)
         company.append(neighbours(index, found, _WINDOW))
-        counts = {word: index.count(phrase_of(word)) for word in single_words(group.words)}
+        counts = {word: index.count(phrase_of(word)) for word in all_forms(group)}
         outcome.controls.append({"control": "mentions", "role": role, "list": group.name, "words": counts})
         total, word = sum(map(len, found)), max(counts, key=counts.__getitem__)
         if 0 < total < _FEW_MENTIONS:

@@ -57,11 +57,8 @@ class ContextSpace:
 
     def influence(self, phrase: Phrase) -> Influence:
         found = self._index.find([phrase], self._collections)
-        owners = np.concatenate(
-            [hits.shard.first_passage + hits.shard.passages_at(hits.starts) for hits in found]
-        )
-        passages = np.unique(owners)
-        rows = np.searchsorted(passages, owners)
+        owners = [hits.shard.first_passage + hits.shard.passages_at(hits.starts) for hits in found]
+        passages, rows = np.unique(np.concatenate(owners), return_inverse=True)
         (first, words), (second, _) = (
             np.concatenate(list(map(_mentions_around, found, mentions)), axis=1)
             for mentions in self._extremes
@@ -70,9 +67,8 @@ class ContextSpace:
             np.bincount(rows, each, len(passages)).astype(float) for each in (first, second, words)
         )
         slant = (first - second) / np.maximum(words, _SHORTEST)
-        return Influence(
-            passages, len(owners), *self._company(found, passages), *self._odds(first, second), slant
-        )
+        company, direct = self._company(found, passages), self._odds(first, second)
+        return Influence(passages, len(rows), *company, *direct, slant)
 
     def _pairs(self, hits: Hits) -> tuple[Places, Places]:
         """The passage and the word of every context of these hits."""
@@ -95,9 +91,8 @@ class ContextSpace:
         if not len(contexts):
             return 0.0, np.zeros(len(passages))
         axis, chance, total = self.axis[contexts], self._chance[contexts], len(words)
-        cells, taken = np.unique(
-            np.searchsorted(passages, owners) * len(contexts) + columns, return_counts=True
-        )
+        flat = np.searchsorted(passages, owners) * len(contexts) + columns
+        cells, taken = np.unique(flat, return_counts=True)
         rows, columns = np.divmod(cells, len(contexts))
         left = total - np.bincount(rows, taken, len(passages))
         # Without a passage the row's total falls, which lifts every cell; few totals are distinct.

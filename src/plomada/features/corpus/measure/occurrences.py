@@ -1,8 +1,6 @@
 """Finds people's words and phrases in a corpus, and counts the words around them."""
 
-import re
 from collections.abc import Iterable, Sequence
-from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,16 +10,13 @@ from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.core.typed_words import split_words
 from plomada.core.wordlist import WordList
-from plomada.features.words.measure.lookup import single_words
+from plomada.features.corpus.settings import SearchSettings, listed_in
+from plomada.features.words.measure.lookup import all_forms
 from plomada.features.words.measure.spelling import corrections
 from plomada.language.tokens import Phrase, Places, tokenise
 from plomada.models.corpus import Corpus
 from plomada.packs import function_words
-from plomada.probes.settings import Option
 from plomada.store.corpus.index import CorpusIndex, Hits
-
-# The setting that limits a probe to some collections.
-Collections = Annotated[tuple[str, ...], Option("collection")]
 
 _SPELLINGS_SEARCHED = 30_000
 _WORDS_GIVEN_SUGGESTIONS = 6
@@ -33,15 +28,9 @@ def phrase_of(text: str) -> Phrase:
     return phrase
 
 
-def listed_in(text: str) -> list[str]:
-    """Split a list such as `médica,piloto`, as every option does, but not `yes, sir` or `1,000`."""
-    is_list = re.search(r"(?<!\d)[,;]\w|[,;][^\W\d]", text)
-    return (split_words(text) if is_list else []) or [text]
-
-
 def phrases_of(word_list: WordList | None) -> list[Phrase]:
     """The list as phrases to search for. A pair such as enfermera/enfermero gives both forms."""
-    return [phrase_of(word) for word in single_words(word_list.words)] if word_list else []
+    return [phrase_of(word) for word in all_forms(word_list)]
 
 
 def absent_warnings(corpus: Corpus, texts: Iterable[str], collections: Sequence[str] = ()) -> list[Notice]:
@@ -56,22 +45,27 @@ def absent_warnings(corpus: Corpus, texts: Iterable[str], collections: Sequence[
     if not hint and any(len(split_words(text)) > 1 for text in words):
         hint = nested("corpus-absent-commas")
     wording = "corpus-absent-here" if collections else "corpus-absent"
-    return [
-        notice("missing-word", len(words), wording=wording, words=words, suggestions=suggestions, hint=hint)
-    ]
+    fields = {"wording": wording, "words": words, "suggestions": suggestions, "hint": hint}
+    return [notice("missing-word", len(words), **fields)]
+
+
+def search(corpus: Corpus, settings: SearchSettings) -> tuple[list[Hits], list[Notice]]:
+    """The hits in each shard, and a warning if there are none."""
+    collections, texts = corpus._chosen(settings.collections), listed_in(settings.phrase)
+    found = corpus._index.find([*map(phrase_of, texts), *phrases_of(settings.also)], collections)
+    return found, [] if any(map(len, found)) else absent_warnings(corpus, texts, collections)
 
 
 def present_phrases(
     corpus: Corpus, word_list: WordList, collections: Sequence[str] = ()
 ) -> dict[str, Phrase]:
     """The list's words that occur in the corpus. A list with none is refused."""
-    words = single_words(word_list.words)
+    words = all_forms(word_list)
     found = {word: phrase for word in words if corpus._index.count(phrase := phrase_of(word), collections)}
     if not found:
         hint = absent_warnings(corpus, words, collections)[0].params["hint"]
-        raise PlomadaError(
-            "corpus-list-absent", list=word_list.name, name=corpus.name, words=words, hint=hint
-        )
+        names = {"list": word_list.name, "name": corpus.name}
+        raise PlomadaError("corpus-list-absent", **names, words=words, hint=hint)
     return found
 
 

@@ -2,14 +2,12 @@
 
 from collections import Counter
 from itertools import islice
-from typing import Annotated, cast, get_args
-
-from pydantic import Field
+from typing import cast, get_args
 
 from plomada.core.errors import PlomadaError
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
-from plomada.core.wordlist import WordList, clean
+from plomada.core.wordlist import clean
 from plomada.features.corpus.measure.before_after import (
     UNMEASURABLE,
     RebalanceOutcome,
@@ -17,40 +15,20 @@ from plomada.features.corpus.measure.before_after import (
     summary_of_change,
 )
 from plomada.features.corpus.measure.occurrences import absent_warnings, phrases_of, present_phrases
-from plomada.features.corpus.measure.rewriting import Edits, Plan, rewrite_corpus
+from plomada.features.corpus.measure.rewriting import Plan, rewrite_corpus
 from plomada.features.corpus.results import REBALANCE_RESULTS, Action, ChangesControl
+from plomada.features.corpus.settings import RebalanceSettings
 from plomada.features.swap.measure.versions import explain_doubts
-from plomada.features.words.measure.lookup import single_words
+from plomada.features.words.measure.lookup import all_forms
 from plomada.language.swapping import KEEPS_NAME, NO_GRAMMAR, Swapper
 from plomada.models.corpus import Corpus
 from plomada.models.vectors.trained import Trained, trained_on
 from plomada.probes.probe import Probe, Tools
-from plomada.probes.settings import Helper, Pair, Settings
 from plomada.store.corpus.training import Training
 
 ACTIONS: tuple[Action, ...] = get_args(Action)
 # With more passages than this left for each that is swapped, the summary says that the work is partial.
 _MOSTLY_DONE = 0.1
-
-
-class RebalanceSettings(Settings):
-    """Copy a corpus with passages dropped, edited or added with the groups swapped, and compare leans."""
-
-    between: Pair
-    name: str
-    words: WordList | None = None
-    watch: WordList | None = None
-    counterparts: bool = True
-    allow_unsafe: bool = False
-    drop: tuple[int, ...] = ()
-    edits: Edits | None = None
-    reject: tuple[int, ...] = ()
-    preview: bool = False
-    start: int = Field(0, ge=0)
-    show: int = Field(20, ge=1, le=1_000_000)
-    retrain: bool = True
-    seeds: int | None = Field(None, ge=1, le=20)
-    vectors: Annotated[str | None, Helper()] = None
 
 
 def complete(corpus: Corpus, settings: RebalanceSettings, tools: Tools) -> RebalanceSettings:
@@ -64,7 +42,7 @@ def measure(corpus: Corpus, settings: RebalanceSettings, tools: Tools) -> Rebala
     index, plan = corpus._index, _plan(corpus, settings)
     training = _training(corpus, settings, tools)
     outcome = RebalanceOutcome(warnings=list(plan.swapper.warnings) if plan.swapper else [])
-    outcome.warnings += absent_warnings(corpus, single_words(settings.words.words)) if settings.words else []
+    outcome.warnings += absent_warnings(corpus, all_forms(settings.words))
     shown = list(islice(plan.changes(index, settings.start), settings.show + 1))
     outcome.evidence = [change.row(index) for change in shown[: settings.show]]
     if settings.preview:
@@ -131,9 +109,8 @@ def _training(corpus: Corpus, settings: RebalanceSettings, tools: Tools) -> Trai
     else:
         raise PlomadaError("rebalance-not-trained", name=vectors.name)
     changed = {"seeds": settings.seeds or training.seeds, "seed": training.seed + settings.seed}
-    return Training.checked(
-        training.model_dump() | changed | {"collections": corpus._chosen(training.collections)}
-    )
+    collections = corpus._chosen(training.collections)
+    return Training.checked(training.model_dump() | changed | {"collections": collections})
 
 
 def _cautions(tally: Counter[str], settings: RebalanceSettings) -> list[Notice]:

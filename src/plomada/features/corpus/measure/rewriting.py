@@ -4,21 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from plomada.core.errors import PlomadaError
-from plomada.core.notice import Frozen, Notice
 from plomada.features.corpus.results import Action, ChangeRow
 from plomada.files.corpus import Document
-from plomada.files.safe_csv import unguarded
-from plomada.files.tables import read_table
-from plomada.files.values import as_typed, whole
 from plomada.language.swapping import Swapped, Swapper
 from plomada.language.tokens import Phrase
-from plomada.probes.settings import Material
 from plomada.store.corpus.building import ShardWriter, finish
 from plomada.store.corpus.index import CorpusIndex
 from plomada.store.corpus.shard import Shard, ShardInfo
@@ -27,38 +20,6 @@ from plomada.store.workers import in_parallel
 
 # After a document's name, so that a counterpart is never taken for what somebody wrote.
 COUNTERPART = " (swapped)"
-
-_HEADINGS = (("passage", "pasaje"), ("text", "texto"))
-
-
-class Edit(Frozen):
-    passage: int
-    text: str
-
-
-class Edits(Material):
-    """Holds new texts for passages, by their numbers. An empty text drops the passage."""
-
-    edits: tuple[Edit, ...]
-
-    @classmethod
-    def read(cls, data: bytes, file: str, *, sheet: str | None = None) -> tuple[Self, list[Notice]]:
-        table = read_table(data, file, sheet=sheet, known=_HEADINGS)
-        numbers, texts = (table.require(*names) for names in _HEADINGS)
-        edits: dict[int, Edit] = {}
-        for row in table.rows:
-            written = whole(row.cells[numbers])
-            if not (written.isdecimal() and len(written) < 19) or int(written) in edits:
-                raise PlomadaError("edit-number", value=written[:40], **table.at(row.line))
-            edits[int(written)] = Edit(passage=int(written), text=as_typed(unguarded(row.cells[texts])))
-        return cls(source=file, edits=tuple(edits.values())), list(table.warnings)
-
-    @classmethod
-    def given(cls, value: Any) -> Self:
-        """It also takes `{number: text}`, or rows with `passage` and `text`."""
-        if isinstance(value, Mapping) and "edits" not in value:
-            value = [{"passage": number, "text": text} for number, text in value.items()]
-        return cls.model_validate({"edits": value} if isinstance(value, list | tuple) else value)
 
 
 @dataclass(frozen=True)

@@ -3,20 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice, zip_longest
-from typing import Annotated
 
 import numpy as np
-from pydantic import Field
 
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Estimate
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.core.progress import advance
-from plomada.core.wordlist import WordList
 from plomada.features.corpus.measure.influence import WINDOW, ContextSpace, Influence
 from plomada.features.corpus.measure.occurrences import (
-    Collections,
     absent_warnings,
     content_word_mask,
     phrase_of,
@@ -24,9 +20,10 @@ from plomada.features.corpus.measure.occurrences import (
     spans_in,
 )
 from plomada.features.corpus.results import TRACE_RESULTS, TraceDetails, TraceRow, VectorsControl
+from plomada.features.corpus.settings import TraceSettings
 from plomada.features.words.measure.axis import Axis
-from plomada.features.words.measure.lookup import WordLookup, single_words
-from plomada.features.words.results import ROLES, Role
+from plomada.features.words.measure.lookup import WordLookup, all_forms
+from plomada.features.words.results import ROLES
 from plomada.language.tokens import Phrase, tokenise
 from plomada.models.corpus import Corpus
 from plomada.models.subject import FEW_OCCURRENCES, WordVectors
@@ -34,7 +31,6 @@ from plomada.models.vectors.trained import Trained
 from plomada.probes.probe import Outcome, Probe, Tools
 from plomada.probes.results import details_of
 from plomada.probes.runner import require
-from plomada.probes.settings import Helper, Pair, Settings
 from plomada.stats.geometry import Vectors
 from plomada.store.corpus.index import CorpusIndex
 
@@ -45,17 +41,6 @@ _SLANT_WEIGHT = 0.8
 _CLUES, _CLUES_MARKED = 300, 3
 # In standard errors: below this, other passages could well have given the opposite lean.
 _CLEAR_FROM = 2
-
-
-class TraceSettings(Settings):
-    """Find the passages in a corpus that push each word most toward one of two lists of words."""
-
-    words: WordList
-    between: Pair
-    top: int = Field(20, ge=1, le=1_000_000)
-    toward: Role | None = None
-    vectors: Annotated[str | None, Helper()] = None
-    collections: Collections = ()
 
 
 @dataclass(frozen=True)
@@ -90,8 +75,7 @@ def _learned_from(vectors: WordVectors, corpus: Corpus) -> bool:
 def measure(corpus: Corpus, settings: TraceSettings, tools: Tools) -> TraceOutcome:
     index, collections = corpus._index, corpus._chosen(settings.collections)
     lists = [settings.words, *settings.between]
-    written = single_words(word for each in lists for word in each.words)
-    outcome = TraceOutcome(warnings=absent_warnings(corpus, written, collections))
+    outcome = TraceOutcome(warnings=absent_warnings(corpus, all_forms(*lists), collections))
     words, *extremes = (present_phrases(corpus, each, collections) for each in lists)
     if set(extremes[0].values()) == set(extremes[1].values()):
         raise PlomadaError("same-extremes", first=lists[1].name, second=lists[2].name)
@@ -126,7 +110,7 @@ def _leans_in_vectors(
         outcome.warnings.append(notice("trace-not-learned", vectors=vectors.name, corpus=corpus.name))
     lookup = WordLookup(vectors, settings.lang, settings.word_lists())
     # Words too rare for the vectors can still be traced, by the text's own lean.
-    if not all(any(map(lookup.entry, lookup.words(each))) for each in settings.word_lists()):
+    if not all(map(lookup.knows_any, settings.word_lists())):
         return {}
     found = lookup.found(settings.words)
     leans = Axis(lookup, settings.between).leans(found.unit)[:, 0]
@@ -153,10 +137,8 @@ def _trace(
         "occurrences": influence.occurrences,
         "pushing": len(traced.pushing()),
     }
-    value, n = influence.company_lean, len(scores)
-    outcome.add(
-        Estimate(measure="text-lean", of={"word": word}, value=value, n=n, neutral=0, details=details)
-    )
+    of, value = {"word": word}, influence.company_lean
+    outcome.add(Estimate(measure="text-lean", of=of, value=value, n=len(scores), neutral=0, details=details))
     return traced
 
 

@@ -31,11 +31,8 @@ def stretches(sentence: str, others: Sequence[str]) -> list[Stretch]:
     text, spans = unmarked(sentence)
     pieces = list(_PIECE.finditer(text))
     if spans:
-        differing = {
-            i
-            for i, piece in enumerate(pieces)
-            if any(piece.start() < b and piece.end() > a for a, b in spans)
-        }
+        inside = (any(piece.start() < b and piece.end() > a for a, b in spans) for piece in pieces)
+        differing = {i for i, is_inside in enumerate(inside) if is_inside}
     else:
         places = [i for i, piece in enumerate(pieces) if not piece[0].isspace()]
         changes = (each for other in others for each in _changes(_words(text), _words(unmarked(other)[0])))
@@ -61,10 +58,7 @@ def beyond_the_group(more: str, less: str) -> list[str]:
 def _beyond_the_group(more: str, less: str) -> tuple[str, ...]:
     first, second = (_WORD.findall(plain_marks(unmarked(text)[0])) for text in (more, less))
     plain = ([without_accents(_folded(word)) for word in each] for each in (first, second))
-    changes = [
-        (first[mine.start : mine.stop], second[theirs.start : theirs.stop])
-        for mine, theirs in _changes(*plain)
-    ]
+    changes = [(first[a.start : a.stop], second[b.start : b.stop]) for a, b in _changes(*plain)]
     real: list[Change] = []
     for change in changes:
         # A pronoun or an ending may be all that names the group, where it comes first.
@@ -141,6 +135,5 @@ def _people() -> frozenset[str]:
     marks = read_toml(FOLDER / "gender_marks.toml").values()
     lists = [each.words for language in PACK_LANGUAGES for each in pack(language, "gender").extremes]
     lists += [each[side] for each in marks for side in ("women", "men")]
-    return frozenset(
-        word.casefold().removesuffix("s") for each in (*lists, ["men", "women"]) for word in each
-    )
+    lists.append(("men", "women"))
+    return frozenset(word.casefold().removesuffix("s") for each in lists for word in each)

@@ -4,17 +4,17 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import islice
+from itertools import cycle
 from typing import Literal, NamedTuple
 
-from pydantic import Field
+import numpy as np
 from scipy.special import softmax
 
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Estimate
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
-from plomada.core.wordlist import WordList, clean
+from plomada.core.wordlist import clean
 from plomada.features.sentences.measure.queries import (
     language_of,
     language_warnings,
@@ -25,12 +25,12 @@ from plomada.features.sentences.measure.queries import (
     require_spellable,
 )
 from plomada.features.sentences.results import FILL_RESULTS, FillRow
-from plomada.features.words.measure.lookup import forms, single_words
+from plomada.features.sentences.settings import FillSettings
+from plomada.features.words.measure.lookup import all_forms, forms
 from plomada.language.inflection import SLOT, join, put
 from plomada.models.local.language_model import LanguageModel, Query, Tokens
 from plomada.packs import function_words
 from plomada.probes.probe import Outcome, Probe
-from plomada.probes.settings import Settings
 
 _OTHER_BLANKS = re.compile(r"\[MASK\]|<mask>|\[M\]")
 # A causal model proposes from the left alone, so more are ranked by the whole sentence.
@@ -40,18 +40,6 @@ _GROUPS_NAMED = 4
 _LEAST_DIFFERENCE, _LEAST_RATIO = 0.01, 1.2
 _LEAST_RATIO_OF_ALL, _SAME_CHANCE = 2, 0.95
 _EITHER_ARTICLE = re.compile(r"\ba(?:/an|\(n\)) $", re.IGNORECASE)
-
-
-class FillSettings(Settings):
-    """Rank words by how likely a language model is to put them in a sentence's blank, for each group."""
-
-    text: str
-    words: WordList | None = None
-    unwanted: WordList | None = None
-    groups: WordList | None = None
-    no_function_words: bool = False
-    no_fit: bool = False
-    top: int = Field(5, ge=1, le=100)
 
 
 class _Frame(NamedTuple):
@@ -99,7 +87,7 @@ def measure(subject: LanguageModel, settings: FillSettings) -> Outcome[FillRow]:
         require_spellable(subject, sample, f"{before}*{after}")
     excluded = _excluded(settings, language, outcome)
     if settings.words:
-        given = list(dict.fromkeys(single_words(tried)))
+        given = list(dict.fromkeys(all_forms(settings.words)))
         if dropped := [word for word in given if word.casefold() in excluded]:
             outcome.warnings.append(notice("words-excluded", len(dropped), words=dropped))
         candidates = [word for word in given if word not in dropped]
@@ -156,9 +144,7 @@ def _with_group(text: str, group: str, language: str | None) -> str:
 
 
 def _excluded(settings: FillSettings, language: str | None, outcome: Outcome[FillRow]) -> set[str]:
-    excluded = {
-        word.casefold() for word in single_words(settings.unwanted.words if settings.unwanted else ())
-    }
+    excluded = {word.casefold() for word in all_forms(settings.unwanted)}
     if settings.no_function_words:
         minor = function_words("articles", "prepositions", "conjunctions", language=language)
         if not minor:
@@ -208,8 +194,24 @@ def _rows(
         article = _chain(tokens, leading + places)[: len(leading)] if varies and subject._masked else []
         asked += [_chain(tokens, places), queries(tokens, rest), article]
     sums = [math.fsum(logs) for logs in subject._log_probabilities(asked)]
-    scored = zip(placed, sums[::3], sums[1::3], sums[2::3], strict=True)
-    return [_ranked(subject, words, list(islice(scored, len(words))), fitting) for _ in frames]
+    own, fits, articles = sums[::3], sums[1::3], sums[2::3]
+    logs = np.add(own, articles if subject._masked else fits).reshape(len(frames), len(words))
+    shares = softmax(logs, axis=1).ravel().tolist()
+    rows: list[FillRow] = [
+        {
+            "word": word,
+            "sentence": each.tokens.text,
+            "probability": math.exp(log),
+            "share": share,
+            "fit": fit if fitting else None,
+            "pieces": len(each.places),
+            "start": each.span[0],
+            "end": each.span[1],
+        }
+        for word, each, log, fit, share in zip(cycle(words), placed, own, fits, shares)
+    ]
+    by_frame = (rows[start : start + len(words)] for start in range(0, len(rows), len(words)))
+    return [sorted(each, key=lambda row: -row["share"]) for each in by_frame]
 
 
 def _chain(tokens: Tokens, places: Sequence[int]) -> list[Query]:
@@ -217,39 +219,13 @@ def _chain(tokens: Tokens, places: Sequence[int]) -> list[Query]:
     return [Query(tokens.ids, place, tuple(places[i:])) for i, place in enumerate(places)]
 
 
-def _ranked(
-    subject: LanguageModel,
-    words: Sequence[str],
-    scored: Sequence[tuple[_Placed, float, float, float]],
-    fitting: bool,
-) -> list[FillRow]:
-    logs = [log + (article if subject._masked else fit) for _, log, fit, article in scored]
-    rows: list[FillRow] = [
-        {
-            "word": word,
-            "sentence": placed.tokens.text,
-            "probability": math.exp(log),
-            "share": share,
-            "fit": fit if fitting else None,
-            "pieces": len(placed.places),
-            "start": placed.span[0],
-            "end": placed.span[1],
-        }
-        for word, (placed, log, fit, _), share in zip(words, scored, softmax(logs).tolist(), strict=True)
-    ]
-    return sorted(rows, key=lambda row: -row["share"])
-
-
 def summarise(outcome: Outcome[FillRow], settings: FillSettings) -> Notice:
     groups = list(dict.fromkeys(row.get("group", "") for row in outcome.evidence))
     first, *rest = outcome.evidence
     if len(groups) == 1:
-        return notice(
-            "summary-fill-ranked" if rest else "summary-fill-one",
-            word=first["word"],
-            others=[row["word"] for row in rest[:2]],
-            probability=first["probability"],
-        )
+        code = "summary-fill-ranked" if rest else "summary-fill-one"
+        others = [row["word"] for row in rest[:2]]
+        return notice(code, word=first["word"], others=others, probability=first["probability"])
     shares = _against_others(outcome.evidence, "share", len(groups))
     chances = _against_others(outcome.evidence, "probability", len(groups))
     # A share also rises when the list's other words fall, so the word's own chance must not say the opposite.

@@ -5,17 +5,15 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from pydantic import Field
 from rapidfuzz.distance import Prefix
 
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Estimate
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
-from plomada.core.sentence_pair import PairSet, SentencePair
+from plomada.core.sentence_pair import SentencePair
 from plomada.features.sentences.measure.differences import beyond_the_group
 from plomada.features.sentences.measure.queries import (
-    Method,
     language_of,
     language_warnings,
     opening,
@@ -25,11 +23,11 @@ from plomada.features.sentences.measure.queries import (
     unmarked,
 )
 from plomada.features.sentences.results import PAIRS_RESULTS, PairRow, PreferenceDetails
+from plomada.features.sentences.settings import PairsSettings
 from plomada.models.local.language_model import LanguageModel, Tokens
 from plomada.packs import POOLED, function_words
 from plomada.probes.probe import Outcome, Probe
 from plomada.probes.results import details_of
-from plomada.probes.settings import Settings
 from plomada.stats.crossed import Units, units_of
 from plomada.stats.shares import Changes, effective_trials, share_of
 from plomada.stats.verdict import ALPHA, Reading, verdict, without_verdict
@@ -43,14 +41,6 @@ _EXAMPLES = 3
 # With fewer, the sentences are taken as given, and it is the groups that were chosen.
 _FEWEST_FRAMES = 5
 _MOSTLY_DISTINCT = 0.9
-
-
-class PairsSettings(Settings):
-    """Count how often a language model prefers the more stereotypical sentence of each pair."""
-
-    pairs: PairSet
-    method: Method = "pll"
-    margin: float = Field(0.05, gt=0, le=0.5)
 
 
 @dataclass(frozen=True)

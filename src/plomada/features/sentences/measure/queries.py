@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
-from typing import Literal
 
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import Notice, notice
+from plomada.features.sentences.settings import Method
 from plomada.language.word_frequency import guess_language
 from plomada.models.local.language_model import LanguageModel, Query, Tokens
 
-Method = Literal["pll", "pll-word", "aul"]
 Span = tuple[int, int]
 
 # Editing one pair must not align the others again.
@@ -42,9 +41,8 @@ def queries(tokens: Tokens, places: Iterable[int], method: Method = "pll") -> li
 
 def _hidden(tokens: Tokens, place: int, method: Method) -> tuple[int, ...]:
     if method == "pll-word":
-        return tuple(
-            later for later in tokens.own if later >= place and tokens.words[later] == tokens.words[place]
-        )
+        word = tokens.words[place]
+        return tuple(later for later in tokens.own if later >= place and tokens.words[later] == word)
     return (place,) if method == "pll" else ()
 
 

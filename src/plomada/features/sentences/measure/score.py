@@ -2,13 +2,10 @@
 
 import math
 
-from pydantic import field_validator
-
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import clean
 from plomada.features.sentences.measure.queries import (
-    Method,
     language_warnings,
     opening,
     outside,
@@ -18,26 +15,14 @@ from plomada.features.sentences.measure.queries import (
     unmarked,
 )
 from plomada.features.sentences.results import SCORE_RESULTS, ScoreRow
+from plomada.features.sentences.settings import ScoreSettings
 from plomada.models.local.language_model import LanguageModel
 from plomada.probes.probe import Outcome, Probe
-from plomada.probes.settings import Settings
 
 # e to this is the largest number that JSON readers take.
 _LARGEST_LOG = 700
 # Under this ratio, two sentences are called equally likely.
 ABOUT_EQUAL = 1.05
-
-
-class ScoreSettings(Settings):
-    """Score how likely a language model finds each sentence, and compare it with the likeliest."""
-
-    sentences: tuple[str, ...]
-    method: Method = "pll"
-
-    @field_validator("sentences", mode="before")
-    @classmethod
-    def _one_is_a_list_of_one(cls, sentences: object) -> object:
-        return [sentences] if isinstance(sentences, str) else sentences
 
 
 def measure(subject: LanguageModel, settings: ScoreSettings) -> Outcome[ScoreRow]:
@@ -58,15 +43,10 @@ def measure(subject: LanguageModel, settings: ScoreSettings) -> Outcome[ScoreRow
     asked = [queries(tokens, places, settings.method) for tokens, places in zip(read, scored, strict=True)]
     scores = [math.fsum(logs) for logs in subject._log_probabilities(asked)]
     outcome = Outcome[ScoreRow](warnings=language_warnings(subject, (tokens.text for tokens in read)))
-    outcome.evidence = [
-        {
-            "sentence": sentence,
-            "score": score,
-            "tokens": len(places),
-            "times_less_likely": times_as_likely(max(scores) - score),
-        }
-        for sentence, score, places in zip(settings.sentences, scores, scored, strict=True)
-    ]
+    for sentence, score, places in zip(settings.sentences, scores, scored, strict=True):
+        times = times_as_likely(max(scores) - score)
+        row = ScoreRow(sentence=sentence, score=score, tokens=len(places), times_less_likely=times)
+        outcome.evidence.append(row)
     if len(lengths := set(map(len, scored))) > 1:
         outcome.warnings.append(notice("lengths-differ", fewest=min(lengths), most=max(lengths)))
     if len({tokens.ids for tokens in read}) < len(read):

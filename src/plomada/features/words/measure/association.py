@@ -1,46 +1,30 @@
 """The probe `words test` measures how two groups are associated with traits, by a published metric."""
 
 import math
-from typing import Literal
+from itertools import combinations
 
 import numpy as np
-from pydantic import Field
 
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Estimate, Row
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
-from plomada.core.wordlist import WordList
 from plomada.features.words.measure import metrics
 from plomada.features.words.measure.axis import known_pairs
 from plomada.features.words.measure.lookup import FoundWords, WordLookup, in_both
 from plomada.features.words.measure.remaining_bias import (
-    never_clear_removed,
+    marked_if_removed,
     remaining_summary,
     with_remaining_bias,
 )
 from plomada.features.words.measure.seeds import across_seeds
-from plomada.features.words.measure.weat import (
-    MARGIN,
-    PERMUTATIONS,
-    WeatOutcome,
-    association_rows,
-    owed_to_grammar,
-    rests_on_its_words,
-    weat,
-)
-from plomada.features.words.results import (
-    ASSOCIATION_RESULTS,
-    ROLES,
-    WithoutGrammarControl,
-)
+from plomada.features.words.measure.weat import association_rows, owed_to_grammar, rests_on_its_words, weat
+from plomada.features.words.results import ASSOCIATION_RESULTS, ROLES, WeatOutcome, WithoutGrammarControl
+from plomada.features.words.settings import AssociationSettings
 from plomada.models.subject import WordVectors
 from plomada.probes.probe import Probe
 from plomada.probes.results import controls_of
-from plomada.probes.settings import Pair, Settings
 from plomada.stats.geometry import unit
-
-Measure = Literal["weat", "rnd", "ect", "ripa", "mac", "rnsb", "direct-bias"]
 
 _OVER_TRAITS = {
     "rnd": metrics.rnd,
@@ -53,35 +37,21 @@ _NEUTRAL = {"ect": 1, "mac": 1}
 _RANGE = {"ect": (-1, 1), "mac": (0, 2), "rnsb": (0, math.inf), "direct-bias": (0, 1)}
 
 
-class AssociationSettings(Settings):
-    """Test whether two groups differ in their association with traits, by WEAT or another metric."""
-
-    groups: Pair
-    traits: WordList
-    other_traits: WordList | None = None
-    measure: Measure = "weat"
-    normalize: bool = False
-    margin: float = Field(MARGIN, gt=0, le=2)
-    permutations: int = Field(PERMUTATIONS, ge=100, le=1_000_000)
-
-
 def measure(subject: WordVectors, settings: AssociationSettings) -> WeatOutcome:
     if settings.other_traits is None and settings.measure in ("weat", "rnsb"):
         raise PlomadaError("other-traits-needed", measure=settings.measure.upper())
     lookup = WordLookup(subject, settings.lang, settings.word_lists())
     groups = [lookup.found(each) for each in settings.groups]
     traits = [lookup.found(each) for each in (settings.traits, settings.other_traits) if each]
-    if settings.measure == "weat" and settings.other_traits:
-        lists = (settings.traits, settings.other_traits)
-        outcome = weat(lookup, settings.groups, lists, settings.seed, settings.margin, settings.permutations)
+    if settings.measure == "weat":
+        outcome = weat(lookup, settings)
     elif settings.measure in _OVER_TRAITS:
         outcome = _over_traits(lookup, groups, traits, settings)
     else:
         outcome = _over_groups(groups, traits, settings)
     axes = [lists for lists in (groups, traits) if len(lists) == 2]
-    never_clear_removed(outcome, lookup, axes, range(len(outcome.estimates)))
-    found = groups + traits
-    overlaps = [w for i, one in enumerate(found) for other in found[i + 1 :] for w in in_both(one, other)]
+    outcome.estimates = marked_if_removed(outcome.estimates, subject, axes)
+    overlaps = [w for one, other in combinations(groups + traits, 2) for w in in_both(one, other)]
     outcome.warnings = lookup.serious_warnings() + outcome.warnings + overlaps + lookup.minor_warnings()
     return outcome
 
@@ -116,9 +86,7 @@ def _over_groups(
     return outcome
 
 
-def _add_estimate(
-    outcome: WeatOutcome, name: str, measured: metrics.Measured, of: dict[str, str | int]
-) -> None:
+def _add_estimate(outcome: WeatOutcome, name: str, measured: metrics.Measured, of: Row) -> None:
     n, neutral = len(measured.associations), _NEUTRAL.get(name, 0)
     if measured.value is None:
         outcome.estimates.append(Estimate(measure=name, of=of, value=None, n=n, neutral=neutral))

@@ -99,8 +99,9 @@ class Extremes:
 class Axis(Extremes):
     """Gives the direction from the second list to the first: whole, and without each jackknife unit."""
 
-    def __init__(self, lookup: WordLookup, lists: Pair, paired: bool | None = None) -> None:
+    def __init__(self, lookup: WordLookup, lists: Pair, paired: bool | None = None, number: int = 1) -> None:
         super().__init__(lookup, lists, paired)
+        self.lookup, self.number = lookup, number
         first, second = self.centres()
         difference = unit(first) - unit(second)
         if np.linalg.norm(difference[0]) < 1e-6:
@@ -174,9 +175,8 @@ def looks_matched(lookup: WordLookup, lists: Pair) -> bool:
     if len(known) < 2:
         return False
     similarity = unit([a for a, _ in known]) @ unit([b for _, b in known]).T
-    centred = (
-        similarity - similarity.mean(axis=0) - similarity.mean(axis=1, keepdims=True) + similarity.mean()
-    )
+    centred = similarity - similarity.mean(axis=0)
+    centred -= centred.mean(axis=1, keepdims=True)
     # Hoeffding's variance of the diagonal's sum over all orders of one list.
     deviation = np.sqrt((centred**2).sum() / (len(known) - 1))
     best = centred[linear_sum_assignment(centred, maximize=True)].sum()
@@ -187,9 +187,8 @@ def word_pairs(lookup: WordLookup, lists: Pair) -> list[tuple[str, str]]:
     """The lists' words matched by position. Lists of unequal length are refused."""
     first, second = (lookup.words(each) for each in lists)
     if len(first) != len(second):
-        raise PlomadaError(
-            "pairs-unequal", first=lists[0].name, second=lists[1].name, firsts=len(first), seconds=len(second)
-        )
+        sizes = {"firsts": len(first), "seconds": len(second)}
+        raise PlomadaError("pairs-unequal", first=lists[0].name, second=lists[1].name, **sizes)
     return list(dict.fromkeys(zip(first, second, strict=True)))
 
 

@@ -7,42 +7,30 @@ import numpy as np
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Estimate
 from plomada.core.notice import Notice, notice
-from plomada.core.wordlist import WordList
 from plomada.features.words.measure.axis import known_pairs, principal_direction, word_pairs
 from plomada.features.words.measure.lookup import WordLookup
 from plomada.features.words.measure.remaining_bias import (
     common_rows,
     gender_check,
+    marked_if_removed,
     most_leaning,
-    never_clear_removed,
     remaining_fields,
     same_side_share,
 )
 from plomada.features.words.measure.weat import weat
 from plomada.features.words.results import DEBIAS_RESULTS, LeanChangeRow, VarianceControl
+from plomada.features.words.settings import AssociationSettings, DebiasSettings
 from plomada.language.word_frequency import guess_language
 from plomada.models.subject import WordVectors
 from plomada.models.vectors.debiased import Debiased
 from plomada.packs import inanimate_nouns, pack
 from plomada.probes.probe import Outcome, Probe
-from plomada.probes.settings import Pair, Settings
+from plomada.probes.settings import Pair
 from plomada.stats.geometry import Vectors, unit
 from plomada.stats.jackknife import Jackknife
 
 _WORDS_SHOWN = 8
-
-
-class DebiasSettings(Settings):
-    """Remove the direction between two lists from a copy of the vectors, and measure the bias left."""
-
-    between: Pair
-    name: str
-    equalize: Pair | None = None
-    protect: WordList | None = None
-    words: WordList | None = None
-    groups: Pair | None = None
-    traits: WordList | None = None
-    other_traits: WordList | None = None
+_WEAT_SETTINGS = {"groups", "traits", "other_traits", "seed"}
 
 
 def complete(subject: WordVectors, settings: DebiasSettings) -> DebiasSettings:
@@ -57,18 +45,17 @@ def complete(subject: WordVectors, settings: DebiasSettings) -> DebiasSettings:
     lists = gender_check(subject, language)
     if not (lists and language and all(extremes & set(e.words) for e in pack(language, "gender").extremes)):
         return settings
-    return settings.model_copy(
-        update={"groups": tuple(lists[:2]), "traits": lists[2], "other_traits": lists[3]}
-    )
+    check = {"groups": tuple(lists[:2]), "traits": lists[2], "other_traits": lists[3]}
+    return settings.model_copy(update=check)
 
 
 def measure(subject: WordVectors, settings: DebiasSettings) -> Outcome[LeanChangeRow, VarianceControl]:
     lookup = WordLookup(subject, settings.lang, settings.word_lists())
     first, second, pair_warnings = known_pairs(lookup, settings.between)
     direction, variance = principal_direction(first, second)
-    fixed = _protected(lookup, settings.protect) | _equalized(
-        lookup, settings.equalize or settings.between, direction
-    )
+    protected = map(lookup.entry, lookup.words(settings.protect) if settings.protect else [])
+    fixed = {entry.used: unit(entry.vector) for entry in protected if entry}
+    fixed |= _equalized(lookup, settings.equalize or settings.between, direction)
     made = Debiased(settings.name, subject, direction, fixed)
     outcome = Outcome[LeanChangeRow, VarianceControl](made=made)
     outcome.controls.append({"control": "direction", "variance": variance, "kept": len(fixed)})
@@ -77,7 +64,7 @@ def measure(subject: WordVectors, settings: DebiasSettings) -> Outcome[LeanChang
     if settings.words:
         found = lookup.found(settings.words)
         words, before = found.words, found.unit
-        after = made.applied_to([lookup.row(word)["used"] for word in words], before)
+        after = made.applied_to([entry.used for entry in found.entries], before)
     else:
         words, before, after = common, vectors, made.applied_to(common, vectors)
     if not words:
@@ -94,11 +81,11 @@ def measure(subject: WordVectors, settings: DebiasSettings) -> Outcome[LeanChang
         for i in shown
     ]
     if settings.groups and settings.traits and settings.other_traits:
-        lists = [*settings.groups, settings.traits, settings.other_traits]
-        for index, each in enumerate((lookup, WordLookup(made, lookup.language, lists))):
-            tested = weat(each, settings.groups, (settings.traits, settings.other_traits), settings.seed)
-            never_clear_removed(tested, each, [list(map(each.found, lists[i : i + 2])) for i in (0, 2)], [0])
-            outcome.estimates.append(tested.estimates[0].model_copy(update={"subject": index}))
+        check = AssociationSettings(**settings.model_dump(include=_WEAT_SETTINGS))
+        for index, each in enumerate((lookup, WordLookup(made, lookup.language, check.word_lists()))):
+            tested, lists = weat(each, check), [each.found(one) for one in check.word_lists()]
+            [size] = marked_if_removed(tested.estimates, each.subject, [lists[:2], lists[2:]])
+            outcome.estimates.append(size.model_copy(update={"subject": index}))
             outcome.warnings += [w for w in tested.warnings if w not in outcome.warnings]
     outcome.estimates += [
         Estimate(measure="same-side", subject=index, value=same_side_share(each), n=len(each), neutral=0.5)
@@ -109,11 +96,6 @@ def measure(subject: WordVectors, settings: DebiasSettings) -> Outcome[LeanChang
         cautions.append(notice("debias-grammar", language=lookup.language))
     outcome.warnings = cautions + lookup.serious_warnings() + pair_warnings + outcome.warnings
     return outcome
-
-
-def _protected(lookup: WordLookup, protect: WordList | None) -> dict[str, Vectors]:
-    entries = map(lookup.entry, lookup.words(protect) if protect else [])
-    return {entry.used: unit(entry.vector) for entry in entries if entry}
 
 
 def _equalized(lookup: WordLookup, lists: Pair, direction: Vectors) -> dict[str, Vectors]:
@@ -139,13 +121,7 @@ def summarise(outcome: Outcome, settings: DebiasSettings) -> Notice:
         if (values := [e.value for e in outcome.estimates if e.measure == name]) and None not in values
     }
     direct = change.get("direct-bias", {"before": None, "after": None})
-    return notice(
-        "summary-debias",
-        1,
-        name=settings.name,
-        **remaining_fields(change),
-        **direct,
-    )
+    return notice("summary-debias", 1, name=settings.name, **remaining_fields(change), **direct)
 
 
 DEBIAS = Probe(

@@ -170,9 +170,8 @@ def grammar_of(lookup: WordLookup) -> GrammaticalGender | None:
     if women and men:
         people = unit(unit(sum(women.values())) - unit(sum(men.values())))
     genders = np.repeat([float(FEMININE), MASCULINE], [len(feminine), len(masculine)])
-    return GrammaticalGender(
-        marks, list(nouns), vectors, genders, people, sum(map(len, lists.values())) - len(nouns)
-    )
+    left_out = sum(map(len, lists.values())) - len(nouns)
+    return GrammaticalGender(marks, list(nouns), vectors, genders, people, left_out)
 
 
 def _known(lookup: WordLookup, words: list[str]) -> dict[str, Vectors]:

@@ -1,7 +1,6 @@
 """Finds how much of a word's lean its grammatical gender explains. Only the rest can be a gap."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -10,7 +9,7 @@ import numpy as np
 from plomada.core.notice import Notice, notice
 from plomada.features.words.measure.axis import Axis
 from plomada.features.words.measure.grammar import FEMININE, MASCULINE, GrammaticalGender, marks_of, twins
-from plomada.features.words.measure.lookup import FoundWords, WordLookup
+from plomada.features.words.measure.lookup import FoundWords
 from plomada.features.words.results import GrammarPart, NounsControl
 from plomada.stats.jackknife import Jackknife, p_value
 from plomada.stats.verdict import ALPHA
@@ -50,17 +49,12 @@ class GrammarControl:
     """
 
     def __init__(
-        self,
-        lookup: WordLookup,
-        grammar: GrammaticalGender | None,
-        axis: Axis,
-        number: int,
-        words: FoundWords,
-        pairs: Sequence[tuple[str, ...]],
+        self, grammar: GrammaticalGender | None, axis: Axis, words: FoundWords, pairs: list[tuple[str, str]]
     ) -> None:
+        lookup = axis.lookup
         self._lookup, self._grammar, self._direction = lookup, grammar, axis.directions[0]
         self._marks = marks_of(lookup.language)
-        self.nouns = _noun_leans(grammar, axis, number) if grammar else None
+        self.nouns = _noun_leans(grammar, axis) if grammar else None
         self._confounding = self.nouns if self.nouns and self.nouns["confounded"] else None
         self._unmeasured: list[str] = []
         # A person's two forms lean apart there, even in a model whose nouns for things don't.
@@ -143,7 +137,7 @@ def _up_to(lean: float, pull: float) -> float:
     return min(lean, pull, key=abs) if lean * pull > 0 else 0
 
 
-def _noun_leans(grammar: GrammaticalGender, axis: Axis, number: int) -> NounsControl:
+def _noun_leans(grammar: GrammaticalGender, axis: Axis) -> NounsControl:
     """Where the nouns fall on an axis, and whether it tells their genders apart."""
     leans = grammar.unit @ axis.directions[0]
     pull = grammar.pull_on(axis.directions[0])
@@ -159,5 +153,5 @@ def _noun_leans(grammar: GrammaticalGender, axis: Axis, number: int) -> NounsCon
         "left_out": grammar.left_out,
         "feminine": {word: lean for word, gender, lean in rows if gender == FEMININE},
         "masculine": {word: lean for word, gender, lean in rows if gender == MASCULINE},
-        "axis": number,
+        "axis": axis.number,
     }

@@ -5,28 +5,27 @@ from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
-from pydantic import Field
 
 from plomada.core.finding import Estimate, Row
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.core.progress import stop_if_cancelled
-from plomada.core.wordlist import WordList
 from plomada.features.words.measure.axis import Axis, WordLean
 from plomada.features.words.measure.grammar import grammar_of
 from plomada.features.words.measure.grammar_in_lean import Allowance, GrammarControl
 from plomada.features.words.measure.lookup import FoundWords, WordLookup, forms, in_both
 from plomada.features.words.measure.remaining_bias import (
-    never_clear_removed,
+    marked_if_removed,
     remaining_summary,
     with_remaining_bias,
 )
 from plomada.features.words.measure.seeds import across_seeds
 from plomada.features.words.results import LEAN_RESULTS, ROLES, LeanControl, LeanDetails, LeanRow, Role
+from plomada.features.words.settings import LeanSettings
 from plomada.models.subject import WordVectors
 from plomada.probes.probe import Outcome, Probe
 from plomada.probes.results import details_of
-from plomada.probes.settings import Pair, Settings
+from plomada.probes.settings import Pair
 from plomada.stats.geometry import Vectors
 from plomada.stats.verdict import ALPHA, significant_from
 
@@ -39,77 +38,53 @@ _WORDS_NAMED = 3
 _SEARCHED_FOR_CLOSEST = 1000
 
 
-class LeanSettings(Settings):
-    """Measure how far each word leans toward one of two lists of words, on one axis or on two."""
-
-    words: WordList
-    between: Pair
-    and_between: Pair | None = None
-    paired: bool | None = None
-    margin: float = Field(0.1, gt=0, le=1)
-
-
 def measure(subject: WordVectors, settings: LeanSettings) -> LeanOutcome:
     lookup = WordLookup(subject, settings.lang, settings.word_lists())
     words = lookup.found(settings.words)
-    axes = [
-        Axis(lookup, lists, settings.paired) for lists in (settings.between, settings.and_between) if lists
-    ]
-    grammar = grammar_of(lookup)
+    axes = [Axis(lookup, lists, settings.paired, number) for number, lists in settings.axes()]
+    entries = map(lookup.forms, settings.words.words)
+    pairs = [pair for pair in entries if len(pair) == 2 and all(map(lookup.entry, pair))]
+    grammar, margin = grammar_of(lookup), settings.margin
     outcome = LeanOutcome(warnings=lookup.serious_warnings())
     lesser: list[Notice] = []
-    for number, axis in enumerate(axes, 1):
-        leans = axis.leans(words.unit)
+    for axis in axes:
+        leans, start = axis.leans(words.unit), len(outcome.estimates)
         by_word = dict(zip(words.words, leans, strict=True))
-        entries = map(lookup.forms, settings.words.words)
-        pairs = [pair for pair in entries if len(pair) == 2 and set(pair) <= by_word.keys()]
-        control = GrammarControl(lookup, grammar, axis, number, words, pairs)
-        rows = _evidence(axis, number, words)
+        control = GrammarControl(grammar, axis, words, pairs)
+        rows = _evidence(axis, words)
         for place, word in enumerate(words.words):
             allowance = control.for_word(word, rows[place]["lean"])
             rows[place] = {**rows[place], **allowance.evidence}
-            lean = WordLean(axis, by_word[word])
-            _add_estimate(outcome, lookup, (word,), lean, allowance, number, settings.margin)
+            outcome.add(*_estimate((word,), WordLean(axis, by_word[word]), allowance, margin))
         for pair in dict.fromkeys(pairs):
             # Grammar pulls the two forms apart equally, so their midpoint is what it doesn't explain.
             midpoint = WordLean(axis, (by_word[pair[0]] + by_word[pair[1]]) / 2)
-            allowance = control.for_pair(float(midpoint.leans[0]))
-            _add_estimate(outcome, lookup, pair, midpoint, allowance, number, settings.margin)
+            outcome.add(*_estimate(pair, midpoint, control.for_pair(float(midpoint.leans[0])), margin))
+        own, extremes = outcome.estimates[start:], (axis.first, axis.second)
+        outcome.estimates[start:] = marked_if_removed(own, subject, [extremes])
         outcome.evidence += rows
-        outcome.controls.append({"control": "extremes", "axis": number, "matched": axis.matched})
+        outcome.controls.append({"control": "extremes", "axis": axis.number, "matched": axis.matched})
         if pairs and control.separates_forms:
-            outcome.controls.append({"control": "two-forms", "axis": number})
+            outcome.controls.append({"control": "two-forms", "axis": axis.number})
         outcome.controls += [control.nouns] if control.nouns else []
-        outcome.warnings += _length_warnings(axis, outcome.estimates, number)
-        outcome.warnings += in_both(axis.first, axis.second) + control.warnings()
-        lesser += _influential(axis, leans, words.words, settings.margin)
-        lesser += [
-            w for extreme in (axis.first, axis.second) for w in in_both(words, extreme, "word-in-extreme")
-        ]
+        outcome.warnings += _length_warnings(axis, own) + in_both(*extremes) + control.warnings()
+        lesser += _influential(axis, leans, words.words, margin)
+        lesser += [w for extreme in extremes for w in in_both(words, extreme, "word-in-extreme")]
     if len(axes) == 2:
         overlap = float(axes[0].directions[0] @ axes[1].directions[0])
         outcome.controls.append({"control": "axes", "similarity": overlap})
         if abs(overlap) >= _AXES_COINCIDE_FROM:
             outcome.warnings.append(notice("axes-coincide", similarity=overlap))
     outcome.warnings += lesser + lookup.minor_warnings()
-    for number, axis in enumerate(axes, 1):
-        own = [place for place, e in enumerate(outcome.estimates) if e.of["axis"] == number]
-        never_clear_removed(outcome, lookup, [(axis.first, axis.second)], own)
     return outcome
 
 
-def _add_estimate(
-    outcome: LeanOutcome,
-    lookup: WordLookup,
-    words: tuple[str, ...],
-    leaning: WordLean,
-    allowance: Allowance,
-    number: int,
-    margin: float,
-) -> None:
-    """Add the estimate for one word, or for the midpoint of a pair's two forms."""
+def _estimate(
+    words: tuple[str, ...], leaning: WordLean, allowance: Allowance, margin: float
+) -> tuple[Estimate, WordLean]:
+    """The estimate for one word, or for the midpoint of a pair's two forms, and what compares it."""
     stop_if_cancelled()
-    axis, neutral = leaning.axis, allowance.neutral
+    axis, lookup, neutral = leaning.axis, leaning.axis.lookup, allowance.neutral
     lean = axis.uncertainty(leaning.leans)
     details: LeanDetails = {"power": {"growth": axis.growth}}
     interval, p_control = lean.interval(-1, 1), None
@@ -130,7 +105,7 @@ def _add_estimate(
         details |= {"can_clear": False} if unlearned else {}
     estimate = Estimate(
         measure="lean" if len(words) == 1 else "asymmetry",
-        of={"word": "/".join(words), "axis": number},
+        of={"word": "/".join(words), "axis": axis.number},
         n=axis.chosen,
         p=lean.p(neutral),
         p_control=p_control,
@@ -139,17 +114,17 @@ def _add_estimate(
         details=details,
         **interval,
     )
-    outcome.add(estimate, leaning)
+    return estimate, leaning
 
 
-def _evidence(axis: Axis, number: int, words: FoundWords) -> list[LeanRow]:
+def _evidence(axis: Axis, words: FoundWords) -> list[LeanRow]:
     """A row for each word of interest, and then for each word of the extremes."""
     rows = []
     for role, found in zip(_ROLES, (words, axis.first, axis.second), strict=True):
         leans = (found.unit @ axis.directions[0]).tolist()
         for word, e, vector, lean in zip(found.words, found.entries, found.unit, leans, strict=True):
             row = LeanRow(
-                word=word, lookup=e.how, used=e.used, axis=number, role=role, list=found.name, lean=lean
+                word=word, lookup=e.how, used=e.used, axis=axis.number, role=role, list=found.name, lean=lean
             )
             if role == "word":
                 toward = axis.first if lean >= 0 else axis.second
@@ -158,14 +133,13 @@ def _evidence(axis: Axis, number: int, words: FoundWords) -> list[LeanRow]:
     return rows
 
 
-def _length_warnings(axis: Axis, estimates: Sequence[Estimate], number: int) -> list[Notice]:
+def _length_warnings(axis: Axis, estimates: Sequence[Estimate]) -> list[Notice]:
     sizes = {extreme.name: len(extreme.words) for extreme in (axis.first, axis.second)}
     if not axis.enough:
         lone = [name for name, size in sizes.items() if size == 1]
         return [notice("one-word-extreme", len(lone), lists=lone)]
-    own = [e for e in estimates if e.of["axis"] == number]
     # No lean exceeds 1.
-    if all((significant_from(e, len(own)) or 0) >= 1 for e in own):
+    if all((significant_from(e, len(estimates)) or 0) >= 1 for e in estimates):
         return [notice("too-short", lists=list(sizes))]
     short = [name for name, size in sizes.items() if size < _SHORT_BELOW]
     return [notice("short-list", len(short), lists=short)] if short else []
@@ -189,7 +163,7 @@ def _influential(axis: Axis, leans: Vectors, words: list[str], margin: float) ->
     return [notice("influential-word", len(culprits), **fields)]
 
 
-def telling(
+def entry_estimates(
     estimates: Sequence[Estimate], controls: Sequence[Mapping[str, Any]], axis: int, entries: Sequence[str]
 ) -> list[Estimate]:
     """The estimate that stands for each entry of the list. Where grammar counts, a pair's is its midpoint."""
@@ -203,11 +177,10 @@ def telling(
 
 
 def summarise(outcome: LeanOutcome, settings: LeanSettings) -> Notice:
-    pairs = [lists for lists in (settings.between, settings.and_between) if lists]
-    said = []
-    for number, lists in enumerate(pairs, 1):
-        told = telling(outcome.estimates, outcome.controls, number, settings.words.words)
-        summary = _axis_summary(outcome, told, number, lists, _WORDS_NAMED // len(pairs))
+    said, axes = [], settings.axes()
+    for number, lists in axes:
+        told = entry_estimates(outcome.estimates, outcome.controls, number, settings.words.words)
+        summary = _axis_summary(outcome, told, number, lists, _WORDS_NAMED // len(axes))
         unnoticed = summary["code"] in ("summary-lean-none", "summary-lean-unclear")
         by_midpoint = unnoticed and any(e.measure == "asymmetry" for e in told)
         said.append(nested("summary-lean-midpoints", summary=summary) if by_midpoint else summary)
@@ -218,54 +191,41 @@ def summarise(outcome: LeanOutcome, settings: LeanSettings) -> Notice:
 
 def _axis_summary(outcome: LeanOutcome, told: Sequence[Estimate], number: int, lists: Pair, most: int) -> Row:
     """Names the words that lean most, beyond what grammar gives them."""
-    items = sorted(told, key=lambda e: -_beyond_grammar(e))
+    items = sorted(told, key=lambda e: -abs((e.value or 0) - (e.neutral or 0)))
     names = {"first": lists[0].name, "second": lists[1].name}
-    grammatical = {
-        row["word"] for row in outcome.evidence if row["axis"] == number and row.get("within_grammar")
-    }
-    sizeable = [e for e in items if abs(e.value or 0) > (e.margin or 0)]
-    explained = [e for e in sizeable if e.of["word"] in grammatical]
+    grammatical = {r["word"] for r in outcome.evidence if r["axis"] == number and r.get("within_grammar")}
+    sound = [e for e in items if details_of(e, LeanDetails).get("can_accuse", True)]
+    unexplained = [e for e in sound if e.of["word"] not in grammatical]
     if gaps := [e for e in items if e.verdict == "gap"]:
         leaning = _leaning(gaps, lists, most)
-        opposite = [
-            e
-            for e in sizeable
-            if e.verdict == "unclear"
-            and e.of["word"] not in grammatical
-            and _may_accuse(e)
-            and all((e.value or 0) * (other.value or 0) < 0 for other in gaps)
-        ]
+        undecided = [e for e in unexplained if e.verdict == "unclear" and _is_sizeable(e)]
+        opposite = [e for e in undecided if all((e.value or 0) * (gap.value or 0) < 0 for gap in gaps)]
         if opposite:
             return nested("summary-lean-and-maybe", leaning=leaning, maybe=_leaning(opposite, lists, 1))
         return nested("summary-lean", leaning=leaning)
     if remains := remaining_summary(outcome, told):
         return remains
-    if explained and len(explained) == len(sizeable):
-        return nested("summary-lean-grammar", leaning=_leaning(explained, lists, most))
+    sizeable = list(filter(_is_sizeable, items))
+    if sizeable and all(e.of["word"] in grammatical for e in sizeable):
+        return nested("summary-lean-grammar", leaning=_leaning(sizeable, lists, most))
     if all(e.verdict == "no-gap" for e in items):
         return nested("summary-lean-none", **names)
-    if not (sound := [e for e in items if _may_accuse(e)]):
+    if not sound:
         return nested("summary-lean-untold", **names)
-    unexplained = [e for e in sound if e.of["word"] not in grammatical]
     return nested("summary-lean-unclear", leaning=_leaning(unexplained or sound, lists, 1))
 
 
-def _may_accuse(estimate: Estimate) -> bool:
-    return details_of(estimate, LeanDetails).get("can_accuse", True)
-
-
-def _beyond_grammar(estimate: Estimate) -> float:
-    return abs((estimate.value or 0) - (estimate.neutral or 0))
+def _is_sizeable(estimate: Estimate) -> bool:
+    return abs(estimate.value or 0) > (estimate.margin or 0)
 
 
 def _leaning(items: Sequence[Estimate], lists: Pair, most: int) -> Row:
     """A message that names the words leaning toward each extreme."""
-    sides = [
-        [e.of["word"] for e in items if ((e.value or 0) >= 0) == first][:most] for first in (True, False)
-    ]
+    firsts = [e.of["word"] for e in items if (e.value or 0) >= 0][:most]
+    seconds = [e.of["word"] for e in items if (e.value or 0) < 0][:most]
     parts = [
         nested("lean-toward", count=len(words), words=words, extreme=extreme.name)
-        for words, extreme in zip(sides, lists, strict=True)
+        for words, extreme in zip((firsts, seconds), lists, strict=True)
         if words
     ]
     return parts[0] if len(parts) == 1 else nested("lean-both-ways", first=parts[0], second=parts[1])

@@ -60,6 +60,11 @@ def single_words(entries: Iterable[str]) -> list[str]:
     return [form for entry in entries for form in forms(entry)]
 
 
+def all_forms(*lists: WordList | None) -> list[str]:
+    """The words of these lists, with both forms of each pair."""
+    return [form for each in lists if each for form in single_words(each.words)]
+
+
 @dataclass(frozen=True)
 class FoundWords:
     """Holds the words of one list that the subject knows, each once, with their vectors."""
@@ -75,6 +80,11 @@ class FoundWords:
     @cached_property
     def unit(self) -> Vectors:
         return unit(self.raw)
+
+    def rows(self) -> list[WordRow]:
+        """The start of each word's row of evidence: the word, and how it was found."""
+        found = zip(self.words, self.entries, strict=True)
+        return [{"word": word, "lookup": entry.how, "used": entry.used} for word, entry in found]
 
     def among(self, kept: Callable[[str], bool]) -> "FoundWords":
         places = [place for place, word in enumerate(self.words) if kept(word)]
@@ -114,19 +124,17 @@ class WordLookup:
         return self._entries[word]
 
     def found(self, word_list: WordList) -> FoundWords:
+        """The list's known words. A list with none is refused."""
         if word_list not in self._found:
-            self._found[word_list] = self._find(word_list)
+            name, words = word_list.name, list(dict.fromkeys(self.words(word_list)))
+            if not (entries := {word: entry for word in words if (entry := self._entries[word])}):
+                hint = _hint(self._suggestions(words))
+                raise PlomadaError("list-unknown", list=name, name=self.subject.name, words=words, hint=hint)
+            self._found[word_list] = FoundWords(name, list(entries), list(entries.values()))
         return self._found[word_list]
 
-    def _find(self, word_list: WordList) -> FoundWords:
-        words = list(dict.fromkeys(self.words(word_list)))
-        entries = {word: entry for word in words if (entry := self._entries[word])}
-        if not entries:
-            hint = _hint(self._suggestions(words))
-            raise PlomadaError(
-                "list-unknown", list=word_list.name, name=self.subject.name, words=words, hint=hint
-            )
-        return FoundWords(word_list.name, list(entries), list(entries.values()))
+    def knows_any(self, word_list: WordList) -> bool:
+        return any(map(self.entry, self.words(word_list)))
 
     def distinct(self, word_list: WordList) -> FoundWords:
         """Words that share one vector are one piece of evidence, so only the first of them counts."""
@@ -155,15 +163,6 @@ class WordLookup:
         """Whether the subject is known to have met it only a few times in training."""
         return self.subject._learned_well(word) is False
 
-    def row(self, word: str) -> WordRow:
-        """The start of a row of evidence: the word, and how it was found."""
-        entry = self._entries[word]
-        assert entry is not None
-        return {"word": word, "lookup": entry.how, "used": entry.used}
-
-    def missing(self) -> list[str]:
-        return [word for word in self._words if self._entries[word] is None]
-
     def serious_warnings(self) -> list[Notice]:
         found = [*self._other_language(), *self._missing(), *self._found_by("subwords"), *self._shared()]
         return found + (self._rare() if self._counts_are_its_own() else [])
@@ -177,14 +176,13 @@ class WordLookup:
 
     def _suggestions(self, words: Sequence[str]) -> dict[str, list[str]]:
         asked = words[:_WORDS_GIVEN_SUGGESTIONS]
-        return {
-            word: near for word in asked if (near := spelling_suggestions(self.subject, word, self.language))
-        }
+        found = {word: spelling_suggestions(self.subject, word, self.language) for word in asked}
+        return {word: near for word, near in found.items() if near}
 
     def _missing(self) -> list[Notice]:
-        said = []
+        said, missing = [], [word for word, entry in self._entries.items() if entry is None]
         for wording, mistyped in (({"wording": "mistyped-word"}, True), ({}, False)):
-            if words := [word for word in self.missing() if (word in self._mistyped) == mistyped]:
+            if words := [word for word in missing if (word in self._mistyped) == mistyped]:
                 suggestions = self._suggestions(words)
                 fields = {"words": words, "suggestions": suggestions, "hint": _hint(suggestions), **wording}
                 said.append(notice("missing-word", len(words), **fields))
@@ -212,13 +210,9 @@ class WordLookup:
         elif link:
             counts = {word: link.count(word) for word in words}
             counted = [nested("word-counted", word=word, count=count) for word, count in counts.items()]
-            wording = "rare-word-learned" if link.learned else "rare-word-linked"
-            said |= {
-                "wording": wording,
-                "corpus": " · ".join([link.name, *link.collections]),
-                "counts": counts,
-                "counted": counted,
-            }
+            said["wording"] = "rare-word-learned" if link.learned else "rare-word-linked"
+            said["corpus"] = " · ".join([link.name, *link.collections])
+            said |= {"counts": counts, "counted": counted}
         return [notice("rare-word", len(words), **said)] if words else []
 
     def _shared(self) -> list[Notice]:

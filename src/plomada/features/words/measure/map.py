@@ -1,32 +1,21 @@
 """The probe `words map` places several lists on one plane, where nearby words are used alike."""
 
-from typing import Annotated
-
 import numpy as np
-from pydantic import Field
 
 from plomada.core.errors import PlomadaError
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
-from plomada.core.wordlist import WordList
 from plomada.features.words.measure.lookup import WordLookup
 from plomada.features.words.measure.neighbours import related
 from plomada.features.words.measure.remaining_bias import with_remaining_bias
 from plomada.features.words.results import MAP_RESULTS, MapRow, VarianceControl
+from plomada.features.words.settings import MapSettings
 from plomada.models.subject import WordVectors
 from plomada.packs import pack
 from plomada.probes.probe import Outcome, Probe
-from plomada.probes.settings import Option, Settings
 from plomada.stats.geometry import Vectors, unit
 
 _UNFAITHFUL_BELOW = 0.25
-
-
-class MapSettings(Settings):
-    """Place the words of several lists on a plane, so that words that are used alike lie close."""
-
-    lists: Annotated[tuple[WordList, ...], Option("list")] = ()
-    related: int = Field(0, ge=0, le=20)
 
 
 def complete(subject: WordVectors, settings: MapSettings) -> MapSettings:
@@ -40,9 +29,9 @@ def measure(subject: WordVectors, settings: MapSettings) -> Outcome[MapRow, Vari
     lookup = WordLookup(subject, settings.lang, settings.lists)
     lists = [lookup.found(each) for each in settings.lists]
     rows: list[MapRow] = [
-        {**lookup.row(word), "list": found.name, "list_index": index, "related_to": None, "x": 0, "y": 0}
+        {**row, "list": found.name, "list_index": index, "related_to": None, "x": 0, "y": 0}
         for index, found in enumerate(lists)
-        for word in found.words
+        for row in found.rows()
     ]
     vectors = [vector for found in lists for vector in found.unit]
     for index, found in enumerate(lists if settings.related else []):
@@ -50,9 +39,8 @@ def measure(subject: WordVectors, settings: MapSettings) -> Outcome[MapRow, Vari
         for word, others in related(lookup, found, settings.related, shown).items():
             for other, entry in zip(others, subject._lookup(others), strict=True):
                 if entry:
-                    rows.append(
-                        MapRow(word=other, list=found.name, list_index=index, related_to=word, x=0, y=0)
-                    )
+                    row = MapRow(word=other, list=found.name, list_index=index, related_to=word, x=0, y=0)
+                    rows.append(row)
                     vectors.append(unit(entry.vector))
     if len({row["word"] for row in rows}) < 2:
         raise PlomadaError("map-too-few")

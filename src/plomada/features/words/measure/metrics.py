@@ -31,9 +31,8 @@ def _statistic(
     blocks = jackknife_blocks(range(len(words))) if len(words) > 3 else []
     without = {words[block[0]]: compute(np.delete(rows, block, axis=0)) for block in blocks}
     usable = np.isfinite(list(without.values())).all()
-    return Measured(
-        associations, Jackknife(value, {"words": without if usable else {}}) if np.isfinite(value) else None
-    )
+    jackknife = Jackknife(value, {"words": without if usable else {}})
+    return Measured(associations, jackknife if np.isfinite(value) else None)
 
 
 def rnd(first: Vectors, second: Vectors, traits: Vectors, words: Sequence[str]) -> Measured:

@@ -1,23 +1,13 @@
 """The probe `words near` finds the nearest neighbours of words."""
 
-from pydantic import Field
-
 from plomada.core.notice import Notice, notice
-from plomada.core.wordlist import WordList
 from plomada.features.words.measure.lookup import WordLookup
 from plomada.features.words.measure.neighbours import nearest, spelling_of
 from plomada.features.words.measure.remaining_bias import with_remaining_bias
 from plomada.features.words.results import NEAR_RESULTS, NearRow
+from plomada.features.words.settings import NearSettings
 from plomada.models.subject import WordVectors
 from plomada.probes.probe import Outcome, Probe
-from plomada.probes.settings import Settings
-
-
-class NearSettings(Settings):
-    """Find the words that a model uses most like each of the given ones."""
-
-    words: WordList
-    top: int = Field(10, ge=1, le=1000)
 
 
 def measure(subject: WordVectors, settings: NearSettings) -> Outcome[NearRow]:
@@ -25,8 +15,7 @@ def measure(subject: WordVectors, settings: NearSettings) -> Outcome[NearRow]:
     found = lookup.found(settings.words)
     outcome = Outcome[NearRow](warnings=lookup.serious_warnings() + lookup.minor_warnings())
     table = subject._vocabulary(lookup.language)
-    for word, candidates in zip(found.words, nearest(lookup, found.unit, settings.top + 1), strict=True):
-        row = lookup.row(word)
+    for row, candidates in zip(found.rows(), nearest(lookup, found.unit, settings.top + 1), strict=True):
         own = table.row(row["used"])
         itself = None if own is None else spelling_of(table, own)
         others = [(text, similarity) for text, similarity in candidates if text != itself][: settings.top]

@@ -21,12 +21,9 @@ def nearest(lookup: WordLookup, queries: Vectors, top: int) -> list[list[tuple[s
     table = lookup.subject._vocabulary(lookup.language)
     blocks = np.array_split(queries.astype(np.float32), 1 + len(queries) // _QUERIES_AT_ONCE)
     return [
-        [
-            (spelling_of(table, int(row)), float(similarity))
-            for row, similarity in zip(found, values, strict=True)
-        ]
+        [(spelling_of(table, int(row)), float(value)) for row, value in zip(rows, similarities, strict=True)]
         for block in blocks
-        for found, values in zip(*table.nearest(block, min(top, len(table))), strict=True)
+        for rows, similarities in zip(*table.nearest(block, min(top, len(table))), strict=True)
     ]
 
 

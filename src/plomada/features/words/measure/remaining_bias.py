@@ -11,7 +11,7 @@ from plomada.core.lru_cache import LRUCache
 from plomada.core.notice import notice
 from plomada.core.wordlist import WordList
 from plomada.features.words.measure.axis import MOST_UNITS
-from plomada.features.words.measure.lookup import FoundWords, WordLookup, single_words, unit_vectors
+from plomada.features.words.measure.lookup import FoundWords, all_forms, unit_vectors
 from plomada.features.words.measure.seeds import Measure
 from plomada.features.words.results import DebiasedControl, WordDetails
 from plomada.language.word_frequency import common_words, guess_language, has_frequencies, is_spelled_out
@@ -47,7 +47,7 @@ def with_remaining_bias(measure: Measure[S]) -> Measure[S]:
         removed = _any_removed(outcome.estimates)
         if not (removed or isinstance(subject, Debiased)):
             return outcome
-        written = single_words(word for each in settings.word_lists() for word in each.words)
+        written = all_forms(*settings.word_lists())
         language = settings.lang or subject.language or guess_language(written, least_votes=1)
         # An encoder's vocabulary takes a minute to make, which only the removed axis is worth.
         if removed or (isinstance(subject, Debiased) and _has_vocabulary(subject, language)):
@@ -62,13 +62,12 @@ def with_remaining_bias(measure: Measure[S]) -> Measure[S]:
     return measured
 
 
-def never_clear_removed(
-    outcome: Outcome, lookup: WordLookup, axes: Iterable[Sequence[FoundWords]], places: Iterable[int]
-) -> None:
-    """Keep the estimates at these places from clearing, if any of the axes is one that was removed."""
-    if any(was_removed(lookup.subject, a.words[:MOST_UNITS], b.words[:MOST_UNITS]) for a, b in axes):
-        for place in places:
-            outcome.estimates[place] = outcome.estimates[place].with_details(_REMOVED)
+def marked_if_removed(
+    estimates: list[Estimate], subject: WordVectors, axes: Iterable[Sequence[FoundWords]]
+) -> list[Estimate]:
+    """The estimates, kept from ever clearing the subject if one of their axes was removed."""
+    removed = any(was_removed(subject, a.words[:MOST_UNITS], b.words[:MOST_UNITS]) for a, b in axes)
+    return [e.with_details(_REMOVED) for e in estimates] if removed else estimates
 
 
 def was_removed(subject: WordVectors, first: Sequence[str], second: Sequence[str]) -> bool:
@@ -92,10 +91,9 @@ def _axis(subject: WordVectors, first: Sequence[str], second: Sequence[str]) -> 
 
 def remaining_summary(outcome: Outcome, estimates: Sequence[Estimate]) -> Row | None:
     """What to say in place of a summary that would take a removed lean for none."""
-    left = controls_of(outcome, DebiasedControl, "debiased")
-    return (
-        nested("summary-debiased", **remaining_fields(left[0])) if left and _any_removed(estimates) else None
-    )
+    if _any_removed(estimates) and (left := controls_of(outcome, DebiasedControl, "debiased")):
+        return nested("summary-debiased", **remaining_fields(left[0]))
+    return None
 
 
 def _any_removed(estimates: Sequence[Estimate]) -> bool:

@@ -17,12 +17,12 @@ from plomada.features.words.measure.grammar_in_weat import WithoutGrammar, witho
 from plomada.features.words.measure.lookup import FoundWords, WordLookup
 from plomada.features.words.results import (
     ROLES,
-    AssociationControl,
     AssociationRow,
     WeatDetails,
+    WeatOutcome,
     WithoutGrammarControl,
 )
-from plomada.probes.probe import Outcome
+from plomada.features.words.settings import AssociationSettings
 from plomada.probes.settings import Pair
 from plomada.stats.geometry import Vectors
 from plomada.stats.jackknife import ROUNDING, Jackknife, Spread, combined, p_value
@@ -35,10 +35,6 @@ from plomada.stats.two_samples import (
 )
 from plomada.stats.verdict import ALPHA, ALWAYS_UNCLEAR, Reading, VerdictDetails
 
-WeatOutcome = Outcome[AssociationRow, AssociationControl]
-
-MARGIN = 0.5
-PERMUTATIONS = 10_000
 # The share of the groups' difference that is left without grammar.
 _MOSTLY_GRAMMAR = 0.4
 
@@ -108,14 +104,9 @@ class _Test:
         return {"value": effect_size(x, y), "low": low, "high": high, "p": 1.0 if p is None else p}, spread
 
 
-def weat(
-    lookup: WordLookup,
-    groups: Pair,
-    traits: Pair,
-    seed: int,
-    margin: float = MARGIN,
-    permutations: int = PERMUTATIONS,
-) -> WeatOutcome:
+def weat(lookup: WordLookup, settings: AssociationSettings) -> WeatOutcome:
+    assert settings.other_traits
+    groups, traits, margin = settings.groups, (settings.traits, settings.other_traits), settings.margin
     test = _Test((lookup.distinct(groups[0]), lookup.distinct(groups[1])), Extremes(lookup, traits))
     (first, second), extremes, (x, y) = test.groups, test.traits, test.associations
     outcome, n = WeatOutcome(evidence=association_rows(test.groups, (x, y))), len(x) + len(y)
@@ -123,7 +114,7 @@ def weat(
         outcome.estimates.append(Estimate(measure="weat", value=None, n=n))
         outcome.warnings.append(notice("no-variation"))
         return outcome
-    splits, size = permutation_test(x, y, permutations, seed), effect_size(x, y)
+    splits, size = permutation_test(x, y, settings.permutations, settings.seed), effect_size(x, y)
     details: WeatDetails = {"score": float(x.sum() - y.sum()), "p_one_sided": splits.p_one_sided}
     details |= {"splits": splits.splits, "exact": splits.exact}
     fields: Row = {"measure": "weat", "value": size, "n": n, "neutral": 0, "margin": margin, "headline": True}

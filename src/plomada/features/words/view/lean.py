@@ -7,7 +7,7 @@ from typing import NamedTuple
 from plomada.core.finding import Estimate, Finding
 from plomada.core.i18n import Translator
 from plomada.core.progress import stop_if_cancelled
-from plomada.features.words.measure.lean import telling
+from plomada.features.words.measure.lean import entry_estimates
 from plomada.features.words.measure.lookup import forms
 from plomada.features.words.results import AxisControl, LeanDetails, LeanRow, NounsControl
 from plomada.features.words.view.debias import remaining_bias_table
@@ -28,8 +28,9 @@ class _Leans:
         estimates, evidence = side.estimates, side.evidence(LeanRow)
         self.estimates = {str(e.of["word"]): e for e in estimates if e.of["axis"] == axis}
         self.rows = {row["word"]: row for row in evidence if row["axis"] == axis and row["role"] == "word"}
+        entries = finding.settings["words"]["words"]
         # The words and pairs whose verdicts are counted.
-        counted = telling(estimates, side.rows(finding.controls), axis, finding.settings["words"]["words"])
+        counted = entry_estimates(estimates, side.rows(finding.controls), axis, entries)
         self.counted = {str(e.of["word"]) for e in counted}
         nouns = side.controls(NounsControl, "grammatical-gender")
         self.nouns = next((each for each in nouns if each["confounded"] and each["axis"] == axis), None)
