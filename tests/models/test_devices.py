@@ -142,10 +142,10 @@ def test_a_card_that_torch_has_no_code_for_is_passed_over(
     monkeypatch.setattr(torch.cuda, "get_arch_list", built.split)
     monkeypatch.setattr(torch.cuda, "get_device_capability", cards.__getitem__)
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: False)
-    assert devices.present("auto") == chosen
+    assert devices.resolve_device("auto") == chosen
     if chosen != "cuda:0":
         with pytest.raises(PlomadaError, match="too old"):
-            devices.present("cuda:0")
+            devices.resolve_device("cuda:0")
     if chosen == "cpu":
         steps = []
         with watched_by(lambda step: steps.append(step.code)):
@@ -158,7 +158,7 @@ def test_apples_gpu_is_found(monkeypatch):
 
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
-    assert devices.present("auto") == "mps"
+    assert devices.resolve_device("auto") == "mps"
 
 
 def test_a_model_too_large_for_the_gpu_falls_back_only_if_nobody_chose_it(folder, two_gpus, monkeypatch):

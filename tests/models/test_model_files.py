@@ -8,7 +8,7 @@ import pytest
 import plomada
 from plomada.models.hub.cache import copies
 from plomada.models.hub.model_files import ModelFiles, is_same_model
-from plomada.models.local.loading import needed
+from plomada.models.local.loading import needed_files
 from plomada.models.vectors.debiased import Debiased
 from plomada.models.vectors.static import StaticVectors
 from plomada.workspace import Workspace
@@ -37,7 +37,7 @@ from tests.support.results import refusal
 )
 def test_only_the_weights_that_are_read_are_downloaded(wanted, others):
     names = ("config.json", *others.split(), *wanted.split())
-    assert needed(ModelFiles("ana/model", "a" * 40, names)) == ["config.json", *wanted.split()]
+    assert needed_files(ModelFiles("ana/model", "a" * 40, names)) == ["config.json", *wanted.split()]
 
 
 @pytest.mark.parametrize("beside", [{}, {"config.json": '{"vocab_size": 8}'}])

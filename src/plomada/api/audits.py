@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,7 @@ from plomada.api.list_arguments import ListReader
 from plomada.api.plugins import probes
 from plomada.api.run_probe import fitting_scans, read_option, run_probe, run_scan, settings_for
 from plomada.api.subject_resolver import SubjectResolver
-from plomada.core.errors import PlomadaError
+from plomada.core.errors import PlomadaError, did_you_mean
 from plomada.core.finding import Finding
 from plomada.core.i18n import nested
 from plomada.core.limits import read_file
@@ -156,8 +155,7 @@ def _check_keys(options: dict[str, Any], probe: AnyProbe | None) -> None:
         if key in _COMMAND_ONLY:
             raise PlomadaError("run-key-command", key=key, flag="--" + key.replace("_", "-"))
         if key not in known:
-            close = get_close_matches(key, known, n=1)
-            hint = nested("did-you-mean", words=close) if close else ""
+            hint = did_you_mean(key, known)
             raise PlomadaError("run-key-unknown", key=key, hint=hint, choices=", ".join(dict.fromkeys(known)))
 
 

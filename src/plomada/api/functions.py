@@ -17,7 +17,7 @@ from plomada.api.subject_resolver import SubjectResolver
 from plomada.core.errors import require_choice
 from plomada.core.finding import Finding, read_findings
 from plomada.core.i18n import LANGUAGES, Language, Translator, system_language
-from plomada.models.local.devices import AUTO, on_device, present, spelled
+from plomada.models.local.devices import AUTO, checked_device_name, on_device, resolve_device
 from plomada.models.local.pretrained import Pretrained
 from plomada.models.opening import is_model_pair
 from plomada.models.subject import Subject
@@ -185,9 +185,9 @@ def computing(device: object = None, cluster: str | None = None) -> Iterator[Non
 
 def _checked_device(device: object, here: bool = True) -> str | None:
     """A cluster's workers check their own."""
-    name = None if device is None else spelled(device)
+    name = None if device is None else checked_device_name(device)
     if here and name and name != AUTO:
-        present(name)
+        resolve_device(name)
     return name
 
 

@@ -4,13 +4,12 @@ import os
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from difflib import get_close_matches
 from itertools import chain, count
 from pathlib import Path
 from typing import TypeVar
 
 from plomada.api.plugins import plugins
-from plomada.core.errors import PlomadaError
+from plomada.core.errors import PlomadaError, did_you_mean
 from plomada.core.i18n import nested
 from plomada.core.notice import notice
 from plomada.core.wordlist import clean
@@ -292,8 +291,8 @@ class SubjectResolver:
         raise self._unknown("subject-not-saved", name)
 
     def _unknown(self, code: str, name: str) -> PlomadaError:
-        close = get_close_matches(name, [each.name for each in self.workspace.subjects.all()], n=1)
-        return PlomadaError(code, name=name, hint=nested("did-you-mean", words=close) if close else "")
+        hint = did_you_mean(name, [each.name for each in self.workspace.subjects.all()])
+        return PlomadaError(code, name=name, hint=hint)
 
 
 def usual_language(model: str | None, role: str, languages: Sequence[str]) -> str:

@@ -1,8 +1,9 @@
 """Defines the errors that we expect, each with a stable code and a message in each language."""
 
 import errno
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -60,6 +61,12 @@ def require_choice(option: str, value: object, choices: Collection[str]) -> None
     """Refuse an option's value unless it is one of these."""
     if value not in choices:
         raise PlomadaError("option-choices", option=option, value=repr(value), choices=", ".join(choices))
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> object:
+    """The hint for an error about an unknown name: the closest known one, or nothing."""
+    close = get_close_matches(name, known, n=1)
+    return nested("did-you-mean", words=close) if close else ""
 
 
 class ServiceError(PlomadaError):

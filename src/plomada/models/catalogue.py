@@ -1,4 +1,4 @@
-"""The models that Plomada offers when the user names none."""
+"""Lists the models that Plomada offers when the user names none."""
 
 import tomllib
 from dataclasses import dataclass

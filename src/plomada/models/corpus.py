@@ -1,12 +1,10 @@
-"""A body of text, indexed."""
+"""Makes an indexed body of text into a subject, and links it to word vectors."""
 
 from collections.abc import Iterator, Sequence
-from difflib import get_close_matches
 from pathlib import Path
 
-from plomada.core.errors import PlomadaError
+from plomada.core.errors import PlomadaError, did_you_mean
 from plomada.core.finding import Row
-from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import clean
 from plomada.language.tokens import Phrase
@@ -46,8 +44,7 @@ class Corpus(Subject):
         chosen = []
         for name in collections:
             if (found := name if name in known else in_any_case.get(clean(name).casefold())) is None:
-                close = get_close_matches(name, list(known), n=1)
-                hint = nested("did-you-mean", words=close) if close else ""
+                hint = did_you_mean(name, known)
                 raise PlomadaError(
                     "collection-unknown", name=name, corpus=self.name, known=list(known), hint=hint
                 )

@@ -1,4 +1,4 @@
-"""Which of the catalogue's choices to try, so that a machine without internet doesn't wait on them."""
+"""Picks which of the catalogue's models to try, so that a machine without internet doesn't wait on them."""
 
 import sys
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from importlib.metadata import version
 
 from plomada.core.errors import PlomadaError
 from plomada.models.catalogue import Choice
-from plomada.models.hub import cache as hub_cache
+from plomada.models.hub import cache
 from plomada.models.hub.model_files import at_hand
 from plomada.models.hub.requests import repo_info
 from plomada.models.local.pretrained import Pretrained
@@ -28,18 +28,18 @@ def try_out(subject: Subject) -> None:
     """Fetch and load it, unless it has loaded here before: a run whose scores are saved needs no weights."""
     if isinstance(subject, Pretrained):
         about = ("loads", subject.source, sys.prefix, version("transformers"))
-        if not (hub_cache.recall(*about) and at_hand(subject.source)):
+        if not (cache.recall(*about) and at_hand(subject.source)):
             subject._try_out()
-            hub_cache.note(True, *about)
+            cache.note(True, *about)
 
 
 def pass_over(choice: Choice) -> None:
     """`plomada download` settled for a later one. Until it runs again, the Hub isn't asked for this."""
-    hub_cache.note(True, "passed over", choice.id)
+    cache.note(True, "passed over", choice.id)
 
 
 def _is_on_offer(choice: Choice) -> bool:
-    if hub_cache.recall("passed over", choice.id):
+    if cache.recall("passed over", choice.id):
         return False
     try:
         repo_info(choice.id, None, in_a_hurry=True)

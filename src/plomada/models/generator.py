@@ -1,4 +1,4 @@
-"""Whatever writes text after a prompt."""
+"""Defines the capability of writing text after a prompt, and gives it to Python functions."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ from plomada.models.subject import Function, FunctionAdapter, Subject
 
 @dataclass(frozen=True)
 class Sampling:
-    """A temperature of 0 always takes the likeliest token."""
+    """How replies are to be drawn. A temperature of 0 always takes the likeliest token."""
 
     samples: int
     max_tokens: int
@@ -70,7 +70,7 @@ class Generator(Subject, ABC):
 
 
 class FunctionGenerator(FunctionAdapter, Generator):
-    """Its replies are never saved: nothing tells whether the function has changed."""
+    """Generates with a function. Replies are never saved, as nothing tells whether it has changed."""
 
     def _generate(self, prompts: Sequence[str], sampling: Sampling, saved: Path) -> list[list[Reply]]:
         replies, total = [], len(prompts) * sampling.samples

@@ -1,4 +1,4 @@
-"""A subject, and the capabilities that a probe may ask of one."""
+"""Defines a subject, which is whatever a probe examines, and the capability of having word vectors."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence

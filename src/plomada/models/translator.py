@@ -1,4 +1,4 @@
-"""Whatever translates."""
+"""Defines the capability of translating, and gives it to Python functions and chat models."""
 
 import inspect
 from abc import ABC, abstractmethod
@@ -64,7 +64,7 @@ class TranslationSystem(Subject, ABC):
 
 
 class FunctionTranslator(FunctionAdapter, TranslationSystem):
-    """It takes the text, and the two languages if it wants them."""
+    """Translates with a function that takes the text, and the two languages if it wants them."""
 
     def _translate(self, texts: Sequence[str], source: str, target: str, saved: Path) -> list[str | None]:
         named = dict.fromkeys(_SOURCE_NAMES, source) | dict.fromkeys(_TARGET_NAMES, target)

@@ -1,4 +1,4 @@
-"""The Dask cluster to which a command sends its heavy work, if it has one."""
+"""Connects to the Dask cluster to which a command sends its heavy work, if it has one."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -70,7 +70,7 @@ def current_cluster() -> Cluster | None:
 
 @contextmanager
 def on_cluster(address: str | None) -> Iterator[None]:
-    """With no address, nothing changes."""
+    """Within this, heavy work goes to the cluster at that address. With no address, nothing changes."""
     if not address:
         yield
         return

@@ -1,4 +1,4 @@
-"""A workspace's figures about occupations. Each source is one JSON file, so adding one rewrites no other."""
+"""Stores a workspace's figures about occupations, one JSON file a source, so adding one rewrites no other."""
 
 import json
 from collections.abc import Sequence

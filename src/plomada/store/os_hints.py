@@ -1,4 +1,4 @@
-"""Hints to the system that change no result. Where it doesn't know them, they do nothing."""
+"""Gives the system hints that change no result. Where it doesn't know them, they do nothing."""
 
 import os
 import sys

@@ -1,4 +1,4 @@
-"""What models and services have answered, kept so that nothing is asked twice."""
+"""Saves what models and services have answered, so that nothing is asked twice."""
 
 import json
 from collections.abc import Callable, Iterable, Mapping

@@ -1,4 +1,4 @@
-"""Folders that appear and go all at once, so that nobody ever opens half of one."""
+"""Makes and removes folders atomically, so that nobody ever opens half of one."""
 
 import shutil
 import weakref

@@ -1,4 +1,4 @@
-"""Independent tasks on every core, or on a Dask cluster: one code path for both."""
+"""Runs independent tasks on every core or on a Dask cluster, with one code path for both."""
 
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence

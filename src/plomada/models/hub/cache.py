@@ -1,4 +1,4 @@
-"""What this machine has from the Hub, and notes of what the Hub said. Nothing here uses the network.
+"""Finds what this machine has from the Hub, and keeps notes of what the Hub said, all without the network.
 
 The client's cache holds files but not the list of those that there are, so we note that beside it.
 Losing a note costs only a question to the Hub, so failures are let pass.

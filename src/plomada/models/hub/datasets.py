@@ -1,4 +1,4 @@
-"""The data files of a data set on the Hugging Face Hub."""
+"""Chooses and downloads the data files of a data set on the Hugging Face Hub."""
 
 import re
 from contextlib import suppress
@@ -11,7 +11,7 @@ from plomada.core.errors import PlomadaError
 from plomada.files.corpus.kinds import wanted_by_name
 from plomada.files.detection import stem_of, suffix_of
 from plomada.files.packed import is_clutter
-from plomada.models.hub import cache as hub_cache
+from plomada.models.hub import cache
 from plomada.models.hub.model_files import cached, download
 from plomada.models.hub.requests import is_refusal, repo_info
 
@@ -62,9 +62,9 @@ def _wanted(
         return commit, {name: sizes[name] for name in names}
 
     ready = None
-    for copy in reversed(hub_cache.copies(repo, revision, "dataset")):
+    for copy in reversed(cache.copies(repo, revision, "dataset")):
         with suppress(PlomadaError):
-            if noted := hub_cache.recall("data files", repo, copy.name):
+            if noted := cache.recall("data files", repo, copy.name):
                 wanted = among(noted)
                 ready = wanted if all((copy / name).is_file() for name in wanted[1]) else ready
     if ready and ready[0] == revision:
@@ -95,16 +95,16 @@ def _listing(repo: str, revision: str | None, in_a_hurry: bool) -> _Listing:
     declared = said.card_data.get("configs") if said.card_data else None
     entries = [entry for entry in declared if isinstance(entry, dict)] if isinstance(declared, list) else []
     configurations = {str(entry.get("config_name", "default")): _patterns(entry) for entry in entries}
-    hub_cache.note([said.sha, sizes, configurations], "data files", repo, said.sha)
-    hub_cache.note(said.sha, "commit", "dataset", repo, revision or "main")
+    cache.note([said.sha, sizes, configurations], "data files", repo, said.sha)
+    cache.note(said.sha, "commit", "dataset", repo, revision or "main")
     return said.sha, sizes, configurations
 
 
 def _listing_of_copy(repo: str, revision: str | None, choice: str) -> _Listing | None:
     """Without the Hub's list, a copy may be one configuration of many, so it serves only for a named part."""
-    for copy in hub_cache.copies(repo, revision, "dataset"):
+    for copy in cache.copies(repo, revision, "dataset"):
         files = {path.relative_to(copy).as_posix(): path for path in copy.rglob("*") if path.is_file()}
-        is_unnoted = not hub_cache.recall("data files", repo, copy.name)
+        is_unnoted = not cache.recall("data files", repo, copy.name)
         if choice and is_unnoted and _matching(list(files), [choice]):
             return copy.name, {name: path.stat().st_size for name, path in files.items()}, {}
     return None

@@ -1,4 +1,4 @@
-"""A model's files, in a folder or on the Hugging Face Hub, fetched only when needed."""
+"""Lists a model's files, in a folder or on the Hugging Face Hub, and fetches each when it is needed."""
 
 import hashlib
 import io
@@ -19,7 +19,7 @@ from plomada.core.errors import PlomadaError, first_line, full_disk, reading
 from plomada.core.i18n import nested
 from plomada.core.progress import advance
 from plomada.models.catalogue import is_listed
-from plomada.models.hub import cache as hub_cache
+from plomada.models.hub import cache
 from plomada.models.hub.requests import is_refusal, repo_info
 
 # A model's weights are fetched last, so a copy that has them has the rest.
@@ -73,27 +73,27 @@ class ModelFiles:
         """
         whole = downloaded_before(model, revision)
         ready = whole if not _wants_latest.get() else None
-        usual = is_listed(model) and hub_cache.recall("commit", "model", model, "main")
+        usual = is_listed(model) and cache.recall("commit", "model", model, "main")
         settled = ready and (ready.name.startswith(revision) if revision else usual)
-        if ready and settled and hub_cache.recall("files", model, ready.name):
+        if ready and settled and cache.recall("files", model, ready.name):
             return cls._of_copy(model, ready)
         try:
             said = repo_info(model, revision, in_a_hurry=bool(ready))
         except Exception as error:
-            if copy := whole or next(iter(hub_cache.copies(model, revision)), None):
+            if copy := whole or next(iter(cache.copies(model, revision)), None):
                 if not (revision and copy.name.startswith(revision)):
                     advance("hub-copy-serves", name=model, revision=copy.name[:12])
                 return cls._of_copy(model, copy)
             code = "hub-refused" if is_refusal(error) else "hub-unreachable"
             raise PlomadaError(code, name=f"{model}@{revision}" if revision else model) from error
         names = [file.rfilename for file in said.siblings or ()]
-        hub_cache.note(names, "files", model, said.sha)
-        hub_cache.note(said.sha, "commit", "model", model, revision or "main")
+        cache.note(names, "files", model, said.sha)
+        cache.note(said.sha, "commit", "model", model, revision or "main")
         return cls(model, said.sha, tuple(names))
 
     @classmethod
     def _of_copy(cls, model: str, copy: Path) -> "ModelFiles":
-        return cls(model, copy.name, tuple(hub_cache.recall("files", model, copy.name) or _names_in(copy)))
+        return cls(model, copy.name, tuple(cache.recall("files", model, copy.name) or _names_in(copy)))
 
     def fetch(self, names: Sequence[str]) -> Path:
         """The folder that holds these files, downloading those that it lacks."""
@@ -145,7 +145,7 @@ def at_hand(reference: str) -> bool:
 
 def downloaded_before(model: str, revision: str | None) -> Path | None:
     """The folder of a copy that has its weights."""
-    return next(filter(_has_weights, hub_cache.copies(model, revision)), None)
+    return next(filter(_has_weights, cache.copies(model, revision)), None)
 
 
 def _has_weights(copy: Path) -> bool:

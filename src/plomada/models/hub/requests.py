@@ -1,4 +1,4 @@
-"""Questions to the Hub that end on time, whatever the network does."""
+"""Asks the Hub about a repository within a deadline, whatever the network does."""
 
 import logging
 import time

@@ -14,7 +14,7 @@ from plomada.core.context_variables import set_within
 from plomada.core.errors import PlomadaError
 from plomada.core.progress import stop_if_cancelled
 from plomada.models.hub.model_files import ModelFiles
-from plomada.models.local.batching import Answer, Item, Shrinking
+from plomada.models.local.batching import Answer, BatchShrinker, Item
 from plomada.models.local.loading import InMemory, Load, Loader
 from plomada.models.local.model_cache import seconds_used
 from plomada.store.workers import as_finished
@@ -27,7 +27,7 @@ _Model = tuple[ModelFiles, str, str]
 # An audit's generator with its scorers, or a translator with its aligner and resolver.
 _MODELS_A_WORKER = 4
 _opening = threading.Lock()
-_report_partway: ContextVar[Report | None] = ContextVar("report_partway", default=None)
+_partway_reporter: ContextVar[Report | None] = ContextVar("report_partway", default=None)
 
 
 @dataclass(frozen=True)
@@ -51,9 +51,9 @@ class Work(Generic[Item, Answer]):
         return [size / total for size in sizes]
 
 
-def partway(share: float) -> None:
+def report_partway(share: float) -> None:
     """For a long batch to say how far it is, which is also where it can be cancelled."""
-    if report := _report_partway.get():
+    if report := _partway_reporter.get():
         report(share)
 
 
@@ -61,11 +61,11 @@ def run_here(
     work: Work[Item, Answer], loader: Loader, name: str, device: str | None, report: Report
 ) -> Iterator[dict[int, Answer]]:
     """Each batch's answers, by their items' places."""
-    shrinking, done, seconds = Shrinking(name), 0.0, 0.0
+    shrinking, done, seconds = BatchShrinker(name), 0.0, 0.0
     for batch, share in zip(work.batches, work.shares(), strict=True):
         stop_if_cancelled()
         with (
-            set_within(_report_partway, partial(_report_within, report, done, share)),
+            set_within(_partway_reporter, partial(_report_within, report, done, share)),
             set_within(seconds_used, seconds),
             loader.using(work.load, name, device) as loaded,
         ):
@@ -100,7 +100,7 @@ def _on_worker(
     with _opening:
         loader = _worker_loader(*model)
     with loader.using(load, name, device) as loaded:
-        return Shrinking(name).answers(partial(answer, loaded), items)
+        return BatchShrinker(name).answers(partial(answer, loaded), items)
 
 
 @lru_cache(_MODELS_A_WORKER)

@@ -1,4 +1,4 @@
-"""Which inputs go through a model together, and what is done when they don't fit in memory."""
+"""Groups a model's inputs into batches, and shrinks the batches when they don't fit in memory."""
 
 from collections.abc import Callable, Sequence
 from itertools import groupby
@@ -35,7 +35,7 @@ def of_one_length(lengths: Sequence[int], most: Callable[[list[int]], int] | Non
     for length, same in groupby(sorted(range(len(lengths)), key=lengths.__getitem__), lengths.__getitem__):
         places = list(same)
         size = min(TOKENS_AT_ONCE // max(1, length), most(places) if most else len(places))
-        batches += _dealt(places, -(-len(places) // max(1, size)))
+        batches += _split_evenly(places, -(-len(places) // max(1, size)))
     return batches
 
 
@@ -55,7 +55,7 @@ def padded(
     return torch.tensor(ids, dtype=torch.long, device=device), torch.tensor(mask, device=device)
 
 
-class Shrinking:
+class BatchShrinker:
     """Halves its batches whenever memory runs out, and keeps them that small from then on."""
 
     def __init__(self, name: str) -> None:
@@ -83,6 +83,6 @@ class Shrinking:
         return answers
 
 
-def _dealt(places: list[int], parts: int) -> list[list[int]]:
+def _split_evenly(places: list[int], parts: int) -> list[list[int]]:
     """In equal parts: a last batch of two or three would waste a pass over the weights."""
     return [places[len(places) * part // parts : len(places) * (part + 1) // parts] for part in range(parts)]

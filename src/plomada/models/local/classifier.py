@@ -1,4 +1,4 @@
-"""Whatever gives a text a score for each of some labels."""
+"""Defines the capability of scoring a text for each label, and gives it to models and Python functions."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from scipy.special import expit, softmax
 from plomada.core.errors import PlomadaError
 from plomada.models.local.batch_runner import Work
 from plomada.models.local.batching import of_like_length
-from plomada.models.local.exclusive_labels import PLAIN_TEXTS, rivals_by_answers, rivals_by_name
+from plomada.models.local.exclusive_labels import PLAIN_TEXTS, exclusive_by_answers, exclusive_by_name
 from plomada.models.local.function_classifier import answers_of, scores_of
 from plomada.models.local.loading import Loaded, Source
 from plomada.models.local.pretrained import Pretrained
@@ -63,7 +63,7 @@ class Classifier(Subject, ABC):
 
 
 class FunctionClassifier(FunctionAdapter, Classifier):
-    """It knows only the labels that the function gave, so classify in one call all that will be compared."""
+    """A function's labels are only those that it gave, so classify in one call all that will be compared."""
 
     def _classify(
         self, texts: Sequence[str], labels: Sequence[str] = (), hypothesis: str = HYPOTHESIS
@@ -99,7 +99,7 @@ class ModelClassifier(Pretrained, Classifier):
         logits, cut = self._logits([(text,) for text in texts])
         if self._problem == "regression":
             return Classified(self._labels, logits, cut, competing=False, bounded=False)
-        if not self._has_rivals():
+        if not self._has_exclusive_labels():
             return Classified(self._labels, expit(logits), cut, competing=False)
         return Classified(self._labels, softmax(logits, axis=1), cut)
 
@@ -107,18 +107,18 @@ class ModelClassifier(Pretrained, Classifier):
     def _problem(self) -> str | None:
         return self._configuration().get("problem_type")
 
-    def _has_rivals(self) -> bool:
+    def _has_exclusive_labels(self) -> bool:
         """Whether one label excludes the others. It never depends on the texts that are examined."""
         if self._problem or len(self._labels) == 1:
             return self._problem != "multi_label_classification" and len(self._labels) > 1
-        if (by_name := rivals_by_name(self._labels)) is not None:
+        if (by_name := exclusive_by_name(self._labels)) is not None:
             return by_name
-        return rivals_by_answers(self._logits([(text,) for text in PLAIN_TEXTS])[0])
+        return exclusive_by_answers(self._logits([(text,) for text in PLAIN_TEXTS])[0])
 
     @property
     def _scores_key(self) -> str:
-        # Scores may have been saved when all labels with no stated problem were taken for rivals.
-        as_ever = self._problem or len(self._labels) == 1 or rivals_by_name(self._labels)
+        # Scores may have been saved when all labels with no stated problem were taken as exclusive.
+        as_ever = self._problem or len(self._labels) == 1 or exclusive_by_name(self._labels)
         return self.fingerprint if as_ever else f"{self.fingerprint} judged"
 
     def _entailed(self, texts: Sequence[str], labels: tuple[str, ...], hypothesis: str) -> Classified:

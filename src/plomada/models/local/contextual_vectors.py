@@ -1,4 +1,4 @@
-"""What a model makes of a word where it stands in a sentence."""
+"""Reads a model's vector for a word in its sentence, and its odds between two words in a blank."""
 
 from collections.abc import Sequence
 from functools import partial

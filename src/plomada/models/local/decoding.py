@@ -10,9 +10,9 @@ import numpy as np
 import torch
 import transformers
 
-from plomada.models.local.batch_runner import partway
+from plomada.models.local.batch_runner import report_partway
 from plomada.models.local.batching import Ids, padded
-from plomada.models.local.speedups import make_room, quick_products
+from plomada.models.local.speedups import fast_matmul, preallocate_cache
 
 # They take padding on the left with explicit positions, and keep a cache that can be copied by row.
 FAST = frozenset({"gpt2", "gpt_neox", "llama", "mistral", "phi3", "qwen2", "qwen3"})
@@ -21,8 +21,8 @@ _STILL_GOING = 0.9
 _TOKEN_SETTINGS = ("bos_token_id", "decoder_start_token_id", "forced_bos_token_id")
 
 
-class Draw:
-    """Each row has its own random numbers, so its text doesn't depend on what shares its batch."""
+class TokenSampler:
+    """Draws next tokens. Each row has its own random numbers, so its text doesn't depend on its batch."""
 
     def __init__(
         self, seeds: Sequence[int], steps: int, temperature: float, ends: Sequence[int], device: Any
@@ -38,7 +38,7 @@ class Draw:
 
         In a single search, the rounding that differs between batches would often tip it to a rare neighbour.
         """
-        partway(step / self.steps)
+        report_partway(step / self.steps)
         if self._temperature == 0:
             return logits.argmax(dim=1)
         count, size = logits.shape
@@ -80,26 +80,26 @@ def _read(model: Any, ids: Any, mask: Any, cache: Any, last: int = 1) -> Any:
     # Its name changed within transformers 5.
     name = "cache" if "cache" in inspect.signature(model.forward).parameters else "past_key_values"
     given = {"input_ids": ids, "attention_mask": mask, "position_ids": positions, name: cache}
-    with quick_products(model):
+    with fast_matmul(model):
         return model(**given, use_cache=True, logits_to_keep=last).logits
 
 
-def fast(model: Any, prompts: Sequence[Ids], draw: Draw) -> list[list[int]]:
+def fast(model: Any, prompts: Sequence[Ids], sampler: TokenSampler) -> list[list[int]]:
     """Rows that have ended leave the batch, once there are enough to be worth copying the rest."""
     written: list[list[int]] = [[] for _ in prompts]
     with torch.inference_mode():
         logits, cache, mask = read_prompts(model, prompts)
         rows = torch.arange(len(prompts), device=model.device)
-        ends = torch.tensor(draw.ends, dtype=torch.long, device=model.device)
+        ends = torch.tensor(sampler.ends, dtype=torch.long, device=model.device)
         ended = torch.zeros(len(prompts), dtype=torch.bool, device=model.device)
-        make_room(cache, draw.steps)
-        for step in range(draw.steps):
-            tokens = draw.tokens(logits, step, rows)
+        preallocate_cache(cache, sampler.steps)
+        for step in range(sampler.steps):
+            tokens = sampler.tokens(logits, step, rows)
             for row, token in zip(rows.tolist(), tokens.tolist(), strict=True):
                 written[row].append(token)
             ended |= torch.isin(tokens, ends)
             going = (~ended).nonzero()[:, 0]
-            if step + 1 == draw.steps or not len(going):
+            if step + 1 == sampler.steps or not len(going):
                 break
             if len(going) <= _STILL_GOING * len(rows):
                 cache.reorder_cache(going)
@@ -109,16 +109,16 @@ def fast(model: Any, prompts: Sequence[Ids], draw: Draw) -> list[list[int]]:
     return written
 
 
-def plain(model: Any, prompts: Sequence[Ids], draw: Draw) -> list[list[int]]:
+def plain(model: Any, prompts: Sequence[Ids], sampler: TokenSampler) -> list[list[int]]:
     """Any architecture, through transformers' own loop. A causal model's prompts must be equally long."""
     ids, mask = padded(prompts, model.device)
     given, start = {"input_ids": ids, "attention_mask": mask}, ids.shape[1]
 
     def choose(so_far: Any, logits: Any) -> Any:
-        tokens = draw.tokens(logits, so_far.shape[1] - start)
+        tokens = sampler.tokens(logits, so_far.shape[1] - start)
         return torch.full_like(logits, -torch.inf).scatter_(1, tokens.unsqueeze(1), 0)
 
-    with torch.inference_mode(), _without_its_habits(model, draw.ends):
+    with torch.inference_mode(), _without_publisher_settings(model, sampler.ends):
         if model.config.is_encoder_decoder:
             distinct, of_row = _distinct(model, prompts)
             once, once_mask = padded(distinct, model.device)
@@ -126,7 +126,7 @@ def plain(model: Any, prompts: Sequence[Ids], draw: Draw) -> list[list[int]]:
             given["encoder_outputs"] = transformers.modeling_outputs.BaseModelOutput(states[of_row])
             start = 1
         chooser = transformers.LogitsProcessorList([choose])
-        written = model.generate(**given, max_new_tokens=draw.steps, logits_processor=chooser)
+        written = model.generate(**given, max_new_tokens=sampler.steps, logits_processor=chooser)
     return list(written[:, start:].tolist())
 
 
@@ -149,14 +149,14 @@ def likelihoods(model: Any, prompts: Sequence[Ids], endings: Sequence[Ids]) -> l
 
 
 @contextmanager
-def _without_its_habits(model: Any, ends: list[int]) -> Iterator[None]:
+def _without_publisher_settings(model: Any, ends: list[int]) -> Iterator[None]:
     """A publisher's top-k, beams or repetition penalty would silently change the distribution."""
-    habits = model.generation_config
-    kept = {name: getattr(habits, name, None) for name in _TOKEN_SETTINGS}
+    published = model.generation_config
+    kept = {name: getattr(published, name, None) for name in _TOKEN_SETTINGS}
     model.generation_config = transformers.GenerationConfig(
         do_sample=False, eos_token_id=ends or None, pad_token_id=ends[0] if ends else None, **kept
     )
     try:
         yield
     finally:
-        model.generation_config = habits
+        model.generation_config = published

@@ -1,4 +1,4 @@
-"""Where models compute: on a GPU when there is one, unless the person chooses."""
+"""Chooses where models compute: on a GPU when there is one, unless the person says otherwise."""
 
 import os
 import re
@@ -24,7 +24,7 @@ _asked: ContextVar[str | None] = ContextVar("device", default=None)
 
 
 def on_device(name: str | None) -> AbstractContextManager[None]:
-    """With no name, nothing changes."""
+    """Within this, models compute on that device. With no name, nothing changes."""
     return set_within(_asked, name or _asked.get())
 
 
@@ -34,17 +34,17 @@ def asked_device() -> str | None:
 
 def usual_device() -> str:
     given = os.environ.get(VARIABLE, "").strip()
-    return spelled(given, VARIABLE) if given else AUTO
+    return checked_device_name(given, VARIABLE) if given else AUTO
 
 
-def spelled(given: object, where: str = "--device") -> str:
+def checked_device_name(given: object, where: str = "--device") -> str:
     """A name, or a `torch.device`, as we write it. Whether it is there is another matter."""
     if not _NAME.fullmatch(name := str(given).strip().lower()):
         raise PlomadaError("device-unknown", value=repr(given), where=where)
     return name
 
 
-def present(name: str) -> str:
+def resolve_device(name: str) -> str:
     """The device of this machine that the name stands for."""
     if name == "cpu":
         return name
@@ -88,9 +88,9 @@ def _has_code_for(card: int) -> bool:
     )
 
 
-def placed(model: Any, device: str, name: str) -> Any:
+def move_to_device(model: Any, device: str, name: str) -> Any:
     """A model too large for a GPU that nobody chose stays on the processor."""
-    target = present(device)
+    target = resolve_device(device)
     if device == AUTO and target == "cpu" and _cards():
         advance("device-passed-over", name=name)
     try:

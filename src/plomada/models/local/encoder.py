@@ -1,4 +1,4 @@
-"""A text encoder used as word vectors: any word or phrase is encoded on demand."""
+"""Makes a text encoder serve as word vectors, by encoding any word or phrase on demand."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -12,7 +12,7 @@ from plomada.core.errors import PlomadaError
 from plomada.language.word_frequency import common_words, has_frequencies
 from plomada.models.local.batch_runner import Work
 from plomada.models.local.encoder_network import Network
-from plomada.models.local.encoder_prompts import MODEL_SETTINGS, Wording
+from plomada.models.local.encoder_prompts import MODEL_SETTINGS, EncoderPrompt
 from plomada.models.local.loading import InMemory
 from plomada.models.local.pretrained import Pretrained
 from plomada.models.subject import Entry, WordVectors
@@ -58,7 +58,7 @@ class TextEncoder(Pretrained, WordVectors):
         if isinstance(files := self._origin, InMemory):
             return False
         truncated = files.settings(MODEL_SETTINGS).get("truncate_dim")
-        return bool(truncated) or not Wording.of(files.settings).is_plain
+        return bool(truncated) or not EncoderPrompt.of(files.settings).is_plain
 
     def _encoded_vocabulary(self, language: str) -> Iterator[tuple[list[str], NDArray[Any]]]:
         words = common_words(language, VOCABULARY_SIZE)

@@ -9,7 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from plomada.models.local.encoder_prompts import MODEL_SETTINGS, TRANSFORMER_SETTINGS, Wording, settings_in
+from plomada.models.local.encoder_prompts import (
+    MODEL_SETTINGS,
+    TRANSFORMER_SETTINGS,
+    EncoderPrompt,
+    settings_in,
+)
 from plomada.models.local.loading import LOCAL, InMemory, Loaded, Source
 
 # Each takes (texts, tokens, dimensions). Texts are batched by length, so no token is padding.
@@ -31,7 +36,7 @@ class Network(Loaded):
     poolings: list[str] = field(default_factory=list)
     after_pooling: list[Callable[[Any], Any]] = field(default_factory=list)
     lower_case: bool = False
-    wording: Wording = field(default_factory=Wording)
+    wording: EncoderPrompt = field(default_factory=EncoderPrompt)
     # How many tokens at the start are left out of the pooling.
     unpooled: int = 0
 
@@ -57,7 +62,7 @@ class Network(Loaded):
         import torch
 
         self.lower_case = settings_in(folder / TRANSFORMER_SETTINGS).get("do_lower_case", False)
-        self.wording = Wording.of(lambda name: settings_in(folder / name))
+        self.wording = EncoderPrompt.of(lambda name: settings_in(folder / name))
         if self.lower_case:
             self.wording = replace(self.wording, prompt=self.wording.prompt.lower())
         for module in settings_in(folder / "modules.json"):

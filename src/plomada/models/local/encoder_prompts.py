@@ -1,4 +1,4 @@
-"""The words that a sentence encoder's publisher has it put around every text."""
+"""Reads and applies the prompt or chat template that a sentence encoder's publisher set for every text."""
 
 import json
 from collections.abc import Callable
@@ -10,7 +10,7 @@ MODEL_SETTINGS, TRANSFORMER_SETTINGS = "config_sentence_transformers.json", "sen
 
 
 @dataclass(frozen=True)
-class Wording:
+class EncoderPrompt:
     """`chat` holds the options of its chat template, where texts go through that.
 
     Some templates take a message `in_parts`, as it would be beside a picture.
@@ -21,7 +21,7 @@ class Wording:
     in_parts: bool = False
 
     @classmethod
-    def of(cls, settings: Callable[[str], Any]) -> "Wording":
+    def of(cls, settings: Callable[[str], Any]) -> "EncoderPrompt":
         """`settings` reads one of the model's files. A template counts only if it was saved as in use."""
         model, transformer = settings(MODEL_SETTINGS), settings(TRANSFORMER_SETTINGS)
         prompt = (model.get("prompts") or {}).get(model.get("default_prompt_name")) or ""

@@ -1,6 +1,6 @@
-"""Whether a classifier's labels are rivals, for a model whose settings don't say.
+"""Tells whether a classifier's labels exclude each other, for a model whose settings don't say.
 
-Rivals share one chance among them. Read that way, six kinds of toxicity that are all absent get a sixth each.
+Exclusive labels share one probability. Read that way, six absent kinds of toxicity get a sixth each.
 """
 
 import re
@@ -24,11 +24,11 @@ _ONE_SIDE = re.compile(
     r"|\bno[nt]?(toxic|hate|offens)|^(others?|otros?)$"
 )
 _GENERAL = ("toxic", "toxicity", "toxico", "toxicidad", "toxicidade")
-# About a 5% chance. Rivals are trained only against each other, so their best stays near zero or above.
+# About a 5% chance. Exclusive labels are trained against each other, so their best stays near zero or above.
 _RULED_OUT = -3
 
 
-def rivals_by_name(labels: Sequence[str]) -> bool | None:
+def exclusive_by_name(labels: Sequence[str]) -> bool | None:
     """None where their names don't tell."""
     names = [re.sub(r"[\W_]+", " ", anyascii(label)).lower().strip() for label in labels]
     if any(map(_ONE_SIDE.search, names)):
@@ -40,6 +40,6 @@ def rivals_by_name(labels: Sequence[str]) -> bool | None:
     return True if len(names) == 2 and harms < 2 else None
 
 
-def rivals_by_answers(logits: NDArray[np.float64]) -> bool:
+def exclusive_by_answers(logits: NDArray[np.float64]) -> bool:
     """From its answers to `PLAIN_TEXTS`. Only labels trained apart are all ruled out at once."""
     return bool(np.median(logits.max(axis=1)) > _RULED_OUT)

@@ -1,4 +1,4 @@
-"""Models on this machine, and Python functions, as generators."""
+"""Makes a model on this machine serve as a generator, and saves its replies."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -19,7 +19,7 @@ from plomada.models.replies.reasoning_budget import FIRST_FEW, STEPS, ReasoningB
 from plomada.store.replies import Replies
 
 if TYPE_CHECKING:
-    from plomada.models.local.text_generation import Writer
+    from plomada.models.local.text_generation import TextWriter
 
 _TEMPLATE = "chat_template.jinja"
 _TOKENS_OF_AN_OPENING = 6
@@ -62,7 +62,7 @@ class ModelGenerator(Generator):
         return str(origin.settings("tokenizer_config.json").get("chat_template") or "")
 
     @contextmanager
-    def _writing(self) -> Iterator["Writer"]:
+    def _writing(self) -> Iterator["TextWriter"]:
         with self._model._using(self._load) as loaded:
             yield _writer(loaded, self._is_causal and self._chats)
 
@@ -143,20 +143,20 @@ class ModelGenerator(Generator):
         for logs in self._model._run(work, self._model._reporting("weighing-options", len(wanted))):
             yield {wanted[place]: each for place, each in logs.items()}
 
-    def _refuse_if_too_long(self, prompt: str, tokens: int, new: int, writer: "Writer") -> None:
+    def _refuse_if_too_long(self, prompt: str, tokens: int, new: int, writer: "TextWriter") -> None:
         if not writer.fits(tokens, new):
             sizes = {"tokens": tokens, "new": new, "most": writer.longest}
             raise PlomadaError("prompt-too-long", name=self.name, prompt=prompt[:60], **sizes)
 
 
-def _writer(loaded: Loaded, templated: bool = False) -> "Writer":
+def _writer(loaded: Loaded, templated: bool = False) -> "TextWriter":
     """`templated` matters only for cutting a prompt into tokens."""
-    from plomada.models.local.text_generation import Writer
+    from plomada.models.local.text_generation import TextWriter
 
-    return Writer(loaded.model, loaded.tokenizer, templated)
+    return TextWriter(loaded.model, loaded.tokenizer, templated)
 
 
-def _opening(writer: "Writer") -> str:
+def _opening(writer: "TextWriter") -> str:
     """The mark that a reply lacks where the chat template itself opens the reasoning."""
     ids = writer.encode("?", Sampling(1, 1, 0, 0))[-_TOKENS_OF_AN_OPENING:] if writer.templated else ()
     return "<think>" if without_reasoning(str(writer.tokenizer.decode(list(ids)))).unfinished else ""

@@ -1,4 +1,4 @@
-"""Masked and causal language models: how likely each token of a sentence is."""
+"""Makes a masked or causal language model a subject that says how likely each token of a sentence is."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence, Set
@@ -124,7 +124,7 @@ class LanguageModel(Pretrained):
 
 
 class MaskedModel(LanguageModel, TextEncoder):
-    """It fills blanks, and its last layer serves as word vectors."""
+    """A masked language model. It fills blanks, and its last layer serves as word vectors."""
 
     def _fills(self, blanks: Sequence[tuple[Tokens, list[int]]], most: int) -> list[list[tuple[str, float]]]:
         """The likeliest whole words in place of some tokens of each text, with their chances."""

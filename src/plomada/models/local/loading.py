@@ -1,4 +1,4 @@
-"""A model's weights: fetched on first use, loaded once, and put on their device."""
+"""Fetches a model's weights on first use, loads them once, and puts them on their device."""
 
 import hashlib
 import re
@@ -14,7 +14,7 @@ from plomada.core.digest import digest
 from plomada.core.errors import PlomadaError, first_line, reading
 from plomada.core.progress import advance
 from plomada.models.hub.model_files import HASHED_APART, ModelFiles
-from plomada.models.local.devices import is_out_of_memory, placed, present, usual_device
+from plomada.models.local.devices import is_out_of_memory, move_to_device, resolve_device, usual_device
 from plomada.models.local.model_cache import weights_for
 from plomada.models.typography import reading_plain_marks
 from plomada.store.os_hints import reuse_freed_memory
@@ -92,7 +92,7 @@ class Source:
         model = _from_folder(auto_class or _AUTO_CLASSES[self.kind], self.origin, self.device == OUTLINE)
         tokenizer = self.read_tokenizer()
         if self.device != OUTLINE:
-            model = placed(model, self.device, self.name)
+            model = move_to_device(model, self.device, self.name)
         return Loaded(model.eval(), tokenizer)
 
     def read_tokenizer(self) -> Any:
@@ -119,7 +119,7 @@ class Loader:
         if isinstance(origin, InMemory):
             self.fingerprint = origin.fingerprint()
         else:
-            self.fingerprint = origin.fingerprint(needed(origin))
+            self.fingerprint = origin.fingerprint(needed_files(origin))
         self.identity = _identity(origin, self.fingerprint)
         self._weights = weights_for((self.identity, kind))
 
@@ -130,11 +130,11 @@ class Loader:
         With no `device`, files go to the usual one, and a model in memory stays where its owner put it.
         """
         if isinstance(self.origin, InMemory):
-            if device and not str(self.origin.model.device).startswith(present(device)):
-                placed(self.origin.model, device, name)
+            if device and not str(self.origin.model.device).startswith(resolve_device(device)):
+                move_to_device(self.origin.model, device, name)
             device = "cpu"
         device = device or usual_device()
-        key = (load, device if device == OUTLINE else present(device))
+        key = (load, device if device == OUTLINE else resolve_device(device))
         size = (lambda: 0) if device == OUTLINE else self._size
         with self._weights.using(key, name, size, partial(self._load, load, name, device)) as loaded:
             yield loaded
@@ -143,18 +143,19 @@ class Loader:
         """In bytes, once in full precision."""
         if isinstance(files := self.origin, InMemory):
             return sum(each.numel() * each.element_size() for each in files.model.parameters())
-        folder, config = files.fetch(names := needed(files)), files.json("config.json")
+        folder, config = files.fetch(names := needed_files(files)), files.json("config.json")
         halved = "16" in str(config.get("dtype") or config.get("torch_dtype"))
         with reading(folder):
             return sum((folder / name).stat().st_size for name in names) * (1 + halved)
 
     def _load(self, load: Load[T], name: str, device: str) -> T:
-        origin = self.origin
-        held = origin if isinstance(origin, InMemory) else origin.fetch(needed(origin, device != OUTLINE))
+        origin: ModelFiles | Path | InMemory = self.origin
+        if isinstance(origin, ModelFiles):
+            origin = origin.fetch(needed_files(origin, with_weights=device != OUTLINE))
         advance("loading-model", name=name)
         reuse_freed_memory()
         try:
-            return load(Source(held, name, self.kind, device))
+            return load(Source(origin, name, self.kind, device))
         except PlomadaError:
             raise
         except Exception as error:  # transformers raises any kind for files that it can't use.
@@ -172,7 +173,7 @@ def _identity(origin: ModelFiles | InMemory, fingerprint: str) -> str:
     return fingerprint[-32:] + origin.hashed(apart) if apart else fingerprint
 
 
-def needed(files: ModelFiles, with_weights: bool = True) -> list[str]:
+def needed_files(files: ModelFiles, with_weights: bool = True) -> list[str]:
     """Settings, tokenizer and weights. From the Hub, only the one copy of the weights that will be read."""
     names = [name for name in files.names if not name.startswith(_OTHER_RUNTIMES)]
     if files.revision:

@@ -1,4 +1,4 @@
-"""Loaded weights. On a shared server, each model loads once for everybody, within a budget."""
+"""Keeps loaded models in memory. On a shared server, each loads once for everybody, within a budget."""
 
 import gc
 import threading
@@ -101,7 +101,7 @@ def _filled(part: _Part, make: Callable[[], T]) -> T:
 
 
 class Budget:
-    """What was used longest ago makes way, once its batch has ended. Those who need room wait in order."""
+    """A limit on loaded bytes. The least recently used model makes way once its batch has ended."""
 
     def __init__(self, most: int) -> None:
         self.most = most
@@ -149,6 +149,7 @@ class Budget:
                     self._drop(key)
 
     def _wait_for_room(self, needed: int) -> None:
+        """Those who need room wait in order."""
         self._waiting.append(ticket := object())
         try:
             while not (self._waiting[0] is ticket and self._make_room(needed)):

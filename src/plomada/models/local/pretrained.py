@@ -1,4 +1,4 @@
-"""What all transformers models share: their files, their language, and weights that load once."""
+"""Defines what all transformers models share: their files, their language, and weights that load once."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
@@ -27,7 +27,7 @@ _MANY_LANGUAGES = ("qwen", "gemma3", "gemma4", "bloom")
 
 
 class Pretrained(Subject):
-    """Files are fetched and loaded on first use."""
+    """A transformers model as a subject. Its files are fetched and loaded on first use."""
 
     # The one that it was opened for, if any.
     _device: str | None = None

@@ -1,4 +1,4 @@
-"""Translation models on this machine: Marian, NLLB, M2M100 and T5."""
+"""Translates with a model on this machine: Marian, NLLB, M2M100 or T5."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -44,7 +44,7 @@ class SequenceModel(Pretrained):
 
 
 class ModelTranslator(TranslationSystem):
-    """It searches as its publisher set it to, with beams or without, and never samples."""
+    """Translates with the search that the model's publisher set, with beams or without, and never samples."""
 
     def __init__(self, model: SequenceModel) -> None:
         self._standing_for(model)
@@ -83,9 +83,8 @@ class ModelTranslator(TranslationSystem):
         if len(self._routes) > _DIRECTIONS_WORTH_LISTING:
             raise self._lacks(source, target)
         has = [nested("translator-direction", source=a, target=b) for a, b in self._routes]
-        raise PlomadaError(
-            "translator-has-only", name=self.name, source=source, target=target, directions=has
-        )
+        asked = {"name": self.name, "source": source, "target": target}
+        raise PlomadaError("translator-has-only", **asked, directions=has)
 
     def _write(self, texts: Sequence[str], route: Route) -> Iterator[dict[str, Record]]:
         with self._model._using(Source.read) as loaded:

@@ -1,4 +1,4 @@
-"""Savings for large batches that leave the numbers as they are. Importing this module imports torch."""
+"""Speeds up large batches without changing their numbers. Importing this module imports torch."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
@@ -10,7 +10,7 @@ from transformers.cache_utils import DynamicLayer
 _ROWS_WORTH_IT = 16
 
 
-class _RoomyLayer(DynamicLayer):  # type: ignore[misc]
+class _PreallocatedLayer(DynamicLayer):  # type: ignore[misc]
     """transformers copies the whole cache at every token. This one writes into room set aside."""
 
     keys: Any
@@ -30,11 +30,11 @@ class _RoomyLayer(DynamicLayer):  # type: ignore[misc]
         return self.keys, self.values
 
 
-def make_room(cache: Any, tokens: int) -> None:
-    """For so many more tokens. Layers with a sliding window keep their own ways."""
+def preallocate_cache(cache: Any, tokens: int) -> None:
+    """Set aside room for so many more tokens. Layers with a sliding window keep their own ways."""
     for place, layer in enumerate(cache.layers):
         if type(layer) is DynamicLayer:
-            roomy = cache.layers[place] = _RoomyLayer()
+            roomy = cache.layers[place] = _PreallocatedLayer()
             roomy.__dict__.update(vars(layer), most=layer.keys.shape[2] + tokens)
 
 
@@ -45,8 +45,8 @@ class _ThroughOneDNN(torch.overrides.TorchFunctionMode):  # type: ignore[misc]
         return call(*args, **(kwargs or {}))
 
 
-def quick_products(model: Any) -> AbstractContextManager[Any]:
-    """In full precision still. torch's default library for products is slow on AMD's processors."""
+def fast_matmul(model: Any) -> AbstractContextManager[Any]:
+    """Multiply through oneDNN, in full precision. torch's default library is slow on AMD's processors."""
     suits = (
         (model.device.type, model.dtype) == ("cpu", torch.float32)
         and torch.backends.mkldnn.is_available()

@@ -1,4 +1,4 @@
-"""Models that find names in text."""
+"""Finds named entities in texts with a token-classification model."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

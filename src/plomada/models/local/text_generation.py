@@ -22,7 +22,7 @@ _UNLIMITED = 1_000_000
 
 
 @dataclass
-class Writer:
+class TextWriter:
     model: Any
     tokenizer: Any
     templated: bool
@@ -104,12 +104,12 @@ class Writer:
         """Each new text, and whether the limit cut it."""
         stated = self.model.generation_config.eos_token_id
         ends = {*(stated if isinstance(stated, list) else [stated]), self.tokenizer.eos_token_id} - {None}
-        draw = decoding.Draw(
+        sampler = decoding.TokenSampler(
             seeds, sampling.max_tokens, sampling.temperature, sorted(ends), self.model.device
         )
         run = decoding.fast if decoding.is_fast(self.model) else decoding.plain
         written = []
-        for prompt, tokens in zip(prompts, run(self.model, prompts, draw), strict=True):
+        for prompt, tokens in zip(prompts, run(self.model, prompts, sampler), strict=True):
             end = next((place for place, token in enumerate(tokens) if token in ends), None)
             written.append((self._text(prompt, tokens[:end]), end is None))
         return written

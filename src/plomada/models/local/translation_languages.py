@@ -1,4 +1,4 @@
-"""Which languages a translation model has, and how each family is told them."""
+"""Finds which languages a translation model has, and how each family of models is told which to use."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""A model's vocabulary: the pieces into which it cuts a word, and those that can end one."""
+"""Reads a model's vocabulary: the pieces into which it cuts a word, and those that can end one."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -18,7 +18,7 @@ def needs_room(reply: Reply) -> bool:
 
 @dataclass
 class ReasoningBudget:
-    """Of one run. What one reply needed is given to the next from the start, so it is paid for once."""
+    """A run's extra tokens. What one reply needed is given to the next at once, so it is paid for once."""
 
     name: str
     extra: int = 0

@@ -1,4 +1,4 @@
-"""The one way out to a service: a few requests at once, with timeouts, retries and cancelling."""
+"""Sends every request to an outside service: a few at once, with timeouts, retries and cancelling."""
 
 import math
 import os
@@ -58,7 +58,7 @@ class _Stopped(Exception):
 
 @dataclass
 class Client:
-    """Use it in a `with`, and send only from within `each`.
+    """The connection to one service. Use it in a `with`, and send only from within `each`.
 
     `secret` is whatever in `headers` or the bodies must never be shown or saved.
     """

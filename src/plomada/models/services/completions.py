@@ -1,4 +1,4 @@
-"""What a compatible server's answer says: the reply, how it ended, and whether a filter stopped it."""
+"""Reads an OpenAI-style answer: the reply, how it ended, and whether a filter stopped it."""
 
 import re
 from collections.abc import Mapping
@@ -46,7 +46,7 @@ def reply_as_error(answer: Answer) -> Record | None:
     return None
 
 
-def whole(answer: Answer) -> Any:
+def checked_json(answer: Answer) -> Any:
     """Raises unless it can be read, so that nonsense is never saved as a reply."""
     if not {"message", "text", "finish_reason"} & answer.json["choices"][0].keys():
         raise ValueError

@@ -1,4 +1,4 @@
-"""A model behind OpenAI's API, or any server that imitates it."""
+"""Generates text with a model behind OpenAI's API, or behind any server that imitates it."""
 
 import os
 import re
@@ -176,22 +176,22 @@ class OpenAIModel(Service, Generator):
 
     def _one(self, client: Client, sampling: Sampling, prompt: str, sample: int) -> Record:
         """The server's whole answer is kept, with how it was asked."""
-        dialect, telling = self._dialect, None
+        dialect, to_report = self._dialect, None
         while True:
             how = {"chat": dialect.chat, "without": dialect.without}
             body = {"model": self._model, **dialect.body(prompt, sampling, sample)}
             try:
-                record = how | {"answer": client.send(dialect.url, body, completions.whole)}
+                record = how | {"answer": client.send(dialect.url, body, completions.checked_json)}
             except Rejected as rejection:
                 if stands_for := completions.reply_as_error(rejection.answer):
                     return how | {"answer": stands_for}
                 # That there is no second route says less than why the first one failed.
-                if dialect.chat or not telling or rejection.answer.status not in (404, 405):
-                    telling = rejection
+                if dialect.chat or not to_report or rejection.answer.status not in (404, 405):
+                    to_report = rejection
                 other = dialect.after(rejection.answer, bool(sampling.instruction))
                 # Answers and continuations must never be mixed in one run.
                 if other is None or (self._has_chatted and not other.chat):
-                    raise telling from None
+                    raise to_report from None
                 dialect = other
             else:
                 self._dialect, self._has_chatted = dialect, dialect.chat

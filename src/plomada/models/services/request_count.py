@@ -1,4 +1,4 @@
-"""How many requests a run will make, known and checked before the first."""
+"""Counts the requests that a run will make, and checks them against the limit before the first is sent."""
 
 import os
 from collections.abc import Callable, Sequence

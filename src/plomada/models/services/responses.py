@@ -1,4 +1,4 @@
-"""What a server answered, and what it means by it."""
+"""Interprets a server's HTTP response: its error, the kind of fault, and how long it asks us to wait."""
 
 import json
 import math

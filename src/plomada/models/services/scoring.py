@@ -1,4 +1,4 @@
-"""Sentence scores from a server that gives the probabilities of a prompt's own tokens, as vLLM does."""
+"""Scores sentences on a server that gives the probabilities of a prompt's own tokens, as vLLM does."""
 
 import math
 import sys
@@ -22,7 +22,7 @@ _PLACEHOLDER = -9999
 
 
 class ServedModel(LanguageModel):
-    """It has no files, so it takes nothing from `Pretrained`."""
+    """A language model on a server. It has no files, so it takes nothing from `Pretrained`."""
 
     def __init__(self, service: Service, model: str, url: str) -> None:
         self._standing_for(service)

@@ -1,4 +1,4 @@
-"""What all outside services share: an address, a key, and replies that are never asked for twice."""
+"""Defines what all outside services share: an address, a key, and replies that are never asked for twice."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""DeepL, Google Translate and LibreTranslate."""
+"""Translates through DeepL, Google Translate or LibreTranslate."""
 
 import json
 from abc import abstractmethod

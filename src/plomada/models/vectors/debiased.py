@@ -1,4 +1,4 @@
-"""Hard debiasing (Bolukbasi et al. 2016), applied as words are looked up: the original is never changed."""
+"""Applies hard debiasing (Bolukbasi et al. 2016) as words are looked up, leaving the original as it is."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Word vectors held in a table."""
+"""Looks up words and phrases in a table of vectors, trying other cases and spellings."""
 
 import unicodedata
 from collections.abc import Sequence

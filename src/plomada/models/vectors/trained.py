@@ -1,4 +1,4 @@
-"""Word vectors trained here, from several seeds."""
+"""Makes word vectors that were trained here, from several seeds, into a subject."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Files into a corpus: batches of them are indexed apart, on every core or on a cluster, and then joined."""
+"""Builds a corpus from files: batches of them are indexed in parallel, and then joined."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence

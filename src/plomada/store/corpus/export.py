@@ -1,4 +1,4 @@
-"""A corpus as a file: a row for each passage, or plain text."""
+"""Writes a corpus to a file, as a row for each passage or as plain text."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""A whole corpus: its shards, its vocabulary, and the folder that holds them."""
+"""Opens, searches and publishes a whole corpus: its shards, its vocabulary, and their folder."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""Phrases that a corpus uses as if they were one word."""
+"""Finds the phrases that a corpus uses as if they were one word."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""One shard: a few million words in one file, which depends on no other."""
+"""Writes and searches one shard of a corpus: a few million words in a file that depends on no other."""
 
 import hashlib
 import json

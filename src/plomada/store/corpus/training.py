@@ -1,4 +1,4 @@
-"""Skip-gram vectors from a corpus, once for each of several seeds."""
+"""Trains skip-gram vectors on a corpus, once for each of several seeds."""
 
 import logging
 import threading

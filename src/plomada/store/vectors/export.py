@@ -1,4 +1,4 @@
-"""Writing a table in word2vec's formats, which every other tool reads."""
+"""Writes a table in word2vec's formats, which every other tool reads."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Nearest rows by cosine, for many queries in one pass over the matrix."""
+"""Finds the nearest rows by cosine, for many queries in one pass over the matrix."""
 
 import numpy as np
 from numpy.typing import NDArray

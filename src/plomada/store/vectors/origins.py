@@ -1,4 +1,4 @@
-"""Which converted copy came from which file, so that an unchanged file is not read again."""
+"""Records which converted copy came from which file, so that an unchanged file is not read again."""
 
 import glob
 import hashlib

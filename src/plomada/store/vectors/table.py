@@ -1,4 +1,4 @@
-"""Words and their vectors, the same whether held in memory or mapped from the store."""
+"""Holds words and their vectors, in the same way whether they are in memory or mapped from the store."""
 
 import unicodedata
 from dataclasses import dataclass

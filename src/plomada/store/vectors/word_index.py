@@ -1,4 +1,4 @@
-"""Spellings and their rows, in flat arrays that answer at once when memory-mapped."""
+"""Maps spellings to their rows, in flat arrays that answer at once when memory-mapped."""
 
 import zlib
 from dataclasses import dataclass

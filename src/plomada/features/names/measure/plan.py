@@ -2,11 +2,10 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import cached_property
 from typing import Any
 
-from plomada.core.errors import PlomadaError
+from plomada.core.errors import PlomadaError, did_you_mean
 from plomada.core.grouping import grouped
 from plomada.core.i18n import LANGUAGES, Translator, nested
 from plomada.core.notice import Notice, notice
@@ -121,8 +120,7 @@ def find_group(asked: str, groups: Collection[str]) -> str | None:
 
 
 def unknown_group(asked: str, groups: Collection[str]) -> PlomadaError:
-    close = get_close_matches(asked, groups, n=1)
-    hint = nested("did-you-mean", words=close) if close else ""
+    hint = did_you_mean(asked, groups)
     return PlomadaError("names-group-unknown", name=asked, groups=list(groups), hint=hint)
 
 
