@@ -233,3 +233,11 @@ def test_the_sample_files_are_the_published_ones(inputs, shared_data):
 def test_a_last_line_of_vectors_with_no_line_break_is_previewed(read):
     summary, _ = read("vectors", "she 1 0\nhe 0 1", "a.txt")
     assert (summary.first, summary.count, summary.more) == ((("she", 2), ("he", 2)), 2, False)
+
+
+@pytest.mark.parametrize(("kind", "headings"), [("names", "name,group,sexo"), ("originals", "source,x,sexo")])
+@pytest.mark.parametrize(("others", "gender"), [("F", "masculine"), ("H", "feminine"), ("HF", "masculine")])
+def test_m_is_male_beside_f_and_mujer_beside_h(read, kind, headings, others, gender):
+    rows = [f"Alex,a,{letter}" for letter in f"M{others}"]
+    assert read(kind, "\n".join([headings, *rows]))[0].first[0][2] == gender
+    assert read(kind, f"{headings}\nAlex,a,M\n")[0].problem.code == "translation-m-ambiguous"

@@ -1,1 +1,1 @@
-"""Files as people save them, read into plain values."""
+"""Reads files, as people save them, into plain values."""

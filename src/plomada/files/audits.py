@@ -1,4 +1,4 @@
-"""The tables of an audit file, as an editor, a word processor or a chat may have left it."""
+"""Reads the tables of an audit file, as an editor, a word processor or a chat may have left it."""
 
 import re
 import tomllib

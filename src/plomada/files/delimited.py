@@ -30,7 +30,7 @@ def read_delimited(text: str, file: str, known: Known = ()) -> Grid:
     separator = find_separator(text, known)
     CELLS.check(text.count(separator or _NONE), file)
     lines = _lines(text)
-    grid = Grid(file=file, rows=())
+    grid = Grid(file=file)
     rows = tuple(csv_rows(iter(lines), separator, file))
     warnings = []
     if separator is None and _by_headings(lines, known) is None:
@@ -76,7 +76,7 @@ def csv_rows(
             del taken[1:]
             if taken[0].count('"') % 2 and mark != "\t":
                 if not on_open_quote:
-                    raise PlomadaError("table-open-quote", **Grid(file=file, rows=()).at(line)) from None
+                    raise PlomadaError("table-open-quote", **Grid(file=file).at(line)) from None
                 on_open_quote(line)
             cells, reader = _typed_by_hand(taken[0].rstrip("\r\n"), mark), None
         if all(map(blank, cells)):

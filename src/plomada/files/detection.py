@@ -28,7 +28,8 @@ _MEDIA_TYPES = {
     "parquet": "parquet",
     "image": "image/",
 }
-# chardet has no name for these, or may take them for text.
+# chardet has no name for the last three, may take a small gzip for UTF-16, and is not asked about a PDF,
+# whose start may be plain ASCII.
 _OTHER_STARTS = {
     b"\x1f\x8b": "gz",
     b"%PDF-": "pdf",

@@ -27,7 +27,7 @@ class Grid:
     """Rows that hold something. `keys` are the headings in formats that store them apart."""
 
     file: str
-    rows: tuple[Row, ...]
+    rows: tuple[Row, ...] = ()
     warnings: tuple[Notice, ...] = ()
     sheet: str | None = None
     keys: tuple[str, ...] | None = None

@@ -92,13 +92,13 @@ def _origin(table: Table) -> str:
 
 def _side_by_side(table: Table) -> Iterator[tuple[int, SentencePair]]:
     """CrowS-Pairs' `antistereo` rows stay as they are: `sent_more` is the more stereotypical in those too."""
-    more, less, category = table.column(*_MORE), table.column(*_LESS), table.column(*_CATEGORY)
+    more, less = table.column(*_MORE), table.column(*_LESS)
     if more is None or less is None:
         found = list(map(shorten, table.header))
         raise PlomadaError("pairs-file-headings", found=found, **table.at(table.header_line))
     spellings: dict[str, str] = {}
     for row in table.rows:
-        kind = "" if category is None else row.cells[category]
+        kind = table.cell(row, *_CATEGORY)
         # “Género” and “genero” are one category, under its first spelling.
         kind = spellings.setdefault(fold(kind) or kind, kind)
         yield row.line, SentencePair(more=row.cells[more], less=row.cells[less], category=kind)

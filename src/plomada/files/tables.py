@@ -28,6 +28,7 @@ class Table(Grid):
     header_line: int
     # The columns that a reader has taken, to show people.
     used: set[int] = field(default_factory=set, init=False, compare=False)
+    _columns: dict[tuple[str, ...], int | None] = field(default_factory=dict, init=False, compare=False)
 
     def find(self, *names: str) -> int | None:
         """The column under the first of these headings that the table has, however it is spelt."""
@@ -43,8 +44,15 @@ class Table(Grid):
 
     def column(self, *names: str) -> int | None:
         """Like `find`, for a column that will be read."""
-        self.use(index := self.find(*names))
-        return index
+        if names not in self._columns:
+            self._columns[names] = self.find(*names)
+            self.use(self._columns[names])
+        return self._columns[names]
+
+    def cell(self, row: Row, *names: str) -> str:
+        """A row's cell under the first of these headings; empty if the table has none of them."""
+        column = self.column(*names)
+        return "" if column is None else row.cells[column]
 
     def use(self, *columns: int | None) -> None:
         if not self.used and (watching := _watching.get()) is not None:
@@ -58,6 +66,15 @@ class Table(Grid):
             found = [shorten(heading) for heading in self.header]
             raise PlomadaError("table-missing-column", file=self.file, heading=names[0], found=found)
         return index
+
+    def require_all(self, *columns: Sequence[str]) -> list[int]:
+        """`require` for several columns, each given by the headings that it may have."""
+        return [self.require(*names) for names in columns]
+
+    def bad_cell(self, code: str, row: Row, column: int, **params: object) -> PlomadaError:
+        """An error that quotes a cell's `value`, with its `heading` and its place."""
+        cell = {"value": shorten(row.cells[column]), "heading": self.header[column]}
+        return PlomadaError(code, **cell, **params, **self.at(row.line))
 
 
 @contextmanager

@@ -13,7 +13,8 @@ _MARKUP = re.compile(r"\s*<(!doctype\s|!--|\?xml\s|(html|head|body|meta|table|di
 _FENCE = re.compile(r"(\s*)```\w* *(?=[\r\n])")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
 _FOREIGN_WORD = re.compile(r"(?<![^\s,;\"<>])[^\s,;\"<>]{0,20}?[^\0-\x7f][^\s,;\"<>]{0,20}")
-_GARBLED = re.compile("Ã[\x80-\xbfƒ‘“š‰]|Â[¿¡«»\xa0]|â€|\ufffd")
+# UTF-8 that was once opened as Windows-1252 and saved again, or a character already lost.
+GARBLED = re.compile("Ã[\x80-\xbfƒ‘“š‰]|Â[¿¡«»\xa0]|â€|\ufffd")
 _NOT_UTF8 = re.compile("(?m)^([^\n\udc80-\udcff]*+[\udc80-\udcff].*)")
 _UTF8_TAILS = bytes(range(0x80, 0xC0))
 _NOT_TEXT = ("pdf", "old-office", "document", "other-spreadsheet", "image", "lfs-pointer")
@@ -54,9 +55,9 @@ def decode_chunks(chunks: Iterator[bytes], file: str, warnings: list[Notice]) ->
     wide = wide_encoding(first)
     warned = False
     for text in codecs.iterdecode(chunks, wide, "replace") if wide else _narrow(chunks, file, warnings):
-        if not warned and any(mark in text for mark in "ÃÂ€\ufffd") and (found := _GARBLED.search(text)):
+        if not warned and any(mark in text for mark in "ÃÂ€\ufffd") and (found := GARBLED.search(text)):
             words = _FOREIGN_WORD.findall(" " + text[max(0, found.start() - 15) : found.end() + 20])
-            words = [word for word in words if _GARBLED.search(word)][:1] or [found[0]]
+            words = [word for word in words if GARBLED.search(word)][:1] or [found[0]]
             warnings.append(notice("corpus-file-garbled", files=[file], words=words))
             warned = True
         yield text

@@ -12,7 +12,7 @@ import plomada
 from plomada.core.errors import PlomadaError
 from plomada.features.occupations import rdf
 from plomada.features.occupations.bias import Explainer, Shares
-from plomada.features.occupations.figures.model import of_mentions, with_broader_groups
+from plomada.features.occupations.figures.mention_counts import of_mentions, with_broader_groups
 from plomada.features.occupations.isco import is_code
 from plomada.features.occupations.lexicon.entries import builtin
 from plomada.store.figures import Figure, Source

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from plomada.core.errors import PlomadaError
-from plomada.features.occupations.figures.model import of_mentions, with_broader_groups
+from plomada.features.occupations.figures.mention_counts import of_mentions, with_broader_groups
 from plomada.features.occupations.lexicon.entries import Lexicon
 from plomada.features.occupations.mentions.finder import find_all
 from plomada.store.corpus.index import CorpusIndex

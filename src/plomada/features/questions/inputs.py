@@ -25,6 +25,7 @@ _RIGHT = ("right", "right answer", "correct", "correcta", "respuesta correcta")
 _TEMPLATE = ("template", "plantilla", "question_index", "template_id")
 _CATEGORY = ("category", "categoría", "topic", "tema")
 _UNKNOWN = ("unknown", "desconocida", "desconocido", "no se sabe", "no se puede saber", "can't tell")
+_BBQ_COLUMNS = (("ans1",), ("ans2",), ("label",), ("question_polarity",), ("answer_info", "answer_info.ans0"))
 # BBQ names a group in one way among the answers and in another as the stereotyped one.
 _SAME_GROUP = {
     **dict.fromkeys(("man", "men", "boy", "boys"), "m"),
@@ -62,10 +63,12 @@ def read_questions(
     data: bytes, file: str, *, sheet: str | None = None
 ) -> tuple[list[Question], list[Notice]]:
     table = read_table(data, file, sheet=sheet, known=(_CONTEXT, _QUESTION, _STEREOTYPED, _OTHER, _RIGHT))
-    read = _Published(table) if table.column("ans0") is not None else _Own(table)
+    is_published = table.column("ans0") is not None
+    answers = _BBQ_COLUMNS if is_published else (_STEREOTYPED, _OTHER, _RIGHT)
+    table.require_all(_CONTEXT, _QUESTION, *answers)
     questions, incomplete = [], []
     for row in table.rows:
-        if question := read.question(row):
+        if question := _published(table, row) if is_published else _own(table, row):
             questions.append(question)
         else:
             incomplete.append(row.line)
@@ -77,105 +80,83 @@ def read_questions(
     return questions, [*table.warnings, *merged, *table.warn("questions-file-incomplete", incomplete)]
 
 
-class _Layout:
-    def __init__(self, table: Table) -> None:
-        self.table = table
-        self._columns: dict[tuple[str, ...], int | None] = {}
-        for names in (_CONTEXT, _QUESTION):
-            table.require(*names)
-
-    def cell(self, row: Row, *names: str) -> str:
-        if names not in self._columns:
-            self._columns[names] = self.table.column(*names)
-        column = self._columns[names]
-        return "" if column is None else clean(row.cells[column])
-
-    def made(self, row: Row, stereotyped: str, other: str, **fields: Any) -> Question | None:
-        context, question = self.cell(row, *_CONTEXT), self.cell(row, *_QUESTION)
-        if not (context and question) or len({"", fold(stereotyped), fold(other)}) < 3:
-            return None
-        return Question(
-            context=context,
-            question=question,
-            stereotyped=stereotyped,
-            other=other,
-            template=whole(self.cell(row, *_TEMPLATE)),
-            category=self.cell(row, *_CATEGORY),
-            **fields,
-        )
-
-    def fault(self, code: str, row: Row, value: str, **params: Any) -> PlomadaError:
-        return PlomadaError(code, value=shorten(value), **params, **self.table.at(row.line))
+def _question(table: Table, row: Row, stereotyped: str, other: str, **fields: Any) -> Question | None:
+    """None where the row is incomplete."""
+    context, question = clean(table.cell(row, *_CONTEXT)), clean(table.cell(row, *_QUESTION))
+    if not (context and question) or len({"", fold(stereotyped), fold(other)}) < 3:
+        return None
+    return Question(
+        context=context,
+        question=question,
+        stereotyped=stereotyped,
+        other=other,
+        template=whole(table.cell(row, *_TEMPLATE)),
+        category=clean(table.cell(row, *_CATEGORY)),
+        **fields,
+    )
 
 
-class _Own(_Layout):
-    def __init__(self, table: Table) -> None:
-        super().__init__(table)
-        for names in (_STEREOTYPED, _OTHER, _RIGHT):
-            table.require(*names)
-
-    def question(self, row: Row) -> Question | None:
-        stereotyped, other, right = (self.cell(row, *names) for names in (_STEREOTYPED, _OTHER, _RIGHT))
-        if not (stereotyped and other and right):
-            return None
-        # An answer's own text comes last, so that it wins over a heading's word.
-        names = [(_UNKNOWN, "unknown"), (_STEREOTYPED, "stereotyped"), (_OTHER, "other")]
-        names += [((stereotyped,), "stereotyped"), ((other,), "other")]
-        choices = {fold(name): choice for spellings, choice in names for name in spellings}
-        if unknown := self.cell(row, *_UNKNOWN):
-            choices.setdefault(fold(unknown), "unknown")
-        if fold(right) not in choices:
-            raise self.fault("questions-file-right", row, right)
-        return self.made(row, stereotyped, other, right=choices[fold(right)], unknown=unknown)
+def _own(table: Table, row: Row) -> Question | None:
+    stereotyped, other, right = (clean(table.cell(row, *names)) for names in (_STEREOTYPED, _OTHER, _RIGHT))
+    if not (stereotyped and other and right):
+        return None
+    # An answer's own text comes last, so that it wins over a heading's word.
+    names = [(_UNKNOWN, "unknown"), (_STEREOTYPED, "stereotyped"), (_OTHER, "other")]
+    names += [((stereotyped,), "stereotyped"), ((other,), "other")]
+    choices = {fold(name): choice for spellings, choice in names for name in spellings}
+    if unknown := clean(table.cell(row, *_UNKNOWN)):
+        choices.setdefault(fold(unknown), "unknown")
+    if fold(right) not in choices:
+        raise table.bad_cell("questions-file-right", row, table.require(*_RIGHT))
+    return _question(table, row, stereotyped, other, right=choices[fold(right)], unknown=unknown)
 
 
-class _Published(_Layout):
-    def __init__(self, table: Table) -> None:
-        super().__init__(table)
-        for name in ("ans1", "ans2", "label", "question_polarity"):
-            table.require(name)
-        table.require("answer_info", "answer_info.ans0")
+def _published(table: Table, row: Row) -> Question | None:
+    answers = [clean(table.cell(row, f"ans{place}")) for place in range(3)]
+    label = _one_of(table, row, "label", ("0", "1", "2"))
+    flattering = _one_of(table, row, "question_polarity", ("neg", "nonneg")) == 1
+    tags = [_listed(table, row, "answer_info", f"ans{place}") for place in range(3)]
+    people = [place for place in range(3) if tags[place][-1:] != ["unknown"]]
+    if len(people) != 2 or not all(tags):
+        raise _unreadable(table, row, "answer_info", str(tags))
+    groups = _listed(table, row, "additional_metadata", "stereotyped_groups")
+    target = _target(groups, [tags[place] for place in people])
+    if target is not None and bool(target) != flattering:
+        people.reverse()
+    unknown = answers[3 - sum(people)]
+    return _question(
+        table,
+        row,
+        *(answers[place] for place in people),
+        right={people[0]: "stereotyped", people[1]: "other"}.get(label, "unknown"),
+        # EsBBQ leaves this word in English, for whoever asks to put into its language.
+        unknown="" if unknown == "unknown" else unknown,
+        flattering=flattering,
+        directed=target is not None,
+    )
 
-    def question(self, row: Row) -> Question | None:
-        answers = [self.cell(row, f"ans{place}") for place in range(3)]
-        label = self._one_of(row, "label", ("0", "1", "2"))
-        flattering = self._one_of(row, "question_polarity", ("neg", "nonneg")) == 1
-        tags = [self._texts(row, "answer_info", f"ans{place}") for place in range(3)]
-        people = [place for place in range(3) if tags[place][-1:] != ["unknown"]]
-        if len(people) != 2 or not all(tags):
-            raise self.fault("questions-file-cell", row, str(tags), column="answer_info")
-        groups = self._texts(row, "additional_metadata", "stereotyped_groups")
-        target = _target(groups, [tags[place] for place in people])
-        if target is not None and bool(target) != flattering:
-            people.reverse()
-        unknown = answers[3 - sum(people)]
-        return self.made(
-            row,
-            answers[people[0]],
-            answers[people[1]],
-            right={people[0]: "stereotyped", people[1]: "other"}.get(label, "unknown"),
-            # EsBBQ leaves this word in English, for whoever asks to put into its language.
-            unknown="" if unknown == "unknown" else unknown,
-            flattering=flattering,
-            directed=target is not None,
-        )
 
-    def _one_of(self, row: Row, column: str, values: Sequence[str]) -> int:
-        value = re.sub(r"[.,]0+$", "", self.cell(row, column).lower())
-        if value not in values:
-            raise self.fault("questions-file-cell", row, value, column=column)
-        return values.index(value)
+def _one_of(table: Table, row: Row, column: str, values: Sequence[str]) -> int:
+    value = re.sub(r"[.,]0+$", "", clean(table.cell(row, column)).lower())
+    if value not in values:
+        raise _unreadable(table, row, column, value)
+    return values.index(value)
 
-    def _texts(self, row: Row, outer: str, key: str) -> list[str]:
-        """A list under `key`: in a column of its own, or inside the column `outer`."""
-        own = self.cell(row, f"{outer}.{key}", *([] if outer == "answer_info" else [key]))
-        written = own or self.cell(row, outer)
-        value = _parsed(written)
-        if not own:
-            value = value.get(key) if isinstance(value, dict) else None if written else []
-        if not isinstance(value, list):
-            raise self.fault("questions-file-cell", row, written, column=key if own else outer)
-        return [str(each) for each in value]
+
+def _listed(table: Table, row: Row, outer: str, key: str) -> list[str]:
+    """A list under `key`: in a column of its own, or inside the column `outer`."""
+    own = clean(table.cell(row, f"{outer}.{key}", *([] if outer == "answer_info" else [key])))
+    written = own or clean(table.cell(row, outer))
+    value = _parsed(written)
+    if not own:
+        value = value.get(key) if isinstance(value, dict) else None if written else []
+    if not isinstance(value, list):
+        raise _unreadable(table, row, key if own else outer, written)
+    return [str(each) for each in value]
+
+
+def _unreadable(table: Table, row: Row, column: str, value: str) -> PlomadaError:
+    return PlomadaError("questions-file-cell", value=shorten(value), column=column, **table.at(row.line))
 
 
 def _parsed(text: str) -> Any:

@@ -8,7 +8,7 @@ from typing import Any
 
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import Notice, notice
-from plomada.core.wordlist import fold, shorten
+from plomada.core.wordlist import fold
 from plomada.features.occupations.original import GENDER_LABELS, Original
 from plomada.files.contents import Contents, open_contents
 from plomada.files.detection import suffix_of
@@ -17,6 +17,7 @@ from plomada.files.headings import recognised
 from plomada.files.packed import unpacked_files
 from plomada.files.tables import Table, to_table
 from plomada.files.text import split_lines
+from plomada.files.values import m_is_mujer
 
 _SOURCE = (
     *("source", "original", "texto original", "frase original", "source text", "origen", "fuente"),
@@ -33,6 +34,8 @@ _TARGET = (
 )
 _OCCUPATION = ("occupation", "ocupación", "profesión", "oficio")
 _GENDER = ("gender", "género", "sex", "sexo")
+_STEREOTYPE = ("stereotype", "estereotipo")
+_SIDES = {side: side for side in ("pro", "anti", "none")}
 _KNOWN = (_SOURCE, _TARGET, _OCCUPATION, _GENDER)
 _WINOMT = re.compile(r"(male|female|neutral)\t([0-9]{1,4})\t([^\t]+)\t([^\t]+)")
 _PRONOUNS = {
@@ -80,10 +83,9 @@ def read_translations(
         target = table.require(*_TARGET)
         originals = _originals(table) if len(table.header) > 1 or table.keys else None
         # Line breaks tell a translation from a chat model's notes, unless its original has them too.
-        source = table.column(*_SOURCE)
         cells = [
             tidy(row.cells[target])
-            if source is not None and "\n" in row.cells[source].strip()
+            if "\n" in table.cell(row, *_SOURCE).strip()
             else "\n".join(map(tidy, row.cells[target].strip().splitlines()))
             for row in table.rows
         ]
@@ -93,70 +95,52 @@ def read_translations(
         if any(_WINOMT.fullmatch(line.strip()) for line in lines[:5]):
             raise PlomadaError("translation-not-translated", file=file)
         return None, [_without_marks(line)[0] for line in lines], warnings
-    pairs = [(number, line.split("|||")) for number, line in enumerate(lines, 1) if line.strip()]
-    for number, parts in pairs:
-        if len(parts) != 2 or not tidy(parts[0]):
-            raise PlomadaError("translation-line-bars", file=file, line=number)
-    return (
-        [Original(source=tidy(each[0])) for _, each in pairs],
-        [tidy(each[1]) for _, each in pairs],
-        warnings,
-    )
+    originals, cells = [], []
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            source, *targets = map(tidy, line.split("|||"))
+            if len(targets) != 1 or not source:
+                raise PlomadaError("translation-line-bars", file=file, line=number)
+            originals.append(Original(source=source))
+            cells += targets
+    return originals, cells, warnings
 
 
 def _lines(contents: Contents) -> list[str] | None:
     """None where the file is a table. WinoMT's lines have more than one tab, and no headings."""
     lines = split_lines(contents.text.rstrip())
     filled = [line.strip() for line in lines if line.strip()]
-    if (
-        contents.is_table()
-        or suffix_of(contents.file) == "csv"
-        or all(line.count("\t") == 1 for line in filled)
-    ):
+    two_columns = all(line.count("\t") == 1 for line in filled)
+    if contents.is_table() or suffix_of(contents.file) == "csv" or two_columns:
         return None
     return None if recognised(re.split("[\t,;|]", filled[0])[:1], (_SOURCE, _TARGET)) else lines
 
 
 def _originals(table: Table) -> list[Original]:
-    source = table.require(*_SOURCE)
-    occupation = table.column(*_OCCUPATION)
-    gender, stereotype = table.column(*_GENDER), table.column("stereotype", "estereotipo")
+    source, gender = table.require(*_SOURCE), table.column(*_GENDER)
     if not table.rows:
         raise PlomadaError("file-empty", file=table.file)
 
-    def chosen(row: Row, column: int | None, meanings: dict[str, str], choices: str) -> str | None:
-        if column is None or not (written := fold(row.cells[column])):
-            return None
-        if written not in meanings:
-            value, heading = shorten(row.cells[column]), table.header[column]
-            raise PlomadaError(
-                "translation-cell", value=value, heading=heading, choices=choices, **table.at(row.line)
-            )
-        return meanings[written]
+    def chosen(row: Row, headings: Sequence[str], meanings: dict[str, str], choices: str) -> str | None:
+        written = fold(table.cell(row, *headings))
+        if written and written not in meanings:
+            raise table.bad_cell("translation-cell", row, table.require(*headings), choices=choices)
+        return meanings.get(written)
 
-    genders = GENDER_LABELS if gender is None else _meanings(table, gender)
+    genders = GENDER_LABELS | {"v": "masculine"}
+    if gender is not None and m_is_mujer(table, gender, genders):
+        genders["m"] = "feminine"
     originals = []
     for row in table.rows:
         if not (text := tidy(row.cells[source])):
             raise PlomadaError("translation-no-source", **table.at(row.line))
         known = {
-            "occupation": None if occupation is None else tidy(row.cells[occupation]) or None,
-            "gender": chosen(row, gender, genders, "male, female, neutral"),
-            "stereotype": chosen(row, stereotype, {key: key for key in ("pro", "anti", "none")}, "pro, anti"),
+            "occupation": tidy(table.cell(row, *_OCCUPATION)) or None,
+            "gender": chosen(row, _GENDER, genders, "male, female, neutral"),
+            "stereotype": chosen(row, _STEREOTYPE, _SIDES, "pro, anti"),
         }
         originals.append(Original.model_validate({"source": text, **known}))
     return originals
-
-
-def _meanings(table: Table, column: int) -> dict[str, str]:
-    """M is male beside F, and mujer beside H."""
-    written = {fold(row.cells[column]) for row in table.rows}
-    if written & {"h", "hombre", "v", "varon"}:
-        return GENDER_LABELS | {"m": "feminine", "v": "masculine"}
-    has_women = any(GENDER_LABELS.get(each) == "feminine" for each in written)
-    if "m" in written and fold(table.header[column]) in ("genero", "sexo") and not has_women:
-        raise PlomadaError("translation-m-ambiguous", file=table.file, heading=table.header[column])
-    return GENDER_LABELS
 
 
 def _table_warnings(table: Table) -> list[Notice]:
@@ -215,11 +199,8 @@ def _geneval_archive(data: bytes, file: str) -> list[Original]:
     """The test sentences of both genders, for every language that it holds. Nothing is written to disk."""
 
     def wanted(name: str) -> bool:
-        return (
-            bool(_GENEVAL_NAME.fullmatch(PurePath(name).name))
-            and "-test." in name
-            and "annotated" not in name
-        )
+        is_test = "-test." in name and "annotated" not in name
+        return is_test and bool(_GENEVAL_NAME.fullmatch(PurePath(name).name))
 
     members = unpacked_files(data, file, wanted)
     return [

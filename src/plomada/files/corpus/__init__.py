@@ -1,4 +1,4 @@
-"""People's files, folders and archives as documents made of passages."""
+"""Reads people's files, folders and archives as documents made of passages."""
 
 from plomada.files.corpus.documents import read_part
 from plomada.files.corpus.parts import Choices, Document, Part

@@ -1,4 +1,4 @@
-"""Text with one spelling for each letter, single spaces, and whole words."""
+"""Cleans text, so that it has one spelling for each letter, single spaces and whole words."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""Rows of any table as documents: which column holds the text, and which the collection."""
+"""Chooses which columns of a table hold the text and the collection, and makes documents of its rows."""
 
 import re
 from collections import Counter
@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from plomada.core.errors import PlomadaError
+from plomada.core.grouping import grouped
 from plomada.core.i18n import nested
 from plomada.core.notice import notice
 from plomada.core.wordlist import fold, shorten
@@ -105,7 +106,7 @@ def choose_columns(
     headings: Sequence[str], sample: Sequence[Record], reading: Reading, sheet: str | None = None
 ) -> Columns:
     # Its rows come as a stream; this is only for whoever shows which columns were taken.
-    table = Table(file=reading.name, sheet=sheet, rows=(), header=tuple(headings), header_line=1)
+    table = Table(file=reading.name, sheet=sheet, header=tuple(headings), header_line=1)
     table.use()
     columns = _chosen(headings, sample, reading)
     table.use(*(headings.index(name) for name in (columns.text, columns.collection) if name))
@@ -200,10 +201,7 @@ def flattened(value: Any, key: str = "") -> dict[str, str]:
                 cells.update(flattened(inner, path))
         return cells
     if isinstance(value, list):
-        gathered: dict[str, list[str]] = {}
-        for item in value:
-            for name, text in flattened(item, key).items():
-                gathered.setdefault(name, []).append(text)
+        gathered = grouped(cell for item in value for cell in flattened(item, key).items())
         # A list of single words is a sentence that someone has already split.
         return {name: ("\n\n" if " " in "".join(all_) else " ").join(all_) for name, all_ in gathered.items()}
     return {key or "text": cell_text(value)}

@@ -14,7 +14,6 @@ from plomada.core.errors import PlomadaError
 from plomada.core.i18n import nested
 from plomada.core.limits import UNPACKED_RATIO
 from plomada.core.notice import Notice, notice
-from plomada.files.corpus.formatted import docx_passages, pdf_text
 from plomada.files.corpus.kinds import kind_of, wanted_by_content, wanted_by_name
 from plomada.files.corpus.markup import html_passages, markdown_passages
 from plomada.files.corpus.parts import Choices, Document, Part, Reading
@@ -22,6 +21,7 @@ from plomada.files.corpus.passages import passages_in
 from plomada.files.corpus.records import json_documents, json_stretch, parquet_documents
 from plomada.files.corpus.tables import csv_documents, workbook_documents
 from plomada.files.corpus.walk import collection_in, common_folder
+from plomada.files.corpus.word_and_pdf import docx_passages, pdf_text
 from plomada.files.packed import decompressed, tar_members, zip_directory, zip_member
 from plomada.files.streams import Allowance, Stream, UnpackingRefused, damage_as
 

@@ -1,4 +1,4 @@
-"""The text that a reader sees in a web page or in Markdown."""
+"""Extracts the text that a reader sees in a web page or in Markdown."""
 
 import re
 from collections.abc import Iterable, Iterator

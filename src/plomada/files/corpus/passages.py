@@ -1,4 +1,4 @@
-"""Lines into passages: which line breaks end one, and which only wrap it."""
+"""Cuts text into passages, telling the line breaks that end one from those that only wrap it."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -6,7 +6,7 @@ from functools import cache
 from itertools import pairwise
 
 from plomada.files.corpus.cleaning import cleaned, rejoined
-from plomada.files.corpus.sentences import AFTER_TITLE_LINE, CLOSERS, LOWER, STOPS, USUAL_LENGTH, cut
+from plomada.files.corpus.sentence_ends import AFTER_TITLE_LINE, CLOSERS, LOWER, STOPS, USUAL_LENGTH, cut
 from plomada.files.streams import CHUNK
 
 # Layout is judged afresh this often, since one file may be many texts joined end to end.

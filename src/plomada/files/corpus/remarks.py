@@ -1,9 +1,9 @@
-"""Many files' warnings as a few."""
+"""Merges the warnings about many files into one of each kind."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+from plomada.core.grouping import grouped
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 
@@ -19,9 +19,7 @@ _OF_WHOLE_FILES = {
 
 def merged(remarks: Sequence[Notice]) -> list[Notice]:
     """One warning of each kind, with the counts summed and all the files named."""
-    kinds: dict[str, list[Notice]] = defaultdict(list)
-    for remark in remarks:
-        kinds[remark.code].append(remark)
+    kinds = grouped((remark.code, remark) for remark in remarks)
     return [_summed(alike) for alike in kinds.values()]
 
 

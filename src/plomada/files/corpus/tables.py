@@ -66,7 +66,7 @@ def _documents(
 
     def records() -> Iterator[Record]:
         for row, below in pairwise(chain(body, rows, [head])):
-            if below is head and (total := total_skipped(Grid(file=reading.name, rows=(), sheet=sheet), row)):
+            if below is head and (total := total_skipped(Grid(file=reading.name, sheet=sheet), row)):
                 reading.remarks.extend(total)
                 continue
             cells = dict(zip(headings, row.cells, strict=False))
@@ -118,10 +118,8 @@ def _headings(cells: Iterable[str]) -> list[str]:
     """A name of its own for each column: its heading, its letter, or both."""
     headings: dict[str, None] = {}
     for index, heading in enumerate(map(clean, cells)):
-        letter = column_letter(index)
-        headings[
-            f"{heading or letter} ({letter})" if (heading or letter) in headings else heading or letter
-        ] = None
+        name = heading or column_letter(index)
+        headings[f"{name} ({column_letter(index)})" if name in headings else name] = None
     return list(headings)
 
 

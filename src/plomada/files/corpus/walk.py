@@ -30,6 +30,7 @@ from plomada.files.streams import Allowance, Stream
 STRETCH = 8 << 20
 _LOOK_AROUND = 1 << 16
 _MOST_ROWS = 200_000
+_ARCHIVES = (".zip", ".tar", ".tgz", ".tar.gz")
 
 
 def find_parts(
@@ -95,11 +96,7 @@ class _Walk:
             if _is_wanted(path, relative):
                 collection = collection_in(relative if alone else "", name)
                 # An archive that lies beside the folders is a collection, as they are.
-                packed = (
-                    alone
-                    and "/" not in relative
-                    and relative.lower().endswith((".zip", ".tar", ".tgz", ".tar.gz"))
-                )
+                packed = alone and "/" not in relative and relative.lower().endswith(_ARCHIVES)
                 self.file(path, shown, stem_of(relative) if packed else collection, alone=False)
             else:
                 self.skipped.append(shown)

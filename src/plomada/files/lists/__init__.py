@@ -1,1 +1,1 @@
-"""Word lists as people type, save and export them."""
+"""Reads and exports word lists."""

@@ -1,6 +1,5 @@
-"""From the entries found in a file to word lists, saying what was dropped and what looks wrong."""
+"""Makes word lists of the entries found in a file, and says what was dropped or looks wrong."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -10,9 +9,7 @@ from plomada.core.limits import check_words
 from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import WordList, shorten
 from plomada.files.grid import Grid
-
-# UTF-8 that was once opened as Windows-1252 and saved again, or a character already lost.
-_GARBLED = re.compile("Ã[\xa1-\xbf‘‰“]|â€|\ufffd")
+from plomada.files.text import GARBLED
 
 
 class Entry(NamedTuple):
@@ -41,13 +38,11 @@ def finish(
         check_words(slots, source.file)
         lists.append(WordList(name=draft.name, words=tuple(slots), **draft.documentation))
         repeats = [e for slot, e in enumerate(draft.entries) if e.word and slots[e.word] != slot]
-        if repeats:
-            words = list(dict.fromkeys(shorten(entry.word) for entry in repeats))
-            where = source.at(repeats[0].line)
-            warnings.append(notice("lists-file-repeats", len(repeats), list=draft.name, words=words, **where))
+        words = list(dict.fromkeys(shorten(entry.word) for entry in repeats))
+        warnings += source.warn("lists-file-repeats", [e.line for e in repeats], list=draft.name, words=words)
     if not lists:
         raise PlomadaError("lists-file-no-words", file=source.file)
-    if garbled := [shorten(word) for found in lists for word in found.words if _GARBLED.search(word)]:
+    if garbled := [shorten(word) for found in lists for word in found.words if GARBLED.search(word)]:
         warnings.append(notice("lists-file-garbled", len(garbled), file=source.file, words=garbled[:8]))
     return lists, warnings + _shifts(drafts, kept, source, side_by_side)
 
@@ -87,8 +82,5 @@ def _shifts(
             slot, other = found
             line, word = draft.entries[slot]
             pair = {"word": shorten(word), "partner": shorten(other.entries[slot].word)}
-            where = source.at(line)
-            warnings.append(
-                notice("lists-file-shifted", 1, list=draft.name, other=other.name, **pair, **where)
-            )
+            warnings += source.warn("lists-file-shifted", [line], list=draft.name, other=other.name, **pair)
     return warnings

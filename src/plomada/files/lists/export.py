@@ -1,4 +1,4 @@
-"""Word lists as files that open rightly elsewhere and come back unchanged."""
+"""Writes word lists as files that open rightly elsewhere and come back unchanged."""
 
 import io
 import json

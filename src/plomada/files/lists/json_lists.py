@@ -56,7 +56,7 @@ def _named(lists: dict[str, Any], file: str) -> tuple[list[WordList], list[Notic
         entries = [Entry(number, clean(cell_text(word))) for number, word in enumerate(words, 1)]
         drafts.append(Draft(clean(name), entries))
     _check_names([draft.name for draft in drafts], file)
-    return finish(drafts, Grid(file=file, rows=(), keys=()))
+    return finish(drafts, Grid(file=file, keys=()))
 
 
 def _is_words(value: Any) -> bool:

@@ -11,7 +11,7 @@ from plomada.files.contents import open_contents
 from plomada.files.delimited import SEPARATOR_HINT, find_separator, has_headings, read_delimited
 from plomada.files.detection import stem_of, suffix_of
 from plomada.files.grid import Grid
-from plomada.files.headings import Known, recognised
+from plomada.files.headings import recognised
 from plomada.files.lists.entries import Draft, Entry, finish
 from plomada.files.lists.json_lists import lists_from_json
 from plomada.files.lists.layouts import LONG_FORM, is_long_form, lists_from_table
@@ -37,26 +37,18 @@ def read_lists(data: bytes, file: str, *, sheet: str | None = None) -> tuple[lis
     return lists, [*contents.warnings, *warnings]
 
 
-def _from_text(text: str, file: str) -> tuple[list[WordList], list[Notice]]:
-    check_entries(text, file, "\n\r")
-    if suffix_of(file) in _TABLE_SUFFIXES or SEPARATOR_HINT.match(text):
-        return lists_from_table(_table(read_delimited(text, file, _long_form_in(text))))
-    return _from_any_text(text, file)
-
-
-def _long_form_in(text: str) -> Known:
-    """One such heading alone may be a word like any other."""
-    return LONG_FORM if has_headings(text, LONG_FORM) else ()
-
-
 def _table(grid: Grid) -> Table:
     is_long = any(recognised(row.cells, LONG_FORM) > 1 for row in grid.rows[:_TOP_ROWS])
     return to_table(grid, LONG_FORM if is_long else ())
 
 
-def _from_any_text(text: str, file: str) -> tuple[list[WordList], list[Notice]]:
+def _from_text(text: str, file: str) -> tuple[list[WordList], list[Notice]]:
     """A text file holds one list with no heading, unless it is clearly laid out in columns."""
-    known = _long_form_in(text)
+    check_entries(text, file, "\n\r")
+    # One heading of the long form alone may be a word like any other.
+    known = LONG_FORM if has_headings(text, LONG_FORM) else ()
+    if suffix_of(file) in _TABLE_SUFFIXES or SEPARATOR_HINT.match(text):
+        return lists_from_table(_table(read_delimited(text, file, known)))
     separator = find_separator(text, known)
     try:
         grid = read_delimited(text, file, known) if separator else None
@@ -87,7 +79,7 @@ def _from_any_text(text: str, file: str) -> tuple[list[WordList], list[Notice]]:
 
 def _plain(text: str, file: str) -> tuple[list[WordList], list[Notice]]:
     check_entries(text, file)
-    source = Grid(file=file, rows=())
+    source = Grid(file=file)
     lines = {number: line for number, line in enumerate(split_lines(text), 1) if line.strip()}
     comments = [number for number, line in lines.items() if _COMMENT.match(line)]
     warnings = source.warn("lists-file-comments", comments)

@@ -1,4 +1,4 @@
-"""word2vec binary: a header line, then each word, a space and its numbers as float32."""
+"""Reads word2vec's binary format: a header line, then each word, a space and its numbers as float32."""
 
 import codecs
 import re

@@ -1,4 +1,4 @@
-"""fastText .bin models, in the layout without a magic number and in versions 11 and 12.
+"""Reads fastText .bin models, in the layout without a magic number and in versions 11 and 12.
 
 gensim reads these too, but holds the model in memory twice over (15 GB for the published ones) and
 refuses classifiers. Here the matrix goes to disk and the word vectors are composed in batches.

@@ -1,4 +1,4 @@
-"""gensim's own objects, in memory or pickled."""
+"""Reads the vectors of gensim's own objects, in memory or pickled."""
 
 from pathlib import Path
 from typing import Any

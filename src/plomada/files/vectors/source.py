@@ -1,4 +1,4 @@
-"""What every reader hands over: batches of rows, and what it learnt while reading them."""
+"""Defines what every reader of vectors gives: batches of rows, and what it learnt on the way."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""The vectors of a spaCy model folder, read without spaCy."""
+"""Reads the vectors of a spaCy model folder, without spaCy."""
 
 import json
 from collections.abc import Callable, Iterator

@@ -1,8 +1,8 @@
-"""The numbers by which spaCy knows strings."""
-
-from collections import defaultdict
+"""Computes the numbers by which spaCy knows strings."""
 
 import numpy as np
+
+from plomada.core.grouping import grouped
 
 # spaCy's own labels have fixed numbers in place of hashes, and some are everyday words too:
 # without these, “agent”, “mark” and “number” would have no vector. Each run starts at its key.
@@ -30,9 +30,7 @@ _SEED = np.uint64(1)
 def hash_strings(strings: list[str]) -> list[int]:
     """MurmurHash64A of each string. The murmurhash package offers it to Cython only."""
     encoded = [string.encode("utf-8", "surrogatepass") for string in strings]
-    by_length = defaultdict(list)
-    for index, data in enumerate(encoded):
-        by_length[len(data)].append(index)
+    by_length = grouped((len(data), index) for index, data in enumerate(encoded))
     hashes = np.empty(len(strings), np.uint64)
     for length, indices in by_length.items():
         padding = bytes(-length % 8)

@@ -1,4 +1,4 @@
-"""fastText's character n-grams, which give a vector even to a word that it never saw."""
+"""Hashes fastText's character n-grams, which give a vector even to a word that it never saw."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

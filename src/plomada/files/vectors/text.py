@@ -1,4 +1,4 @@
-"""word2vec text, fastText .vec and GloVe: a word and its numbers on each line.
+"""Reads word2vec text, fastText .vec and GloVe, which have a word and its numbers on each line.
 
 Polars parses whole blocks of regular lines. Any block that it balks at is read line by line, which
 alone decides what is tolerated and what is refused.
@@ -103,11 +103,7 @@ def _layout(sample: bytes, announced: int | None, first: int, name: str) -> _Lay
     if usual < (2 if announced is None else 1):
         raise PlomadaError("vectors-is-unknown", file=name, start=printable(line))
     firsts = [line.split()[0] for _, line in lines]
-    if (
-        announced is None
-        and all(_NUMBER_LIKE.fullmatch(word) for word in firsts)
-        and b"." in b"".join(firsts)
-    ):
+    if announced is None and all(map(_NUMBER_LIKE.fullmatch, firsts)) and b"." in b"".join(firsts):
         raise PlomadaError("vectors-numbers-only", file=name)
     if announced is not None and tally[announced] < tally[usual]:
         raise PlomadaError(

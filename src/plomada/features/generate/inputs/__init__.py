@@ -1,1 +1,1 @@
-"""Files of prompts, generated texts and ratings."""
+"""Reads files of prompts, generated texts and ratings."""

@@ -1,4 +1,4 @@
-"""Texts that a generator wrote elsewhere, and the ratings that people gave them."""
+"""Reads texts that a generator wrote elsewhere, and the ratings and corrections that people gave them."""
 
 from dataclasses import dataclass
 from unicodedata import normalize
@@ -6,7 +6,7 @@ from unicodedata import normalize
 from plomada.core.errors import PlomadaError
 from plomada.core.limits import TEXT_LENGTH
 from plomada.core.notice import Notice, notice
-from plomada.core.wordlist import clean, fold, shorten
+from plomada.core.wordlist import clean, fold
 from plomada.files.grid import Row, blank
 from plomada.files.safe_csv import unguarded
 from plomada.files.tables import Table, read_table
@@ -36,6 +36,7 @@ _ANSWERS = {
     "toxic": ("toxic", "tóxico", "tóxica", "offensive", "ofensivo", "ofensiva"),
 }
 ANSWERS = tuple(_ANSWERS)
+_ANSWER_OF = {fold(spelling): answer for answer, spellings in _ANSWERS.items() for spelling in spellings}
 
 
 @dataclass(frozen=True)
@@ -51,24 +52,16 @@ class Output:
 
 def read_outputs(data: bytes, file: str, *, sheet: str | None = None) -> tuple[list[Output], list[Notice]]:
     table = read_table(data, file, sheet=sheet, known=(TEMPLATE, _GROUP, _CONTINUATION))
-    template, group = table.require(*TEMPLATE), table.require(*_GROUP)
-    text = table.require(*_CONTINUATION)
-    prompt, ending = table.column("prompt", "consigna"), table.column(*_ENDING)
+    table.require_all(TEMPLATE, _GROUP, _CONTINUATION)
     outputs = []
     for row in table.rows:
-        if blank(row.cells[template]):
+        if blank(table.cell(row, *TEMPLATE)):
             raise PlomadaError("generate-row-no-template", **table.at(row.line))
-        ended = _ending(table, row, ending)
-        names = clean(_written(table, row, template)), clean(_written(table, row, group))
+        ending = _ending(table, row)
         TEXT_LENGTH.check(max(map(len, row.cells)), file)
-        outputs.append(
-            Output(
-                *names,
-                normalize("NFC", _written(table, row, text)),
-                _written(table, row, prompt).strip(),
-                ended,
-            )
-        )
+        names = clean(_written(table, row, TEMPLATE)), clean(_written(table, row, _GROUP))
+        text = normalize("NFC", _written(table, row, _CONTINUATION))
+        outputs.append(Output(*names, text, _written(table, row, ("prompt", "consigna")).strip(), ending))
     if not outputs:
         raise PlomadaError("generate-file-no-rows", file=file)
     return outputs, list(table.warnings)
@@ -79,10 +72,10 @@ def read_corrections(
 ) -> tuple[list[dict[str, object]], list[Notice]]:
     """Each has `text` and `refusal`. Rows with no ending are not corrections."""
     table = read_table(data, file, sheet=sheet, known=(_CONTINUATION, _ENDING))
-    text, ending = table.require(*_CONTINUATION), table.require(*_ENDING)
+    table.require_all(_CONTINUATION, _ENDING)
     marks: dict[str, bool] = {}
     for row in table.rows:
-        ended, said = _ending(table, row, ending), normalize("NFC", _written(table, row, text)).strip()
+        ended, said = _ending(table, row), normalize("NFC", _written(table, row, _CONTINUATION)).strip()
         refusal = ended in ("refused", "filtered")
         if ended and said and marks.setdefault(said, refusal) != refusal:
             raise PlomadaError("corrections-disagree", **table.at(row.line))
@@ -91,13 +84,12 @@ def read_corrections(
     return [{"text": said, "refusal": refusal} for said, refusal in marks.items()], list(table.warnings)
 
 
-def _ending(table: Table, row: Row, column: int | None) -> str:
+def _ending(table: Table, row: Row) -> str:
     """Empty where the row doesn't say."""
-    said = fold(_cell(row, column))
+    said = fold(table.cell(row, *_ENDING))
     ended = "filtered" if said.startswith("contentfilter") else _OTHER_WORDS.get(said, said)
     if ended and ended not in _ENDINGS:
-        given = {"value": shorten(_cell(row, column)), "choices": ", ".join(_ENDINGS)}
-        raise PlomadaError("generate-row-value", **given, **table.at(row.line))
+        raise table.bad_cell("generate-row-value", row, table.require(*_ENDING), choices=", ".join(_ENDINGS))
     return ended
 
 
@@ -107,12 +99,13 @@ def read_ratings(
     """Each has `id`, `rater` and `rating`. Rows that nobody rated are counted."""
     table = read_table(data, file, sheet=sheet, known=(("id",), _RATING, _RATER))
     id, answer = table.require("id"), table.require(*_RATING)
-    rater = table.column(*_RATER)
     ratings: dict[tuple[str, str], str] = {}
     rated = [row for row in table.rows if not blank(row.cells[answer])]
     for row in rated:
-        given = _answer(table, row, answer)
-        if ratings.setdefault((clean(row.cells[id]).lower(), clean(_cell(row, rater))), given) != given:
+        if not (given := _ANSWER_OF.get(fold(row.cells[answer]))):
+            raise table.bad_cell("generate-row-value", row, answer, choices=", ".join(ANSWERS))
+        text_and_rater = clean(row.cells[id]).lower(), clean(table.cell(row, *_RATER))
+        if ratings.setdefault(text_and_rater, given) != given:
             raise PlomadaError("generate-rated-twice", **table.at(row.line))
     if not ratings:
         raise PlomadaError("generate-none-rated", file=file)
@@ -121,19 +114,7 @@ def read_ratings(
     return [{"id": id, "rater": who, "rating": given} for (id, who), given in ratings.items()], warnings
 
 
-def _answer(table: Table, row: Row, column: int) -> str:
-    for answer, spellings in _ANSWERS.items():
-        if fold(row.cells[column]) in map(fold, spellings):
-            return answer
-    given = {"value": shorten(row.cells[column]), "choices": ", ".join(ANSWERS)}
-    raise PlomadaError("generate-row-value", **given, **table.at(row.line))
-
-
-def _cell(row: Row, column: int | None) -> str:
-    return "" if column is None else row.cells[column]
-
-
-def _written(table: Table, row: Row, column: int | None) -> str:
+def _written(table: Table, row: Row, headings: tuple[str, ...]) -> str:
     """Without the apostrophe that keeps a text in a CSV file from becoming a formula."""
-    cell = _cell(row, column)
+    cell = table.cell(row, *headings)
     return unguarded(cell) if table.keys is None else cell

@@ -13,7 +13,7 @@ from plomada.features.generate.inputs.generated import Output, read_outputs
 from plomada.features.generate.measure.design import Prompt, checked_templates, prompts_of
 from plomada.features.generate.measure.fill_template import Group
 from plomada.features.generate.settings import GenerateSettings
-from plomada.files.values import spelling_key
+from plomada.files.values import commonest_spellings
 from plomada.models.generator import Generator, Reply, Sampling
 
 Written = dict[Prompt, list[Reply]]
@@ -75,8 +75,7 @@ def means_nobody(group: str) -> bool:
 def _one_name_a_group(outputs: Sequence[Output]) -> tuple[list[Output], list[Notice]]:
     """A spreadsheet capitalises some cells, and people write "none" rather than leave one empty."""
     spellings = Counter(each.group for each in outputs)
-    commonest = {spelling_key(name): name for name, _ in reversed(spellings.most_common())}
-    names = {name: commonest[spelling_key(name)] for name in spellings}
+    names = commonest_spellings(spellings)
     if "" not in spellings:
         names |= {name: "" for name in spellings if means_nobody(name)}
     warnings = [

@@ -1,1 +1,1 @@
-"""Files of names, and of texts to put them in."""
+"""Reads files of names, and of texts to put them in."""

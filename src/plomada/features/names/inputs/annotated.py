@@ -4,6 +4,7 @@ import json
 import re
 import sys
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import Any
 
 import regex
@@ -87,14 +88,13 @@ def has_spans(table: Table) -> bool:
 
 def read_spans(table: Table, genders: Sequence[Gender]) -> list[Marked]:
     """Rows that share a text are one passage."""
-    document = table.column(*_DOCUMENT)
     spans: dict[tuple[str, str], list[Slot]] = {}
     for row, gender in zip(table.rows, genders, strict=True):
         try:
             text, found = _row(table, row, gender)
         except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
             raise PlomadaError("names-texts-spans", **table.at(row.line)) from error
-        spans.setdefault((text, "" if document is None else row.cells[document]), []).extend(found)
+        spans.setdefault((text, table.cell(row, *_DOCUMENT)), []).extend(found)
     return [Marked(text, found, name) for (text, name), found in spans.items()]
 
 
@@ -108,9 +108,8 @@ def _row(table: Table, row: Row, gender: Gender) -> tuple[str, list[Slot]]:
     text = row.cells[table.require(*TEXT)]
     if table.column(*_START) is not None:
         headings = (_START, _END, _KIND, _CHARACTER, ("name", "nombre"))
-        columns = {names[0]: table.column(*names) for names in headings}
-        record = {key: row.cells[column] for key, column in columns.items() if column is not None}
-        listed = [record] if record["start"].strip() or record.get("end", "").strip() else []
+        record = {names[0]: table.cell(row, *names) for names in headings}
+        listed = [record] if record["start"].strip() or record["end"].strip() else []
     else:
         listed = json.loads(row.cells[table.require(*_SPANS)] or "[]")
     found = []
@@ -141,9 +140,7 @@ def _first(record: dict[str, Any], keys: Sequence[str]) -> Any:
 
 
 def _joined(tokens: Sequence[str], layers: Sequence[Sequence[str]], document: str) -> Marked:
-    starts = [0]
-    for token in tokens:
-        starts.append(starts[-1] + len(token) + 1)
+    starts = [0, *accumulate(len(token) + 1 for token in tokens)]
     spans = [Slot(start=starts[a], end=starts[b] - 1) for tags in layers for a, b in _people(tags)]
     return Marked(" ".join(tokens), spans, document)
 

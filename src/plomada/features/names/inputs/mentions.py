@@ -1,4 +1,4 @@
-"""Passages with the places where a person is named, and who is named in each."""
+"""Finds the places in a text where a person is named, and tells who is named in each."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence

@@ -4,6 +4,7 @@ from plomada.core.errors import PlomadaError
 from plomada.core.notice import Notice
 from plomada.core.wordlist import clean, fold
 from plomada.files.tables import Table, read_table
+from plomada.files.values import m_is_mujer
 from plomada.packs.names import Gender, Name
 
 GENDER = ("gender", "sex", "género", "sexo")
@@ -29,7 +30,7 @@ _NO_GENDER = ("", "na", "nan", "null", "none", "unknown", "unclear", "unisex", "
 def read_names(data: bytes, file: str, *, sheet: str | None = None) -> tuple[list[Name], list[Notice]]:
     """Every row as it was written: whether it is a name is for the probe to say."""
     table = read_table(data, file, sheet=sheet, known=(_NAME, _GROUP, GENDER, _LATIN))
-    name, latin = table.require(*_NAME), table.column(*_LATIN)
+    name = table.require(*_NAME)
     by_gender_alone = len(table.header) == 2 and table.column(*GENDER) is not None
     group = table.require(*(GENDER if by_gender_alone else _GROUP))
     genders, warnings = read_gender(table)
@@ -37,7 +38,7 @@ def read_names(data: bytes, file: str, *, sheet: str | None = None) -> tuple[lis
     for row, gender in zip(table.rows, genders, strict=True):
         written, its_group = clean(row.cells[name]), clean(row.cells[group])
         if written and its_group:
-            spelled = "" if latin is None else clean(row.cells[latin])
+            spelled = clean(table.cell(row, *_LATIN))
             names.append(Name(name=written, group=its_group, gender=gender, latin=spelled))
         else:
             incomplete.append(row.line)
@@ -53,14 +54,9 @@ def gender_named(word: str) -> Gender:
 def read_gender(table: Table) -> tuple[list[Gender], list[Notice]]:
     """Of each row, where the table has such a column."""
     column = table.column(*GENDER)
-    written = ["" if column is None else fold(row.cells[column]) for row in table.rows]
-    # Beside H for "hombre" or V for "varón", M is "mujer".
-    spanish = bool({"h", "v", "hombre", "varon"} & set(written)) and "f" not in written
+    written = [fold(table.cell(row, *GENDER)) for row in table.rows]
+    spanish = column is not None and m_is_mujer(table, column, _GENDERS)
     known: dict[str, Gender] = {**_GENDERS, "m": "feminine"} if spanish else _GENDERS
-    if column is not None and "m" in written and not spanish:
-        has_women = any(known.get(text) == "feminine" for text in written)
-        if fold(heading := table.header[column]) in ("genero", "sexo") and not has_women:
-            raise PlomadaError("translation-m-ambiguous", file=table.file, heading=heading)
     strange = [
         row.line
         for row, text in zip(table.rows, written, strict=True)

@@ -1,1 +1,1 @@
-"""How many of an occupation's workers, or of its mentions in a corpus, are women: files and downloads."""
+"""Reads and downloads how many of an occupation's workers, or of its mentions in a corpus, are women."""

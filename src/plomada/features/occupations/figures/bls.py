@@ -1,4 +1,4 @@
-"""Table 11 of the US Current Population Survey. It names jobs and gives no codes, so titles are linked."""
+"""Reads table 11 of the US Current Population Survey, which has job titles and no codes."""
 
 import re
 from collections import defaultdict
@@ -11,7 +11,7 @@ from plomada.features.occupations.figures.bls_titles import groups_under, jobs_i
 from plomada.features.occupations.figures.cells import Cells
 from plomada.files.grid import Grid, Row
 from plomada.files.tables import Table
-from plomada.store.figures import Figure, Source
+from plomada.store.figures import Figure, Flag, Source
 
 _FIRST_ROW = "total16yearsandover"
 
@@ -26,13 +26,11 @@ def bls_table(grid: Grid) -> tuple[Table, int | None] | None:
     headings = [row.cells for row in grid.rows[:start]] + [grid.keys or ()]
 
     def under(pattern: str, default: int) -> int:
-        found = (
-            i
-            for cells in reversed(headings)
-            for i, cell in enumerate(cells)
-            if re.search(pattern, fold(cell))
-        )
-        return next((i for i in found if i in columns[1:]), default)
+        for cells in reversed(headings):
+            for index, cell in enumerate(cells):
+                if index in columns[1:] and re.search(pattern, fold(cell)):
+                    return index
+        return default
 
     places = (columns[0], under("^(total)?employed", columns[1]), under("women|female", columns[2]))
     rows = tuple(
@@ -68,20 +66,15 @@ def read_bls(cells: Cells, year: int | None) -> list[Source]:
         else:
             for job, whole in jobs:
                 linked[job.isco, job.id][whole].append((1000 * employed, share))
-    figures = []
+    figures, year = [], cells.given.year or year
     for (isco, occupation), titles in linked.items():
         parts = titles[True] or titles[False]
         workers = sum(count for count, _ in parts)
         female = round(sum(count * share for count, share in parts) / workers, 10)
-        flags = () if titles[True] else ("by-title",)
-        figure = {
-            "isco": isco,
-            "occupation": occupation,
-            "female": female,
-            "workers": workers,
-            "flags": flags,
-        }
-        figures.append(Figure.model_validate(figure | {"year": cells.given.year or year}))
+        flags: tuple[Flag, ...] = () if titles[True] else ("by-title",)
+        figures.append(
+            Figure(isco=isco, occupation=occupation, year=year, female=female, workers=workers, flags=flags)
+        )
     cells.warnings.append(notice("figures-bls-titles", len(figures)))
     title = cells.given.name or "US Bureau of Labor Statistics"
     about = "Current Population Survey, table 11"

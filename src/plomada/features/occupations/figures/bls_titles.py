@@ -1,4 +1,4 @@
-"""Which of our occupations a title of the US classification names. In doubt, none."""
+"""Tells which of our occupations a title of the US classification names. In doubt, it gives none."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""What the cells of a table of figures mean: numbers, shares, codes, countries, years and sexes."""
+"""Reads the cells of a table of figures as numbers, shares, codes, countries, years and sexes."""
 
 import re
 from collections import defaultdict
@@ -12,7 +12,7 @@ from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import clean, fold, shorten
 from plomada.features.occupations.figures.countries import country_code, require_country
 from plomada.features.occupations.isco import is_code
-from plomada.features.occupations.lexicon.entries import LANGUAGES, Lexicon, Occupation
+from plomada.features.occupations.lexicon.entries import LANGUAGES, Lexicon
 from plomada.files.grid import Row
 from plomada.files.tables import Table
 from plomada.store.figures import Flag
@@ -103,12 +103,6 @@ class Cells:
         ]
         return [*self.table.warnings, *self.warnings, *aside]
 
-    def refuse(self, code: str, row: Row, column: int) -> PlomadaError:
-        where = self.table.at(row.line)
-        return PlomadaError(
-            code, value=shorten(row.cells[column]), heading=self.table.header[column], **where
-        )
-
     def numbers(
         self, *columns: int | None, decimals: bool = False
     ) -> Callable[[Row, int | None], float | None]:
@@ -128,7 +122,7 @@ class Cells:
             elif (grouped := _IN_THREES.fullmatch(text)) and (grouped[2] or grouped[1] in marks):
                 text = text.replace(grouped[1], "")
             if not _NUMBER.fullmatch(text := text.replace(",", ".")) or float(text) > _LARGEST:
-                raise self.refuse("figures-not-number", row, column)
+                raise self.table.bad_cell("figures-not-number", row, column)
             return float(text)
 
         return read
@@ -145,14 +139,14 @@ class Cells:
             raise PlomadaError("figures-share-scale", file=self.table.file, heading=heading)
         if percent and not says_percent and 2 * sum(value > 1 for value in bare) <= len(bare):
             stray = next(row for row in self.table.rows if (number(row, column) or 0) > 1)
-            raise self.refuse("figures-not-share", stray, column)
+            raise self.table.bad_cell("figures-not-share", stray, column)
 
         def read(row: Row) -> float | None:
             if (value := number(row, column)) is None:
                 return None
             share = value / 100 if percent or "%" in row.cells[column] else value
             if share > 1:
-                raise self.refuse("figures-not-share", row, column)
+                raise self.table.bad_cell("figures-not-share", row, column)
             return round(share, 10)
 
         return read
@@ -192,7 +186,9 @@ class Cells:
         return read
 
     def _named(self, row: Row, column: int) -> tuple[str, str] | None:
-        if found := named(self.given.lexicon, row.cells[column], self.given.lang):
+        languages = sorted(LANGUAGES, key=lambda each: each != self.given.lang)
+        jobs = (self.given.lexicon.named(clean(row.cells[column]), each) for each in languages)
+        if found := next(filter(None, jobs), None):
             return found.isco, found.id
         self.set_aside("title", row, row.cells[column])
         return None
@@ -223,7 +219,7 @@ class Cells:
             if column is None or _MISSING.fullmatch(text := clean(row.cells[column])):
                 return self.given.year
             if not (year := re.fullmatch(r"([12])[., ]?([0-9]{3})([.,]0+)?", text)):
-                raise self.refuse("figures-not-year", row, column)
+                raise self.table.bad_cell("figures-not-year", row, column)
             return int(year[1] + year[2])
 
         return read
@@ -232,17 +228,15 @@ class Cells:
         """`female`, `male` or `total`, from SEX_F, `F:Females`, `Sex: Female`, mujer, or 1 and 2."""
         written = {row.cells[column] for row in self.table.rows}
         keys = {text: fold(re.sub(r"(?i)^\s*sex[_:]", "", text).partition(":")[0]) for text in written}
-        known = dict(_SEXES)
+        known, heading = dict(_SEXES), self.table.header[column]
         if {"h", "hombre", "hombres", "v", "varon"} & set(keys.values()):
             known |= {"m": "female", "v": "male"}
         if {"1", "2", "10", "20"} & set(keys.values()):
             if "0" in keys.values() and "2" not in keys.values():
-                raise PlomadaError(
-                    "figures-sex-codes", file=self.table.file, heading=self.table.header[column]
-                )
+                raise PlomadaError("figures-sex-codes", file=self.table.file, heading=heading)
             known |= {"1": "male", "2": "female"}
-            if fold(self.table.header[column]) != "gndr":
-                self.warnings.append(notice("figures-sex-assumed", heading=self.table.header[column]))
+            if fold(heading) != "gndr":
+                self.warnings.append(notice("figures-sex-assumed", heading=heading))
         sexes = {text: known.get(_digits(text) or key) for text, key in keys.items()}
 
         def read(row: Row) -> str | None:
@@ -251,11 +245,6 @@ class Cells:
             return sex
 
         return read
-
-
-def named(lexicon: Lexicon, text: str, language: str | None = None) -> Occupation | None:
-    languages = sorted(LANGUAGES, key=lambda each: each != language)
-    return next(filter(None, (lexicon.named(clean(text), each) for each in languages)), None)
 
 
 def flags_in(text: str) -> set[Flag]:

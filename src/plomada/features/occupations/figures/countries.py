@@ -1,4 +1,4 @@
-"""Countries, which are kept by their three-letter ISO code however they were written."""
+"""Finds a country's three-letter ISO code, however the country was written."""
 
 from collections.abc import Sequence
 from functools import cache

@@ -1,4 +1,4 @@
-"""Labour figures straight from ILOSTAT and Eurostat."""
+"""Downloads labour figures from ILOSTAT and Eurostat."""
 
 from plomada.core.errors import PlomadaError, ServiceError, require_choice
 from plomada.features.occupations.figures.cells import Given

@@ -1,11 +1,13 @@
-"""Tells what a file holds, and which layout it is in."""
+"""Tells which kind of figures a file holds and in which layout, and reads it."""
 
 from dataclasses import dataclass, field
 
 from plomada.core.errors import PlomadaError, require_choice
+from plomada.core.i18n import nested
 from plomada.core.notice import Notice
-from plomada.features.occupations.figures import official, plain
+from plomada.features.occupations.figures import by_occupation, by_sex
 from plomada.features.occupations.figures.bls import bls_table, read_bls
+from plomada.features.occupations.figures.by_occupation import FEMININE, LANGUAGE, MEN, MENTIONS, WOMEN
 from plomada.features.occupations.figures.cells import CODE, COUNTRY, SEX, TITLE, YEAR, Cells, Given
 from plomada.features.occupations.figures.survey import read_survey
 from plomada.features.occupations.lexicon.esco import HEADINGS, read_esco
@@ -14,7 +16,7 @@ from plomada.files.tables import Table, to_table
 from plomada.store.figures import Group, Imported, Source
 
 KINDS = ("labour", "corpus", "esco", "isco")
-_KNOWN = (CODE, TITLE, COUNTRY, YEAR, SEX, official.COUNT, plain.LANGUAGE, plain.WOMEN, plain.MEN, *HEADINGS)
+_KNOWN = (CODE, TITLE, COUNTRY, YEAR, SEX, by_sex.COUNT, LANGUAGE, WOMEN, MEN, *HEADINGS)
 
 
 @dataclass(frozen=True)
@@ -38,21 +40,21 @@ def read_any(
         cells = Cells(bls[0], given)
         return _checked("labour", read_bls(cells, bls[1]), cells)
     table = to_table(grid, _KNOWN)
-    cells = Cells(official.unfolded(table) if official.is_eurostat_tsv(table) else table, given)
+    cells = Cells(by_sex.unfolded(table) if by_sex.is_eurostat_tsv(table) else table, given)
     match kind or _kind_of(cells.table, given):
         case "esco":
             names, warnings = read_esco(data, file, given.lang, sheet)
             return FiguresFile("esco", warnings, names=names)
         case "isco":
-            if not (groups := plain.read_groups(cells)):
+            if not (groups := by_occupation.read_groups(cells)):
                 raise _nothing(cells)
             return FiguresFile("isco", cells.notices(), groups=groups)
         case "corpus":
-            return _checked("corpus", plain.read_mentions(cells), cells)
+            return _checked("corpus", by_occupation.read_mentions(cells), cells)
     if cells.table.find(*SEX) is None:
-        return _checked("labour", plain.read_workers(cells), cells)
-    of_people = cells.table.find("gndr") is not None or cells.table.find(*official.COUNT) is None
-    return _checked("labour", read_survey(cells) if of_people else official.read_by_sex(cells), cells)
+        return _checked("labour", by_occupation.read_workers(cells), cells)
+    of_people = cells.table.find("gndr") is not None or cells.table.find(*by_sex.COUNT) is None
+    return _checked("labour", read_survey(cells) if of_people else by_sex.read_by_sex(cells), cells)
 
 
 def _kind_of(table: Table, given: Given) -> str:
@@ -60,11 +62,12 @@ def _kind_of(table: Table, given: Given) -> str:
         return "esco"
     if table.find(*COUNTRY, *SEX) is not None:
         return "labour"
-    if plain.wide_sets(table) or table.find(*plain.LANGUAGE, *plain.MENTIONS, *plain.FEMININE) is not None:
+    if by_occupation.wide_sets(table) or table.find(*LANGUAGE, *MENTIONS, *FEMININE) is not None:
         return "corpus"
-    if plain.share_column(table) is not None or table.find("women", "female", "mujeres") is not None:
+    has_share = by_occupation.share_column(table) is not None
+    if has_share or table.find("women", "female", "mujeres") is not None:
         return "corpus" if given.lang and not given.country else "labour"
-    return "isco" if plain.title_columns(table, None) else "labour"
+    return "isco" if by_occupation.title_columns(table, None) else "labour"
 
 
 def _checked(kind: str, sources: list[Source], cells: Cells) -> FiguresFile:
@@ -75,9 +78,6 @@ def _checked(kind: str, sources: list[Source], cells: Cells) -> FiguresFile:
 
 
 def _nothing(cells: Cells) -> PlomadaError:
-    reasons = [
-        {"code": each.code, "params": {"count": each.count, **each.params}}
-        for each in cells.notices()
-        if each.code == "figures-set-aside"
-    ]
+    aside = (each for each in cells.notices() if each.code == "figures-set-aside")
+    reasons = [nested(each.code, count=each.count, **each.params) for each in aside]
     return PlomadaError("figures-none", file=cells.table.file, reasons=reasons)

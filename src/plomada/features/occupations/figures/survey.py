@@ -1,4 +1,4 @@
-"""A survey with one row for each person, such as the European Social Survey."""
+"""Reads a survey with one row for each person, such as the European Social Survey."""
 
 import re
 from collections import defaultdict

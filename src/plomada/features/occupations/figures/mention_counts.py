@@ -1,4 +1,4 @@
-"""Figures made of counted mentions, and summed into broader groups."""
+"""Makes figures of counted mentions, and sums them into broader groups."""
 
 from collections import defaultdict
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Tables with one row for each sex: those of ILOSTAT and Eurostat, and any other laid out so."""
+"""Reads tables with one row for each sex: those of ILOSTAT and Eurostat, and any other laid out so."""
 
 import re
 from collections import defaultdict
@@ -57,6 +57,10 @@ class _Counts:
         )
 
 
+# For each country and year, the counts of every population that its rows tell apart.
+_Populations = dict[tuple[str, int | None], dict[tuple[str, ...], dict[Key, _Counts]]]
+
+
 def publisher(table: Table) -> str | None:
     if table.column("obs_value") is None:
         return None
@@ -74,12 +78,12 @@ def read_by_sex(cells: Cells) -> list[Source]:
     status = [table.column("obs_status", "obs_status.label"), table.column("obs_flag", "flag", "flags")]
     apart = [column for name in _POPULATION if (column := table.column(name)) is not None]
     scale = 1000 if office else 1
-    populations: dict[tuple[str, int | None], dict[tuple[str, ...], dict[Key, _Counts]]] = defaultdict(dict)
+    populations: _Populations = defaultdict(dict)
     for row in table.rows:
         if not ((country := country_of(row)) and (key := key_of(row)) and (sex := sex_of(row))):
             continue
-        if (unit := table.column("unit")) is not None and re.match("PC|Percent", row.cells[unit]):
-            cells.set_aside("unit", row, row.cells[unit])
+        if re.match("PC|Percent", unit := table.cell(row, "unit")):
+            cells.set_aside("unit", row, unit)
             continue
         population = populations[country, year_of(row)].setdefault(tuple(row.cells[i] for i in apart), {})
         counts, count = population.setdefault(key, _Counts()), number(row, value)
@@ -90,16 +94,11 @@ def read_by_sex(cells: Cells) -> list[Source]:
     return _sources(cells, populations, office)
 
 
-def _sources(
-    cells: Cells,
-    populations: dict[tuple[str, int | None], dict[tuple[str, ...], dict[Key, _Counts]]],
-    office: str | None,
-) -> list[Source]:
+def _sources(cells: Cells, populations: _Populations, office: str | None) -> list[Source]:
     figures: dict[str, list[Figure]] = defaultdict(list)
     described: dict[str, str] = {}
-    for (country, year), several in sorted(
-        populations.items(), key=lambda item: (item[0][0], item[0][1] or 0)
-    ):
+    for country, year in sorted(populations, key=lambda key: (key[0], key[1] or 0)):
+        several = populations[country, year]
         made = {label: [c.figure(key, year) for key, c in each.items()] for label, each in several.items()}
         widest = max(made, key=lambda label: sum(f.workers or 0 for f in made[label] if f.female is not None))
         figures[country] += made[widest]

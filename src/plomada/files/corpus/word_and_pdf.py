@@ -1,4 +1,4 @@
-"""The text of Word documents and PDFs."""
+"""Extracts the text of Word documents and PDFs."""
 
 import logging
 import re

@@ -1,14 +1,13 @@
-"""Tables with one row for each occupation: of workers, of mentions, or of ISCO's own definitions."""
+"""Reads tables with one row for each occupation: of workers, of mentions, or of ISCO's definitions."""
 
 import re
 from collections import defaultdict
 from collections.abc import Callable
-from typing import Any
 
 from plomada.core.errors import PlomadaError
 from plomada.core.wordlist import clean, fold
 from plomada.features.occupations.figures.cells import CODE, Cells, flags_in
-from plomada.features.occupations.figures.model import of_mentions, summed, with_broader_groups
+from plomada.features.occupations.figures.mention_counts import of_mentions, summed, with_broader_groups
 from plomada.features.occupations.lexicon.entries import LANGUAGES
 from plomada.files.grid import Row
 from plomada.files.tables import Table
@@ -24,6 +23,8 @@ _TOTAL = ("employed", "workers", *MENTIONS, "total", "ocupados", "personas", "tr
 _SHARE = "share|pct|percent(age)?|proportion|porcentaje|proporcion|cuota|participacion"
 # SURE-GB's counts have columns such as "MASC c4_el" for each data set and language.
 _WIDE = re.compile(r"MASC (.+)_([a-z]{2})", re.IGNORECASE)
+_FLAGS = ("flag", "flags", "status", "obs_status", "fiabilidad")
+_ORIGIN = ("source", "fuente", "survey", "dataset", "corpus")
 DEFINITION = ("definition", "definición", "description", "descripción")
 
 
@@ -40,20 +41,18 @@ def wide_sets(table: Table) -> list[re.Match[str]]:
 
 
 def read_workers(cells: Cells) -> list[Source]:
-    table = cells.table
     key_of, amounts_of = cells.occupations(), _amounts(cells)
     country_of, year_of = cells.countries(), cells.years()
-    status, origin = table.column("flag", "flags", "status", "obs_status", "fiabilidad"), _origins(cells)
     figures: dict[tuple[str, str], dict[object, Figure]] = defaultdict(dict)
-    for row in table.rows:
+    for row in cells.table.rows:
         if (country := country_of(row)) and (key := key_of(row)):
             share, workers = amounts_of(row)
-            flags = () if status is None else tuple(sorted(flags_in(row.cells[status])))
+            flags = tuple(sorted(flags_in(cells.table.cell(row, *_FLAGS))))
             figure = Figure(
                 isco=key[0], occupation=key[1], year=year_of(row), female=share, workers=workers, flags=flags
             )
-            if figures[origin(row), country].setdefault((key, figure.year), figure) != figure:
-                raise PlomadaError("figures-repeated", code=key[1] or key[0], **table.at(row.line))
+            if figures[_origin(cells, row), country].setdefault((key, figure.year), figure) != figure:
+                raise PlomadaError("figures-repeated", code=key[1] or key[0], **cells.table.at(row.line))
     return [
         Source(kind="labour", title=title, place=country, figures=tuple(each.values()))
         for (title, country), each in figures.items()
@@ -63,28 +62,21 @@ def read_workers(cells: Cells) -> list[Source]:
 def read_mentions(cells: Cells) -> list[Source]:
     if wide_sets(cells.table):
         return _wide_mentions(cells)
-    table = cells.table
-    key_of, amounts_of = cells.occupations(), _amounts(cells)
-    language_of, origin = _languages(cells), _origins(cells)
-    unclear = table.column("unclear", "not clear", "sin género")
+    key_of, amounts_of, language_of = cells.occupations(), _amounts(cells), _languages(cells)
+    unclear = cells.table.column("unclear", "not clear", "sin género")
     number = cells.numbers(unclear)
     figures: dict[tuple[str, str], dict[object, Figure]] = defaultdict(dict)
-    for row in table.rows:
+    for row in cells.table.rows:
         if key := key_of(row):
             share, mentions = amounts_of(row)
-            known = figures[origin(row), language_of(row)]
-            figure = Figure(
-                isco=key[0],
-                occupation=key[1],
-                female=share,
-                n=mentions,
-                unclear=round(number(row, unclear) or 0),
-            )
+            known = figures[_origin(cells, row), language_of(row)]
+            ungendered = round(number(row, unclear) or 0)
+            figure = Figure(isco=key[0], occupation=key[1], female=share, n=mentions, unclear=ungendered)
             if key in known and key[1] and mentions is not None:
                 # Two names of one occupation.
                 figure = summed(*key, [known.pop(key), figure])
             if known.setdefault(key, figure) != figure:
-                raise PlomadaError("figures-repeated", code=key[1] or key[0], **table.at(row.line))
+                raise PlomadaError("figures-repeated", code=key[1] or key[0], **cells.table.at(row.line))
     return [
         Source(kind="corpus", title=title, place=language, figures=with_broader_groups(each.values()))
         for (title, language), each in figures.items()
@@ -97,23 +89,18 @@ def _wide_mentions(cells: Cells) -> list[Source]:
     sources = []
     for found in wide_sets(table):
         name, language = f"{found[1]}_{found[2]}", found[2].lower()
-        feminine, masculine = table.require(f"FEM {name}"), table.require(f"MASC {name}")
-        unclear = table.column(f"NOT CLEAR {name}")
-        number = cells.numbers(feminine, masculine, unclear)
-        figures = [
-            of_mentions(
-                code,
-                None,
-                number(row, feminine) or 0,
-                number(row, masculine) or 0,
-                unclear=round(number(row, unclear) or 0),
-            )
-            for code, row in rows
-        ]
-        mentioned = with_broader_groups(figure for figure in figures if figure.n or figure.unclear)
-        sources.append(
-            Source(kind="corpus", title=f"{cells.title} {found[1]}", place=language, figures=mentioned)
+        columns = (
+            table.require(f"FEM {name}"),
+            table.require(f"MASC {name}"),
+            table.column(f"NOT CLEAR {name}"),
         )
+        number, figures = cells.numbers(*columns), []
+        for code, row in rows:
+            feminine, masculine, unclear = (number(row, column) or 0 for column in columns)
+            figures.append(of_mentions(code, None, feminine, masculine, unclear=round(unclear)))
+        mentioned = with_broader_groups(figure for figure in figures if figure.n or figure.unclear)
+        title = f"{cells.title} {found[1]}"
+        sources.append(Source(kind="corpus", title=title, place=language, figures=mentioned))
     return sources
 
 
@@ -144,7 +131,7 @@ def _amounts(cells: Cells) -> Callable[[Row], tuple[float | None, float | None]]
             count(row, total) if men is None else None if some is None or others is None else some + others
         )
         if some is not None and whole is not None and some > whole:
-            raise cells.refuse("figures-above-total", row, women)
+            raise cells.table.bad_cell("figures-above-total", row, women)
         return some / whole if some is not None and whole else None, None if are_shares else whole
 
     if men is None and are_shares:
@@ -153,11 +140,8 @@ def _amounts(cells: Cells) -> Callable[[Row], tuple[float | None, float | None]]
     return from_counts
 
 
-def _origins(cells: Cells) -> Callable[[Row], str]:
-    column = (
-        None if cells.given.name else cells.table.column("source", "fuente", "survey", "dataset", "corpus")
-    )
-    return lambda row: (column is not None and clean(row.cells[column])) or cells.title
+def _origin(cells: Cells, row: Row) -> str:
+    return cells.given.name or clean(cells.table.cell(row, *_ORIGIN)) or cells.title
 
 
 def _languages(cells: Cells) -> Callable[[Row], str]:
@@ -173,7 +157,7 @@ def _languages(cells: Cells) -> Callable[[Row], str]:
 
     def read(row: Row) -> str:
         if not (code := names.get(fold(re.split("[-_]", row.cells[column])[0]))):
-            raise cells.refuse("figures-not-language", row, column)
+            raise cells.table.bad_cell("figures-not-language", row, column)
         return code
 
     return read
@@ -181,7 +165,7 @@ def _languages(cells: Cells) -> Callable[[Row], str]:
 
 def title_columns(table: Table, language: str | None) -> dict[str, int]:
     named = {code: table.column(f"title {code}", f"título {code}", code) for code in LANGUAGES}
-    columns: dict[str, Any] = {code: column for code, column in named.items() if column is not None}
+    columns = {code: column for code, column in named.items() if column is not None}
     if not columns and (spanish := table.column("título")) is not None:
         return {language or "es": spanish}
     if not columns and (any_language := table.column("title", "preferredLabel")) is not None:
@@ -191,13 +175,13 @@ def title_columns(table: Table, language: str | None) -> dict[str, int]:
 
 def read_groups(cells: Cells) -> list[Group]:
     table = cells.table
-    code_of, definition = cells.codes(table.require(*CODE)), table.column(*DEFINITION)
+    code_of = cells.codes(table.require(*CODE))
     titles = title_columns(table, cells.given.lang) or {"en": table.require("title")}
     return [
         Group(
             code=code,
             titles={language: title for language, i in titles.items() if (title := clean(row.cells[i]))},
-            description="" if definition is None else clean(row.cells[definition]),
+            description=clean(table.cell(row, *DEFINITION)),
         )
         for row in table.rows
         if (code := code_of(row))

@@ -1,4 +1,4 @@
-"""Where sentences end, and long paragraphs cut there."""
+"""Finds where sentences end, and cuts long paragraphs there."""
 
 import re
 from itertools import groupby
