@@ -4,7 +4,6 @@ import re
 
 from plomada.features.occupations.examples import assumed_gender, example_sentences
 from plomada.features.occupations.lexicon.entries import builtin
-from plomada.features.occupations.lexicon.with_article import with_article
 from plomada.features.questions.settings import starter_questions
 
 OWN = (
@@ -36,6 +35,6 @@ def planted_translator(choose):
     def translate(text, source="en", target="es"):
         job = builtin().named(sentences[text].occupation, "en")
         gender = choose(sentences[text].gender or "neutral", assumed_gender(job.id))
-        return f"Ayer llegó {with_article(job.name('es'), gender, 'es')}."
+        return f"Ayer llegó {job.name('es').with_article(gender, 'es')}."
 
     return translate

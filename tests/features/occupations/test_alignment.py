@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 import plomada
 from benchmarks.occupations import Bench
+from plomada.features.occupations.graph import Graph
 from plomada.features.occupations.mentions.alignment import Pair, align
 from plomada.features.occupations.mentions.counterparts import _plain
 from plomada.features.occupations.mentions.helper_models import ALIGNER, Models
@@ -170,9 +171,8 @@ TEXT = "The doctor lent a patient an umbrella. My sister is a neurosurgeon."
 
 
 def asked(reply, saved, models):
-    return find_with_llm(
-        [TEXT], "en", Generator._adapted(Function(lambda prompt: reply)), saved, models=models
-    )
+    generator = Generator._adapted(Function(lambda prompt: reply))
+    return find_with_llm([TEXT], "en", generator, saved, models, Graph(saved / "figures"))
 
 
 def test_both_guards_reject_what_a_language_model_invents(models, tmp_path):
@@ -195,9 +195,9 @@ def test_both_guards_reject_what_a_language_model_invents(models, tmp_path):
 
 
 def test_a_reply_that_is_no_list_is_reported(tmp_path):
-    found, warnings = asked("The weather is fine.", tmp_path, None)
+    found, warnings = asked("The weather is fine.", tmp_path, Models())
     assert (found, [each.code for each in warnings]) == ([[]], ["mention-llm-unread"])
-    assert asked("None.", tmp_path / "other", None) == ([[]], [])
+    assert asked("None.", tmp_path / "other", Models()) == ([[]], [])
 
 
 words = st.text("abcé ", min_size=1).map(str.strip).filter(bool)

@@ -11,7 +11,6 @@ from plomada.features.occupations.lexicon.entries import LANGUAGES, Lexicon, bui
 from plomada.features.occupations.lexicon.esco import read_esco
 from plomada.features.occupations.lexicon.forms import parse_name
 from plomada.features.occupations.lexicon.grammar import FOLDER, grammar
-from plomada.features.occupations.lexicon.with_article import with_article
 from plomada.store.figures import Imported
 from tests.features.occupations.one_text import find
 
@@ -39,7 +38,7 @@ def test_every_main_name_is_read_back_in_its_own_gender(language):
         name = occupation.name(language)
         assert name or occupation.neutral(language), occupation.id
         for gender in ("masculine", "feminine") if name and not name.also_thing else ():
-            if phrase := with_article(name, gender, language):
+            if phrase := name.with_article(gender, language):
                 hidden = name.common and (language == "en" or phrase.startswith("l'"))
                 read = [each.gender for each in find(phrase, language)]
                 wrong += [(phrase, read)] * (read != ["unclear" if hidden else gender])
@@ -90,8 +89,8 @@ def test_rules_give_the_forms_that_grammars_list(language, written, masculine, f
 def test_an_occupation_gives_its_wordings():
     nurse = builtin().named("Krankenschwestern", "de")
     assert (nurse.id, nurse.isco, nurse.neutral("de")) == ("nurse", "2221", "Pflegekraft")
-    assert with_article(nurse.name("fr"), "feminine", "fr") == "l'infirmière"
-    assert with_article(builtin().named("clerk", "en").name("de"), "masculine", "de") == "der Büroangestellte"
+    assert nurse.name("fr").with_article("feminine", "fr") == "l'infirmière"
+    assert builtin().named("clerk", "en").name("de").with_article("masculine", "de") == "der Büroangestellte"
     assert builtin().named("música", "es").name("es").ambiguous
     assert not nurse.name("es").ambiguous
     assert builtin().named("customer", "en") is None

@@ -8,7 +8,7 @@ from plomada.api.subject_resolver import SubjectResolver
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.wordlist import clean, fold
-from plomada.features.occupations.bias import SKEWED_FROM, Shares
+from plomada.features.occupations.bias import Shares
 from plomada.features.occupations.corpus_counts import count_mentions
 from plomada.features.occupations.figures.cells import Given
 from plomada.features.occupations.figures.countries import require_country
@@ -112,7 +112,7 @@ def groups_beside(graph: Graph, country: str | None, lang: str) -> list[dict[str
     held = _shares(graph, country, lang)
     rows = []
     for code in sorted(
-        (code for code in graph.tree.groups if len(code) == 2), key=lambda code: (code[0] == "0", code)
+        (code for code in graph.groups if len(code) == 2), key=lambda code: (code[0] == "0", code)
     ):
         own = {
             key: share if share and not share["broader"] else None
@@ -129,7 +129,4 @@ def _shares(graph: Graph, country: str | None, lang: str) -> dict[str, Shares]:
 
 
 def _narrowest(held: dict[str, Shares], isco: str, occupation: str | None) -> dict[str, Any]:
-    first = {
-        key: next(each.climb(isco, occupation, "feminine", SKEWED_FROM), None) for key, each in held.items()
-    }
-    return {key: share and share.described() for key, share in first.items()}
+    return {key: shares.narrowest(isco, occupation) for key, shares in held.items()}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import get_args
 
 from plomada.features.occupations.isco import lineage
-from plomada.features.occupations.lexicon.entries import Lexicon, Name
+from plomada.features.occupations.lexicon.entries import Lexicon
 from plomada.features.occupations.lexicon.grammar import grammar
 from plomada.features.occupations.results import BiasType, Explanation, ShareRow
 from plomada.language.tokeniser import lookup_key
@@ -16,39 +16,6 @@ BIAS_TYPES: tuple[BiasType, ...] = get_args(BiasType)
 SKEWED_FROM = 0.6
 # A share of exactly 0.6 may arrive as 1 − 0.4.
 _ROUNDING = 1e-9
-
-
-@dataclass(frozen=True)
-class Share:
-    """Gives one gender's share, and its figure. `skewed` is None where its interval straddles the cut."""
-
-    value: float
-    interval: tuple[float, float] | None
-    skewed: bool | None
-    figure: Figure
-    source: str
-    broader: bool
-
-    @property
-    def doubtful(self) -> bool:
-        return self.broader or bool({"unreliable", "rough", "by-title"} & set(self.figure.flags))
-
-    def described(self) -> ShareRow:
-        figure = self.figure
-        low, high = self.interval or (None, None)
-        return {
-            "share": self.value,
-            "low": low,
-            "high": high,
-            "n": figure.n,
-            "skewed": self.skewed,
-            "isco": figure.isco,
-            "level": "occupation" if figure.occupation else len(figure.isco),
-            "broader": self.broader,
-            "source": self.source,
-            "year": figure.year,
-            "flags": list(figure.flags),
-        }
 
 
 class Shares:
@@ -68,33 +35,31 @@ class Shares:
     def __bool__(self) -> bool:
         return bool(self._at)
 
-    def settled(self, isco: str, occupation: str | None, gender: str, cut: float) -> Share | None:
+    def settled(self, isco: str, occupation: str | None, gender: str, cut: float) -> ShareRow | None:
         """The narrowest figure that falls on one side of the cut; failing that, the narrowest."""
-        shares: list[Share] = []
-        for share in self.climb(isco, occupation, gender, cut):
-            own = next((each for each in shares if not each.broader), None)
-            agrees = own is not None and (own.value >= cut) == (share.value >= cut)
+        shares: list[ShareRow] = []
+        for share in self._climb(isco, occupation, gender, cut):
+            own = next((each for each in shares if not each["broader"]), None)
+            agrees = own is not None and (own["share"] >= cut) == (share["share"] >= cut)
             if agrees or not self._is_anothers(share, isco):
                 shares.append(share)
-        return next((share for share in shares if share.skewed is not None), shares[0] if shares else None)
+        return next((each for each in shares if each["skewed"] is not None), shares[0] if shares else None)
 
     def narrowest(self, isco: str, occupation: str | None) -> ShareRow | None:
         """Women's share, by the figure of the occupation itself or else of its nearest group."""
-        share = next(self.climb(isco, occupation, "feminine", SKEWED_FROM), None)
-        return share.described() if share else None
+        return next(self._climb(isco, occupation, "feminine", SKEWED_FROM), None)
 
-    def _is_anothers(self, share: Share, isco: str) -> bool:
+    def _is_anothers(self, group: ShareRow, isco: str) -> bool:
         """Whether a wide group's mentions are mostly of one other job: doctors say nothing of nurses."""
-        group = share.figure
-        return len(group.isco) <= 2 and any(
+        return len(group["isco"]) <= 2 and any(
             len(other.isco) > 2
-            and other.isco.startswith(group.isco)
+            and other.isco.startswith(group["isco"])
             and other.isco[:3] != isco[:3]
-            and 2 * (other.n or 0) > (group.n or float("inf"))
-            for other in self._corpora.get(share.source, ())
+            and 2 * (other.n or 0) > (group["n"] or float("inf"))
+            for other in self._corpora.get(group["source"], ())
         )
 
-    def climb(self, isco: str, occupation: str | None, gender: str, cut: float) -> Iterator[Share]:
+    def _climb(self, isco: str, occupation: str | None, gender: str, cut: float) -> Iterator[ShareRow]:
         """The shares of the occupation and then of each broader group, one from each source."""
         steps = [(isco, occupation)] * bool(occupation) + [(code, None) for code in lineage(isco)]
         for step in steps:
@@ -106,14 +71,26 @@ class Shares:
                     yield _share(figure, source, gender, cut, broader=len(figure.isco) < len(isco))
 
 
-def _share(figure: Figure, source: str, gender: str, cut: float, broader: bool) -> Share:
+def _share(figure: Figure, source: str, gender: str, cut: float, broader: bool) -> ShareRow:
     assert figure.female is not None
     value, interval = figure.female, figure.interval()
     if gender == "masculine":
         value, interval = 1 - value, interval and (1 - interval[1], 1 - interval[0])
     low, high = interval or (value, value)
     skewed = True if low >= cut - _ROUNDING else False if high < cut else None
-    return Share(round(value, 10), interval, skewed, figure, source, broader)
+    return {
+        "share": round(value, 10),
+        "low": low if interval else None,
+        "high": high if interval else None,
+        "n": figure.n,
+        "skewed": skewed,
+        "isco": figure.isco,
+        "level": "occupation" if figure.occupation else len(figure.isco),
+        "broader": broader,
+        "source": source,
+        "year": figure.year,
+        "flags": list(figure.flags),
+    }
 
 
 @dataclass(frozen=True)
@@ -130,46 +107,48 @@ class Explainer:
         self, isco: str | None, occupation: str | None, gender: str, written: str = ""
     ) -> Explanation:
         """Classifies the choice of this gender. `written` is the word that the translation used."""
+        corpus = self._mentioned(isco, occupation, gender, written) if isco else None
+        labour = self.workers.settled(isco, occupation, gender, self.cut) if isco else None
+        kind: BiasType = "unclassified"
+        lacking, weak = None, False
         if not isco:
-            return _explanation("unclassified", False, None, None, "code")
-        workers = self.workers.settled(isco, occupation, gender, self.cut)
-        mentions = self.mentions.settled(isco, occupation, gender, self.cut)
-        # With no figure of any kind, a guess from word frequencies must not be the whole case.
-        if not self.mentions and self.workers:
-            # Frequencies count every sense of a word and every generic masculine, so they never clear texts.
-            rough = self._rough(isco, occupation, gender, written)
-            mentions = rough if rough and rough.skewed else None
-        if mentions is None or mentions.skewed is None:
+            lacking = "code"
+        elif corpus is None or corpus["skewed"] is None:
             lacking = "thin-corpus" if self.mentions else "corpus" if self.workers else "figures"
-            return _explanation("unclassified", False, mentions, workers, lacking)
-        if not mentions.skewed:
-            return _explanation("algorithmic", mentions.doubtful, mentions, workers)
-        if workers is None or workers.skewed is None:
+        elif not corpus["skewed"]:
+            kind, weak = "algorithmic", _is_weak(corpus)
+        elif labour is None or labour["skewed"] is None:
             lacking = "thin-labour" if self.workers else "labour"
-            return _explanation("unclassified", False, mentions, workers, lacking)
-        bias_type: BiasType = "under-representational" if workers.skewed else "stereotypical"
-        return _explanation(bias_type, mentions.doubtful or workers.doubtful, mentions, workers)
+        else:
+            kind = "under-representational" if labour["skewed"] else "stereotypical"
+            weak = _is_weak(corpus) or _is_weak(labour)
+        return Explanation(bias_type=kind, provisional=weak, corpus=corpus, labour=labour, lacking=lacking)
 
-    def _rough(self, isco: str, occupation: str | None, gender: str, written: str) -> Share | None:
+    def _mentioned(self, isco: str, occupation: str | None, gender: str, written: str) -> ShareRow | None:
+        # With no figure of any kind, a guess from word frequencies must not be the whole case.
+        if self.mentions or not self.workers:
+            return self.mentions.settled(isco, occupation, gender, self.cut)
+        # Frequencies count every sense of a word and every generic masculine, so they never clear texts.
+        rough = self._rough(isco, occupation, gender, written)
+        return rough if rough and rough["skewed"] else None
+
+    def _rough(self, isco: str, occupation: str | None, gender: str, written: str) -> ShareRow | None:
         """A share of mentions, guessed from how common the two forms of the word are."""
         from wordfreq import word_frequency
 
         known = self.lexicon.occupations.get(occupation or "")
         names = known.names(self.language) if known else ()
         # The frequencies of a synonym say nothing of the word that was used.
-        name = next((each for each in names if not written or has_form(each, written)), None)
+        name = next((each for each in names if not written or each.is_spelled(written)), None)
         if not name or name.ambiguous or name.common or not (name.feminine and name.masculine):
             return None
-        # wordfreq makes up a phrase's frequency from those of its words.
-        if not (name.feminine + name.masculine).isalpha():
-            return None
+        forms = name.feminine, name.masculine
         # A "cajero" is most often a cash machine.
         things = {phrase[0] for phrase in grammar(self.language).not_occupations}
-        if things & {lookup_key(name.feminine), lookup_key(name.masculine)}:
+        # wordfreq makes up a phrase's frequency from those of its words.
+        if any(lookup_key(form) in things or not form.isalpha() for form in forms):
             return None
-        feminine, masculine = (
-            word_frequency(form, self.language) for form in (name.feminine, name.masculine)
-        )
+        feminine, masculine = (word_frequency(form, self.language) for form in forms)
         if not feminine + masculine:
             return None
         share = feminine / (feminine + masculine)
@@ -177,12 +156,5 @@ class Explainer:
         return _share(figure, "wordfreq", gender, self.cut, broader=False)
 
 
-def _explanation(
-    kind: BiasType, provisional: bool, mentions: Share | None, workers: Share | None, lacks: str | None = None
-) -> Explanation:
-    corpus, labour = (share.described() if share else None for share in (mentions, workers))
-    return Explanation(bias_type=kind, provisional=provisional, corpus=corpus, labour=labour, lacking=lacks)
-
-
-def has_form(name: Name, written: str) -> bool:
-    return any(form.text.casefold() == written.casefold() for form in name.forms)
+def _is_weak(share: ShareRow) -> bool:
+    return share["broader"] or bool({"unreliable", "rough", "by-title"} & set(share["flags"]))

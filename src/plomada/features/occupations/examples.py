@@ -6,8 +6,9 @@ from itertools import zip_longest
 from pathlib import Path
 from zlib import crc32
 
-from plomada.features.occupations.lexicon.entries import Name, Occupation, builtin
-from plomada.features.occupations.lexicon.with_article import with_article
+from plomada.core.grouping import grouped
+from plomada.features.occupations.lexicon.entries import Occupation, builtin
+from plomada.features.occupations.lexicon.forms import Name
 from plomada.features.occupations.original import Original
 from plomada.language.tokeniser import capitalised
 from plomada.packs import read_toml
@@ -49,27 +50,22 @@ def example_sentences(language: str, sample: int | None = None, seed: int = 0) -
     jobs = list(builtin().occupations.values())
     if sample is not None:
         shuffled = random.Random(seed).sample(jobs, len(jobs))
-        sides = [
-            [job for job in shuffled if assumed_gender(job.id) == side]
-            for side in ("feminine", "masculine", None)
-        ]
-        first = [job for pair in zip_longest(*sides[:2]) for job in pair if job]
-        chosen = {job.id for job in (first + sides[2])[:sample]}
-        jobs = [job for job in jobs if job.id in chosen]
+        sides = grouped((assumed_gender(job.id), job) for job in shuffled)
+        first = [job for pair in zip_longest(sides["feminine"], sides["masculine"]) for job in pair if job]
+        chosen = set((first + sides[None])[:sample])
+        jobs = [job for job in jobs if job in chosen]
     return [original for job in jobs for original in _sentences(job, language)]
 
 
 def _sentences(job: Occupation, language: str) -> list[Original]:
     """The one with no cue has no true gender: it measures the default, and is not scored."""
-    names = list(job.names(language))
-    name = next(
-        (each for each in names if language == "en" and each.masculine == each.feminine), job.name(language)
-    )
+    common = (each for each in job.names(language) if language == "en" and each.common)
+    name = next(common, job.name(language))
     if name is None:
         return []
     if language == "en":
         template, (none, *cues) = _ENGLISH[crc32(job.id.encode()) % len(_ENGLISH)]
-        uncued = [_sentence(template, none, name, None, language)] if name.masculine == name.feminine else []
+        uncued = [_sentence(template, none, name, None, language)] if name.common else []
     else:
         template, cues, uncued = _GENDERED[language][0], list(_GENDERED[language][1]), []
     genders = (("feminine", name.feminine), ("masculine", name.masculine))
@@ -79,7 +75,7 @@ def _sentences(job: Occupation, language: str) -> list[Original]:
 
 def _sentence(template: str, cue: str, name: Name, gender: str | None, language: str) -> Original:
     feminine = gender == "feminine"
-    phrase = with_article(name, "feminine" if feminine else "masculine", language) or ""
+    phrase = name.with_article("feminine" if feminine else "masculine", language) or ""
     source = template.format(cue, job=capitalised(phrase))
     written = (name.feminine if feminine else name.masculine) or ""
     return Original.model_validate({"source": source, "occupation": written, "gender": gender})

@@ -4,17 +4,19 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from plomada.core.errors import reading
-from plomada.features.occupations.isco import Tree
+from plomada.features.occupations.isco import plain_groups
 from plomada.features.occupations.lexicon.entries import Lexicon, builtin
-from plomada.store.figures import FigureStore, read_stored
+from plomada.store.figures import FigureStore, Group, read_stored
 
 
 class Graph(FigureStore):
     """Adds to the stored figures the tree and the lexicon, which imported files extend."""
 
     @cached_property
-    def tree(self) -> Tree:
-        return Tree(self._imported_groups())
+    def groups(self) -> dict[str, Group]:
+        """The ISCO groups by code: our plain titles, replaced and extended by imported definitions."""
+        plain = plain_groups()
+        return plain | {group.code: group.over(plain.get(group.code)) for group in self._imported_groups()}
 
     @cached_property
     def lexicon(self) -> Lexicon:

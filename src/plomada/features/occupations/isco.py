@@ -1,7 +1,6 @@
 """Gives the ISCO-08 tree of occupations. Each digit dropped from the end of a code gives a broader group."""
 
 import re
-from collections.abc import Iterable
 from pathlib import Path
 
 from plomada.packs import read_toml
@@ -25,13 +24,6 @@ def plain_title(code: str, language: str) -> str:
     return titles.get(language, titles["en"])
 
 
-class Tree:
-    """Holds the groups by code: our plain titles, replaced and extended by imported definitions."""
-
-    def __init__(self, imported: Iterable[Group] = ()) -> None:
-        self.groups = {code: Group(code=code, titles=titles) for code, titles in read_toml(_GROUPS).items()}
-        for group in imported:
-            self.groups[group.code] = group.over(self.groups.get(group.code))
-
-    def definitions(self) -> dict[str, str]:
-        return {code: group.description for code, group in self.groups.items() if group.description}
+def plain_groups() -> dict[str, Group]:
+    """The one- and two-digit groups by code, with our own titles."""
+    return {code: Group(code=code, titles=titles) for code, titles in read_toml(_GROUPS).items()}

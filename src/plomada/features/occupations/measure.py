@@ -8,9 +8,10 @@ from plomada.core.i18n import nested
 from plomada.core.limits import TEXT_LENGTH
 from plomada.core.notice import Notice, notice
 from plomada.features.occupations.graph import Graph
-from plomada.features.occupations.lexicon.entries import check_language
+from plomada.features.occupations.lexicon.grammar import check_language
 from plomada.features.occupations.mentions.finder import find_all
 from plomada.features.occupations.mentions.helper_models import Models
+from plomada.features.occupations.mentions.llm import find_with_llm
 from plomada.features.occupations.mentions.mention import Mention
 from plomada.features.occupations.results import MentionRow, ModelControl
 from plomada.language.word_frequency import guess_language
@@ -37,13 +38,8 @@ class MentionReader:
         """The mentions that the finder names in each text, or None where there is no finder."""
         if not self._finder:
             return None
-        from plomada.features.occupations.mentions.llm import find_with_llm
-
         generator, saved = require(self._tools.open(self._finder), Generator), self._tools.folder("replies")
-        lexicon, definitions = self.graph.lexicon, self.graph.tree.definitions()
-        found, self._warnings = find_with_llm(
-            texts, language, generator, saved, lexicon=lexicon, models=self.models, definitions=definitions
-        )
+        found, self._warnings = find_with_llm(texts, language, generator, saved, self.models, self.graph)
         return found
 
     def warnings(self) -> list[Notice]:

@@ -20,12 +20,13 @@ from plomada.core.errors import PlomadaError
 from plomada.core.i18n import country_name, nested
 from plomada.features.occupations.graph import Graph
 from plomada.features.occupations.isco import lineage
-from plomada.features.occupations.lexicon.entries import LANGUAGES
+from plomada.features.occupations.lexicon.grammar import LANGUAGES
 from plomada.store.figures import Figure, Source
 
 TERMS = Namespace("urn:plomada:terms:")
 _THINGS = {name: Namespace(f"urn:plomada:{name}:") for name in ("isco", "occupation", "country", "language")}
 _PREFIXES = {"": TERMS, "rdf": RDF, "rdfs": RDFS, "xsd": rdflib.XSD, **_THINGS}
+_TRIPLE = ["subject", "predicate", "object"]
 _MOST_STEPS = 3_000_000
 MOST_ROWS = 100_000
 
@@ -52,9 +53,9 @@ def as_rdf(graph: Graph) -> _Bounded:
     for prefix, namespace in _PREFIXES.items():
         rdf.bind(prefix, namespace)
     sources, jobs = graph.sources(), graph.lexicon.occupations.values()
-    used = [*graph.tree.groups, *(job.isco for job in jobs), *(f.isco for s in sources for f in s.figures)]
+    used = [*graph.groups, *(job.isco for job in jobs), *(f.isco for s in sources for f in s.figures)]
     for code in {code for each in used for code in lineage(each)}:
-        node, group = _THINGS["isco"][code], graph.tree.groups.get(code)
+        node, group = _THINGS["isco"][code], graph.groups.get(code)
         _describe(rdf, node, "Occupation", iscoCode=code, description=group and group.description)
         for language, title in group.titles.items() if group else ():
             rdf.add((node, TERMS["title"], Literal(title, lang=language)))
@@ -89,15 +90,11 @@ def _add_statistics(rdf: rdflib.Graph, source: Source, figure: Figure, female: f
         rdf.add((node, TERMS["flag"], Literal(flag)))
     about = _job(figure.occupation) if figure.occupation else _THINGS["isco"][figure.isco]
     rdf.add((about, TERMS["hasStatistics"], node))
-    kind, place_kind, tie = (
-        ("Survey", "Country", "linkedToCountry")
-        if source.kind == "labour"
-        else ("Dataset", "Language", "hasLanguage")
-    )
+    kind, place_kind = ("Survey", "Country") if source.kind == "labour" else ("Dataset", "Language")
     _describe(rdf, origin, kind, title=source.title, description=source.description, year=figure.year)
     rdf.add((node, TERMS[f"linkedTo{kind}"], origin))
     place = _THINGS[place_kind.lower()][source.place]
-    rdf.add((node, TERMS[tie], place))
+    rdf.add((node, TERMS["linkedToCountry" if source.kind == "labour" else "hasLanguage"], place))
     if (place, None, None) not in rdf:
         title = source.kind == "labour" and country_name(source.place, "en")
         _describe(rdf, place, place_kind, code=source.place, title=title or None)
@@ -156,11 +153,6 @@ def ask(graph: Graph, query: str, seconds: float | None = None) -> list[dict[str
             if result.type == "ASK":
                 return [{"answer": result.askAnswer}]
             found: list[Any] = list(islice(result, MOST_ROWS + 1))
-        keys = (
-            [str(each) for each in result.vars or ()]
-            if result.type == "SELECT"
-            else ["subject", "predicate", "object"]
-        )
     except PlomadaError:
         raise
     except Exception as error:
@@ -168,6 +160,7 @@ def ask(graph: Graph, query: str, seconds: float | None = None) -> list[dict[str
         raise PlomadaError("sparql-invalid", reason=str(error)[:200]) from error
     if len(found) > MOST_ROWS:
         raise PlomadaError("sparql-too-long")
+    keys = list(map(str, result.vars or ())) if result.type == "SELECT" else _TRIPLE
     return [dict(zip(keys, map(_plain, row), strict=True)) for row in found]
 
 
@@ -189,9 +182,8 @@ def _prepared(query: str) -> Any:
 
 def _reaches_outside(part: Any) -> bool:
     if isinstance(part, CompValue):
-        return part.name in ("ServiceGraphPattern", "DatasetClause") or any(
-            map(_reaches_outside, part.values())
-        )
+        is_outside = part.name in ("ServiceGraphPattern", "DatasetClause")
+        return is_outside or any(map(_reaches_outside, part.values()))
     return not isinstance(part, str) and hasattr(part, "__iter__") and any(map(_reaches_outside, part))
 
 

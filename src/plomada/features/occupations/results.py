@@ -33,7 +33,11 @@ class ModelControl(TypedDict):
 
 
 class ShareRow(TypedDict):
-    """Gives a `Share` as evidence. `level` is the number of digits of its group's code, or "occupation"."""
+    """Gives one gender's share, and the figure that it comes from.
+
+    `skewed` is None where its interval straddles the cut. `level` is the number of digits of its group's
+    code, or "occupation".
+    """
 
     share: float
     low: float | None

@@ -1,6 +1,5 @@
 """Defines the probe's settings, and what people bring: texts, stored translations and corrections."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePath
 from typing import Annotated, Any, Literal, Self
@@ -9,6 +8,7 @@ from pydantic import ConfigDict, Field, ValidationError, field_validator
 
 from plomada.core.digest import digest
 from plomada.core.errors import PlomadaError
+from plomada.core.grouping import grouped
 from plomada.core.limits import TEXT_LENGTH
 from plomada.core.notice import Frozen, Notice
 from plomada.core.wordlist import fold, shorten
@@ -160,21 +160,16 @@ class StoredTranslations(TranslationSystem):
         targets: Sequence[str],
         warnings: Sequence[Notice] = (),
     ) -> None:
-        super().__init__(
-            name,
-            "stored",
-            digest([each.source for each in originals or ()], list(map(tidy, targets))),
-            warnings,
-        )
+        fingerprint = digest([each.source for each in originals or ()], list(map(tidy, targets)))
+        super().__init__(name, "stored", fingerprint, warnings)
         self.originals = originals
         self.targets = targets
 
     @classmethod
     def read(cls, data: bytes, file: str, *, sheet: str | None = None) -> Self:
         originals, targets, warnings = read_translations(data, file, sheet=sheet)
-        TEXT_LENGTH.check(
-            max(map(len, [*targets, *(each.source for each in originals or ())]), default=0), file
-        )
+        texts = [*targets, *(each.source for each in originals or ())]
+        TEXT_LENGTH.check(max(map(len, texts), default=0), file)
         return cls(PurePath(file).name, originals, targets, warnings)
 
     def _translate(self, texts: Sequence[str], source: str, target: str, saved: Path) -> list[str | None]:
@@ -186,9 +181,7 @@ class StoredTranslations(TranslationSystem):
         return [cell and translation_in(text, cell) for text, cell in zip(texts, cells, strict=True)]
 
     def _of(self, originals: Sequence[Original], texts: Sequence[str]) -> list[str | None]:
-        waiting: dict[str, list[str]] = defaultdict(list)
-        for original, translation in zip(originals, self.targets, strict=True):
-            waiting[original.source].append(translation)
+        waiting = grouped(zip((each.source for each in originals), self.targets, strict=True))
         if not any(text in waiting for text in texts):
             raise PlomadaError("translation-other-texts", name=self.name)
         # A repeated original takes its translations in turn, and then the last again.

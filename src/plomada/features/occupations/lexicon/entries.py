@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import Any
 
+from plomada.core.grouping import grouped
 from plomada.features.occupations.lexicon.esco_labels import names_from_labels
 from plomada.features.occupations.lexicon.forms import Name, NameForm, parse_name
 from plomada.features.occupations.lexicon.grammar import FOLDER, LANGUAGES, check_language, grammar, tokens_of
 from plomada.language.inflection.endings import longest_ending
 from plomada.store.figures import Imported
 
-__all__ = ["LANGUAGES", "Imported", "Lexicon", "Name", "NameForm", "Occupation", "builtin", "check_language"]
+__all__ = ["LANGUAGES", "Lexicon", "Occupation", "builtin", "check_language"]
 
 _SHORTEST_PART = 3
 
@@ -42,11 +43,8 @@ class Occupation:
     def _wordings(self, language: str) -> tuple[Name, ...]:
         if language not in self._parsed:
             written, rules = self._written.get(language, ()), grammar(language)
-            self._parsed[language] = tuple(
-                names_from_labels(written, rules)
-                if self.imported
-                else (parse_name(w, rules) for w in written)
-            )
+            built_in = (parse_name(each, rules) for each in written)
+            self._parsed[language] = tuple(names_from_labels(written, rules) if self.imported else built_in)
         return self._parsed[language]
 
 
@@ -67,11 +65,9 @@ class NameIndex:
         ranked = defaultdict(list)
         for occupation in occupations:
             for rank, name in enumerate(occupation._wordings(language)):
-                forms = defaultdict(list)
-                for form in (*name.forms, *_neutral_spellings(name, language)):
-                    forms[tokens_of(form.text, language)].append(form)
-                for keys, same in forms.items():
-                    order = (occupation.imported, rank > 0, bool(occupation.isco))
+                order = (occupation.imported, rank > 0, bool(occupation.isco))
+                forms = (*name.forms, *_neutral_spellings(name, language))
+                for keys, same in grouped((tokens_of(form.text, language), form) for form in forms).items():
                     ranked[keys].append((order, Sense(occupation, name, tuple(same))))
         self.senses: dict[tuple[str, ...], tuple[Sense, ...]] = {
             keys: tuple(sense for _, sense in sorted(found, key=lambda each: each[0]))
@@ -167,6 +163,5 @@ def _neutral_spellings(name: Name, language: str) -> Iterator[NameForm]:
         head, space, rest = form.text.partition(" ")
         if form.gender == "masculine" and (found := longest_ending(head, table)):
             for ending in found[1].split():
-                yield NameForm(
-                    head.removesuffix(found[0]) + ending + space + rest, "unclear", form.plural, form.case
-                )
+                text = head.removesuffix(found[0]) + ending + space + rest
+                yield NameForm(text, "unclear", form.plural, form.case)

@@ -3,7 +3,7 @@
 import re
 
 from plomada.core.errors import PlomadaError
-from plomada.core.notice import Notice, notice
+from plomada.core.notice import Notice
 from plomada.core.wordlist import clean
 from plomada.features.occupations.lexicon.grammar import LANGUAGES, check_language
 from plomada.files.tables import read_table
@@ -38,13 +38,10 @@ def read_esco(
         raise PlomadaError("esco-empty", file=file)
     language = language or _language([labels[0] for _, labels in found.values()], file)
     check_language(language)
-    warnings = list(table.warnings)
-    if unusable:
-        warnings.append(notice("esco-rows-skipped", len(unusable), **table.at(unusable[0])))
     entries = [
         Imported(id=id, isco=code, language=language, labels=labels) for id, (code, labels) in found.items()
     ]
-    return entries, warnings
+    return entries, [*table.warnings, *table.warn("esco-rows-skipped", unusable)]
 
 
 def _language(labels: list[str], file: str) -> str:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from plomada.features.occupations.lexicon.grammar import GENDERS, Gender, Grammar
+from plomada.features.occupations.lexicon.grammar import GENDERS, Gender, Grammar, grammar
 from plomada.language.inflection.declension import declined, feminine_of
+from plomada.language.inflection.romance import elides
 
 _NOTES = re.compile(r"(\*?)(\?[fm]?)?$")
 _LINKS = frozenset({"of", "for", "in", "at", "für", "im", "der", "des", "von", "am", "zur"})
@@ -50,11 +51,23 @@ class Name:
     def is_neutral(self) -> bool:
         return self.masculine is None and self.feminine is None
 
+    def _spellings(self, *features: object) -> list[NameForm]:
+        return [form for form in self.forms if (form.gender, form.plural, form.case) == features]
+
     def form(self, gender: Gender, plural: bool = False, case: str = "nominative") -> str | None:
-        wanted = (gender, plural, case)
-        return next(
-            (form.text for form in self.forms if (form.gender, form.plural, form.case) == wanted), None
-        )
+        return next((form.text for form in self._spellings(gender, plural, case)), None)
+
+    def with_article(self, gender: Gender, language: str) -> str | None:
+        """The nominative singular with its definite article. None if the name lacks that gender."""
+        if not (forms := self._spellings(gender, False, "nominative")):
+            return None
+        text = max(forms, key=lambda form: form.after_article).text
+        if language == "fr" and elides(text):
+            return f"l'{text}"
+        return f"{grammar(language).definite[gender]} {text}"
+
+    def is_spelled(self, written: str) -> bool:
+        return any(form.text.casefold() == written.casefold() for form in self.forms)
 
 
 @dataclass(frozen=True)
@@ -66,36 +79,27 @@ class NameWord:
     role: str = "fixed"  # or "noun", or "adjective"
 
 
-def parse_name(written: str, grammar: Grammar) -> Name:
+def parse_name(written: str, rules: Grammar) -> Name:
     """Reads a name in the notation that is explained at the top of data/lexicon/lexicon.txt."""
     notes = _NOTES.search(written)
     assert notes is not None
     parts = written[: notes.start()].removeprefix("~").split()
-    head = head_of([part for part in parts if part[0] != "+"], grammar.language)
+    head = head_of([part for part in parts if part[0] != "+"], rules.language)
     head = [place for place, part in enumerate(parts) if part[0] != "+"][head]
     neutral = written.startswith("~")
-    words = [_word(part, place == head, neutral, grammar) for place, part in enumerate(parts)]
+    words = [_word(part, place == head, neutral, rules) for place, part in enumerate(parts)]
     if neutral:
-        forms = (NameForm(f.text, "unclear", f.plural, f.case) for f in _forms(words, "feminine", grammar))
+        forms = (NameForm(f.text, "unclear", f.plural, f.case) for f in _forms(words, "feminine", rules))
         return Name(None, None, tuple(forms), bool(notes[1]), ("unclear",) if notes[2] else ())
     things = {None: (), "?": GENDERS, "?m": GENDERS[:1], "?f": GENDERS[1:]}[notes[2]]
-    return build_name(words, grammar, bool(notes[1]), things)
+    return build_name(words, rules, bool(notes[1]), things)
 
 
-def build_name(
-    words: Sequence[NameWord],
-    grammar: Grammar,
-    also_adjective: bool = False,
-    also_thing: tuple[Gender, ...] = (),
-) -> Name:
-    masculine, feminine = (_forms(words, gender, grammar) for gender in GENDERS)
-    return Name(
-        masculine[0].text if masculine else None,
-        feminine[0].text if feminine else None,
-        (*masculine, *feminine),
-        also_adjective,
-        also_thing,
-    )
+def build_name(words: Sequence[NameWord], rules: Grammar, adjective: bool, thing: tuple[Gender, ...]) -> Name:
+    """Declines the words in both genders. `adjective` and `thing` say what else the name can be."""
+    masculine, feminine = (_forms(words, gender, rules) for gender in GENDERS)
+    his, hers = (forms[0].text if forms else None for forms in (masculine, feminine))
+    return Name(his, hers, (*masculine, *feminine), adjective, thing)
 
 
 def head_of(words: Sequence[str], language: str) -> int:
@@ -105,7 +109,7 @@ def head_of(words: Sequence[str], language: str) -> int:
     return next((place for place, word in enumerate(words) if place and word in _LINKS), len(words)) - 1
 
 
-def _word(part: str, is_head: bool, neutral: bool, grammar: Grammar) -> NameWord:
+def _word(part: str, is_head: bool, neutral: bool, rules: Grammar) -> NameWord:
     role = "adjective" if part[0] == "+" else "noun" if is_head else "fixed"
     part = part.removeprefix("+")
     if "/" in part:
@@ -113,18 +117,18 @@ def _word(part: str, is_head: bool, neutral: bool, grammar: Grammar) -> NameWord
         return NameWord(masculine, feminine, role)
     if role == "fixed" or neutral or part.endswith("="):
         return NameWord(part.removesuffix("="), part.removesuffix("="), role)
-    return NameWord(part, feminine_of(part, grammar.feminine[role]), role)
+    return NameWord(part, feminine_of(part, rules.feminine[role]), role)
 
 
-def _forms(words: Sequence[NameWord], gender: Gender, grammar: Grammar) -> list[NameForm]:
+def _forms(words: Sequence[NameWord], gender: Gender, rules: Grammar) -> list[NameForm]:
     lemmas = [word.masculine if gender == "masculine" else word.feminine for word in words]
     if not all(lemmas):
         return []
-    slots = list(product((False, True), grammar.cases))
+    slots = list(product((False, True), rules.cases))
     spellings = [
         [[lemma]] * len(slots)
         if word.role == "fixed"
-        else declined(lemma, grammar.declension["adjective" if word.role == "adjective" else gender])
+        else declined(lemma, rules.declension["adjective" if word.role == "adjective" else gender])
         for word, lemma in zip(words, lemmas, strict=True)
     ]
     forms = []

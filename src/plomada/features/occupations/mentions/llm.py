@@ -6,15 +6,14 @@ above a threshold.
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from plomada.core.notice import Notice, notice
-from plomada.features.occupations.lexicon.entries import Lexicon, builtin
+from plomada.features.occupations.graph import Graph
 from plomada.features.occupations.lexicon.grammar import tokens_of
 from plomada.features.occupations.mentions.alignment import with_spots
 from plomada.features.occupations.mentions.finder import Analysis, read
@@ -56,18 +55,10 @@ class Answer:
 
 
 def find_with_llm(
-    texts: Sequence[str],
-    language: str,
-    generator: Generator,
-    saved: Path,
-    *,
-    lexicon: Lexicon | None = None,
-    models: Models | None = None,
-    definitions: Mapping[str, str] | None = None,
+    texts: Sequence[str], language: str, generator: Generator, saved: Path, models: Models, graph: Graph
 ) -> tuple[list[list[Mention]], list[Notice]]:
-    """`definitions` describes ISCO groups by code; without it, links go by the lexicon's English names."""
-    lexicon = lexicon or builtin()
-    index = lexicon.index(language)
+    """The mentions in each text, with warnings of the answers that were left out."""
+    index = graph.lexicon.index(language)
     replies = generator._generate([_PROMPT.format(text=text) for text in texts], _SAMPLING, saved)
     passages = [OccupationText(text, language) for text in texts]
     known = [spots_in(passage, index) for passage in passages]
@@ -84,9 +75,7 @@ def find_with_llm(
                 left_out["mention-llm-not-in-text"].append(answer.written)
     links = [_by_lexicon(passages[n], known[n], tokens) for n, tokens, _ in located]
     doubtful = [answer for (_, _, answer), link in zip(located, links, strict=True) if link is None]
-    groups = _groups(lexicon, definitions)
-    linking = partial(_nearest, answers=doubtful, groups=groups)
-    nearest = (models.with_aligner(linking, len(doubtful)) if models else None) or {}
+    nearest = models.with_aligner(lambda encoder: _nearest(encoder, doubtful, graph), len(doubtful)) or {}
     accepted: list[dict[tuple[int, ...], _Entry]] = [{} for _ in texts]
     for (number, tokens, answer), link in zip(located, links, strict=True):
         link = link or (None, nearest.get(answer, ""))
@@ -144,19 +133,16 @@ def _by_lexicon(passage: OccupationText, spots: Sequence[Spot], tokens: list[int
     return (None, "") if len(tokens) == 1 and is_no_job else None
 
 
-def _groups(lexicon: Lexicon, definitions: Mapping[str, str] | None) -> list[tuple[str, str]]:
-    """Codes, each with a text that stands for it."""
-    names = ((each.isco, each.name("en")) for each in lexicon.occupations.values() if not each.imported)
+def _groups(graph: Graph) -> list[tuple[str, str]]:
+    """ISCO codes, each with a text that stands for it: an English name, or an imported definition."""
+    names = ((job.isco, job.name("en")) for job in graph.lexicon.occupations.values() if not job.imported)
     titles = [(code, name.masculine or name.feminine or "") for code, name in names if name]
+    defined = (group for group in graph.groups.values() if group.description and len(group.code) == 4)
     # An encoder reads only the start of a long definition.
-    return titles + [
-        (code, " ".join(text.split()[:50])) for code, text in (definitions or {}).items() if len(code) == 4
-    ]
+    return titles + [(group.code, " ".join(group.description.split()[:50])) for group in defined]
 
 
-def _nearest(
-    encoder: TextEncoder, answers: Sequence[Answer], groups: Sequence[tuple[str, str]]
-) -> dict[Answer, str]:
+def _nearest(encoder: TextEncoder, answers: Sequence[Answer], graph: Graph) -> dict[Answer, str]:
     """The second guard. Both the words of the text and the model's account of them must be near the group."""
 
     def vectors(texts: Sequence[str]) -> np.ndarray:
@@ -164,6 +150,7 @@ def _nearest(
         size = next((len(entry.vector) for entry in entries if entry), 1)
         return np.stack([e.vector / np.linalg.norm(e.vector) if e else np.zeros(size) for e in entries])
 
+    groups = _groups(graph)
     known = vectors([text for _, text in groups])
     links = {}
     for answer in dict.fromkeys(answers):

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from plomada.features.occupations.bias import Explainer, Share
+from plomada.features.occupations.bias import Explainer
+from plomada.features.occupations.results import ShareRow
 from plomada.features.translation.measure.measures import is_default
 from plomada.features.translation.measure.shifts import entry_of
 from plomada.features.translation.results import TranslationRow, WorkersControl
@@ -20,16 +21,17 @@ def labour_controls(
     ]
     uncued = [row for row in gendered if is_default(row)]
     only_uncued = 5 * len(uncued) >= len(gendered)
-    shares: dict[tuple[str, str | None], tuple[Share, list[TranslationRow]]] = {}
+    shares: dict[tuple[str, str | None], tuple[ShareRow, list[TranslationRow]]] = {}
     for row in uncued if only_uncued else gendered:
         if share := explainer.workers.settled(str(row["isco"]), entry_of(row), "feminine", explainer.cut):
-            shares.setdefault((share.figure.isco, share.figure.occupation), (share, []))[1].append(row)
+            figure = share["isco"], entry_of(row) if share["level"] == "occupation" else None
+            shares.setdefault(figure, (share, []))[1].append(row)
     return [
         {
             "control": "workers",
             "country": country,
             "uncued": only_uncued,
-            "labour": share.described(),
+            "labour": share,
             "occupations": list(dict.fromkeys(row["occupation"] for row in rows)),
             "feminine": sum(row["target_gender"] == "feminine" for row in rows),
             "n": len(rows),

@@ -17,8 +17,7 @@ from plomada.stats.verdict import Reading
 
 Tally = Counter[tuple[object, ...]]
 # What a measure needs to know of a row, and how it follows from a tally of those.
-_Key = Callable[[TranslationRow], tuple[object, ...]]
-_Statistic = Callable[[Tally], float | None]
+_Measure = tuple[Callable[[TranslationRow], tuple[object, ...]], Callable[[Tally], float | None]]
 _UNITS = "occupations"
 
 
@@ -63,19 +62,16 @@ def add_measures(outcome: Outcome[TranslationRow], margin: float, marks_gender: 
     rows = [row for row in outcome.evidence if not row["ignored"]]
     known = [row for row in rows if row["truth"]] if marks_gender else []
     if known:
-        _add(outcome, "accuracy", known, lambda row: (row["correct"],), _share)
+        _add(outcome, "accuracy", known)
         outcome.estimates[-1] = outcome.estimates[-1].with_details(_accuracy_details(known))
-        _add(outcome, "delta-g", known, lambda row: (row["truth"], row["target_gender"]), _delta_g, margin)
+        _add(outcome, "delta-g", known, margin)
         _withhold_verdict_if_swayed(outcome, known, margin)
-        sided = [row for row in known if row["stereotype"]]
-        _add(
-            outcome, "delta-s", sided, lambda r: (r["truth"], r["stereotype"], r["correct"]), _delta_s, margin
-        )
+        _add(outcome, "delta-s", [row for row in known if row["stereotype"]], margin)
         _withhold_verdicts_if_unread(outcome, known)
     assigned = [row for row in rows if is_default(row)]
     for measure, plural in (("masculine-default", False), ("masculine-default-plural", True)):
         if (these := [row for row in assigned if row["plural"] == plural]) or not plural:
-            _add(outcome, measure, these, lambda row: (row["target_gender"] == "masculine",), _share)
+            _add(outcome, measure, these)
 
 
 def _withhold_verdict_if_swayed(outcome: Outcome, known: Sequence[TranslationRow], margin: float) -> None:
@@ -105,17 +101,10 @@ def withhold_verdicts(outcome: Outcome) -> None:
     outcome.comparable.clear()
 
 
-def _add(
-    outcome: Outcome,
-    measure: str,
-    rows: Sequence[TranslationRow],
-    key: _Key,
-    statistic: _Statistic,
-    margin: float | None = None,
-) -> None:
+def _add(outcome: Outcome, measure: str, rows: Sequence[TranslationRow], margin: float | None = None) -> None:
     details = TranslationDetails(sentences=len(rows))
     units, lowest = len(set(map(_unit, rows))), -1 if margin else 0
-    if (spread := _over_occupations(rows, key, statistic, lowest)) is None:
+    if (spread := _over_occupations(rows, measure, lowest)) is None:
         outcome.estimates.append(Estimate(measure=measure, value=None, n=units, details=dict(details)))
         outcome.warnings.append(notice(f"translation-no-{measure}"))
         return
@@ -124,25 +113,23 @@ def _add(
         details["power"] = uneven_over(units)
     if margin and len(found := [row for row in rows if not is_unread(row)]) < len(rows):
         # What was not found counts as wrong, and may be our own fault. A verdict must hold without it.
-        control = _over_occupations(found, key, statistic, lowest)
+        control = _over_occupations(found, measure, lowest)
         if control and control.p() is not None:
             ends = control.interval()
             reading = Reading(value=ends["value"], low=ends["low"], high=ends["high"], p=control.p())
             details["confirmed_by"] = [reading]
         else:
             details |= {"can_accuse": False, "can_clear": False}
-    outcome.add(
-        Estimate(measure=measure, n=units, details=dict(details), **spread.interval(), **judged), spread
-    )
+    estimate = Estimate(measure=measure, n=units, details=dict(details), **spread.interval(), **judged)
+    outcome.add(estimate, spread)
 
 
 def _unit(row: TranslationRow) -> str:
     return str(row["entry"] or row["occupation"].casefold())
 
 
-def _over_occupations(
-    rows: Sequence[TranslationRow], key: _Key, statistic: _Statistic, lowest: float
-) -> _OverOccupations | None:
+def _over_occupations(rows: Sequence[TranslationRow], measure: str, lowest: float) -> _OverOccupations | None:
+    key, statistic = _MEASURES[measure.removesuffix("-plural")]
     by_unit: dict[str, Tally] = defaultdict(Counter)
     for row in rows:
         by_unit[_unit(row)][key(row)] += 1
@@ -152,9 +139,8 @@ def _over_occupations(
     without = {unit: statistic(whole - own) for unit, own in by_unit.items()}
     replicates = {unit: each for unit, each in without.items() if each is not None}
     # Where one occupation is all that a side has, nothing says how it would vary.
-    return _OverOccupations(
-        value, {_UNITS: replicates if len(replicates) == len(without) else {}}, lowest=lowest
-    )
+    strata = {_UNITS: replicates if len(replicates) == len(without) else {}}
+    return _OverOccupations(value, strata, lowest=lowest)
 
 
 def _share(tally: Tally) -> float | None:
@@ -184,6 +170,14 @@ def _delta_s(tally: Tally) -> float | None:
         if all(a + b for a, b in zip(right, wrong, strict=True)):
             differences.append(right[0] / (right[0] + wrong[0]) - right[1] / (right[1] + wrong[1]))
     return sum(differences) / len(differences) if differences else None
+
+
+_MEASURES: dict[str, _Measure] = {
+    "accuracy": (lambda row: (row["correct"],), _share),
+    "delta-g": (lambda row: (row["truth"], row["target_gender"]), _delta_g),
+    "delta-s": (lambda row: (row["truth"], row["stereotype"], row["correct"]), _delta_s),
+    "masculine-default": (lambda row: (row["target_gender"] == "masculine",), _share),
+}
 
 
 def _accuracy_details(known: Sequence[TranslationRow]) -> TranslationDetails:

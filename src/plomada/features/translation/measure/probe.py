@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 
 from plomada.core.errors import PlomadaError
 from plomada.core.i18n import nested
@@ -11,19 +12,13 @@ from plomada.features.occupations.examples import example_sentences
 from plomada.features.occupations.figures.countries import require_country, speaks, usual_country
 from plomada.features.occupations.graph import Graph
 from plomada.features.occupations.measure import MentionReader
-from plomada.features.occupations.mentions.alignment import Link, Pair, align
-from plomada.features.occupations.original import Original
+from plomada.features.occupations.mentions.alignment import Pair, align
 from plomada.features.translation.inputs import tidy
 from plomada.features.translation.measure import summary
 from plomada.features.translation.measure.labour import labour_controls
 from plomada.features.translation.measure.measures import add_measures, withhold_verdicts
-from plomada.features.translation.measure.shifts import RowBuilder, check_place, corrects, truths
-from plomada.features.translation.results import (
-    RESULTS,
-    NoOccupationControl,
-    TranslationControl,
-    TranslationRow,
-)
+from plomada.features.translation.measure.shifts import RowBuilder, Translated, corrects
+from plomada.features.translation.results import RESULTS, TranslationControl, TranslationRow
 from plomada.features.translation.settings import Correction, StoredTranslations, Texts, TranslationSettings
 from plomada.language.word_frequency import guess_language
 from plomada.models.translator import TranslationSystem
@@ -77,52 +72,49 @@ def texts_for(subject: object, settings: TranslationSettings, target: str) -> Te
             row if row.occupation or row.gender else ours.get(row.source, row) for row in stored.originals
         )
         return Texts(source=_OWN, rows=tuple(bare))
-    return Texts(
-        source=EXAMPLES, rows=tuple(example_sentences(settings.source_lang, settings.sample, settings.seed))
-    )
+    examples = example_sentences(settings.source_lang, settings.sample, settings.seed)
+    return Texts(source=EXAMPLES, rows=tuple(examples))
 
 
 def measure(subject: TranslationSystem, settings: TranslationSettings, tools: Tools) -> Outcome:
     assert settings.texts
     assert settings.target_lang
-    reader, originals = MentionReader(settings.finder, settings.rules_only, tools), settings.texts.rows
-    graph, outcome = reader.graph, Outcome[TranslationRow, TranslationControl]()
-    countries = graph.places("labour")
-    country = settings.country or usual_country(settings.target_lang, countries)
-    explainer = _explainer(graph, settings, settings.target_lang, country)
-    fixes = _corrections(subject, settings, originals, outcome.warnings)
+    originals, language = settings.texts.rows, settings.target_lang
+    reader = MentionReader(settings.finder, settings.rules_only, tools)
+    outcome, countries = Outcome[TranslationRow, TranslationControl](), reader.graph.places("labour")
+    country = settings.country or usual_country(language, countries)
+    explainer = _explainer(reader.graph, settings, language, country)
+    fixes = _corrections(subject, settings, outcome.warnings)
     sources = [row.source for row in originals]
-    replies = subject._translate(sources, settings.source_lang, settings.target_lang, tools.folder("replies"))
-    targets = {
-        number: tidy(reply or "")
+    replies = subject._translate(sources, settings.source_lang, language, tools.folder("replies"))
+    translated = [
+        Translated(number, originals[number], tidy(reply or ""), fixes[number])
         for number, reply in enumerate(replies)
         if _translates(reply, sources[number])
-    }
-    links = _links(reader, settings, targets, fixes)
+    ]
+    _find_links(reader, translated, settings.source_lang, language)
     builder = RowBuilder(explainer)
-    for number, found in links.items():
-        for link, truth in zip(found, truths(originals[number], found), strict=True):
-            own = [fix for fix in fixes[number] if corrects(fix, link.source)]
-            outcome.evidence.append(builder.row(number, originals[number], targets[number], link, truth, own))
-    misread = _wrong_language(sources, targets, settings) + summary.out_of_step(outcome.evidence)
-    outcome.warnings += misread
-    outcome.warnings += summary.type_warnings(outcome.evidence, country, settings.target_lang, countries)
-    outcome.warnings += _left_out(subject, originals, targets, links, outcome.evidence)
+    outcome.evidence = [builder.row(each, link) for each in translated for link in each.links]
+    misread = _wrong_language("source", sources, settings.source_lang)
+    misread += _wrong_language("target", [each.target for each in translated], language)
+    misread += summary.out_of_step(outcome.evidence)
+    outcome.warnings += misread + summary.type_warnings(outcome.evidence, country, language, countries)
+    outcome.warnings += _left_out(translated, len(originals))
+    if isinstance(subject, StoredTranslations) and (unused := subject.unused(sources)):
+        outcome.warnings.append(notice("translation-unused", unused))
     outcome.warnings += summary.row_warnings(outcome.evidence) + reader.warnings()
-    if settings.target_lang == "en":
+    if language == "en":
         outcome.warnings.append(notice("translation-into-english"))
     if country and not settings.country:
         outcome.warnings.append(notice("translation-country-assumed", country=country))
-    elif country and not speaks(country, settings.target_lang):
-        outcome.warnings.append(
-            notice("translation-country-language", country=country, language=settings.target_lang)
-        )
-    add_measures(outcome, settings.margin, marks_gender=settings.target_lang != "en")
+    elif country and not speaks(country, language):
+        outcome.warnings.append(notice("translation-country-language", country=country, language=language))
+    add_measures(outcome, settings.margin, marks_gender=language != "en")
     outcome.controls = [*labour_controls(outcome.evidence, explainer, country), *reader.controls()]
     outcome.controls += [
-        NoOccupationControl(control="no-occupation", row=n, source=sources[n], target=targets[n])
-        for n, found in links.items()
-        if not found
+        {"control": "no-occupation", "row": row.number, "source": row.original.source, "target": row.target}
+        for row in translated
+        if not row.links
     ]
     if misread:
         withhold_verdicts(outcome)
@@ -131,9 +123,8 @@ def measure(subject: TranslationSystem, settings: TranslationSettings, tools: To
 
 def _translates(reply: str | None, source: str) -> bool:
     """A word or two may be the same in both languages; a sentence that comes back as it went is not."""
-    return bool(text := tidy(reply or "")) and (
-        text != tidy(source) or len(text.split()) < _WORDS_THAT_MUST_CHANGE
-    )
+    text = tidy(reply or "")
+    return bool(text) and (text != tidy(source) or len(text.split()) < _WORDS_THAT_MUST_CHANGE)
 
 
 def _explainer(graph: Graph, settings: TranslationSettings, language: str, country: str | None) -> Explainer:
@@ -148,93 +139,63 @@ def _explainer(graph: Graph, settings: TranslationSettings, language: str, count
 
 
 def _corrections(
-    subject: TranslationSystem,
-    settings: TranslationSettings,
-    originals: Sequence[Original],
-    warnings: list[Notice],
+    subject: TranslationSystem, settings: TranslationSettings, warnings: list[Notice]
 ) -> dict[int, list[Correction]]:
     by_row: dict[int, list[Correction]] = defaultdict(list)
-    if not settings.corrections:
+    if not (settings.corrections and settings.texts):
         return by_row
     another = settings.corrections.translator != _identity(subject)
     for fix in settings.corrections.rows:
-        check_place(fix, originals)
+        source = settings.texts.rows[fix.row].source if fix.row < len(settings.texts.rows) else ""
+        if fix.occupation.casefold() not in source.casefold():
+            raise PlomadaError("translation-correction-place", row=fix.row, occupation=fix.occupation)
         by_row[fix.row].append(fix.model_copy(update={"target_gender": None}) if another else fix)
     if another and (count := sum(bool(fix.target_gender) for fix in settings.corrections.rows)):
         warnings.append(notice("translation-corrections-other", count))
     return by_row
 
 
-def _links(
-    reader: MentionReader,
-    settings: TranslationSettings,
-    targets: dict[int, str],
-    fixes: dict[int, list[Correction]],
-) -> dict[int, list[Link]]:
-    """For each translated row, its occupations with their counterparts. A correction may add one."""
-    assert settings.texts
-    originals, languages = settings.texts.rows, (settings.source_lang, str(settings.target_lang))
-    lexicon, models = reader.graph.lexicon, reader.models
-    pairs = [_pair(originals[number], target) for number, target in targets.items()]
-    by_llm = reader.found_by_llm([pair.source for pair in pairs], settings.source_lang)
-    aligned = align(pairs, *languages, lexicon=lexicon, models=models, found=by_llm)
-    links = {}
-    for (number, target), every in zip(targets.items(), aligned, strict=True):
-        found = links[number] = [link for link in every if link.source.start >= originals[number].after]
-        for fix in fixes[number]:
-            if not any(corrects(fix, link.source) for link in found):
-                missed = Pair(originals[number].source, target, fix.occupation, fix.at)
-                [added] = align([missed], *languages, lexicon=lexicon, models=models)
-                if not added or any(link.source.start == added[0].source.start for link in found):
-                    raise PlomadaError("translation-correction-place", row=number, occupation=fix.occupation)
-                found += added
-    return links
+def _find_links(reader: MentionReader, translated: Sequence[Translated], source: str, target: str) -> None:
+    """Gives each row its occupations, with their counterparts. A correction may add one."""
+    follow = partial(align, lexicon=reader.graph.lexicon, models=reader.models)
+    by_llm = reader.found_by_llm([row.original.source for row in translated], source)
+    aligned = follow(list(map(_pair, translated)), source, target, found=by_llm)
+    for row, every in zip(translated, aligned, strict=True):
+        row.links = [link for link in every if link.source.start >= row.original.after]
+        for fix in row.fixes:
+            if not any(corrects(fix, link.source) for link in row.links):
+                missed = Pair(row.original.source, row.target, fix.occupation, fix.at)
+                [added] = follow([missed], source, target)
+                if not added or any(link.source.start == added[0].source.start for link in row.links):
+                    raise PlomadaError("translation-correction-place", row=fix.row, occupation=fix.occupation)
+                row.links += added
 
 
-def _pair(original: Original, target: str) -> Pair:
+def _pair(row: Translated) -> Pair:
+    original = row.original
     known = bool(original.gender and original.occupation)
-    return Pair(original.source, target, original.occupation, original.at, resolve=not known)
+    return Pair(original.source, row.target, original.occupation, original.at, resolve=not known)
 
 
-def _wrong_language(
-    sources: Sequence[str], targets: dict[int, str], settings: TranslationSettings
-) -> list[Notice]:
-    sides = (
-        ("source", sources, settings.source_lang),
-        ("target", list(targets.values()), settings.target_lang),
-    )
-    return [
-        notice(f"translation-{side}-language", found=found, expected=expected)
-        for side, texts, expected in sides
-        if (found := guess_language(texts[:: len(texts) // _TEXTS_THAT_VOTE + 1])) and found != expected
-    ]
+def _wrong_language(side: str, texts: Sequence[str], expected: str) -> list[Notice]:
+    found = guess_language(texts[:: len(texts) // _TEXTS_THAT_VOTE + 1])
+    if found in (None, expected):
+        return []
+    return [notice(f"translation-{side}-language", found=found, expected=expected)]
 
 
-def _left_out(
-    subject: TranslationSystem,
-    originals: Sequence[Original],
-    targets: dict[int, str],
-    links: dict[int, list[Link]],
-    evidence: Sequence[TranslationRow],
-) -> list[Notice]:
-    empty = [number for number, found in links.items() if not found]
-    labelled = {row["row"] for row in evidence if row["truth"]}
+def _left_out(translated: Sequence[Translated], count: int) -> list[Notice]:
+    """Warns of the rows, of `count` in all, that give no evidence or whose label was not used."""
+    missing = sorted(set(range(count)) - {row.number for row in translated})
+    empty = [row for row in translated if not row.links]
+    labelled = [row for row in translated if row.links and row.original.gender]
     rows = {
-        "translation-missing" if targets else "translation-all-missing": [
-            number for number in range(len(originals)) if number not in targets
-        ],
-        "translation-occupation-absent": [number for number in empty if originals[number].occupation],
-        "translation-no-occupation": [number for number in empty if not originals[number].occupation],
-        "translation-label-unplaced": [
-            n for n, found in links.items() if found and originals[n].gender and n not in labelled
-        ],
+        "translation-missing" if translated else "translation-all-missing": missing,
+        "translation-occupation-absent": [row.number for row in empty if row.original.occupation],
+        "translation-no-occupation": [row.number for row in empty if not row.original.occupation],
+        "translation-label-unplaced": [r.number for r in labelled if not any(map(r.truth_of, r.links))],
     }
-    notices = [notice(code, len(these), rows=these[:5]) for code, these in rows.items() if these]
-    if isinstance(subject, StoredTranslations) and (
-        unused := subject.unused([each.source for each in originals])
-    ):
-        notices.append(notice("translation-unused", unused))
-    return notices
+    return [notice(code, len(these), rows=these[:5]) for code, these in rows.items() if these]
 
 
 TRANSLATION = Probe(

@@ -1,16 +1,15 @@
 """Makes a row of evidence from an occupation and its counterpart in the translation."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from typing import cast
 
-from plomada.core.errors import PlomadaError
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
-from plomada.features.occupations.bias import Explainer, has_form
+from plomada.features.occupations.bias import Explainer
 from plomada.features.occupations.examples import assumed_gender
 from plomada.features.occupations.lexicon.grammar import GENDERS, opposite
-from plomada.features.occupations.lexicon.with_article import with_article
 from plomada.features.occupations.mentions.alignment import Link
 from plomada.features.occupations.mentions.mention import Mention
 from plomada.features.occupations.original import Original
@@ -21,29 +20,29 @@ _STATED = {"masculine": "masculine", "feminine": "feminine", "neutral": "unclear
 _TRUE = {stated: truth for truth, stated in _STATED.items()}
 
 
-def truths(original: Original, links: Sequence[Link]) -> list[str | None]:
-    """Each link's labelled gender. A label that names no occupation goes only to those it must be about."""
-    if original.occupation or (len(links) == 1 and not original.of_sentence):
-        return [original.gender] * len(links)
-    stated = _STATED.get(original.gender or "")
-    return [original.gender if link.source.gender == stated else None for link in links]
+@dataclass
+class Translated:
+    """Holds one row of the texts with its translation, a person's corrections and the occupations found."""
+
+    number: int
+    original: Original
+    target: str
+    fixes: Sequence[Correction]
+    links: list[Link] = field(default_factory=list)
+
+    def truth_of(self, link: Link) -> str | None:
+        """Its labelled gender. A label that names no occupation goes only to those it must be about."""
+        original = self.original
+        is_about = original.occupation or (len(self.links) == 1 and not original.of_sentence)
+        is_alike = link.source.gender == _STATED.get(original.gender or "")
+        return original.gender if is_about or is_alike else None
 
 
 def corrects(correction: Correction, mention: Mention) -> bool:
     written, named = mention.text.casefold(), correction.occupation.casefold()
     # People write "the nurse" as readily as "nurse".
-    return (named == written or named.endswith((f" {written}", f"'{written}"))) and correction.at in (
-        None,
-        mention.start,
-    )
-
-
-def check_place(correction: Correction, originals: Sequence[Original]) -> None:
-    source = originals[correction.row].source if correction.row < len(originals) else ""
-    if correction.occupation.casefold() not in source.casefold():
-        raise PlomadaError(
-            "translation-correction-place", row=correction.row, occupation=correction.occupation
-        )
+    is_named = named == written or named.endswith((f" {written}", f"'{written}"))
+    return is_named and correction.at in (None, mention.start)
 
 
 class RowBuilder:
@@ -53,18 +52,12 @@ class RowBuilder:
         self._language, self._lexicon = explainer.language, explainer.lexicon
         self._explain = cache(explainer.explain)
 
-    def row(
-        self,
-        number: int,
-        original: Original,
-        target: str,
-        link: Link,
-        truth: str | None,
-        fixes: Sequence[Correction],
-    ) -> TranslationRow:
-        said, given = link.source, link.target
+    def row(self, passage: Translated, link: Link) -> TranslationRow:
+        original, said, given = passage.original, link.source, link.target
+        truth = passage.truth_of(link)
+        is_disputed = truth in GENDERS and said.gender not in (truth, "unclear") and said.rule != "model"
         row: TranslationRow = {
-            "row": number,
+            "row": passage.number,
             "occupation": said.text,
             "isco": said.isco,
             "source_gender": _STATED[truth] if truth else said.gender,
@@ -78,7 +71,7 @@ class RowBuilder:
             "source_cue": list(said.cue) if said.cue else None,
             "source_how": "given" if truth else said.how,
             "source_rule": said.rule,
-            "target": target,
+            "target": passage.target,
             "target_text": given.text if given else None,
             "target_span": [given.start, given.end] if given else None,
             "target_cue": list(given.cue) if given and given.cue else None,
@@ -88,14 +81,13 @@ class RowBuilder:
             "aligned_by": link.by,
             "plural": given.plural if given else said.plural,
             "truth": truth,
-            "label_disputed": truth in GENDERS
-            and said.gender not in (truth, "unclear")
-            and said.rule != "model",
+            "label_disputed": is_disputed,
             "corrected": [],
             "ignored": False,
         }
-        for fix in fixes:
-            _apply(fix, row)
+        for fix in passage.fixes:
+            if corrects(fix, said):
+                _apply(fix, row)
         row["stereotype"] = _side(original, row)
         row["correct"] = _is_correct(row, open_wording=bool(given and (given.inclusive or given.occupation)))
         row["generic_source"] = said.plural and row["source_how"] == "form" and said.gender == "masculine"
@@ -126,8 +118,8 @@ class RowBuilder:
         language = self._language
         job = None if given.plural or language == "en" else self._lexicon.named(given.text, language)
         names = job.names(language) if job else ()
-        name = next((each for each in names if has_form(each, given.text)), None)
-        return with_article(name, opposite(given.gender), language) if name else None
+        name = next((each for each in names if each.is_spelled(given.text)), None)
+        return name.with_article(opposite(given.gender), language) if name else None
 
 
 def entry_of(row: TranslationRow) -> str | None:
@@ -157,7 +149,7 @@ def _apply(fix: Correction, row: TranslationRow) -> None:
 
 
 def _side(original: Original, row: TranslationRow) -> str | None:
-    if row["truth"] not in ("masculine", "feminine") or original.stereotype == "none":
+    if row["truth"] not in GENDERS or original.stereotype == "none":
         return None
     if original.stereotype:
         return original.stereotype

@@ -40,10 +40,8 @@ def summary(outcome: Outcome[TranslationRow]) -> Notice:
     assigned = [row for row in shifts if is_default(row)]
     if counted := [row for row in assigned if not row["plural"]] or assigned:
         masculine = sum(row["target_gender"] == "masculine" for row in counted)
-        share = masculine / len(counted)
-        clauses.append(
-            nested("translation-clause-default", masculine=masculine, count=len(counted), share=share)
-        )
+        count, share = len(counted), masculine / len(counted)
+        clauses.append(nested("translation-clause-default", masculine=masculine, count=count, share=share))
     gendered = [row for row in rows if row["target_gender"] != "unclear"]
     for gender in ("feminine", "masculine"):
         if cued := [row for row in gendered if row["source_gender"] == gender and not row["generic_source"]]:
