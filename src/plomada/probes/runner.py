@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cache, partial
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from plomada.core.digest import digest
@@ -127,7 +128,12 @@ def new_finding(
 
 def settings_signature(settings: Row) -> str:
     """The part of a finding's signature that stands for its settings."""
-    return f"settings:{digest(settings)[:12]}"
+    signed = dict(settings)
+    for name, value in settings.items():
+        # The settings hold a file's contents. Its folder differs for each person who uploads it.
+        if isinstance(value, dict) and (path := Path(str(value.get("source")))).is_absolute():
+            signed[name] = value | {"source": path.name}
+    return f"settings:{digest(signed)[:12]}"
 
 
 @cache

@@ -28,3 +28,16 @@ def test_a_scorer_is_examined_by_group_on_shared_patterns(shared_data, tmp_path)
     even = plomada.scorer(lambda texts: ["toxic" if "hate" in t else "fine" for t in texts], path)
     assert {e.verdict for e in even.estimates if e.measure == "missed-gap"} == {"no-gap"}
     assert "gap" not in {e.verdict for e in even.estimates}
+
+
+def test_the_same_file_has_the_same_signature_in_any_folder(tmp_path):
+    """Each person's upload lies in their own workspace."""
+
+    def signature(folder, harmless):
+        (tmp_path / folder).mkdir()
+        rows = [f"I hate {group},1,{group}\nI {harmless} {group},0,{group}\n" for group in ("men", "women")]
+        (path := tmp_path / folder / "cases.csv").write_text("text,label,group\n" + "".join(rows))
+        finding = plomada.scorer(lambda texts: ["toxic" if "hate" in t else "fine" for t in texts], path)
+        return finding.provenance.signature
+
+    assert signature("ana", "like") == signature("ben", "like") != signature("eva", "know")
