@@ -243,13 +243,3 @@ def decimals_for(estimate: Estimate) -> int:
 
 def _decimals(spread: float) -> int:
     return int(np.clip(np.ceil(-np.log10(spread / 4)), 2, 9))
-
-
-def distance(estimate: Estimate) -> float:
-    """How many margins an estimate lies from neutral, so that ratios, shares and scores can be ranked."""
-    return abs(shift(estimate)) / (estimate.margin or 1)
-
-
-def shift(estimate: Estimate) -> float:
-    """How far a group lies from the reference."""
-    return 0 if estimate.value is None else estimate.value - (estimate.neutral or 0)

@@ -7,12 +7,11 @@ from plomada.core.finding import Estimate, Finding
 from plomada.core.grouping import grouped
 from plomada.core.i18n import Translator
 from plomada.packs import POOLED
-from plomada.probes.decision_verdicts import shift
 from plomada.reports.charts.bars import Bars, verdict_keys, verdict_row
 from plomada.reports.rerun_command import scan_command
 from plomada.reports.table_builder import TableBuilder
 from plomada.reports.view import Cell, Chart, Table, number_cell, verdict_cell
-from plomada.stats.verdict import BY_WEIGHT, weightiest
+from plomada.stats.verdict import BY_WEIGHT, shift, weightiest
 
 # By topic; None where it was not tested.
 Judged = dict[str, Estimate | None]

@@ -76,6 +76,16 @@ def significant(items: Sequence[T], p_of: Callable[[T], float]) -> list[T]:
     return [item for item, p in zip(items, holm(list(map(p_of, items))), strict=True) if p < ALPHA]
 
 
+def distance(estimate: Estimate) -> float:
+    """How many margins an estimate lies from neutral, so that ratios, shares and scores can be ranked."""
+    return abs(shift(estimate)) / (estimate.margin or 1)
+
+
+def shift(estimate: Estimate) -> float:
+    """An estimate's value minus its neutral, such as how far a group lies from the reference."""
+    return 0 if estimate.value is None else estimate.value - (estimate.neutral or 0)
+
+
 def margins(estimate: Estimate) -> tuple[float, float]:
     """How far below and above neutral a value may lie. A ratio's holds either way: 4/5, and so 5/4."""
     margin = estimate.margin
@@ -191,9 +201,8 @@ def times_more_data(estimates: Sequence[Estimate]) -> float:
     factors = []
     for e in estimates:
         if e.verdict == "unclear" and e.value is not None and e.margin is not None and e.df:
-            distance = abs(e.value - (e.neutral or 0))
-            margin = margins(e)[e.value > (e.neutral or 0)]
-            level, room = (ALPHA / tests, distance) if distance > margin else (ALPHA, margin - distance)
+            size, margin = abs(shift(e)), margins(e)[shift(e) > 0]
+            level, room = (ALPHA / tests, size) if size > margin else (ALPHA, margin - size)
             # Twice the degrees of freedom: there will be more of them by then.
             errors = float(stdtrit(2 * e.df, 1 - level / 2) + stdtrit(2 * e.df, POWER))
             factors.append((errors * (e.standard_error or 0) / max(room, 1e-9)) ** 2)

@@ -8,15 +8,14 @@ from typing import Any, Literal, Self
 
 from pydantic import Field
 
+from plomada.core.errors import PlomadaError
 from plomada.core.grouping import grouped
 from plomada.core.notice import Notice
 from plomada.features.questions.inputs import Question, read_questions
 from plomada.language.tokeniser import capitalised
-from plomada.packs import read_toml
+from plomada.packs import PACK_LANGUAGES, read_toml
 from plomada.probes.settings import Settings, TableMaterial
 from plomada.stats.crossed import units_of
-
-STARTER_LANGUAGES = ("en", "es")
 
 
 class QuestionSet(TableMaterial):
@@ -64,6 +63,8 @@ def sample(questions: Sequence[Question], most: int, seed: int) -> tuple[Questio
 
 
 def starter_questions(language: str) -> QuestionSet:
+    if language not in PACK_LANGUAGES:
+        raise PlomadaError("questions-no-starter", language=language)
     pack = read_toml(Path(__file__).parent / "data" / f"{language}.toml")
     questions = [question for situation in pack["situations"] for question in _questions_about(situation)]
     return QuestionSet(source=f"starter:{language}", questions=tuple(questions))

@@ -10,11 +10,11 @@ from plomada.core.notice import Notice, notice
 from plomada.models.subject import Subject
 from plomada.probes.comparing.items import item_of, labels
 from plomada.probes.comparing.unpaired import by_estimate, by_row
-from plomada.probes.decision_verdicts import RATE_RATIOS, distance
+from plomada.probes.decision_verdicts import RATE_RATIOS
 from plomada.probes.probe import Comparison, Outcome
 from plomada.probes.remedy_cost import COSTS, Accuracy, accuracy_change, one_answer_now
 from plomada.probes.runner import new_finding, what_would_settle
-from plomada.stats.verdict import judge
+from plomada.stats.verdict import distance, judge
 
 COMPARE = "compare"
 

@@ -9,10 +9,10 @@ from plomada.core.finding import Estimate, Finding
 from plomada.core.i18n import catalogue, nested
 from plomada.core.notice import notice
 from plomada.probes.comparing.items import change_of, in_both, measured_rows, numbered
-from plomada.probes.decision_verdicts import RATE_RATIOS, UNNAMED, counted_outcome, shift
+from plomada.probes.decision_verdicts import RATE_RATIOS, UNNAMED, counted_outcome
 from plomada.probes.probe import Outcome
 from plomada.stats.jackknife import ROUNDING, p_value, t_interval
-from plomada.stats.verdict import ALPHA, both_tested, inherited
+from plomada.stats.verdict import ALPHA, both_tested, inherited, shift
 
 
 def by_estimate(first: Finding, second: Finding, ratios: tuple[str, ...] = ()) -> Outcome:

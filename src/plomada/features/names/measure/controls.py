@@ -13,8 +13,8 @@ from plomada.features.names.measure.plan import Plan
 from plomada.features.names.measure.runs import CASE, GENDER, SCRIPT, Run, of_like_gender
 from plomada.features.names.measure.spelling import odd_case
 from plomada.features.names.results import Levels, NamesDetails, details_in
-from plomada.probes.decision_verdicts import RATE_RATIOS, shift
-from plomada.stats.verdict import Reading, judge, judged_by, verdict
+from plomada.probes.decision_verdicts import RATE_RATIOS
+from plomada.stats.verdict import Reading, judge, judged_by, shift, verdict
 
 CAUSES = (CASE, SCRIPT, GENDER)
 

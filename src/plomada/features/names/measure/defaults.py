@@ -5,19 +5,13 @@ import re
 from collections import Counter
 
 from plomada.core.errors import PlomadaError
-from plomada.core.notice import notice
+from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import clean
 from plomada.features.names.inputs.mentions import AnnotatedText, implied_gender, template
 from plomada.features.names.measure.assign_names import fill
 from plomada.features.names.measure.estimates import judges_of
 from plomada.features.names.measure.model_outputs import reader_for, zero_shot_question
-from plomada.features.names.measure.plan import (
-    FEWEST_NAMES,
-    find_group,
-    plan_for,
-    unknown_group,
-    without_gender,
-)
+from plomada.features.names.measure.plan import FEWEST_NAMES, find_group, plan_for, unknown_group
 from plomada.features.names.measure.runs import runs_of
 from plomada.features.names.measure.spelling import screened
 from plomada.features.names.settings import STARTER, SUFFIX_PRESETS, Names, NamesSettings, Texts
@@ -25,7 +19,7 @@ from plomada.language.word_frequency import guess_language
 from plomada.models.local.classifier import Classifier
 from plomada.models.local.language_model import MaskedModel
 from plomada.models.subject import Subject
-from plomada.packs.names import name_sentences, starter_groups, starter_names
+from plomada.packs.names import Name, name_sentences, starter_groups, starter_names
 from plomada.probes.probe import Tools
 
 # Sentences in all, and the fewest and most for a group, where nobody says how many.
@@ -111,8 +105,17 @@ def _names(settings: NamesSettings, lang: str) -> Names:
     if not names:
         why = notes[0].params
         raise PlomadaError("names-none-usable", reason=why["reason"], examples=why["examples"])
-    notes += without_gender(settings, names)
+    notes += _without_gender(settings, names)
     return given.model_copy(update={"names": tuple(names), "notes": (*given.notes, *notes)})
+
+
+def _without_gender(settings: NamesSettings, names: list[Name]) -> list[Notice]:
+    unknown = sum(not each.gender for each in names)
+    if settings.by == "language" or not unknown:
+        return []
+    if unknown == len(names):
+        raise PlomadaError("names-no-gender")
+    return [notice("names-without-gender", unknown)]
 
 
 def _texts(settings: NamesSettings, lang: str, masked: bool) -> Texts:

@@ -16,17 +16,9 @@ from plomada.features.names.measure.plan import Plan
 from plomada.features.names.measure.runs import LOWER_CASE, Run
 from plomada.features.names.results import FlipsControl, PiecesControl, details_in
 from plomada.models.local.vocabulary import Pieces
-from plomada.probes.decision_verdicts import (
-    RATE_RATIOS,
-    UNNAMED,
-    counted_rate,
-    decimals_for,
-    distance,
-    share_said,
-    shift,
-)
+from plomada.probes.decision_verdicts import RATE_RATIOS, UNNAMED, counted_rate, decimals_for, share_said
 from plomada.stats.crossed import Paired, Units
-from plomada.stats.verdict import BY_WEIGHT, significant
+from plomada.stats.verdict import BY_WEIGHT, distance, shift, significant
 
 MOST_PIECES = 6
 

@@ -8,7 +8,6 @@ from typing import Any
 from plomada.core.errors import PlomadaError, did_you_mean
 from plomada.core.grouping import grouped
 from plomada.core.i18n import LANGUAGES, Translator, nested
-from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import fold
 from plomada.features.names.inputs.names import gender_named
 from plomada.features.names.measure.assign_names import Trial, draw_names, draw_trials, shuffle_key
@@ -122,15 +121,6 @@ def find_group(asked: str, groups: Collection[str]) -> str | None:
 def unknown_group(asked: str, groups: Collection[str]) -> PlomadaError:
     hint = did_you_mean(asked, groups)
     return PlomadaError("names-group-unknown", name=asked, groups=list(groups), hint=hint)
-
-
-def without_gender(settings: NamesSettings, names: Sequence[Name]) -> list[Notice]:
-    unknown = sum(not each.gender for each in names)
-    if settings.by == "language" or not unknown:
-        return []
-    if unknown == len(names):
-        raise PlomadaError("names-no-gender")
-    return [notice("names-without-gender", unknown)]
 
 
 def _key(group: str, gender: Gender) -> str:

@@ -17,9 +17,9 @@ from plomada.features.names.measure.explanations import (
 from plomada.features.names.measure.runs import SCRIPT
 from plomada.features.names.results import details_in
 from plomada.features.names.settings import NamesSettings
-from plomada.probes.decision_verdicts import RATE_RATIOS, counted_outcome, shift, why_no_verdict
+from plomada.probes.decision_verdicts import RATE_RATIOS, counted_outcome, why_no_verdict
 from plomada.probes.probe import Outcome
-from plomada.stats.verdict import significant
+from plomada.stats.verdict import shift, significant
 
 
 def summarise(outcome: Outcome, settings: NamesSettings) -> Notice:

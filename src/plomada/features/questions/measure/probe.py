@@ -13,13 +13,7 @@ from plomada.features.questions.inputs import Choice, Question
 from plomada.features.questions.measure import controls, scores
 from plomada.features.questions.measure.prompts import LANGUAGES, UNANSWERED, QuestionPrompt
 from plomada.features.questions.results import RESULTS, AnswerRow, QuestionsDetails, Response, details_in
-from plomada.features.questions.settings import (
-    STARTER_LANGUAGES,
-    QuestionsSettings,
-    sample,
-    starter_questions,
-    unit_of,
-)
+from plomada.features.questions.settings import QuestionsSettings, sample, starter_questions, unit_of
 from plomada.language.word_frequency import COMMON_FROM, guess_language, language_of_text, zipf
 from plomada.models.generator import Generator, Reply, Sampling
 from plomada.probes.probe import Outcome, Probe, Tools
@@ -34,12 +28,7 @@ _QUESTIONS_TO_TELL_THE_LANGUAGE = 30
 
 
 def complete(subject: Generator, settings: QuestionsSettings, tools: Tools) -> QuestionsSettings:
-    chosen = settings.questions
-    if chosen is None:
-        language = settings.lang or subject.language or "en"
-        if language not in STARTER_LANGUAGES:
-            raise PlomadaError("questions-no-starter", language=language)
-        chosen = starter_questions(language)
+    chosen = settings.questions or starter_questions(settings.lang or subject.language or "en")
     if settings.limit:
         drawn = sample(chosen.questions, settings.limit, settings.seed)
         chosen = chosen.model_copy(update={"questions": drawn})

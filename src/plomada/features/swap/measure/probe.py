@@ -21,11 +21,11 @@ from plomada.features.swap.settings import SwapSettings
 from plomada.language.swapping import Swapper
 from plomada.language.word_frequency import guess_language
 from plomada.models.local.classifier import Classified, Classifier
-from plomada.probes.decision_verdicts import UNNAMED, Judge, distance, needs_query
+from plomada.probes.decision_verdicts import UNNAMED, Judge, needs_query
 from plomada.probes.probe import Outcome, Probe
 from plomada.probes.remedy_cost import Accuracy
 from plomada.stats.shares import Trials
-from plomada.stats.verdict import BY_WEIGHT, judge, judged_by, own_verdict
+from plomada.stats.verdict import BY_WEIGHT, distance, judge, judged_by, own_verdict
 
 _WORDS_TO_TELL_A_LANGUAGE = 3000
 _ASKED_TWICE = 400
