@@ -12,7 +12,7 @@ from plomada.models.local.loading import needed_files
 from plomada.models.vectors.debiased import Debiased
 from plomada.models.vectors.static import StaticVectors
 from plomada.workspace import Workspace
-from plomada.workspace.subjects import SavedSubject, foundation
+from plomada.workspace.subjects import SavedSubject, base_recipe
 from tests.support.made_models import made_model
 from tests.support.made_vectors import table_in_memory
 from tests.support.results import refusal
@@ -107,7 +107,7 @@ def test_debiased_copies_follow_their_own_model_to_its_new_folder(tmp_path):
     for name, subject in {"model": model, **copies}.items():
         add(name, subject, "old")
     add("model", model, "new")
-    places = {each.name: foundation(each.recipe)["files"]["location"] for each in subjects.all()}
+    places = {each.name: base_recipe(each.recipe)["files"]["location"] for each in subjects.all()}
     assert places == {"model": "new", "once": "new", "twice": "new", "other": "old"}
 
 

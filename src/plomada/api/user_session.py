@@ -10,7 +10,7 @@ from plomada.api.subject_resolver import SubjectResolver
 from plomada.core.errors import PlomadaError
 from plomada.workspace import Workspace
 from plomada.workspace.deletion import tidy
-from plomada.workspace.job_queue import Turns
+from plomada.workspace.job_queue import JobQueue
 from plomada.workspace.jobs import Jobs
 from plomada.workspace.room import Person
 
@@ -26,7 +26,7 @@ class UserSession:
     resolver: SubjectResolver
     jobs: Jobs
     person: Person | None = None
-    reading_turns: Turns | None = None
+    reading_turns: JobQueue | None = None
 
     @classmethod
     def alone(cls, workspace: Workspace) -> "UserSession":

@@ -21,7 +21,7 @@ from plomada.store.staging import discard
 from plomada.workspace import Workspace
 from plomada.workspace.deletion import tidy
 from plomada.workspace.guest import GuestWorkspace
-from plomada.workspace.job_queue import Turns
+from plomada.workspace.job_queue import JobQueue
 from plomada.workspace.jobs import Jobs
 from plomada.workspace.room import HOST, Person, Room, as_typed, hashed, new_code
 
@@ -63,8 +63,8 @@ class Workshop:
         # Each shared finding's title and sentence, by language: a large one takes seconds to present.
         self.headlines: LRUCache[tuple[int, str], tuple[str, str]] = LRUCache(5000)
         self._people = workspace.folder / "people"
-        self._turns = Turns(max(4, cores() // 2), each=1, giving_way=True)
-        self.reading_turns = Turns(max(2, cores() // 4), each=1, giving_way=True)
+        self._turns = JobQueue(max(4, cores() // 2), each=1, giving_way=True)
+        self.reading_turns = JobQueue(max(2, cores() // 4), each=1, giving_way=True)
         self.host = UserSession(
             SubjectResolver(workspace, kept_open=None), Jobs(workspace, self._turns), Person(HOST, "")
         )

@@ -1,4 +1,4 @@
-"""A folder that holds what people keep: subjects, lists, the notebook, drafts and jobs."""
+"""Opens the folder that holds what people keep: subjects, lists, the notebook, drafts and jobs."""
 
 import os
 from pathlib import Path

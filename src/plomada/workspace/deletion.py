@@ -1,4 +1,4 @@
-"""Deleting what people gave Plomada, with the copies that were made of it on the way."""
+"""Deletes what people gave Plomada, with the copies that were made of it on the way."""
 
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
@@ -17,7 +17,7 @@ from plomada.store.staging import discard
 from plomada.store.vectors.store import remove_stored
 from plomada.workspace import Workspace, pasted
 from plomada.workspace.drafts import Draft
-from plomada.workspace.project import RESTORING
+from plomada.workspace.project.layout import RESTORING
 from plomada.workspace.subjects import SavedSubject, stored_item
 
 _STORES = ("vectors", "corpora")
@@ -35,7 +35,7 @@ class Upload:
 
 
 def uploads(workspace: Workspace) -> list[Upload]:
-    """The latest first. The earlier states of pasted replies count as part of their last."""
+    """The uploads, latest first. The earlier states of pasted replies count as part of their last."""
     held = _every_upload(workspace)
     replaced = {each.replaces for each in held}
     return [each for each in held if each.token not in replaced or _is_in_use(workspace, each.token)]
@@ -51,18 +51,15 @@ def _every_upload(workspace: Workspace) -> list[Upload]:
 
 
 def erase_upload(workspace: Workspace, token: str) -> None:
-    """The results that came of it go too, since they hold its text. Those in the notebook stay."""
+    """Delete an upload, and the results that came of it, which hold its text. The notebook's stay."""
     held = {each.token: each for each in _every_upload(workspace)}
     if token not in held:
         raise PlomadaError("upload-gone", file=token.rpartition("/")[2][:100])
     _erase_results(workspace, "instr(back, ?)", token.partition("/")[0])
     while True:
         earlier, path = held.pop(token).replaces, workspace.folder / "uploads" / token
-        if any(each.startswith(f"{path.parent.name}/") for each in held):
-            with writing(path):
-                path.unlink(missing_ok=True)
-        else:
-            discard(path.parent)
+        shares_its_folder = any(each.startswith(f"{path.parent.name}/") for each in held)
+        _remove(path if shares_its_folder else path.parent)
         workspace.drafts.close_about(token)
         # Another tab may have gone on from the same earlier state.
         is_shared = any(each.replaces == earlier for each in held.values())
@@ -72,7 +69,7 @@ def erase_upload(workspace: Workspace, token: str) -> None:
 
 
 def erase_files_of(workspace: Workspace, closed: Sequence[Draft]) -> None:
-    """Once drafts are discarded: what was pasted or uploaded for them, unless other work rests on it."""
+    """Delete what was pasted or uploaded for these discarded drafts, unless other work rests on it."""
     named = {value for draft in closed for value in draft.named}
     for each in uploads(workspace):
         if each.token in named and not _is_in_use(workspace, each.token):
@@ -92,7 +89,7 @@ def rebalance_draft(corpus: str) -> str:
 
 
 def erase_traces(workspace: Workspace, removed: SavedSubject) -> None:
-    """Once a corpus or vectors are removed: the results that quote them, and what was derived from them."""
+    """Delete the results that quote a removed corpus or vectors, and what was derived from them."""
     item = stored_item(removed.recipe)
     if item and all(each.fingerprint != removed.fingerprint for each in workspace.subjects.all()):
         for table in _vocabularies(removed):
@@ -101,16 +98,15 @@ def erase_traces(workspace: Workspace, removed: SavedSubject) -> None:
         workspace.drafts.close(rebalance_draft(removed.fingerprint))
     if removed.kind == "corpus":
         # The address of a job that never ended in a finding may hold rewritten passages.
-        _erase_results(
-            workspace, "instr(back || '&', ?)", urlencode({"corpus": removed.name}, safe=",/") + "&"
-        )
+        named = urlencode({"corpus": removed.name}, safe=",/") + "&"
+        _erase_results(workspace, "instr(back || '&', ?)", named)
         workspace.drafts.close_about(f"corpus={removed.name}")
     _erase_left_behind(workspace)
     _sweep(workspace)
 
 
 def erase_working_copies(workspace: Workspace) -> None:
-    """Every result that isn't in the notebook, and every copy that no subject rests on."""
+    """Delete every result that isn't in the notebook, and every copy that no subject rests on."""
     _require_idle(workspace)
     for item in _unnamed(workspace):
         if item.parent == workspace.store:
@@ -122,12 +118,8 @@ def erase_working_copies(workspace: Workspace) -> None:
 
 def erase_kept_apart(workspace: Workspace, what: str) -> None:
     _require_idle(workspace)
-    for path in (workspace.folder / name for name in KEPT_APART[what]):
-        if path.is_dir():
-            discard(path)
-        else:
-            with writing(path):
-                path.unlink(missing_ok=True)
+    for name in KEPT_APART[what]:
+        _remove(workspace.folder / name)
 
 
 def holds(workspace: Workspace, what: str) -> bool:
@@ -143,7 +135,7 @@ def tidy(workspace: Workspace) -> None:
 
 
 def _erase_left_behind(workspace: Workspace) -> None:
-    """The corpora that killed work wrote and never named, with the vectors that it trained on them."""
+    """Delete the corpora that killed work wrote and never named, with the vectors trained on them."""
     for folder in (item for item in _unnamed(workspace) if item.parent.name == "corpora"):
         with ExitStack() as held, suppress(FileNotFoundError):
             # It may have got its name in the meantime.
@@ -155,11 +147,8 @@ def _erase_left_behind(workspace: Workspace) -> None:
 
 
 def _sweep(workspace: Workspace) -> None:
-    for folder in (
-        *_places(workspace),
-        *workspace.folder.glob("uploads/*"),
-        workspace.folder / "occupations",
-    ):
+    root = workspace.folder
+    for folder in (*_places(workspace), *root.glob("uploads/*"), root / "occupations"):
         sweep(folder)
 
 
@@ -190,6 +179,14 @@ def _vocabularies(subject: SavedSubject) -> list[str]:
         return [digest("vocabulary", subject.fingerprint, table)]
     languages = {*PACK_LANGUAGES, subject.language}
     return [key for each in languages for key in vocabulary_keys(subject.fingerprint, each)]
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        discard(path)
+    else:
+        with writing(path):
+            path.unlink(missing_ok=True)
 
 
 def _erase_results(workspace: Workspace, condition: str, *values: str) -> None:

@@ -1,4 +1,4 @@
-"""What people have typed on a page and not yet sent, field by field.
+"""Stores what people have typed on a page and not yet sent, field by field.
 
 An edit says which values it was made on, and is refused where the field holds another: that is how an
 older tab never overwrites newer work. A browser may hand in an edit long after it was made, so the time

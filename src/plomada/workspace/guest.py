@@ -1,4 +1,4 @@
-"""A workshop participant's workspace: their own in every way, with the host's subjects on loan."""
+"""Gives a workshop's participant a workspace of their own, with the host's subjects on loan."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -34,7 +34,7 @@ class GuestWorkspace(Workspace):
         PARTICIPANT_SIZE.check(size + self.size_kept() + _size(self.folder.glob(f"{DRAFT}*/*")))
 
     def size_kept(self) -> int:
-        """Of uploads, corpora and vectors. Those of the host, under a debiased copy, don't count."""
+        """The bytes of uploads, corpora and vectors, but for the host's under a debiased copy."""
         own = [table for table in self.store.glob("*") if not (self.host.store / table.name).exists()]
         folders = [*self.folder.glob("uploads/*"), *self.folder.glob("corpora/*"), *own]
         return _size(path for folder in folders for path in folder.rglob("*"))

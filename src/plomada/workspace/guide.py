@@ -1,4 +1,4 @@
-"""The guided audit that is under way: what has been written at each step."""
+"""Stores what has been written at each step of the guided audit that is under way."""
 
 from collections.abc import Iterable, Mapping
 

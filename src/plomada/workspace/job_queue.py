@@ -1,4 +1,4 @@
-"""Whose job works next."""
+"""Decides whose job runs next."""
 
 import os
 import sys
@@ -10,8 +10,8 @@ _SECONDS_BETWEEN_CHECKS = 0.1
 _NICENESS = 10
 
 
-class Turns:
-    """In order of arrival: `at_once` jobs in all, and `each` for one owner, so that nobody takes them all."""
+class JobQueue:
+    """Runs jobs in order of arrival: `at_once` in all, and `each` for one owner, so that none is starved."""
 
     def __init__(self, at_once: int = 2, each: int = 2, giving_way: bool = False) -> None:
         self._at_once, self._each, self._giving_way = at_once, each, giving_way
@@ -21,7 +21,7 @@ class Turns:
 
     @contextmanager
     def taken(self, owner: object, meanwhile: Callable[[], None]) -> Iterator[None]:
-        """For a thread that ends with its job. `meanwhile` may raise, to leave the queue."""
+        """Wait for a turn, in a thread that ends with its job. `meanwhile` may raise to leave the queue."""
         ticket = object()
         with self._changed:
             self._waiting[ticket] = owner

@@ -1,4 +1,4 @@
-"""Long work that outlives the tab that asked for it, with progress and cancelling."""
+"""Runs long work in the background, so that it outlives its tab, shows progress and can be cancelled."""
 
 import json
 import logging
@@ -21,7 +21,7 @@ from plomada.core.i18n import nested
 from plomada.core.progress import Cancelled, Step, cancelled_by, stop_if_cancelled, watched_by
 from plomada.store.database import now
 from plomada.workspace import Workspace
-from plomada.workspace.job_queue import Turns
+from plomada.workspace.job_queue import JobQueue
 
 T = TypeVar("T")
 State = Literal["running", "done", "failed", "cancelled", "interrupted"]
@@ -39,7 +39,6 @@ class Job:
     title: Text
     state: State
     back: str
-    started: str
     result: Any = None
     error: Text | None = None
     step: Step | None = None
@@ -72,12 +71,12 @@ class _Live:
 
 
 class Jobs:
-    """`turns` may be shared with other workspaces. Each job works within `surrounding`."""
+    """Runs one workspace's jobs, each within `surrounding`. Other workspaces may share the `turns`."""
 
     def __init__(
         self,
         workspace: Workspace,
-        turns: Turns | None = None,
+        turns: JobQueue | None = None,
         surrounding: Callable[[], AbstractContextManager[object]] = nullcontext,
     ) -> None:
         self._database = workspace.database
@@ -85,7 +84,7 @@ class Jobs:
         self._live: dict[str, _Live] = {}
         self._unrecorded: set[object] = set()
         self._starting = threading.Lock()
-        self._turns, self._surrounding = turns or Turns(), surrounding
+        self._turns, self._surrounding = turns or JobQueue(), surrounding
         # The system frees this lock however the process ends, which tells its jobs from a live one's.
         self._owner = secrets.token_hex(8)
         self._alive = FileLock(self._locks / self._owner, thread_local=False)
@@ -115,7 +114,7 @@ class Jobs:
         threading.Thread(target=self._run, args=(id, live, work, waits), daemon=True).start()
         return id
 
-    def in_turn(self, work: Callable[[], T], turns: Turns | None = None) -> T:
+    def in_turn(self, work: Callable[[], T], turns: JobQueue | None = None) -> T:
         """Work that waits like a job, or in other `turns`, but leaves no record: its result is returned."""
 
         def taking_a_turn() -> T:
@@ -139,8 +138,8 @@ class Jobs:
         return self._job(rows[0], running)
 
     def recent(self, most: int) -> list[Job]:
-        """Without their results, which may be large."""
-        query = """SELECT id, title, state, owner, back, started, error, NULL AS result
+        """The latest jobs, without their results, which may be large."""
+        query = """SELECT id, title, state, owner, back, error, NULL AS result
                    FROM jobs ORDER BY rowid DESC LIMIT ?"""
         running = dict(self._live)
         return [self._job(row, running) for row in self._database.rows(query, most)]
@@ -207,18 +206,18 @@ class Jobs:
         step, left = (live.step, live.seconds_left()) if live else (None, None)
         if state == "running" and row["owner"] == self._owner and not live:
             state = "interrupted"
-        return Job(row["id"], title, state, row["back"], row["started"], result, error, step, left)
+        return Job(row["id"], title, state, row["back"], result, error, step, left)
 
     def _mark_interrupted(self) -> None:
+        """Mark the running jobs of every process that has ended."""
+        query = "UPDATE jobs SET state = 'interrupted' WHERE state = 'running' AND owner = ?"
         recorded = {row[0] for row in self._database.rows("SELECT owner FROM jobs WHERE state = 'running'")}
         for owner in recorded | {path.name for path in self._locks.iterdir()}:
             # A restored workspace may say anything, and this names a file.
             lock = self._locks / (owner if owner.isalnum() else "unknown")
             with suppress(Timeout, PlomadaError, OSError):
                 with FileLock(lock, timeout=0), self._database.transaction(urgent=True) as db:
-                    db.execute(
-                        "UPDATE jobs SET state = 'interrupted' WHERE state = 'running' AND owner = ?", [owner]
-                    )
+                    db.execute(query, [owner])
                 lock.unlink(missing_ok=True)
 
 

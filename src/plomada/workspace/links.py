@@ -1,4 +1,4 @@
-"""Which corpus speaks for which vectors. Both go by fingerprint, so a link holds under any name."""
+"""Records which corpus is linked to which vectors. Both go by fingerprint, so renaming keeps a link."""
 
 import json
 from dataclasses import dataclass
@@ -15,9 +15,8 @@ class Link:
 
 class Links(Repository):
     def get(self, vectors: str) -> Link | None:
-        rows = self._database.rows(
-            "SELECT corpus, learned, collections FROM links WHERE vectors = ?", vectors
-        )
+        query = "SELECT corpus, learned, collections FROM links WHERE vectors = ?"
+        rows = self._database.rows(query, vectors)
         return Link(rows[0][0], bool(rows[0][1]), tuple(json.loads(rows[0][2]))) if rows else None
 
     def set(self, vectors: str, link: Link) -> None:

@@ -1,4 +1,4 @@
-"""Saved lists. Saving adds a version; earlier ones stay."""
+"""Saves word lists. Each saving adds a version, and the earlier ones stay."""
 
 import re
 from collections.abc import Sequence
@@ -9,6 +9,8 @@ from plomada.store.database import now
 from plomada.workspace.database import Repository
 from plomada.workspace.drafts import Drafts
 
+_VERSIONS = "SELECT content, saved FROM lists WHERE name = ? ORDER BY version DESC"
+
 
 class SavedLists(Repository):
     def latest(self) -> list[WordList]:
@@ -17,9 +19,7 @@ class SavedLists(Repository):
 
     def versions(self, name: str) -> list[tuple[WordList, str]]:
         """Newest first, each with the time it was saved."""
-        rows = self._database.rows(
-            "SELECT content, saved FROM lists WHERE name = ? ORDER BY version DESC", name
-        )
+        rows = self._database.rows(_VERSIONS, name)
         return [(WordList.model_validate_json(content), saved) for content, saved in rows]
 
     def get(self, reference: str) -> WordList:
@@ -35,28 +35,25 @@ class SavedLists(Repository):
         raise PlomadaError("list-version-unknown", name=name, version=number, latest=versions[0][0].version)
 
     def save(self, lists: Sequence[WordList]) -> list[WordList]:
-        """All or none. A list that equals its latest version stays at that version."""
+        """Save all of them or none. A list that equals its latest version stays at that version."""
         for each in lists:
             if re.search(r"@\d+$", each.name):
                 raise PlomadaError("list-name-version", name=each.name)
         saved = []
         with self._database.transaction() as db:
             for each in lists:
-                query = "SELECT content FROM lists WHERE name = ? ORDER BY version DESC"
-                row = db.execute(query, [each.name]).fetchone()
+                row = db.execute(_VERSIONS, [each.name]).fetchone()
                 last = WordList.model_validate_json(row[0]) if row else None
                 if last is None or last != each.model_copy(update={"version": last.version}):
                     number = (last.version or 0) + 1 if last else 1
                     last = each.model_copy(update={"version": number})
-                    db.execute(
-                        "INSERT INTO lists VALUES (?, ?, ?, ?)",
-                        (last.name, number, last.model_dump_json(), now()),
-                    )
+                    values = (last.name, number, last.model_dump_json(), now())
+                    db.execute("INSERT INTO lists VALUES (?, ?, ?, ?)", values)
                 saved.append(last)
         return saved
 
     def remove(self, name: str) -> None:
-        """With the drafts that began as it."""
+        """Delete every version of a list, and the drafts that began as one."""
         for each, _ in self.versions(name):
             Drafts(self._database).close_about(f"saved:{name}@{each.version}")
         if not self._database.write("DELETE FROM lists WHERE name = ?", name, urgent=True):

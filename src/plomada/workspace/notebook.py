@@ -1,4 +1,4 @@
-"""Findings that people kept, in their order, with their notes and the variants tried before each."""
+"""Stores the findings that people keep, in their order, with their notes and the variants tried."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -42,9 +42,6 @@ class Notebook:
             entries.append(Kept(id, finding, note, link, variants, inquiry))
         return entries
 
-    def variants(self, finding: Finding) -> int | None:
-        return self.tries.count(finding)
-
     def holds(self, finding: Finding) -> bool:
         query = """SELECT 1 FROM notebook WHERE json_extract(finding, '$.provenance.signature') = ?
                    AND json_extract(finding, '$.topic') IS ?"""
@@ -83,7 +80,7 @@ class Notebook:
         self._database.write("INSERT OR REPLACE INTO notebook_cover VALUES (?, ?)", key, value)
 
     def move(self, id: int, steps: int) -> None:
-        """Later by so many places, or earlier if negative, as far as the ends."""
+        """Move an entry later by so many places, or earlier if negative, as far as the ends."""
         with self._database.transaction() as db:
             order = [row[0] for row in db.execute("SELECT id FROM notebook ORDER BY position")]
             if id not in order:

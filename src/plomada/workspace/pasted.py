@@ -1,4 +1,4 @@
-"""The file that holds the replies pasted from a chat.
+"""Writes and reads the file that holds the replies pasted from a chat.
 
 Each saving makes a new file, so that an older tab or an earlier result still finds the replies that it
 had. A file names the one that it replaces, so that they can be listed and deleted as one.

@@ -1,4 +1,4 @@
-"""People's ratings of generated texts, and which they marked as refusals.
+"""Stores people's ratings of generated texts, and which texts they marked as refusals.
 
 Both belong to the text, so they serve every run that has it.
 """

@@ -1,4 +1,4 @@
-"""Who has joined a workshop, and what they shared. Of a person's key, only a hash is kept."""
+"""Records who has joined a workshop, and what they shared. Of a person's key, only a hash is kept."""
 
 import hashlib
 import secrets
@@ -84,9 +84,8 @@ class Room:
                 raise PlomadaError("join-name-taken", name=name)
             if len(taken) >= MOST_PEOPLE:
                 raise PlomadaError("join-full", most=MOST_PEOPLE)
-            db.execute(
-                "INSERT INTO people VALUES (?, ?, ?, ?)", (secrets.token_hex(8), name, hashed(key), now())
-            )
+            row = (secrets.token_hex(8), name, hashed(key), now())
+            db.execute("INSERT INTO people VALUES (?, ?, ?, ?)", row)
         return key
 
     def renew_key(self, person: str) -> str:
@@ -104,9 +103,8 @@ class Room:
     def share(self, person: str, kind: Kind, content: str, variants: int | None = None) -> None:
         with self._database.transaction() as db:
             db.execute("DELETE FROM shared WHERE person = ? AND content = ?", (person, content))
-            db.execute(
-                "INSERT INTO shared VALUES (NULL, ?, ?, ?, ?, ?)", (person, kind, content, now(), variants)
-            )
+            row = (person, kind, content, now(), variants)
+            db.execute("INSERT INTO shared VALUES (NULL, ?, ?, ?, ?, ?)", row)
 
     def shared(self) -> list[Shared]:
         """The latest first."""

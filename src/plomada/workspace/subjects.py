@@ -1,4 +1,4 @@
-"""Subjects that people gave a name."""
+"""Saves subjects under the names that people give them, and tells what each one's recipe rests on."""
 
 import json
 import sqlite3
@@ -30,36 +30,36 @@ class SavedSubject:
         return {key: getattr(self, key) for key in shown}
 
 
-def foundation(recipe: Recipe) -> Recipe:
+def base_recipe(recipe: Recipe) -> Recipe:
     """The recipe itself, or that of what it was derived from."""
-    return foundation(recipe["base"]) if "base" in recipe else recipe
+    return base_recipe(recipe["base"]) if "base" in recipe else recipe
 
 
 def stored_table(recipe: Recipe) -> str | None:
-    """The converted vectors that it rests on."""
-    return foundation(recipe).get("table")
+    """The fingerprint of the converted vectors that a recipe rests on."""
+    return base_recipe(recipe).get("table")
 
 
 def stored_item(recipe: Recipe) -> str | None:
-    """The workspace's folder that it rests on."""
-    first = foundation(recipe)
+    """The folder in the workspace that a recipe rests on."""
+    first = base_recipe(recipe)
     if "corpus" in first:
         return f"corpora/{first['corpus']}"
     return f"vectors/{first['table']}" if "table" in first else None
 
 
 def hub_reference(recipe: Recipe) -> str | None:
-    files = foundation(recipe).get("files", {})
+    files = base_recipe(recipe).get("files", {})
     return f"{files['location']}@{files['revision']}" if files.get("revision") else None
 
 
 def model_folder(recipe: Recipe) -> str | None:
-    """The folder outside the workspace that it rests on."""
-    return None if hub_reference(recipe) else foundation(recipe).get("files", {}).get("location")
+    """The folder outside the workspace that a recipe rests on."""
+    return None if hub_reference(recipe) else base_recipe(recipe).get("files", {}).get("location")
 
 
 def relocate(db: sqlite3.Connection, name: str, recipe: Recipe, files: dict[str, Any]) -> None:
-    foundation(recipe)["files"] |= files
+    base_recipe(recipe)["files"] |= files
     db.execute("UPDATE subjects SET recipe = ? WHERE name = ?", [json.dumps(recipe), name])
 
 
@@ -77,10 +77,8 @@ class SavedSubjects(Repository):
             if taken and taken[0] != subject.fingerprint:
                 raise PlomadaError("subject-name-taken", name=subject.name)
             plain = (subject.name, subject.kind, subject.fingerprint, subject.language, subject.source)
-            db.execute(
-                "INSERT OR IGNORE INTO subjects VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                (*plain, json.dumps(subject.options), json.dumps(subject.recipe), now()),
-            )
+            row = (*plain, json.dumps(subject.options), json.dumps(subject.recipe), now())
+            db.execute("INSERT OR IGNORE INTO subjects VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
             if taken and "files" in subject.recipe:
                 # The same model in another folder, as after moving to another machine.
                 moved = (subject.source, json.dumps(subject.recipe), subject.name)
@@ -92,21 +90,18 @@ class SavedSubjects(Repository):
         self._database.write("DELETE FROM subjects WHERE name = ?", name, urgent=True)
 
     def _select(self, clause: str, *values: object) -> list[SavedSubject]:
-        rows = map(dict, self._database.rows(f"SELECT * FROM subjects {clause}", *values))
-        saved = (
-            SavedSubject(**row | {key: json.loads(row[key]) for key in ("options", "recipe")}) for row in rows
-        )
-        return list(map(_with_true_language, saved))
+        return [_from_row(row) for row in self._database.rows(f"SELECT * FROM subjects {clause}", *values)]
 
 
-def _with_true_language(subject: SavedSubject) -> SavedSubject:
-    """One of the catalogue's may have been saved with the language that its card wrongly states."""
+def _from_row(row: sqlite3.Row) -> SavedSubject:
+    subject = SavedSubject(**dict(row) | {key: json.loads(row[key]) for key in ("options", "recipe")})
+    # A model of the catalogue may have been saved with the language that its card wrongly states.
     known = known_languages((hub_reference(subject.recipe) or "").partition("@")[0])
     return replace(subject, language=known[0] if len(known) == 1 else None) if known else subject
 
 
 def _move_copies(db: sqlite3.Connection, model: SavedSubject, only_lost: bool) -> None:
-    """Debiased copies are known by their fingerprints: the old folder may hold another model by now."""
+    """Point a model's debiased copies at its new folder. They are known by fingerprint, not by folder."""
     for name, fingerprint, stored in db.execute("SELECT name, fingerprint, recipe FROM subjects").fetchall():
         recipe = json.loads(stored)
         # A participant's project names the host's model, but not its place.

@@ -1,4 +1,4 @@
-"""The variants of each question that people have tried. Writing a list is one try, not one a word."""
+"""Counts the variants of a question that people have tried. Writing a list is one try, not one a word."""
 
 import json
 import threading
@@ -59,14 +59,14 @@ class Tries:
         if finding.topic:
             return None
         variant = Variant(finding)
-        tried = self._database.rows("SELECT variant, words FROM tried WHERE question = ?", variant.question)
+        tried = self._database.rows("SELECT variant, words FROM tried WHERE question = ?", finding.probe)
         others = [words for key, words in tried if key != variant.key]
         if len(others) == len(tried):
             return None
         return 1 + sum(variant.resembles(set(json.loads(words))) for words in others)
 
     def _note_edit(self, variant: Variant, example: Set[str]) -> None:
-        question, now = variant.question, variant.writing(example)
+        question, now = variant.finding.probe, variant.writing(example)
         if (edits := self._editing.get(question)) is None:
             self._editing[question] = _Editing(now, self._add(variant))
             return
@@ -88,8 +88,8 @@ class Tries:
         edits.is_deleting = edits.is_deleting if same_result else deletes and not adds
 
     def _add(self, variant: Variant) -> bool:
-        """Whether it is new."""
-        row = (variant.question, variant.key)
+        """Record a variant, and tell whether it is new."""
+        row = (variant.finding.probe, variant.key)
         if self._database.rows("SELECT 1 FROM tried WHERE question = ? AND variant = ?", *row):
             return False
         words = json.dumps(list(variant.words))

@@ -1,4 +1,4 @@
-"""Which runs are variants of one question. Only hashes are kept of what was merely tried.
+"""Decides which runs are variants of one question. Only hashes are kept of what was merely tried.
 
 Two runs of a probe ask the same question if one has at least half of the words of one of the other's
 lists or texts. Where a probe is given no words, they do if they examine the same subject.
@@ -28,17 +28,19 @@ _MOST_WORDS = 200
 
 @dataclass(frozen=True)
 class Variant:
+    """Describes a run by its subjects, settings and words, to compare it with other runs."""
+
     finding: Finding
 
     @property
-    def question(self) -> str:
-        return self.finding.probe
+    def _fingerprints(self) -> list[str]:
+        return [subject.fingerprint for subject in self.finding.subjects]
 
     @cached_property
     def key(self) -> str:
         """The same for an unchanged rerun, also in another language or with the lists renamed."""
         settings = {key: _measured(value) for key, value in _measured(self.finding.settings).items()}
-        return digest([subject.fingerprint for subject in self.finding.subjects], settings)
+        return digest(self._fingerprints, settings)
 
     @cached_property
     def _given(self) -> dict[Slot, Any]:
@@ -52,9 +54,7 @@ class Variant:
     @cached_property
     def lists(self) -> list[set[int]]:
         hashed = [_hashes(" ".join(_texts(_measured(each)))) for each in self._given.values()]
-        return [each for each in hashed if each] or [
-            _hashes(subject.fingerprint) for subject in self.finding.subjects
-        ]
+        return [each for each in hashed if each] or list(map(_hashes, self._fingerprints))
 
     @property
     def words(self) -> set[int]:
@@ -66,14 +66,11 @@ class Variant:
     def writing(self, example: Set[str]) -> "Writing":
         """`example` holds the words and sentences that the page filled in by itself."""
         settings, given = self.finding.settings, self._given
-        rest = {
-            key: value
-            for key, value in settings.items()
-            if key not in _TEXTS and not isinstance(value, dict | list | None)
-        }
+        plain = {key: value for key, value in settings.items() if not isinstance(value, dict | list | None)}
+        rest = {key: value for key, value in plain.items() if key not in _TEXTS}
         return Writing(
             key=self.key,
-            options=digest([subject.fingerprint for subject in self.finding.subjects], _measured(rest)),
+            options=digest(self._fingerprints, _measured(rest)),
             entries={slot: _entries(each) for slot, each in given.items()},
             examples=frozenset(slot for slot, each in given.items() if _is_example(each, example)),
             result=digest([(each.of, each.value) for each in self.finding.estimates] or self.key),

@@ -142,7 +142,7 @@ def _values(guide: GuidedAudit, step: str, lists: ListForm) -> dict[str, Any]:
     finding = guide.look()[1]
     if step == "contexts":
         return _word_values(guide, finding)
-    variants = guide.request.workspace.notebook.variants(finding)
+    variants = guide.request.workspace.notebook.tries.count(finding)
     if step == "look":
         return {"shown": presented(finding, t), "variants": variants, "fixes": partial(_fixes, lists)}
     return {"shown": presented_entry(Kept(0, finding, "", "", variants), t), "stances": STANCES}

@@ -127,7 +127,7 @@ class GuidedAudit:
         """Concluding again on the same result rewrites its entry. Another result gets one of its own."""
         notebook = self.request.workspace.notebook
         earlier = {Variant(old.finding).key: old for old in reversed(self.entries())}
-        fresh = [Kept(0, finding, "", self.lists().address(), notebook.variants(finding), self.inquiry())]
+        fresh = [Kept(0, finding, "", self.lists().address(), notebook.tries.count(finding), self.inquiry())]
         if contexts:
             foreign = () if learned else (notice("word-not-learned"),)
             contexts = contexts.model_copy(update={"warnings": (*foreign, *contexts.warnings)})

@@ -1,4 +1,4 @@
-"""Whether all of an unpacked project opens, before any of it goes into a workspace.
+"""Checks that all of an unpacked project opens, before any of it goes into a workspace.
 
 Names in its databases end up in paths and links, so they are checked as closely as the zip's own.
 """
@@ -22,7 +22,7 @@ from plomada.workspace.notebook import Notebook
 from plomada.workspace.project import layout
 from plomada.workspace.project.contents import Contents
 from plomada.workspace.project.unpacking import ProjectFile
-from plomada.workspace.subjects import foundation, stored_item
+from plomada.workspace.subjects import base_recipe, stored_item
 
 _NEWER = ("format-newer", "vectors-store-newer")
 _LOCAL_LINK = r"/(?![/\\])[^\x00-\x1f]*|"
@@ -38,7 +38,7 @@ _UNSOUND = (
 
 
 def check(root: Path, file: ProjectFile) -> Contents:
-    """Databases of older formats are brought up to date on the way."""
+    """Check an unpacked project and count what it holds. Older databases are upgraded on the way."""
     contents, folders = Contents(), layout.workspaces(root)
 
     @contextmanager
@@ -84,7 +84,7 @@ def _is_lack_of_room(error: PlomadaError) -> bool:
 
 
 def _opened(path: Path, migrations: Migrations) -> sqlite3.Connection:
-    """With just our own tables, and in each column what belongs there."""
+    """Open a database, if it has just our own tables, and in each column what belongs there."""
     with closing(sqlite3.connect(path)) as db, closing(sqlite3.connect(":memory:")) as expected:
         found = checked_format(db, path, migrations)
         migrate(expected, migrations, 0, found)
@@ -116,9 +116,8 @@ def _check_rows(db: sqlite3.Connection, name: str, folder: Path) -> None:
     elif name == layout.WORKSHOP:
         _require(all(re.fullmatch(layout.PERSON, id) for (id,) in db.execute("SELECT id FROM people")))
         for kind, content in db.execute("SELECT kind, content FROM shared"):
-            _require(
-                WordList.model_validate_json(content) if kind == "list" else parse_findings(content, name)
-            )
+            read = WordList.model_validate_json(content) if kind == "list" else parse_findings(content, name)
+            _require(read)
     elif name.endswith("replies.sqlite"):
         _require(not db.execute("SELECT 1 FROM replies WHERE datetime(saved) IS NULL").fetchone())
         for (reply,) in db.execute("SELECT reply FROM replies"):
@@ -132,7 +131,7 @@ def _check_subjects(db: sqlite3.Connection, folder: Path) -> None:
         _require(kind != "corpus" or fingerprint == recipe["corpus"])
         _require(isinstance(json.loads(options), dict))
         _require(Translator("en")(f"kind-{kind}") and Translator("en").date(added))
-        if files := foundation(recipe).get("files"):
+        if files := base_recipe(recipe).get("files"):
             _require(isinstance(files["location"], str) and "\0" not in files["location"])
             _require(files["revision"] is None or re.fullmatch(layout.PLAIN, files["revision"]))
             _require(not any(Path(each).anchor or ".." in Path(each).parts for each in files["names"]))

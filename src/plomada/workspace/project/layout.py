@@ -1,4 +1,4 @@
-"""What a project file holds: a zip of the workspace's own files, and a list of them."""
+"""Defines the project file: a zip of the workspace's own files, with a manifest that lists them."""
 
 import re
 from pathlib import Path
@@ -15,6 +15,8 @@ from plomada.workspace import database, ratings, room
 FORMAT = 1
 MANIFEST = "plomada-project.json"
 MAIN, WORKSHOP, PEOPLE = "plomada.sqlite", "workshop.sqlite", "people"
+# The folder of a project that was unpacked and checked. Once it has this name, all of it goes in.
+RESTORING = ".restoring"
 
 DATABASES: dict[str, Migrations] = {
     "replies/replies.sqlite": replies.MIGRATIONS,
@@ -55,7 +57,7 @@ def is_member(name: str) -> bool:
 
 
 def workspaces(root: Path) -> list[Path]:
-    """Itself, and then its participants' folders."""
+    """The root itself, and then the folders of its workshop's participants."""
     people = (each for each in (root / PEOPLE).glob("*") if re.fullmatch(PERSON, each.name))
     return [root, *sorted(each for each in people if (each / MAIN).is_file())]
 
@@ -65,7 +67,7 @@ def items(workspace: Path) -> list[Path]:
 
 
 def is_whole(item: Path) -> bool:
-    """One in a newer format is refused."""
+    """Whether an item exists and is undamaged. One in a newer format is refused."""
     try:
         match item.parent.name:
             case "vectors":

@@ -1,4 +1,4 @@
-"""A checked project's work, added to a workspace's own. Doing it twice adds nothing more."""
+"""Adds a checked project's work to a workspace's own. Doing it twice adds nothing more."""
 
 import filecmp
 import re

@@ -1,4 +1,4 @@
-"""A workspace as the bytes of a project file, while others may be working in it.
+"""Streams a workspace as the bytes of a project file, while others may be working in it.
 
 Nothing is written on the way, so a project can be saved elsewhere from a disk that is full.
 """
@@ -25,7 +25,7 @@ from plomada.workspace.subjects import SavedSubject, model_folder, relocate, sto
 
 _PIECE = 1 << 20
 # What Plomada makes again by itself.
-_PASSING = ("cache", "running")
+_REGENERATED = ("cache", "running")
 
 
 class _Outbox(io.RawIOBase):
@@ -142,12 +142,9 @@ class Packing:
         return path.relative_to(self._root).as_posix()
 
     def _others(self) -> list[str]:
-        ours = (
-            *layout.ITEM_FOLDERS,
-            *_PASSING,
-            layout.PEOPLE,
-            *(name.split("/")[0] for name in layout.DATABASES),
-        )
+        """The names in the workspace's folder that are not Plomada's, and so are not packed."""
+        databases = (name.split("/")[0] for name in layout.DATABASES)
+        ours = (*layout.ITEM_FOLDERS, *_REGENERATED, layout.PEOPLE, *databases)
         names = (path.name for path in self._root.glob("[!.]*"))
         return sorted(name for name in names if name.removesuffix("-journal") not in ours)
 

@@ -1,4 +1,4 @@
-"""Restoring: all of a project goes into a workspace, or none of it."""
+"""Restores a project file: all of it goes into the workspace, or none of it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,7 +10,7 @@ from plomada.core.errors import PlomadaError, writing
 from plomada.core.notice import Notice
 from plomada.store.database import Database
 from plomada.store.staging import StagingFolder, discard
-from plomada.workspace.project import RESTORING, layout
+from plomada.workspace.project import layout
 from plomada.workspace.project.checking import check
 from plomada.workspace.project.contents import Contents
 from plomada.workspace.project.merging import merge
@@ -23,10 +23,10 @@ def restore(file: IO[bytes], name: str, workspace: Path) -> Contents:
         project.unpack(scratch)
         contents = check(scratch, project)
         _check_target(scratch, workspace)
-        with _alone(workspace):
+        with _restore_lock(workspace):
             _finish(workspace)
             with writing(workspace):
-                move_in(scratch, workspace / RESTORING)
+                move_in(scratch, workspace / layout.RESTORING)
             try:
                 contents.warnings += _finish(workspace)
             except PlomadaError as error:
@@ -39,16 +39,16 @@ def restore(file: IO[bytes], name: str, workspace: Path) -> Contents:
 def finish_restoring(workspace: Path) -> None:
     """Finish a restore that was cut short. If there is no room for that yet, the workspace still opens."""
     with suppress(PlomadaError, OSError):
-        if (workspace / RESTORING).exists():
-            with _alone(workspace):
+        if (workspace / layout.RESTORING).exists():
+            with _restore_lock(workspace):
                 _finish(workspace)
 
 
 def _finish(workspace: Path) -> list[Notice]:
-    if not (workspace / RESTORING).exists():
+    if not (workspace / layout.RESTORING).exists():
         return []
-    said = merge(workspace / RESTORING, workspace)
-    discard(workspace / RESTORING)
+    said = merge(workspace / layout.RESTORING, workspace)
+    discard(workspace / layout.RESTORING)
     return said
 
 
@@ -64,10 +64,10 @@ def _check_target(source: Path, target: Path) -> None:
 
 
 @contextmanager
-def _alone(workspace: Path) -> Iterator[None]:
+def _restore_lock(workspace: Path) -> Iterator[None]:
     from filelock import FileLock
 
-    with writing(workspace), FileLock(workspace / f"{RESTORING}.lock"):
+    with writing(workspace), FileLock(workspace / f"{layout.RESTORING}.lock"):
         yield
 
 

@@ -1,4 +1,4 @@
-"""A project file, which may be a stranger's, into a folder."""
+"""Unpacks a project file, which may be a stranger's, into a folder."""
 
 import json
 import os
