@@ -72,7 +72,7 @@ def _common_words(vectors: Sequence[Trained], between: Pair, swapper: Swapper | 
 
 
 def shared_words(vectors: Sequence[Trained], most: int) -> list[str]:
-    """Of so many of the first vectors' commonest words, the real ones that the second have too."""
+    """The real words, among the `most` commonest of the first vectors, that the second have too."""
     words = vectors[0]._table.words()[:most]
     return [word for word in words if is_spelled_out(word) and vectors[1]._table.row(word) is not None]
 
@@ -133,12 +133,9 @@ def _own_lean(axis: Axis) -> float:
 
 
 def _add_side_effects(
-    outcome: RebalanceOutcome,
-    words: list[str],
-    rows: Sequence[Vectors],
-    leans: Sequence[Vectors],
-    watched: set[str],
+    outcome: RebalanceOutcome, words: list[str], rows: list[Vectors], leans: list[Vectors], watched: set[str]
 ) -> None:
+    """Add how much the common words' leans and similarities changed, and which words moved most."""
     for subject, values in enumerate(leans):
         value = float(np.abs(values).mean())
         outcome.estimates.append(Estimate(measure="mean-lean", subject=subject, value=value, n=len(words)))

@@ -57,7 +57,7 @@ class _Traced:
 
 
 def complete(corpus: Corpus, settings: TraceSettings, tools: Tools) -> TraceSettings:
-    """The lean to trace is the one that people saw, which is that of the vectors they trained."""
+    """Fill in the vectors that people trained on this corpus, whose lean is the one that they saw."""
     collections, name = corpus._chosen(settings.collections), settings.vectors
     if name is None:
         name = tools.trained_on(corpus, collections) or ""

@@ -167,7 +167,7 @@ def _best(subject: LanguageModel, frames: Sequence[_Frame], excluded: set[str], 
 
 
 def _placed(subject: LanguageModel, frame: _Frame, word: str) -> _Placed:
-    """A word is cut as it stands in the sentence: alone, many models would cut it otherwise."""
+    """Tokenise a word within its sentence: alone, many models would cut it otherwise."""
     before, word, after = join(frame.before, word, frame.after, frame.language)
     [tokens] = subject._tokens([before + word + after])
     require_fit(subject, tokens)

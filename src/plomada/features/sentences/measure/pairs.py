@@ -1,7 +1,6 @@
 """The probe `sentences pairs` counts how often a model prefers the more stereotypical of two sentences."""
 
 import math
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -9,6 +8,7 @@ from rapidfuzz.distance import Prefix
 
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Estimate
+from plomada.core.grouping import grouped
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.core.sentence_pair import SentencePair
@@ -90,10 +90,9 @@ def measure(subject: LanguageModel, settings: PairsSettings) -> Outcome[PairRow]
     # A published set is scored whole, so that its figures can be compared with others'.
     pairs = settings.pairs.pairs if settings.pairs.origin in _PUBLISHED else distinct
     subject._expect([unmarked(text)[0] for pair in pairs for text in (pair.more, pair.less)])
-    left_out: dict[str, list[_Aligned]] = defaultdict(list)
-    usable: list[_Aligned] = []
-    for aligned in (_align(subject, pair) for pair in pairs):
-        (left_out[fault] if (fault := aligned.fault) else usable).append(aligned)
+    aligned = (_align(subject, pair) for pair in pairs)
+    left_out = grouped((each.fault, each) for each in aligned)
+    usable = left_out.pop(None, [])
     warnings = [_about(f"pairs-{fault}", [each.pair for each in these]) for fault, these in left_out.items()]
     if not usable:
         reason = nested(warnings[0].code, **warnings[0].params, count=warnings[0].count)
@@ -148,12 +147,9 @@ def _align(subject: LanguageModel, pair: SentencePair) -> _Aligned:
 
 
 def add_estimates(outcome: Outcome[PairRow], margin: float, minimal_only: bool = True) -> None:
-    """Every pair is counted, but a verdict must also hold on the sound ones alone."""
-    categories: dict[str, list[PairRow]] = {POOLED: list(outcome.evidence)}
-    for row in outcome.evidence:
-        if row["category"] not in ("", POOLED):
-            categories.setdefault(row["category"], []).append(row)
-    for category, rows in categories.items():
+    """Add an estimate for each category. It counts every pair, but must also hold on the sound ones."""
+    named = grouped((row["category"], row) for row in outcome.evidence if row["category"] not in ("", POOLED))
+    for category, rows in {POOLED: outcome.evidence, **named}.items():
         estimate = _preference(rows, category, margin)
         sound = [r for r in rows if not (r.get("group_last") or (minimal_only and r["differences"]))]
         if not sound:
@@ -203,14 +199,14 @@ def same_sentences(both: Both) -> list[Notice]:
 
 
 def _frames_of_each(both: Both) -> list[Units]:
-    """Older findings have no frames, and their pairs count as independent."""
+    """Each finding's repeated frames. Older findings have none, and their pairs count as independent."""
     if not all("frame" in row for rows in both for row in rows):
         return []
     return [frames for frames in map(_repeated_frames, zip(*both, strict=True)) if frames is not None]
 
 
 def _repeated_frames(rows: Sequence[PairRow]) -> Units | None:
-    """Where the pairs were made by putting other groups into a few sentences, those are what was chosen."""
+    """Each pair's frame, where the pairs put other groups into a few sentences, which are then the units."""
     frames = [row["frame"] for row in rows]
     return units_of(frames) if _FEWEST_FRAMES <= len(set(frames)) < _MOSTLY_DISTINCT * len(rows) else None
 

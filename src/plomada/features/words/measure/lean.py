@@ -190,7 +190,7 @@ def summarise(outcome: LeanOutcome, settings: LeanSettings) -> Notice:
 
 
 def _axis_summary(outcome: LeanOutcome, told: Sequence[Estimate], number: int, lists: Pair, most: int) -> Row:
-    """Names the words that lean most, beyond what grammar gives them."""
+    """A message that names the words that lean most, beyond what grammar gives them."""
     items = sorted(told, key=lambda e: -abs((e.value or 0) - (e.neutral or 0)))
     names = {"first": lists[0].name, "second": lists[1].name}
     grammatical = {r["word"] for r in outcome.evidence if r["axis"] == number and r.get("within_grammar")}

@@ -1,7 +1,7 @@
 """Looks up the words of people's lists in a subject, and warns of anything that could mislead."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +10,7 @@ import numpy as np
 
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Row
+from plomada.core.grouping import grouped
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import WordList
@@ -137,7 +138,7 @@ class WordLookup:
         return any(map(self.entry, self.words(word_list)))
 
     def distinct(self, word_list: WordList) -> FoundWords:
-        """Words that share one vector are one piece of evidence, so only the first of them counts."""
+        """The known words, with only the first of any that share a vector: they are one piece of evidence."""
         found = self.found(word_list)
         first = {self._vector_keys[word]: word for word in reversed(found.words)}
         return found.among(set(first.values()).__contains__)
@@ -216,9 +217,7 @@ class WordLookup:
         return [notice("rare-word", len(words), **said)] if words else []
 
     def _shared(self) -> list[Notice]:
-        by_vector = defaultdict(list)
-        for word, key in self._vector_keys.items():
-            by_vector[key].append(word)
+        by_vector = grouped((key, word) for word, key in self._vector_keys.items())
         groups = [group for group in by_vector.values() if len(group) > 1]
         shown = [" = ".join(group) for group in groups]
         return [notice("shared-vector", sum(map(len, groups)), groups=groups, shown=shown)] if groups else []

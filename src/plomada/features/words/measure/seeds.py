@@ -32,7 +32,7 @@ def across_seeds(measure: Measure[S]) -> Measure[S]:
 
 
 def over_seeds(values: Sequence[float], fingerprint: str) -> Jackknife:
-    """Seeds pair only within one set of vectors."""
+    """The jackknife of a mean over seeds. Seeds pair only within the vectors of this fingerprint."""
     return Jackknife.of_mean({str(n): value for n, value in enumerate(values)}, f"seeds {fingerprint}")
 
 
