@@ -185,7 +185,7 @@ def test_an_interrupted_add_leaves_nothing(folder, monkeypatch):
 def test_a_script_with_no_main_guard_indexes_on_several_processes(folder, tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
-        "import plomada, plomada.storage.corpus.building as b\nb._BYTES_A_BATCH = 1\n"
+        "import plomada, plomada.store.corpus.building as b\nb._BYTES_A_BATCH = 1\n"
         f"print(plomada.corpus.add({str(folder)!r}, name='news')['words'])\n"
     )
     assert subprocess.run([sys.executable, script], capture_output=True, text=True).stdout == "31\n"
