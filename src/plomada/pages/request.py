@@ -134,11 +134,8 @@ def render_page(
     """Without a `session` among the values, the page is for someone who hasn't joined the workshop."""
     t = Translator(language_of(http))
     query = {key: http.query_params.getlist(key) for key in http.query_params if key != "ui"}
-    values |= {
-        "t": t,
-        "here": here or link(http.url.path, query),
-        "error": error and error.message(t.language),
-    }
+    values |= {"t": t, "here": here or link(http.url.path, query)}
+    values["error"] = error and error.message(t.language)
     markup = _templates().get_template(template).render(_DEFAULTS | values)
     response = HTMLResponse(markup, status or (400 if error else 200))
     response.headers["Cache-Control"] = "no-store"

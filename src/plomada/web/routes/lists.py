@@ -5,16 +5,9 @@ from typing import Any
 
 from fastapi import APIRouter, Response
 
+from plomada.api import saved_lists
 from plomada.api.list_arguments import ListReader
-from plomada.api.saved_lists import (
-    DOCUMENTATION,
-    exported,
-    join_to_original,
-    kept_apart,
-    latest_named,
-    original_of,
-    save_lists,
-)
+from plomada.api.saved_lists import DOCUMENTATION
 from plomada.core.errors import PlomadaError
 from plomada.core.i18n import LANGUAGES, Translator
 from plomada.core.typed_words import join_words, split_words
@@ -70,8 +63,8 @@ def save(request: CurrentRequest, form: Form) -> Response:
         given = {"name": typed["name"], "words": split_words(typed["words"])}
         words = ListReader(workspace).one(given, "words")
         about = _documentation(request, typed, words)
-        [apart] = kept_apart(workspace, [words])
-        taken = latest_named(workspace, words.name)
+        [apart] = saved_lists.kept_apart(workspace, [words])
+        taken = saved_lists.latest_named(workspace, words.name)
         changed = (typed["origin"], field(form, "follows"))
         if taken and f"saved:{taken.name}@{taken.version}" not in changed:
             if field(form, "apart") or taken.words == words.words:
@@ -79,7 +72,7 @@ def save(request: CurrentRequest, form: Form) -> Response:
                 words, about = apart, {key: value for key, value in about.items() if value}
             else:
                 return _editor(request, typed, status=409, taken=taken, apart=apart.name)
-        [saved] = save_lists(workspace, [words], about)
+        [saved] = saved_lists.save_lists(workspace, [words], about)
     except PlomadaError as error:
         return _editor(request, typed, error=error)
     return redirect(link("/lists", saved=saved.name))
@@ -103,7 +96,9 @@ def import_file(request: CurrentRequest, form: Form) -> Response:
     reader = ListReader(request.workspace)
     try:
         lists = reader.lists_in(uploaded_file(request.workspace, form))
-        saved = save_lists(request.workspace, kept_apart(request.workspace, lists), {})
+        saved = saved_lists.save_lists(
+            request.workspace, saved_lists.kept_apart(request.workspace, lists), {}
+        )
     except PlomadaError as error:
         return _overview(request, error=error)
     flash = request.t("lists-imported", names=[each.name for each in saved], count=len(saved))
@@ -112,13 +107,13 @@ def import_file(request: CurrentRequest, form: Form) -> Response:
 
 @router.post("/lists/join")
 def join(request: CurrentRequest, form: Form) -> Response:
-    name = join_to_original(request.workspace, field(form, "name"))
+    name = saved_lists.join_to_original(request.workspace, field(form, "name"))
     return redirect(link("/lists", saved=name, imported=1))
 
 
 @router.get("/lists/export.{kind}")
 def export(request: CurrentRequest, kind: str, name: str = "") -> Response:
-    content = exported(request.workspace, [name] if name else [], f".{kind}")
+    content = saved_lists.exported(request.workspace, [name] if name else [], f".{kind}")
     return download(content, f"{name or request.t('file-lists')}.{kind}", "application/octet-stream")
 
 
@@ -153,7 +148,7 @@ def _overview(request: AppRequest, lang: str = "", imported: bool = False, **val
     return request.page(
         "lists.html",
         link("/lists", lang=lang or None, imported=1 if imported else None),
-        lists=[(each, imported and original_of(each, saved)) for each in saved],
+        lists=[(each, imported and saved_lists.original_of(each, saved)) for each in saved],
         packs=[pack(language, topic) for topic in TOPICS],
         lang=language,
         **values,
