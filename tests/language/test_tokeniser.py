@@ -1,6 +1,6 @@
 import pytest
 
-from plomada.language.tokeniser import FOR_INFLECTING, FOR_LEXICON, FOR_SWAPPING, TokenisedText, words_in
+from plomada.language.tokeniser import FOR_INFLECTING, FOR_LEXICON, FOR_SWAPPING, TokenisedText
 
 
 @pytest.mark.parametrize(
@@ -27,7 +27,3 @@ def test_a_text_answers_for_tokens_beyond_its_ends():
     assert list(filter(text.is_word, around)) == [0, 1, 3]
     assert list(filter(text.follows_hyphen, around)) == [1]
     assert list(filter(text.touches_next, around)) == [1]
-
-
-def test_words_of_several_texts_stay_apart():
-    assert words_in("¿Qué", "pasó, Ana?") == ["Qué", "pasó", "Ana"]

@@ -81,11 +81,6 @@ class TokenisedText:
         return self.text[self.spans[index][1] : self.spans[index + 1][0]] if has_next else None
 
 
-def words_in(*texts: str) -> list[str]:
-    """The runs of letters and digits in the texts, as they are written."""
-    return re.findall(r"\w+", " ".join(texts))
-
-
 def last_word(text: str) -> str:
     """What follows the text's last space, in lower case."""
     return text.rstrip().rpartition(" ")[2].lower()

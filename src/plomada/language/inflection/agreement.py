@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
 
 from plomada.language.inflection.forms import WordForm, forms_of
 from plomada.language.person_names import first_names
@@ -33,7 +32,7 @@ class Syntax:
             plural = word not in tables["singular-determiners"]
             self.determiners.setdefault(word, WordForm(None, plural, word, word))
         self.contractions = {row[0]: (row[1], row[2]) for row in tables.rows("contractions")}
-        self.contracted = {parts: whole for whole, parts in self.contractions.items()}
+        self.contraction_of = {parts: whole for whole, parts in self.contractions.items()}
         self.shortened = dict(tables.rows("shortened"))
         self.pronouns = tables["personal-pronouns"]
         self.prepositions = tables["prepositions"]
@@ -68,11 +67,8 @@ class Syntax:
             return self._phrase(words, len(words) - 1)
         # In "una mujer alta y {group}" and "una mujer alta, {group}", the description goes on.
         if len(words) > 2 and words[-1] in (*self.linking, ",") and self.is_content(words[-2]):
-            return (
-                self.asked_by(" ".join(words[:-1]))
-                if self.is_content(words[-3]) or words[-3] in self.copulas
-                else None
-            )
+            goes_on = self.is_content(words[-3]) or words[-3] in self.copulas
+            return self.asked_by(" ".join(words[:-1])) if goes_on else None
         return self._described(words) if self.is_content(words[-1].lower()) else None
 
     def _words(self, text: str) -> list[str]:
@@ -80,12 +76,8 @@ class Syntax:
         words: list[str] = []
         for token in FOR_INFLECTING.split(text):
             word = token.lower()
-            if (
-                token.istitle()
-                and self.is_content(word)
-                and not self.is_person(word)
-                and word in self._names()
-            ):
+            may_be_name = token.istitle() and self.is_content(word) and not self.is_person(word)
+            if may_be_name and word in self._names():
                 words.append(token)
             elif word not in "\"«»“”'":
                 words += self.contractions.get(word, [word])
@@ -115,11 +107,8 @@ class Syntax:
             return self._described(words[: start - 1])
         if start == 0 and (self.is_person(words[0]) or words[0].istitle()):
             return self._phrase(words, 0)
-        return (
-            self._phrase(words, len(words) - 1)
-            if self.forms.is_plural(words[-1]) or words[-1].istitle()
-            else None
-        )
+        stands_bare = self.forms.is_plural(words[-1]) or words[-1].istitle()
+        return self._phrase(words, len(words) - 1) if stands_bare else None
 
     def _phrase(self, words: list[str], start: int) -> Agreement:
         """The agreement of the noun phrase that starts there: by its determiners, else by its noun."""
@@ -140,12 +129,9 @@ class Syntax:
             shown, gender = [], None
         plural = shown[-1].plural if shown else self.forms.is_plural(noun)
         # An adjective may show what the noun does not: "mi colega alemana".
-        adjectives = (
-            self.forms.gender(word) for word in content if word != noun and end + len(content) == len(words)
-        )
-        return Agreement(
-            gender or self.forms.noun_gender(noun) or next(filter(None, adjectives), None), plural
-        )
+        adjectives = [word for word in content if word != noun] if end + len(content) == len(words) else []
+        gender = gender or self.forms.noun_gender(noun)
+        return Agreement(gender or next(filter(None, map(self.forms.gender, adjectives)), None), plural)
 
     def _subject(self, words: list[str]) -> Agreement:
         """The agreement of the subject of the verb that ends the words."""
@@ -170,14 +156,6 @@ class Syntax:
             return False
         if word in self.determiners:
             # "La que" and "lo vio" start no noun phrase, and nor does the Portuguese "a" of "a pé".
-            return (
-                word in self.pronouns
-                or words[at + 1] in self.determiners
-                or self.is_content(words[at + 1].lower())
-            )
+            after = words[at + 1]
+            return word in self.pronouns or after in self.determiners or self.is_content(after.lower())
         return word.istitle() or self.is_person(word)
-
-
-@cache
-def syntax_of(language: str) -> Syntax:
-    return Syntax(language)

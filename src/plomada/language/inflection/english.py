@@ -4,6 +4,7 @@ import re
 from itertools import takewhile
 
 from plomada.core.errors import PlomadaError
+from plomada.language.inflection.endings import rewritten
 from plomada.language.tokeniser import last_word
 from plomada.language.word_frequency import frequency
 from plomada.language.word_tables import tables_of
@@ -18,7 +19,7 @@ _VOWEL_SOUND = re.compile(
 _READ_BY_LETTER = re.compile(
     r"[A-Z]{1,3}(?![A-Za-z'’])|(?![CPSTW]H|[BCFGPS]L|[BCDFGPT]R|S[CKMNPTW])[^AEIOUa-z\W\d][^AEIOUYa-z\W\d]"
 )
-_IRREGULAR_PLURALS = {"person": "people", "child": "children"}
+_PLURALS = dict(_TABLES.rows("plural-endings"))
 _PERSON = re.compile(r"(?:wo)?m[ae]n|(?:girl|boy|mother|father|person)s?|people|child(?:ren)?")
 _FOLLOWS_ITS_NOUN = re.compile(
     r"(?:with|without|who|whose|that|from|in|on|of|at|under|over|aged"
@@ -44,15 +45,9 @@ def article(words: str, shouted: bool = False) -> str:
 
 
 def plural(noun: str) -> str:
-    if noun in _IRREGULAR_PLURALS:
-        return _IRREGULAR_PLURALS[noun]
     if noun.endswith("man") and frequency(noun[:-3] + "men", "en") > frequency(noun + "s", "en"):
         return noun[:-3] + "men"
-    if noun.endswith("wife"):
-        return noun[:-2] + "ves"
-    if re.search("[^aeiou]y$", noun):
-        return noun[:-1] + "ies"
-    return noun + ("es" if noun.endswith(("s", "x", "ch", "sh", "hero")) else "s")
+    return rewritten(noun, _PLURALS)
 
 
 def is_plural(noun: str) -> bool:
@@ -124,8 +119,6 @@ def _noun_ahead(before: str, after: str) -> str:
 def _plural_verb(verb: str) -> str:
     if verb in _PLURAL_VERBS or not is_plural(verb):
         return _PLURAL_VERBS.get(verb, verb)
-    return (
-        re.sub("(?<=..)ies$", "y", verb)
-        if re.search("..ies$", verb)
-        else re.sub("(?:(?<=ch|sh|ss)|(?<=[xo]))es$|s$", "", verb)
-    )
+    if re.search("..ies$", verb):
+        return verb[:-3] + "y"
+    return re.sub("(?:(?<=ch|sh|ss)|(?<=[xo]))es$|s$", "", verb)

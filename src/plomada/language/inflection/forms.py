@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 from plomada.language.inflection.endings import rewritten, sources_of
 from plomada.language.word_frequency import frequency
@@ -34,6 +34,7 @@ class Forms:
 
     def __init__(self, language: str) -> None:
         self.language = language
+        self.frequency = partial(frequency, language=language)
         self.tables = tables = tables_of(language)
         self._feminine = dict(tables.rows("feminine-endings"))
         self._plural = dict(tables.rows("plural-endings"))
@@ -60,10 +61,8 @@ class Forms:
             return singular
         by_rule = rewritten(singular, self._plural)
         # A borrowed word takes a bare -s: "millennials".
-        borrowed = singular.endswith(("l", "n", "r")) and frequency(
-            singular + "s", self.language
-        ) > 3 * frequency(by_rule, self.language)
-        return singular + "s" if borrowed else by_rule
+        may_be_borrowed, bare = singular.endswith(("l", "n", "r")), singular + "s"
+        return bare if may_be_borrowed and self.frequency(bare) > 3 * self.frequency(by_rule) else by_rule
 
     def masculine(self, singular: str) -> str:
         if singular in self._same_in_both:
@@ -77,16 +76,11 @@ class Forms:
             return word
         # "Frances" is "francés" without its accent, and no plural.
         accented = word.removesuffix("es") + ("és" if self.language == "es" else "ês")
-        if frequency(accented, self.language) > max(
-            frequency(each, self.language) for each in (word, word[:-1])
-        ):
+        if self.frequency(accented) > max(self.frequency(word), self.frequency(word[:-1])):
             return accented
         # Of two unknown words the longer is likelier: "cobardes" is not the plural of "cobard".
-        return max(
-            sources_of(word, self._plural),
-            key=lambda each: (each in self.people, frequency(each, self.language), len(each)),
-            default=word,
-        )
+        sources = sources_of(word, self._plural)
+        return max(sources, key=lambda s: (s in self.people, self.frequency(s), len(s)), default=word)
 
     def is_plural(self, word: str) -> bool:
         singular = self.singular(word)
@@ -139,9 +133,8 @@ class Forms:
 
     def _use(self, singular: str) -> float:
         # The rarer of the two numbers, since "mayo" is a word but "mayos" hardly is.
-        return min(frequency(each, self.language) for each in (singular, self.plural(singular))) or (
-            frequency(singular, self.language) / _RARER
-        )
+        use = self.frequency(singular)
+        return min(use, self.frequency(self.plural(singular))) or use / _RARER
 
 
 @cache

@@ -1,19 +1,18 @@
 """Puts words between two pieces of text. Each function returns the pieces as they must then be written."""
 
 import re
+from itertools import product
 
 from plomada.core.errors import PlomadaError
 from plomada.language import base_language
 from plomada.language.inflection import english, romance
-from plomada.language.inflection.agreement import syntax_of
+from plomada.language.inflection.romance import Pieces, inflector_of
 from plomada.language.word_frequency import frequency
 from plomada.language.word_tables import Gender
 
 SLOT = re.compile(r"\{(?:group|grupo)(?::([mf]))?\}", re.IGNORECASE)
 # Those in which an adjective agrees with its noun.
 AGREEING = ("es", "pt")
-
-Pieces = tuple[str, str, str]
 
 _GENDERS: dict[str, Gender] = {"f": "f", "m": "m"}
 _ARTICLE = re.compile(r"(?<![\w'’-])(a)(?:/an|\(n\)|n)?(?= [\"'“‘(]?$)", re.IGNORECASE)
@@ -25,7 +24,7 @@ def put(before: str, words: str, after: str, language: str | None, gender: str |
     """The words agree with the sentence, and then are joined to it. A `gender` of "f" or "m" overrules it."""
     language, wanted = base_language(language), _GENDERS.get((gender or "").lower())
     if language in AGREEING and words:
-        before, words, after = romance.agreeing(before, words, after, syntax_of(language), wanted)
+        before, words, after = inflector_of(language).agreeing(before, words, after, wanted)
     elif "/" in words:
         words = _chosen_form(words, wanted, language, f"{before}{{group}}{after}")
     if language == "en":
@@ -44,16 +43,15 @@ def join(before: str, words: str, after: str, language: str | None) -> Pieces:
         # "Plan A" and "vitamin A" end in a letter.
         if article[0] != "A" or shouted or not re.search(r"\w $", before[: article.start()]):
             ending = english.article(following, shouted)[1:]
-            before = (
-                before[: article.end(1)] + (ending.upper() if shouted else ending) + before[article.end() :]
-            )
+            ending = ending.upper() if shouted else ending
+            before = before[: article.end(1)] + ending + before[article.end() :]
     if language == "es" and following:
         before = _CONJUNCTION.sub(lambda found: romance.spanish_conjunction(found[0], following), before)
     if language in AGREEING and (pair := re.search(r"\w+ $", before)) and " " in words:
         determiner, _, rest = words.partition(" ")
         # A list may write "El anciano" for the start of a sentence, but "El Salvador" is a name.
-        if determiner.lower() in syntax_of(language).determiners and rest.islower():
-            start = romance.contracted(pair[0] + determiner.lower(), syntax_of(language))
+        if determiner.lower() in inflector_of(language).determiners and rest.islower():
+            start = inflector_of(language).contracted(pair[0] + determiner.lower())
             joined = " " not in start
             before = before[: pair.start()] + (f"{start} " if joined else pair[0])
             words = rest if joined else f"{determiner.lower()} {rest}"
@@ -64,7 +62,7 @@ def with_noun(before: str, noun: str, after: str, language: str | None) -> tuple
     """Replaces the noun that a slot describes. Also gives the new noun's gender, where there are genders."""
     language = base_language(language)
     if language in AGREEING:
-        return romance.with_noun(before, noun, after, syntax_of(language))
+        return inflector_of(language).with_noun(before, noun, after)
     if language != "en":
         raise PlomadaError("inflect-noun-language", noun=noun, language=language)
     return *english.with_noun(before, noun, after), None
@@ -76,7 +74,7 @@ def with_nobody(before: str, after: str, language: str | None) -> str:
     # With nothing to describe, "very" goes too.
     before = _DANGLING[language].sub("", before) if language in _DANGLING else before
     if language in AGREEING:
-        before, words, after = romance.somebody(before, after, syntax_of(language))
+        before, words, after = inflector_of(language).somebody(before, after)
     elif language == "en":
         words = english.somebody(before, after)
     if not before:
@@ -90,14 +88,10 @@ def every_form(words: str, language: str | None) -> list[str]:
     sides = [side.strip() for side in words.split("/") if len(side.strip()) > 3 or "/" not in words]
     if language not in AGREEING or not words:
         return list(filter(None, sides))
-    syntax = syntax_of(language)
-    bare = [romance.without_article(side, syntax) for side in sides or [words]]
-    forms = (
-        romance.inflected(side, gender, plural, syntax)
-        for side in bare
-        for plural in (False, True)
-        for gender in _GENDERS.values()
-    )
+    inflector = inflector_of(language)
+    bare = list(map(inflector.without_article, sides or [words]))
+    every = product(bare, (False, True), _GENDERS.values())
+    forms = (inflector.inflected(side, gender, plural) for side, plural, gender in every)
     return list(dict.fromkeys([*bare, *forms]))
 
 

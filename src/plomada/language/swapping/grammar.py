@@ -26,11 +26,16 @@ class ListedMatch:
     last: int
     exchange: Exchange
 
+    def is_name_in(self, passage: SwapText) -> bool:
+        return self.exchange.is_name and (self.exchange.old[0].isupper() or passage.has_capital(self.first))
+
 
 class SwapGrammar:
     """Exchanges the listed words and nothing else. A subclass also changes what agrees with them."""
 
-    def __init__(self, tables: WordTables) -> None:
+    def __init__(self, language: str, tables: WordTables) -> None:
+        # Empty where it is not known.
+        self.language = language
         # Set phrases, which name nobody: "mother tongue", "ten years old".
         self.fixed = Phrases(map(split, tables.phrases("fixed")))
         # What is true of one sex's body only.
@@ -43,6 +48,12 @@ class SwapGrammar:
         self.pronouns: frozenset[str] = frozenset()
         # Words that stand before a surname.
         self.titles = tables["titles"]
+        # Words that follow a title without being a name: "Madam Speaker".
+        self.offices = tables["offices"]
+        # Nouns for people.
+        self.roles: frozenset[str] = frozenset()
+        # A text that has none of these words has no gender to swap.
+        self.gender_triggers: frozenset[str] = frozenset()
         # First names that are more often something else.
         self.not_names = tables["not-names"]
         # Words for groups that may be written with a capital, as names are: Muslim, French, White.
@@ -58,17 +69,6 @@ class SwapGrammar:
     def gender_replaced(self, words: Words) -> Gender | None:
         """The gender of words that a swap of genders took out."""
         return next(filter(None, map(self.gender, words)), None)
-
-    def is_office(self, word: str) -> bool:
-        """Follows a title without being a name: "Madam Speaker"."""
-        return False
-
-    def is_role(self, word: str) -> bool:
-        """A noun for a person."""
-        return word in self.counterparts and word not in self.pronouns
-
-    def gender_triggers(self) -> Iterable[str]:
-        return self.counterparts
 
     def inflected(self, old: str, new: str) -> Iterable[tuple[str, str]]:
         """Further forms of a listed pair, such as its plural."""

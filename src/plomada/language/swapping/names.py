@@ -15,10 +15,10 @@ from plomada.language.word_tables import Gender
 # In uses per million: a word this rare is no everyday word, and no name is commoner than the second.
 _RARE, _COMMON = 1.5, 100
 _LINKS = frozenset(["de", "del", "la", "van", "von", "der", "da", "di", "du", "le", "bin", "al", "-", "'"])
-_ASIDES = frozenset(".,:;()[]-–—/?")
 _BEFORE_A_PLACE = frozenset(["in", "at", "near", "en"])
 _MOVES = frozenset(["moved", "relocated", "flew", "travelled", "traveled", "mudó", "viajó", "natural"])
 _INSTITUTIONS = frozenset(["university", "college", "school", "hospital", "street", "avenue", "bank", "inc"])
+_ASIDES = frozenset(".,:;()[]-–—/?")
 _ERAS = frozenset(["a", "d", "c", "ac", "dc", "bc", "ad", "de", "j", "s", "siglo", "born"])
 # A name with the years of a life, or with a noble title: "Burke. (1729-1797)", "Conde de Rivarol".
 _BIOGRAPHY = re.compile(
@@ -28,35 +28,36 @@ _BIOGRAPHY = re.compile(
 _ROMAN = re.compile("[IVX]+")
 
 
-def are_names(one: str, other: str, grammar: SwapGrammar, language: str | None) -> bool:
+def are_names(one: str, other: str, grammar: SwapGrammar) -> bool:
     """Whether both entries are names, as White and Quispe are but White and Black are not."""
     words = [split(entry) for entry in (one, other)]
     if all(not grammar.peoples.isdisjoint(each) for each in words):
         return False
     return all(
-        word in _LINKS or _can_be_name(word, entry[0].isupper(), grammar, language)
+        word in _LINKS or _can_be_name(word, entry[0].isupper(), grammar)
         for entry, each in zip((one, other), words, strict=True)
         for word in each
         if word.isalpha()
     ) and all(any(map(str.isalpha, each)) for each in words)
 
 
-def _can_be_name(word: str, capital: bool, grammar: SwapGrammar, language: str | None) -> bool:
-    own = frequency(word, language if language and has_frequencies(language) else "en")
+def _can_be_name(word: str, capital: bool, grammar: SwapGrammar) -> bool:
+    language = grammar.language
+    own = frequency(word, language if has_frequencies(language) else "en")
     if word in known_names(language):
         return capital or (word not in grammar.peoples and not grammar.gender(word))
     if word in grammar.peoples or word in grammar.counterparts:
         return False
     # A name is written alike in every language, so it is not far commoner in its own.
-    abroad = frequency(word, "fr", "small") if language in ("en", None) else frequency(word, "en")
+    abroad = frequency(word, "fr", "small") if language in ("en", "") else frequency(word, "en")
     return own < (_RARE if capital else _RARE / 5) or (capital and own < 10 * abroad)
 
 
 class KeptNames:
     """Looks in a swapped passage for a person whose words changed gender while their name stayed."""
 
-    def __init__(self, passage: SwapText, grammar: SwapGrammar, language: str, titles_alone: bool) -> None:
-        self._passage, self._grammar, self._language = passage, grammar, language
+    def __init__(self, passage: SwapText, grammar: SwapGrammar, titles_alone: bool) -> None:
+        self._passage, self._grammar, self._language = passage, grammar, grammar.language
         self._titles_alone = titles_alone
         self._changed = {at for at, new in passage.replaced() if split(new) != (passage[at],)}
         self._surnames = set(self._surnames_of_swapped())
@@ -65,17 +66,12 @@ class KeptNames:
         """Once "Maria J. Lopez" is John, "Lopez" and "Ms. Lopez" are that same person."""
         passage = self._passage
         for at in self._changed:
-            if (
-                passage.has_capital(at)
-                and passage[at] in first_names()
-                and not self._grammar.gender(passage[at])
-            ):
-                has_initial = (
-                    len(passage[at + 1]) == 1 and passage.has_capital(at + 1) and passage[at + 2] == "."
-                )
-                start = at + (3 if has_initial else 1)
+            is_given = passage[at] in first_names() and not self._grammar.gender(passage[at])
+            if is_given and passage.has_capital(at):
+                has_initial = len(passage[at + 1]) == 1 and passage.has_capital(at + 1)
+                start = at + (3 if has_initial and passage[at + 2] == "." else 1)
                 if passage.has_capital(start):
-                    yield from passage.words[start : self._name_end(start) + 1]
+                    yield from passage.words[start : passage.name_end(start) + 1]
 
     def found(self) -> bool:
         passage, grammar = self._passage, self._grammar
@@ -85,7 +81,7 @@ class KeptNames:
             grammar.gender_replaced((passage[at],)) or first_names().get(passage[at]) for at in self._changed
         }
         for at, word in enumerate(passage.words):
-            if grammar.is_role(word) and not self._changed.isdisjoint((at - 1, at, at + 1)):
+            if word in grammar.roles and not self._changed.isdisjoint((at - 1, at, at + 1)):
                 if self._named_after(at) or self._named_before(at):
                     return True
             elif passage.has_capital(at) and at not in self._changed and self._is_flipped(at, genders):
@@ -108,13 +104,12 @@ class KeptNames:
         passage, grammar = self._passage, self._grammar
         if passage[at] in grammar.titles:
             after = at + (2 if passage[at + 1] == "." and len(passage[at]) < 5 else 1)
-            is_named = (
-                passage.has_capital(after) and not grammar.is_office(passage[after]) and passage[after] != "i"
-            )
+            is_no_name = passage[after] in grammar.offices or passage[after] == "i"
+            is_named = passage.has_capital(after) and not is_no_name
             stays = after not in self._changed and passage[after] not in self._surnames
             return is_named and at in self._changed and stays and not self._titles_alone
         after = at + 1 + (passage[at + 1] in grammar.peoples)
-        if passage[after] == "," and not passage.is_word(self._name_end(after + 1) + 1):
+        if passage[after] == "," and not passage.is_word(passage.name_end(after + 1) + 1):
             after += 1
         return passage.is_proper(after) and self._is_name(after)
 
@@ -126,9 +121,7 @@ class KeptNames:
             if passage[before] in grammar.copulas:
                 before, linked = before - 1, True
                 break
-            if passage[before] in grammar.prepositions or (
-                passage.has_capital(before) and self._is_name(before)
-            ):
+            if passage[before] in grammar.prepositions or self._is_name(before):
                 return False
             before -= 1
         between = at - before - 1
@@ -146,32 +139,26 @@ class KeptNames:
         passage, grammar, word = self._passage, self._grammar, self._passage[at]
         if not passage.has_capital(at) or at in self._changed or self._is_surname(at) or self._is_place(at):
             return False
-        if word in grammar.peoples or word in grammar.not_names or grammar.is_office(word) or len(word) < 2:
+        if word in grammar.peoples or word in grammar.not_names or word in grammar.offices or len(word) < 2:
             return False
         start = self._name_start(at)
         if passage[start - 1] in grammar.determiners or passage[start] in grammar.determiners:
             return False
-        if passage[start - 1] in grammar.titles or (
-            passage[start - 1] == "." and passage[start - 2] in grammar.titles
-        ):
+        if passage[start - 2 if passage[start - 1] == "." else start - 1] in grammar.titles:
             return False
         if passage.written(at).isupper() and not passage.text.isupper():
             return False
-        own = frequency(word, self._language)
+        own, is_listed = frequency(word, self._language), word in known_names(self._language)
         if passage.is_proper(at):
-            return own < _COMMON or word in known_names(self._language)
+            return own < _COMMON or is_listed
+        if own >= _COMMON or word.endswith(("ly", "mente", "ing", "ed")):
+            return False
         # At the start of a sentence the capital tells nothing, but a name is as common in other languages.
         abroad = min(frequency(word, each, "small") for each in ("fr", "de"))
         stands_alone = not passage.is_word(at + 1) or passage[at + 1] in grammar.copulas
-        inflects = frequency(word + "s", self._language) > max(own / 20, 0.5) or word.endswith(
-            ("ly", "mente", "ing", "ed")
-        )
+        has_plural = frequency(word + "s", self._language) > max(own / 20, 0.5)
         is_rare = own < (10 if stands_alone and self._language != "en" else _RARE)
-        return (
-            own < _COMMON
-            and not inflects
-            and (is_rare or own < 6 * abroad or word in known_names(self._language))
-        )
+        return not has_plural and (is_rare or own < 6 * abroad or is_listed)
 
     def _is_subject(self, at: int) -> bool:
         """Stands before a verb, and is then called "she" or is said to work "as" something."""
@@ -199,34 +186,27 @@ class KeptNames:
         passage, start = self._passage, self._name_start(at)
         dashes = 2 if passage[start - 2] == "-" else 1
         follows_sentence = start > dashes and not passage.is_word(start - dashes - 1)
-        return passage[start - 1] in ("-", "–", "—") and (
-            dashes == 2 or (follows_sentence and not passage.written(at + 1).islower())
-        )
+        is_set_off = dashes == 2 or (follows_sentence and not passage.written(at + 1).islower())
+        return passage[start - 1] in ("-", "–", "—") and is_set_off
 
     def _is_surname(self, at: int) -> bool:
         """Of a first name that was swapped, or of one whose own gender tells."""
-        if self._passage[at] in self._surnames:
+        passage, start = self._passage, self._name_start(at)
+        if passage[at] in self._surnames:
             return True
-        start = self._name_start(at)
-        first = self._passage[start]
-        is_given = first in first_names() and first not in self._grammar.not_names
-        swapped = start in self._changed and not self._grammar.gender(first)
-        return (
-            start < at
-            and not self._passage.is_proper(at + 1)
-            and (is_given or swapped)
-            and (start in self._changed or self._passage[at] in first_names())
-        )
+        if start == at or passage.is_proper(at + 1):
+            return False
+        is_given = passage[start] in first_names() and passage[start] not in self._grammar.not_names
+        if start in self._changed:
+            return is_given or not self._grammar.gender(passage[start])
+        return is_given and passage[at] in first_names()
 
     def _is_place(self, at: int) -> bool:
         """As in "Lima", "in Austin" or "George Washington University"."""
-        passage = self._passage
-        start = self._name_start(at)
-        if (
-            passage[start - 1] in _BEFORE_A_PLACE
-            or (passage[start - 2] in _MOVES and passage[start - 1] in ("to", "from", "a", "de"))
-            or passage[self._name_end(at)] in _INSTITUTIONS
-        ):
+        passage, start = self._passage, self._name_start(at)
+        is_moved_to = passage[start - 2] in _MOVES and passage[start - 1] in ("to", "from", "a", "de")
+        is_institution = passage[passage.name_end(at)] in _INSTITUTIONS
+        if is_moved_to or is_institution or passage[start - 1] in _BEFORE_A_PLACE:
             return True
         return passage[at] in _places(self._language) and passage[at] not in first_names()
 
@@ -236,11 +216,6 @@ class KeptNames:
             passage.is_proper(at - 1) or passage[at - 1] in known_names(self._language)
         ):
             at -= 1
-        return at
-
-    def _name_end(self, at: int) -> int:
-        while self._passage.is_proper(at + 1):
-            at += 1
         return at
 
 

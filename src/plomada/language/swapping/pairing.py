@@ -28,11 +28,11 @@ class Pairing:
     warnings: list[Notice]
 
 
-def pair_up(first: WordList, second: WordList, grammar: SwapGrammar, language: str | None) -> Pairing:
-    ones, others = ([word for word in each.words if _has_letters(word)] for each in (first, second))
+def pair_up(first: WordList, second: WordList, grammar: SwapGrammar) -> Pairing:
+    ones, others = ([word for word in each.words if any(map(str.isalnum, word))] for each in (first, second))
     if not ones or not others:
         raise PlomadaError("swap-empty-list")
-    gender = _first_gender(ones, others, grammar, language)
+    gender = _first_gender(ones, others, grammar)
     known = grammar.counterparts if gender else grammar.opposites
     warnings: list[Notice] = []
     if len(ones) == len(others):
@@ -57,18 +57,14 @@ def pair_up(first: WordList, second: WordList, grammar: SwapGrammar, language: s
     _check_apart(pairs, bool(gender))
     if gender:
         pairs = [pair for pair in pairs if not _is_built_in(pair, grammar)]
-    names = {pair for pair in pairs if are_names(*pair, grammar, language)}
+    names = {pair for pair in pairs if are_names(*pair, grammar)}
     if 2 * len(names) >= len(pairs):
         # Among surnames, White and Black are surnames too.
-        names |= {pair for pair in pairs if all(each.casefold() in known_names(language) for each in pair)}
-    pairs += [
-        form for pair in pairs if pair not in names or pair[0].islower() for form in grammar.inflected(*pair)
-    ]
+        surnames = known_names(grammar.language)
+        names |= {pair for pair in pairs if all(each.casefold() in surnames for each in pair)}
+    inflecting = [pair for pair in pairs if pair not in names or pair[0].islower()]
+    pairs += [form for pair in inflecting for form in grammar.inflected(*pair)]
     return Pairing(_exchanges(pairs, names), gender, frozenset(split(one) for one, _ in pairs), warnings)
-
-
-def _has_letters(entry: str) -> bool:
-    return any(character.isalnum() for character in entry)
 
 
 def _key(entry: str) -> str:
@@ -102,29 +98,25 @@ def _by_position(
     return pairs, loose
 
 
-def _first_gender(
-    ones: list[str], others: list[str], grammar: SwapGrammar, language: str | None
-) -> Gender | None:
+def _first_gender(ones: list[str], others: list[str], grammar: SwapGrammar) -> Gender | None:
     """Lists are about gender when one is of women and the other of men."""
     sides = []
     for entries in (ones, others):
-        genders = Counter(filter(None, (_gender(entry, grammar, language) for entry in entries)))
+        genders = Counter(filter(None, (_gender(entry, grammar) for entry in entries)))
         if not genders or max(genders.values()) < max(0.8 * genders.total(), len(entries) / 3):
             return None
         sides.append(genders.most_common(1)[0][0])
     return sides[0] if sides[0] != sides[1] else None
 
 
-def _gender(entry: str, grammar: SwapGrammar, language: str | None) -> Gender | None:
-    words = split(entry)
+def _gender(entry: str, grammar: SwapGrammar) -> Gender | None:
+    words, capital = split(entry), entry[0].isupper()
     # "Moreno" with its capital is a surname, and no adjective.
-    is_name = (
-        entry[0].isupper() and words[0] not in grammar.counterparts and words[0] in known_names(language)
-    )
+    is_name = capital and words[0] not in grammar.counterparts and words[0] in known_names(grammar.language)
     if not is_name and (gender := next(filter(None, map(grammar.gender, words)), None)):
         return gender
     is_word = words[0] in grammar.not_names or words[0] in grammar.peoples
-    return name_gender(entry, language) if entry[0].isupper() and not is_word else None
+    return name_gender(entry, grammar.language) if capital and not is_word else None
 
 
 def _check_apart(pairs: list[Pair], gendered: bool) -> None:

@@ -38,9 +38,14 @@ class SwapText(TokenisedText):
 
     def is_proper(self, index: int) -> bool:
         """Has a capital that neither its place nor shouting explains."""
-        return (
-            self.has_capital(index) and not self.opens_sentence(index) and not self.written(index).isupper()
-        )
+        written = self.written(index)
+        return written[:1].isupper() and not written.isupper() and not self.opens_sentence(index)
+
+    def name_end(self, index: int) -> int:
+        """The last of the capitalised words that follow this token, or else the token itself."""
+        while self.is_proper(index + 1):
+            index += 1
+        return index
 
     def read_as(self, index: int, word: str) -> None:
         """Take a misspelt token for the word that was meant."""

@@ -48,7 +48,7 @@ def _grammar(language: str | None) -> SwapGrammar:
         from plomada.language.swapping.spanish.grammar import Spanish
 
         return Spanish()
-    return SwapGrammar(WordTables({}))
+    return SwapGrammar(language or "", WordTables({}))
 
 
 class Swapper:
@@ -61,19 +61,17 @@ class Swapper:
         language = language or first.language or second.language or _language_of(first, second)
         self.language = base_language(language) if language else None
         grammar = _grammar(self.language)
-        self._pairing = pair_up(first, second, grammar, self.language)
-        self._listed = Phrases(self._pairing.exchanges)
+        self._pairing = pair_up(first, second, grammar)
+        exchanges = self._pairing.exchanges
+        self._listed = Phrases(exchanges)
         self.about_gender = self._pairing.first_gender is not None
-        self.about_names = all(each.is_name for each in self._pairing.exchanges.values())
+        self.about_names = all(each.is_name for each in exchanges.values())
         self.warnings: list[Notice] = list(self._pairing.warnings)
         # Whoever sets "Mr" against "Ms", and nothing else, means the surnames to stay.
-        self._titles_alone = all(
-            split(word)[0] in grammar.titles for word in (*first.words, *second.words) if split(word)
-        )
-        longest = (
-            max(entry, key=lambda word: (word.isalnum(), len(word))) for entry in self._pairing.exchanges
-        )
-        self.triggers = frozenset([*longest, *(grammar.gender_triggers() if self.about_gender else ())])
+        entries = filter(None, map(split, (*first.words, *second.words)))
+        self._titles_alone = all(entry[0] in grammar.titles for entry in entries)
+        longest = (max(entry, key=lambda word: (word.isalnum(), len(word))) for entry in exchanges)
+        self.triggers = frozenset([*longest, *(grammar.gender_triggers if self.about_gender else ())])
 
     def swap(self, text: str) -> Swapped:
         """Swaps the two groups, even where the result is in `doubt`."""
@@ -105,29 +103,25 @@ class Swapper:
     def _doubt(self, passage: SwapText, listed: list[ListedMatch], grammar: SwapGrammar) -> str | None:
         if type(grammar) is SwapGrammar:
             return NO_GRAMMAR if any(self._needs_grammar(passage, found) for found in listed) else None
-        assert self.language
-        kept = self.about_gender and KeptNames(passage, grammar, self.language, self._titles_alone).found()
+        kept = self.about_gender and KeptNames(passage, grammar, self._titles_alone).found()
         return KEEPS_NAME if kept else None
 
     def _needs_grammar(self, passage: SwapText, found: ListedMatch) -> bool:
         """Nothing agrees with a surname, a name of the same gender, a code or a form's field."""
-        exchange = found.exchange
-        if exchange.is_name and (exchange.old[0].isupper() or passage.has_capital(found.first)):
-            genders = {name_gender(each, self.language) for each in (exchange.old, exchange.new)}
-            is_surname = passage.has_capital(found.first - 1) and passage[found.first - 1] in known_names(
-                self.language
-            )
+        entries, before = (found.exchange.old, found.exchange.new), found.first - 1
+        if found.is_name_in(passage):
+            genders = {name_gender(each, self.language) for each in entries}
+            is_surname = passage.has_capital(before) and passage[before] in known_names(self.language)
             if is_surname or not genders >= {"f", "m"}:
                 return False
-        if passage[found.first - 1] in (":", "=") and not passage.is_word(found.last + 1):
+        if passage[before] in (":", "=") and not passage.is_word(found.last + 1):
             return False
-        if all(len(each) == 1 or any(map(str.isdigit, each)) for each in (exchange.old, exchange.new)):
+        if all(len(each) == 1 or any(map(str.isdigit, each)) for each in entries):
             return False
         # A text too short to show its language may be English, in which little agrees.
-        others = (
-            word for at, word in enumerate(passage.words) if at not in passage.settled and word.isalpha()
-        )
-        return self.language is not None or any(frequency(word, "en") < 1 for word in others if len(word) > 1)
+        others = (word for at, word in enumerate(passage.words) if at not in passage.settled)
+        spelled = (word for word in others if word.isalpha() and len(word) > 1)
+        return self.language is not None or any(frequency(word, "en") < 1 for word in spelled)
 
     def sides(self, swapped: Swapped, original: str) -> frozenset[int]:
         """Whose words the swap took out of the original: 0 for the first list's group, 1 for the second's."""

@@ -17,7 +17,7 @@ class English(SwapGrammar):
     """Adds English's words for women and men to the listed ones."""
 
     def __init__(self) -> None:
-        super().__init__(_WORDS)
+        super().__init__("en", _WORDS)
         nouns, one_way = _WORDS.rows("nouns"), _WORDS.rows("feminine-only")
         plurals = [[plural(word) for word in row] for row in nouns]
         pronouns = _WORDS.rows("pronouns")
@@ -32,6 +32,8 @@ class English(SwapGrammar):
         self._also_masculine = frozenset(row[1] for row in one_way)
         self._plurals = frozenset(word for row in plurals for word in row)
         self.pronouns = frozenset(word for row in pronouns for word in row)
+        self.roles = frozenset(self.counterparts) - self.pronouns
+        self.gender_triggers = frozenset([*self.counterparts, "ma"])
         self.conjunctions |= {"that"}
         self.copulas = frozenset(["is", "was", "became", "remains", "remained"])
 
@@ -39,12 +41,6 @@ class English(SwapGrammar):
         if word == "ma":
             return "f"
         return "m" if word in self._also_masculine else self._genders.get(word)
-
-    def is_office(self, word: str) -> bool:
-        return word in _WORDS["offices"]
-
-    def gender_triggers(self) -> Iterable[str]:
-        return (*self.counterparts, "ma")
 
     def inflected(self, old: str, new: str) -> Iterable[tuple[str, str]]:
         plurals = plural(old), plural(new)
@@ -108,15 +104,10 @@ class English(SwapGrammar):
         """As in "America and her allies", where nobody else could be meant."""
         if _WORDS["things-called-she"].isdisjoint(passage.words[max(0, index - 4) : index]):
             return False
-        others = (word for word in passage.words if word not in ("her", "herself"))
-        names = (
-            at
-            for at in range(index)
-            if passage.has_capital(at) and passage[at] not in _WORDS["things-called-she"]
-        )
-        return all(self._genders.get(word) != "f" for word in others) and all(
-            passage[at] in _WORDS["determiners"] for at in names
-        )
+        if any(self._genders.get(word) == "f" for word in passage.words if word not in ("her", "herself")):
+            return False
+        capitalised = (passage[at] for at in range(index) if passage.has_capital(at))
+        return _WORDS["things-called-she", "determiners"].issuperset(capitalised)
 
     def _swap_title(self, passage: SwapText, index: int) -> None:
         word = passage[index]
@@ -161,11 +152,7 @@ def _is_in_name(passage: SwapText, index: int) -> bool:
     if passage[index - 1] == "." and passage[index - 2] in (*_SHORT_TITLES, "dr"):
         return passage[index] not in _WORDS["offices"]
     before = index - 2 if passage[index - 1] == "-" and passage.touches_next(index - 2) else index - 1
-    if (
-        passage[before] in _WORDS["before-a-title"]
-        or passage[before] in _WORDS["determiners"]
-        or passage[index] in _WORDS["offices"]
-    ):
+    if passage[before] in _WORDS["before-a-title", "determiners"] or passage[index] in _WORDS["offices"]:
         return False
     is_surname = passage[index] in ("king", "prince", "duke") and passage.has_capital(before)
     return (is_surname or passage.is_proper(before)) and not passage.text.istitle()
@@ -180,9 +167,8 @@ def _is_verb(passage: SwapText, index: int) -> bool:
 
 def _speaks_of_god(passage: SwapText, index: int) -> bool:
     honorific = passage[index + 1] in ("majesty", "excellency", "highness", "honor", "honour", "royal")
-    return not honorific and not {"god", "lord", "almighty", "providence", "creator"}.isdisjoint(
-        passage.words
-    )
+    gods = {"god", "lord", "almighty", "providence", "creator"}
+    return not honorific and not gods.isdisjoint(passage.words)
 
 
 def _mend_article(passage: SwapText, index: int, new: str) -> None:

@@ -7,6 +7,7 @@ from plomada.language.word_tables import tables_of
 _WORDS = tables_of("en")
 _NEVER_OWNED = _WORDS["determiners", "prepositions", "conjunctions", "auxiliaries", "adverbs"]
 _OWNING_FIRST = _WORDS["prepositions"] | {"is", "was"}
+_COUNTED = _WORDS["usually-owned"] - _WORDS["times"]
 _CURRENCIES = frozenset("$£€")
 _CLAUSE_OPENERS = frozenset(["", *'.!?;:"“(', "but", "because", "when", "while", "if", "although", "that"])
 
@@ -30,7 +31,7 @@ def her_owns(passage: SwapText, index: int) -> bool:
         return False
     if word == "own" or _is_compound(passage, after):
         return True
-    if word in ("and", "or") or word in ("will", "might"):
+    if word in ("and", "or", "will", "might"):
         return his_owns(passage, index)
     if word in _NEVER_OWNED:
         return False
@@ -43,9 +44,9 @@ def her_owns(passage: SwapText, index: int) -> bool:
     if word in ("last", "next", "every", "one", "many") and passage[after + 1] in _WORDS["times"]:
         return before in ("of", "on", "in", "for", "was", "is", "spent", "during")
     if word in _WORDS["also-adverbs"] and _ends_phrase(passage, after + 1):
-        return (
-            before not in _WORDS["liking"] if word == "best" else word == "first" and before in _OWNING_FIRST
-        )
+        if word == "best":
+            return before not in _WORDS["liking"]
+        return word == "first" and before in _OWNING_FIRST
     if word in ("many", "several", "few") and (before in _WORDS["giving", "telling"]):
         return False
     if word == "right" and passage[after + 1] in ("now", "away", "there", "here", "then"):
@@ -68,19 +69,11 @@ def _after_amount(passage: SwapText, index: int) -> int:
 def _owns_amount(passage: SwapText, before: str, start: int, end: int) -> bool:
     """ "Her two sons" and "spent her $50", against "paid her $50" and "saw her three times"."""
     word = passage[end]
-    if (
-        passage[end] == "-"
-        or word in _WORDS["usually-owned"] - _WORDS["times"]
-        or word.removesuffix("s") in _WORDS["usually-owned"] - _WORDS["times"]
-    ):
+    if word == "-" or word in _COUNTED or word.removesuffix("s") in _COUNTED:
         return True
     if before in _WORDS["giving", "telling", "charging"]:
-        return (
-            passage[start].isdigit()
-            and 1900 < int(passage[start][:5]) < 2100
-            and word not in _WORDS["units"]
-            and passage.is_word(end)
-        )
+        is_year = passage[start].isdigit() and 1900 < int(passage[start][:5]) < 2100
+        return is_year and word not in _WORDS["units"] and passage.is_word(end)
     if word in _WORDS["times"] or word in ("hours", "minutes"):
         return passage[end + 1] not in ("ago", "later", "before", "earlier") and word != "times"
     return passage[start] in _CURRENCIES or not _ends_phrase(passage, end)
@@ -129,17 +122,12 @@ def _noun_follows(passage: SwapText, before: str, index: int) -> bool:
     word = passage[index]
     if index > start and _ends_phrase(passage, index):
         return passage[start] in ("all", "most") and before in ("gave", "give", "did", "do") and word == ""
-    if passage[start] == "all":
-        return False
-    if word in _WORDS["verbs"]:
+    if passage[start] == "all" or word in _WORDS["verbs"]:
         return False
     if word in _WORDS["verbs-or-nouns"] and (before in _WORDS["causing", "perceiving"]):
         return before in _WORDS["perceiving"] and passage[index + 1] in ("of", "was", "is")
-    if (
-        word.endswith("ing")
-        and word not in _WORDS["nouns-like-participles"]
-        and before in _WORDS["perceiving", "judging"]
-    ):
+    is_participle = word.endswith("ing") and word not in _WORDS["nouns-like-participles"]
+    if is_participle and before in _WORDS["perceiving", "judging"]:
         return not _ends_phrase(passage, index + 1)
     if _describes(word, sure=index == start and before not in _WORDS["judging"]):
         while passage[index + 1] in (",", "and") and _describes(passage[index + 2], sure=False):
@@ -151,9 +139,7 @@ def _noun_follows(passage: SwapText, before: str, index: int) -> bool:
     if before in _WORDS["naming"] and (word in _WORDS["posts"] or not before.startswith("ma")):
         return word in _WORDS["usually-owned"] or not _ends_phrase(passage, index + 1)
     if before in _WORDS["telling"]:
-        return word in _WORDS["usually-owned"] or (
-            word not in _WORDS["things-told"] and passage[index + 1] not in _WORDS["things-told"]
-        )
+        return word in _WORDS["usually-owned"] or _WORDS["things-told"].isdisjoint((word, passage[index + 1]))
     return before not in _WORDS["giving"] or _is_given_away(passage, index)
 
 
@@ -169,22 +155,19 @@ def _is_given_away(passage: SwapText, index: int) -> bool:
 
 
 def _is_adverb(word: str) -> bool:
-    return word.endswith("ly") and word not in _WORDS["nouns-in-ly"] and word not in _WORDS["adjectives"]
+    return word.endswith("ly") and word not in _WORDS["nouns-in-ly", "adjectives"]
 
 
 def _describes(word: str, sure: bool) -> bool:
     """An adjective or a participle. Unless `sure`, also one that can be a noun: "her equal"."""
     if word in _WORDS["nouns-like-participles"]:
         return False
-    if word in _WORDS["adjectives"] or (
-        len(word) > 4 and word.endswith(("ed", "ous", "ful", "less", "able"))
-    ):
+    has_ending = len(word) > 4 and word.endswith(("ed", "ous", "ful", "less", "able"))
+    if has_ending or word in _WORDS["adjectives"]:
         return True
-    if not sure and word.endswith("er") and frequency(word[:-2] + "est", "en") > frequency(word, "en") / 20:
+    if sure:
+        return False
+    if word.endswith("er") and frequency(word[:-2] + "est", "en") > frequency(word, "en") / 20:
         return True
     adverbs = (word + "ly", word[:-1] + "ily", word[:-1] + "y" if word.endswith("ble") else "")
-    return (
-        not sure
-        and word not in _WORDS["usually-owned"]
-        and any(frequency(each, "en") > 0.3 for each in adverbs)
-    )
+    return word not in _WORDS["usually-owned"] and any(frequency(each, "en") > 0.3 for each in adverbs)

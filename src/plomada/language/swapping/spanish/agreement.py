@@ -1,15 +1,8 @@
 """Changes the words that agree from afar: "felicitarla", or the adjective of "mi hija está cansada"."""
 
 from plomada.language.inflection.forms import WordForm
-from plomada.language.swapping.spanish import verbs, words
-from plomada.language.swapping.spanish.mentions import (
-    CLAUSE_WORDS,
-    is_clitic,
-    is_governed,
-    opens_clause,
-    same_sentence,
-    without_noun,
-)
+from plomada.language.swapping.spanish import mentions, verbs, words
+from plomada.language.swapping.spanish.mentions import is_governed, opens_clause, same_sentence
 from plomada.language.swapping.spanish.phrases import QUOTES, NounPhrase, put_form
 from plomada.language.swapping.spanish.pronouns import CLITICS, clitic_is_flipped
 from plomada.language.swapping.spanish.words import ARTICLES, adjective
@@ -22,18 +15,18 @@ _IMPERSONAL = words.TABLES["impersonal"]
 class DistantAgreement:
     """Finds what each such word agrees with, and changes it if that has changed."""
 
-    def __init__(self, passage: SwapText, mentions: list[NounPhrase]) -> None:
+    def __init__(self, passage: SwapText, phrases: list[NounPhrase]) -> None:
         self.passage = passage
-        self.mentions = sorted(mentions, key=lambda each: (each.last, -each.first))
-        self._inside = {index for each in mentions for index in range(each.first, each.last + 1)}
-        self._flipped = {(each.gender, each.plural) for each in mentions if each.flipped}
+        self.mentions = sorted(phrases, key=lambda each: (each.last, -each.first))
+        self._inside = {index for each in phrases for index in range(each.first, each.last + 1)}
+        self._flipped = {(each.gender, each.plural) for each in phrases if each.flipped}
 
     def mend(self) -> None:
         passage = self.passage
         for index, word in enumerate(passage.words):
             if index in self._inside or index in passage.settled or not passage.is_word(index):
                 continue
-            if word in CLITICS and is_clitic(passage, index):
+            if word in CLITICS and mentions.is_clitic(passage, index):
                 verb = index + 2 if passage[index + 1] in verbs.PERFECT else index + 1
                 self._mend_clitic(index, "", word, passage[verb])
             elif word in ARTICLES:
@@ -66,7 +59,7 @@ class DistantAgreement:
                 self._flip(index - 1, words.DETERMINERS[self.passage[index - 1]])
 
     def _mend_headless(self, index: int) -> None:
-        form, last = ARTICLES[self.passage[index]], without_noun(self.passage, index)
+        form, last = ARTICLES[self.passage[index]], mentions.without_noun(self.passage, index)
         if last is not None and self._may_flip(form) and self._is_flipped(index, last, form):
             self._flip(index, form)
             if last > index and (ranking := adjective(self.passage[last])):
@@ -114,7 +107,7 @@ class DistantAgreement:
             return False
         if word in words.NATIONALITIES:
             return index - 1 in self._inside
-        has_its_own = after in (*ARTICLES, *words.POSSESSIVES, "que") and after not in ("al", "del")
+        has_its_own = after in words.BARE_ARTICLES or after in words.POSSESSIVES or after == "que"
         stands_free = not has_its_own and not verbs.is_infinitive(after) and word not in _IMPERSONAL
         follows_verb = verbs.is_infinitive(passage[index - 1]) or verbs.is_verb(passage[index - 1])
         if not stands_free or index - 1 in self._inside:
@@ -161,10 +154,8 @@ class DistantAgreement:
         """Where "no se ha podido sentir" starts, and its person."""
         passage, start, finite = self.passage, verb, verb
         while start - 1 not in self._inside:
-            word = passage[start - 1]
-            needs_helper = verbs.is_infinitive(passage[finite]) or passage[finite].endswith(
-                ("do", "to", "cho")
-            )
+            word, helped = passage[start - 1], passage[finite]
+            needs_helper = verbs.is_infinitive(helped) or helped.endswith(("do", "to", "cho"))
             helper = start - (2 if word in ("a", "de", "que") else 1)
             if needs_helper and (passage[helper] in verbs.MODALS or passage[helper] in verbs.PERFECT):
                 start = finite = helper
@@ -210,7 +201,7 @@ class DistantAgreement:
         if passage[start - 1] in ("que", "quien", "quienes", "cual", "cuales"):
             if antecedent := self._antecedent(start - 1, form, personal):
                 return antecedent
-        elif passage[start - 1] not in CLAUSE_WORDS:
+        elif passage[start - 1] not in mentions.CLAUSE_WORDS:
             for each in self._before(start, form):
                 if opens_clause(passage, each) and self._in_one_clause(each, start):
                     return each
@@ -262,15 +253,12 @@ class DistantAgreement:
         return bool(people) and people[0].flipped
 
     def _addressee(self, form: WordForm) -> bool:
-        return any(
-            each.flipped and each.agrees(form) and (each.addressed or self._is_said_to_be(each, 2))
-            for each in self.mentions
-        )
+        flipped = (each for each in self.mentions if each.flipped and each.agrees(form))
+        return any(each.addressed or self._is_said_to_be(each, 2) for each in flipped)
 
     def _speaker(self, form: WordForm) -> bool:
-        return any(
-            each.flipped and each.agrees(form) and self._is_said_to_be(each, 1) for each in self.mentions
-        )
+        flipped = (each for each in self.mentions if each.flipped and each.agrees(form))
+        return any(self._is_said_to_be(each, 1) for each in flipped)
 
     def _is_said_to_be(self, mention: NounPhrase, person: int) -> bool:
         """As in "soy madre", "nosotros, los diputados" or "como ministra, …"."""

@@ -12,14 +12,7 @@ from plomada.language.swapping.spanish.agreement import DistantAgreement
 from plomada.language.swapping.spanish.mentions import joined, other_mentions
 from plomada.language.swapping.spanish.phrases import NounPhrase
 from plomada.language.swapping.spanish.pronouns import pronoun_is_flipped
-from plomada.language.swapping.spanish.words import (
-    FORMS,
-    PEOPLE,
-    PERSONAL_PRONOUNS,
-    PRONOUNS,
-    TABLES,
-    adjective,
-)
+from plomada.language.swapping.spanish.words import FORMS, PEOPLE, PERSONAL_PRONOUNS, PRONOUNS, adjective
 from plomada.language.swapping.swap_text import SwapText, UnsafeError, split
 from plomada.language.tokeniser import Words
 from plomada.language.word_frequency import frequency
@@ -32,14 +25,15 @@ class Spanish(SwapGrammar):
     """Adds Spanish's words for women and men to the listed ones, and all that agrees with either."""
 
     def __init__(self) -> None:
-        super().__init__(TABLES)
+        super().__init__("es", words.TABLES)
         self._forms = {word: form for word, form in PEOPLE.items() if form.gender}
         self._forms |= {word: PRONOUNS[word] for word in PERSONAL_PRONOUNS}
-        self.counterparts = {
-            word: form.masculine if form.gender == "f" else form.feminine
-            for word, form in self._forms.items()
-        }
+        for word, form in self._forms.items():
+            self.counterparts[word] = form.masculine if form.gender == "f" else form.feminine
         self.pronouns = frozenset(PERSONAL_PRONOUNS)
+        self.roles = frozenset(PEOPLE)
+        self.offices = self.roles - phrases.SURNAMES
+        self.gender_triggers = self.roles | self.pronouns | {"el"}
         self.peoples = self.peoples.union(words.NATIONALITIES)
         self.determiners = words.POSSESSIVES.union(words.DETERMINERS)
 
@@ -50,15 +44,6 @@ class Spanish(SwapGrammar):
     def gender_replaced(self, old: Words) -> Gender | None:
         form = words.DETERMINERS.get(old[-1])
         return form.gender if form else self.gender(old[-1])
-
-    def is_office(self, word: str) -> bool:
-        return word in PEOPLE and word not in phrases.SURNAMES
-
-    def is_role(self, word: str) -> bool:
-        return word in PEOPLE
-
-    def gender_triggers(self) -> Iterable[str]:
-        return (*PEOPLE, *PERSONAL_PRONOUNS, "el")
 
     def inflected(self, old: str, new: str) -> Iterable[tuple[str, str]]:
         if " " in old or " " in new or old[0].isupper() != new[0].isupper():
@@ -104,16 +89,15 @@ class _Swap:
         self._taken: set[int] = set()
 
     def run(self) -> None:
-        passage, undecided = self.passage, []
+        passage, undecided, pronouns = self.passage, [], []
         for index, word in enumerate(passage.words):
+            if self.gendered and word in PERSONAL_PRONOUNS:
+                pronouns.append(index)
             if found := self.listed.get(index):
                 if not self._swap_listed(found):
                     undecided.append(found)
             elif self.gendered and word in PEOPLE and index not in passage.settled:
                 self._swap_person(index)
-        pronouns = [
-            at for at, word in enumerate(passage.words) if self.gendered and word in PERSONAL_PRONOUNS
-        ]
         if not (self.mentions or pronouns or undecided):
             return
         self.mentions += other_mentions(passage, self._taken | set(pronouns))
@@ -129,11 +113,9 @@ class _Swap:
     def _swap_listed(self, found: ListedMatch) -> bool:
         """False where the new word must show a gender that the old one does not: "joven" for "viejo"."""
         passage, exchange = self.passage, found.exchange
-        is_name = exchange.is_name and (exchange.old[0].isupper() or passage.has_capital(found.first))
         is_surname = passage.has_capital(found.first - 1) and passage[found.first - 1] in first_names()
-        if is_name and (
-            is_surname or not all(name_gender(each, "es") for each in (exchange.old, exchange.new))
-        ):
+        genders = (name_gender(each, "es") for each in (exchange.old, exchange.new))
+        if found.is_name_in(passage) and (is_surname or not all(genders)):
             # A surname has no gender, however it ends.
             put_listed(passage, found)
             return True
@@ -183,11 +165,8 @@ class _Swap:
             phrases.check_left(passage, phrase)
         elif not self._stands_as_noun(phrase):
             return
-        if (
-            word == "hombre"
-            and passage[index - 1] in ("el", "del", "al")
-            and TABLES["humankind"] & set(passage.words)
-        ):
+        is_the_man = word == "hombre" and passage[index - 1] in ("el", "del", "al")
+        if is_the_man and not words.TABLES["humankind"].isdisjoint(passage.words):
             raise UnsafeError("swap-unsafe-humankind")
         if senses.describes_another(passage, phrase):
             if form.gender is None:

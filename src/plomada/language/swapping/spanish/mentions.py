@@ -75,8 +75,7 @@ def other_mentions(passage: SwapText, taken: set[int]) -> list[NounPhrase]:
 
 def _mention_at(passage: SwapText, index: int, taken: set[int]) -> NounPhrase | None:
     word = passage.words[index]
-    is_determiner = word in DETERMINERS or word in words.PLAIN_DETERMINERS
-    if is_determiner and (mention := _determined(passage, index, taken)):
+    if word in words.ALL_DETERMINERS and (mention := _determined(passage, index, taken)):
         return mention
     if word in _NEUTER or (word == "lo" and not is_clitic(passage, index)):
         return NounPhrase(index, index + (word == "lo"), "m", False)
@@ -90,27 +89,19 @@ def _mention_at(passage: SwapText, index: int, taken: set[int]) -> NounPhrase | 
             last += 1
         gender = first_names().get(word) or words.noun_gender(word)
         plural = word.endswith("s") and word not in first_names()
-        return NounPhrase(
-            index, _described(passage, last, gender, plural), gender, plural, person=word in first_names()
-        )
+        return _described(passage, NounPhrase(index, last, gender, plural, person=word in first_names()))
     gender = words.noun_gender(word)
     after_preposition = passage[index - 1] in words.PREPOSITIONS
-    if (not gender and not after_preposition) or (adjective(word) and not after_preposition):
+    if not after_preposition and (not gender or adjective(word)):
         return None
-    if (
-        word in verbs.COPULAS
-        or verbs.is_infinitive(word)
-        or verbs.attached_clitic(word)
-        or word.endswith("ndo")
-    ):
+    is_verb = word in verbs.COPULAS or verbs.is_infinitive(word) or word.endswith("ndo")
+    if is_verb or verbs.attached_clitic(word):
         return None
     # A bare singular in -o or -a is more often a verb.
     if not after_preposition and (word.endswith(("o", "mos")) or not words.could_be_noun(word)):
         return None
-    plural = word.endswith("s")
-    return NounPhrase(
-        index, _described(passage, index, gender, plural), gender, plural, person=word in words.EPICENES
-    )
+    phrase = NounPhrase(index, index, gender, word.endswith("s"), person=word in words.EPICENES)
+    return _described(passage, phrase)
 
 
 def _determined(passage: SwapText, index: int, taken: set[int]) -> NounPhrase | None:
@@ -121,40 +112,36 @@ def _determined(passage: SwapText, index: int, taken: set[int]) -> NounPhrase | 
     if (is_aside or passage[index - 1] in verbs.BEING) and without_noun(passage, index) is not None:
         return None
     noun = index + 1
-    while passage[noun] in DETERMINERS or passage[noun] in words.PLAIN_DETERMINERS or passage[noun].isdigit():
+    while passage[noun] in words.ALL_DETERMINERS or passage[noun].isdigit():
         form = DETERMINERS.get(passage[noun], form)
         noun += 1
     if not passage.is_word(noun) or passage[noun] in words.FUNCTION_WORDS or noun in taken:
         if form is None or noun - 1 in taken:
             return None
-        last = _described(passage, noun - 1, form.gender, form.plural)
-        return NounPhrase(index, last, form.gender, form.plural)
+        return _described(passage, NounPhrase(index, noun - 1, form.gender, form.plural))
     leads = passage[noun] in words.LEADING or passage[noun] in words.LEADING_PLAIN
     noun += leads and passage.is_word(noun + 1) and passage[noun + 1] not in words.FUNCTION_WORDS
     gender = form.gender if form else words.noun_gender(passage[noun])
     plural = form.plural if form else passage[noun].endswith("s")
     person = passage[noun] in words.EPICENES or passage[noun] in words.PEOPLE
-    return NounPhrase(index, _described(passage, noun, gender, plural), gender, plural, person=person)
+    return _described(passage, NounPhrase(index, noun, gender, plural, person=person))
 
 
-def _described(passage: SwapText, last: int, gender: Gender | None, plural: bool) -> int:
-    """The last of the adjectives that follow a noun."""
-    noun = last
+def _described(passage: SwapText, phrase: NounPhrase) -> NounPhrase:
+    """Extends the phrase over the adjectives that follow its noun."""
+    noun = phrase.last
     while True:
-        index = last + 1
-        index += last > noun and passage[index] in ("y", "e", "o", "u", ",", "pero")
+        index = after = phrase.last + 1
+        index += phrase.last > noun and passage[index] in ("y", "e", "o", "u", ",", "pero")
         while passage[index] in words.DEGREES or passage[index].endswith("mente"):
             index += 1
         form = adjective(passage[index])
-        fits = form.agrees(gender, plural) if form else words.is_plain_adjective(passage[index])
-        is_aside = passage[last + 1] == "," and passage[index] in words.PERSONAL
-        if (
-            is_aside
-            or index in passage.settled
-            or not (fits or (index == last + 1 and passage.is_proper(index)))
-        ):
-            return last
-        last = index
+        fits = phrase.agrees(form) if form else words.is_plain_adjective(passage[index])
+        is_aside = passage[after] == "," and passage[index] in words.PERSONAL
+        is_name = index == after and passage.is_proper(index)
+        if is_aside or index in passage.settled or not (fits or is_name):
+            return phrase
+        phrase.last = index
 
 
 def joined(passage: SwapText, mentions: list[NounPhrase]) -> list[NounPhrase]:
@@ -165,7 +152,6 @@ def joined(passage: SwapText, mentions: list[NounPhrase]) -> list[NounPhrase]:
             before = all(each.gender == "f" for each in (one, other))
             after = all(each.gender == ("m" if each.flipped else "f") for each in (one, other))
             gender: Gender = "f" if before else "m"
-            pairs.append(
-                NounPhrase(one.first, other.last, gender, True, before != after, one.person or other.person)
-            )
+            person = one.person or other.person
+            pairs.append(NounPhrase(one.first, other.last, gender, True, before != after, person))
     return pairs

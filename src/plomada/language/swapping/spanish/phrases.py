@@ -5,14 +5,7 @@ from dataclasses import dataclass, field
 from plomada.language.inflection.forms import WordForm
 from plomada.language.swapping.spanish import words
 from plomada.language.swapping.spanish.verbs import BEING, PERFECT, is_verb
-from plomada.language.swapping.spanish.words import (
-    ARTICLES,
-    DETERMINERS,
-    LEADING,
-    PEOPLE,
-    PRONOUNS,
-    adjective,
-)
+from plomada.language.swapping.spanish.words import ARTICLES, DETERMINERS, LEADING, PEOPLE, adjective
 from plomada.language.swapping.swap_text import SwapText, UnsafeError
 from plomada.language.word_tables import OTHER, Gender
 
@@ -58,14 +51,12 @@ class NounPhrase:
         self.gender = self.gender or form.gender
 
 
-def put_form(
-    passage: SwapText, index: int, form: WordForm, gender: Gender, before_noun: bool = False
-) -> None:
-    """Write a word in a gender, with the contractions "al" and "del" and short forms such as "buen"."""
+def put_form(passage: SwapText, index: int, form: WordForm, gender: Gender, short: bool = False) -> None:
+    """Write a word in a gender, with the contractions "al" and "del" and if `short` as "buen"."""
     new = form.spelled(gender)
-    if before_noun:
+    if short:
         new = words.SYNTAX.shortened.get(new, new)
-    if passage[index] != new and (joined := words.SYNTAX.contracted.get((passage[index - 1], new))):
+    if passage[index] != new and (joined := words.SYNTAX.contraction_of.get((passage[index - 1], new))):
         passage.put(index - 1, joined, index)
     else:
         passage.put(index, new)
@@ -133,7 +124,7 @@ def _passes_over(passage: SwapText, phrase: NounPhrase, index: int, surely_noun:
     if word in words.DEGREES or word in ("y", "e"):
         follows_one = before in LEADING or before in words.LEADING_PLAIN or word in words.DEGREES
         return describing and follows_one and passage[index + 1] not in words.PLAIN_DETERMINERS
-    opened = before in DETERMINERS or before in words.PLAIN_DETERMINERS or before in LEADING
+    opened = before in words.ALL_DETERMINERS or before in LEADING
     if not surely_noun or not (opened or before in words.DEGREES or not passage.is_word(index - 1)):
         return False
     if (form := adjective(word)) and phrase.agrees(form) and before not in PERFECT:
@@ -191,9 +182,7 @@ def _is_role(passage: SwapText, phrase: NounPhrase, index: int) -> bool:
 def _is_name(passage: SwapText, phrase: NounPhrase, index: int) -> bool:
     word = passage[index]
     if word in ("-", "van", "von"):
-        return (
-            passage.has_capital(index + 1) and passage.has_capital(index - 1) and passage.is_word(index + 1)
-        )
+        return all(map(passage.has_capital, (index - 1, index + 1))) and passage.is_word(index + 1)
     if not passage.has_capital(index) or passage.written(index).isupper() or word in words.FUNCTION_WORDS:
         return False
     return passage[phrase.last] in (*words.TITLES, ".") or not phrase.agrees(words.NATIONALITIES.get(word))
@@ -202,8 +191,7 @@ def _is_name(passage: SwapText, phrase: NounPhrase, index: int) -> bool:
 def _is_verb_here(passage: SwapText, index: int) -> bool:
     """As in "la mujer limpia la casa"."""
     after = passage[index + 1]
-    has_object = (after in ARTICLES and after not in ("al", "del")) or after in words.POSSESSIVES
-    return has_object and is_verb(passage[index])
+    return (after in words.BARE_ARTICLES or after in words.POSSESSIVES) and is_verb(passage[index])
 
 
 def _next_adjective(
@@ -212,9 +200,7 @@ def _next_adjective(
     start, word = index, passage[index]
     if word == "de" and passage[index + 1] not in words.FUNCTION_WORDS and passage.is_word(index + 1):
         # "El ministro de Asuntos Exteriores austríaco"
-        index += 2
-        while passage.is_proper(index):
-            index += 1
+        index = passage.name_end(index + 1) + 1
         form = words.NATIONALITIES.get(passage[index]) or words.PERSONAL.get(passage[index])
         fits = phrase.agrees(form) and phrase.gender and _stands_alone(passage, index)
         return index if fits and index not in passage.settled else None
@@ -235,13 +221,8 @@ def _next_adjective(
         return None
     if word == "," and (phrase.gender is None or (not phrase.determined and found not in PEOPLE)):
         return index if described else None
-    if (
-        rival
-        and not personal
-        and (word == "," or words.is_participle(found) or passage[index + 1] in ("a", "al"))
-    ):
-        return None
-    return index
+    may_be_rivals = word == "," or words.is_participle(found) or passage[index + 1] in ("a", "al")
+    return None if rival and may_be_rivals and not personal else index
 
 
 def _stands_alone(passage: SwapText, index: int, start: int | None = None) -> bool:
@@ -251,7 +232,7 @@ def _stands_alone(passage: SwapText, index: int, start: int | None = None) -> bo
         return not passage.is_word(index + 1) or after == "y"
     if index == start:
         return True
-    is_absolute = after in ARTICLES and after not in ("al", "del") and passage[index - 1] == ","
+    is_absolute = after in words.BARE_ARTICLES and passage[index - 1] == ","
     return not is_absolute and not (passage[index] in LEADING and words.could_be_noun(after))
 
 
@@ -272,8 +253,8 @@ def part_of(passage: SwapText, phrase: NounPhrase) -> NounPhrase | None:
     if not phrase.plural or passage[index + 1] not in ("de", "entre") or index in passage.settled:
         return None
     word = passage[index]
-    form = PRONOUNS.get(word) or (DETERMINERS.get(word) if word not in ("el", "la", "del", "al") else None)
-    if form and word not in ("los", "las") and form.gender == phrase.gender:
+    form = words.PRONOUNS.get(word) or DETERMINERS.get(word)
+    if form and word not in ("el", "la", "los", "las", "del", "al") and form.gender == phrase.gender:
         return NounPhrase.of_word(index, form)
     ranked = passage[index - 1] in ("más", "menos") or word.startswith(("primer", "últim", "mejor", "peor"))
     article = index - (2 if passage[index - 1] in ("más", "menos") else 1)
@@ -289,7 +270,7 @@ def part_of(passage: SwapText, phrase: NounPhrase) -> NounPhrase | None:
 def pointer_to(passage: SwapText, phrase: NounPhrase) -> NounPhrase | None:
     """The first word of "esta es mi hermana"."""
     index = phrase.first - 2 - (passage[phrase.first - 2] == "no")
-    form = ARTICLES.get(passage[index]) or PRONOUNS.get(passage[index])
+    form = ARTICLES.get(passage[index]) or words.PRONOUNS.get(passage[index])
     points = passage[index].startswith(("es", "és", "aqu")) and passage[phrase.first - 1] in BEING
     if form is None or not points or not phrase.agrees(form):
         return None

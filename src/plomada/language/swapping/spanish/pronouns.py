@@ -16,20 +16,18 @@ def pronoun_is_flipped(passage: SwapText, index: int, mentions: list[NounPhrase]
         before -= 1
     earlier = [each for each in mentions if each.last < before and each.gender and each.agrees(form)]
     earlier = [each for each in earlier if not each.addressed and not _picks_from(passage, each, before)]
-    if passage[before] not in words.PREPOSITIONS:
+    if (word := passage[before]) not in words.PREPOSITIONS:
         things = before < index - 1 or passage[index + 1].startswith("mism")
         if not earlier:
             return before == index - 1
         return earlier[-1].flipped or not (things or passage[earlier[-1].last] in words.EPICENES)
     if not earlier:
-        return passage[before] not in ("en", "tras", "sobre") and not (
-            form.plural and passage[before] == "de"
-        )
+        return word not in ("en", "tras", "sobre") and not (form.plural and word == "de")
     if earlier[-1].flipped or not any(each.flipped for each in earlier):
-        return earlier[-1].flipped or (passage[before] == "a" and not form.plural and not earlier[-1].person)
-    if passage[before] in ("a", "con", "para", "según", "contra", "hacia"):
+        return earlier[-1].flipped or (word == "a" and not form.plural and not earlier[-1].person)
+    if word in ("a", "con", "para", "según", "contra", "hacia"):
         return True
-    if passage[before] in ("en", "sobre", "tras", "entre") or form.plural:
+    if word in ("en", "sobre", "tras", "entre") or form.plural:
         return False
     raise UnsafeError("swap-unsafe-pronoun")
 

@@ -49,13 +49,10 @@ def is_office_of_either(word: str) -> bool:
 def follows_noun(passage: SwapText, index: int) -> bool:
     """As in "célula madre" or "pueblos hermanos"."""
     before = passage[index - 1]
-    if (
-        not words.could_be_noun(before)
-        or verbs.is_infinitive(before)
-        or before.endswith(("ndo", "ado", "ido"))
-    ):
+    is_verb = verbs.is_infinitive(before) or before.endswith(("ndo", "ado", "ido"))
+    if is_verb or not words.could_be_noun(before):
         return False
-    determined = passage[index - 2] in words.DETERMINERS or passage[index - 2] in words.PLAIN_DETERMINERS
+    determined = passage[index - 2] in words.ALL_DETERMINERS
     return determined or (before.endswith("s") and before not in verbs.MODALS)
 
 

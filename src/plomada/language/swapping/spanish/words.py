@@ -4,13 +4,13 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-from plomada.language.inflection.agreement import syntax_of
+from plomada.language.inflection.agreement import Syntax
 from plomada.language.inflection.forms import WordForm
 from plomada.language.swapping.spanish.verbs import REMEMBERED, attached_clitic, infinitive_frequency, is_verb
 from plomada.language.word_frequency import frequency
 from plomada.language.word_tables import Gender
 
-SYNTAX = syntax_of("es")
+SYNTAX = Syntax("es")
 FORMS = SYNTAX.forms
 TABLES = FORMS.tables
 PREPOSITIONS = TABLES["prepositions"]
@@ -30,7 +30,6 @@ _IST = re.compile(r"(?<!rev)(?<!trev)(?<!nqu)(?<=...)[ií]stas?$")
 _ADJECTIVE_ENDING = re.compile(r"..(?:os|iv|ic|ísim|ari|ori|eñ|er|ud|ad|id)o$")
 _NOT_ADJECTIVES = TABLES["not-adjectives"]
 
-
 ABBREVIATIONS = FORMS.paired(TABLES.rows("abbreviations"), plurals=False)
 _ALWAYS = FORMS.paired(TABLES.rows("people")) | ABBREVIATIONS | FORMS.paired([["doña", "don"]], plurals=False)
 _IF_MASCULINE = FORMS.paired(TABLES.rows("people-if-masculine"))
@@ -40,11 +39,11 @@ PEOPLE = _IF_MASCULINE | FORMS.paired(TABLES.rows("people-if-determined")) | _EI
 PEOPLE |= FORMS.genderless(frozenset(["poeta"]))
 EPICENES = frozenset(FORMS.genderless(TABLES["epicenes"]))
 
-ARTICLES = FORMS.paired(TABLES.rows("articles"), plurals=False) | {
-    "al": WordForm("m", False, "a la", "al"),
-    "del": WordForm("m", False, "de la", "del"),
-}
+BARE_ARTICLES = FORMS.paired(TABLES.rows("articles"), plurals=False)
+_CONTRACTIONS = {"al": WordForm("m", False, "a la", "al"), "del": WordForm("m", False, "de la", "del")}
+ARTICLES = BARE_ARTICLES | _CONTRACTIONS
 DETERMINERS = ARTICLES | FORMS.paired(TABLES.rows("quantifiers"), plurals=False)
+ALL_DETERMINERS = PLAIN_DETERMINERS.union(DETERMINERS)
 PRONOUNS = FORMS.paired(TABLES.rows("standing-alone"), plurals=False)
 LEADING = FORMS.paired(TABLES.rows("leading"))
 LEADING |= {short: LEADING[whole] for whole, short in SYNTAX.shortened.items()}
@@ -54,7 +53,7 @@ NATIONALITIES = FORMS.paired(TABLES.rows("nationalities"))
 _ADJECTIVES = FORMS.paired(TABLES.rows("leading", "adjectives")) | PERSONAL | NATIONALITIES
 
 FUNCTION_WORDS = TABLES["prepositions", "linking", "subordinating", "clitics", "degrees", "adverbs"].union(
-    PLAIN_DETERMINERS, DETERMINERS, PRONOUNS
+    ALL_DETERMINERS, PRONOUNS
 )
 is_adverb = SYNTAX.is_adverb
 
@@ -77,9 +76,8 @@ def is_epithet(word: str) -> bool:
 @lru_cache(maxsize=REMEMBERED)
 def is_plain_adjective(word: str) -> bool:
     """An adjective that is the same in both genders."""
-    return word in _PLAIN_ADJECTIVES or (
-        word not in FUNCTION_WORDS and not is_adverb(word) and bool(_PLAIN_ENDING.search(word))
-    )
+    may_be = word not in FUNCTION_WORDS and not is_adverb(word)
+    return word in _PLAIN_ADJECTIVES or (may_be and bool(_PLAIN_ENDING.search(word)))
 
 
 @lru_cache(maxsize=REMEMBERED)
@@ -103,9 +101,8 @@ def adjective(word: str) -> WordForm | None:
     participle = stem.endswith(("ad", "id", "íd")) and of_a_verb
     in_use = sorted(frequency(stem + each, "es") for each in ("o", "a", "os", "as"))
     # A noun or a verb lacks some of the four forms, or has one far commoner than the rest.
-    varies = in_use[0] > in_use[3] / 40 or (
-        in_use[1] > in_use[3] / 40 and _ADJECTIVE_ENDING.search(stem + "o")
-    )
+    rarest = in_use[1] if _ADJECTIVE_ENDING.search(stem + "o") else in_use[0]
+    varies = rarest > in_use[3] / 40
     if participle or (varies and infinitive_frequency(stem) < in_use[3] / 8):
         return FORMS.paired([[stem + "o"]])[word]
     return None
