@@ -8,7 +8,6 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from plomada.core.errors import PlomadaError
-from plomada.core.grouping import grouped
 from plomada.core.i18n import nested
 from plomada.core.notice import notice
 from plomada.core.wordlist import fold, shorten
@@ -201,7 +200,10 @@ def flattened(value: Any, key: str = "") -> dict[str, str]:
                 cells.update(flattened(inner, path))
         return cells
     if isinstance(value, list):
-        gathered = grouped(cell for item in value for cell in flattened(item, key).items())
+        gathered: dict[str, list[str]] = {}
+        for item in value:
+            for name, text in flattened(item, key).items():
+                gathered.setdefault(name, []).append(text)
         # A list of single words is a sentence that someone has already split.
         return {name: ("\n\n" if " " in "".join(all_) else " ").join(all_) for name, all_ in gathered.items()}
     return {key or "text": cell_text(value)}
