@@ -60,6 +60,12 @@ def test_other_code_pages(write, data, text):
     assert Read(write("a.txt", data)).passages == [text or "Врач пришла поздно, и пилот сказал ей об этом."]
 
 
+@pytest.mark.parametrize("encoding", ["big5", "gbk"])
+def test_english_with_chinese_punctuation_keeps_its_words_apart(write, encoding):
+    text = f"{PROSE.replace(',', '')} The nation’s years of sabbatical—and then a day of fire."
+    assert Read(write("a.txt", text.encode(encoding))).passages == [text]
+
+
 def test_a_line_in_another_encoding_spoils_no_others_and_is_pointed_out(write):
     read = Read(write("a.txt", f"{SPANISH}\n".encode() * 50 + "Vino el niño de la señora.".encode("cp1252")))
     assert read.passages == [SPANISH] * 50 + ["Vino el niño de la señora."]
@@ -73,6 +79,7 @@ def test_text_that_was_garbled_before_is_pointed_out(write):
 def test_the_shared_corpora_keep_their_words(shared_data):
     read = Read(shared_data / "corpora" / "en" / "state-of-the-union")
     assert list(read.warnings) == ["encoding"]
+    assert "°" not in " ".join(read.passages)
     path = shared_data / "corpora" / "en" / "novels" / "austen-persuasion.txt"
     passages = Read(path).passages
     assert "".join(words(" ".join(passages))) == "".join(words(path.read_text(encoding="utf-8")))

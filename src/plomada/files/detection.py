@@ -14,6 +14,9 @@ _CODE_PAGES = (
     *("cp1251", "koi8-r", "cp866", "cp1253", "iso8859-7", "cp1255", "cp1256", "cp874"),
     *("big5", "gb18030", "cp932", "euc-jp", "cp949"),
 )
+# English typed on a Chinese computer has two-byte apostrophes and dashes between its letters, as in NLTK's
+# presidential speeches. Amid so much English, chardet takes them for Mac Roman or DOS.
+_CHINESE_PUNCTUATION = {"Big5": rb"[a-z]\xa1[\xa6X][a-z]", "GBK": rb"[a-z]\xa1[\xaf\xaa][a-z]"}
 _SAMPLE = 50_000
 _CONTROLS = bytes([*range(0x09), *range(0x0E, 0x1A)])
 # Our name for each format, and how its media type is told.
@@ -92,6 +95,9 @@ def wide_encoding(head: bytes) -> str | None:
 
 def legacy_encoding(data: bytes) -> str:
     """The likeliest encoding of a text that is not sound UTF-8."""
+    for encoding, pattern in _CHINESE_PUNCTUATION.items():
+        if re.search(pattern, data[:_SAMPLE]):
+            return encoding
     # Headings, numbers and English would drown the few cells that tell.
     cells = (cell for cell in re.split(rb"[\0-\x1f,;]", data) if not cell.isascii())
     return _detect(b" ".join(dict.fromkeys(cells))[:_SAMPLE], _CODE_PAGES)[0] or "Windows-1252"
