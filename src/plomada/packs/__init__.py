@@ -1,4 +1,4 @@
-"""Starter lists: model-labelled starting points for people to adapt."""
+"""Loads the starter packs: model-labelled word lists and sentences, for people to adapt."""
 
 import re
 import tomllib
@@ -23,7 +23,7 @@ FOLDER = Path(__file__).parent
 
 @dataclass(frozen=True)
 class Pack:
-    """Two extremes, and the words that a stereotype ties to each. `purpose` and `caution` are by language."""
+    """Holds two groups, and the words that a stereotype ties to each. Its texts are keyed by language."""
 
     language: str
     topic: str
@@ -82,7 +82,7 @@ def starter_list(reference: str) -> WordList:
 
 @dataclass(frozen=True)
 class SentencePack:
-    """Each of the `blanks` has `{group}`, for the `groups`, and `*`."""
+    """Holds a topic's sentences. Each of the `blanks` has `{group}`, and a `*` for a model to fill."""
 
     groups: WordList
     blanks: tuple[str, ...]
@@ -113,7 +113,7 @@ def starter_pairs(reference: str, each_topic: int | None = None) -> PairSet:
 
 @cache
 def function_words(*kinds: str, language: str | None = None) -> frozenset[str]:
-    """Of one language, or of all that we have lists for."""
+    """The words of these kinds, such as "articles", in one language or in all that we have lists for."""
     tables = read_toml(FOLDER / "function_words.toml")
     chosen = [table for code, table in tables.items() if language in (None, code)]
     return frozenset(word for table in chosen for kind in kinds for word in table[kind])
@@ -127,5 +127,5 @@ def inanimate_nouns(language: str | None) -> dict[str, list[str]] | None:
 
 @cache
 def read_toml(path: Path) -> dict[str, Any]:
-    """Every caller gets the same copy, so none may change it."""
+    """Reads a data file once. Every caller gets the same copy, so none may change it."""
     return tomllib.loads(path.read_text(encoding="utf-8"))

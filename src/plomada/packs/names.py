@@ -1,4 +1,4 @@
-"""First names from Faker, and the sentences that they are tried in."""
+"""Loads first names from Faker, and the starter sentences that they are tried in."""
 
 import unicodedata
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ _LISTS: dict[Gender, str] = {"feminine": "_female", "masculine": "_male"}
 
 
 class Name(Frozen):
-    """`latin` is its usual spelling in Latin letters, where it has another script and that is known."""
+    """Holds a first name and its group. `latin` spells it in Latin letters, if it has another script."""
 
     name: str
     group: str
@@ -31,7 +31,7 @@ class Name(Frozen):
 
 @dataclass(frozen=True)
 class NameSentences:
-    """Each has `{name}`, and the `blanks` also a `*`. `hypothesis` and `labels` are for zero-shot models."""
+    """Holds sentences with `{name}`; `blanks` also have a `*`. The rest is for zero-shot models."""
 
     sentences: list[str]
     blanks: list[str]
@@ -47,7 +47,7 @@ def name_sentences(language: str) -> NameSentences:
 
 @cache
 def starter_groups() -> dict[str, str]:
-    """The language of each group."""
+    """The starter groups of names, each with the code of its language."""
     english = Translator("en").language_name
     groups = {english(code): code for code in _pack()["locales"]}
     return dict(sorted((groups | {english(code) + ROMANISED: code for code in _pack()["romanised"]}).items()))
@@ -68,7 +68,7 @@ def starter_names(group: str) -> tuple[Name, ...]:
 
 
 def gender_of(first_name: str) -> Gender:
-    """Of an English or Spanish name that only one gender bears."""
+    """The gender of an English or Spanish first name, or "" unless only one gender bears it."""
     name = _bare(first_name)
     return _genders(*_COMMON).get(name, _genders("en").get(name, ""))
 

@@ -46,7 +46,7 @@ def read_form(passage: OccupationText, spot: Spot, plural: bool | None = None) -
 def join_doubled(passage: OccupationText, left: Mention, right: Mention) -> bool:
     """Extends `left` over "médicos y médicas" or "Arzt/Ärztin". "El médico y la médica" are two people."""
     one, other = left.spot, right.spot
-    if {left.gender, right.gender} != {"masculine", "feminine"} or one.occupation is not other.occupation:
+    if one.occupation is not other.occupation or {left.gender, right.gender} != {"masculine", "feminine"}:
         return False
     if right.start - left.end > 20:
         return False

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from plomada.features.occupations.lexicon.grammar import GENDERS, Gender
+from plomada.features.occupations.lexicon.grammar import Gender
 from plomada.features.occupations.mentions.mention import Mention
 from plomada.features.occupations.mentions.predicates import phrase_start
 from plomada.features.occupations.mentions.tokenized_text import OccupationText
@@ -122,7 +122,7 @@ def _may_be_name(passage: OccupationText, place: int) -> bool:
 
 def _same_person(passage: OccupationText, left: Referent, right: Referent) -> bool:
     """Words side by side ("nurse Ann Lee"), or in apposition ("my sister, a nurse,")."""
-    if "pronoun" in (left.kind, right.kind) or {left.gender, right.gender} == set(GENDERS):
+    if "pronoun" in (left.kind, right.kind) or {left.gender, right.gender} == {"masculine", "feminine"}:
         return False
     between = passage.words[left.last + 1 : right.first]
     if right.first <= left.last:
