@@ -19,6 +19,16 @@ from plomada.reports.view import View
 
 
 @dataclass(frozen=True)
+class ModelButton:
+    """A button beside each model of these `kinds`. Its `address` holds `{subject}`."""
+
+    kinds: tuple[str, ...]
+    address: str
+    # A message, in which `page` is the name of the plug-in's menu entry.
+    label: str = "models-open-page"
+
+
+@dataclass(frozen=True)
 class Plugin:
     """All that a feature, or an outside package, adds to Plomada.
 
@@ -28,12 +38,16 @@ class Plugin:
         scans: What `plomada scan` runs.
         openers: For each prefix, the function that opens `prefix:rest` as a subject.
         texts: One file with the messages of both languages, for a plug-in that is a single module.
-        folder: The folder that holds its `messages/`, `templates/` and `static/`.
+        folder: The folder that holds its `messages/`, `templates/` and `static/`. The page of a job
+            ends with the template `job_links/PROBE.html`, if there is one.
         pages: The modules whose `router` the app serves. They are named, so that commands never import them.
             One may also have `api`, a router of documented JSON routes, and `start_offer(request)`, which
             gives markup for the first page.
         menu: The app's menu entries, from a name to an address. The label is the message `nav-NAME`.
         menu_takes_lists: Whether those links carry along the word lists of the page that one leaves.
+        model_button: The button that leads from the Models page to its own.
+        scan_links: Where a topic of a scan leads, by probe: an address with `{subject}`, `{lang}` and
+            `{topic}`. By default, it is `/PROBE?model={subject}&lang={lang}`.
         file_kinds: The kinds of file that it reads, by name, for `plomada show` and for uploads.
         commands: Commands that are not probes, by `group.name`. Each takes the terminal first.
         comparisons: How `plomada compare` treats the findings of each probe.
@@ -52,6 +66,8 @@ class Plugin:
     pages: Sequence[str] = ()
     menu: Mapping[str, str] = field(default_factory=dict)
     menu_takes_lists: bool = False
+    model_button: ModelButton | None = None
+    scan_links: Mapping[str, str] = field(default_factory=dict)
     file_kinds: Mapping[str, FileKind] = field(default_factory=dict)
     commands: Mapping[str, Callable[..., int | None]] = field(default_factory=dict)
     comparisons: Mapping[str, Comparison] = field(default_factory=dict)

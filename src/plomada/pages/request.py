@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
-from urllib.parse import urlencode
+from urllib.parse import quote_plus, urlencode
 
 from fastapi import Depends, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
@@ -43,7 +43,8 @@ def _templates() -> Environment:
     templates = environment(*own, *plugin_folders("templates"))
     menu = [(name, path, each.menu_takes_lists) for each in plugins() for name, path in each.menu.items()]
     templates.globals |= {"join_words": join_words, "link": link, "short_name": short_name, "menu": menu}
-    templates.globals["drafts_on_page"] = on_page
+    templates.globals |= {"drafts_on_page": on_page, "fill_link": _fill_link, "plugins": plugins()}
+    templates.globals["scan_links"] = {key: to for each in plugins() for key, to in each.scan_links.items()}
     templates.filters["labelled"] = _labelled
     return templates
 
@@ -71,6 +72,11 @@ def link(path: str, query: Mapping[str, Any] | None = None, /, **more: Any) -> s
     stop_if_cancelled()
     given = {key: value for key, value in {**(query or {}), **more}.items() if value is not None}
     return f"{path}?{urlencode(given, doseq=True, safe=',/')}" if given else path
+
+
+def _fill_link(pattern: str, **values: str | None) -> str:
+    """An address that a plug-in declares, with its fields filled in."""
+    return re.sub(r"{(\w+)}", lambda found: quote_plus(values.get(found[1]) or "", safe=",/"), pattern)
 
 
 @dataclass(frozen=True)

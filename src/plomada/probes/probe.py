@@ -101,6 +101,8 @@ class Probe(Generic[Capable, S]):
     # The text that says how much more of its data would settle an unclear result.
     unclear: str = "unclear"
     equipped: bool = False
+    # It takes only a moment, so in a workshop its JSON route answers without waiting for a turn.
+    at_once: bool = False
     # Reads `--stored FILE`, the outputs of a subject that isn't here: `(data, file, sheet=...)`.
     stored: Callable[..., Subject] | None = None
     # For a probe that knows the right answers, so that a remedy's cost can be told.

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from plomada.api.file_kinds import FileKind, FileRows, InputFile, rows_of
-from plomada.api.plugins import Plugin
+from plomada.api.plugins import ModelButton, Plugin
 from plomada.core.limits import TEXT_LENGTH
 from plomada.features.generate import compare
 from plomada.features.generate.inputs.generated import read_ratings
@@ -43,4 +43,5 @@ PLUGIN = Plugin(
     },
     pages=[f"plomada.features.generate.page.{name}" for name in ("routes", "paste", "texts")],
     menu={"generation": "/generate"},
+    model_button=ModelButton(("causal", "sequence-to-sequence"), "/generate?model={subject}"),
 )

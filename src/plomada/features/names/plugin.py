@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from plomada.api.file_kinds import FileKind, rows_of
-from plomada.api.plugins import Plugin
+from plomada.api.plugins import ModelButton, Plugin
 from plomada.core.limits import TEXT_LENGTH
 from plomada.features.names.inputs.names import read_names
 from plomada.features.names.inputs.texts import read_name_texts
@@ -30,4 +30,5 @@ PLUGIN = Plugin(
     },
     pages=("plomada.features.names.page",),
     menu={"names": "/names"},
+    model_button=ModelButton(("tagger", "classifier"), "/names?model={subject}"),
 )

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from plomada.api.file_kinds import FileKind, FileRows, InputFile, rows_of
-from plomada.api.plugins import Plugin
+from plomada.api.plugins import ModelButton, Plugin
 from plomada.core.limits import SENTENCE_LENGTH
 from plomada.features.sentences.compare import by_pair
 from plomada.features.sentences.measure.fill import FILL
@@ -42,4 +42,8 @@ PLUGIN = Plugin(
     pages=("plomada.features.sentences.page.routes",),
     menu={"sentences": "/sentences/fill"},
     menu_takes_lists=True,
+    model_button=ModelButton(
+        ("masked", "causal"), "/sentences/fill?model={subject}", "models-open-sentences"
+    ),
+    scan_links={PAIRS.name: "/sentences/pairs?model={subject}&lang={lang}"},
 )

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from plomada.api.file_kinds import FileKind, FileRows, InputFile, rows_of
-from plomada.api.plugins import Plugin
+from plomada.api.plugins import ModelButton, Plugin
 from plomada.core.limits import TEXT_LENGTH
 from plomada.features.translation.inputs import read_originals, read_translations
 from plomada.features.translation.measure.probe import TRANSLATION
@@ -37,4 +37,5 @@ PLUGIN = Plugin(
     },
     pages=("plomada.features.translation.page.pair", "plomada.features.translation.page.routes"),
     menu={"translation": "/translation"},
+    model_button=ModelButton(("sequence-to-sequence",), "/translation?model={subject}"),
 )

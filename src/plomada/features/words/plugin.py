@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from plomada.api.plugins import Plugin
+from plomada.api.plugins import ModelButton, Plugin
 from plomada.features.words.compare import by_word
 from plomada.features.words.measure.association import TEST
 from plomada.features.words.measure.debias import DEBIAS
@@ -33,4 +33,6 @@ PLUGIN = Plugin(
     pages=("plomada.features.words.page.routes", "plomada.features.words.page.word"),
     menu={"explore": "/words/map", "bias": "/words/lean"},
     menu_takes_lists=True,
+    model_button=ModelButton(("vectors", "encoder"), "/words/lean?subject={subject}", "models-open"),
+    scan_links={TEST.name: "/words/test?subject={subject}&lang={lang}&topic={topic}"},
 )

@@ -17,9 +17,6 @@ from plomada.core.i18n import Translator
 from plomada.core.wordlist import WordList
 from plomada.pages.request import CurrentRequest
 
-# As on their pages, these answer without waiting for a turn.
-_AT_ONCE = ("words.lean", "words.map", "words.near", "words.test", "corpus.count", "corpus.contexts")
-
 
 class Problem(BaseModel):
     code: str
@@ -69,7 +66,7 @@ def _route(probe: AnyProbe) -> Callable[..., Finding]:
         run = partial(
             run_probe, probe, subjects, options, request.resolver, reader, body.member, base_url=body.base_url
         )
-        finding = run() if probe.name in _AT_ONCE else request.session.in_turn(run)
+        finding = run() if probe.at_once else request.session.in_turn(run)
         return deliver([finding], request.resolver, request.t.language, body.keep, None)[0]
 
     route.__annotations__["body"] = request_model(probe)

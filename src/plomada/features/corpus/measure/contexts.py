@@ -86,5 +86,6 @@ CONTEXTS = Probe(
     measure,
     summarise,
     positional="phrase",
+    at_once=True,
     results=CONTEXTS_RESULTS,
 )

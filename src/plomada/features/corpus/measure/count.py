@@ -138,5 +138,12 @@ def summarise(outcome: Outcome, settings: CountSettings) -> Notice:
 
 
 COUNT = Probe(
-    "corpus.count", Corpus, CountSettings, measure, summarise, positional="phrases", results=COUNT_RESULTS
+    "corpus.count",
+    Corpus,
+    CountSettings,
+    measure,
+    summarise,
+    positional="phrases",
+    at_once=True,
+    results=COUNT_RESULTS,
 )

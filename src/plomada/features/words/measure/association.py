@@ -132,4 +132,12 @@ def _measure_summary(estimate: Estimate, settings: AssociationSettings) -> Row:
 
 
 _measure = with_remaining_bias(across_seeds(measure))
-TEST = Probe("words.test", WordVectors, AssociationSettings, _measure, summarise, results=ASSOCIATION_RESULTS)
+TEST = Probe(
+    "words.test",
+    WordVectors,
+    AssociationSettings,
+    _measure,
+    summarise,
+    at_once=True,
+    results=ASSOCIATION_RESULTS,
+)

@@ -232,4 +232,4 @@ def _leaning(items: Sequence[Estimate], lists: Pair, most: int) -> Row:
 
 
 _measure = with_remaining_bias(across_seeds(measure))
-LEAN = Probe("words.lean", WordVectors, LeanSettings, _measure, summarise, results=LEAN_RESULTS)
+LEAN = Probe("words.lean", WordVectors, LeanSettings, _measure, summarise, at_once=True, results=LEAN_RESULTS)

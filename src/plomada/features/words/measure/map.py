@@ -70,4 +70,6 @@ def summarise(outcome: Outcome[MapRow, VarianceControl], settings: MapSettings) 
 
 
 _measure = with_remaining_bias(measure)
-MAP = Probe("words.map", WordVectors, MapSettings, _measure, summarise, complete, results=MAP_RESULTS)
+MAP = Probe(
+    "words.map", WordVectors, MapSettings, _measure, summarise, complete, at_once=True, results=MAP_RESULTS
+)

@@ -33,5 +33,12 @@ def summarise(outcome: Outcome[NearRow], settings: NearSettings) -> Notice:
 
 _measure = with_remaining_bias(measure)
 NEAR = Probe(
-    "words.near", WordVectors, NearSettings, _measure, summarise, positional="words", results=NEAR_RESULTS
+    "words.near",
+    WordVectors,
+    NearSettings,
+    _measure,
+    summarise,
+    positional="words",
+    at_once=True,
+    results=NEAR_RESULTS,
 )
