@@ -22,7 +22,7 @@ def serve(
     memory: Annotated[float | None, As("GB")] = None,
 ) -> None:
     from plomada.api.workshop import Workshop
-    from plomada.web.server import Hosting, serve
+    from plomada.web.server import serve
 
     def announce(url: str, room: Workshop | None) -> None:
         t, said = terminal.t, {"url": url}
@@ -36,9 +36,7 @@ def serve(
 
     if not workshop and (code is not None or memory is not None):
         raise PlomadaError("workshop-options-alone")
-    serve(
-        terminal.workspace, host, port, not no_browser, announce, Hosting(code, memory) if workshop else None
-    )
+    serve(terminal.workspace, host, port, not no_browser, announce, workshop, code, memory)
 
 
 @with_options("lang", "keep", "report", "member", "trust", "base_url", "device", "cluster")

@@ -26,10 +26,10 @@ from plomada.pages import previews
 from plomada.pages.drafts import ClosingSentDrafts
 from plomada.pages.request import AppRequest, is_for_a_script, language_of, render_page, session_of
 from plomada.reports.html import shared_css
+from plomada.web import workshop_gate
 from plomada.web.body_limit import BodyLimit
 from plomada.web.origin_check import OriginCheck
 from plomada.web.routes import drafts, jobs, json_api, lists, models, notebook, project, room, start
-from plomada.web.workshop_gate import WorkshopGate
 
 # More than a room's worth, so that those who wait for one model never leave none for a chart.
 _REQUESTS_AT_ONCE = 200
@@ -53,13 +53,12 @@ def create_app(workspace: Workspace, workshop: Workshop | None = None) -> FastAP
         redoc_url=None,
     )
     app.state.workspace, app.state.workshop = workspace, workshop
-    if workshop:
-        app.include_router(room.router, include_in_schema=False)
-    else:
+    if not workshop:
         app.state.session = UserSession.alone(workspace)
     added = [import_module(name) for plugin in plugins() for name in plugin.pages]
+    of_workshop = (workshop_gate, room) if workshop else ()
     own = (drafts, previews, start, lists, models, project, notebook, jobs)
-    for module in (*own, *added):
+    for module in (*of_workshop, *own, *added):
         app.include_router(module.router, include_in_schema=False)
     app.include_router(json_api.router())
     # A page's module may add to the first page, and to the documented JSON routes.
@@ -77,7 +76,7 @@ def create_app(workspace: Workspace, workshop: Workshop | None = None) -> FastAP
     app.add_middleware(GZipMiddleware, compresslevel=1)
     app.add_middleware(BodyLimit, explain=_explain)
     if workshop:
-        app.add_middleware(WorkshopGate, workshop=workshop)
+        app.add_middleware(workshop_gate.WorkshopGate, workshop=workshop)
     app.add_middleware(OriginCheck, at_any_address=bool(workshop))
     return app
 

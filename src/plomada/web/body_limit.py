@@ -12,10 +12,7 @@ from plomada.core.limits import LimitError
 
 
 class BodyRefused(BaseException):
-    """A body passed its limit. It is no `Exception`, which FastAPI would take for a parsing error."""
-
-    def __init__(self, error: LimitError) -> None:
-        self.error = error
+    """Carries a `LimitError`. It is no `Exception`, which FastAPI would take for a parsing error."""
 
 
 class BodyLimit:
@@ -54,5 +51,5 @@ class BodyLimit:
                 raise BodyRefused(limit.passed())
             await self._app(scope, counted, send)
         except BodyRefused as refused:
-            response = await run_in_threadpool(self._explain, request, refused.error)
+            response = await run_in_threadpool(self._explain, request, *refused.args)
             await response(scope, receive, send)

@@ -7,7 +7,6 @@ import threading
 import webbrowser
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from ipaddress import ip_address
 
 import psutil
@@ -28,28 +27,23 @@ _USUAL_PORT = 8765
 _LONGEST_REQUEST_HEAD = 2**20
 
 
-@dataclass(frozen=True)
-class Hosting:
-    """What a workshop's host chose. `memory` is in gigabytes."""
-
-    code: str | None = None
-    memory: float | None = None
-
-
 def serve(
     folder: str | None,
     host: str,
     port: int | None,
     browse: bool,
     announce: Callable[[str, Workshop | None], None],
-    hosting: Hosting | None = None,
+    hosting: bool,
+    code: str | None,
+    memory: float | None,
 ) -> None:
+    """Serve until interrupted. `code` and `memory`, in gigabytes, are for `hosting` a workshop."""
     if not (is_loopback(host) or hosting):
         raise PlomadaError("host-not-loopback", host=host)
     limits.check_settings()
     workspace = Workspace(folder)
     with listen(host, port) as listener:
-        workshop = Workshop(workspace, _bytes_for_models(hosting.memory), hosting.code) if hosting else None
+        workshop = Workshop(workspace, _bytes_for_models(memory), code) if hosting else None
         if workshop:
             _put_pages_first()
         server = server_for(workspace, workshop)

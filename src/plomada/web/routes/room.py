@@ -1,39 +1,24 @@
-"""The pages of a workshop: joining it, coming back to it, and sharing with the room."""
+"""The pages of a workshop: sharing with the room, and looking after who is in it."""
 
-import secrets
-
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, HTTPException, Response
 
 from plomada.api import sharing
 from plomada.api.reports import presented_entry
 from plomada.api.workshop import Workshop
 from plomada.core.errors import PlomadaError
-from plomada.core.wordlist import clean
 from plomada.pages.downloads import finding_download
-from plomada.pages.request import (
-    AppRequest,
-    CurrentRequest,
-    Form,
-    field,
-    link,
-    redirect,
-    render_page,
-    session_of,
-    within_app,
-)
+from plomada.pages.request import AppRequest, CurrentRequest, Form, field, link, redirect, within_app
 from plomada.reports.presented import Presented
 from plomada.web.routes.notebook import save_notes
-from plomada.web.workshop_gate import JOIN, KEY_COOKIE, key_of
+from plomada.web.workshop_gate import JOIN, KEY_COOKIE, ROOM, key_of
 
 router = APIRouter()
 
-ROOM = "/room"
-_SECONDS_REMEMBERED = 90 * 24 * 3600
 _FINDINGS_A_PAGE = 20
 
 
-def _workshop(http: Request) -> Workshop:
-    workshop: Workshop = http.app.state.workshop
+def _workshop(request: AppRequest) -> Workshop:
+    workshop: Workshop = request.http.app.state.workshop
     return workshop
 
 
@@ -42,45 +27,10 @@ def _my_id(request: AppRequest) -> str:
     return request.session.person.id
 
 
-@router.get(JOIN)
-def show_join_page(http: Request, code: str = "", key: str = "", back: str = "") -> Response:
-    """A link only fills the form in: following one must not put anybody at a stranger's session."""
-    return _join_page(http, {"code": code, "key": key, "back": back}, bool(key), None)
-
-
-@router.post(JOIN)
-def enter(http: Request, form: Form) -> Response:
-    typed = {name: field(form, name) for name in ("code", "name", "key", "back")}
-    workshop, client = _workshop(http), http.client.host if http.client else ""
-    try:
-        if "key" in form:
-            key = workshop.come_back(typed["key"], client)
-            response = redirect(typed["back"] or (ROOM if key == workshop.host_key else "/"))
-        else:
-            person = session.person if (session := session_of(http)) and session.is_guest else None
-            if person and person.name == clean(typed["name"]):
-                key = key_of(http)
-            else:
-                key = workshop.join(typed["code"], typed["name"], client, field(form, "form")[:64])
-            response = redirect(link(ROOM, welcome=1, back=typed["back"] or None))
-    except PlomadaError as error:
-        return _join_page(http, typed, "key" in form, error)
-    over_https = http.headers.get("origin", "").startswith("https:")
-    response.set_cookie(KEY_COOKIE, key, _SECONDS_REMEMBERED, httponly=True, secure=over_https)
-    return response
-
-
-def _join_page(http: Request, typed: dict[str, str], returning: bool, error: PlomadaError | None) -> Response:
-    here = link(JOIN, {name: typed[name] or None for name in ("code", "back")})
-    status = 200 if error is None else 429 if error.code == "join-too-many" else 400
-    values = {"typed": typed, "returning": returning, "form": secrets.token_hex(16)}
-    return render_page(http, "join.html", here, error, status, **values)
-
-
 @router.get(ROOM)
 def room(request: CurrentRequest, welcome: bool = False, done: str = "", page: int = 0) -> Response:
     flash = request.t(f"room-done-{done}") if done in ("shared", "kept", "withdrawn", "removed") else None
-    workshop, page, renewed = _workshop(request.http), max(0, page), request.query.get("renewed", "")
+    workshop, page, renewed = _workshop(request), max(0, page), request.query.get("renewed", "")
     is_host = not request.session.is_guest
     new_key = workshop.renewed_key(renewed) if is_host else ""
     shared = [] if welcome else workshop.room.shared()
@@ -103,7 +53,7 @@ def room(request: CurrentRequest, welcome: bool = False, done: str = "", page: i
 
 @router.post(f"{ROOM}/share")
 def share(request: CurrentRequest, form: Form) -> Response:
-    room, me = _workshop(request.http).room, _my_id(request)
+    room, me = _workshop(request).room, _my_id(request)
     if name := field(form, "list"):
         room.share(me, "list", request.workspace.lists.get(name).model_dump_json())
     else:
@@ -117,7 +67,7 @@ def share(request: CurrentRequest, form: Form) -> Response:
 
 @router.get(ROOM + "/shared/{id}")
 def shared_finding(request: CurrentRequest, id: int) -> Response:
-    shared = _workshop(request.http).room.one_shared(id)
+    shared = _workshop(request).room.one_shared(id)
     shown = _shown(shared, request)
     # Its words open where the reader has the same model or texts, under whatever name.
     name = next((request.resolver.name_of(each.fingerprint) for each in shown.finding.subjects), "")
@@ -136,12 +86,12 @@ def shared_finding(request: CurrentRequest, id: int) -> Response:
 
 @router.get(ROOM + "/shared/{id}/download.{kind}")
 def download(request: CurrentRequest, id: int, kind: str) -> Response:
-    return finding_download(_shown(_workshop(request.http).room.one_shared(id), request), kind, request.t)
+    return finding_download(_shown(_workshop(request).room.one_shared(id), request), kind, request.t)
 
 
 @router.post(ROOM + "/shared/{id}/keep")
 def keep(request: CurrentRequest, id: int) -> Response:
-    shared = _workshop(request.http).room.one_shared(id)
+    shared = _workshop(request).room.one_shared(id)
     if shared.kind == "list":
         return redirect(link("/lists", saved=sharing.keep_list(request.workspace, shared, request.t).name))
     sharing.keep_finding(request.workspace, shared, request.t)
@@ -150,7 +100,7 @@ def keep(request: CurrentRequest, id: int) -> Response:
 
 @router.post(ROOM + "/shared/{id}/withdraw")
 def withdraw(request: CurrentRequest, id: int) -> Response:
-    room = _workshop(request.http).room
+    room = _workshop(request).room
     if room.one_shared(id).person != _my_id(request):
         request.session.require_host("people")
     room.withdraw(id)
@@ -160,7 +110,7 @@ def withdraw(request: CurrentRequest, id: int) -> Response:
 @router.post(f"{ROOM}/leave")
 def leave(request: CurrentRequest, form: Form) -> Response:
     if field(form, "erase") and request.session.is_guest:
-        _workshop(request.http).remove(_my_id(request))
+        _workshop(request).remove(_my_id(request))
     response = redirect(JOIN)
     response.delete_cookie(KEY_COOKIE)
     return response
@@ -169,14 +119,14 @@ def leave(request: CurrentRequest, form: Form) -> Response:
 @router.post(ROOM + "/people/{id}/key")
 def renew_key(request: CurrentRequest, id: str) -> Response:
     request.session.require_host("people")
-    _workshop(request.http).renew_key(id)
+    _workshop(request).renew_key(id)
     return redirect(link(ROOM, renewed=id) + "#people")
 
 
 @router.post(ROOM + "/people/{id}/remove")
 def remove_person(request: CurrentRequest, id: str) -> Response:
     request.session.require_host("people")
-    _workshop(request.http).remove(id)
+    _workshop(request).remove(id)
     return redirect(link(ROOM, done="removed"))
 
 
@@ -185,7 +135,7 @@ def _headline(shared: sharing.Shared, request: AppRequest) -> tuple[str, str]:
         shown = _shown(shared, request)
         return [(shown.parts.title, shown.sentence)]
 
-    return _workshop(request.http).headlines.of([(shared.id, request.t.language)], present)[0]
+    return _workshop(request).headlines.of([(shared.id, request.t.language)], present)[0]
 
 
 def _shown(shared: sharing.Shared, request: AppRequest) -> Presented:
