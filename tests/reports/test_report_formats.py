@@ -10,6 +10,7 @@ import typst
 from openpyxl.utils.escape import unescape
 
 import plomada
+from plomada.api.notebook import Kept
 from plomada.api.reports import presented, render, report_bytes
 from plomada.core.finding import AuditVerdict, read_findings
 from plomada.core.i18n import Translator
@@ -78,18 +79,18 @@ def test_a_scan_is_a_tagged_pdf_with_the_sections_of_the_page(cli, planted, tmp_
     ("language", "found", "summary"), [("en", "What was found", "Summary"), ("es", "Límites", "Resumen")]
 )
 def test_stored_findings_make_both_formats_in_both_languages(language, found, summary):
-    noted = [(finding, "") for finding in read_findings(STORED)]
+    noted = [Kept(0, finding) for finding in read_findings(STORED)]
     data = report_bytes(noted, "pdf", language)
     assert found in text_of(data)
     assert pypdf.PdfReader(io.BytesIO(data)).root_object["/Lang"] == language
     book = book_of(report_bytes(noted, "xlsx", language))
     assert book.sheetnames[0] == summary
-    assert book.worksheets[1].max_row == 1 + sum(len(finding.estimates) for finding, _ in noted)
+    assert book.worksheets[1].max_row == 1 + sum(len(each.finding.estimates) for each in noted)
 
 
 def test_text_never_becomes_typst_markup(lean):
     markup = '#panic("x") *b* $y$ <l> @r \\ ] // z'
-    text = text_of(report_bytes([(lean, markup)], "pdf", "en", title=markup, author=markup))
+    text = text_of(report_bytes([Kept(0, lean, markup)], "pdf", "en", title=markup, author=markup))
     assert text.count(markup) == 3
 
 

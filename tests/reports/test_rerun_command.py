@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import plomada
 from plomada.api.list_arguments import ListReader
+from plomada.api.notebook import Kept
 from plomada.api.reports import presented, report_bytes
 from plomada.core.i18n import Translator
 from plomada.core.wordlist import WordList, clean
@@ -30,7 +31,7 @@ def finding(planted):
 
 @pytest.mark.parametrize("indent", ["", "   "])
 def test_the_command_runs_as_copied_from_the_pdf(finding, planted, cli, monkeypatch, indent):
-    pages = pypdf.PdfReader(io.BytesIO(report_bytes([(finding, "")], "pdf", "en"))).pages
+    pages = pypdf.PdfReader(io.BytesIO(report_bytes([Kept(0, finding)], "pdf", "en"))).pages
     [text] = [text for page in pages if "plomada words" in (text := page.extract_text())]
     lines = text[text.index("plomada words") : text.rindex("Signature")].splitlines()
     # Viewers differ in what they make of indents.
@@ -44,7 +45,7 @@ def test_the_command_runs_as_copied_from_the_pdf(finding, planted, cli, monkeypa
 
 
 def test_no_report_holds_a_folder_of_this_machine(finding, planted):
-    html, pdf, xlsx = (report_bytes([(finding, "")], kind, "en") for kind in ("html", "pdf", "xlsx"))
+    html, pdf, xlsx = (report_bytes([Kept(0, finding)], kind, "en") for kind in ("html", "pdf", "xlsx"))
     printed = "".join(page.extract_text() for page in pypdf.PdfReader(io.BytesIO(pdf)).pages)
     cells = " ".join(str(cell) for sheet in book_of(xlsx) for row in sheet.values for cell in row)
     for text in (html.decode(), printed, cells):

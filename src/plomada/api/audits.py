@@ -13,7 +13,7 @@ from plomada.api.docstrings import documented
 from plomada.api.functions import Place, computing, deliver, prepare
 from plomada.api.list_arguments import ListReader
 from plomada.api.plugins import probes
-from plomada.api.run_probe import fitting_scans, read_option, run_probe, run_scan, settings_for
+from plomada.api.run_probe import fitting_scans, option_fields, run_probe, run_scan, settings_for
 from plomada.api.subject_resolver import SubjectResolver
 from plomada.core.errors import PlomadaError, did_you_mean
 from plomada.core.finding import Finding
@@ -25,7 +25,7 @@ from plomada.files.audits import read_audit
 from plomada.models.subject import Subject
 from plomada.probes.probe import AnyProbe
 from plomada.probes.runner import require, second_version
-from plomada.probes.settings import Settings, option_name
+from plomada.probes.settings import Settings, shape_of
 
 # A subject, its member and its address.
 _Reference = tuple[str, str | None, str | None]
@@ -148,9 +148,9 @@ def _text(options: dict[str, Any], key: str, needed: bool = False) -> str:
 
 def _check_keys(options: dict[str, Any], probe: AnyProbe | None) -> None:
     known = list(_PROBE_KEYS if probe else _SCAN_KEYS) + ["stored"] * bool(probe and probe.stored)
-    for name, field in probe.settings.model_fields.items() if probe else ():
+    if probe:
         # `name` is taken: it says which probe.
-        known += ["new_name"] if name == "name" else [name, option_name(name, field)]
+        known += ["new_name" if option == "name" else option for option in option_fields(probe)]
     for key in options:
         if key in _COMMAND_ONLY:
             raise PlomadaError("run-key-command", key=key, flag="--" + key.replace("_", "-"))
@@ -162,11 +162,11 @@ def _check_keys(options: dict[str, Any], probe: AnyProbe | None) -> None:
 def _checked_options(probe: AnyProbe, options: dict[str, Any], reader: ListReader) -> dict[str, Any]:
     if "name" in probe.settings.model_fields:
         options["name"] = _text(options, "new_name", needed=True)
-    for name, field in probe.settings.model_fields.items():
-        for key in {name, option_name(name, field)} & options.keys():
+    for key, name in option_fields(probe).items():
+        if key in options and shape_of(field := probe.settings.model_fields[name]):
             with _placed("run-under-key", key=key):
-                read_option(options[key], field, key, reader, others=options)
-    settings = settings_for(probe, {key: value for key, value in options.items() if key != "versus"}, reader)
+                reader.setting(options[key], field, key, options)
+    settings = settings_for(probe, options, reader)
     with _placed("run-under-key", key="versus"):
         second_version(settings, reader.several(options.get("versus") or (), "versus"))
     return options

@@ -11,7 +11,7 @@ from typing import Any, cast
 from plomada.api.docstrings import documented
 from plomada.api.list_arguments import ListReader
 from plomada.api.plugins import probes
-from plomada.api.reports import Noted, check_report_path, write_report
+from plomada.api.reports import check_report_path, write_report
 from plomada.api.run_probe import examined, run_probe, run_scan
 from plomada.api.subject_resolver import SubjectResolver
 from plomada.core.errors import require_choice
@@ -24,6 +24,7 @@ from plomada.models.subject import Subject
 from plomada.probes.probe import AnyProbe
 from plomada.store.cluster import on_cluster
 from plomada.workspace import Workspace
+from plomada.workspace.notebook import Kept
 
 Place = str | PathLike[str]
 
@@ -93,14 +94,11 @@ def report(
         findings: Findings, or files that hold them. With none, the report is of the notebook.
     """
     given = [findings] if isinstance(findings, Finding | str | PathLike) else list(findings)
-    noted: list[Noted] = [
-        (f, "")
-        for each in given
-        for f in ([each] if isinstance(each, Finding) else read_findings(Path(each)))
-    ]
-    if not given:
-        noted = list(Workspace(workspace).notebook.entries())
-    write_report(noted, Path(output), language_of(ui), title, author)
+    entries = [] if given else Workspace(workspace).notebook.entries()
+    for each in given:
+        found = [each] if isinstance(each, Finding) else read_findings(Path(each))
+        entries += [Kept(0, finding) for finding in found]
+    write_report(entries, Path(output), language_of(ui), title, author)
     return Path(output)
 
 
@@ -205,7 +203,7 @@ def deliver(
 ) -> list[Finding]:
     """Translate the findings. If asked, also keep them in the notebook and write their report."""
     said = [finding.translated(ui) for finding in findings]
-    noted: Sequence[Noted] = resolver.workspace.notebook.keep(said) if keep else [(each, "") for each in said]
+    entries = resolver.workspace.notebook.keep(said) if keep else [Kept(0, each) for each in said]
     if report is not None:
-        write_report(noted, Path(report), ui)
+        write_report(entries, Path(report), ui)
     return said

@@ -13,18 +13,15 @@ from plomada.models.hub.model_files import DownloadNeedsConsent, asking_before_d
 from plomada.models.subject import WordVectors
 from plomada.workspace.jobs import Job, Jobs
 
-__all__ = ["DownloadNeedsConsent", "Job", "asking_unless", "findings_job", "findings_of", "vocabulary_job"]
+__all__ = ["DownloadNeedsConsent", "Work", "asking_unless", "findings_job", "findings_of", "vocabulary_job"]
+
+# What a job does. It returns findings, or an address to go on to.
+Work = Callable[[], Sequence[Finding] | str]
 
 _building: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
 
-def findings_job(
-    jobs: Jobs,
-    title: dict[str, Any],
-    work: Callable[[], Sequence[Finding] | str],
-    back: str,
-    key: str | None = None,
-) -> str:
+def findings_job(jobs: Jobs, title: dict[str, Any], work: Work, back: str, key: str = "") -> str:
     """Start a job and give its id. While one with this `key` runs, that one is given instead."""
 
     def result() -> dict[str, Any]:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
+from pydantic.fields import FieldInfo
 
 from plomada.api.file_kinds import InputFile
 from plomada.core.errors import PlomadaError
@@ -24,7 +25,7 @@ from plomada.files.packed import member_of
 from plomada.files.sentences import read_blanks, read_pairs
 from plomada.models.subject import Subject
 from plomada.packs import starter_list, starter_pairs
-from plomada.probes.settings import Material, Shape
+from plomada.probes.settings import Material, material_of, shape_of
 from plomada.workspace import Workspace
 
 T = TypeVar("T")
@@ -50,8 +51,11 @@ class ListReader:
     # Where relative paths start from, as an audit's do from its own folder.
     folder: Path = Path()
 
-    def read(self, value: Any, shape: Shape, option: str) -> WordList | tuple[WordList, ...] | PairSet:
-        if shape == "pairs":
+    def setting(self, value: Any, field: FieldInfo, option: str, others: Mapping[str, Any]) -> object:
+        """Read a setting that holds lists, pairs or material. `others` are the probe's other options."""
+        if kind := material_of(field):
+            return self.material(value, kind, option, others)
+        if (shape := shape_of(field)) == "pairs":
             return self.pairs(value, option)
         if shape == "list":
             return self.one(value, option)

@@ -4,10 +4,11 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, create_model
 
+from plomada.api.run_probe import option_fields
 from plomada.core.sentence_pair import PairSet, SentencePair
 from plomada.core.wordlist import WordList
 from plomada.probes.probe import AnyProbe
-from plomada.probes.settings import option_name, shape_of
+from plomada.probes.settings import shape_of
 
 Given = WordList | list[str] | str | dict[str, list[str]]
 Several = list[Given] | dict[str, list[str]]
@@ -51,9 +52,8 @@ def request_model(probe: AnyProbe) -> type[ProbeRequest]:
         else:
             fields[name] = (field.annotation, field)
     # A repeated option is taken under the command's name for it too.
-    aliases = {option_name(name, field): name for name, field in probe.settings.model_fields.items()}
-    aliases = {option: name for option, name in aliases.items() if option != name}
-    fields |= {option: (fields[name][0] | None, None) for option, name in aliases.items()}
+    for option, name in option_fields(probe).items():
+        fields.setdefault(option, (fields[name][0] | None, None))
     title = "".join(part.title() for part in probe.name.split(".")) + "Request"
     if probe.stored:
         fields |= {"subject": (str | None, None), "stored": (list[dict[str, Any]] | None, None)}

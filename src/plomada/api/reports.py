@@ -15,7 +15,6 @@ from plomada.reports.presented import Presented, present
 from plomada.reports.view import Look
 from plomada.workspace.notebook import Kept
 
-Noted = tuple[Finding, str] | Kept
 Kind = Literal["html", "pdf", "xlsx"]
 
 MEDIA_TYPES: dict[Kind, str] = {
@@ -35,10 +34,8 @@ def presented(finding: Finding, t: Translator, look: Look | None = None, note: s
         raise PlomadaError("finding-unreadable", file=finding.probe, place=str(error)) from error
 
 
-def presented_entry(entry: Noted, t: Translator) -> Presented:
+def presented_entry(entry: Kept, t: Translator) -> Presented:
     """With all that the notebook holds about it."""
-    if not isinstance(entry, Kept):
-        return presented(entry[0], t, note=entry[1])
     shown, inquiry = presented(entry.finding, t, note=entry.note), entry.inquiry
     return replace(
         shown,
@@ -62,10 +59,10 @@ def render(shown: Sequence[Presented], kind: Kind, t: Translator, title: str = "
 
 
 def report_bytes(
-    findings: Sequence[Noted], kind: Kind, language: Language, title: str = "", author: str = ""
+    entries: Sequence[Kept], kind: Kind, language: Language, title: str = "", author: str = ""
 ) -> bytes:
     t = Translator(language)
-    return render([presented_entry(each, t) for each in findings], kind, t, title, author)
+    return render([presented_entry(each, t) for each in entries], kind, t, title, author)
 
 
 def notebook_html(finding: Finding) -> str:
@@ -84,10 +81,10 @@ def check_report_path(path: Path) -> None:
 
 
 def write_report(
-    findings: Sequence[Noted], path: Path, language: Language, title: str = "", author: str = ""
+    entries: Sequence[Kept], path: Path, language: Language, title: str = "", author: str = ""
 ) -> None:
     check_report_path(path)
     # A workbook passes through temporary files.
     with writing(path):
-        data = report_bytes(findings, _SUFFIXES[path.suffix.lower()], language, title, author)
+        data = report_bytes(entries, _SUFFIXES[path.suffix.lower()], language, title, author)
     write_whole(path, data)

@@ -1,7 +1,6 @@
 """Defines `plomada.rerun`, which measures a saved finding again from its own settings."""
 
 import json
-import math
 import os
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
@@ -9,26 +8,17 @@ from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 
-from plomada.api.audit_verdicts import in_line_with_the_audit, judge_together
 from plomada.api.docstrings import documented
 from plomada.api.functions import Place, computing, deliver, prepare
 from plomada.api.list_arguments import ListReader
 from plomada.api.plugins import is_viewed_only, plugins, probes
 from plomada.api.probe_tools import ProbeTools
-from plomada.api.rerun_changes import (
-    estimate_moved,
-    examined_in,
-    keyed_estimates,
-    own_warnings,
-    was_tested,
-    with_changes,
-)
+from plomada.api.rerun_changes import examined_in, keyed_estimates, own_warnings, was_tested, with_changes
 from plomada.api.run_probe import run_probe
 from plomada.api.subject_resolver import SubjectResolver
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Examined, Finding, parse_findings
 from plomada.core.limits import read_file
-from plomada.core.notice import notice
 from plomada.core.progress import advance
 from plomada.models.hub.model_files import asking_for_latest, is_same_model
 from plomada.models.opening import is_hub_id
@@ -68,9 +58,7 @@ def rerun(
     subjects.replace([each for old in stored for each in examined_in(old)], given)
     with computing(device, cluster):
         pairs = _repeat_all(stored, subjects, resolver)
-    judged = _audited(stored, pairs)
-    noted = [with_changes(old, new) for (old, _), new in zip(pairs, judged, strict=True)]
-    findings = deliver(noted, resolver, language, keep, report)
+    findings = deliver(with_changes(stored, pairs), resolver, language, keep, report)
     return findings if several else findings[0]
 
 
@@ -221,25 +209,3 @@ def _repeat(old: Finding, subjects: Sequence[Subject], resolver: SubjectResolver
     assumed = tuple(w for w in old.warnings if w.code == "language-assumed" and w not in new.warnings)
     warnings = assumed + new.warnings
     return new.model_copy(update={"topic": old.topic, "estimates": estimates, "warnings": warnings})
-
-
-def _audited(stored: Sequence[Finding], pairs: Sequence[tuple[Finding, Finding]]) -> list[Finding]:
-    """The correction spans a whole audit. A part of one can keep its verdicts only where nothing moved."""
-    before, again = _audit_ps(stored), _audit_ps(judge_together(stored))
-    was_whole = len(before) == len(again) and all(map(math.isclose, before, again))
-    if was_whole and (before or any(old.topic for old in stored)):
-        return judge_together([new for _, new in pairs])
-    return [_with_stored_audit(old, new) for old, new in pairs]
-
-
-def _audit_ps(findings: Sequence[Finding]) -> list[float]:
-    return [e.audit.p_adjusted for finding in findings for e in finding.estimates if e.audit]
-
-
-def _with_stored_audit(old: Finding, new: Finding) -> Finding:
-    before, after = keyed_estimates(old), keyed_estimates(new)
-    audited = {key: e for key, e in before.items() if e.audit}
-    if any(key not in after or estimate_moved(e, after[key]) for key, e in audited.items()):
-        return new.model_copy(update={"warnings": (notice("rerun-audit-part"), *new.warnings)})
-    after |= {key: after[key].model_copy(update={"audit": e.audit}) for key, e in audited.items()}
-    return in_line_with_the_audit(new.model_copy(update={"estimates": tuple(after.values())}))

@@ -1,9 +1,10 @@
-"""Says what changed between a finding and its repetition."""
+"""Says what changed between a finding and its repetition, and which verdicts still hold."""
 
 import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from plomada.api.audit_verdicts import in_line_with_the_audit, judge_together
 from plomada.api.plugins import probes
 from plomada.core.finding import Estimate, Examined, Finding, Row
 from plomada.core.i18n import Translator, nested
@@ -54,7 +55,12 @@ def was_tested(finding: Finding) -> bool:
     return finding.summary.code != NOT_TESTED
 
 
-def with_changes(old: Finding, new: Finding) -> Finding:
+def with_changes(stored: Sequence[Finding], pairs: Sequence[tuple[Finding, Finding]]) -> list[Finding]:
+    """The second of each pair, judged as the `stored` findings were, and warning of how it differs."""
+    return [_compared(old, new) for (old, _), new in zip(pairs, _audited(stored, pairs), strict=True)]
+
+
+def _compared(old: Finding, new: Finding) -> Finding:
     changes = {
         "verdicts": _verdict_changes(old, new),
         "numbers": _number_changes(old, new),
@@ -111,7 +117,9 @@ def _number_changes(old: Finding, new: Finding) -> list[Notice]:
         return []
     notices = []
     before, after = keyed_estimates(old), keyed_estimates(new)
-    moved = [(before[key], e) for key, e in after.items() if key in before and estimate_moved(before[key], e)]
+    moved = [
+        (before[key], e) for key, e in after.items() if key in before and _estimate_moved(before[key], e)
+    ]
     if moved:
         was, e = max(moved, key=lambda pair: abs((pair[0].value or 0) - (pair[1].value or 0)))
         largest = {"item": item_of(e), "before": was.value, "after": e.value}
@@ -138,7 +146,7 @@ def _rows(finding: Finding) -> dict[Key, Row]:
     )
 
 
-def estimate_moved(before: Estimate, after: Estimate) -> bool:
+def _estimate_moved(before: Estimate, after: Estimate) -> bool:
     numbers = ("value", "low", "high", "n", "p", "p_control")
     return any(_has_moved(getattr(before, name), getattr(after, name)) for name in numbers)
 
@@ -151,3 +159,25 @@ def _has_moved(before: Any, after: Any) -> bool:
     if isinstance(before, int | float) and isinstance(after, int | float):
         return not math.isclose(before, after, rel_tol=_RELATIVE, abs_tol=_ABSOLUTE)
     return bool(before != after)
+
+
+def _audited(stored: Sequence[Finding], pairs: Sequence[tuple[Finding, Finding]]) -> list[Finding]:
+    """The correction spans a whole audit. A part of one can keep its verdicts only where nothing moved."""
+    before, again = _audit_ps(stored), _audit_ps(judge_together(stored))
+    was_whole = len(before) == len(again) and all(map(math.isclose, before, again))
+    if was_whole and (before or any(old.topic for old in stored)):
+        return judge_together([new for _, new in pairs])
+    return [_with_stored_audit(old, new) for old, new in pairs]
+
+
+def _audit_ps(findings: Sequence[Finding]) -> list[float]:
+    return [e.audit.p_adjusted for finding in findings for e in finding.estimates if e.audit]
+
+
+def _with_stored_audit(old: Finding, new: Finding) -> Finding:
+    before, after = keyed_estimates(old), keyed_estimates(new)
+    audited = {key: e for key, e in before.items() if e.audit}
+    if any(key not in after or _estimate_moved(e, after[key]) for key, e in audited.items()):
+        return new.model_copy(update={"warnings": (notice("rerun-audit-part"), *new.warnings)})
+    after |= {key: after[key].model_copy(update={"audit": e.audit}) for key, e in audited.items()}
+    return in_line_with_the_audit(new.model_copy(update={"estimates": tuple(after.values())}))

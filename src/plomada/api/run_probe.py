@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence, Set
-from contextlib import nullcontext
 from typing import Any
 
 from pydantic.fields import FieldInfo
@@ -21,41 +20,38 @@ from plomada.models.subject import Subject
 from plomada.probes.probe import AnyProbe as AnyProbe
 from plomada.probes.probe import Scan
 from plomada.probes.runner import run
-from plomada.probes.settings import Helper, Settings, is_repeated, material_of, option_name, shape_of
+from plomada.probes.settings import Helper, Settings, is_repeated, option_name, shape_of
 from plomada.stats.verdict import judge_audit
-from plomada.workspace.tries import while_editing
 
 
 def settings_for(
     probe: AnyProbe, options: Mapping[str, Any], reader: ListReader, tools: ProbeTools | None = None
 ) -> Settings:
-    """An option that is None is one not given."""
-    fields = probe.settings.model_fields
-    field_of = {option_name(name, field): name for name, field in fields.items()}
+    """Read and check a probe's options, but for `versus`. One that is None is one not given."""
+    fields, field_of = probe.settings.model_fields, option_fields(probe)
     values = {}
     for option, value in options.items():
+        if value is None or option == "versus":
+            continue
         name = field_of.get(option, option)
-        if value is not None:
-            values[name] = (
-                read_option(value, fields[name], option, reader, tools, options) if name in fields else value
-            )
+        if name in fields and shape_of(fields[name]):
+            value = reader.setting(value, fields[name], option, options)
+        elif name in fields:
+            value = _plain_setting(value, fields[name], tools)
+        values[name] = value
     settings: Settings = probe.settings.checked(values)
     return settings
 
 
-def read_option(
-    value: Any,
-    field: FieldInfo,
-    option: str,
-    reader: ListReader,
-    tools: ProbeTools | None = None,
-    others: Mapping[str, Any] | None = None,
-) -> Any:
-    if kind := material_of(field):
-        return reader.material(value, kind, option, others)
-    if shape := shape_of(field):
-        return reader.read(value, shape, option)
-    helps = tools is not None and any(isinstance(mark, Helper) for mark in field.metadata)
+def option_fields(probe: AnyProbe) -> dict[str, str]:
+    """The setting that each option fills. A setting goes by its own name, and by its command's for it."""
+    fields = probe.settings.model_fields.items()
+    return {option: name for name, field in fields for option in (name, option_name(name, field))}
+
+
+def _plain_setting(value: Any, field: FieldInfo, tools: ProbeTools | None) -> Any:
+    """A repeated setting becomes a list, and a helper model that is given as an object gets a name."""
+    helps = any(isinstance(mark, Helper) for mark in field.metadata)
     name = tools.named if tools and helps else lambda each: each
     if not is_repeated(field):
         return name(value)
@@ -81,8 +77,7 @@ def run_probe(
     """
     reader = reader or ListReader(resolver.workspace)
     tools = ProbeTools(resolver, reader)
-    own = {key: value for key, value in options.items() if key != "versus"}
-    settings = settings_for(probe, own, reader, tools)
+    settings = settings_for(probe, options, reader, tools)
     versus = reader.several(options.get("versus") or (), "versus")
     opened = [
         resolver.corpus(subject) if probe.needs is Corpus else resolver.open(subject, member, trust, base_url)
@@ -95,8 +90,7 @@ def run_probe(
     finally:
         tools.drop_unnamed()
     finding = tools.with_stand_ins(finding)
-    with nullcontext() if example is None else while_editing(example):
-        resolver.workspace.notebook.tries.note(finding)
+    resolver.workspace.notebook.tries.note(finding, example)
     return finding.model_copy(update={"warnings": (*finding.warnings, *reader.warnings)})
 
 

@@ -9,8 +9,9 @@ from plomada.core.i18n import nested
 from plomada.models.opening import TRANSLATORS, open_service
 from plomada.models.services.service import Service
 
-__all__ = ["Service", "confirmed_service", "is_service_kind", "service_reference"]
+__all__ = ["SERVICE_KINDS", "Service", "confirmed_service", "service_reference"]
 
+SERVICE_KINDS = ("openai", *TRANSLATORS)
 _SECONDS_TO_CONFIRM = 30 * 60
 
 
@@ -26,10 +27,6 @@ class _Offer:
 
 
 _offers: dict[str, _Offer] = {}
-
-
-def is_service_kind(kind: str) -> bool:
-    return kind == "openai" or kind in TRANSLATORS
 
 
 def service_reference(kind: str, model: str) -> str:

@@ -32,18 +32,17 @@ _summaries: LRUCache[Hashable, tuple[FileSummary, list[str]]] = LRUCache(64)
 def keep_upload(workspace: Workspace, name: str, data: bytes | IO[bytes], streamed: bool = False) -> str:
     """The token that finds it again. It ends in the file's name. What is `streamed` is never read whole."""
     stream = io.BytesIO(data) if isinstance(data, bytes) else data
+    size = stream.seek(0, io.SEEK_END)
     if not streamed:
-        FILE_SIZE.check(stream.seek(0, io.SEEK_END), name[-100:])
+        FILE_SIZE.check(size, name[-100:])
     last = unicodedata.normalize("NFC", re.split(r"[/\\]", name)[-1])
     safe = re.sub(r"[^\w .()-]+", "-", last)[-60:].strip(". ") or "file"
     stream.seek(0)
-    digest = hashlib.sha256()
-    while piece := stream.read(1 << 20):
-        digest.update(piece)
+    digest = hashlib.file_digest(stream, "sha256")  # type: ignore[call-overload]
     token = f"{digest.hexdigest()[:24]}/{safe}"
     path = workspace.folder / "uploads" / token
     if not path.exists():
-        workspace.check_room(stream.tell())
+        workspace.check_room(size)
     with writing(path):
         make_folder(path.parent)
     stream.seek(0)

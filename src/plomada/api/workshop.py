@@ -139,15 +139,12 @@ class Workshop:
         """Models stay within the memory allowed until this ends, and then everybody's jobs are stopped."""
         with within(self.budget):
             yield
-            self._close()
-
-    def _close(self) -> None:
-        sessions = [self.host, *self._sessions.values()]
-        for session in sessions:
-            for job in session.jobs.running():
-                session.jobs.cancel(job)
-        for session in sessions:
-            session.jobs.close()
+            sessions = [self.host, *self._sessions.values()]
+            for session in sessions:
+                for job in session.jobs.running():
+                    session.jobs.cancel(job)
+            for session in sessions:
+                session.jobs.close()
 
     def _try(self, client: str, right: bool, refusal: str) -> None:
         """Past too many mistakes, a right guess is refused too, or guessing could go on."""

@@ -40,6 +40,5 @@ def explained(fault: Mapping[str, Any]) -> PlomadaError:
             return PlomadaError("option-choices", option=option, value=value, choices=choices)
         case "int_parsing" | "int_type" | "int_from_float" | "float_parsing" | "float_type" | "finite_number":
             return PlomadaError("option-number", option=option, value=value)
-    return PlomadaError(
-        "option-language" if option == "lang" else "option-invalid", option=option, value=value
-    )
+    code = "option-language" if option == "lang" else "option-invalid"
+    return PlomadaError(code, option=option, value=value)

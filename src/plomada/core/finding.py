@@ -143,9 +143,8 @@ def parse_findings(data: bytes | str, file: str) -> list[Finding]:
         line = error.object[: error.start].count(b"\n") + 1
         raise PlomadaError("text-damaged", file=file, line=line) from error
     except (ValueError, RecursionError) as error:
-        raise PlomadaError(
-            "finding-unreadable", file=file, place=nested("not-json", line=getattr(error, "lineno", 1))
-        ) from error
+        where = nested("not-json", line=getattr(error, "lineno", 1))
+        raise PlomadaError("finding-unreadable", file=file, place=where) from error
     findings = []
     for item in parsed if isinstance(parsed, list) else [parsed]:
         if isinstance(item, dict) and isinstance(item.get("format"), int) and item["format"] > FORMAT:

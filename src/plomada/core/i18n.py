@@ -175,9 +175,8 @@ class Translator(string.Formatter):
 
         if probability < 1e-6:
             return "< " + self._chance(1e-6)
-        percent = format_decimal(
-            float(f"{100 * probability:.2g}"), locale=self.language, decimal_quantization=False
-        )
+        rounded = float(f"{100 * probability:.2g}")
+        percent = format_decimal(rounded, locale=self.language, decimal_quantization=False)
         return percent + ("%" if self.language == "en" else "\N{NO-BREAK SPACE}%")
 
     def _size(self, size: float) -> str:
@@ -190,9 +189,8 @@ class Translator(string.Formatter):
         from babel.lists import format_list
 
         if style in ("clauses", "sentences"):
-            return ("; " if style == "clauses" else " ").join(
-                self.format_field(value, "") for value in values
-            )
+            separator = "; " if style == "clauses" else " "
+            return separator.join(self.format_field(value, "") for value in values)
         items = [self.format_field(value, style) for value in values[:_LIST_ITEMS_SHOWN]]
         if len(values) > _LIST_ITEMS_SHOWN:
             items.append(self("and-more", count=len(values) - _LIST_ITEMS_SHOWN))

@@ -28,18 +28,17 @@ class Notice(Frozen):
     def say(self, t: Translator) -> str:
         try:
             said = t.format_field(self.nested(), "")
-            return (
-                t("only-for", where=self.params["only_for"], text=said) if "only_for" in self.params else said
-            )
+            if "only_for" in self.params:
+                return t("only-for", where=self.params["only_for"], text=said)
+            return said
         except (KeyError, TypeError, ValueError):
             # Stored by a plug-in or a release whose texts we lack.
             return self.message
 
     def about(self, where: Any) -> Self:
         """The same warning, naming the one subject or version that it holds for."""
-        return self.model_copy(update={"params": {**self.params, "only_for": where}}).translated(
-            Translator("en")
-        )
+        placed = self.model_copy(update={"params": {**self.params, "only_for": where}})
+        return placed.translated(Translator("en"))
 
     def translated(self, t: Translator) -> Self:
         return self.model_copy(update={"message": self.say(t)})

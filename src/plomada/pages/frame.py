@@ -14,6 +14,7 @@ from fastapi import APIRouter, HTTPException, Response
 from starlette.datastructures import FormData, QueryParams
 from typing_extensions import TypeVar
 
+from plomada.api.jobs import Work as Work
 from plomada.api.jobs import asking_unless, findings_job, findings_of
 from plomada.api.list_arguments import ListReader
 from plomada.api.notebook import keep_new
@@ -33,7 +34,6 @@ from plomada.pages.downloads import numbered_download
 from plomada.pages.drafts import move_sent_draft
 from plomada.pages.previews import HOLDS, Preview, preview_of, with_files_kept
 from plomada.pages.request import AppRequest, CurrentRequest, Form, link, redirect, text_fields
-from plomada.pages.request import Work as Work
 from plomada.pages.uploads import new_files, sheet_key
 from plomada.reports.view import Look
 

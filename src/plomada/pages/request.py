@@ -1,7 +1,7 @@
 """Gives each route the person's workspace and language, and builds the responses that it answers with."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -16,12 +16,11 @@ from markupsafe import Markup
 from starlette.datastructures import FormData, QueryParams
 
 from plomada.api.drafts import on_page
-from plomada.api.jobs import findings_job
+from plomada.api.jobs import Work, findings_job
 from plomada.api.plugins import plugin_folders, plugins
 from plomada.api.subject_resolver import SubjectResolver
 from plomada.api.user_session import Jobs, UserSession, Workspace
 from plomada.core.errors import PlomadaError
-from plomada.core.finding import Finding
 from plomada.core.i18n import LANGUAGES, Language, Translator
 from plomada.core.progress import stop_if_cancelled
 from plomada.core.typed_words import join_words
@@ -31,9 +30,6 @@ from plomada.reports.html import environment, short_name
 LANGUAGE_COOKIE = "plomada-language"
 _A_YEAR = 365 * 24 * 3600
 _DEFAULTS = {"session": None, "seat": None, "flash": None, "warnings": (), "words_of": "", "starters": ()}
-
-# What a job does. It returns findings, or an address to go on to.
-Work = Callable[[], Sequence[Finding] | str]
 
 
 @cache
@@ -123,7 +119,7 @@ class AppRequest:
         """The markup of a part of a page."""
         return Markup(_templates().get_template(template).render(t=self.t, **values))
 
-    def start_job(self, title: dict[str, Any], work: Work, back: str, key: str | None = None) -> Response:
+    def start_job(self, title: dict[str, Any], work: Work, back: str, key: str = "") -> Response:
         """Answer with the page of a new job, or of the running one that has this `key`."""
         return redirect(f"/jobs/{findings_job(self.jobs, title, work, back, key)}")
 

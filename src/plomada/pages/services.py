@@ -1,12 +1,12 @@
 """Reads the fields of `services.html`, with which a form chooses an outside service."""
 
-from plomada.api.services import Service, confirmed_service, is_service_kind, service_reference
+from plomada.api.services import SERVICE_KINDS, Service, confirmed_service, service_reference
 from plomada.pages.frame import PageForm
 
 
 def chosen_service(form: PageForm) -> list[Service]:
     """The subjects for `PageForm.run`: the form's service, or none. Call it in the page's `plan`."""
-    if not is_service_kind(kind := form.get("service")):
+    if (kind := form.get("service")) not in SERVICE_KINDS:
         return []
     form.request.session.require_host("services")
     reference = service_reference(kind, form.get("service_model").strip())

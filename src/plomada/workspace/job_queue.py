@@ -3,8 +3,10 @@
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+
+from plomada.core.progress import advance
 
 _SECONDS_BETWEEN_CHECKS = 0.1
 _NICENESS = 10
@@ -20,14 +22,14 @@ class JobQueue:
         self._changed = threading.Condition()
 
     @contextmanager
-    def taken(self, owner: object, meanwhile: Callable[[], None]) -> Iterator[None]:
-        """Wait for a turn, in a thread that ends with its job. `meanwhile` may raise to leave the queue."""
+    def taken(self, owner: object) -> Iterator[None]:
+        """Wait for a turn, in a thread that ends with its job. Work that is cancelled leaves the queue."""
         ticket = object()
         with self._changed:
             self._waiting[ticket] = owner
             try:
                 while self._next() is not ticket:
-                    meanwhile()
+                    advance("job-waiting")
                     self._changed.wait(_SECONDS_BETWEEN_CHECKS)
                 self._working.append(owner)
             finally:

@@ -18,7 +18,7 @@ from filelock import FileLock, Timeout
 from plomada.core import limits
 from plomada.core.errors import PlomadaError, full_disk, writing
 from plomada.core.i18n import nested
-from plomada.core.progress import Cancelled, Step, cancelled_by, stop_if_cancelled, watched_by
+from plomada.core.progress import Cancelled, Step, cancelled_by, watched_by
 from plomada.store.database import now
 from plomada.workspace import Workspace
 from plomada.workspace.job_queue import JobQueue
@@ -49,15 +49,13 @@ class Job:
 class _Live:
     """What only the running process knows of a job."""
 
-    key: str | None
+    key: str
     cancel: threading.Event = field(default_factory=threading.Event)
     finished: threading.Event = field(default_factory=threading.Event)
     step: Step | None = None
     stage_start: tuple[float, float] = (0, 0)
 
     def watch(self, step: Step) -> None:
-        if self.cancel.is_set():
-            raise Cancelled
         if self.step is None or (step.code, step.total) != (self.step.code, self.step.total):
             self.stage_start = (time.monotonic(), step.done)
         self.step = step
@@ -94,12 +92,7 @@ class Jobs:
         self._mark_interrupted()
 
     def start(
-        self,
-        title: Text,
-        work: Callable[[], Any],
-        back: str = "/",
-        key: str | None = None,
-        waits: bool = True,
+        self, title: Text, work: Callable[[], Any], back: str = "/", key: str = "", waits: bool = True
     ) -> str:
         """`work` returns a JSON value. While a job with this `key` runs, that one is returned instead."""
         with self._starting:
@@ -118,7 +111,7 @@ class Jobs:
         """Work that waits like a job, or in other `turns`, but leaves no record: its result is returned."""
 
         def taking_a_turn() -> T:
-            with (turns or self._turns).taken(self, stop_if_cancelled), self._surrounding():
+            with (turns or self._turns).taken(self), self._surrounding():
                 return work()
 
         with self._starting:
@@ -171,13 +164,8 @@ class Jobs:
         state: State = "failed"
         result = error = None
         try:
-            turn = self._turns.taken(self, lambda: live.watch(Step("job-waiting", {}, 0, None)))
-            with (
-                turn if waits else nullcontext(),
-                self._surrounding(),
-                watched_by(live.watch),
-                cancelled_by(live.cancel),
-            ):
+            turn = self._turns.taken(self) if waits else nullcontext()
+            with watched_by(live.watch), cancelled_by(live.cancel), turn, self._surrounding():
                 live.step = None
                 result, state = json.dumps(work()), "done"
         except Cancelled:

@@ -12,15 +12,15 @@ from plomada.workspace.tries import Tries
 
 @dataclass(frozen=True)
 class Kept:
-    """`link` is the page of the app that it came from, if any.
+    """A finding with what the notebook holds about it. `link` is the page that it came from, if any.
 
     `variants` is how many had been tried when it was kept, itself among them; None where none were counted.
     """
 
     id: int
     finding: Finding
-    note: str
-    link: str
+    note: str = ""
+    link: str = ""
     variants: int | None = None
     inquiry: Inquiry | None = None
 

@@ -3,22 +3,13 @@
 import json
 import threading
 from collections.abc import Set
-from contextlib import AbstractContextManager, suppress
-from contextvars import ContextVar
+from contextlib import suppress
 from dataclasses import dataclass, field
 
-from plomada.core.context_variables import set_within
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.store.database import Database
 from plomada.workspace.variants import Variant, Writing
-
-_page_example: ContextVar[Set[str] | None] = ContextVar("page_example", default=None)
-
-
-def while_editing(example: Set[str]) -> AbstractContextManager[None]:
-    """For the runs of a page that follows each edit. `example` is what the page filled in by itself."""
-    return set_within(_page_example, example)
 
 
 @dataclass
@@ -39,12 +30,15 @@ class Tries:
         self._editing: dict[str, _Editing] = {}
         self._lock = threading.Lock()
 
-    def note(self, finding: Finding) -> None:
-        """Note a run. Only new settings are written, and a full disk doesn't cost anyone the result."""
+    def note(self, finding: Finding, example: Set[str] | None = None) -> None:
+        """Note a run. Only new settings are written, and a full disk doesn't cost anyone the result.
+
+        A page that follows each edit gives what it filled in by itself as `example`.
+        """
         if finding.settings.get("preview"):
             return
         with self._lock, suppress(PlomadaError):
-            if (example := _page_example.get()) is None:
+            if example is None:
                 self._add(Variant(finding))
             else:
                 self._note_edit(Variant(finding), example)
