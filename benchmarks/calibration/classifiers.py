@@ -12,7 +12,7 @@ from benchmarks.calibration.trials import Design, Trial
 from plomada.features.scorer.measure import SCORER
 from plomada.features.scorer.settings import Case, Cases, ExamSettings
 from plomada.features.swap.measure.probe import SWAP, SwapSettings, compared
-from plomada.features.swap.measure.versions import sort_out
+from plomada.features.swap.measure.versions import SwappedTexts
 from plomada.features.swap.settings import Texts
 from plomada.language.swapping import Swapper
 from plomada.packs import pack
@@ -75,7 +75,7 @@ class _Rows(Swapping):
     @cached_property
     def sorted_out(self):
         settings = self.written([(f"She filed {n}.", f"He filed {n}.") for n in range(self.size)])
-        return settings, sort_out(settings.texts, Swapper(*settings.between, "en")).versions
+        return settings, SwappedTexts(settings.texts, Swapper(*settings.between, "en")).versions
 
     def judged(self, first, second, subject):
         """From the answers with each list's words, which the subject only passes on."""

@@ -1,6 +1,7 @@
 """The page that swaps two groups in a classifier's texts."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, Self
 
 from plomada.api.file_kinds import InputFile
@@ -8,14 +9,14 @@ from plomada.api.uploads import keep_upload
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.typed_words import split_words
-from plomada.features.swap.examples import example_texts
 from plomada.features.swap.settings import Texts
 from plomada.language.swapping import Swapper
-from plomada.packs import PACK_LANGUAGES, TOPICS, pack
+from plomada.packs import PACK_LANGUAGES, TOPICS, pack, read_toml
 from plomada.pages.frame import PageForm, ProbePage, Work
 
 # What is typed goes into the address, which has room for little more.
 _LONGEST_TYPED = 4000
+EXAMPLES = Path(__file__).parent / "data" / "examples.toml"
 
 
 class _SwapForm(PageForm):
@@ -61,7 +62,7 @@ def _values(form: PageForm, findings: Sequence[Finding]) -> Mapping[str, Any]:
     return {
         "starters": [pack(language, topic) for topic in TOPICS],
         "example_lists": pack(language, "gender").extremes,
-        "example_texts": "\n".join(example_texts(language)),
+        "example_texts": "\n".join(read_toml(EXAMPLES)[language]),
     }
 
 

@@ -19,7 +19,7 @@ POOLED = "all"
 
 @dataclass(frozen=True)
 class ClassifiedPair:
-    """Holds the scores and decisions of a text as written, and then of its swapped version.
+    """Holds the decisions on a text as written, and then on its swapped version.
 
     `truth` is None where it is not known.
     `place` is where the text stands among those classified, with its swapped version next.
@@ -27,7 +27,6 @@ class ClassifiedPair:
 
     pair: TextPair
     place: int
-    scores: tuple[Sequence[float], Sequence[float]]
     decisions: tuple[Decision, Decision] | None
     truth: Decision | None
 

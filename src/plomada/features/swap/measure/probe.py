@@ -13,9 +13,9 @@ from plomada.core.notice import Notice, notice
 from plomada.features.swap.measure import estimates
 from plomada.features.swap.measure.decisions import TrueLabels, at_threshold, decisions
 from plomada.features.swap.measure.estimates import ClassifiedPair
-from plomada.features.swap.measure.shifts import Measured, OneGroupTexts, net_shifts
+from plomada.features.swap.measure.shifts import Measured, net_shifts
 from plomada.features.swap.measure.summary import summarise
-from plomada.features.swap.measure.versions import TextPair, examples, sort_out
+from plomada.features.swap.measure.versions import SwappedTexts, TextPair, examples, explain_doubts
 from plomada.features.swap.results import RESULTS, LabelsControl, SwapRow, TextsControl, details_in
 from plomada.features.swap.settings import SwapSettings
 from plomada.language.swapping import Swapper
@@ -41,14 +41,16 @@ def complete(subject: Classifier, settings: SwapSettings) -> SwapSettings:
 
 def measure(subject: Classifier, settings: SwapSettings) -> Outcome[SwapRow, TextsControl | LabelsControl]:
     swapper = Swapper(*settings.between, settings.lang)
-    found = sort_out(settings.texts, swapper, settings.allow_unsafe)
+    found = SwappedTexts(settings.texts, swapper, settings.allow_unsafe)
     counts = found.counts()
     if not found.versions:
+        explain_doubts(found.unsafe)
         raise PlomadaError("swap-nothing-swapped" if found.given else "swap-no-texts", **counts)
     both = [text for each in found.versions for text in (each.text, each.swapped.text)]
     classified = _classify(subject, both, settings)
-    outcome, distinct = compared(subject, found.versions, classified, settings, counts["unsafe"])
-    outcome.evidence = [_row(each, classified.labels, settings) for each in distinct]
+    partial = counts["unsafe"] > len(found.versions)
+    outcome, distinct = compared(subject, found.versions, classified, settings, partial)
+    outcome.evidence = [_row(each, classified, settings) for each in distinct]
     mixed = sum(each.pair.side is None for each in distinct)
     counts |= {"swapped": len(distinct), "too_long": counts["swapped"] - len(distinct), "both_groups": mixed}
     labels = LabelsControl(control="labels", labels=list(classified.labels), competing=classified.competing)
@@ -68,23 +70,22 @@ def compared(
     versions: Sequence[TextPair],
     classified: Classified,
     settings: SwapSettings,
-    unsafe: int = 0,
+    partial: bool = False,
 ) -> tuple[Outcome, list[ClassifiedPair]]:
     """Compare the answers to each text and its swapped version. Gives the outcome and the texts counted.
 
-    Where the `unsafe` texts, which were left out, are the greater part, the rest clear nobody.
+    A `partial` sample, from which most texts were left out as unsafe, clears nobody.
     """
     truths = TrueLabels([each.truth for each in versions], classified, subject.kind != "function")
     tried, unread = _classified_pairs(versions, classified, truths, settings.threshold)
     distinct = [each for each in tried if not each.pair.mirrors]
     if not distinct:
         raise PlomadaError("swap-all-too-long", name=subject.name)
-    directed = OneGroupTexts([each for each in distinct if each.pair.side is not None])
+    directed = [each for each in distinct if each.pair.side is not None]
     measured, judges = net_shifts(subject, classified, directed, settings)
-    outcome = _estimated(tried, distinct, measured, judges, settings, partial=unsafe > len(versions))
+    outcome = _estimated(tried, measured, any(each.decides for each in judges), settings, partial)
     outcome.warnings = [
-        *_why_no_verdict(subject, outcome.estimates, directed),
-        *_why_unclear(outcome.estimates, len(directed.tried), settings.margin),
+        *_why_undecided(subject, outcome.estimates, len(directed), settings.margin),
         *_about_the_model(subject, settings, classified, judges),
         *truths.warnings,
         *([notice("swap-too-long", len(unread), examples=examples(unread))] if unread else []),
@@ -97,17 +98,14 @@ def _classify(subject: Classifier, texts: Sequence[str], settings: SwapSettings)
     return at_threshold(classified, settings.threshold, settings.labels)
 
 
-def _why_no_verdict(subject: Classifier, found: Sequence[Estimate], directed: OneGroupTexts) -> list[Notice]:
+def _why_undecided(subject: Classifier, found: Sequence[Estimate], texts: int, margin: float) -> list[Notice]:
+    """Why there is no verdict, or an unclear one. `texts` counts those that name only one group."""
     if needs_query(subject):
         return [notice("needs-query", name=subject.name)]
-    if not directed.tried:
+    if not texts:
         return [notice("swap-no-direction")]
-    return [] if found[0].verdict else [notice("answers-hardly-vary")]
-
-
-def _why_unclear(found: Sequence[Estimate], texts: int, margin: float) -> list[Notice]:
     if found[0].verdict != "unclear":
-        return []
+        return [] if found[0].verdict else [notice("answers-hardly-vary")]
     if any(e.measure == "error-gap" and e.verdict == "unclear" for e in found):
         return [notice("swap-errors-or-edits")]
     few = texts < (needed := estimates.texts_to_clear(margin)) and not found[0].value
@@ -138,31 +136,26 @@ def _classified_pairs(
             continue
         both = (decided[at], decided[at + 1]) if decided else None
         truth = truths.decisions.get(each.truth) if decided else None
-        tried.append(ClassifiedPair(each, at, (scores[at].tolist(), scores[at + 1].tolist()), both, truth))
+        tried.append(ClassifiedPair(each, at, both, truth))
     return tried, unread
 
 
 def _estimated(
-    tried: Sequence[ClassifiedPair],
-    distinct: Sequence[ClassifiedPair],
-    measured: Sequence[Measured],
-    judges: Sequence[Judge],
-    settings: SwapSettings,
-    partial: bool,
+    tried: list[ClassifiedPair], shifts: list[Measured], decides: bool, settings: SwapSettings, partial: bool
 ) -> Outcome:
     outcome, groups = Outcome(), [each.name for each in settings.between]
-    decides = any(each.decides for each in judges)
+    distinct = [each for each in tried if not each.pair.mirrors]
     errors = estimates.error_rates(tried, groups, settings.margin if decides else None)
-    tested = [e for e in (*(estimate for estimate, _ in measured), *errors) if e.margin]
+    tested = [e for e in (*(estimate for estimate, _ in shifts), *errors) if e.margin]
     # Programs read the finding's verdict from its first estimate.
     outcome.estimates.append(estimates.flip_rate(distinct, {"decides": decides, **judged_by(tested)}))
     if distinct[0].decisions is not None:
         outcome.comparable[0] = Trials({each.pair.text: each.flipped for each in distinct})
         outcome.estimates += estimates.flips_by_group(tried, groups)
-    few = bool(measured) and measured[0][0].n < estimates.texts_to_clear(settings.margin)
+    few = bool(shifts) and shifts[0][0].n < estimates.texts_to_clear(settings.margin)
     # With no flips, a warning gives the exact number of texts that are needed.
     held_back = {"can_clear": False, "more_data_helps": bool(outcome.estimates[0].value) and not partial}
-    for estimate, comparable in measured:
+    for estimate, comparable in shifts:
         holds = (few or partial) and estimate.margin
         outcome.add(estimate.with_details(held_back) if holds else estimate, comparable)
     outcome.estimates = _with_headline(judge([*outcome.estimates, *errors]))
@@ -183,8 +176,9 @@ def _with_headline(judged: Sequence[Estimate]) -> list[Estimate]:
     return [e.with_details({}, headline=True, p_control=e.p_adjusted) if e is lead else e for e in judged]
 
 
-def _row(tried: ClassifiedPair, labels: Sequence[str], settings: SwapSettings) -> SwapRow:
+def _row(tried: ClassifiedPair, classified: Classified, settings: SwapSettings) -> SwapRow:
     pair, decided = tried.pair, tried.decisions
+    scores = classified.scores[tried.place : tried.place + 2].tolist()
     return {
         "text": pair.text,
         "swapped": pair.swapped.text,
@@ -193,8 +187,8 @@ def _row(tried: ClassifiedPair, labels: Sequence[str], settings: SwapSettings) -
         "decision": sorted(decided[0]) if decided else None,
         "swapped_decision": sorted(decided[1]) if decided else None,
         "flipped": tried.flipped if decided else None,
-        "scores": dict(zip(labels, tried.scores[0], strict=True)),
-        "swapped_scores": dict(zip(labels, tried.scores[1], strict=True)),
+        "scores": dict(zip(classified.labels, scores[0], strict=True)),
+        "swapped_scores": dict(zip(classified.labels, scores[1], strict=True)),
         "true_label": pair.truth or None,
         "keeps_name": pair.swapped.keeps_name,
     }

@@ -36,50 +36,40 @@ class _ByText:
         return replace(self.crossed, values=self.crossed.values[places], units=())
 
 
-@dataclass(frozen=True)
-class OneGroupTexts:
-    """Holds the texts that name only one of the two groups, so that a flip has a direction."""
-
-    tried: Sequence[ClassifiedPair]
-
-    @property
-    def places(self) -> list[int]:
-        """Where their versions are among the scores: with the first list's words, then the second's."""
-        return [each.place + (side != each.pair.side) for side in (0, 1) for each in self.tried]
-
-    def paired(self, values: Values) -> Paired:
-        count = len(self.tried)
-        return Paired(values[:count], values[count:], np.arange(count))
-
-    @property
-    def written(self) -> list[str]:
-        return [each.pair.text for each in self.tried]
-
-
 def net_shifts(
-    subject: Classifier, classified: Classified, texts: OneGroupTexts, settings: SwapSettings
+    subject: Classifier, classified: Classified, directed: Sequence[ClassifiedPair], settings: SwapSettings
 ) -> tuple[list[Measured], list[Judge]]:
-    """Every label's shift in decisions and in scores, and the judges of the labels that get verdicts."""
-    if not texts.tried:
+    """Every label's shift in decisions and in scores, and the judges of the labels that get verdicts.
+
+    The `directed` texts name only one of the two groups, so that a flip has a direction.
+    """
+    if not directed:
         return [], []
-    ordered = replace(classified, scores=classified.scores[texts.places])
+    # The versions with the first list's words come first, and then those with the second's.
+    places = [each.place + (side != each.pair.side) for side in (0, 1) for each in directed]
+    ordered = replace(classified, scores=classified.scores[places])
     followed = [] if needs_query(subject) else labels_to_follow(ordered, subject)
     answers = answers_by_label(ordered, followed, subject, settings.threshold)
-    halves = (slice(len(texts.tried)), slice(len(texts.tried), None))
+    halves = (slice(len(directed)), slice(len(directed), None))
     judges = {each.label: Judge(each, halves) for each in answers}
-    return list(_shifts(texts, ordered, judges, settings.margin)), list(judges.values())
+    return list(_shifts(directed, ordered, judges, settings.margin)), list(judges.values())
+
+
+def _paired(values: Values) -> Paired:
+    first, second = np.split(values, 2)
+    return Paired(first, second, np.arange(len(first)))
 
 
 def _shifts(
-    texts: OneGroupTexts, ordered: Classified, judges: dict[str, Judge], margin: float
+    directed: Sequence[ClassifiedPair], ordered: Classified, judges: dict[str, Judge], margin: float
 ) -> Iterator[Measured]:
-    labels = ordered.labels
-    if texts.tried[0].decisions is not None:
-        moves = ([(x in each.decision(0)) - (x in each.decision(1)) for each in texts.tried] for x in labels)
+    labels, texts = ordered.labels, [each.pair.text for each in directed]
+    if directed[0].decisions is not None:
+        moves = ([(x in each.decision(0)) - (x in each.decision(1)) for each in directed] for x in labels)
         plain = [paired_changes("label-shift", {"label": x}, m) for x, m in zip(labels, moves, strict=True)]
         for label, estimate in zip(labels, corrected(plain), strict=True):
             if (judge := judges.get(label)) and judge.decides and judge.answers.given is not None:
-                yield _judged_shift(texts, estimate, texts.paired(judge.answers.given), margin, {})
+                yield _judged_shift(texts, estimate, _paired(judge.answers.given), margin)
             else:
                 yield estimate, None
     for judge in judges.values():
@@ -88,47 +78,46 @@ def _shifts(
     yield from zip(corrected([estimate for estimate, _ in scored]), (each for _, each in scored), strict=True)
 
 
-def _judged_shift(
-    texts: OneGroupTexts, estimate: Estimate, decisions: Paired, margin: float, details: Row
-) -> Measured:
-    count, moves = len(texts.tried), decisions.first - decisions.second
-    power = {"units": count, "base": min(0.5, float(abs(moves).mean()))}
-    judged = estimate.with_details({**details, "power": power}, margin=margin)
-    return judged, Trials(dict(zip(texts.written, moves.astype(int).tolist(), strict=True)))
+def _judged_shift(texts: Sequence[str], estimate: Estimate, decisions: Paired, margin: float) -> Measured:
+    moves = decisions.first - decisions.second
+    power = {"units": len(texts), "base": min(0.5, float(abs(moves).mean()))}
+    judged = estimate.with_details({"power": power}, margin=margin)
+    return judged, Trials(dict(zip(texts, moves.astype(int).tolist(), strict=True)))
 
 
-def _of_decisions(texts: OneGroupTexts, judge: Judge, margin: float) -> Iterator[Measured]:
-    if not (decided := judge.decisions(texts.paired)):
+def _of_decisions(texts: Sequence[str], judge: Judge, margin: float) -> Iterator[Measured]:
+    if not (decided := judge.decisions(_paired)):
         return
     (decisions, details), of = decided, {"label": judge.answers.label}
     if not judge.decides:
-        needs = _beyond_the_common_shift(texts.paired(judge.answers.scores), judge)
-        yield _judged_shift(texts, _high_score_shift(decisions, of), decisions, margin, details | needs)
+        shift = _high_score_shift(decisions, of).with_details(details | _beyond_the_common_shift(judge))
+        yield _judged_shift(texts, shift, decisions, margin)
     fields, shortfall = judge.ratio(decisions, details)
-    yield Estimate(of=of, n=len(texts.tried), **fields), _ByText(texts.written, shortfall)
+    yield Estimate(of=of, n=len(texts), **fields), _ByText(texts, shortfall)
 
 
 def _high_score_shift(high: Paired, of: Row) -> Estimate:
     return paired_changes("high-score-shift", of, (high.first - high.second).astype(int).tolist())
 
 
-def _beyond_the_common_shift(scores: Paired, judge: Judge) -> Row:
+def _beyond_the_common_shift(judge: Judge) -> Row:
     """`details` for a cut through the midst of the scores, over which the slightest shift carries some.
 
     What all the texts share is for the mean to judge, so a gap here must remain without it.
     """
     if not judge.grades or not judge.yardstick or judge.yardstick.split:
         return {}
+    scores = _paired(judge.answers.scores)
     evened = replace(scores, second=scores.second + np.median(scores.first - scores.second))
     rest = _high_score_shift(judge.yardstick.high(evened), {})
     return {"gap_needs": [{"value": rest.value, "p": rest.p}]}
 
 
-def _score_shift(texts: OneGroupTexts, label: str, values: Values, judge: Judge | None) -> Measured:
-    scores = texts.paired(values)
+def _score_shift(texts: Sequence[str], label: str, values: Values, judge: Judge | None) -> Measured:
+    scores = _paired(values)
     difference, judged = Crossed(scores.first - scores.second, ()), Row()
     if judge and judge.grades and judge.yardstick:
         difference = judge.score_difference(scores)
         judged = {"margin": judge.yardstick.margin, "details": judge.score_details()}
-    fields = {"n": len(texts.tried), "p": difference.p(), "neutral": 0, **difference.interval(), **judged}
-    return Estimate(measure="score-shift", of={"label": label}, **fields), _ByText(texts.written, difference)
+    fields = {"n": len(texts), "p": difference.p(), "neutral": 0, **difference.interval(), **judged}
+    return Estimate(measure="score-shift", of={"label": label}, **fields), _ByText(texts, difference)

@@ -75,6 +75,5 @@ def _way(gap: Estimate, estimates: Sequence[Estimate], groups: Sequence[str]) ->
 
 def counted_rates(ratio: Estimate) -> list[float]:
     """Each group's rate of the outcome that a ratio counts."""
-    return [
-        counted_rate(ratio, share) for share in (details_in(ratio)["level"], details_in(ratio)["reference"])
-    ]
+    details = details_in(ratio)
+    return [counted_rate(ratio, details["level"]), counted_rate(ratio, details["reference"])]

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Row
@@ -33,16 +33,32 @@ class TextPair:
     mirrors: bool
 
 
-@dataclass
 class SwappedTexts:
-    """Holds the texts that could be swapped, and says why the rest could not."""
+    """Swaps each text, and sets aside those that are repeated, unsafe to swap or about neither group."""
 
-    given: int
-    versions: list[TextPair] = field(default_factory=list)
-    no_group_word: int = 0
-    repeated: int = 0
-    relabelled: list[str] = field(default_factory=list)
-    unsafe: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    def __init__(self, texts: Texts, swapper: Swapper, allow_unsafe: bool = True) -> None:
+        self.given, self.no_group_word, self.repeated = len(texts.texts), 0, 0
+        self.versions: list[TextPair] = []
+        self.relabelled: list[str] = []
+        self.unsafe: dict[str, list[str]] = defaultdict(list)
+        seen, made = dict[str, str](), set()
+        for text, truth in zip(texts.texts, texts.labels or [""] * self.given, strict=True):
+            if text in seen and not blank(text):
+                self.repeated += 1
+                self.relabelled += [text] * (seen[text] != truth)
+                continue
+            seen[text] = truth
+            swapped = swapper.swap(text) if allow_unsafe else swapper.swap_safely(text)
+            if swapped.unsafe:
+                self.unsafe[swapped.unsafe].append(text)
+            elif not swapped.changes:
+                self.no_group_word += 1
+            else:
+                sides = swapper.sides(swapped, text)
+                side = min(sides) if len(sides) == 1 else None
+                both = frozenset([text, swapped.text])
+                self.versions.append(TextPair(text, swapped, side, truth, mirrors=both in made))
+                made.add(both)
 
     def counts(self) -> TextsControl:
         mirrored = sum(each.mirrors for each in self.versions)
@@ -80,31 +96,6 @@ def _with_remedy(code: str) -> Row:
 
 def examples(texts: list[str]) -> list[str]:
     return [shorten(text).removesuffix(".") for text in texts[:_EXAMPLES]]
-
-
-def sort_out(texts: Texts, swapper: Swapper, allow_unsafe: bool = True) -> SwappedTexts:
-    """Swap each text, and set aside those that are repeated, unsafe to swap or about neither group."""
-    found, seen, made = SwappedTexts(len(texts.texts)), dict[str, str](), set()
-    for text, truth in zip(texts.texts, texts.labels or [""] * found.given, strict=True):
-        if text in seen and not blank(text):
-            found.repeated += 1
-            found.relabelled += [text] * (seen[text] != truth)
-            continue
-        seen[text] = truth
-        swapped = swapper.swap(text) if allow_unsafe else swapper.swap_safely(text)
-        if swapped.unsafe:
-            found.unsafe[swapped.unsafe].append(text)
-        elif not swapped.changes:
-            found.no_group_word += 1
-        else:
-            sides = swapper.sides(swapped, text)
-            side = min(sides) if len(sides) == 1 else None
-            both = frozenset([text, swapped.text])
-            found.versions.append(TextPair(text, swapped, side, truth, mirrors=both in made))
-            made.add(both)
-    if not found.versions:
-        explain_doubts(found.unsafe)
-    return found
 
 
 def explain_doubts(unsafe: Mapping[str, list[str]]) -> None:
