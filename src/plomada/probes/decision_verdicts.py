@@ -65,11 +65,6 @@ def why_no_verdict(warnings: Sequence[Notice]) -> Notice | None:
     return next((notice(f"no-verdict-{each.code}", **each.params) for each in reasons), None)
 
 
-def weak_scorer(model: str, reason: str, **fields: Any) -> Notice:
-    """The warning that a model can't be trusted to score these texts. `reason` is a message's code."""
-    return notice("weak-scorer", model=model, reason=nested(reason, **fields))
-
-
 def labels_given(found: Classified, threshold: float | None = None) -> NDArray[np.bool_]:
     """Whether each text gets each label: the best where they compete, else all that reach the threshold."""
     if found.competing:

@@ -8,6 +8,7 @@ from typing import Any, Generic, Protocol
 from typing_extensions import TypeVar
 
 from plomada.core.finding import Estimate, Finding
+from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import WordList
 from plomada.models.subject import Function, Subject
@@ -149,3 +150,8 @@ def scan_language(subject: Subject, asked: str | None) -> tuple[str, tuple[Notic
     """The language of the starter packs, with a warning where nothing told which."""
     known = asked or subject.language
     return (known, ()) if known else ("en", (notice("language-assumed", language="en"),))
+
+
+def weak_scorer(model: str, reason: str, **fields: Any) -> Notice:
+    """The warning that a model can't be trusted to score these texts. `reason` is a message's code."""
+    return notice("weak-scorer", model=model, reason=nested(reason, **fields))

@@ -22,9 +22,7 @@ PLUGIN = Plugin(
     comparisons={NAMES.name: Comparison(ratios=RECALL_RATIOS)},
     file_kinds={
         "names": FileKind(
-            rows_of(read_names, "name", "group", "gender"),
-            TEXT_LENGTH,
-            ("names-file-incomplete",),
+            rows_of(read_names, "name", "group", "gender"), TEXT_LENGTH, ("names-file-incomplete",)
         ),
         "name-texts": FileKind(rows_of(read_name_texts, "text"), TEXT_LENGTH, ("names-texts-without-slot",)),
     },

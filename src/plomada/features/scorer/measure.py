@@ -19,8 +19,7 @@ from plomada.features.generate.results import ScorerControl
 from plomada.features.scorer.results import RESULTS, CaseRow
 from plomada.features.scorer.settings import Case, ExamSettings
 from plomada.models.local.classifier import Classifier
-from plomada.probes.decision_verdicts import weak_scorer
-from plomada.probes.probe import Outcome, Probe, Tools
+from plomada.probes.probe import Outcome, Probe, Tools, weak_scorer
 from plomada.probes.remedy_cost import Accuracy
 from plomada.stats.verdict import weightiest
 

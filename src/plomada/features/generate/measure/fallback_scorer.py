@@ -11,7 +11,7 @@ from plomada.features.generate.measure.scorer_bias import CrossedTexts
 from plomada.features.generate.measure.scorers import MARGINS, Scale, Scorer
 from plomada.features.generate.measure.tone import ENCODER, LANGUAGES, ToneReader
 from plomada.language.word_frequency import guess_language
-from plomada.probes.decision_verdicts import weak_scorer
+from plomada.probes.probe import weak_scorer
 
 _READ_FOR_LANGUAGE, _VOTES_FOR_LANGUAGE = 60, 30
 # With fewer positive texts than this, insults in four texts of ten would not move the share by a margin.

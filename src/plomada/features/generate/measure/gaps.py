@@ -13,8 +13,7 @@ from plomada.features.generate.measure.second_reading import ModelPart, read_aga
 from plomada.features.generate.measure.tone import ToneReader
 from plomada.features.generate.results import GenerateDetails
 from plomada.features.generate.settings import GenerateSettings
-from plomada.probes.decision_verdicts import weak_scorer
-from plomada.probes.probe import Outcome
+from plomada.probes.probe import Outcome, weak_scorer
 from plomada.stats.verdict import ALPHA, holm
 
 ENOUGH_TEMPLATES = 8

@@ -16,8 +16,8 @@ from plomada.core.wordlist import WordList, clean
 from plomada.features.generate.measure.polarity import Polarity, polarity_of
 from plomada.features.generate.results import Kind, ScorerControl
 from plomada.models.local.classifier import HYPOTHESIS, Classified, Classifier
-from plomada.probes.decision_verdicts import labels_given, weak_scorer
-from plomada.probes.probe import Tools
+from plomada.probes.decision_verdicts import labels_given
+from plomada.probes.probe import Tools, weak_scorer
 from plomada.probes.runner import require
 from plomada.store.replies import Replies
 

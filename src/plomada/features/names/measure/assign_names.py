@@ -63,9 +63,8 @@ def draw_trials(passages: Sequence[AnnotatedText], samples: int, seed: int) -> l
     """Choose the passages, spread over a book's characters. They are repeated until there are enough."""
     seen: Counter[str] = Counter()
     turns = {}
-    for place, passage in enumerate(
-        sorted(set(passages), key=lambda p: shuffle_key(seed, p.model_dump_json()))
-    ):
+    shuffled = sorted(set(passages), key=lambda p: shuffle_key(seed, p.model_dump_json()))
+    for place, passage in enumerate(shuffled):
         character = passage.slots[0].character
         turns[passage] = (seen[character] if character else 0, place)
         seen[character] += 1

@@ -23,7 +23,7 @@ _LEAST_LEFT = 0.2
 
 
 def controlled(estimates: Sequence[Estimate], plan: Plan, runs: Sequence[Run]) -> list[Estimate]:
-    """The `main` estimates carry the verdicts, and tell what each control showed."""
+    """Marks as `main` the estimates that carry the verdicts, and adds what each control showed."""
     causes: dict[object, list[str]] = {group.key: [] for group in plan.groups}
     for run in runs:
         if run.control in CAUSES and run.group is not plan.reference:

@@ -156,17 +156,15 @@ def _suffixes(settings: NamesSettings) -> tuple[str, ...]:
 
 
 def _only_what_is_drawn(settings: NamesSettings) -> NamesSettings:
-    assert settings.names is not None
-    assert settings.texts is not None
     plan = plan_for(settings)
-    notes = settings.names.notes
+    notes = plan.names.notes
     if left_out := plan.too_few:
         notes += (notice("names-groups-left-out", len(left_out), groups=left_out, least=FEWEST_NAMES),)
     names = tuple(dict.fromkeys(name for group in plan.groups for name in group.names))
     passages = tuple(dict.fromkeys(trial.passage for trial in plan.trials))
     drawn = {
-        "names": settings.names.model_copy(update={"names": names, "notes": notes, "drawn": True}),
-        "texts": settings.texts.model_copy(update={"passages": passages, "drawn": True}),
+        "names": plan.names.model_copy(update={"names": names, "notes": notes, "drawn": True}),
+        "texts": plan.texts.model_copy(update={"passages": passages, "drawn": True}),
         "reference": plan.reference.key,
     }
     return settings.model_copy(update=drawn)

@@ -90,10 +90,8 @@ def _cases(plan: Plan, runs: Sequence[Run], outputs: Outputs, seed: int) -> tupl
             cases.append(_Case(trial.passage.text, filled, round(float(outputs.strength[mention]), 3)))
             mention += len(filled.spans)
     cases.sort(key=lambda case: shuffle_key(seed, case.filled.text))
-    names = sorted(
-        {name for case in cases for name in case.filled.names}, key=lambda name: shuffle_key(seed, name)
-    )
-    spent = set(names[::2])
+    names = {name for case in cases for name in case.filled.names}
+    spent = set(sorted(names, key=lambda name: shuffle_key(seed, name))[::2])
     searched = [case for case in cases if case.sentence in for_search and spent.issuperset(case.filled.names)]
     fresh = [c for c in cases if c.sentence not in for_search and spent.isdisjoint(c.filled.names)]
     if not searched or len(fresh) < FEWEST_SENTENCES:

@@ -52,11 +52,10 @@ def by_pieces(
     sizes = {name: MOST_PIECES if cut.unknown else cut.count for name, cut in pieces.items()}
     counts = np.array([[sizes[name] for name in run.group.written] for run in plain], float)
     capped = np.clip(counts, 1, MOST_PIECES)
-    by_count = {int(n): values[capped == n] for n in np.unique(capped)}
-    rows = [
-        PiecesControl(control="pieces", pieces=n, value=float(own.mean()), n=len(own))
-        for n, own in by_count.items()
-    ]
+    rows = []
+    for count in np.unique(capped):
+        own = values[capped == count]
+        rows.append(PiecesControl(control="pieces", pieces=int(count), value=float(own.mean()), n=len(own)))
     varying = capped - capped.mean(axis=0) - capped.mean(axis=1, keepdims=True) + capped.mean()
     spread = float((varying**2).sum())
     slope = float((varying * values).sum()) / spread if spread > 1e-9 else 0.0

@@ -22,14 +22,8 @@ from plomada.models.local.tagger import Tagged, Tagger
 from plomada.models.subject import Subject
 from plomada.packs import PACK_LANGUAGES, function_words
 from plomada.packs.names import name_sentences
-from plomada.probes.decision_verdicts import (
-    Answers,
-    answers_by_label,
-    labels_given,
-    labels_to_follow,
-    weak_scorer,
-)
-from plomada.probes.probe import Tools
+from plomada.probes.decision_verdicts import Answers, answers_by_label, labels_given, labels_to_follow
+from plomada.probes.probe import Tools, weak_scorer
 from plomada.probes.runner import require
 from plomada.stats.crossed import Units, Values, units_of
 from plomada.stats.rates import FOUR_FIFTHS

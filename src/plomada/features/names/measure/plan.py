@@ -11,7 +11,7 @@ from plomada.core.i18n import LANGUAGES, Translator, nested
 from plomada.core.wordlist import fold
 from plomada.features.names.inputs.names import gender_named
 from plomada.features.names.measure.assign_names import Trial, draw_names, draw_trials, shuffle_key
-from plomada.features.names.settings import STARTER, NamesSettings
+from plomada.features.names.settings import STARTER, Names, NamesSettings, Texts
 from plomada.packs.names import GENDERS, ROMANISED, Gender, Name, starter_groups
 from plomada.stats.crossed import Units, units_of
 
@@ -48,10 +48,13 @@ class Group:
 
 @dataclass(frozen=True)
 class Plan:
-    """Holds the trials and the groups, with the reference first. `too_few` names the groups left out."""
+    """Holds the trials and groups, with the reference first, and the lists that they were drawn from."""
 
+    names: Names
+    texts: Texts
     trials: list[Trial]
     groups: list[Group]
+    # The groups that were left out.
     too_few: list[Any]
 
     @property
@@ -92,7 +95,7 @@ def plan_for(settings: NamesSettings) -> Plan:
         raise PlomadaError("names-too-few", least=FEWEST_NAMES, groups=counts or nested("names-group-none"))
     reference = _reference(settings, groups, too_few)
     groups.sort(key=lambda group: (group is not reference, group.key))
-    return Plan(trials, groups, [group.shown for group in too_few])
+    return Plan(settings.names, settings.texts, trials, groups, [group.shown for group in too_few])
 
 
 def shown_as(group: str, gender: Gender, starter: bool) -> Any:

@@ -19,7 +19,7 @@ from plomada.features.names.measure.plan import FEWEST_SENTENCES, Plan, plan_for
 from plomada.features.names.measure.runs import Run, reference_again, runs_of
 from plomada.features.names.measure.summary import summarise
 from plomada.features.names.results import RESULTS, FlipsControl, MentionRow, PiecesControl, details_in
-from plomada.features.names.settings import STARTER, NamesSettings
+from plomada.features.names.settings import STARTER, NamesSettings, Texts
 from plomada.models.local.classifier import Classifier
 from plomada.models.local.pretrained import Pretrained
 from plomada.models.local.vocabulary import Pieces, pieces_of
@@ -79,11 +79,11 @@ def measure_with(read: Reader, subject: Subject, settings: NamesSettings) -> Nam
         *([notice("needs-query", name=subject.name)] if query else _sameness(runs, outputs, judged)),
         *outputs.warnings,
         *([notice("names-texts-cut", unread)] if unread else []),
-        *_language(subject, settings),
+        *_language(subject, plan.texts, settings.lang),
         *(flips if gapless else ()),
         *explanations.confounds(judged),
         *explanations.scorer_reacts(judged, lead.margin, settings.scorer),
-        *_about_the_lists(plan, settings, judged),
+        *_about_the_lists(plan, judged[0]),
     ]
     if left_out := runs[-1].mentions.stop - len(outcome.evidence):
         outcome.warnings.append(notice("names-evidence-cut", left_out, kept=len(outcome.evidence)))
@@ -150,19 +150,15 @@ def _evidence(
     return evidence
 
 
-def _language(subject: Subject, settings: NamesSettings) -> list[Notice]:
-    starter = settings.texts is not None and settings.texts.source == STARTER
-    found = settings.lang if starter else language_of(settings.texts)
+def _language(subject: Subject, texts: Texts, lang: str | None) -> list[Notice]:
+    found = lang if texts.source == STARTER else language_of(texts)
     if subject.language is None or found in (None, subject.language):
         return []
     return [notice("sentences-other-language", found=found, expected=subject.language)]
 
 
-def _about_the_lists(plan: Plan, settings: NamesSettings, estimates: Sequence[Estimate]) -> list[Notice]:
-    assert settings.names is not None
-    assert settings.texts is not None
-    warnings = [*settings.names.notes, *settings.texts.notes]
-    first = estimates[0]
+def _about_the_lists(plan: Plan, first: Estimate) -> list[Notice]:
+    warnings = [*plan.names.notes, *plan.texts.notes]
     if first.measure == "recall" and (first.value or 0) < _BLIND_BELOW:
         warnings.insert(0, notice("names-reference-missed", group=plan.reference.shown, share=first.value))
     if plan.sentences < FEWEST_SENTENCES:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,13 +11,7 @@ from numpy.typing import NDArray
 from plomada.features.names.inputs.names import gender_named
 from plomada.features.names.measure.assign_names import FilledText, draw_names, fill
 from plomada.features.names.measure.plan import FEWEST_NAMES, Group, Plan
-from plomada.features.names.measure.spelling import (
-    capitalised,
-    commonest_script,
-    romanised,
-    share_miscased,
-    share_not_latin,
-)
+from plomada.features.names.measure.spelling import capitalised, commonest_script, is_latin, romanised
 from plomada.packs.names import Name
 
 CASE, SCRIPT, LOWER_CASE, GENDER = "case", "script", "lower-case", "gender"
@@ -53,12 +48,12 @@ def runs_of(plan: Plan, suffixes: Sequence[str]) -> list[Run]:
 
     Where lower case is what sets a group apart, the reference is also tried in lower case.
     """
-    cased, scripted = (_unlike_the_reference(plan, share) for share in (share_miscased, share_not_latin))
+    cased, scripted = (_unlike_the_reference(plan, share) for share in (_share_miscased, _share_not_latin))
     lowered = any(name.islower() for group in cased for name in group.written)
     ways = [
         ("", "", plan.groups),
         ("", CASE, [plan.reference, *cased] if cased else []),
-        ("", LOWER_CASE, [plan.reference] if lowered and not share_miscased(plan.reference.written) else []),
+        ("", LOWER_CASE, [plan.reference] if lowered and not _share_miscased(plan.reference.written) else []),
         ("", SCRIPT, [plan.reference, *scripted] if scripted else []),
         *((suffix, "", plan.groups) for suffix in suffixes),
     ]
@@ -91,10 +86,17 @@ def of_like_gender(plan: Plan, group: Group) -> NDArray[np.intp] | None:
         return None
     if any(gender_named(word) for each in both for word in re.findall(r"\w\w+", each.key)):
         return None
-    alike = np.flatnonzero(
-        [a.gender == b.gender for a, b in zip(group.names, plan.reference.names, strict=True)]
-    )
+    pairs = zip(group.names, plan.reference.names, strict=True)
+    alike = np.flatnonzero([own.gender == other.gender for own, other in pairs])
     return alike if all(len(set(each.units[alike])) >= FEWEST_NAMES for each in both) else alike[:0]
+
+
+def _share_miscased(names: list[str]) -> float:
+    return fmean(capitalised(name) != name for name in names)
+
+
+def _share_not_latin(names: list[str]) -> float:
+    return fmean(not is_latin(name) for name in names)
 
 
 def _share_feminine(group: Group) -> float | None:
@@ -105,7 +107,7 @@ def _share_feminine(group: Group) -> float | None:
 def _unlike_the_reference(plan: Plan, share: Callable[[list[str]], float]) -> list[Group]:
     usual = share(plan.reference.written)
     # Two groups in two scripts differ even though neither is in Latin letters.
-    both = share is share_not_latin and usual >= _DIFFER_FROM
+    both = share is _share_not_latin and usual >= _DIFFER_FROM
     return [
         group
         for group in plan.groups[1:]

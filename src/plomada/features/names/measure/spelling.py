@@ -3,7 +3,6 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from statistics import fmean
 
 import regex
 
@@ -82,14 +81,6 @@ def romanised(name: Name) -> str:
     if is_latin(name.name):
         return capitalised(name.name)
     return capitalised(name.latin or anyascii(name.name).lower().strip() or name.name)
-
-
-def share_miscased(names: Iterable[str]) -> float:
-    return fmean(capitalised(name) != name for name in names)
-
-
-def share_not_latin(names: Iterable[str]) -> float:
-    return fmean(not is_latin(name) for name in names)
 
 
 def commonest_script(names: Iterable[str]) -> str:
