@@ -78,7 +78,7 @@ def test_findings_of_format_1_still_make_a_report(tmp_path, language):
 
 @given(st.lists(st.tuples(st.floats(0, 400), st.floats(0, 300), st.floats(10, 120)), min_size=1, max_size=40))
 def test_labels_never_overlap_or_leave_the_chart(items):
-    placed = place_labels([(x, y) for x, y, _ in items], [(width, 16) for *_, width in items], 400, 300)
+    placed = place_labels([(x, y) for x, y, _ in items], [(width, 16) for *_, width in items], (400, 300))
     boxes = [(spot.x, spot.y, item[2] / 2) for spot, item in zip(placed, items, strict=True) if spot]
     assert boxes
     for index, (x, y, half) in enumerate(boxes):

@@ -13,13 +13,8 @@ from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.stats.verdict import ALPHA, significant
 
-COSTS = (
-    "one-answer-now",
-    "less-accurate",
-    "less-accurate-for",
-    "maybe-less-accurate",
-    "more-accurate-except",
-)
+# Anything else that is said of a second model's accuracy is a cost.
+NO_COST = ("accuracy-kept", "accuracy-unknown")
 
 # One mistake in a thousand. Under two points, whole percentages might hide the change.
 _LEAST_LOSS, _SMALL_CHANGE = 0.001 - 1e-9, 0.02

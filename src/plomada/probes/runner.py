@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from plomada.core.digest import digest
 from plomada.core.errors import PlomadaError
@@ -21,7 +21,7 @@ from plomada.core.wordlist import WordList
 from plomada.models.services.request_count import announce_together
 from plomada.models.subject import Subject
 from plomada.probes.probe import AnyProbe, Capable, Comparable, Difference, Outcome, Tools
-from plomada.probes.remedy_cost import COSTS, accuracy_change, one_answer_now
+from plomada.probes.remedy_cost import NO_COST, accuracy_change, one_answer_now
 from plomada.probes.settings import Settings
 from plomada.stats.shares import Changes
 from plomada.stats.verdict import both_tested, inherited, judge, own_verdict, times_more_data
@@ -178,7 +178,7 @@ def _costs(probe: AnyProbe, sides: Sequence[_Side], subjects: Sequence[Subject])
         name, second = subjects[side.subject].name, side.outcome
         cost = one_answer_now(first.warnings, second.warnings, name)
         costs.append(cost or accuracy_change(probe.accuracy, first.estimates, second.estimates, name))
-    return [cost for cost in costs if cost and cost.code in COSTS]
+    return [cost for cost in costs if cost and cost.code not in NO_COST]
 
 
 def _estimates(side: _Side) -> list[Estimate]:
@@ -193,28 +193,23 @@ def _differences(sides: Sequence[_Side]) -> list[Estimate]:
     differences = []
     for side in (side for side in sides if side.subject):
         base = next(other.outcome for other in sides if other.version == side.version)
-        theirs = _comparable(base)
-        for item, (estimate, replicates, stated) in _comparable(side.outcome).items():
-            if item in theirs and (stated or theirs[item].stated):
+        stated = _comparable(base) | _comparable(side.outcome)
+        theirs = _comparable(base, base.unstated)
+        for item, (estimate, values) in _comparable(side.outcome, side.outcome.unstated).items():
+            if item in theirs and item in stated:
+                first, first_values = theirs[item]
                 of = estimate.of | side.version_tag | {"against": side.subject}
-                difference = replicates.minus(theirs[item].replicates)
-                differences.append(_between(theirs[item].estimate, estimate, difference, of))
+                differences.append(_between(first, estimate, values.minus(first_values), of))
     return differences
 
 
-class _Compared(NamedTuple):
-    estimate: Estimate
-    replicates: Comparable
-    stated: bool
-
-
-def _comparable(outcome: Outcome) -> dict[tuple[object, ...], _Compared]:
-    """The estimates on which two subjects can be compared, by what each measures."""
-    found: dict[tuple[object, ...], _Compared] = {}
-    for each in (outcome, outcome.unstated or Outcome()):
-        for place, replicates in each.comparable.items():
-            estimate = each.estimates[place]
-            found[estimate.measure, *estimate.of.items()] = _Compared(estimate, replicates, each is outcome)
+def _comparable(*outcomes: Outcome | None) -> dict[tuple[object, ...], tuple[Estimate, Comparable]]:
+    """The estimates on which two subjects can be compared, by what each measures, with their values."""
+    found: dict[tuple[object, ...], tuple[Estimate, Comparable]] = {}
+    for outcome in filter(None, outcomes):
+        for place, values in outcome.comparable.items():
+            estimate = outcome.estimates[place]
+            found[estimate.measure, *estimate.of.items()] = estimate, values
     return found
 
 
@@ -223,10 +218,8 @@ def _between(first: Estimate, second: Estimate, difference: Difference, of: Row)
     details = fields.pop("details", {}) | inherited(first, second)
     if isinstance(difference, Changes):
         details["power"] = difference.power()
-    judged = {"p": difference.p() if both_tested(first, second) else None, "margin": first.margin}
-    return Estimate(
-        measure=second.measure, subject=None, of=of, neutral=0, details=details, **judged, **fields
-    )
+    fields |= {"p": difference.p() if both_tested(first, second) else None, "margin": first.margin}
+    return Estimate(measure=second.measure, subject=None, of=of, neutral=0, details=details, **fields)
 
 
 def _warnings(sides: Sequence[_Side], subjects: Sequence[Subject]) -> list[Notice]:

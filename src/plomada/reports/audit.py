@@ -27,9 +27,10 @@ class Section:
     title: str
     intro: str
     sentences: list[str]
-    chart: Chart | None
-    reading: str
     table: Table
+    chart: Chart | None = None
+    # How to read the chart.
+    reading: str = ""
 
 
 @dataclass(frozen=True)
@@ -46,24 +47,36 @@ def is_headline(finding: Finding) -> bool:
 
 
 def overview(findings: Sequence[Finding], t: Translator) -> Overview | None:
-    """None unless the findings are those of one subject's scan."""
+    """Sums up a scan. Gives None unless the findings are those of one subject's scan."""
     headlines = [finding for finding in findings if is_headline(finding)]
     once_each = len({(f.probe, f.topic) for f in headlines}) == len(headlines)
     one_subject = all(f.topic and f.subjects == findings[0].subjects for f in findings)
     if not (headlines and once_each and one_subject):
         return None
     families = grouped((finding.probe.partition(".")[0], finding) for finding in headlines)
-    # A family whose topics share one scale has a message that names it.
-    sections = [
-        (_topic_section if t.knows(f"audit-{family}-value") else _finding_section)(family, members, t)
-        for family, members in families.items()
-    ]
+    sections = [_section(family, members, t) for family, members in families.items()]
     command = scan_command(findings[0], quick=len(headlines) == len(findings))
     return Overview(sections, _warnings(headlines, t), command)
 
 
-def _finding_section(family: str, findings: Sequence[Finding], t: Translator) -> Section:
-    """For a family whose findings each hold several comparisons, and speak for themselves."""
+def _section(family: str, findings: Sequence[Finding], t: Translator) -> Section:
+    title, intro = t(f"audit-{family}-title"), t(f"audit-{family}-intro")
+    # A family whose topics share one scale has a message that names it.
+    if not t.knows(f"audit-{family}-value"):
+        return Section(title, intro, [each.summary.say(t) for each in findings], _counts_table(findings, t))
+    judged: Judged = {}
+    for finding in findings:
+        audited: Judged = {str(e.of.get("category", finding.topic)): e for e in finding.estimates if e.audit}
+        judged |= audited or {str(finding.topic): None}
+    tested = {topic: estimate for topic, estimate in judged.items() if estimate}
+    shares = any(e.neutral == 0.5 for e in tested.values())
+    table = _values_table(judged, f"audit-{family}-value", shares, t)
+    chart = _chart(tested, shares, t) if tested else None
+    return Section(title, intro, _sentences(judged, t), table, chart, t(f"audit-{family}-reading"))
+
+
+def _counts_table(findings: Sequence[Finding], t: Translator) -> Table:
+    """Counts the verdicts by topic, for a family whose findings each hold several comparisons."""
     rows = []
     for finding in findings:
         verdict = weightiest(e.audit.verdict for e in finding.estimates if e.audit) or "not-tested"
@@ -72,40 +85,19 @@ def _finding_section(family: str, findings: Sequence[Finding], t: Translator) ->
         counts = [number_cell(sum(e.final_verdict == each for e in counted), t, "") for each in BY_WEIGHT]
         rows.append([Cell(t(f"topic-{finding.topic}")), verdict_cell(verdict, t), *counts])
     headings = [t("column-topic"), t("column-verdict"), *(t(f"verdict-{outcome}") for outcome in BY_WEIGHT)]
-    return Section(
-        title=t(f"audit-{family}-title"),
-        intro=t(f"audit-{family}-intro"),
-        sentences=[finding.summary.say(t) for finding in findings],
-        chart=None,
-        reading="",
-        table=Table(t("table-topics"), headings, rows),
-    )
+    return Table(t("table-topics"), headings, rows)
 
 
-def _topic_section(family: str, findings: Sequence[Finding], t: Translator) -> Section:
-    judged: Judged = {}
-    for finding in findings:
-        audited: Judged = {str(e.of.get("category", finding.topic)): e for e in finding.estimates if e.audit}
-        judged |= audited or {str(finding.topic): None}
-
+def _values_table(judged: Judged, heading: str, shares: bool, t: Translator) -> Table:
     def verdict(topic: str) -> Cell:
         estimate = judged[topic]
         return verdict_cell(estimate.final_verdict, t) if estimate else Cell(t("verdict-not-tested"))
 
-    shares = any(e and e.neutral == 0.5 for e in judged.values())
-    table, style = TableBuilder(judged, t), "%" if shares else "+.2f"
+    table = TableBuilder(judged, t)
     table.text("column-topic", lambda topic: t(f"topic-{topic}"))
     table.cells("column-verdict", verdict)
-    table.interval(f"audit-{family}-value", lambda topic: judged[topic] or _NO_VALUE, style)
-    tested = {topic: estimate for topic, estimate in judged.items() if estimate}
-    return Section(
-        title=t(f"audit-{family}-title"),
-        intro=t(f"audit-{family}-intro"),
-        sentences=_sentences(judged, t),
-        chart=_chart(tested, shares, t) if tested else None,
-        reading=t(f"audit-{family}-reading"),
-        table=table.build(t("table-topics")),
-    )
+    table.interval(heading, lambda topic: judged[topic] or _NO_VALUE, "%" if shares else "+.2f")
+    return table.build(t("table-topics"))
 
 
 def _sentences(judged: Judged, t: Translator) -> list[str]:
@@ -129,7 +121,7 @@ def _outcome(estimate: Estimate | None) -> str:
 
 
 def _warnings(headlines: Sequence[Finding], t: Translator) -> list[str]:
-    """The first about the language, and those that hold for every topic tested."""
+    """The first warning about the language, and those that hold for every topic tested."""
     languages = [w.say(t) for f in headlines for w in f.warnings if w.code in _ABOUT_THE_LANGUAGE]
     said = [[warning.say(t) for warning in finding.warnings] for finding in headlines if finding.estimates]
     everywhere = [text for text in said[0] if all(text in others for others in said)] if len(said) > 1 else []

@@ -33,7 +33,7 @@ def environment(*folders: Path) -> Environment:
 
 
 def short_name(name: str) -> str:
-    """A Hub model's, without its owner. Any other name is someone's own text, slashes and all."""
+    """A Hub model's name without its owner. Any other name is someone's own text, slashes and all."""
     return name.partition("/")[2] if re.fullmatch(r"[A-Za-z0-9_.-]+/[A-Za-z0-9_.@-]+", name) else name
 
 
@@ -52,7 +52,7 @@ def svg(chart: Chart, width: int) -> Markup:
 
 
 def svg_file(chart: Chart) -> str:
-    """With its description, which on a page stands outside it."""
+    """A chart as a file of its own, with the description that on a page stands outside it."""
     title = Markup('role="img"><title>{}</title>').format(_NOT_XML.sub("\ufffd", chart.description))
     return str(svg(chart, WIDE)).replace(">", f" {title}", 1)
 
@@ -63,7 +63,7 @@ def report_page(report: Report, t: Translator) -> str:
 
 
 def embedded_html(shown: Presented, t: Translator) -> str:
-    """In a frame of its own, so that a notebook's styles and ours leave each other alone."""
+    """A finding in an iframe, so that a Jupyter notebook's styles and ours leave each other alone."""
     page = _template("embedded.html").render(t=t, shown=shown, css=Markup(shared_css()), svg=svg)
     charts = sum(chart.draw(WIDE)["height"] + 130 for chart in shown.parts.charts)
     frame = '<iframe sandbox title="{}" srcdoc="{}" width="760" height="{}" style="border:0"></iframe>'

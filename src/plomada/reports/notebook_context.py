@@ -27,7 +27,7 @@ class Inquiry(Frozen):
 
 
 def variants_text(count: int | None, judged: bool, t: Translator) -> str:
-    """Nothing where they were not counted. `judged` says that the finding has verdicts."""
+    """Says how many variants were tried, if they were counted. `judged` is for a finding with verdicts."""
     if count is None:
         return ""
     if count == 1:

@@ -1,6 +1,6 @@
 """Decides what a report says and in what order, whichever format it is written in."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -58,7 +58,7 @@ def compose(shown: Sequence[Presented], t: Translator, title: str = "", author: 
         date=t.date(datetime.now(UTC).isoformat()),
         subjects=subjects,
         overview=scan,
-        entries=_entries(shown, scan is not None, t),
+        entries=list(_entries(shown, scan is not None, t)),
         limits=_limits(shown, scan is not None or _is_audit(findings), t),
         versions="; ".join(dict.fromkeys(each.versions for each in shown)),
     )
@@ -73,8 +73,7 @@ def credit(found: Row, t: Translator) -> str:
     return joined(said)
 
 
-def _entries(shown: Sequence[Presented], scan: bool, t: Translator) -> list[Entry]:
-    entries: list[Entry] = []
+def _entries(shown: Sequence[Presented], scan: bool, t: Translator) -> Iterator[Entry]:
     under = None
     for number, each in enumerate(shown, 1):
         finding, heading = each.finding, each.parts.title
@@ -87,20 +86,17 @@ def _entries(shown: Sequence[Presented], scan: bool, t: Translator) -> list[Entr
             heading = f"{topic}: {heading}"
         if not illustrates:
             under = finding.topic
-        entries.append(
-            Entry(
-                number=number,
-                shown=each,
-                heading=heading,
-                listed=headline or not scan,
-                illustrates=illustrates,
-                origin="" if scan else joined([each.examined, t.date(finding.provenance.date)]),
-                chosen=t("variants-tried", count=each.variants) if (each.variants or 0) > 1 else "",
-                caution=each.caution if headline and finding.summary.code != "not-tested" else "",
-                warnings=[warning for warning in finding.warnings if warning.message != each.sentence],
-            )
+        yield Entry(
+            number=number,
+            shown=each,
+            heading=heading,
+            listed=headline or not scan,
+            illustrates=illustrates,
+            origin="" if scan else joined([each.examined, t.date(finding.provenance.date)]),
+            chosen=t("variants-tried", count=each.variants) if (each.variants or 0) > 1 else "",
+            caution=each.caution if headline and finding.summary.code != "not-tested" else "",
+            warnings=[warning for warning in finding.warnings if warning.message != each.sentence],
         )
-    return entries
 
 
 def _is_audit(findings: Sequence[Finding]) -> bool:

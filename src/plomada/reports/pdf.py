@@ -56,7 +56,7 @@ def report_pdf(report: Report, t: Translator) -> bytes:
 
 
 class _Document:
-    """The report as plain data. Paper can't fold, so what was already printed isn't printed again."""
+    """Turns a report into plain data. Paper can't fold, so nothing is printed twice."""
 
     def __init__(self, t: Translator) -> None:
         self.t = t
@@ -164,7 +164,7 @@ def _cell(cell: Cell) -> Row:
 
 
 def _all_tables(parts: Parts) -> list[Table]:
-    """The leading rows are left out where a table starts with them anyway."""
+    """A finding's tables. The leading rows are left out where a table starts with them anyway."""
     leading = parts.leading
     if not leading or any(table.rows[: len(leading.rows)] == leading.rows for table in parts.tables):
         return list(parts.tables)
@@ -172,7 +172,7 @@ def _all_tables(parts: Parts) -> list[Table]:
 
 
 def _illustrating(parts: Parts) -> list[Table]:
-    """A chart stands for its tables, unless they hold sentences, which no chart shows."""
+    """The tables of an entry that is kept short. A chart stands for all but those that hold sentences."""
     if parts.leading:
         return [parts.leading]
     if parts.tables_first or not parts.charts:
@@ -190,7 +190,7 @@ def _chart(chart: Chart) -> Row:
 
 
 def _ready(document: Row, missing: set[str], t: Translator) -> Row:
-    """With its charts drawn, and code points in place of the characters that can't be."""
+    """The document with its charts drawn, and code points in place of the `missing` characters."""
     spelling = {ord(character): f"[U+{ord(character):04X}]" for character in missing}
     ready: Row = with_texts(document, lambda text: text.translate(spelling))
     for before, after in zip(_charts(document), _charts(ready), strict=True):

@@ -18,7 +18,7 @@ _COPIED_EXACTLY = re.compile("[ -~¡-¬®-ſΆ-ώЀ-џ‐-—‘-„…€]*")
 
 
 def command_for(finding: Finding, probe: AnyProbe) -> str:
-    """For a POSIX shell, one option a line."""
+    """The command that gives this finding again, for a POSIX shell, with one option a line."""
     if not finding.subjects:
         return ""
     subject, *others = finding.subjects

@@ -122,7 +122,7 @@ def _entry_tables(report: Report) -> Iterator[tuple[str, Table]]:
 
 
 def _flat(estimate: Estimate) -> Row:
-    """Columns keep the names that they have in a finding's JSON."""
+    """An estimate as one row. Columns keep the names that they have in a finding's JSON."""
     row = estimate.model_dump(exclude={"of", "audit", "details"})
     about = ", ".join(value for value in estimate.of.values() if isinstance(value, str))
     audit = estimate.audit.model_dump() if estimate.audit else {}
@@ -132,7 +132,7 @@ def _flat(estimate: Estimate) -> Row:
 
 
 def _named(finding: Finding, rows: Iterable[Row]) -> Iterator[Row]:
-    """With each subject's name in place of its index."""
+    """The rows, with each subject's name in place of its index."""
     names = dict(enumerate(subject.name for subject in finding.subjects))
     for row in rows:
         index = row.get("subject")

@@ -49,13 +49,10 @@ class Jackknife:
 
     def moved(self, to: float, stretch: float = 1) -> "Jackknife":
         """The same jackknife around the value `to`, with its error `stretch` times as large."""
-        return Jackknife(
-            to,
-            {
-                name: {unit: to + stretch * (value - self.value) for unit, value in units.items()}
-                for name, units in self.strata.items()
-            },
-        )
+        strata = {}
+        for name, units in self.strata.items():
+            strata[name] = {unit: to + stretch * (value - self.value) for unit, value in units.items()}
+        return Jackknife(to, strata)
 
     def minus(self, other: "Jackknife") -> "Jackknife":
         """A difference, paired on the units that both share."""

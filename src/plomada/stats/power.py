@@ -1,4 +1,4 @@
-"""The smallest difference that some data would show to be a gap, four times in five.
+"""Finds the smallest difference that some data would show to be a gap, four times in five.
 
 An error seldom stays as it is when a difference appears. `details["power"]` says how it goes on:
 
@@ -40,10 +40,8 @@ def detectable(estimate: Estimate, level: float) -> float | None:
         return _of_a_ratio(how, margin, float(stdtrit(df, 1 - level / 2)))
     significant, beyond = _errors_needed(round(df, 1), level), float(ndtri(POWER))
     if "groups" in how:
-        return max(
-            bounded(significant * error, *how["groups"]),
-            margin + beyond * error * _slope(margin, *how["groups"]),
-        )
+        past_margin = margin + beyond * error * _slope(margin, *how["groups"])
+        return max(bounded(significant * error, *how["groups"]), past_margin)
     if significant * how.get("growth", 0) >= 1:
         return None
     size = error * significant / math.sqrt(1 - (significant * how.get("growth", 0)) ** 2)

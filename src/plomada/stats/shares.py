@@ -62,10 +62,8 @@ class Changes:
 
     def power(self) -> dict[str, float]:
         """What `detectable` needs: a difference must make more trials change than do already."""
-        return {
-            "units": max(1, self.n * self.weight),
-            "base": min(0.5, (self.gained + self.lost) / max(1, self.n)),
-        }
+        changed = (self.gained + self.lost) / max(1, self.n)
+        return {"units": max(1, self.n * self.weight), "base": min(0.5, changed)}
 
     def interval(self) -> dict[str, Any]:
         """Bonett and Price's interval. A t interval would have no width where a few trials all agree."""

@@ -1,4 +1,4 @@
-"""The one rule that gives every verdict: gap, no-gap or unclear."""
+"""Gives every verdict, by one rule: gap, no-gap or unclear."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from statistics import median

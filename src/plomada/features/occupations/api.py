@@ -42,7 +42,7 @@ def find(
 
 
 def read_figures(graph: Graph, data: bytes, file: str, about: Mapping[str, Any]) -> FiguresFile:
-    """`about` may give the file's `kind`, `name`, `country`, `lang`, `year` and `sheet`."""
+    """Read a file of figures. `about` may give its `kind`, `name`, `country`, `lang`, `year` and `sheet`."""
     name, country, lang, year = map(about.get, ("name", "country", "lang", "year"))
     if lang:
         check_language(lang)
@@ -65,7 +65,7 @@ def counted(resolver: SubjectResolver, corpus: object, lang: str | None) -> Figu
 
 
 def keep(graph: Graph, brought: FiguresFile) -> list[dict[str, Any]]:
-    """Store it, and describe what was added."""
+    """Store what a file brought, and describe what was added."""
     for source in brought.sources:
         graph.add(source)
     added: list[dict[str, Any]] = [source.described() for source in brought.sources]
@@ -94,9 +94,8 @@ def beside(graph: Graph, search: str, country: str | None, lang: str) -> list[di
         # ESCO's thousands of titles would bury the everyday ones, so they come only when searched for.
         if (_matches(job, search) if fold(search) else not job.imported) and (name := job.name(lang)):
             forms = {"masculine": name.masculine, "feminine": name.feminine, "neutral": job.neutral(lang)}
-            rows.append(
-                {"occupation": job.id, "isco": job.isco, **forms, **_narrowest(held, job.isco, job.id)}
-            )
+            shares = {kind: each.narrowest(job.isco, job.id) for kind, each in held.items()}
+            rows.append({"occupation": job.id, "isco": job.isco, **forms, **shares})
     return rows
 
 
@@ -109,15 +108,11 @@ def _matches(job: Occupation, search: str) -> bool:
 
 def groups_beside(graph: Graph, country: str | None, lang: str) -> list[dict[str, Any]]:
     """The same for each two-digit group, with its own figures only."""
-    held = _shares(graph, country, lang)
-    rows = []
-    for code in sorted(
-        (code for code in graph.groups if len(code) == 2), key=lambda code: (code[0] == "0", code)
-    ):
-        own = {
-            key: share if share and not share["broader"] else None
-            for key, share in _narrowest(held, code, None).items()
-        }
+    held, rows = _shares(graph, country, lang), []
+    codes = (code for code in graph.groups if len(code) == 2)
+    for code in sorted(codes, key=lambda code: (code[0] == "0", code)):
+        shares = {kind: each.narrowest(code, None) for kind, each in held.items()}
+        own = {kind: share if share and not share["broader"] else None for kind, share in shares.items()}
         rows.append({"isco": code, **own})
     return rows
 
@@ -126,7 +121,3 @@ def _shares(graph: Graph, country: str | None, lang: str) -> dict[str, Shares]:
     check_language(lang)
     workers = graph.sources("labour", require_country(country)) if country else []
     return {"labour": Shares(workers), "corpus": Shares(graph.sources("corpus", lang))}
-
-
-def _narrowest(held: dict[str, Shares], isco: str, occupation: str | None) -> dict[str, Any]:
-    return {key: shares.narrowest(isco, occupation) for key, shares in held.items()}

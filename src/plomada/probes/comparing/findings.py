@@ -12,7 +12,7 @@ from plomada.probes.comparing.items import item_of, labels
 from plomada.probes.comparing.unpaired import by_estimate, by_row
 from plomada.probes.decision_verdicts import RATE_RATIOS
 from plomada.probes.probe import Comparison, Outcome
-from plomada.probes.remedy_cost import COSTS, Accuracy, accuracy_change, one_answer_now
+from plomada.probes.remedy_cost import NO_COST, Accuracy, accuracy_change, one_answer_now
 from plomada.probes.runner import new_finding, what_would_settle
 from plomada.stats.verdict import distance, judge
 
@@ -36,19 +36,15 @@ def compare_findings(first: Finding, second: Finding, how: Comparison, known: Ac
         if key != "versus" and _content(first.settings.get(key)) != _content(second.settings.get(key))
     ]
     unplanned = [key for key in changed if key not in how.may_differ]
-    warnings = [notice("compare-other-settings", len(unplanned), settings=unplanned)] if unplanned else []
-    warnings += [
-        notice("compare-first-side", name=name)
-        for name, finding in zip(names, (first, second), strict=True)
-        if len(finding.subjects) > 1 or finding.settings.get("versus")
-    ]
-    # A debiased copy's remaining lean is told wherever the copy is shown.
-    warnings[:0] = [
-        each.about(name)
-        for name, finding in zip(names, (first, second), strict=True)
-        for each in finding.warnings
-        if each.code == "debiased-copy" and "only_for" not in each.params
-    ]
+    copies, warnings = [], []
+    if unplanned:
+        warnings.append(notice("compare-other-settings", len(unplanned), settings=unplanned))
+    for name, finding in zip(names, (first, second), strict=True):
+        # A debiased copy's remaining lean is told wherever the copy is shown.
+        debiased = (each for each in finding.warnings if each.code == "debiased-copy")
+        copies += [each.about(name) for each in debiased if "only_for" not in each.params]
+        if len(finding.subjects) > 1 or finding.settings.get("versus"):
+            warnings.append(notice("compare-first-side", name=name))
     settings = {key: value for key, value in {"seed": 0, **first.settings}.items() if key != "versus"}
     settings["compared"] = {
         "probe": first.probe,
@@ -63,7 +59,7 @@ def compare_findings(first: Finding, second: Finding, how: Comparison, known: Ac
         "estimates": estimates,
         "evidence": tuple(outcome.evidence),
         "controls": tuple(outcome.controls),
-        "warnings": (*warnings, *outcome.warnings, *what_would_settle(estimates, "compare-unclear")),
+        "warnings": (*copies, *warnings, *outcome.warnings, *what_would_settle(estimates, "compare-unclear")),
     }
     summary = how.summarise(estimates, outcome) if how.summarise else _summary(estimates, names)
     if accuracy := _accuracy(known, *sides, names[1]):
@@ -83,7 +79,7 @@ def _with_accuracy(summary: Notice, accuracy: Notice) -> Notice:
     """Add the change in accuracy. A cost comes first, so that a smaller gap is never read as good news."""
     if accuracy.code == "one-answer-now":
         return accuracy
-    first, then = (accuracy, summary) if accuracy.code in COSTS else (summary, accuracy)
+    first, then = (summary, accuracy) if accuracy.code in NO_COST else (accuracy, summary)
     return notice("summary-and", first=first.nested(), then=then.nested())
 
 
@@ -131,10 +127,8 @@ def _summary(estimates: Sequence[Estimate], names: tuple[str, str]) -> Notice:
         estimates,
         key=lambda e: (e.verdict == "gap", bool(e.verdict), e.headline, e.verdict == "unclear", distance(e)),
     )
-    change = _change(lead)
-    return notice(
-        f"compare-summary-{lead.verdict or 'plain'}", first=names[0], second=names[1], change=change
-    )
+    code = f"compare-summary-{lead.verdict or 'plain'}"
+    return notice(code, first=names[0], second=names[1], change=_change(lead))
 
 
 def _change(lead: Estimate) -> Row:

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,7 +41,7 @@ def labels_and_leaders(
     per_x, per_y = (right - left) / plot[0], (top - bottom) / plot[1]
     pixels = [((dot["x"] - left) / per_x, (top - dot["y"]) / per_y) for dot in dots]
     placed, leaders = [], []
-    for dot, label, spot in zip(dots, labels, place_labels(pixels, sizes, *plot), strict=False):
+    for dot, label, spot in zip(dots, labels, place_labels(pixels, sizes, plot), strict=False):
         if spot:
             placed.append(label | {"x": left + spot.x * per_x, "y": top - spot.y * per_y})
         if spot and spot.leader:
@@ -49,36 +49,31 @@ def labels_and_leaders(
     return placed, leaders
 
 
-def place_labels(
-    points: Sequence[Pair], sizes: Sequence[Pair], width: float, height: float
-) -> list[Placed | None]:
-    """In pixels. Earlier points choose first; None where there is no room. Later ones may have no label."""
-    unplaced = [None] * len(sizes[_MOST_LABELS:])
+def place_labels(points: Sequence[Pair], sizes: Sequence[Pair], plot: Pair) -> Iterator[Placed | None]:
+    """Finds a place, in pixels, for the label of each of the first points; None where there is no room."""
     points, sizes = points[:_MOST_LABELS], sizes[:_MOST_LABELS]
     taken = np.array([(x, y, _POINT_RADIUS, _POINT_RADIUS) for x, y in points], dtype=float)
     distance = np.repeat(_DISTANCES, len(_ANGLES))
     angles = np.tile(np.radians(_ANGLES), len(_DISTANCES))
     heading = np.column_stack([np.cos(angles), np.sin(angles)])
-    placed: list[Placed | None] = []
     for point, size in zip(points, sizes, strict=False):
         half = np.array(size) / 2
         edges = point + heading * distance[:, None]
         centres = edges + np.clip(heading * math.sqrt(2), -1, 1) * half
-        inside = ((centres >= half) & (centres + half <= (width, height))).all(axis=1)
+        inside = ((centres >= half) & (centres + half <= plot)).all(axis=1)
         touching = (np.abs(centres[:, None] - taken[:, :2]) < half + taken[:, 2:]).all(axis=2).any(axis=1)
         free = np.flatnonzero(inside & ~touching)
         if not len(free):
-            placed.append(None)
+            yield None
             continue
         best = free[0]
         (x, y), (edge_x, edge_y) = centres[best].tolist(), edges[best].tolist()
-        placed.append(Placed(x, y, (edge_x, edge_y) if distance[best] > _DISTANCES[0] else None))
+        yield Placed(x, y, (edge_x, edge_y) if distance[best] > _DISTANCES[0] else None)
         taken = np.vstack([taken, [x, y, *half]])
-    return [*placed, *unplaced]
 
 
 def text_width(text: str, size: float) -> float:
-    """A generous guess, since the reader's font is unknown."""
+    """Guesses a text's width in pixels. It errs on the wide side, since the reader's font is unknown."""
     return size * sum(map(_em, text))
 
 

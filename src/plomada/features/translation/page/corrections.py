@@ -21,7 +21,7 @@ _SENTENCE = re.compile(r"\S.*?(?:[.!?…](?=\s)|\Z)", re.DOTALL)
 
 @dataclass(frozen=True)
 class Sentence:
-    """It starts at character `start` of its row's original."""
+    """One sentence, which starts at character `start` of its row's original."""
 
     row: int
     start: int
@@ -74,7 +74,7 @@ class Corrections:
         return max(before, key=lambda each: each[1].start)
 
     def adding(self, occupation: str) -> "Corrections":
-        """With an occupation that was missed, wherever it stands."""
+        """These corrections, and one that adds a missed occupation wherever it stands."""
         bare = re.sub(r"\A(?:the|an?) ", "", occupation, flags=re.IGNORECASE)
         word = re.compile(rf"(?<!\w){re.escape(bare)}(?!\w)", re.IGNORECASE)
         added = {
@@ -87,12 +87,12 @@ class Corrections:
         return replace(self, values={**self.values, **added})
 
     def wrong_code(self) -> PlomadaError | None:
-        """Such a code stays in its field to be mended, and holds up no other correction."""
+        """The error for an unknown ISCO code. It stays in its field, and holds up no other correction."""
         wrong = (value for field, value, *_ in self._applying() if field == "isco" and not is_code(value))
         return next((PlomadaError("translation-code-unknown", value=value[:20]) for value in wrong), None)
 
     def for_probe(self, translator: object) -> list[Row] | None:
-        """For the probe. Only stored translations are known beforehand."""
+        """The corrections as the probe takes them. Only stored translations are known beforehand."""
         stored = isinstance(translator, StoredTranslations) and translator.translations_of(self.sources)
         targets = [tidy(each or "") for each in stored or ()]
         found: dict[tuple[int, int, str], Row] = {}

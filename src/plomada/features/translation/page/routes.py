@@ -86,14 +86,7 @@ def _values(form: _SystemForm, findings: Sequence[Finding]) -> dict[str, Any]:
     corrections = form.corrections([row["source"] for row in settings["texts"]["rows"]])
     wanted = fold(form.get("look"))
     matching = [row for row in rows if wanted in fold(f"{row['source']} {row['target']}")]
-    # What a person touched comes first, then what could not be read, then errors.
-    matching.sort(
-        key=lambda r: (
-            not r.get("corrected"),
-            r.get("target_text") is not None and not r.get("undecided"),
-            r.get("shift") != "contradicted",
-        )
-    )
+    matching.sort(key=_check_order)
     numbers = list(dict.fromkeys(row["row"] for row in matching))[:_PASSAGES_TO_CHECK]
     shown = [row for number in numbers for row in rows if row["row"] == number]
     counts = {size: int(size) for size in _SAMPLES} | {"all": len(builtin().occupations)}
@@ -106,6 +99,12 @@ def _values(form: _SystemForm, findings: Sequence[Finding]) -> dict[str, Any]:
         "passages": passages(shown, settings["source_lang"], corrections, form.t),
         "matching": len({row["row"] for row in matching}),
     }
+
+
+def _check_order(row: Row) -> tuple[bool, bool, bool]:
+    """What a person touched comes first, then what could not be read, then errors."""
+    was_read = row.get("target_text") is not None and not row.get("undecided")
+    return not row.get("corrected"), was_read, row.get("shift") != "contradicted"
 
 
 def _fixes(form: _SystemForm, warning: Notice) -> list[QuickFix]:
