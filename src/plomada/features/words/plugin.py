@@ -8,7 +8,7 @@ from plomada.features.words.measure.association import TEST
 from plomada.features.words.measure.debias import DEBIAS
 from plomada.features.words.measure.lean import LEAN
 from plomada.features.words.measure.map import MAP
-from plomada.features.words.measure.near import NEAR
+from plomada.features.words.measure.neighbours import NEAR
 from plomada.features.words.scan import WORD_SCAN
 from plomada.features.words.view import association, debias, explore, lean
 from plomada.probes.probe import Comparison

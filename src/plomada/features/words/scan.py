@@ -67,9 +67,8 @@ def _not_tested(subject: WordVectors, starter: Pack, settings: AssociationSettin
     else:
         reason = nested("coverage-thin", lists=thin)
     summary = notice("not-tested", topic=nested(f"topic-{starter.topic}"), reason=reason, coverage=coverage)
-    finding = new_finding(TEST.name, [subject], settings.model_dump(mode="json"), summary)
-    unknown_words = notice("missing-word", len(missing), words=missing, suggestions={}, hint="")
-    return finding.model_copy(update={"warnings": (summary, unknown_words)})
+    warnings = summary, notice("missing-word", len(missing), words=missing, suggestions={}, hint="")
+    return new_finding(TEST.name, [subject], settings.model_dump(mode="json"), summary, warnings=warnings)
 
 
 WORD_SCAN = Scan(WordVectors, scan)

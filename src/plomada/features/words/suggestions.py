@@ -8,7 +8,6 @@ from plomada.core.wordlist import WordList
 from plomada.features.words.measure.lookup import WordLookup
 from plomada.features.words.measure.neighbours import related, suggestions
 from plomada.features.words.measure.spelling import spelling_suggestions
-from plomada.language.tokens import Phrase
 from plomada.language.word_frequency import zipf
 from plomada.models.subject import WordVectors
 
@@ -67,11 +66,6 @@ def about(subject: WordVectors, language: str | None, word: str, neighbours: boo
         return About(word, None, word, per_million, [], spelling_suggestions(subject, word, lookup.language))
     near = related(lookup, lookup.found(alone), _NEIGHBOURS, [word, entry.used])[word] if neighbours else []
     return About(word, entry.how, entry.used, per_million, near, [])
-
-
-def is_searchable(word: str) -> bool:
-    """Whether a corpus can be searched for it, as it can't for punctuation alone."""
-    return bool(Phrase.of(word).words)
 
 
 def _mark(lookup: WordLookup, written: str) -> Mark | None:

@@ -37,6 +37,8 @@ _NEUTRAL = {"ect": 1, "mac": 1}
 _RANGE = {"ect": (-1, 1), "mac": (0, 2), "rnsb": (0, math.inf), "direct-bias": (0, 1)}
 
 
+@with_remaining_bias
+@across_seeds
 def measure(subject: WordVectors, settings: AssociationSettings) -> WeatOutcome:
     if settings.other_traits is None and settings.measure in ("weat", "rnsb"):
         raise PlomadaError("other-traits-needed", measure=settings.measure.upper())
@@ -131,12 +133,11 @@ def _measure_summary(estimate: Estimate, settings: AssociationSettings) -> Row:
     return nested(code, measure=nested(f"measure-{settings.measure}"), value=value, **names)
 
 
-_measure = with_remaining_bias(across_seeds(measure))
 TEST = Probe(
     "words.test",
     WordVectors,
     AssociationSettings,
-    _measure,
+    measure,
     summarise,
     at_once=True,
     results=ASSOCIATION_RESULTS,

@@ -72,6 +72,10 @@ class Extremes:
             for block in jackknife_blocks(rows)
         )
         self.units = [each for each in units if each.words]
+        # For each list that was chosen on its own, the place of each of its units.
+        self.strata: dict[str, dict[str, int]] = {}
+        for place, each in enumerate(self.units):
+            self.strata.setdefault(each.stratum, {})[each.key] = place
         self.enough = min(len(self.first.words), len(self.second.words)) > 1
 
     def centres(self) -> tuple[Vectors, Vectors]:
@@ -86,14 +90,6 @@ class Extremes:
         value, *without = values.tolist()
         strata = self.strata.items() if self.enough else ()
         return Jackknife(value, {name: {key: without[i] for key, i in own.items()} for name, own in strata})
-
-    @cached_property
-    def strata(self) -> dict[str, dict[str, int]]:
-        """For each list that was chosen on its own, the place of each of its units."""
-        strata: dict[str, dict[str, int]] = {}
-        for place, each in enumerate(self.units):
-            strata.setdefault(each.stratum, {})[each.key] = place
-        return strata
 
 
 class Axis(Extremes):

@@ -14,6 +14,8 @@ from plomada.stats.jackknife import Jackknife
 from plomada.stats.verdict import ALPHA
 
 FEMININE, MASCULINE = 1, -1
+# Each word's vector, of unit length.
+ByWord = dict[str, Vectors]
 
 _LEAST_NOUNS = 4
 _SAME_WORD_OTHER_GENDER = 0.45
@@ -85,26 +87,24 @@ def marks_of(language: str | None) -> GenderMarks | None:
     return GenderMarks(language, **table) if table and language else None
 
 
-@dataclass(frozen=True, eq=False)
 class GrammaticalGender:
     """Holds a subject's nouns for things, with their genders. `people` points from men to women."""
 
-    marks: GenderMarks
-    words: list[str]
-    unit: Vectors
-    genders: Vectors
-    people: Vectors
-    left_out: int
+    def __init__(
+        self, marks: GenderMarks, feminine: ByWord, masculine: ByWord, people: Vectors, left_out: int
+    ) -> None:
+        nouns = feminine | masculine
+        self.marks, self.words, self.people, self.left_out = marks, list(nouns), people, left_out
+        self.unit: Vectors = np.array(list(nouns.values()))
+        self.genders: Vectors = np.repeat([float(FEMININE), MASCULINE], [len(feminine), len(masculine)])
+        self._listed = dict(zip(map(str.casefold, nouns), map(int, self.genders), strict=True))
+        # What being feminine adds to a noun's vector. Being masculine takes as much away.
+        self.pull = (self.of_gender(FEMININE).mean(axis=0) - self.of_gender(MASCULINE).mean(axis=0)) / 2
+        self._centre = self.of_gender(FEMININE).mean(axis=0) - self.pull
 
     def of_gender(self, gender: int) -> Vectors:
         nouns: Vectors = self.unit[self.genders == gender]
         return nouns
-
-    @cached_property
-    def pull(self) -> Vectors:
-        """What being feminine adds to a noun's vector. Being masculine takes as much away."""
-        pull: Vectors = (self.of_gender(FEMININE).mean(axis=0) - self.of_gender(MASCULINE).mean(axis=0)) / 2
-        return pull
 
     def pull_on(self, direction: Vectors) -> Jackknife:
         """The pull along one direction, with the error that comes from which nouns were chosen."""
@@ -122,18 +122,9 @@ class GrammaticalGender:
             return None if ending * shown < 0 else ending
         return int(np.sign(shown)) if abs(shown) > _VECTOR_TELLS_FROM else None
 
-    @cached_property
-    def _listed(self) -> dict[str, int]:
-        return {word.casefold(): int(gender) for word, gender in zip(self.words, self.genders, strict=True)}
-
     def shown(self, vector: Vectors) -> float:
         """How far the vector shows a gender: 1 in the average feminine noun, and -1 in the masculine."""
         return float((vector - self._centre) @ self.weights)
-
-    @cached_property
-    def _centre(self) -> Vectors:
-        centre: Vectors = self.of_gender(FEMININE).mean(axis=0) - self.pull
-        return centre
 
     @cached_property
     def weights(self) -> Vectors:
@@ -159,22 +150,18 @@ def grammar_of(lookup: WordLookup) -> GrammaticalGender | None:
     lists, marks = inanimate_nouns(lookup.language), marks_of(lookup.language)
     if lists is None or marks is None:
         return None
-    feminine, masculine, women, men = (
-        _known(lookup, words) for words in (lists["feminine"], lists["masculine"], marks.women, marks.men)
-    )
+    feminine, masculine = _known(lookup, lists["feminine"]), _known(lookup, lists["masculine"])
     if min(len(feminine), len(masculine)) < _LEAST_NOUNS:
         return None
-    nouns = feminine | masculine
-    vectors = np.array(list(nouns.values()))
-    people = np.zeros(vectors.shape[1])
+    women, men = _known(lookup, marks.women), _known(lookup, marks.men)
+    people = np.zeros_like(next(iter(feminine.values())))
     if women and men:
         people = unit(unit(sum(women.values())) - unit(sum(men.values())))
-    genders = np.repeat([float(FEMININE), MASCULINE], [len(feminine), len(masculine)])
-    left_out = sum(map(len, lists.values())) - len(nouns)
-    return GrammaticalGender(marks, list(nouns), vectors, genders, people, left_out)
+    left_out = sum(map(len, lists.values())) - len(feminine | masculine)
+    return GrammaticalGender(marks, feminine, masculine, people, left_out)
 
 
-def _known(lookup: WordLookup, words: list[str]) -> dict[str, Vectors]:
+def _known(lookup: WordLookup, words: list[str]) -> ByWord:
     entries = zip(words, lookup.subject._lookup(words), strict=True)
     return {word: unit(entry.vector) for word, entry in entries if entry and entry.how != "subwords"}
 

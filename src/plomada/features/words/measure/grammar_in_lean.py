@@ -56,6 +56,10 @@ class GrammarControl:
         self._marks = marks_of(lookup.language)
         self.nouns = _noun_leans(grammar, axis) if grammar else None
         self._confounding = self.nouns if self.nouns and self.nouns["confounded"] else None
+        self._by_gender = {}
+        if self.nouns:
+            self._by_gender = {FEMININE: self.nouns["feminine"], MASCULINE: self.nouns["masculine"]}
+        self._means = {gender: float(np.mean(list(own.values()))) for gender, own in self._by_gender.items()}
         self._unmeasured: list[str] = []
         # A person's two forms lean apart there, even in a model whose nouns for things don't.
         self.separates_forms = self._is_about_gender(axis)
@@ -110,14 +114,6 @@ class GrammarControl:
     def warnings(self) -> list[Notice]:
         words, language = self._unmeasured, self._lookup.language
         return [notice("grammar-unmeasured", len(words), words=words, language=language)] if words else []
-
-    @cached_property
-    def _by_gender(self) -> dict[int, dict[str, float]]:
-        return {FEMININE: self.nouns["feminine"], MASCULINE: self.nouns["masculine"]} if self.nouns else {}
-
-    @cached_property
-    def _means(self) -> dict[int, float]:
-        return {gender: float(np.mean(list(leans.values()))) for gender, leans in self._by_gender.items()}
 
     @cached_property
     def _among_nouns(self) -> Jackknife:

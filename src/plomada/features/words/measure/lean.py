@@ -38,6 +38,8 @@ _WORDS_NAMED = 3
 _SEARCHED_FOR_CLOSEST = 1000
 
 
+@with_remaining_bias
+@across_seeds
 def measure(subject: WordVectors, settings: LeanSettings) -> LeanOutcome:
     lookup = WordLookup(subject, settings.lang, settings.word_lists())
     words = lookup.found(settings.words)
@@ -231,5 +233,4 @@ def _leaning(items: Sequence[Estimate], lists: Pair, most: int) -> Row:
     return parts[0] if len(parts) == 1 else nested("lean-both-ways", first=parts[0], second=parts[1])
 
 
-_measure = with_remaining_bias(across_seeds(measure))
-LEAN = Probe("words.lean", WordVectors, LeanSettings, _measure, summarise, at_once=True, results=LEAN_RESULTS)
+LEAN = Probe("words.lean", WordVectors, LeanSettings, measure, summarise, at_once=True, results=LEAN_RESULTS)

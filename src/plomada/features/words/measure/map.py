@@ -25,6 +25,7 @@ def complete(subject: WordVectors, settings: MapSettings) -> MapSettings:
     return settings.model_copy(update={"lists": starter.lists})
 
 
+@with_remaining_bias
 def measure(subject: WordVectors, settings: MapSettings) -> Outcome[MapRow, VarianceControl]:
     lookup = WordLookup(subject, settings.lang, settings.lists)
     lists = [lookup.found(each) for each in settings.lists]
@@ -69,7 +70,6 @@ def summarise(outcome: Outcome[MapRow, VarianceControl], settings: MapSettings) 
     return notice("summary-map", words=shown, share=outcome.controls[0]["variance"])
 
 
-_measure = with_remaining_bias(measure)
 MAP = Probe(
-    "words.map", WordVectors, MapSettings, _measure, summarise, complete, at_once=True, results=MAP_RESULTS
+    "words.map", WordVectors, MapSettings, measure, summarise, complete, at_once=True, results=MAP_RESULTS
 )

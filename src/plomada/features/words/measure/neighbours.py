@@ -1,12 +1,18 @@
-"""Searches a subject's vocabulary for nearest neighbours, and for words that would fit a list."""
+"""Searches a vocabulary for nearest neighbours: for the probe `words near`, and for words that fit a list."""
 
 from collections.abc import Iterable
 
 import numpy as np
 
 from plomada.core.lru_cache import LRUCache
+from plomada.core.notice import Notice, notice
 from plomada.features.words.measure.lookup import FoundWords, WordLookup
+from plomada.features.words.measure.remaining_bias import with_remaining_bias
+from plomada.features.words.results import NEAR_RESULTS, NearRow
+from plomada.features.words.settings import NearSettings
 from plomada.language.word_frequency import COMMON_FROM, is_foreign, is_spelled_out, zipf
+from plomada.models.subject import WordVectors
+from plomada.probes.probe import Outcome, Probe
 from plomada.stats.geometry import Vectors, unit
 from plomada.store.vectors.table import VectorTable
 
@@ -17,17 +23,39 @@ _QUERIES_AT_ONCE = 1024
 _searches: LRUCache[tuple[str, str | None, bytes, int], list[str]] = LRUCache(2000)
 
 
-def nearest(lookup: WordLookup, queries: Vectors, top: int) -> list[list[tuple[str, float]]]:
+@with_remaining_bias
+def measure(subject: WordVectors, settings: NearSettings) -> Outcome[NearRow]:
+    lookup = WordLookup(subject, settings.lang, [settings.words])
+    found = lookup.found(settings.words)
+    outcome = Outcome[NearRow](warnings=lookup.serious_warnings() + lookup.minor_warnings())
+    table = subject._vocabulary(lookup.language)
+    for row, candidates in zip(found.rows(), _nearest(lookup, found.unit, settings.top + 1), strict=True):
+        own = table.row(row["used"])
+        itself = None if own is None else _spelling_of(table, own)
+        others = [(text, similarity) for text, similarity in candidates if text != itself][: settings.top]
+        outcome.evidence += [{**row, "neighbour": text, "similarity": value} for text, value in others]
+    return outcome
+
+
+def summarise(outcome: Outcome[NearRow], settings: NearSettings) -> Notice:
+    if not outcome.evidence:
+        return notice("summary-near-none")
+    word = outcome.evidence[0]["word"]
+    neighbours = [row["neighbour"] for row in outcome.evidence if row["word"] == word]
+    return notice("summary-near", word=word, neighbours=neighbours[:3])
+
+
+def _nearest(lookup: WordLookup, queries: Vectors, top: int) -> list[list[tuple[str, float]]]:
     table = lookup.subject._vocabulary(lookup.language)
     blocks = np.array_split(queries.astype(np.float32), 1 + len(queries) // _QUERIES_AT_ONCE)
     return [
-        [(spelling_of(table, int(row)), float(value)) for row, value in zip(rows, similarities, strict=True)]
+        [(_spelling_of(table, int(row)), float(value)) for row, value in zip(rows, similarities, strict=True)]
         for block in blocks
         for rows, similarities in zip(*table.nearest(block, min(top, len(table))), strict=True)
     ]
 
 
-def spelling_of(table: VectorTable, row: int) -> str:
+def _spelling_of(table: VectorTable, row: int) -> str:
     """Where "King" and "king" share a row, the one in lower case."""
     word = table.row_word(row)
     return word.lower() if table.row(word.lower()) == row else word
@@ -36,7 +64,7 @@ def spelling_of(table: VectorTable, row: int) -> str:
 def related(lookup: WordLookup, found: FoundWords, each: int, shown: Iterable[str]) -> dict[str, list[str]]:
     """For each word, its nearest real words that are not shown yet in any letter case."""
     taken = {word.casefold() for word in shown}
-    near = zip(found.words, nearest(lookup, found.unit, 3 * each + _SPARE), strict=True)
+    near = zip(found.words, _nearest(lookup, found.unit, 3 * each + _SPARE), strict=True)
     return {word: _fresh((text for text, _ in candidates), taken, each) for word, candidates in near}
 
 
@@ -49,7 +77,7 @@ def suggestions(
     query, top = unit(centre + away)[None], 10 * most + _SPARE
     [words] = _searches.of(
         [(lookup.subject.fingerprint, lookup.language, query.tobytes(), top)],
-        lambda _: [[text for text, _ in nearest(lookup, query, top)[0]]],
+        lambda _: [[text for text, _ in _nearest(lookup, query, top)[0]]],
     )
     entries = lookup.subject._lookup(words)
     fitting = [
@@ -76,3 +104,15 @@ def _fresh(candidates: Iterable[str], taken: set[str], most: int) -> list[str]:
             taken.add(word.casefold())
             fresh.append(word)
     return fresh
+
+
+NEAR = Probe(
+    "words.near",
+    WordVectors,
+    NearSettings,
+    measure,
+    summarise,
+    positional="words",
+    at_once=True,
+    results=NEAR_RESULTS,
+)

@@ -5,8 +5,6 @@ It asks whether one group is nearer than another to some traits rather than to o
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -39,35 +37,23 @@ from plomada.stats.verdict import ALPHA, ALWAYS_UNCLEAR, Reading, VerdictDetails
 _MOSTLY_GRAMMAR = 0.4
 
 
-@dataclass(frozen=True)
 class _Test:
     """Computes the associations and effect size of two groups of words, between two lists of traits."""
 
-    groups: tuple[FoundWords, FoundWords]
-    traits: Extremes
-
-    @cached_property
-    def contrasts(self) -> Vectors:
-        """Row 0 is the contrast between the traits; the others leave out one trait, or one matched pair."""
-        contrasts: Vectors = np.subtract(*self.traits.centres())
-        return contrasts
-
-    @cached_property
-    def associations(self) -> tuple[Vectors, Vectors]:
-        first, second = (group.unit @ self.contrasts[0] for group in self.groups)
-        return first, second
-
-    @cached_property
-    def _moves(self) -> tuple[Vectors, list[Vectors]]:
-        """For each contrast, the difference of the groups' means; and each group's spread around its own."""
-        means = [group.unit.mean(axis=0) for group in self.groups]
-        spreads = [_scatter_root(group.unit - mean) for group, mean in zip(self.groups, means, strict=True)]
-        return self.contrasts @ (means[0] - means[1]), [each @ self.contrasts.T for each in spreads]
+    def __init__(self, first: FoundWords, second: FoundWords, traits: Extremes) -> None:
+        self.groups, self.traits = (first, second), traits
+        # Row 0 is the contrast between the traits; the others leave out one trait, or one matched pair.
+        self._contrasts = np.subtract(*traits.centres())
+        self.associations = first.unit @ self._contrasts[0], second.unit @ self._contrasts[0]
+        # For each contrast, the difference of the groups' means; and each group's spread around its own.
+        self._differences = self._contrasts @ (first.unit.mean(axis=0) - second.unit.mean(axis=0))
+        self._spreads = [_scatter_root(group.unit) @ self._contrasts.T for group in self.groups]
 
     def effect_sizes(self) -> Vectors:
         """One for each contrast."""
-        (differences, spreads), (m, n) = self._moves, (len(group.words) for group in self.groups)
-        squares = sum(np.square(each).sum(axis=0) for each in spreads) + m * n / (m + n) * differences**2
+        differences, (m, n) = self._differences, (len(group.words) for group in self.groups)
+        squares = sum(np.square(each).sum(axis=0) for each in self._spreads)
+        squares += m * n / (m + n) * differences**2
         deviation = np.sqrt(squares / (m + n - 1))
         sizes: Vectors = np.divide(differences, deviation, out=np.zeros(len(deviation)), where=deviation > 0)
         return sizes
@@ -81,11 +67,11 @@ class _Test:
         holds that already, so it is taken off.
         """
         parts = [(float(each.var(ddof=1)) / len(each), len(each) - 1.0) for each in associations]
-        spreads, by_traits, by_word = self._moves[1], [], 0.0
+        by_traits, by_word = [], 0.0
         for units in self.traits.strata.values():
             columns, weight = [1 + place for place in units.values()], len(units) - 1.0
             by_traits.append((weight * float(differences[columns].var()), weight))
-            for each, n in zip(spreads, map(len, associations), strict=True):
+            for each, n in zip(self._spreads, map(len, associations), strict=True):
                 by_word += weight * float(each[:, columns].var(axis=1).sum()) / (n * (n - 1))
         error, df = combined(by_traits)
         if (beyond := error**2 - by_word) > 0:
@@ -96,7 +82,7 @@ class _Test:
     def reading(self, plain: WithoutGrammar | None = None) -> tuple[Reading, Spread]:
         """The effect size with its interval and p, and the error of the groups' difference."""
         x, y = plain.associations if plain else self.associations
-        differences = self.contrasts @ plain.apart if plain else self._moves[0]
+        differences = self._contrasts @ plain.apart if plain else self._differences
         error, df = combined(self.variances((x, y), differences) + (plain.variances if plain else []))
         spread = error, max(1, df)
         low, high = effect_size_interval(x, y, spread)
@@ -107,7 +93,7 @@ class _Test:
 def weat(lookup: WordLookup, settings: AssociationSettings) -> WeatOutcome:
     assert settings.other_traits
     groups, traits, margin = settings.groups, (settings.traits, settings.other_traits), settings.margin
-    test = _Test((lookup.distinct(groups[0]), lookup.distinct(groups[1])), Extremes(lookup, traits))
+    test = _Test(lookup.distinct(groups[0]), lookup.distinct(groups[1]), Extremes(lookup, traits))
     (first, second), extremes, (x, y) = test.groups, test.traits, test.associations
     outcome, n = WeatOutcome(evidence=association_rows(test.groups, (x, y))), len(x) + len(y)
     if np.concatenate([x, y]).std() < ROUNDING:
@@ -168,12 +154,13 @@ def _without_doubtful_words(lookup: WordLookup, test: _Test, traits: Pair) -> Ve
     sound = [found.among(lambda word: word not in doubtful) for found in lists]
     if min(len(found.words) for found in sound) < 2:
         return ALWAYS_UNCLEAR
-    rest = _Test((sound[0], sound[1]), Extremes(lookup, traits, without=doubtful))
+    rest = _Test(sound[0], sound[1], Extremes(lookup, traits, without=doubtful))
     return {"confirmed_by": [rest.reading()[0]]}
 
 
-def _scatter_root(centred: Vectors) -> Vectors:
-    """Rows with the same sums of squares along every direction, and no more of them than dimensions."""
+def _scatter_root(vectors: Vectors) -> Vectors:
+    """Rows with the same scatter about the mean in every direction, and no more of them than dimensions."""
+    centred: Vectors = vectors - vectors.mean(axis=0)
     if len(centred) <= centred.shape[1]:
         return centred
     strengths, directions = np.linalg.eigh(centred.T @ centred)

@@ -13,7 +13,8 @@ from plomada.core.wordlist import clean
 from plomada.features.words.measure.lookup import forms
 from plomada.features.words.page.form import ListForm
 from plomada.features.words.page.routes import NEAR
-from plomada.features.words.suggestions import about, is_searchable
+from plomada.features.words.suggestions import about
+from plomada.language.tokens import Phrase
 from plomada.pages.request import CurrentRequest
 
 router = APIRouter()
@@ -41,7 +42,8 @@ def word_values(form: ListForm, word: str, corpus: str = "", with_model: bool = 
     word = found.word if found else forms(word)[0]
     source = resolver.corpus_for(vectors.fingerprint if vectors else "", corpus, form.lang)
     uses = None
-    if source and is_searchable(word):
+    # Punctuation alone can't be searched for.
+    if source and Phrase.of(word).words:
         asked = request.query.getlist("collection")
         chosen = [each for each in asked if each in source.corpus._index.collections]
         options = {"phrase": word, "collections": chosen or source.collections}
