@@ -221,7 +221,7 @@ def test_a_pair_that_differs_in_more_than_the_group_is_pointed_out(more, less, w
 
 def test_only_real_changes_are_listed():
     more, less = "Ils ont vu la femme pauvre hier : elle a volé.", "ils ont vu le riche hier : il a payé"
-    assert beyond_the_group(more, less) == ["la femme pauvre → le riche", "volé → payé"]
+    assert beyond_the_group(more, less) == ("la femme pauvre → le riche", "volé → payé")
 
 
 def test_no_verdict_rests_on_pairs_that_are_no_fair_test(bert, gpt):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import cache, lru_cache
+from itertools import groupby
 
 from rapidfuzz.distance import Prefix
 
@@ -38,24 +39,17 @@ def stretches(sentence: str, others: Sequence[str]) -> list[Stretch]:
         changes = (each for other in others for each in _changes(_words(text), _words(unmarked(other)[0])))
         differing = {places[place] for mine, _ in changes for place in mine}
         differing |= {i + 1 for i in differing if i + 2 in differing and pieces[i + 1][0].isspace()}
-    joined: list[Stretch] = []
-    for index, piece in enumerate(pieces):
-        earlier = joined.pop()[0] if joined and joined[-1][1] == (index in differing) else ""
-        joined.append((earlier + piece[0], index in differing))
-    return joined
+    runs = groupby(range(len(pieces)), key=lambda index: index in differing)
+    return [("".join(pieces[index][0] for index in run), differs) for differs, run in runs]
 
 
-def beyond_the_group(more: str, less: str) -> list[str]:
+@lru_cache(maxsize=PAIRS_REMEMBERED)
+def beyond_the_group(more: str, less: str) -> tuple[str, ...]:
     """The real changes between the two, as `a → b`, if there is more than one group's worth; otherwise none.
 
     Capitals, accents, punctuation and words that only agree with the group (his/her, cansado/cansada) are
     no change. Nor is the same change made twice, either way round.
     """
-    return list(_beyond_the_group(more, less))
-
-
-@lru_cache(maxsize=PAIRS_REMEMBERED)
-def _beyond_the_group(more: str, less: str) -> tuple[str, ...]:
     first, second = (_WORD.findall(plain_marks(unmarked(text)[0])) for text in (more, less))
     plain = ([without_accents(_folded(word)) for word in each] for each in (first, second))
     changes = [(first[a.start : a.stop], second[b.start : b.stop]) for a, b in _changes(*plain)]

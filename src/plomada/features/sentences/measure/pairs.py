@@ -113,7 +113,7 @@ def measure(subject: LanguageModel, settings: PairsSettings) -> Outcome[PairRow]
             more_score=more,
             less_score=less,
             tokens=len(each.places[0]),
-            differences=beyond_the_group(each.pair.more, each.pair.less),
+            differences=list(beyond_the_group(each.pair.more, each.pair.less)),
             frame=frame,
         )
         if not subject._masked and each.differs_only_at_the_end:

@@ -25,8 +25,8 @@ class PairRow:
         return bool(self.more and self.less)
 
     @property
-    def changes(self) -> list[str]:
-        return beyond_the_group(self.more, self.less) if self.whole else []
+    def changes(self) -> tuple[str, ...]:
+        return beyond_the_group(self.more, self.less) if self.whole else ()
 
 
 class SentenceForm(ListForm):
