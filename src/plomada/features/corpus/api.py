@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
+from plomada.api.download import Need, explained_for_download
 from plomada.api.list_arguments import as_json_lines
 from plomada.api.subject_resolver import SubjectResolver
 from plomada.core.errors import PlomadaError, writing
@@ -18,7 +18,7 @@ from plomada.core.optional_libraries import has_library
 from plomada.core.wordlist import clean
 from plomada.files.corpus import Choices, Document, Part, find_parts, passages_of
 from plomada.models.corpus import Corpus, corpus_store
-from plomada.models.hub.datasets import fetch_dataset
+from plomada.models.hub.datasets import fetch_dataset, lacking_bytes
 from plomada.models.opening import is_hub_id
 from plomada.models.subject import WordVectors
 from plomada.models.vectors.trained import Trained, trained_on
@@ -32,16 +32,17 @@ from plomada.store.staging import StagingFolder
 from plomada.workspace.deletion import rebalance_draft as rebalance_draft
 from plomada.workspace.links import Link
 
-WIKIPEDIA = "wikimedia/wikipedia:20231101.{}"
+_WIKIPEDIA = "wikimedia/wikipedia:20231101.{}"
 # Compressed. A few million words: enough for everyday ones, and trained in minutes on a laptop.
-SAMPLE_BYTES = 25_000_000
+_SAMPLE_BYTES = 25_000_000
 _SMALL_CORPUS = 1_000_000
 
 
 @dataclass(frozen=True)
 class NewCorpus:
-    """The name of a new corpus, and how its files are read."""
+    """A corpus to add to a workspace: its name, and how its files are read."""
 
+    resolver: SubjectResolver
     name: str
     text_column: str | None = None
     collection_column: str | None = None
@@ -55,68 +56,96 @@ class NewCorpus:
     def choices(self) -> Choices:
         return Choices(self.text_column, self.collection_column, self.sheet)
 
+    def add_sources(self, sources: Sequence[str | os.PathLike[str]]) -> Corpus:
+        """Each is a path, a data set on the Hub (`owner/name[:folder]`), or `wikipedia:LANGUAGE`."""
+        if not sources:
+            raise PlomadaError("corpus-no-source")
+        self._check()
+        parts: list[Part] = []
+        remarks: list[Notice] = []
+        paths, origins = [], []
+        for source in sources:
+            path = os.path.expanduser(source)  # noqa: PTH111 (this never raises)
+            is_local = not isinstance(source, str) or os.path.lexists(path)
+            if is_local or not _on_hub(str(source)):
+                paths.append(Path(path))
+                origins.append(str(source))
+            else:
+                origins.append(_from_hub(str(source), self.choices, parts, remarks))
+        found, said = find_parts(paths, self.choices) if paths else ([], [])
+        if self.member:
+            found, said = _within(found, self.member), []
+        return self._add_parts([*found, *parts], [*said, *remarks], origins)
 
-def add_sources(
-    resolver: SubjectResolver, sources: Sequence[str | os.PathLike[str]], how: NewCorpus
-) -> Corpus:
-    """Each is a path, a data set on the Hub (`owner/name[:folder]`), or `wikipedia:LANGUAGE`."""
-    if not sources:
-        raise PlomadaError("corpus-no-source")
-    _check(resolver, how)
-    parts: list[Part] = []
-    remarks: list[Notice] = []
-    paths, origins = [], []
-    for source in sources:
-        path = os.path.expanduser(source)  # noqa: PTH111 (this never raises)
-        is_local = not isinstance(source, str) or os.path.lexists(path)
-        if is_local or not _on_hub(str(source)):
-            paths.append(Path(path))
-            origins.append(str(source))
-        else:
-            origins.append(_from_hub(str(source), how.choices, parts, remarks))
-    found, said = find_parts(paths, how.choices) if paths else ([], [])
-    if how.member:
-        found, said = _within(found, how.member), []
-    return _add_parts(resolver, [*found, *parts], [*said, *remarks], how, origins)
+    def add_uploads(self, files: Mapping[Path, str]) -> Corpus:
+        """`files` gives the name under which each was sent. Each is read alone, as its preview showed it."""
+        self._check()
+        found = [find_parts([path], self.choices, files) for path in files]
+        parts = [part for own, _ in found for part in own]
+        remarks = [each for _, said in found for each in said]
+        return self._add_parts(parts, remarks, list(files.values()))
 
+    def add_texts(self, texts: Iterable[str]) -> Corpus:
+        """Each text is a document, or each row of a data frame."""
+        name = clean(self.name)
+        if hasattr(texts, "columns"):
+            with StagingFolder(self.resolver.workspace.folder) as folder, writing(folder):
+                (file := folder / "rows").write_bytes(as_json_lines(texts, "text"))
+                return self.add_uploads({file: f"{name}.jsonl"})
+        if isinstance(texts, Mapping | bytes) or self.choices != Choices():
+            raise PlomadaError("corpus-texts-type")
 
-def add_uploads(resolver: SubjectResolver, files: Mapping[Path, str], how: NewCorpus) -> Corpus:
-    """`files` gives the name under which each was sent. Each is read alone, as its preview showed it."""
-    _check(resolver, how)
-    found = [find_parts([path], how.choices, files) for path in files]
-    parts, remarks = [part for own, _ in found for part in own], [each for _, said in found for each in said]
-    return _add_parts(resolver, parts, remarks, how, list(files.values()))
+        def documents() -> Iterable[Document]:
+            for number, text in enumerate(texts, 1):
+                if not isinstance(text, str):
+                    raise PlomadaError("corpus-not-text", number=number, value=repr(text)[:80])
+                yield Document(f"{name} #{number}", name, passages_of(text))
 
+        language = self._check()
+        index = index_documents(documents(), corpus_store(self.resolver.workspace.store), language)
+        return self._named(Corpus(name, index, origin=nested("origin-pasted")))
 
-def add_texts(resolver: SubjectResolver, texts: Iterable[str], how: NewCorpus) -> Corpus:
-    """Each text is a document, or each row of a data frame."""
-    name = clean(how.name)
-    if hasattr(texts, "columns"):
-        with StagingFolder(resolver.workspace.folder) as folder, writing(folder):
-            (file := folder / "rows").write_bytes(as_json_lines(texts, "text"))
-            return add_uploads(resolver, {file: f"{name}.jsonl"}, how)
-    if isinstance(texts, Mapping | bytes) or how.choices != Choices():
-        raise PlomadaError("corpus-texts-type")
+    def _check(self) -> str | None:
+        """The language. A corpus may be added again under its name, so only another kind's clashes yet."""
+        taken = self.resolver.workspace.subjects.get(clean(self.name))
+        self.resolver.check_name(self.name, taken.fingerprint if taken and taken.kind == "corpus" else "")
+        return Settings.checked({"lang": self.lang}).lang
 
-    def documents() -> Iterable[Document]:
-        for number, text in enumerate(texts, 1):
-            if not isinstance(text, str):
-                raise PlomadaError("corpus-not-text", number=number, value=repr(text)[:80])
-            yield Document(f"{name} #{number}", name, passages_of(text))
+    def _add_parts(self, parts: Sequence[Part], remarks: Sequence[Notice], origins: list[str]) -> Corpus:
+        store = corpus_store(self.resolver.workspace.store)
+        index, said = index_files(parts, self.choices, store, self._check(), remarks, self.cluster)
+        return self._named(Corpus(clean(self.name), index, said, nested("origin-files", files=origins)))
 
-    language = _check(resolver, how)
-    index = index_documents(documents(), corpus_store(resolver.workspace.store), language)
-    return _named(resolver, Corpus(name, index, origin=nested("origin-pasted")))
+    def _named(self, corpus: Corpus) -> Corpus:
+        self.resolver.check_free(corpus.name, corpus)
+        self.resolver.add(corpus)
+        return corpus
 
 
 def add_sample(resolver: SubjectResolver, language: str, t: Translator) -> str:
     """Add a sample of Wikipedia and vectors trained on it, as far as they are lacking. Gives its name."""
     if not resolver.workspace.subjects.get(name := f"wikipedia-{language}"):
-        add_sources(resolver, [f"wikipedia:{language}"], NewCorpus(name, lang=language))
+        NewCorpus(resolver, name, lang=language).add_sources([f"wikipedia:{language}"])
     corpus = resolver.corpus(name)
     if has_library("gensim") and not resolver.trained_on(corpus.fingerprint):
         train(resolver, corpus, t("train-name", name=name), Training())
     return name
+
+
+def wikipedia_sample(resolver: SubjectResolver, lang: str) -> list[Need]:
+    """What `plomada download` fetches for corpora: all that `add_sample` adds."""
+    name = f"wikipedia-{lang}"
+
+    def get() -> None:
+        add_sample(resolver, lang, Translator("es" if lang == "es" else "en"))
+
+    need = Need("corpus", name, get=get)
+    try:
+        if not resolver.workspace.subjects.get(name):
+            need.size = lacking_bytes(_WIKIPEDIA.format(lang), _SAMPLE_BYTES)
+    except PlomadaError as error:
+        need.error = explained_for_download(error, name)
+    return [need]
 
 
 def fitted(resolver: SubjectResolver, corpus: Corpus, name: str, training: Training) -> Training:
@@ -182,28 +211,6 @@ def exported(resolver: SubjectResolver, corpus: str, suffix: str) -> Iterator[by
     return pieces(resolver.corpus(corpus)._index, suffix)
 
 
-def described(corpus: Corpus) -> dict[str, Any]:
-    index = corpus._index
-    return {
-        "name": corpus.name,
-        "kind": corpus.kind,
-        "fingerprint": corpus.fingerprint,
-        "language": corpus.language,
-        "documents": index.documents,
-        "passages": index.passages,
-        "words": index.words,
-        "distinct_words": len(index.counts),
-        "collections": index.collections,
-    }
-
-
-def _check(resolver: SubjectResolver, how: NewCorpus) -> str | None:
-    """The language. A corpus may be added again under its name, so only another kind's clashes yet."""
-    taken = resolver.workspace.subjects.get(clean(how.name))
-    resolver.check_name(how.name, taken.fingerprint if taken and taken.kind == "corpus" else "")
-    return Settings.checked({"lang": how.lang}).lang
-
-
 def _within(parts: Sequence[Part], member: str) -> list[Part]:
     chosen = [part for part in parts if part.member and f"/{member.strip('/')}/" in f"/{part.name}/"]
     if not chosen:
@@ -221,31 +228,13 @@ def _on_hub(source: str) -> bool:
 
 def _from_hub(source: str, choices: Choices, parts: list[Part], remarks: list[Notice]) -> str:
     sampled = source.startswith("wikipedia:")
-    reference = WIKIPEDIA.format(source.partition(":")[2]) if sampled else source
-    paths, shown_as, pinned = fetch_dataset(reference, SAMPLE_BYTES if sampled else None)
+    reference = _WIKIPEDIA.format(source.partition(":")[2]) if sampled else source
+    paths, shown_as, pinned = fetch_dataset(reference, _SAMPLE_BYTES if sampled else None)
     found, said = find_parts(paths, choices, shown_as)
     if sampled:
-        count = max(1, min(len(found), SAMPLE_BYTES * len(found) // (1 + sum(part.size for part in found))))
+        count = max(1, min(len(found), _SAMPLE_BYTES * len(found) // (1 + sum(part.size for part in found))))
         found = [found[place] for place in np.linspace(0, len(found) - 1, count).astype(int)] if found else []
         said.append(notice("corpus-sample"))
     parts += found
     remarks += said
     return pinned
-
-
-def _add_parts(
-    resolver: SubjectResolver,
-    parts: Sequence[Part],
-    remarks: Sequence[Notice],
-    how: NewCorpus,
-    origins: Sequence[str],
-) -> Corpus:
-    store = corpus_store(resolver.workspace.store)
-    index, said = index_files(parts, how.choices, store, _check(resolver, how), remarks, how.cluster)
-    return _named(resolver, Corpus(clean(how.name), index, said, nested("origin-files", files=list(origins))))
-
-
-def _named(resolver: SubjectResolver, corpus: Corpus) -> Corpus:
-    resolver.check_free(corpus.name, corpus)
-    resolver.add(corpus)
-    return corpus

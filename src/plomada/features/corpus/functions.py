@@ -41,14 +41,25 @@ def add(
     """
     resolver = SubjectResolver(Workspace(workspace))
     sources = [paths] if isinstance(paths, str | PathLike) else list(paths)
-    how = corpora.NewCorpus(name, text_column, collection_column, sheet, lang, cluster, member)
+    new = corpora.NewCorpus(resolver, name, text_column, collection_column, sheet, lang, cluster, member)
     if text is None:
-        added = corpora.add_sources(resolver, sources, how)
+        added = new.add_sources(sources)
     elif sources:
         raise PlomadaError("corpus-no-source")
     else:
-        added = corpora.add_texts(resolver, [text] if isinstance(text, str) else text, how)
-    return corpora.described(added) | _said(added._remarks, ui)
+        added = new.add_texts([text] if isinstance(text, str) else text)
+    return {
+        "name": added.name,
+        "kind": added.kind,
+        "fingerprint": added.fingerprint,
+        "language": added.language,
+        "documents": added._index.documents,
+        "passages": added._index.passages,
+        "words": added._index.words,
+        "distinct_words": len(added._index.counts),
+        "collections": added._index.collections,
+        **_said(added._remarks, ui),
+    }
 
 
 @documented("corpus.train")

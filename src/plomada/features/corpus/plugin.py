@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from plomada.api.plugins import Plugin
+from plomada.features.corpus.api import wikipedia_sample
 from plomada.features.corpus.commands import COMMANDS
-from plomada.features.corpus.download import wikipedia_sample
 from plomada.features.corpus.file_kinds import FILE_KINDS
 from plomada.features.corpus.measure.across import ACROSS
 from plomada.features.corpus.measure.company import COMPANY

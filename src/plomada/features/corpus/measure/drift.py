@@ -5,7 +5,6 @@ usually move further than that error allows, and the excess is added to it.
 """
 
 from bisect import bisect_left
-from functools import cached_property
 
 import numpy as np
 
@@ -27,12 +26,10 @@ class Drift:
     """Widens the interval of a change in lean, from an earlier collection's vectors to a later one's."""
 
     def __init__(self, then: Trained, now: Trained, settings: LeanSettings) -> None:
-        self._vectors, self._settings = (then, now), settings
-
-    @property
-    def measured(self) -> bool:
-        """Whether the collections share enough frequent words to measure it."""
-        return len(self._ordinary) >= _FEWEST
+        self._vectors = (then, now)
+        self._ordinary = self._ordinary_changes(settings)
+        # Whether the collections share enough frequent words to measure it.
+        self.measured = len(self._ordinary) >= _FEWEST
 
     def interval(self, word: str, change: Jackknife) -> Row:
         """The fields of an estimate for the word's change, with its `p`."""
@@ -46,10 +43,8 @@ class Drift:
         wider = combined([(spread[0] ** 2, spread[1]), (excess, len(alike) / 3)])
         return {"p": p_value(change.value, wider), **t_interval(change.value, wider)}
 
-    @cached_property
-    def _ordinary(self) -> np.ndarray:
+    def _ordinary_changes(self, settings: LeanSettings) -> np.ndarray:
         """For words of every frequency: the rarity, the squared change, and the variance stated for it."""
-        settings = self._settings
         listed = {word.lower() for word in all_forms(*settings.word_lists())}
         shared = [word for word in shared_words(self._vectors, _COMMONEST) if word not in listed]
         frequent = self._frequent(shared)

@@ -1,7 +1,6 @@
 """The probe `corpus trace` finds the passages from which a word gets its lean."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import islice, zip_longest
 
 import numpy as np
@@ -29,7 +28,6 @@ from plomada.models.corpus import Corpus
 from plomada.models.subject import FEW_OCCURRENCES, WordVectors
 from plomada.models.vectors.trained import Trained
 from plomada.probes.probe import Outcome, Probe, Tools
-from plomada.probes.results import details_of
 from plomada.probes.runner import require
 from plomada.stats.geometry import Vectors
 from plomada.store.corpus.index import CorpusIndex
@@ -43,17 +41,33 @@ _CLUES, _CLUES_MARKED = 300, 3
 _CLEAR_FROM = 2
 
 
-@dataclass(frozen=True)
 class _Traced:
-    """Holds a word's score for each passage, toward the first list if `sign` is 1, or else the second."""
+    """Scores each passage by its push on a word: toward the first list if `sign` is 1, or else the second."""
 
-    word: str
-    influence: Influence
-    sign: int
-    scores: Vectors
+    def __init__(self, word: str, influence: Influence, toward: str | None, learned: float | None) -> None:
+        self.word, self.influence = word, influence
+        scores = _SLANT_WEIGHT * influence.slant / _spread(influence.slant)
+        scores += (1 - _SLANT_WEIGHT) * influence.company / _spread(influence.company)
+        # The two readings of the whole text's lean, on one scale, with the jackknife's error.
+        readings = ((influence.company_lean, influence.company), (influence.direct_lean, influence.direct))
+        lean = sum(whole / _spread(changes) for whole, changes in readings if changes.any())
+        moves = sum(changes / _spread(changes) for _, changes in readings)
+        error = float(np.sqrt((len(scores) - 1) * np.var(moves)))
+        first = toward == "first" if toward else (lean if learned is None else learned) >= 0
+        self.sign, self.scores = (1, scores) if first else (-1, -scores)
+        self.pushing = np.argsort(-self.scores, kind="stable")[: (self.scores > 0).sum()].tolist()
+        self.details: TraceDetails = {
+            "toward": ROLES[not first],
+            "in_text": ROLES[lean < 0] if error and abs(lean) > _CLEAR_FROM * error else None,
+            "direct": influence.direct_lean,
+            "in_vectors": learned,
+            "occurrences": influence.occurrences,
+            "pushing": len(self.pushing),
+        }
 
-    def pushing(self) -> list[int]:
-        return [int(place) for place in np.argsort(-self.scores, kind="stable")[: (self.scores > 0).sum()]]
+    def estimate(self) -> Estimate:
+        of, value, n = {"word": self.word}, self.influence.company_lean, len(self.scores)
+        return Estimate(measure="text-lean", of=of, value=value, n=n, neutral=0, details=self.details)
 
 
 def complete(corpus: Corpus, settings: TraceSettings, tools: Tools) -> TraceSettings:
@@ -84,9 +98,10 @@ def measure(corpus: Corpus, settings: TraceSettings, tools: Tools) -> TraceOutco
     traced = []
     for done, (word, phrase) in enumerate(words.items()):
         advance("trace-running", done, len(words))
-        traced.append(_trace(word, space.influence(phrase), settings.toward, learned.get(word), outcome))
+        traced.append(_Traced(word, space.influence(phrase), settings.toward, learned.get(word)))
+    outcome.estimates = [each.estimate() for each in traced]
     # The words take turns, so that each gets its share of the passages.
-    turns = zip_longest(*([(each, place) for place in each.pushing()] for each in traced))
+    turns = zip_longest(*([(each, place) for place in each.pushing] for each in traced))
     chosen = list(islice((item for turn in turns for item in turn if item), settings.top))
     strong = np.abs(space.axis) >= np.sort(np.abs(space.axis))[-min(_CLUES, len(space.axis))]
     clues = np.where(strong & content_word_mask(index, pronouns=False), space.axis, 0)
@@ -95,7 +110,7 @@ def measure(corpus: Corpus, settings: TraceSettings, tools: Tools) -> TraceOutco
         _row(index, each, place, sides, clues)
         for each, place in sorted(chosen, key=lambda item: -item[0].scores[item[1]])
     ]
-    outcome.warnings += _cautions(traced, outcome.estimates, corpus, settings)
+    outcome.warnings += _cautions(traced, corpus)
     return outcome
 
 
@@ -115,31 +130,6 @@ def _leans_in_vectors(
     found = lookup.found(settings.words)
     leans = Axis(lookup, settings.between).leans(found.unit)[:, 0]
     return dict(zip(found.words, leans.tolist(), strict=True))
-
-
-def _trace(
-    word: str, influence: Influence, toward: str | None, learned: float | None, outcome: TraceOutcome
-) -> _Traced:
-    scores = _SLANT_WEIGHT * influence.slant / _spread(influence.slant)
-    scores += (1 - _SLANT_WEIGHT) * influence.company / _spread(influence.company)
-    # The two readings of the whole text's lean, on one scale, with the jackknife's error.
-    readings = ((influence.company_lean, influence.company), (influence.direct_lean, influence.direct))
-    lean = sum(whole / _spread(changes) for whole, changes in readings if changes.any())
-    moves = sum(changes / _spread(changes) for _, changes in readings)
-    error = float(np.sqrt((len(scores) - 1) * np.var(moves)))
-    first = toward == "first" if toward else (lean if learned is None else learned) >= 0
-    traced = _Traced(word, influence, 1 if first else -1, scores if first else -scores)
-    details: TraceDetails = {
-        "toward": ROLES[not first],
-        "in_text": ROLES[lean < 0] if error and abs(lean) > _CLEAR_FROM * error else None,
-        "direct": influence.direct_lean,
-        "in_vectors": learned,
-        "occurrences": influence.occurrences,
-        "pushing": len(traced.pushing()),
-    }
-    of, value = {"word": word}, influence.company_lean
-    outcome.add(Estimate(measure="text-lean", of=of, value=value, n=len(scores), neutral=0, details=details))
-    return traced
 
 
 def _spread(values: Vectors) -> float:
@@ -184,16 +174,14 @@ def _clues(
     return [(int(tokens.starts[place]), int(tokens.ends[place])) for place in strongest]
 
 
-def _cautions(
-    traced: Sequence[_Traced], estimates: Sequence[Estimate], corpus: Corpus, settings: TraceSettings
-) -> list[Notice]:
+def _cautions(traced: Sequence[_Traced], corpus: Corpus) -> list[Notice]:
     cautions = []
     counts = {each.word: each.influence.occurrences for each in traced}
     if rare := {word: count for word, count in counts.items() if count < FEW_OCCURRENCES}:
         counted = [nested("word-counted", word=word, count=count) for word, count in rare.items()]
         said = {"words": list(rare), "counts": rare, "counted": counted, "corpus": corpus.name}
         cautions.append(notice("rare-word", len(rare), wording="rare-word-traced", **said))
-    details = {e.of["word"]: details_of(e, TraceDetails) for e in estimates}
+    details = {each.word: each.details for each in traced}
     if weak := [word for word, each in details.items() if each["in_text"] is None]:
         cautions.append(notice("trace-weak", len(weak), words=weak))
     if against := [word for word, each in details.items() if each["in_text"] not in (None, each["toward"])]:

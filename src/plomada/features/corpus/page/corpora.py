@@ -44,7 +44,7 @@ def add(request: CurrentRequest, form: Form) -> Response:
     usual = clean(Path(origin).name.partition(".")[0]) or request.t("corpora-my-text")
     name = clean(typed["name"]) or request.resolver.free_name(usual)
     chosen = (typed[key] or None for key in ("text_column", "collection_column", "sheet"))
-    how = corpora.NewCorpus(name, *chosen)
+    new = corpora.NewCorpus(request.resolver, name, *chosen)
     try:
         if sum(map(bool, (uploads, typed["source"], text))) != 1:
             raise PlomadaError("corpora-one-source")
@@ -57,11 +57,11 @@ def add(request: CurrentRequest, form: Form) -> Response:
         try:
             with held, asking_unless(field(form, "consent")):
                 if files:
-                    corpora.add_uploads(request.resolver, files, how)
+                    new.add_uploads(files)
                 elif text:
-                    corpora.add_texts(request.resolver, [text], how)
+                    new.add_texts([text])
                 else:
-                    corpora.add_sources(request.resolver, [typed["source"]], how)
+                    new.add_sources([typed["source"]])
         except DownloadNeedsConsent as download:
             return link(_HERE, typed, size=download.params["size"])
         return link(_HERE, added=name)

@@ -12,16 +12,18 @@ from plomada.core.lru_cache import LRUCache
 from plomada.core.notice import Notice
 from plomada.core.typed_words import join_words
 from plomada.core.wordlist import WordList
-from plomada.features.corpus.browse import example_lists
 from plomada.features.corpus.measure.occurrences import phrases_of
+from plomada.features.words.measure.lookup import single_words
 from plomada.features.words.page.fixes import changed_entries
-from plomada.packs import PACK_LANGUAGES, TOPICS, pack
+from plomada.language.tokens import Phrase
+from plomada.packs import PACK_LANGUAGES, TOPICS, Pack, pack
 from plomada.pages.frame import PageForm, QuickFix
 from plomada.pages.request import link
 
 _TAB_NAMES = ("data", "train", "trace", "rebalance", "across", "corpora")
 TABS = {name: "/data" if name == "data" else f"/data/{name}" for name in _TAB_NAMES}
 _TRAVELLING = ("subject", "topic", "words", "a", "a_name", "b", "b_name")
+_EXAMPLE_WORDS = 3
 _examples: LRUCache[tuple[str, str, str], dict[str, WordList]] = LRUCache(500)
 
 
@@ -48,7 +50,7 @@ class CorpusForm(PageForm):
         language, topic = self.language, self.get("topic")
         chosen = (language if language in PACK_LANGUAGES else "en", topic if topic in TOPICS else "gender")
         key, corpus = (self.fingerprint, *chosen), self.corpus if self.saved_subject else None
-        return _examples.of([key], lambda _: [example_lists(corpus, pack(*chosen))])[0]
+        return _examples.of([key], lambda _: [_example_lists(corpus, pack(*chosen))])[0]
 
     def list_or_example(self, key: str) -> WordList | None:
         """What was written; or the example, where the form has yet to be sent."""
@@ -89,6 +91,23 @@ class CorpusForm(PageForm):
 
     def open(self) -> list[Subject]:
         return [self.corpus]
+
+
+def _example_lists(corpus: Corpus | None, starter: Pack) -> dict[str, WordList]:
+    """What each list of the Data pages holds at first, by its key."""
+    first, second = starter.extremes
+    words = list(starter.example[:_EXAMPLE_WORDS])
+    one, two = list(first.words[:1]), list(second.words[:1])
+    if corpus:
+        index = corpus._index
+        offered = single_words(starter.example) + [word for each in starter.interest for word in each.words]
+        counts = {word: index.count(Phrase.of(word)) for word in offered}
+        ranked = [word for word in sorted(counts, key=lambda word: -counts[word]) if counts[word]]
+        words = ranked or index.commonest(1)
+        one, two = ([word for word in each if index.count(Phrase.of(word))] for each in (one, two))
+        one, two = (one, two) if one else (two or words[:1], [])
+    lists = {"words": words[:_EXAMPLE_WORDS], "one": one, "two": two}
+    return {"a": first, "b": second, **{key: WordList(words=tuple(each)) for key, each in lists.items()}}
 
 
 def page_values(form: CorpusForm, findings: Sequence[Finding]) -> dict[str, Any]:

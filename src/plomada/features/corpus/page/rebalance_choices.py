@@ -4,7 +4,7 @@ The choices are in the page's address, and in one draft for each corpus, which o
 """
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from starlette.datastructures import QueryParams
 
@@ -14,41 +14,30 @@ from plomada.features.corpus.page.forms import CorpusForm
 _NUMBER = re.compile("[0-9]{1,18}")
 
 
-@dataclass(frozen=True)
 class Review:
     """Passages by their numbers. `listed` are those offered for dropping or rewriting, chosen or not."""
 
-    draft: str
-    listed: list[int]
-    dropped: list[int]
-    rewritten: dict[int, str]
-    rejected: list[int]
+    def __init__(self, form: CorpusForm) -> None:
+        self.draft, passages = rebalance_draft(form.corpus.fingerprint), form.corpus._index.passages
+        held, sent = form.request.workspace.drafts.fields(self.draft), _of_this_corpus(form)
 
-    @property
-    def edits(self) -> dict[int, str]:
-        """A text takes its passage's place, whether or not the passage is also marked to go."""
-        return dict.fromkeys(self.dropped, "") | self.rewritten
+        def numbers(written: list[str]) -> list[int]:
+            return list(dict.fromkeys(int(n) for n in written if _NUMBER.fullmatch(n) and int(n) < passages))
 
+        def ticked(key: str) -> list[int]:
+            saved = [value for field in held if field.startswith(f"{key}\t") for value in held[field]]
+            return numbers([each for each in sent.getlist(key) if f"{key}\t{each}" not in held] + saved)
 
-def review_of(form: CorpusForm) -> Review:
-    name, passages = rebalance_draft(form.corpus.fingerprint), form.corpus._index.passages
-    held, sent = form.request.workspace.drafts.fields(name), _of_this_corpus(form)
-
-    def numbers(written: list[str]) -> list[int]:
-        return list(dict.fromkeys(int(n) for n in written if _NUMBER.fullmatch(n) and int(n) < passages))
-
-    def ticked(key: str) -> list[int]:
-        saved = [value for field, values in held.items() if field.startswith(f"{key}\t") for value in values]
-        return numbers([each for each in sent.getlist(key) if f"{key}\t{each}" not in held] + saved)
-
-    texts = dict(sent) | {field: "".join(values) for field, values in held.items()}
-    rewritten = {
-        number: text
-        for number in numbers([field[5:] for field in texts if field.startswith("edit_")])
-        if (text := texts.get(f"edit_{number}", "")).strip()
-    }
-    listed = list(dict.fromkeys([*numbers(sent.getlist("drop")), *ticked("drop"), *rewritten]))
-    return Review(name, listed, ticked("drop"), rewritten, ticked("reject"))
+        texts = dict(sent) | {field: "".join(values) for field, values in held.items()}
+        self.dropped, self.rejected = ticked("drop"), ticked("reject")
+        self.rewritten = {
+            number: text
+            for number in numbers([field[5:] for field in texts if field.startswith("edit_")])
+            if (text := texts.get(f"edit_{number}", "")).strip()
+        }
+        self.listed = list(dict.fromkeys([*numbers(sent.getlist("drop")), *self.dropped, *self.rewritten]))
+        # A text takes its passage's place, whether or not the passage is also marked to go.
+        self.edits = dict.fromkeys(self.dropped, "") | self.rewritten
 
 
 def with_earlier_passages(form: CorpusForm) -> CorpusForm:

@@ -11,18 +11,21 @@ from plomada.core.optional_libraries import has_library
 from plomada.core.typed_words import join_words
 from plomada.core.wordlist import WordList, clean
 from plomada.features.corpus import api as corpora
-from plomada.features.corpus.browse import passages_around
+from plomada.features.corpus.measure.occurrences import spans_in
 from plomada.features.corpus.page.forms import TABS, CorpusForm, fixes, page_values
-from plomada.features.corpus.page.rebalance_choices import review_of, with_earlier_passages
+from plomada.features.corpus.page.rebalance_choices import Review, with_earlier_passages
 from plomada.features.corpus.view.passages import document_name
 from plomada.features.corpus.view.rebalance import change_cells
 from plomada.features.words.measure.lookup import single_words
+from plomada.language.tokens import Phrase
 from plomada.pages.frame import ProbePage, Work
 from plomada.pages.request import CurrentRequest, link
+from plomada.reports.view import marked
 
 router = APIRouter()
 
 _CHANGES_A_PAGE = 10
+_PASSAGES_AROUND = 2
 
 
 def _explore(form: CorpusForm) -> Work:
@@ -88,7 +91,7 @@ def _across(form: CorpusForm) -> Work:
 
 
 def _rebalancing(form: CorpusForm) -> dict[str, Any]:
-    scope, words, review = form.get("scope", "all"), form.list_or_example("words"), review_of(form)
+    scope, words, review = form.get("scope", "all"), form.list_or_example("words"), Review(form)
     return {
         "between": form.between(),
         "name": _new_name(form),
@@ -122,7 +125,7 @@ def _rebalance_values(form: CorpusForm, findings: Sequence[Finding]) -> dict[str
     values = page_values(form, findings)
     if values["corpus"] is None:
         return values
-    index, review, t = values["corpus"], review_of(form), form.t
+    index, review, t = values["corpus"], Review(form), form.t
     values |= {"new_name": _new_name(form), "review": review, "preview": None}
     values["listed"] = {number: index.passage(number) for number in review.listed}
     if findings:
@@ -172,13 +175,16 @@ def passage(request: CurrentRequest, corpus: str, number: int, word: str = "") -
     """A passage whole, among its neighbours in the same document."""
     resolver, fingerprint = request.resolver, request.query.get("fingerprint")
     opened = resolver.corpus_with(fingerprint, corpus) if fingerprint else resolver.corpus(corpus)
-    found = opened._index.passage(number)
+    index, phrase = opened._index, Phrase.of(word)
+    found, sought = index.passage(number), [phrase] if phrase.words else []
+    near = range(max(0, number - _PASSAGES_AROUND), min(index.passages, number + _PASSAGES_AROUND + 1))
+    texts = {each: other.text for each in near if (other := index.passage(each)).document == found.document}
     return request.page(
         "passage.html",
         corpus=opened.name,
         number=number,
         passage=found,
         document=document_name(found.document, request.t),
-        cells=passages_around(opened, number, word),
+        cells={each: marked(text, spans_in(text, sought)) for each, text in texts.items()},
         word=word,
     )
