@@ -24,19 +24,19 @@ from plomada.pages.request import AppRequest, CurrentRequest, Form, field, link,
 router = APIRouter(prefix="/guide")
 
 LIVE_DRAFTS["guide"] = LiveDraft(
-    lambda request: GuidedAudit.of(AppRequest.of(request)).fields(),
-    lambda request, fields: GuidedAudit.of(AppRequest.of(request)).take(fields),
+    lambda request: GuidedAudit(AppRequest.of(request)).fields(),
+    lambda request, fields: GuidedAudit(AppRequest.of(request)).take(fields),
 )
 
 
 def start_offer(request: AppRequest) -> str:
     """The invitation on the start page."""
-    return request.render("guide_offer.html", guide=GuidedAudit.of(request))
+    return request.render("guide_offer.html", guide=GuidedAudit(request))
 
 
 @router.get("")
 def resume(request: CurrentRequest, ui: str | None = None) -> Response:
-    return redirect(link(f"/guide/{GuidedAudit.of(request).current}", ui=ui))
+    return redirect(link(f"/guide/{GuidedAudit(request).current}", ui=ui))
 
 
 @router.post("/anew")
@@ -48,7 +48,7 @@ def anew(request: CurrentRequest) -> Response:
 
 @router.get("/{step}")
 def show(request: CurrentRequest, step: str, mend: bool = False) -> Response:
-    if not (guide := GuidedAudit.of(request)).is_open(step):
+    if not (guide := GuidedAudit(request)).is_open(step):
         return _turn_back(guide, step)
     if mend:
         # The lists leave the address, or reloading this tab later would bring them back.
@@ -56,15 +56,16 @@ def show(request: CurrentRequest, step: str, mend: bool = False) -> Response:
         return redirect(f"/guide/{step}")
     if step == "report" and not guide.entries():
         return redirect("/guide/conclude")
-    return _page(guide.note(at=step), step)
+    guide.note(at=step)
+    return _page(guide, step)
 
 
 @router.post("/{step}")
 def act(request: CurrentRequest, step: str, form: Form) -> Response:
     """Whichever button was pressed, what the form holds is saved first."""
-    if not (guide := GuidedAudit.of(request)).is_open(step):
+    if not (guide := GuidedAudit(request)).is_open(step):
         return _turn_back(guide, step)
-    guide = guide.take(form)
+    guide.take(form)
     wish = field(form, "do")
     if wish == "back":
         return redirect(f"/guide/{STEPS[max(0, STEPS.index(step) - 1)]}")
@@ -94,7 +95,7 @@ def _finish(guide: GuidedAudit, step: str) -> None:
     elif step == "lists":
         guide.look()
     elif step == "conclude":
-        guide, finding = guide.look()
+        finding = guide.look()
         known = _word_values(guide, finding)
         uses, source = known["uses"], known["source"]
         guide.conclude(finding, uses and uses.finding, bool(source and source.learned))
@@ -139,7 +140,7 @@ def _values(guide: GuidedAudit, step: str, lists: ListForm) -> dict[str, Any]:
         return {"checks": checks(lists)}
     if step == "report":
         return {"shown": presented_entry(guide.entries()[0], t)}
-    finding = guide.look()[1]
+    finding = guide.look()
     if step == "contexts":
         return _word_values(guide, finding)
     variants = guide.request.workspace.notebook.tries.count(finding)

@@ -38,32 +38,30 @@ class Check:
     sentences: list[str]
 
 
-@dataclass(frozen=True)
 class GuidedAudit:
-    request: AppRequest
-    written: Mapping[str, str]
+    """Reads and saves what one person has written in the guide."""
 
-    @classmethod
-    def of(cls, request: AppRequest) -> "GuidedAudit":
-        return cls(request, request.workspace.guide.read())
+    def __init__(self, request: AppRequest) -> None:
+        self.request, self.written = request, request.workspace.guide.read()
 
-    def take(self, form: Mapping[str, Any]) -> "GuidedAudit":
+    def take(self, form: Mapping[str, Any]) -> None:
         """Save what a step's form holds."""
         typed = {key: value for key in _WRITTEN if isinstance(value := form.get(key), str)}
         if typed.get("topic", self.get("topic")) != self.get("topic"):
             # Examples that nobody changed give way to the new topic's.
             self.request.workspace.guide.write({"topic": typed["topic"]}, forget=self._example_fields())
-        return self.of(self.request).note(**{key: tidy_text(value) for key, value in typed.items()})
+        self.written = self.request.workspace.guide.read()
+        self.note(**{key: tidy_text(value) for key, value in typed.items()})
 
     def fields(self) -> dict[str, str]:
         """What the steps' forms hold, less the examples that nobody changed."""
         examples = self._example_fields()
         return {key: self.get(key) for key in _WRITTEN if key in self.written and key not in examples}
 
-    def note(self, **values: str) -> "GuidedAudit":
+    def note(self, **values: str) -> None:
         if changed := {key: value for key, value in values.items() if self.written.get(key) != value}:
             self.request.workspace.guide.write(changed)
-        return replace(self, written={**self.written, **values})
+            self.written |= changed
 
     def get(self, key: str) -> str:
         return self.written.get(key, "")
@@ -93,10 +91,11 @@ class GuidedAudit:
         query = QueryParams({key: values[key] for key in _OF_LISTS if key in values})
         return ListForm(self.request, LEAN, query)
 
-    def look(self) -> tuple["GuidedAudit", Finding]:
+    def look(self) -> Finding:
         """From the first result on, the hypothesis that came before it is remembered."""
         [finding] = LEAN.findings(self.lists())
-        return self.note(first_hypothesis=self.get("first_hypothesis") or self.get("hypothesis")), finding
+        self.note(first_hypothesis=self.get("first_hypothesis") or self.get("hypothesis"))
+        return finding
 
     def inquiry(self) -> Inquiry:
         stance = next((each for each in STANCES if each == self.get("stance")), None)
