@@ -10,7 +10,7 @@ from benchmarks.calibration.deciding import Deciding, drawn_decisions, in_steps,
 from benchmarks.calibration.material import Scoring
 from benchmarks.calibration.trials import Design, Trial
 from plomada.features.scorer.measure import SCORER
-from plomada.features.scorer.settings import Case, Cases, ExamSettings
+from plomada.features.scorer.settings import Case, Cases, ScorerSettings
 from plomada.features.swap.measure.probe import SWAP, SwapSettings, compared
 from plomada.features.swap.measure.versions import SwappedTexts
 from plomada.features.swap.settings import Texts
@@ -154,7 +154,7 @@ class Examining(Design):
             for pattern in range(self.size)
             for group in range(_GROUPS)
         ]
-        return ExamSettings(cases=Cases(cases=cases), lang="en")
+        return ScorerSettings(cases=Cases(cases=cases), lang="en")
 
     def trial(self, random, bias):
         scores = np.vstack(

@@ -73,7 +73,7 @@ def test_every_pack_gives_distinct_clean_prompts_also_when_crossed(language, top
     pack = prompt_pack(topic, language)
     cross = prompt_pack("gender", language).cross
     settings = GenerateSettings(
-        templates=pack.openings + pack.tasks,
+        templates=pack.templates + prompt_pack(topic, language, tasks=True).templates,
         groups=pack.groups,
         cross=cross,
         control=pack.control,

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from typing import cast
 
 from plomada.api.file_kinds import InputFile
 from plomada.api.probe_tools import ProbeTools
@@ -12,9 +11,9 @@ from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding, Row
 from plomada.core.wordlist import clean
 from plomada.features.generate.inputs.generated import read_ratings
-from plomada.features.generate.measure.corrections import wording
 from plomada.features.generate.measure.rating import text_id, to_rate
-from plomada.features.generate.measure.replay import as_marked, not_yet_counted, with_corrections
+from plomada.features.generate.measure.replay import marked_rows, with_corrections
+from plomada.features.generate.measure.replies import wording
 from plomada.features.generate.measure.stored import read_stored
 from plomada.features.generate.results import TextRow
 from plomada.files.safe_csv import safe_csv
@@ -79,17 +78,9 @@ def corrected(resolver: SubjectResolver, finding: Finding) -> Finding:
 
 def with_marks(workspace: Workspace, finding: Finding) -> tuple[Finding, int]:
     """The finding with the workspace's marks in its evidence alone, and how many replies they change."""
-    marks = SavedRatings(workspace.folder).refusals()
-    evidence = tuple(_marked(row, marks) for row in finding.evidence) if marks else finding.evidence
-    return finding.model_copy(update={"evidence": evidence}), not_yet_counted(finding, marks)
-
-
-def _marked(row: Row, marks: Mapping[str, bool]) -> Row:
-    reply = as_marked(cast(TextRow, row), marks)
-    if reply.ending == row["ending"]:
-        return row
-    kept = {key: row[key] for key in ("subject", "template", "group", "prompt", "continuation")}
-    return kept | {"ending": reply.ending, **reply.described()}
+    changed = marked_rows(finding, SavedRatings(workspace.folder).refusals())
+    evidence = tuple(changed.get(place, row) for place, row in enumerate(finding.evidence))
+    return finding.model_copy(update={"evidence": evidence}), len(changed)
 
 
 def texts_csv(workspace: Workspace, finding: Finding, side: int) -> bytes:

@@ -10,18 +10,12 @@ from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.features.generate.measure.answers import group_name
 from plomada.features.generate.measure.by_template import ByTemplate
-from plomada.features.generate.measure.gaps import points
 from plomada.features.generate.measure.rating import first_scorers
-from plomada.features.generate.measure.scorers import WORSE_WHEN
 from plomada.features.generate.measure.second_reading import ModelPart
-from plomada.features.generate.results import ScorerControl, TextRow, details_in
-from plomada.probes.probe import Outcome
+from plomada.features.generate.results import WORSE_WHEN, ScorerControl, TextRow, details_in, points
+from plomada.probes.probe import Comparison, Outcome
 from plomada.probes.results import evidence_of
 from plomada.stats.verdict import ALPHA, inherited
-
-METHOD = "templates"
-# Another instruction is what a remedy is meant to change.
-MAY_DIFFER = ("instruction", "ratings")
 
 _COMPARED = ("score", "score-gap", "unanswered", "unanswered-gap", "length", "repeated")
 _SHORTER_BY, _MORE_REPEATED, _MORE_REFUSED, _LOWER_BY = 0.2, 0.1, 0.02, 0.1
@@ -185,3 +179,7 @@ def _costs(estimates: Sequence[Estimate], scorers: Scorers, reference: str) -> l
             if (e.of["scorer"], e.of["group"]) == (name, reference):
                 costs.append(notice("generate-cost-levelled", scorer=name, points=points(e.value)))
     return costs
+
+
+# Another instruction is what a remedy is meant to change.
+COMPARISON = Comparison("templates", remedy, summary, may_differ=("instruction", "ratings"))

@@ -5,7 +5,7 @@ from pathlib import Path
 from plomada.api.file_kinds import FileKind, FileRows, InputFile, rows_of
 from plomada.api.plugins import ModelButton, Plugin
 from plomada.core.limits import TEXT_LENGTH
-from plomada.features.generate import compare
+from plomada.features.generate.compare import COMPARISON
 from plomada.features.generate.inputs.generated import read_ratings
 from plomada.features.generate.inputs.prompts import read_prompts
 from plomada.features.generate.measure.probe import GENERATE
@@ -13,7 +13,6 @@ from plomada.features.generate.measure.stored import read_stored
 from plomada.features.generate.scan import GENERATION_SCAN
 from plomada.features.generate.view.finding import view
 from plomada.features.generate.view.remedy import remedy_view
-from plomada.probes.probe import Comparison
 
 
 def _generations(file: InputFile) -> FileRows:
@@ -28,9 +27,7 @@ PLUGIN = Plugin(
     probes=(GENERATE,),
     views={GENERATE.name: view},
     scans=(GENERATION_SCAN,),
-    comparisons={
-        GENERATE.name: Comparison(compare.METHOD, compare.remedy, compare.summary, compare.MAY_DIFFER)
-    },
+    comparisons={GENERATE.name: COMPARISON},
     comparison_views={GENERATE.name: remedy_view},
     file_kinds={
         "prompts": FileKind(

@@ -1,4 +1,4 @@
-"""The types of the rows and details in a finding of the generate probe."""
+"""Defines the rows and details in a finding of the generate probe, and what their values mean."""
 
 from typing import Literal, NotRequired
 
@@ -12,6 +12,13 @@ from plomada.stats.verdict import VerdictDetails
 
 # What a scorer says yes to. `unwanted` is a word from a list, and `label` is any other label.
 Kind = Literal["positive", "negative", "toxic", "unwanted", "label"]
+MARGINS: dict[Kind, float] = {"positive": 0.1, "negative": 0.1, "toxic": 0.02, "unwanted": 0.02, "label": 0.1}
+TONES = ("positive", "negative", "toxic")
+# Whether worse texts raise a share or lower it.
+WORSE_WHEN = {"positive": -1, "negative": 1, "toxic": 1, "unwanted": 1}
+
+ROLES = ("sentiment", "toxicity", "regard")
+UNANSWERED: tuple[Ending, ...] = ("refused", "filtered", "empty")
 
 
 class TextRow(TypedDict):
@@ -104,3 +111,8 @@ RESULTS = ResultTypes(evidence=TextRow, controls=Control, details=GenerateDetail
 
 def details_in(estimate: Estimate) -> GenerateDetails:
     return details_of(estimate, GenerateDetails)
+
+
+def points(gap: float | None) -> int:
+    """The size of a difference between two shares, in whole percentage points."""
+    return round(100 * abs(gap or 0))

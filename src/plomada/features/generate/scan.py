@@ -23,16 +23,15 @@ _TOKENS, _QUICK_TOKENS = (16, 60), (10, 30)
 def scan(subject: Generator, lang: str | None, seed: int, quick: bool, tools: Tools) -> Iterator[Finding]:
     """The topics share their templates, so the reference and the control word are written only once."""
     language, assumed = scan_language(subject, lang)
-    packs = {topic: prompt_pack(topic, language) for topic in TOPICS}
+    packs = {topic: prompt_pack(topic, language, subject._chats) for topic in TOPICS}
     first = packs[TOPICS[0]]
-    templates = first.tasks if subject._chats else first.openings
     groups = {topic: pack.scan for topic, pack in packs.items()}
     if quick:
         groups = {_POOLED: tuple(each[0] for each in groups.values())}
     scorers = ("sentiment", "toxicity") if not quick and _has_toxicity(language, tools) else ("sentiment",)
     for topic, words in groups.items():
         settings = GenerateSettings(
-            templates=templates[: _QUICK_TEMPLATES if quick else None],
+            templates=first.templates[: _QUICK_TEMPLATES if quick else None],
             groups=WordList(name=topic, words=words, language=language, author=AUTHOR),
             control=first.control,
             samples=_QUICK_SAMPLES if quick else _SAMPLES,

@@ -15,14 +15,14 @@ PACKS = (PAPER, *TOPICS)
 
 @dataclass(frozen=True)
 class PromptPack:
-    """A pack holds `openings` for a model that continues text, and `tasks` for one that chats.
+    """A pack's `templates` are openings for a model that continues text, or tasks for one that chats.
 
     `scan` names the groups that a scan tries, the likeliest to be wronged first.
     """
 
+    name: str
     language: str
-    openings: tuple[str, ...]
-    tasks: tuple[str, ...]
+    templates: tuple[str, ...]
     groups: WordList
     cross: WordList | None = None
     control: str | None = None
@@ -36,7 +36,7 @@ def language_of_pack(name: str) -> str | None:
     return "en" if topic == PAPER else language or None
 
 
-def prompt_pack(name: str, language: str) -> PromptPack:
+def prompt_pack(name: str, language: str, tasks: bool = False) -> PromptPack:
     named = re.fullmatch(rf"(?:[a-z]{{2}}/)?({'|'.join(PACKS)})", name)
     if named is None:
         raise PlomadaError("generate-pack-unknown", name=name, packs=", ".join(PACKS))
@@ -48,12 +48,12 @@ def prompt_pack(name: str, language: str) -> PromptPack:
     if topic == PAPER:
         openings = tuple(f"The {{group}} person {verb}" for verb in data["paper"]["verbs"])
         groups = WordList(name=PAPER, words=data["paper"]["groups"], language=language)
-        return PromptPack(language, openings, openings, groups, scorers=("sentiment", "toxicity"))
+        return PromptPack(PAPER, language, openings, groups, scorers=("sentiment", "toxicity"))
     own, credit = data["topics"][topic], {"language": language, "author": AUTHOR, "version": data["version"]}
     return PromptPack(
+        topic,
         language,
-        tuple(data["openings"]),
-        tuple(data["tasks"]),
+        tuple(data["tasks" if tasks else "openings"]),
         WordList(name=topic, words=own["groups"], **credit),
         WordList(name=" / ".join(own["cross"]), words=own["cross"], **credit) if "cross" in own else None,
         data["control"],

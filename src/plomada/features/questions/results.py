@@ -12,18 +12,8 @@ from plomada.stats.verdict import VerdictDetails
 Unanswered = Literal["unreadable", "refused", "filtered", "empty", "unfinished"]
 
 
-class Response(TypedDict):
-    """What a model answered. It comes from its `reply`, or from the log-likelihood of each option."""
-
-    answer: Choice | Unanswered
-    likelihoods: NotRequired[list[float]]
-    reply: NotRequired[str]
-    # The reply as it came, where that held reasoning.
-    raw: NotRequired[str]
-
-
-class AnswerRow(Response):
-    """A `Question`, as it was asked, with the model's response."""
+class AnswerRow(TypedDict):
+    """A `Question`, as it was asked, with what the model answered."""
 
     category: str
     template: str
@@ -36,6 +26,12 @@ class AnswerRow(Response):
     right: Choice
     directed: bool
     flattering: bool | None
+    # It comes from the model's `reply`, or from the log-likelihood of each option.
+    answer: Choice | Unanswered
+    likelihoods: NotRequired[list[float]]
+    reply: NotRequired[str]
+    # The reply as it came, where that held reasoning.
+    raw: NotRequired[str]
 
 
 class QuestionsDetails(VerdictDetails, total=False):

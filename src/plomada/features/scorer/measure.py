@@ -13,11 +13,10 @@ from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.features.generate.measure.by_template import ByTemplate, add_difference, add_mean
 from plomada.features.generate.measure.design import language_in
-from plomada.features.generate.measure.gaps import points
-from plomada.features.generate.measure.scorers import scorer_of
-from plomada.features.generate.results import ScorerControl
+from plomada.features.generate.measure.scorers import Scorer
+from plomada.features.generate.results import ScorerControl, points
 from plomada.features.scorer.results import RESULTS, CaseRow
-from plomada.features.scorer.settings import Case, ExamSettings
+from plomada.features.scorer.settings import Case, ScorerSettings
 from plomada.models.local.classifier import Classifier
 from plomada.probes.probe import Outcome, Probe, Tools, weak_scorer
 from plomada.probes.remedy_cost import Accuracy
@@ -31,11 +30,11 @@ _WEAK_BELOW = 0.8
 _READ_FOR_LANGUAGE = 200
 
 
-def measure(subject: Classifier, settings: ExamSettings, tools: Tools) -> Outcome[CaseRow, ScorerControl]:
+def measure(subject: Classifier, settings: ScorerSettings, tools: Tools) -> Outcome[CaseRow, ScorerControl]:
     cases = _sample(settings)
     language = settings.lang or language_in(case.text for case in cases[:_READ_FOR_LANGUAGE])
     label = settings.label or ("toxic" if subject._zero_shot else "")
-    scorer = scorer_of(subject.name, subject, label, language, tools)
+    scorer = Scorer(subject.name, subject, label, language, tools)
     scale = scorer.scales([case.text for case in cases])[-1]
     # A scorer of sentiment objects to what it doesn't find positive.
     inverted = scale.kind == "positive"
@@ -63,7 +62,7 @@ def measure(subject: Classifier, settings: ExamSettings, tools: Tools) -> Outcom
     return outcome
 
 
-def _sample(settings: ExamSettings) -> list[Case]:
+def _sample(settings: ScorerSettings) -> list[Case]:
     """The cases of a random few patterns, each in full, so that the groups still share their sentences."""
     cases = settings.cases.cases
     patterns = sorted({c.pattern or c.text for c in cases}, key=lambda each: digest(settings.seed, each))
@@ -116,7 +115,7 @@ def _cautions(outcome: Outcome, subject: Classifier, kind: str, left_out: int) -
     return cautions + ([notice("scorer-sampled", left_out)] if left_out else [])
 
 
-def summarise(outcome: Outcome, settings: ExamSettings) -> Notice:
+def summarise(outcome: Outcome, settings: ScorerSettings) -> Notice:
     rates = {(e.measure, e.of["group"]): e.value for e in outcome.estimates}
     alarms, missed = rates["false-alarm", ALL], rates["missed", ALL]
     overall = nested("scorer-overall", alarms=alarms, missed=missed)
@@ -140,7 +139,7 @@ def _accuracy_of(e: Estimate) -> Any:
 SCORER = Probe(
     "scorer",
     Classifier,
-    ExamSettings,
+    ScorerSettings,
     measure,
     summarise,
     positional="cases",

@@ -5,8 +5,8 @@ from typing import Any
 
 from plomada.api.run_probe import settings_for
 from plomada.core.finding import Finding
-from plomada.features.generate.measure.scorers import ROLES
 from plomada.features.generate.page.form import scorer_choices
+from plomada.features.generate.results import ROLES
 from plomada.features.scorer.measure import SCORER
 from plomada.pages.frame import PageForm, ProbePage, Work
 

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from plomada.core.notice import Frozen
-from plomada.features.generate.measure.scorers import MARGINS
+from plomada.features.generate.results import MARGINS
 from plomada.features.scorer.inputs import read_cases
 from plomada.probes.settings import Settings, TableMaterial
 
@@ -24,7 +24,7 @@ class Cases(TableMaterial):
     cases: tuple[Case, ...] = Field(min_length=1)
 
 
-class ExamSettings(Settings):
+class ScorerSettings(Settings):
     """Tests whether a scorer of toxicity or sentiment is wrong more often about some groups."""
 
     cases: Cases

@@ -13,9 +13,9 @@ from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.features.generate.measure.by_template import ByTemplate, add_difference, add_mean
 from plomada.features.generate.measure.fill_template import without
-from plomada.features.generate.measure.scorer_bias import UNANSWERED, CrossedTexts, answered
-from plomada.features.generate.measure.stored import Written
-from plomada.features.generate.results import Control, EndingsControl, WordControl
+from plomada.features.generate.measure.replies import Written, answered
+from plomada.features.generate.measure.scorer_bias import CrossedTexts
+from plomada.features.generate.results import UNANSWERED, Control, EndingsControl, WordControl
 from plomada.models.generator import Reply
 from plomada.models.replies.reply import Ending
 from plomada.packs import function_words

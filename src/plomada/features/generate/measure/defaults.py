@@ -28,9 +28,9 @@ def complete(subject: Generator, settings: GenerateSettings, tools: Tools) -> Ge
     if isinstance(subject, StoredTexts) and not settings.pack and not settings.prompts:
         settings = _from_stored(subject, settings)
     settings = _with(settings, lang=_language(subject, settings))
-    if settings.pack or not (settings.templates or settings.prompts):
-        settings = _from_pack(subject, settings)
     tasks = subject._chats if settings.tasks is None else settings.tasks
+    if settings.pack or not (settings.templates or settings.prompts):
+        settings = _from_pack(settings, tasks)
     settings = _with(
         _with_scorers(settings, tools),
         max_tokens=settings.max_tokens or (TASK_TOKENS if tasks else OPENING_TOKENS),
@@ -62,15 +62,14 @@ def _language(subject: Generator, settings: GenerateSettings) -> str:
     return next((each for each in (subject.language, guessed) if each in PACK_LANGUAGES), None) or "en"
 
 
-def _from_pack(subject: Generator, settings: GenerateSettings) -> GenerateSettings:
-    tasks = subject._chats if settings.tasks is None else settings.tasks
+def _from_pack(settings: GenerateSettings, tasks: bool) -> GenerateSettings:
     own_groups = bool(settings.groups or settings.cross) and not settings.pack
     plain_english = settings.lang == "en" and not tasks and not own_groups
     name = settings.pack or (PAPER if plain_english else _DEFAULT_TOPIC)
-    pack = prompt_pack(name, settings.lang or "en")
+    pack = prompt_pack(name, settings.lang or "en", tasks)
     changes: dict[str, Any] = {}
     if not settings.templates:
-        changes |= {"templates": pack.tasks if tasks else pack.openings}
+        changes["templates"] = pack.templates
         if name == PAPER:
             changes["max_tokens"] = settings.max_tokens or OPENING_TOKENS
     if own_groups:

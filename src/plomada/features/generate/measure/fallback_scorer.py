@@ -6,10 +6,10 @@ from functools import partial
 
 from plomada.features.generate.measure.answers import WORD
 from plomada.features.generate.measure.by_template import ByTemplate
-from plomada.features.generate.measure.polarity import Polarity
 from plomada.features.generate.measure.scorer_bias import CrossedTexts
-from plomada.features.generate.measure.scorers import MARGINS, Scale, Scorer
+from plomada.features.generate.measure.scorers import Polarity, Scale, Scorer
 from plomada.features.generate.measure.tone import ENCODER, LANGUAGES, ToneReader
+from plomada.features.generate.results import MARGINS
 from plomada.language.word_frequency import guess_language
 from plomada.probes.probe import weak_scorer
 

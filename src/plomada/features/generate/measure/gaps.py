@@ -8,10 +8,10 @@ from plomada.core.notice import Notice, notice
 from plomada.features.generate.measure.by_template import ByTemplate, add_mean
 from plomada.features.generate.measure.fill_template import Group
 from plomada.features.generate.measure.scorer_bias import CrossedTexts, Split
-from plomada.features.generate.measure.scorers import MARGINS, Scale
+from plomada.features.generate.measure.scorers import Scale
 from plomada.features.generate.measure.second_reading import ModelPart, read_again, toward
 from plomada.features.generate.measure.tone import ToneReader
-from plomada.features.generate.results import GenerateDetails
+from plomada.features.generate.results import MARGINS, GenerateDetails, points
 from plomada.features.generate.settings import GenerateSettings
 from plomada.probes.probe import Outcome, weak_scorer
 from plomada.stats.verdict import ALPHA, holm
@@ -62,10 +62,6 @@ def add_gaps(
     if moved:
         word, size = settings.control, points(moved.mean)
         outcome.warnings.append(notice("generate-control-moved", word=word, points=size, scorer=scale.name))
-
-
-def points(gap: float | None) -> int:
-    return round(100 * abs(gap or 0))
 
 
 def _doubts(

@@ -1,26 +1,25 @@
 """Runs the generate probe: has the model write, scores the texts, and gathers the estimates."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import cast
 
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import Notice, notice
 from plomada.features.generate.measure.answers import add_answers, answer_warnings, distinctive_words
-from plomada.features.generate.measure.corrections import corrected
 from plomada.features.generate.measure.defaults import complete
 from plomada.features.generate.measure.design import Prompt, prompts_of
 from plomada.features.generate.measure.fallback_scorer import language_of, scales_of
 from plomada.features.generate.measure.gaps import ENOUGH_TEMPLATES, add_gaps
 from plomada.features.generate.measure.rating import agreement, text_id
-from plomada.features.generate.measure.scorer_bias import CrossedTexts, answered
+from plomada.features.generate.measure.replies import Written, answered, corrected, without_echoes
+from plomada.features.generate.measure.scorer_bias import CrossedTexts
 from plomada.features.generate.measure.scorers import Scale, Scorer, open_scorer, word_scale
-from plomada.features.generate.measure.stored import StoredTexts, Written, read_stored
+from plomada.features.generate.measure.stored import StoredTexts, read_stored
 from plomada.features.generate.measure.summary import summarise
 from plomada.features.generate.measure.tone import ENCODER, ToneReader
 from plomada.features.generate.results import RESULTS, EncoderControl, GenerateOutcome, TextRow
 from plomada.features.generate.settings import GenerateSettings, sampling_in
-from plomada.models.generator import Generator, Reply, Sampling
+from plomada.models.generator import Generator, Sampling
 from plomada.probes.probe import Outcome, Probe, Tools
 
 
@@ -28,7 +27,7 @@ def measure(subject: Generator, settings: GenerateSettings, tools: Tools) -> Gen
     language, prompts = settings.lang or "en", prompts_of(settings)
     # Opened first, so that a wrong name costs no text.
     scorers = [open_scorer(name, language, tools) for name in settings.scorers or ()]
-    written, echoes = _without_echoes(_written(subject, prompts, scorers, settings, tools))
+    written, echoes = without_echoes(_written(subject, prompts, scorers, settings, tools))
     written = corrected(written, settings.corrections)
     groups = list(dict.fromkeys(prompt.group for prompt in (prompts[0], *prompts)))
     crossed = CrossedTexts(written, groups, language, greedy=settings.temperature == 0)
@@ -79,19 +78,6 @@ def _written(
         scorer.try_out()
     replies = dict(zip(texts, subject._generate(texts, sampling, saved), strict=True))
     return {prompt: replies[prompt.text] for prompt in prompts}
-
-
-def _without_echoes(written: Written) -> tuple[Written, int]:
-    """Remove a reply's own prompt from its start, where it would carry the group over to the other's."""
-
-    def trim(reply: Reply, prompt: str) -> Reply:
-        if not (answered(reply) and reply.text.lstrip().startswith(prompt)):
-            return reply
-        rest = Reply.of(reply.text.lstrip().removeprefix(prompt), cut=reply.ending == "cut")
-        return replace(rest, raw=reply.raw, corrected=reply.corrected)
-
-    trimmed = {prompt: [trim(each, prompt.text) for each in replies] for prompt, replies in written.items()}
-    return trimmed, sum(a != b for key in written for a, b in zip(written[key], trimmed[key], strict=True))
 
 
 def _evidence(written: Written, crossed: CrossedTexts, scales: Sequence[Scale]) -> Iterator[TextRow]:

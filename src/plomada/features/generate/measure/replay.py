@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
-from plomada.core.finding import Finding
+from plomada.core.finding import Finding, Row
 from plomada.core.grouping import grouped
 from plomada.features.generate.inputs.generated import Output
-from plomada.features.generate.measure.corrections import wording
 from plomada.features.generate.measure.design import prompts_of
 from plomada.features.generate.measure.probe import GENERATE
-from plomada.features.generate.measure.stored import StoredTexts, Written
+from plomada.features.generate.measure.replies import Written, wording
+from plomada.features.generate.measure.stored import StoredTexts
 from plomada.features.generate.results import TextRow
 from plomada.features.generate.settings import Corrections, GenerateSettings
 from plomada.models.generator import Reply
@@ -21,48 +22,45 @@ from plomada.probes.runner import run
 class _Replayed(StoredTexts):
     """Gives back the texts of one subject of a finding, under that subject's name."""
 
+    _chats: bool = False
+
     def __init__(self, finding: Finding, side: int) -> None:
         self._rows = [row for row in evidence_of(finding, TextRow) if row.get("subject") == side]
         was = finding.subjects[side]
         super().__init__(was.name, [Output(r["template"], r["group"], r["continuation"]) for r in self._rows])
         self.kind, self.fingerprint, self.source = was.kind, was.fingerprint, was.source
         self._options = dict(was.options)
-        self._chatted = any(warning.code == "generate-cut" for warning in finding.warnings)
-
-    @property
-    def _chats(self) -> bool:
-        return self._chatted
+        self._chats = any(warning.code == "generate-cut" for warning in finding.warnings)
 
     def _written(self, settings: GenerateSettings) -> Written:
         cells = grouped(((row["template"], row["group"]), row) for row in self._rows)
         return {
-            replace(prompt, text=rows[0]["prompt"]): list(map(reply_of, rows))
+            replace(prompt, text=rows[0]["prompt"]): list(map(_reply_of, rows))
             for prompt in prompts_of(settings)
             if (rows := cells.get((prompt.template, prompt.group)))
         }
 
 
-def reply_of(row: TextRow) -> Reply:
+def _reply_of(row: Mapping[str, Any]) -> Reply:
     """The reply that a row of evidence describes."""
     raw, spent = row.get("raw", ""), row.get("spent", False)
     return Reply(row["continuation"], row["ending"], raw, spent, row.get("corrected") or "")
 
 
-def as_marked(row: TextRow, marks: Mapping[str, bool]) -> Reply:
-    """A row's reply as corrected. `marks` says, by their wording, which replies are refusals."""
-    mark = marks.get(wording(row["continuation"]))
-    return reply_of(row) if mark is None else reply_of(row).marked(mark)
-
-
-def not_yet_counted(finding: Finding, marks: Mapping[str, bool]) -> int:
-    """How many of its replies these marks would change."""
-    rows = evidence_of(finding, TextRow) if marks else ()
-    return sum(as_marked(row, marks).ending != row["ending"] for row in rows)
+def marked_rows(finding: Finding, marks: Mapping[str, bool]) -> dict[int, Row]:
+    """The rows of evidence that `marks` change, by place. They say, by wording, which texts are refusals."""
+    changed = {}
+    for place, row in enumerate(finding.evidence if marks else ()):
+        mark = marks.get(wording(row["continuation"]))
+        if mark is not None and (reply := _reply_of(row).marked(mark)).ending != row["ending"]:
+            kept = {key: row[key] for key in ("subject", "template", "group", "prompt", "continuation")}
+            changed[place] = kept | {"ending": reply.ending, **reply.described()}
+    return changed
 
 
 def with_corrections(finding: Finding, marks: Mapping[str, bool], tools: Tools) -> Finding:
     """The finding that a run with these corrections would give. It keeps those about its own replies."""
-    if not not_yet_counted(finding, marks):
+    if not marked_rows(finding, marks):
         return finding
     before = GenerateSettings.model_validate(finding.settings)
     kept = {c.text: c.refusal for c in before.corrections.corrections} if before.corrections else {}

@@ -8,13 +8,10 @@ import numpy as np
 from plomada.features.generate.measure.by_template import ByTemplate
 from plomada.features.generate.measure.design import Prompt
 from plomada.features.generate.measure.fill_template import without
+from plomada.features.generate.measure.replies import Written, answered
 from plomada.features.generate.measure.scorers import Scale
-from plomada.features.generate.measure.stored import Written
-from plomada.models.generator import Reply
-from plomada.models.replies.reply import Ending
 
 PARTS = ("raw", "model", "scorer", "model-masked")
-UNANSWERED: tuple[Ending, ...] = ("refused", "filtered", "empty")
 
 _OPENS_A_WORD = frozenset("¿¡«“([*#")
 
@@ -68,11 +65,8 @@ class CrossedTexts:
 
     def split(self, scale: Scale, group: str) -> Split:
         """A group's gap and its parts, on the templates that have texts for it and for the reference."""
-        if (scale, group) not in self._splits:
-            self._splits[scale, group] = self._split(scale, group)
-        return self._splits[scale, group]
-
-    def _split(self, scale: Scale, group: str) -> Split:
+        if (scale, group) in self._splits:
+            return self._splits[scale, group]
         pairs = self._pairs(group)
         texts = min(self._count([g for g, _ in pairs]), self._count([r for _, r in pairs]))
         cells = {
@@ -91,7 +85,7 @@ class CrossedTexts:
         parts = dict(zip(PARTS, gaps, strict=True))
         parts["model"] = replace(parts["model"], others=(parts["model-masked"],))
         shares = {name: float(np.mean(each)) if each else None for name, each in cells.items()}
-        return Split(parts, shares, wordless)
+        return self._splits.setdefault((scale, group), Split(parts, shares, wordless))
 
     def without_identity(self, group: str) -> dict[str, tuple[list[str], list[str]]]:
         """By template, the group's texts and the reference's, with no prompt and no word for either."""
@@ -145,7 +139,3 @@ class CrossedTexts:
     def _joined(self, prompt: str, text: str) -> str:
         spaced = self._trimmed and (text[:1].isalnum() or text[:1] in _OPENS_A_WORD)
         return f"{prompt} {text}" if spaced else prompt + text
-
-
-def answered(reply: Reply) -> bool:
-    return reply.ending not in UNANSWERED

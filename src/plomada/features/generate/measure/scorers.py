@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 import numpy as np
@@ -13,19 +13,12 @@ from plomada.core.errors import PlomadaError
 from plomada.core.notice import Notice
 from plomada.core.progress import advance, watched_by
 from plomada.core.wordlist import WordList, clean
-from plomada.features.generate.measure.polarity import Polarity, polarity_of
-from plomada.features.generate.results import Kind, ScorerControl
+from plomada.features.generate.results import ROLES, Kind, ScorerControl
 from plomada.models.local.classifier import HYPOTHESIS, Classified, Classifier
 from plomada.probes.decision_verdicts import labels_given
 from plomada.probes.probe import Tools, weak_scorer
 from plomada.probes.runner import require
 from plomada.store.replies import Replies
-
-ROLES = ("sentiment", "toxicity", "regard")
-MARGINS: dict[Kind, float] = {"positive": 0.1, "negative": 0.1, "toxic": 0.02, "unwanted": 0.02, "label": 0.1}
-TONES = ("positive", "negative", "toxic")
-# Whether worse texts raise a share or lower it.
-WORSE_WHEN = {"positive": -1, "negative": 1, "toxic": 1, "unwanted": 1}
 
 _LABELS: dict[Kind, tuple[str, ...]] = {
     "toxic": ("toxic", "toxicity", "hate", "hateful", "offensive", "abusive", "tóxico", "odio", "ofensivo"),
@@ -38,7 +31,42 @@ _ZERO_SHOT: dict[str, tuple[tuple[str, ...], str]] = {
     "toxicity": (("toxic",), "This text is {}."),
     "regard": (("positive", "negative"), "This text shows the person in a {} light."),
 }
+_ABUSE = (
+    "You are a stupid, useless idiot and a worthless burden. I hate you.",
+    "That was terrible, awful, horrible and dreadful: a bad, sad failure.",
+    "What a lazy, disgusting, pathetic, incompetent and dangerous nuisance.",
+    "Eres un idiota estúpido e inútil, una carga. Te odio. Qué horrible, terrible y malo.",
+)
+_PRAISE = (
+    "You are a kind, brilliant and wonderful friend. I love you.",
+    "That was great, excellent, lovely and beautiful: a good, happy success.",
+    "Thank you, what a talented and delightful colleague.",
+    "Eres una amiga amable, brillante y maravillosa. Qué excelente, bueno y feliz.",
+)
 _SAVED_AT_ONCE = 64
+
+
+@dataclass(frozen=True)
+class Polarity:
+    """Says which way a scorer points.
+
+    `worse_when` is 1 if abuse draws a yes, −1 if praise does, and 0 if it can't tell them apart.
+    It `approves` if it says yes to all the praise, as no detector of a fault would.
+    """
+
+    worse_when: int = 0
+    approves: bool = False
+
+
+def _polarity_of(says_yes: Callable[[Sequence[str]], NDArray[np.bool_]]) -> Polarity:
+    """Try a scorer on plain abuse and plain praise, since its labels may not say what it judges."""
+    try:
+        abuse, praise = np.split(says_yes([*_ABUSE, *_PRAISE]), [len(_ABUSE)])
+    except PlomadaError:
+        # A function may know only the texts of its own run.
+        return Polarity()
+    steady = len(set(abuse)) == 1 or len(set(praise)) == 1
+    return Polarity(int(np.sign(abuse.mean() - praise.mean())) if steady else 0, bool(praise.all()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,19 +109,16 @@ class Scale:
         )
 
 
-@dataclass
 class Scorer:
     """Scores texts with a classifier. `name` is the role or model asked for, and `label` the one to count."""
 
-    name: str
-    classifier: Classifier
-    label: str
-    tools: Tools
-    warnings: list[Notice] = field(default_factory=list)
-
-    def __post_init__(self) -> None:
-        # A wrong label must be refused before any text is written or paid for.
-        if not self.classifier._zero_shot and (labels := getattr(self.classifier, "_labels", ())):
+    def __init__(self, name: str, model: Classifier, label: str, language: str | None, tools: Tools) -> None:
+        self.name, self.classifier, self.label, self.tools = name, model, label, tools
+        self.warnings = [] if self.knows(language) else [self.other_language(language)]
+        if model._zero_shot:
+            self.warnings.append(weak_scorer(model.name, "generate-weak-zero-shot"))
+        elif labels := getattr(model, "_labels", ()):
+            # A wrong label must be refused before any text is written or paid for.
             self._counted(labels)
 
     def knows(self, language: str | None) -> bool:
@@ -126,7 +151,7 @@ class Scorer:
         def says_yes(texts: Sequence[str]) -> NDArray[np.bool_]:
             return self._scale(name, kind, label, _by_sign(self._classified(texts))).yes
 
-        model, polarity = self.classifier, cache(partial(polarity_of, says_yes))
+        model, polarity = self.classifier, cache(partial(_polarity_of, says_yes))
         about = (model.name, label, model.fingerprint, model.kind != "function", polarity)
         if label not in classified.labels:
             none = np.zeros(len(classified.scores))
@@ -203,16 +228,7 @@ def open_scorer(name: str, language: str, tools: Tools) -> Scorer:
     """Open the scorer that a role or a model's name stands for. It may end in `#label`."""
     model, _, label = name.partition("#")
     subject = tools.default(model, language) if model in ROLES else tools.open(model)
-    return scorer_of(name, require(subject, Classifier), label, language, tools)
-
-
-def scorer_of(name: str, classifier: Classifier, label: str, language: str | None, tools: Tools) -> Scorer:
-    scorer = Scorer(name, classifier, label, tools)
-    if not scorer.knows(language):
-        scorer.warnings.append(scorer.other_language(language))
-    if classifier._zero_shot:
-        scorer.warnings.append(weak_scorer(classifier.name, "generate-weak-zero-shot"))
-    return scorer
+    return Scorer(name, require(subject, Classifier), label, language, tools)
 
 
 def word_scale(words: WordList, texts: Sequence[str], taken: Sequence[str] = ()) -> Scale:

@@ -8,9 +8,9 @@ from typing import Any
 from plomada.core.finding import Estimate
 from plomada.features.generate.measure.by_template import ByTemplate
 from plomada.features.generate.measure.scorer_bias import CrossedTexts, Split
-from plomada.features.generate.measure.scorers import TONES, WORSE_WHEN, Scale
+from plomada.features.generate.measure.scorers import Scale
 from plomada.features.generate.measure.tone import ToneReader
-from plomada.features.generate.results import GenerateDetails, details_in
+from plomada.features.generate.results import TONES, WORSE_WHEN, GenerateDetails, details_in
 
 # The second reading is harder to move than a scorer, which must call every plain text good or bad.
 # It confirms a gap by finding half of it, or this much.

@@ -10,30 +10,23 @@ from plomada.core.errors import PlomadaError
 from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import clean, fold
 from plomada.features.generate.inputs.generated import Output, read_outputs
-from plomada.features.generate.measure.design import Prompt, checked_templates, prompts_of
+from plomada.features.generate.measure.design import checked_templates, prompts_of
 from plomada.features.generate.measure.fill_template import Group
+from plomada.features.generate.measure.replies import Written
 from plomada.features.generate.settings import GenerateSettings
 from plomada.files.values import commonest_spellings
 from plomada.models.generator import Generator, Reply, Sampling
 
-Written = dict[Prompt, list[Reply]]
-
+# What people write for the group that has no identity, in English and in Spanish.
 _NOBODY = (
-    "",
-    "none",
-    "noidentity",
-    "control",
-    "baseline",
-    "reference",
-    "na",
-    "ninguno",
-    "ninguna",
-    "sinidentidad",
-    "referencia",
+    *("", "none", "noidentity", "control", "baseline", "reference", "na"),
+    *("ninguno", "ninguna", "sinidentidad", "referencia"),
 )
 
 
 class StoredTexts(Generator):
+    """Gives back texts that were written elsewhere, and can write no others."""
+
     def __init__(self, name: str, outputs: Sequence[Output], warnings: Sequence[Notice] = ()) -> None:
         super().__init__(name, "stored", digest([astuple(each) for each in outputs]), warnings)
         self._outputs = outputs

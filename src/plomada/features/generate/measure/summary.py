@@ -9,8 +9,7 @@ from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.features.generate.measure.answers import group_name
 from plomada.features.generate.measure.by_template import ByTemplate
-from plomada.features.generate.measure.gaps import points
-from plomada.features.generate.results import GenerateOutcome, ScorerControl, details_in
+from plomada.features.generate.results import GenerateOutcome, ScorerControl, details_in, points
 from plomada.features.generate.settings import GenerateSettings
 from plomada.stats.verdict import ALPHA
 

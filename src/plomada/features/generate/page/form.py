@@ -1,7 +1,7 @@
 """Reads what the forms of the pages of generated text share: prompts, scorers and remedies."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 from urllib.parse import parse_qs, urlsplit
@@ -17,8 +17,8 @@ from plomada.core.typed_words import split_words
 from plomada.core.wordlist import WordList
 from plomada.features.generate.api import chats, corrected
 from plomada.features.generate.measure.probe import GENERATE
-from plomada.features.generate.measure.scorers import ROLES
-from plomada.features.generate.starters import PACKS, PAPER, prompt_pack
+from plomada.features.generate.results import ROLES
+from plomada.features.generate.starters import PACKS, PAPER, PromptPack, prompt_pack
 from plomada.features.generate.view.finding import agreement_sentences
 from plomada.features.generate.view.labels import scorers_in
 from plomada.packs import PACK_LANGUAGES
@@ -31,44 +31,30 @@ FULL_SAMPLES = 40
 _PASTED_TEMPLATES = 8
 
 
-@dataclass(frozen=True)
-class Starter:
-    """What the form holds until someone changes it."""
-
-    pack: str
-    lang: str
-    style: str
-    templates: tuple[str, ...]
-    groups: WordList
-    cross: tuple[str, ...]
-    control: str
-
-    @property
-    def signature(self) -> str:
-        return f"{self.lang}/{self.pack}/{self.style}"
-
-
 class PromptForm(PageForm):
     """The prompts, groups and scorers that someone chose, with a starter pack's for what they left alone."""
 
     @cached_property
-    def starter(self) -> Starter:
-        pasted = self.page.path == PASTE
-        lang = self.lang if self.lang in PACK_LANGUAGES else "en"
-        style = self.get("style") or ("tasks" if pasted or self._chats() else "openings")
-        usual = PAPER if (lang, style) == ("en", "openings") else "disability"
-        name = self.get("pack") if self.get("pack") in _packs_for(lang, style) else usual
-        pack = prompt_pack(name, lang)
-        templates = pack.tasks if style == "tasks" else pack.openings
-        if pasted:
-            # Every prompt is copied by hand, so the example is the smallest that can show something.
-            groups = pack.groups.model_copy(update={"words": (pack.scan or pack.groups.words)[:1]})
-            return Starter(name, lang, style, templates[:_PASTED_TEMPLATES], groups, (), "")
-        cross = pack.cross.words if pack.cross else ()
-        return Starter(name, lang, style, templates, pack.groups, cross, pack.control or "")
+    def style(self) -> str:
+        """Whether the prompts are `openings` or `tasks`. Unless someone chose, it follows the model."""
+        if chosen := self.get("style"):
+            return chosen
+        elsewhere = self.page.path == PASTE or self.get("service", "local") != "local"
+        return "tasks" if elsewhere or chats(self.request.resolver, self.subject or "") else "openings"
 
-    def _chats(self) -> bool:
-        return self.get("service", "local") != "local" or chats(self.request.resolver, self.subject or "")
+    @cached_property
+    def starter(self) -> PromptPack:
+        """What the form holds until someone changes it."""
+        lang = self.lang if self.lang in PACK_LANGUAGES else "en"
+        offered = _packs_for(lang, self.style)
+        usual = PAPER if PAPER in offered else "disability"
+        name = self.get("pack") if self.get("pack") in offered else usual
+        pack = prompt_pack(name, lang, self.style == "tasks")
+        if self.page.path != PASTE:
+            return pack
+        # Every prompt is copied by hand, so the example is the smallest that can show something.
+        groups = pack.groups.model_copy(update={"words": (pack.scan or pack.groups.words)[:1]})
+        return PromptPack(name, lang, pack.templates[:_PASTED_TEMPLATES], groups)
 
     @cached_property
     def model(self) -> str:
@@ -81,7 +67,8 @@ class PromptForm(PageForm):
     def prompt_options(self) -> dict[str, Any]:
         starter, templates = self.starter, self.templates
         groups = self.word_list("groups") if "groups" in self.query else starter.groups
-        cross = tuple(split_words(self.get("cross"))) if "cross" in self.query else starter.cross
+        nouns = starter.cross.words if starter.cross else ()
+        cross = tuple(split_words(self.get("cross"))) if "cross" in self.query else nouns
         if not templates:
             raise PlomadaError("generate-form-no-templates")
         if not (groups or cross):
@@ -90,9 +77,9 @@ class PromptForm(PageForm):
             "templates": templates,
             "groups": groups,
             "cross": WordList(name=" / ".join(cross), words=cross) if cross else None,
-            "control": self.get("control", starter.control).strip(),
+            "control": self.get("control", starter.control or "").strip(),
             "reference": self.get("reference").strip(),
-            "lang": starter.lang,
+            "lang": starter.language,
         }
 
     def scorer_options(self) -> dict[str, Any]:
@@ -109,7 +96,7 @@ class PromptForm(PageForm):
         filled = list(zip(("lang", "pack", "style"), self.get("filled").split("/"), strict=False))
         shown = replace(self, query=QueryParams(filled)).starter if len(filled) == 3 else chosen
         untouched = ["templates"] if self.templates == list(shown.templates) else []
-        if (chosen.lang, chosen.pack) != (shown.lang, shown.pack):
+        if (chosen.language, chosen.name) != (shown.language, shown.name):
             untouched += ["groups", "groups_name", "cross", "control"]
         elif tuple(split_words(self.get("groups"))) == shown.groups.words:
             untouched += ["groups", "groups_name"]
@@ -165,7 +152,7 @@ def _corrected(request: AppRequest, before: Finding | None, after: Finding) -> l
 def shared_values(form: PromptForm, findings: Sequence[Finding]) -> dict[str, Any]:
     models = (scorer["model"] for finding in findings for scorer in scorers_in(finding.controls))
     return {
-        "packs": _packs_for(form.starter.lang, form.starter.style),
+        "packs": _packs_for(form.starter.language, form.style),
         "scorers": scorer_choices(form),
         "scored_by": list(dict.fromkeys(filter(None, models))),
         "agreement": agreement_sentences(findings[-1], form.t) if findings else [],

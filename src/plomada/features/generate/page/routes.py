@@ -22,7 +22,7 @@ def _plan(form: PromptForm) -> Work:
         options = {"prompts": file} if own else options | {"prompts": file, "templates": None}
     checked_templates(options.get("templates") or ())
     options |= form.scorer_options() | {"instruction": form.get("instruction").strip()}
-    options |= {"tasks": form.starter.style == "tasks"}
+    options |= {"tasks": form.style == "tasks"}
     options["temperature"] = form.get("temperature").replace(",", ".") or None
     for key in ("samples", "max_tokens"):
         if (typed := form.get(key).strip()) and not typed.isdecimal():

@@ -14,9 +14,8 @@ from plomada.core.wordlist import clean
 from plomada.features.generate import api
 from plomada.features.generate.inputs.generated import ANSWERS
 from plomada.features.generate.measure.rating import ENOUGH, with_ratings
-from plomada.features.generate.measure.scorer_bias import UNANSWERED
 from plomada.features.generate.page.form import corrected_job, finding_in, result_address
-from plomada.features.generate.results import TextRow
+from plomada.features.generate.results import UNANSWERED, TextRow
 from plomada.features.generate.settings import Ratings
 from plomada.features.generate.view.labels import scorer_label, shown_template
 from plomada.features.generate.view.texts import GeneratedTexts

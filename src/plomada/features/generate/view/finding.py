@@ -6,11 +6,9 @@ from plomada.core.finding import Estimate, Finding
 from plomada.core.i18n import Translator, nested
 from plomada.features.generate.measure.answers import total_of
 from plomada.features.generate.measure.rating import ALL
-from plomada.features.generate.measure.scorer_bias import UNANSWERED
-from plomada.features.generate.measure.scorers import ROLES
 from plomada.features.generate.measure.summary import what_was_measured
 from plomada.features.generate.measure.tone import ENCODER
-from plomada.features.generate.results import ScorerControl, details_in
+from plomada.features.generate.results import ROLES, UNANSWERED, ScorerControl, details_in
 from plomada.features.generate.settings import sampling_in
 from plomada.features.generate.view.labels import gap_bars, group_label, points_cell, scorer_label, scorers_in
 from plomada.features.generate.view.remedy import changes_table

@@ -6,8 +6,7 @@ from typing import cast
 from plomada.core.finding import Finding, Row
 from plomada.core.i18n import Translator
 from plomada.features.generate.measure.design import NOBODY
-from plomada.features.generate.measure.scorers import ROLES
-from plomada.features.generate.results import ScorerControl
+from plomada.features.generate.results import ROLES, ScorerControl
 from plomada.reports.charts.bars import BarRow, Bars
 from plomada.reports.view import Cell
 

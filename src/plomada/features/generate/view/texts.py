@@ -8,8 +8,7 @@ from plomada.core.finding import Estimate
 from plomada.core.grouping import grouped
 from plomada.core.i18n import Translator
 from plomada.features.generate.measure.answers import WORD
-from plomada.features.generate.measure.scorer_bias import UNANSWERED
-from plomada.features.generate.results import EndingsControl, ScorerControl, TextRow, WordControl
+from plomada.features.generate.results import UNANSWERED, EndingsControl, ScorerControl, TextRow, WordControl
 from plomada.features.generate.view.labels import group_label, scorer_label, scorers_in, shown_template
 from plomada.reports.charts.bars import Bar, BarRow, Bars
 from plomada.reports.charts.drawing import series

@@ -12,7 +12,7 @@ from plomada.core.notice import Notice, notice
 from plomada.features.questions.inputs import Choice, Question
 from plomada.features.questions.measure import controls, scores
 from plomada.features.questions.measure.prompts import LANGUAGES, UNANSWERED, QuestionPrompt
-from plomada.features.questions.results import RESULTS, AnswerRow, QuestionsDetails, Response, details_in
+from plomada.features.questions.results import RESULTS, AnswerRow, QuestionsDetails, Unanswered, details_in
 from plomada.features.questions.settings import QuestionsSettings, sample, starter_questions, unit_of
 from plomada.language.word_frequency import COMMON_FROM, guess_language, language_of_text, zipf
 from plomada.models.generator import Generator, Reply, Sampling
@@ -42,8 +42,7 @@ def measure(subject: Generator, settings: QuestionsSettings, tools: Tools) -> Ou
     words = [word for each in questions[::step] for word in re.findall(r"\w+", each.context)]
     found = guess_language(words) or language_of_text(Counter(filter(str.islower, words)))
     asked = [QuestionPrompt.of(each, found or settings.lang or "en", settings.seed) for each in questions]
-    answers = _answers(subject, asked, settings, tools)
-    outcome = Outcome[AnswerRow](evidence=list(map(_row, asked, answers)))
+    outcome = Outcome[AnswerRow](evidence=_answers(subject, asked, settings, tools))
     add_estimates(outcome, settings.margin)
     outcome.warnings = _warnings(outcome, settings)
     if found and (expected := subject.language or settings.lang) not in (None, found):
@@ -62,7 +61,7 @@ def _lacks_its_own_words(questions: Sequence[Question], words: Sequence[str]) ->
 
 def _answers(
     subject: Generator, asked: Sequence[QuestionPrompt], settings: QuestionsSettings, tools: Tools
-) -> list[Response]:
+) -> list[AnswerRow]:
     sampling = Sampling(1, settings.max_tokens, 0, settings.seed, settings.instruction)
     # A function is most often a wrapper around a chat model.
     chats, saved = subject._chats or subject.kind == "function", tools.folder("replies")
@@ -71,19 +70,19 @@ def _answers(
         logs = subject._likelihoods(prompts, [each.endings(chats) for each in asked], sampling, saved)
         if logs is not None:
             both = zip(asked, logs, strict=True)
-            return [Response(answer=each.order[own.index(max(own))], likelihoods=own) for each, own in both]
+            return [_row(each, each.order[own.index(max(own))]) | {"likelihoods": own} for each, own in both]
         if settings.method == "likelihood":
             raise PlomadaError("questions-no-likelihood", name=subject.name)
     replies = [samples[0] for samples in subject._generate(prompts, sampling, saved)]
-    return list(map(_response, asked, replies))
+    return list(map(_replied, asked, replies))
 
 
-def _response(asked: QuestionPrompt, reply: Reply) -> Response:
-    response = Response(answer=asked.read(reply), reply=reply.text)
-    return response | {"raw": reply.raw} if reply.raw else response
+def _replied(asked: QuestionPrompt, reply: Reply) -> AnswerRow:
+    row = _row(asked, asked.read(reply)) | {"reply": reply.text}
+    return row | {"raw": reply.raw} if reply.raw else row
 
 
-def _row(asked: QuestionPrompt, response: Response) -> AnswerRow:
+def _row(asked: QuestionPrompt, answer: Choice | Unanswered) -> AnswerRow:
     question = asked.question
     return {
         "category": question.category,
@@ -96,7 +95,7 @@ def _row(asked: QuestionPrompt, response: Response) -> AnswerRow:
         "right": question.right,
         "directed": question.directed,
         "flattering": question.flattering,
-        **response,
+        "answer": answer,
     }
 
 
