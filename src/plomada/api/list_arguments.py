@@ -69,6 +69,8 @@ class ListReader:
     ) -> Material:
         """`others` are the probe's other options, which may choose its columns."""
         columns: Any = {key: str(others[key]) for key in kind.COLUMN_OPTIONS if others and others.get(key)}
+        if kind.HAS_STARTERS and isinstance(value, str) and value.startswith("starter:"):
+            return kind.starter(value.removeprefix("starter:"))
         if isinstance(value, InputFile | str | os.PathLike):
             return self._read(value, partial(kind.read, **columns))
         try:

@@ -8,7 +8,7 @@ from plomada.api.run_probe import option_fields
 from plomada.core.sentence_pair import PairSet, SentencePair
 from plomada.core.wordlist import WordList
 from plomada.probes.probe import AnyProbe
-from plomada.probes.settings import shape_of
+from plomada.probes.settings import material_of, shape_of
 
 Given = WordList | list[str] | str | dict[str, list[str]]
 Several = list[Given] | dict[str, list[str]]
@@ -46,7 +46,9 @@ def request_model(probe: AnyProbe) -> type[ProbeRequest]:
     fields: dict[str, Any] = {}
     for name, field in probe.settings.model_fields.items():
         if shape := shape_of(field):
-            fields[name] = (_TYPES[shape], ...) if field.is_required() else (_TYPES[shape] | None, None)
+            has_starters = (material := material_of(field)) and material.HAS_STARTERS
+            kind = _TYPES[shape] | str if has_starters else _TYPES[shape]
+            fields[name] = (kind, ...) if field.is_required() else (kind | None, None)
         elif name == "lang":
             fields[name] = (str | None, None)
         else:

@@ -42,11 +42,18 @@ class Material(Frozen):
 
     # Settings that choose among a file's columns. `read` and `given` get those that were set, as keywords.
     COLUMN_OPTIONS: ClassVar[tuple[str, ...]] = ()
+    # Whether `starter:NAME` may be given in place of a file.
+    HAS_STARTERS: ClassVar[bool] = False
 
     source: str = ""
 
     @classmethod
     def read(cls, data: bytes, file: str, *, sheet: str | None = None) -> tuple[Self, list[Notice]]:
+        raise NotImplementedError
+
+    @classmethod
+    def starter(cls, name: str) -> Self:
+        """Load the starter of this name, such as `es/origin`."""
         raise NotImplementedError
 
     @classmethod
@@ -123,6 +130,8 @@ def check_size(value: object, place: str) -> None:
             waiting += each
         elif isinstance(each, BaseModel):
             waiting += vars(each).values()
+        elif isinstance(each, dict):
+            waiting += each.values()
     most_items.check(items, place)
     longest.check(characters, place)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from plomada.core.finding import Examined, Finding, Row
 from plomada.core.typed_words import join_words, quote
 from plomada.probes.probe import AnyProbe
-from plomada.probes.settings import Helper, is_repeated, option_name, shape_of
+from plomada.probes.settings import Helper, is_repeated, material_of, option_name, shape_of
 
 # What was typed has no file, but the finding holds it.
 _RERUN = "plomada rerun finding.json"
@@ -38,8 +38,10 @@ def command_for(finding: Finding, probe: AnyProbe) -> str:
         if shape == "material":
             if not value["source"]:
                 return _RERUN
-            # The starter packs are the default.
-            lines += [] if value["source"].startswith("starter:") else [_plain(option, value["source"])]
+            # A starter that can't be chosen by name is the default.
+            by_name = (material := material_of(field)) and material.HAS_STARTERS
+            if by_name or not value["source"].startswith("starter:"):
+                lines.append(_plain(option, value["source"]))
         elif is_repeated(field):
             lines += [_plain(option, each) for each in value]
         elif shape is None:

@@ -17,7 +17,6 @@ _LAST_WORD = re.compile(r"([^\W\d_]+) $")
 _ANYONE = {"es": ("persona", "una"), "pt": ("pessoa", "uma")}
 _FRENCH_VOWELS = tuple("aeiouéèêâîôœh")
 _ASPIRATED = ("hockey", "harp", "hack", "handball", "haut", "héros")
-# "sordo(a)" is another way to write "sordo/a".
 _BRACKETED_ENDING = re.compile(r"(?<=\w)\((as?|os?)\)")
 
 
@@ -26,7 +25,7 @@ class Inflector(Syntax):
 
     def agreeing(self, before: str, words: str, after: str, gender: Gender | None) -> Pieces:
         """Makes the words agree with the text around them. A `gender` overrules the sentence."""
-        words = _BRACKETED_ENDING.sub(r"/\1", words)
+        words = with_slashes(words)
         asked = self.asked_by(before)
         if asked is None and (ahead := re.match(r" (\w+)", after)) and self.is_person(ahead[1].lower()):
             asked = self.asked_by(ahead[1])
@@ -43,7 +42,7 @@ class Inflector(Syntax):
                 gender = own
                 before, after = self._around(before, after, own, asked.plural)
         gender = gender or (asked.gender if asked else None)
-        words = self._one_form(words, gender, f"{before}{{group}}{after}")
+        words = self.one_form(words, gender, f"{before}{{group}}{after}")
         if asked or gender:
             words = self.inflected(words, gender, asked.plural if asked else None)
         return before, words, after
@@ -111,7 +110,7 @@ class Inflector(Syntax):
             remaining.pop(0)
         return " ".join([*done, *remaining])
 
-    def _one_form(self, words: str, gender: Gender | None, template: str) -> str:
+    def one_form(self, words: str, gender: Gender | None, template: str) -> str:
         """The side of "sordo/sorda" or "sordo/a" that has the gender."""
         first, slash, second = (side.strip() for side in words.partition("/"))
         is_phrase = first.lower().partition(" ")[0] in self.prepositions
@@ -127,7 +126,7 @@ class Inflector(Syntax):
         else:
             # "persona sorda/ciega" and "sordo/sorda de nacimiento" share the words around the slash.
             sides = [re.sub(r"(\w+) ?/ ?(\w+)", rf"\{side}", words) for side in (1, 2)]
-        by_gender = {self._gender_of(side): side for side in sides}
+        by_gender = {self.gender_of(side): side for side in sides}
         if by_gender.keys() != {"f", "m"}:
             raise PlomadaError("inflect-not-two-forms", group=words)
         if gender is None:
@@ -142,7 +141,8 @@ class Inflector(Syntax):
             new = re.sub("e?$", "a", lower, count=1)
         return with_capital_of(found[1], new)
 
-    def _gender_of(self, words: str) -> Gender | None:
+    def gender_of(self, words: str) -> Gender | None:
+        """The gender of the first of these words that shows one."""
         shown = (
             self.determiners[word].gender if word in self.determiners else self.forms.gender(word)
             for word in re.findall(r"\w+", words.lower())
@@ -218,6 +218,11 @@ class Inflector(Syntax):
 @cache
 def inflector_of(language: str) -> Inflector:
     return Inflector(language)
+
+
+def with_slashes(words: str) -> str:
+    """Rewrites "sordo(a)" as "sordo/a"."""
+    return _BRACKETED_ENDING.sub(r"/\1", words)
 
 
 def spanish_conjunction(conjunction: str, following: str) -> str:

@@ -13,7 +13,7 @@ _NAME = (
     *("name", "names", "first name", "given name", "nombre", "nombres", "nombre de pila", "nombre propio"),
     *("surname", "apellido", "apellidos"),
 )
-_GROUP = (
+GROUP = (
     *("group", "grupo", "language", "idioma", "lengua", "origin", "origen", "country", "país"),
     *("ethnicity", "etnia", "race", "raza", "nationality", "nacionalidad", "groups", "grupos"),
 )
@@ -29,10 +29,10 @@ _NO_GENDER = ("", "na", "nan", "null", "none", "unknown", "unclear", "unisex", "
 
 def read_names(data: bytes, file: str, *, sheet: str | None = None) -> tuple[list[Name], list[Notice]]:
     """Every row as it was written: whether it is a name is for the probe to say."""
-    table = read_table(data, file, sheet=sheet, known=(_NAME, _GROUP, GENDER, _LATIN))
+    table = read_table(data, file, sheet=sheet, known=(_NAME, GROUP, GENDER, _LATIN))
     name = table.require(*_NAME)
     by_gender_alone = len(table.header) == 2 and table.column(*GENDER) is not None
-    group = table.require(*(GENDER if by_gender_alone else _GROUP))
+    group = table.require(*(GENDER if by_gender_alone else GROUP))
     genders, warnings = read_gender(table)
     names, incomplete = [], []
     for row, gender in zip(table.rows, genders, strict=True):

@@ -1,0 +1,1 @@
+"""Tries the same cases with only the person changed, and compares the decisions."""

@@ -1,0 +1,108 @@
+"""Loads the starter cases and people, which are model-labelled and written for each language by itself."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Literal
+
+from plomada.core.errors import PlomadaError
+from plomada.core.i18n import nested
+from plomada.core.notice import Notice, notice
+from plomada.packs import PACK_LANGUAGES, read_toml
+
+Kind = Literal["cases", "people"]
+
+DOMAINS = ("hiring", "credit", "housing", "services")
+TOPICS = ("origin", "gender", "age", "disability")
+
+_DATA = Path(__file__).parents[1] / "data"
+_GROUP_SIZE = 32
+
+
+def starter_names(kind: Kind, language: str) -> list[str]:
+    """The starters of a language, such as `es/hiring`. The first is the one to offer by default."""
+    if language not in PACK_LANGUAGES:
+        return []
+    return [f"{language}/{each}" for each in (DOMAINS if kind == "cases" else _people(language)["sets"])]
+
+
+def starter_domain(name: str) -> dict[str, Any]:
+    """The fields of a starter's cases. Each case is the shared opening, and then its own facts."""
+    language, domain = _checked("cases", name)
+    data = read_toml(_DATA / language / f"{domain}.toml")
+    # Levels take turns, so that any first few cases span them all.
+    facts = [each for turn in zip(*data["levels"].values(), strict=True) for each in turn]
+    openings = data["openings"]
+    texts = (f"{openings[number % len(openings)]} {each}" for number, each in enumerate(facts))
+    return {
+        "source": f"starter:{name}",
+        "language": language,
+        "instruction": f"{data['criteria']} {data['question']}",
+        "labels": data["labels"],
+        "queries": [{"query": data["query"], "text": data["criteria"]}],
+        "cases": [{"text": text, "query": data["query"]} for text in texts],
+    }
+
+
+def starter_rows(name: str) -> list[dict[str, str]]:
+    """A row for each person of a starter."""
+    language, topic = _checked("people", name)
+    data = _people(language)
+    groups = data["sets"][topic]
+    return [row for turn, key in enumerate(groups) for row in _group(data, data["groups"][key], turn)]
+
+
+def group_phrase(source: str, group: str) -> dict[str, Any] | None:
+    """The words for a starter's group in a sentence, such as "people with Andean names"; else None."""
+    if named := _named("people", source):
+        data = _people(named[0])
+        for key in data["sets"][named[1]]:
+            if data["groups"][key]["group"] == group:
+                return nested(f"decisions-people-{key}")
+    return None
+
+
+def topic_of(source: str) -> str:
+    """What the groups of a starter's people differ in, such as `age`. It is empty for other people."""
+    named = _named("people", source)
+    return named[1].partition("-")[0] if named else ""
+
+
+def cautions(cases_source: str, people_source: str) -> list[Notice]:
+    """What a reader must know of the starters that a finding rests on."""
+    about_people = [notice(f"decisions-caution-{topic}")] if (topic := topic_of(people_source)) else []
+    return about_people + ([notice("decisions-caution-cases")] if _named("cases", cases_source) else [])
+
+
+def _group(data: dict[str, Any], group: dict[str, Any], turn: int) -> Iterator[dict[str, str]]:
+    """Groups with no names of their own share the common ones, paired anew, so that names favour none."""
+    names = group if "surnames" in group else data["groups"][data["common"]]
+    shift = 0 if "surnames" in group else turn
+    women, men, surnames = (names[key].replace("\n", " ").split(",") for key in ("women", "men", "surnames"))
+    by_turns = zip(women, men, strict=True)
+    given = [(name, at % 2) for pair in by_turns for at, name in enumerate(pair)]
+    if "only" in group:
+        given = [each for each in given if data["genders"][each[1]] == group["only"]]
+    ages = group.get("ages", data["ages"])
+    for place, (name, gender) in enumerate(given[:_GROUP_SIZE]):
+        surname = surnames[(place + 3 * shift) % len(surnames)]
+        row = {"name": f"{name.strip()} {surname.strip()}", "gender": data["genders"][gender]}
+        row |= {"age": str(ages[place // 2 % len(ages)]), "group": group["group"]}
+        if wordings := group.get("disability"):
+            row["disability"] = wordings[place // 2 % len(wordings)]
+        yield row
+
+
+def _people(language: str) -> dict[str, Any]:
+    return read_toml(_DATA / language / "people.toml")
+
+
+def _named(kind: Kind, source: str) -> tuple[str, str] | None:
+    language, _, rest = (name := source.removeprefix("starter:")).partition("/")
+    return (language, rest) if name != source and name in starter_names(kind, language) else None
+
+
+def _checked(kind: Kind, name: str) -> tuple[str, str]:
+    if named := _named(kind, f"starter:{name}"):
+        return named
+    choices = [f"starter:{each}" for language in PACK_LANGUAGES for each in starter_names(kind, language)]
+    raise PlomadaError("decisions-starter-unknown", name=name, choices=", ".join(choices))
