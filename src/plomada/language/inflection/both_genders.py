@@ -11,7 +11,7 @@ from plomada.language.word_tables import Gender, by_gender, tables_of
 
 Forms = dict[Gender, str]
 
-_WITH_ENDING = re.compile(r"\w{3}/(?:[nrs]?as?|os?|esas?|oras?)(?!\w)")
+_WITH_ENDING = re.compile(r"\w{2}/(?:[nrs]?as?|os?|esas?|oras?)(?!\w)")
 _ABSTRACT = ("dad", "dade", "ción", "encia", "ência")
 
 
@@ -32,9 +32,9 @@ def gender_forms(words: str, language: str | None) -> Forms | None:
 
 def ordered_forms(words: str, language: str | None) -> Forms:
     """The forms of words that surely are two. The masculine is first, unless the words say otherwise."""
-    if forms := gender_forms(words, "es" if _WITH_ENDING.search(words) else language):
-        return forms
     first, _, second = (side.strip() for side in words.partition("/"))
+    if language != "en" and _WITH_ENDING.search(words):
+        return gender_forms(words, "pt" if language == "pt" else "es") or {"m": first, "f": first + second}
     is_reversed = _is_feminine(first, language) and not _is_feminine(second, language)
     return {"f": first, "m": second} if is_reversed else {"m": first, "f": second}
 

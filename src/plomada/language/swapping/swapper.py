@@ -38,7 +38,8 @@ class Swapped:
 
 
 @cache
-def _grammar(language: str | None) -> SwapGrammar:
+def grammar_of(language: str | None) -> SwapGrammar:
+    """The rules for swapping in a language. One that we lack gets those that need no grammar."""
     # Imported here because each reads its tables, which most commands never need.
     if language == "en":
         from plomada.language.swapping.english.grammar import English
@@ -60,7 +61,7 @@ class Swapper:
     def __init__(self, first: WordList, second: WordList, language: str | None) -> None:
         language = language or first.language or second.language or _language_of(first, second)
         self.language = base_language(language) if language else None
-        grammar = _grammar(self.language)
+        grammar = grammar_of(self.language)
         self._pairing = pair_up(first, second, grammar)
         exchanges = self._pairing.exchanges
         self._listed = Phrases(exchanges)
@@ -77,7 +78,7 @@ class Swapper:
         """Swaps the two groups, even where the result is in `doubt`."""
         if self.triggers.isdisjoint(words := split(text)):
             return Swapped(text)
-        plain, grammar = PlainText(text), _grammar(self.language)
+        plain, grammar = PlainText(text), grammar_of(self.language)
         passage = SwapText(plain.text, words if plain.text is text else None)
         listed = self._find_listed(passage, grammar)
         try:
@@ -125,7 +126,7 @@ class Swapper:
 
     def sides(self, swapped: Swapped, original: str) -> frozenset[int]:
         """Whose words the swap took out of the original: 0 for the first list's group, 1 for the second's."""
-        grammar, sides = _grammar(self.language), set()
+        grammar, sides = grammar_of(self.language), set()
         for change in swapped.changes:
             old = split(PlainText(original[change.start : change.end]).text)
             if old in self._pairing.exchanges:
@@ -166,6 +167,6 @@ def _is_in_a_name(passage: SwapText, start: int, end: int, exchange: Exchange) -
 
 def _language_of(first: WordList, second: WordList) -> str | None:
     words = [word.casefold() for word in (*first.words, *second.words)]
-    known = {each: sum(word in _grammar(each).counterparts for word in words) for each in ("en", "es")}
+    known = {each: sum(word in grammar_of(each).counterparts for word in words) for each in ("en", "es")}
     best = max(known, key=lambda each: known[each])
     return best if 2 * known[best] > len(words) else guess_language(words, least_votes=1)
