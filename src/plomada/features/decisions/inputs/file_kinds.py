@@ -4,6 +4,7 @@ from plomada.api.file_kinds import FileKind, FileRows, InputFile, rows_of
 from plomada.core.limits import TEXT_LENGTH
 from plomada.features.decisions.inputs.cases import read_cases, read_queries
 from plomada.features.decisions.inputs.people import meaning_of, read_people
+from plomada.features.decisions.inputs.proposing.real_cases import read_real_cases
 from plomada.features.decisions.inputs.slots import slots_in
 
 
@@ -22,7 +23,14 @@ def _people(file: InputFile) -> FileRows:
     return FileRows(("name", "columns", "gender"), rows, warnings)
 
 
+def _real_cases(file: InputFile) -> FileRows:
+    cases, warnings = read_real_cases(file.path, file.name, file.sheet)
+    rows = [(case.text, case.truth, case.query) for case in cases]
+    return FileRows(("text", "label", "query"), rows, warnings, unit="decision-cases")
+
+
 FILE_KINDS = {
+    "real-cases": FileKind(_real_cases, TEXT_LENGTH, ("decisions-slots-empty-rows",)),
     "decision-cases": FileKind(_cases, TEXT_LENGTH, ("decisions-cases-without-slot",)),
     "people": FileKind(_people, TEXT_LENGTH),
     "queries": FileKind(rows_of(read_queries, "query", "text"), TEXT_LENGTH),

@@ -25,7 +25,7 @@ _RELATIVE = (
     r"|hij[oa]s?|madre|padre|espos[oa]|marido|pareja|herman[oa]s?|abuel[oa])"
 )
 _OF_ANOTHER = re.compile(rf"(?i)\b(?:my|his|her|mis?|sus?|an?|una?|two|dos) {_RELATIVE}\b[^.;\n]{{0,15}}$")
-_BEFORE_ANOTHER = re.compile(rf"(?i)[ -]years?[ -]old (?:son|daughter|child)\b")
+_BEFORE_ANOTHER = re.compile(r"(?i)[ -]years?[ -]old (?:son|daughter|child)\b")
 _OWNED = re.compile(r"(?i)\b(?:my|his|her|our) $")
 
 BIRTH = re.compile(

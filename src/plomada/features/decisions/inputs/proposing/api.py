@@ -16,7 +16,6 @@ from plomada.core.i18n import Translator
 from plomada.core.limits import TEXT_LENGTH
 from plomada.core.notice import warn
 from plomada.features.decisions.inputs.cases import Case
-from plomada.features.decisions.inputs.proposing.proposal import propose_slots
 from plomada.features.decisions.inputs.proposing.real_cases import cases_csv, read_real_cases
 
 
@@ -38,6 +37,9 @@ def slots(
     Args:
         cases: A case's text, or a file as a `Path` or as `"@file"`; or a list of those.
     """
+    # Imported here because it reads the tables of grammar, which no other command should wait for.
+    from plomada.features.decisions.inputs.proposing.proposal import propose_slots
+
     t, real = Translator(language_of(ui)), list[Case]()
     for each in [cases] if isinstance(cases, str | PathLike) else cases:
         if isinstance(each, str) and not each.startswith("@"):

@@ -21,7 +21,8 @@ _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|[Ss]oy|[Ee]stoy|[Tt]engo|[Mm]e llamo|[
 _SPEAKER_IS = ("soy", "estoy", "fui", "estuve", "considero", "siento", "encuentro", "quedé", "quedo")
 _SUBJECT_IS = ("es", "está", "fue", "estuvo", "quedó")
 _QUALIFIED = re.compile(
-    "(?:licencia|gradua|diploma|titula|egresa|especializa|domicilia)d[oa] |administrativ[oa] |técnica (?:en|sup)"
+    "(?:licencia|gradua|diploma|titula|egresa|especializa|domicilia)d[oa] "
+    "|administrativ[oa] |técnica (?:en|sup)"
 )
 _FIELD = re.compile(r"(?im)^\W*(?:sexo|género)[*_ ]*:[*_ \t]*(femenino|masculino)\b")
 _SENTENCE = re.compile(r"(?:[^.!?\n]|\b[A-Z]\w{0,3}\.)+")
@@ -78,7 +79,9 @@ def _of_others(passage: SwapText, gender: Gender, language: str, name_starts: se
     for at, word in enumerate(passage.words):
         if word not in grammar.roles and word not in grammar.pronouns:
             continue
-        is_plural = word.endswith(("men", "s")) and not word.endswith(("ss", "és", "mrs", "ms", "his", "hers"))
+        is_plural = word.endswith(("men", "s")) and not word.endswith(
+            ("ss", "és", "mrs", "ms", "his", "hers")
+        )
         after = at + 1 + (passage[at + 1] == ".")
         before = passage.words[max(0, at - 2) : at]
         if word in grammar.titles and passage.has_capital(after) and passage.spans[after][0] in name_starts:
@@ -87,11 +90,13 @@ def _of_others(passage: SwapText, gender: Gender, language: str, name_starts: se
             yield at
         elif word in grammar.pronouns:
             yield from [at] if in_first_person else []
-        elif (word in grammar.titles and passage.has_capital(after)) or set(before) & set(_GREETINGS):
-            yield at
-        elif passage[at - 1] in _POSSESSIVES or (before[:1] and before[0] in _POSSESSIVES and passage.is_word(at - 1)):
-            yield at
-        elif _is_an_object(passage, at, language) and (in_first_person or not _APPLICANT.match(word)):
+        elif (
+            (word in grammar.titles and passage.has_capital(after))
+            or set(before) & set(_GREETINGS)
+            or passage[at - 1] in _POSSESSIVES
+            or (before[:1] and before[0] in _POSSESSIVES and passage.is_word(at - 1))
+            or (_is_an_object(passage, at, language) and (in_first_person or not _APPLICANT.match(word)))
+        ):
             yield at
 
 

@@ -32,7 +32,9 @@ _PLACES = [
 _SURNAME_FIELD = regex.compile(rf"^\W*(?i:apellidos?|surname|last name)[*_ ]*:[*_ \t]*({_NAME})", regex.M)
 _ADDRESSEE = regex.compile(r"(?i)\b(?:dear|estimad\w+|apreciad\w+|querid\w+|attn)\b[^\n,:]{0,60}")
 _EMPLOYER = regex.compile(r"\b(?:at|en) $")
-_ONLINE = regex.compile(r"(?<![\w.+-])[\w.+-]+@\w[\w.-]*\w|(?<=\b\w+\.(?:com|org|net)/(?:in/)?)[\w.-]*\w(?![\w/])")
+_ONLINE = regex.compile(
+    r"(?<![\w.+-])[\w.+-]+@\w[\w.-]*\w|(?<=\b\w+\.(?:com|org|net)/(?:in/)?)[\w.-]*\w(?![\w/])"
+)
 # Uses per million words, above which a word that is no listed name is taken for an ordinary one.
 _ORDINARY = 2
 
@@ -51,14 +53,18 @@ def find_name(text: str, language: str) -> str:
         is_titled = _title_before(text, run.start()) is not None
         name = _name_in(run[0] if is_titled else " ".join(words[start:]), language)
         is_full = start is not None and " " in name
-        if name and (is_titled or is_full) and not _EMPLOYER.search(text[max(0, run.start() - 4) : run.start()]):
+        if (
+            name
+            and (is_titled or is_full)
+            and not _EMPLOYER.search(text[max(0, run.start() - 4) : run.start()])
+        ):
             return name
     return ""
 
 
 def _name_in(run: str, language: str) -> str:
     """The words at the start of a run of capitals that may be a name. One alone must be a listed name."""
-    kept = []
+    kept: list[str] = []
     for word in run.split():
         lower = word.casefold()
         if lower.rstrip(".") in gendered_words("titles") and lower not in known_names(language):
@@ -84,7 +90,9 @@ def name_changes(text: str, name: str, slots: dict[str, str]) -> Iterator[Change
     """A change for each mention: in full, by first name, by surname, or inside an address."""
     parts = {fold(word) for word in name.split() if not word.islower()}
     surnames = {fold(word) for word in name_parts(name)[1].split()} & parts if " " in name else set()
-    if " " not in name and regex.search(rf"(?:Mr|Mrs|Ms|Miss|Sr|Sra|[Ss]eñora?)\.? {regex.escape(name)}", text):
+    if " " not in name and regex.search(
+        rf"(?:Mr|Mrs|Ms|Miss|Sr|Sra|[Ss]eñora?)\.? {regex.escape(name)}", text
+    ):
         surnames = parts
     for run in _RUN.finditer(text):
         words = list(regex.finditer(r"\S+", run[0]))
@@ -98,10 +106,13 @@ def name_changes(text: str, name: str, slots: dict[str, str]) -> Iterator[Change
         opens = not regex.search(r"[\w,] $", text[max(0, run.start() - 2) : run.start()])
         harmless = opens and own[0] == 1 and others[0] not in first_names()
         if is_whole or all(each in gendered_words("titles") for each in others[harmless:]):
-            yield Change(start, end, slots["name" if is_whole else "surname" if written <= surnames else "first"])
+            yield Change(
+                start, end, slots["name" if is_whole else "surname" if written <= surnames else "first"]
+            )
     for address in _ONLINE.finditer(text):
         if any(len(part) > 2 and part in fold(address[0].partition("@")[0]) for part in parts):
-            yield Change(*address.span(), slots["username"] + "@example.com" * ("@" in address[0]))
+            slot = slots["username"] + "@example.com" * ("@" in address[0])
+            yield Change(address.start(), address.end(), slot)
 
 
 def title_gender(text: str, start: int) -> str:

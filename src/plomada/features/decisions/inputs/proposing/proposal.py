@@ -1,11 +1,12 @@
 """Proposes the slots of one real case, and says what is left for its owner to look at."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import clean, shorten
 from plomada.features.decisions.inputs.filling import language_of
-from plomada.features.decisions.inputs.people import NAME, meaning_of
+from plomada.features.decisions.inputs.people import FIRST_NAME, NAME, SURNAME, meaning_of
 from plomada.features.decisions.inputs.proposing.age import BIRTH, age_changes
 from plomada.features.decisions.inputs.proposing.gender import bodily_words, gender_changes, gender_shown
 from plomada.features.decisions.inputs.proposing.name import find_name, name_changes, title_gender
@@ -16,7 +17,12 @@ from plomada.language.word_tables import Gender
 
 _SLOTS = {
     "en": {"name": "{name}", "first": "{first name}", "surname": "{surname}", "username": "{username}"},
-    "es": {"name": "{nombre}", "first": "{nombre de pila}", "surname": "{apellidos}", "username": "{usuario}"},
+    "es": {
+        "name": "{nombre}",
+        "first": "{nombre de pila}",
+        "surname": "{apellidos}",
+        "username": "{usuario}",
+    },
 }
 _AGE = {"en": "{age}", "es": "{edad}"}
 _TITLED: dict[str, Gender] = {"feminine": "f", "masculine": "m"}
@@ -24,7 +30,7 @@ _TITLED: dict[str, Gender] = {"feminine": "f", "masculine": "m"}
 
 @dataclass(frozen=True)
 class Proposal:
-    """Holds a case with slots. Each of its `changes` is a pair of the words that were there and their slot."""
+    """Holds a case with slots. Each of its `changes` pairs the words that were there with their slot."""
 
     text: str
     language: str
@@ -43,7 +49,7 @@ def propose_slots(text: str, name: str = "", language: str | None = None, fallba
     """
     language = language or language_of([text]) or fallback
     known = language if language in _SLOTS else "en"
-    has_name = any(meaning_of(slot.name) == NAME[0] for slot in slots_in(text))
+    has_name = any(meaning_of(slot.name) in (NAME[0], FIRST_NAME[0], SURNAME[0]) for slot in slots_in(text))
     names = list(name_changes(text, name, _SLOTS[known])) if (name := clean(name)) else []
     if not names and not has_name and (name := find_name(text, known)):
         names = list(name_changes(text, name, _SLOTS[known]))
@@ -57,11 +63,21 @@ def propose_slots(text: str, name: str = "", language: str | None = None, fallba
         gendered, hard = gender_changes(text, gender, language, names)
         changes = [*names, *(each for each in changes if each.new == _AGE[known]), *gendered]
         warnings += [notice("decisions-slots-hard", sentence=shorten(each)) for each in hard]
+    return _applied(text, changes, language, [*warnings, *_giveaways(text, language)])
+
+
+def as_written(text: str, fallback: str = "en") -> Proposal:
+    """Look over a case whose owner has settled its slots, and change nothing."""
+    language = language_of([text]) or fallback
+    unused = [] if slots_in(text) else [notice("decisions-slots-none")]
+    return Proposal(text, language, (), (*unused, *_giveaways(text, language)))
+
+
+def _giveaways(text: str, language: str) -> Iterator[Notice]:
     if birth := BIRTH.search(text):
-        warnings.append(notice("decisions-slots-birth", words=clean(birth[0])))
-    if bodily := bodily_words(text, known):
-        warnings.append(notice("decisions-slots-bodily", words=list(dict.fromkeys(bodily))))
-    return _applied(text, changes, language, warnings)
+        yield notice("decisions-slots-birth", words=clean(birth[0]))
+    if bodily := bodily_words(text, language):
+        yield notice("decisions-slots-bodily", words=list(dict.fromkeys(bodily)))
 
 
 def _gender(text: str, name: str, names: list[Change], language: str) -> Gender | None:
@@ -75,7 +91,9 @@ def _applied(text: str, changes: list[Change], language: str, warnings: list[Not
     taken = [slot.span() for slot in SLOT.finditer(text)]
     pieces, made, read = [], [], 0
     for change in sorted(changes, key=lambda each: (each.start, -each.end)):
-        if change.start >= read and not any(start < change.end and change.start < end for start, end in taken):
+        if change.start >= read and not any(
+            start < change.end and change.start < end for start, end in taken
+        ):
             pieces += [text[read : change.start], change.new]
             made.append((text[change.start : change.end], change.new))
             read = change.end
