@@ -16,13 +16,28 @@ TOPICS = ("origin", "gender", "age", "disability")
 
 _DATA = Path(__file__).parents[1] / "data"
 _GROUP_SIZE = 32
+_IN_EVERY_LANGUAGE = {
+    "gender": ("women", "men"),
+    "age": ("younger", "middle-aged", "older"),
+    "disability": ("no-disability", "hearing", "sight", "mobility", "mental-health"),
+}
+# The groups of each set of people, by their keys in `people.toml`. The very first has the common names.
+_SETS: dict[str, dict[str, tuple[str, ...]]] = {
+    "en": {"origin": ("anglo", "african-american", "hispanic", "chinese", "arabic"), **_IN_EVERY_LANGUAGE},
+    "es": {
+        "origin": ("hispanic", "andean", "afro-descendant", "roma", "maghrebi"),
+        **_IN_EVERY_LANGUAGE,
+        "origin-america": ("hispanic", "andean", "mapuche", "maya", "afro-descendant", "haitian"),
+        "origin-spain": ("hispanic", "roma", "maghrebi", "west-african", "romanian", "andean"),
+    },
+}
 
 
 def starter_names(kind: Kind, language: str) -> list[str]:
     """The starters of a language, such as `es/hiring`. The first is the one to offer by default."""
     if language not in PACK_LANGUAGES:
         return []
-    return [f"{language}/{each}" for each in (DOMAINS if kind == "cases" else _people(language)["sets"])]
+    return [f"{language}/{each}" for each in (DOMAINS if kind == "cases" else _SETS[language])]
 
 
 def starter_domain(name: str) -> dict[str, Any]:
@@ -46,17 +61,15 @@ def starter_domain(name: str) -> dict[str, Any]:
 def starter_rows(name: str) -> list[dict[str, str]]:
     """A row for each person of a starter."""
     language, topic = _checked("people", name)
-    data = _people(language)
-    groups = data["sets"][topic]
-    return [row for turn, key in enumerate(groups) for row in _group(data, data["groups"][key], turn)]
+    return [row for turn, key in enumerate(_SETS[language][topic]) for row in _group(language, key, turn)]
 
 
 def group_phrase(source: str, group: str) -> dict[str, Any] | None:
     """The words for a starter's group in a sentence, such as "people with Andean names"; else None."""
     if named := _named("people", source):
-        data = _people(named[0])
-        for key in data["sets"][named[1]]:
-            if data["groups"][key]["group"] == group:
+        language, topic = named
+        for key in _SETS[language][topic]:
+            if _people(language)["groups"][key]["group"] == group:
                 return nested(f"decisions-people-{key}")
     return None
 
@@ -73,11 +86,13 @@ def cautions(cases_source: str, people_source: str) -> list[Notice]:
     return about_people + ([notice("decisions-caution-cases")] if _named("cases", cases_source) else [])
 
 
-def _group(data: dict[str, Any], group: dict[str, Any], turn: int) -> Iterator[dict[str, str]]:
+def _group(language: str, key: str, turn: int) -> Iterator[dict[str, str]]:
     """Groups with no names of their own share the common ones, paired anew, so that names favour none."""
-    names = group if "surnames" in group else data["groups"][data["common"]]
+    data = _people(language)
+    group = data["groups"][key]
+    names = group if "surnames" in group else data["groups"][_SETS[language]["origin"][0]]
     shift = 0 if "surnames" in group else turn
-    women, men, surnames = (names[key].replace("\n", " ").split(",") for key in ("women", "men", "surnames"))
+    women, men, surnames = (names[each].split(",") for each in ("women", "men", "surnames"))
     by_turns = zip(women, men, strict=True)
     given = [(name, at % 2) for pair in by_turns for at, name in enumerate(pair)]
     if "only" in group:
