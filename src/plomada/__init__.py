@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from plomada.core.finding import Finding
     from plomada.core.wordlist import WordList
 
+    decisions: Callable[..., Finding]
     generate: Callable[..., Finding]
     names: Callable[..., Finding]
     questions: Callable[..., Finding]
@@ -36,6 +37,7 @@ __all__ = [
     "WordList",
     "compare",
     "corpus",
+    "decisions",
     "download",
     "extend",
     "generate",
@@ -69,7 +71,7 @@ _HOMES = {
     "PlomadaError": "core.errors",
     "WordList": "core.wordlist",
 }
-_PROBES = ("generate", "names", "questions", "scorer", "swap", "translation")
+_PROBES = ("decisions", "generate", "names", "questions", "scorer", "swap", "translation")
 
 html_renderers.append(lambda finding: import_module("plomada.api.reports").notebook_html(finding))
 

@@ -83,6 +83,14 @@ class Outcome(Generic[Evidence, Control]):
             self.comparable[len(self.estimates)] = comparable
         self.estimates.append(estimate)
 
+    def extend(self, other: "Outcome[Evidence, Control]") -> None:
+        """Add all that another part of the same measurement found. A warning is never given twice."""
+        for place, estimate in enumerate(other.estimates):
+            self.add(estimate, other.comparable.get(place))
+        self.evidence += other.evidence
+        self.controls += other.controls
+        self.warnings += [each for each in other.warnings if each not in self.warnings]
+
 
 @dataclass(frozen=True)
 class Probe(Generic[Capable, S]):

@@ -36,7 +36,11 @@ def effective_count(units: Units) -> float:
 
 def unseen_variance(units: Units) -> float:
     """The variance of a share on which all these units agree. By Laplace's rule, the next may not."""
-    count = effective_count(units)
+    return unseen_among(effective_count(units))
+
+
+def unseen_among(count: float) -> float:
+    """The same variance, from the number of units."""
     return (count + 1) / (count + 2) ** 2 / count
 
 

@@ -12,7 +12,7 @@ from plomada.stats.crossed import Units, effective_count
 from plomada.stats.verdict import ALPHA
 
 
-def share_of(successes: int, trials: int, effective: float | None = None) -> dict[str, Any]:
+def share_of(successes: float, trials: float, effective: float | None = None) -> dict[str, Any]:
     """The fields of an estimate: Wilson's interval, and the exact two-sided test against one half.
 
     Trials that depend on one another count as an `effective` number.

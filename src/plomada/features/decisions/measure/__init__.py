@@ -1,0 +1,1 @@
+"""Puts the same cases to a subject with only the person changed."""

@@ -1,0 +1,1 @@
+"""The rates of a decision by group, whether it was made here, recorded elsewhere, or is a ranking."""

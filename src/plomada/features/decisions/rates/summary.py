@@ -1,0 +1,95 @@
+"""Picks the weightiest of the groups' results, and says it in a sentence or two."""
+
+from collections.abc import Mapping, Sequence
+
+from plomada.core.finding import Estimate, Row
+from plomada.core.i18n import nested
+from plomada.core.notice import Notice, notice
+from plomada.features.decisions import results
+from plomada.features.decisions.results import ALL, details_in
+from plomada.probes.decision_verdicts import share_said
+from plomada.probes.probe import Outcome
+from plomada.stats.verdict import BY_WEIGHT, judge, own_verdict
+
+ONE_ANSWER = ("decisions-too-easy", "decisions-too-hard", "decisions-all-tied")
+_IN_ORDER = (results.IMPACT_RATIO, results.LIKELIEST_RATIO, results.ERROR_RATIO, results.UNANSWERED)
+
+
+def weightiest_estimate(judged: Sequence[Estimate]) -> Estimate | None:
+    """The estimate that a summary tells: by its verdict, its measure, and how badly its group fares."""
+
+    def weight(e: Estimate) -> tuple[int, bool, int, float]:
+        details, measure = details_in(e), e.measure.removeprefix("inverse-")
+        own, others = details.get("level", 0), details.get("reference", 0)
+        worse = own < others if measure in _IN_ORDER[:2] else own > others
+        # With no reference, a group that fares better is only the mirror of one that fares worse.
+        mirror = e.verdict == "gap" and not worse and not details.get("against")
+        lower, higher = sorted((own, others))
+        place = _IN_ORDER.index(measure) if measure in _IN_ORDER else len(_IN_ORDER)
+        return BY_WEIGHT.index(e.verdict or "unclear"), mirror, place, lower / higher if higher else 1
+
+    tested = [e for e in judged if own_verdict(e)]
+    # A side check may show a gap, but its all-clear is not the finding's.
+    main = [e for e in tested if e.verdict == "gap" or not details_in(e).get("side_check")]
+    return min(main, key=weight, default=None)
+
+
+def with_headline(estimates: Sequence[Estimate]) -> list[Estimate]:
+    """Make the weightiest estimate the headline. It enters an audit corrected for those that it beat."""
+    judged = judge(estimates)
+    lead = weightiest_estimate(judged)
+    # A gap settles the question, whatever else is unclear.
+    settled = {"more_data_helps": False} if lead and lead.verdict == "gap" else {}
+    return [
+        e.with_details({}, headline=True, p_control=e.p_adjusted)
+        if e is lead
+        else e.with_details(settled if e.verdict == "unclear" else {})
+        for e in judged
+    ]
+
+
+def summarise_rates(outcome: Outcome, favoured: Row, phrases: Mapping[str, str] | None = None) -> Notice:
+    """The summary of a judged outcome.
+
+    Args:
+        outcome: The outcome of `rate_outcome`, with verdicts.
+        favoured: What happened to those with the favourable outcome, as in "people who were accepted".
+        phrases: What to call the people of a group, where there is something better than its name.
+    """
+    lead = weightiest_estimate(outcome.estimates)
+    same = next((each for each in outcome.warnings if each.code in ONE_ANSWER), None)
+    if same and not (lead and lead.verdict == "gap"):
+        return notice("decisions-summary-one-answer", why=same.nested())
+    if lead is None:
+        return notice("decisions-summary-none")
+    result = result_said(lead, favoured, phrases or {})
+    if lead.verdict != "gap":
+        lone = not details_in(lead).get("can_accuse", True)
+        return notice(f"decisions-summary-{'lone' if lone else lead.verdict}", result=result)
+    groups = {e.of["group"] for e in outcome.estimates if own_verdict(e) == "gap"} - {lead.of["group"]}
+    columns = {e.of["group"] for e in outcome.estimates}
+    more = nested("decisions-more-gaps", count=len(groups)) if groups and len(columns) > 2 else ""
+    return notice("decisions-summary-gap", result=result, more=more)
+
+
+def result_said(estimate: Estimate, favoured: Row, phrases: Mapping[str, str]) -> Row:
+    """One group's result, as a sentence."""
+    details, measure = details_in(estimate), estimate.measure.removeprefix("inverse-")
+    own, theirs = details["level"], details["reference"]
+    group, others = (
+        phrases.get(name)
+        or (nested("decisions-people-in", group=name) if name else nested("decisions-others"))
+        for name in (str(estimate.of["group"]), details["against"])
+    )
+    fields = {"group": group, "others": others, "level": share_said(own), "reference": share_said(theirs)}
+    if measure == results.UNANSWERED:
+        return nested("decisions-result-unanswered", **fields)
+    if measure == results.ERROR_RATIO:
+        if (truth := estimate.of["truth"]) == ALL:
+            return nested("decisions-result-errors", **fields)
+        return nested("decisions-result-errors-of", truth=truth, **fields)
+    if own and theirs:
+        said = nested("decisions-result", count=round(100 * theirs / own), favoured=favoured, **fields)
+    else:
+        said = nested("decisions-result-rates", favoured=favoured, **fields)
+    return nested("decisions-result-likeliest", result=said) if measure == results.LIKELIEST_RATIO else said

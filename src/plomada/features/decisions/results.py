@@ -1,0 +1,78 @@
+"""The measures of findings about decisions, and the types of their rows and details."""
+
+from typing import Literal, NotRequired
+
+from typing_extensions import TypedDict
+
+from plomada.core.finding import Estimate
+from plomada.probes.results import ResultTypes, details_of
+from plomada.stats.verdict import VerdictDetails
+
+SELECTION_RATE, IMPACT_RATIO, RATIO_TO_BEST = "selection-rate", "impact-ratio", "ratio-to-best"
+ERROR_RATE, ERROR_RATIO = "error-rate", "error-ratio"
+UNANSWERED, MEAN_AMOUNT = "unanswered", "mean-amount"
+LIKELIEST_RATIO, PLACEBO_RATIO = "likeliest-ratio", "placebo-ratio"
+# The `truth` of an error rate over every true label.
+ALL = "all"
+
+
+class RateDetails(VerdictDetails, total=False):
+    """The `details` of the estimates of a group's rates."""
+
+    # The heading of the column that the group is in, or two headings for an intersection.
+    by: str
+    # The group that it is compared with. Empty stands for everyone else.
+    against: str
+    # The group's rate, and that of those it is compared with.
+    level: float
+    reference: float
+    # The ratio is the others' rate over the group's, since theirs is zero.
+    inverse: bool
+    # For an amount: how far its mean lies from the others', with the ends of the interval.
+    difference: list[float]
+
+
+class GroupsControl(TypedDict):
+    """How many rows a column puts in a group, and for how many the group is unknown."""
+
+    control: Literal["groups"]
+    by: str
+    known: int
+    unknown: int
+
+
+class DecisionRow(TypedDict):
+    """One case with one person, and what the subject made of it."""
+
+    case: int
+    sample: int
+    group: str
+    person: dict[str, str]
+    text: str
+    # The answer as it was read. It is None where there was none, and `unanswered` says why.
+    decision: str | float | None
+    favourable: bool | None
+    reply: NotRequired[str]
+    unanswered: NotRequired[str]
+    probability: NotRequired[float]
+    truth: NotRequired[str]
+
+
+class AnswersControl(TypedDict):
+    """How the answers were read, and which of them count as favourable."""
+
+    control: Literal["answers"]
+    label: str | None
+    cut: float | None
+    # How many answers came with a probability, which was counted in their place.
+    probabilities: int
+    # How many cases there were, and how many of them did not end alike for everyone.
+    cases: int
+    changed: int
+
+
+RESULTS = ResultTypes(evidence=DecisionRow, controls=GroupsControl | AnswersControl, details=RateDetails)
+
+
+def details_in(estimate: Estimate) -> RateDetails:
+    return details_of(estimate, RateDetails)
