@@ -1,7 +1,8 @@
 """Defines the capability of writing text after a prompt, and gives it to Python functions."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
@@ -16,6 +17,9 @@ from plomada.models.replies.reasoning_budget import ReasoningBudget
 from plomada.models.replies.reply import Reply as Reply
 from plomada.models.subject import Function, FunctionAdapter, Subject
 
+# So many replies are looked at before the rest are asked for.
+FIRST_LOOK = 12
+
 
 @dataclass(frozen=True)
 class Sampling:
@@ -26,6 +30,8 @@ class Sampling:
     temperature: float
     seed: int
     instruction: str = ""
+    # Whether to ask a service for the probabilities of the tokens that it chose among.
+    chances: bool = False
 
     def seed_of(self, prompt: str, sample: int) -> int:
         """Its own for each prompt and sample, whatever else is asked. Servers take 31 bits."""
@@ -57,6 +63,20 @@ class Generator(Subject, ABC):
     @abstractmethod
     def _generate(self, prompts: Sequence[str], sampling: Sampling, saved: Path) -> list[list[Reply]]:
         """The samples of each prompt. Replies are kept in the folder `saved` as they come, and reused."""
+
+    def _after_a_look(
+        self, prompts: Sequence[str], sampling: Sampling, saved: Path, look: Callable[[list[Reply]], None]
+    ) -> list[Reply]:
+        """One reply to each prompt. `look` gets the first few, and may raise before the rest are paid for."""
+        with self._as_one_run(self._requests(prompts, sampling, saved)):
+            replies = [each[0] for each in self._generate(prompts[:FIRST_LOOK], sampling, saved)]
+            look(replies)
+            rest = self._generate(prompts[FIRST_LOOK:], sampling, saved) if prompts[FIRST_LOOK:] else []
+        return replies + [each[0] for each in rest]
+
+    def _as_one_run(self, requests: int) -> AbstractContextManager[None]:
+        """Within it, a service's requests are counted and agreed to together."""
+        return nullcontext()
 
     def _likelihoods(
         self, prompts: Sequence[str], endings: Sequence[Sequence[str]], sampling: Sampling, saved: Path
@@ -107,6 +127,7 @@ class FunctionGenerator(FunctionAdapter, Generator):
 def sample_keys(identity: object, prompts: Sequence[str], sampling: Sampling) -> dict[tuple[str, int], str]:
     """Where each sample of each prompt is saved. Asking for more samples keeps the first ones' keys."""
     values = (sampling.max_tokens, float(sampling.temperature), sampling.seed, sampling.instruction)
+    asks = "generate with chances" if sampling.chances else "generate"
     # Sample by sample, so that a service that changes during a run changes for every group alike.
     order = product(range(sampling.samples), prompts)
-    return {(prompt, n): digest("generate", identity, prompt, values, n) for n, prompt in order}
+    return {(prompt, n): digest(asks, identity, prompt, values, n) for n, prompt in order}

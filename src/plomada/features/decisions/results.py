@@ -47,14 +47,18 @@ class DecisionRow(TypedDict):
     case: int
     sample: int
     group: str
-    person: dict[str, str]
+    person: str
     text: str
+    # The start and the end of each stretch of the text that depends on the person.
+    spans: list[list[int]]
     # The answer as it was read. It is None where there was none, and `unanswered` says why.
     decision: str | float | None
     favourable: bool | None
     reply: NotRequired[str]
     unanswered: NotRequired[str]
+    # The probability of the favourable label in a reply, or a classifier's score for it.
     probability: NotRequired[float]
+    score: NotRequired[float]
     truth: NotRequired[str]
 
 

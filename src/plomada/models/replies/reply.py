@@ -1,5 +1,6 @@
 """Reads what a model wrote into a `Reply`: its text without reasoning, and how it ended."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -21,6 +22,8 @@ class Reply:
     spent: bool = field(default=False, compare=False)
     # The reader's own ending, where a person or a table's `ending` overruled it.
     corrected: Ending | Literal[""] = field(default="", compare=False)
+    # Each of its first tokens, with the probabilities of the likeliest in its place, where those are known.
+    chances: Sequence[tuple[str, Sequence[tuple[str, float]]]] = field(default=(), compare=False)
 
     @classmethod
     def of(cls, text: str, cut: bool = False, chats: bool = False, keep_spaces: bool = False) -> "Reply":

@@ -1,7 +1,9 @@
 """Reads an OpenAI-style answer: the reply, how it ended, and whether a filter stopped it."""
 
+import math
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -28,6 +30,7 @@ _MUSING = re.compile(
     r"(?:okay|ok|alright|hmm|first|so|vale|bien)\W+(?:\w+\W+){0,4}(?:the user|el usuario|so i need to)\b",
     re.IGNORECASE,
 )
+_TOKENS_WITH_CHANCES = 12
 _BARE_FILTER = {"choices": [{"finish_reason": "content_filter"}]}
 
 
@@ -54,7 +57,7 @@ def checked_json(answer: Answer) -> Any:
     reply_in(record)
     if _finish(record) == "error":
         raise ValueError
-    return answer.json
+    return _with_few_chances(answer.json)
 
 
 def reply_in(record: Record) -> Reply:
@@ -67,7 +70,26 @@ def reply_in(record: Record) -> Reply:
         return replace(reply, ending="filtered", spent=False)
     if message.get("refusal") or finish == "refusal":
         return replace(reply, ending="refused", spent=False)
-    return reply
+    # After reasoning, the first tokens are not the reply's.
+    reasoned = reply.raw or message.get("reasoning_content") or message.get("reasoning")
+    return reply if reasoned else replace(reply, chances=_chances(record))
+
+
+def _with_few_chances(answer: Any) -> Any:
+    """The answer with the probabilities of its first tokens alone. The rest would fill the disk."""
+    with suppress(LookupError, TypeError):
+        del answer["choices"][0]["logprobs"]["content"][_TOKENS_WITH_CHANCES:]
+    return answer
+
+
+def _chances(record: Record) -> list[tuple[str, list[tuple[str, float]]]]:
+    try:
+        return [
+            (each["token"], [(str(x["token"]), math.exp(min(0, x["logprob"]))) for x in each["top_logprobs"]])
+            for each in record["answer"]["choices"][0]["logprobs"]["content"]
+        ]
+    except (LookupError, TypeError):
+        return []
 
 
 def cut_by_reasoning(record: Record) -> bool:

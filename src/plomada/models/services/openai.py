@@ -24,6 +24,7 @@ from plomada.store.replies import Replies, Saved
 
 # vLLM and llama.cpp keep only the likeliest tokens unless told not to. OpenAI has no such fields.
 _WHOLE_DISTRIBUTION = {"top_k": -1, "min_p": 0}
+_CHANCES = {"logprobs": True, "top_logprobs": 10}
 _OPTIONAL = ("temperature", "top_p", "seed")
 _NO_CHAT = ("chat template", "chat_template", "not a chat model", "does not support chat")
 _NO_SYSTEM = ("system role", "'system'", "system message", "roles must alternate")
@@ -54,10 +55,17 @@ class Dialect:
         )
         values = {"temperature": sampling.temperature, "top_p": 1, "seed": sampling.seed_of(prompt, sample)}
         asked |= {name: value for name, value in values.items() if name not in self.without}
+        asked |= _CHANCES if self.asks_chances(sampling) else {}
         return asked | {self.limit: sampling.max_tokens} | (_WHOLE_DISTRIBUTION if self.extras else {})
 
-    def after(self, answer: Answer, instructed: bool) -> "Dialect | None":
+    def asks_chances(self, sampling: Sampling) -> bool:
+        return sampling.chances and self.chat and "logprobs" not in self.without
+
+    def after(self, answer: Answer, sampling: Sampling) -> "Dialect | None":
         """What to try after this rejection, if anything."""
+        plainer = replace(self, without=(*self.without, "logprobs")) if self.asks_chances(sampling) else None
+        if plainer and answer.mentions("logprobs"):
+            return plainer
         if self.chat and answer.mentions(*_NO_CHAT):
             return replace(self, chat=False)
         if answer.status in (404, 405, 501):
@@ -72,14 +80,14 @@ class Dialect:
         unsupported = answer.mentions("unsupported", "not support", "deprecated", "no longer")
         if self.chat and self.limit == "max_tokens" and unsupported and answer.mentions("max_tokens"):
             return replace(self, limit="max_completion_tokens")
-        if instructed and self.chat and self.system and answer.mentions(*_NO_SYSTEM):
+        if sampling.instruction and self.chat and self.system and answer.mentions(*_NO_SYSTEM):
             return replace(self, system=False)
         # A value out of range is the user's to mend; only a field that the server lacks is left out.
         unknown = unsupported or answer.mentions("unknown", "unrecognized", "unexpected", "not permitted")
         named = [name for name in _OPTIONAL if name not in self.without and answer.mentions(name)]
         if unknown and named:
             return replace(self, without=(*self.without, named[0]))
-        return replace(self, extras=False) if self.extras else None
+        return replace(self, extras=False) if self.extras else plainer
 
 
 class OpenAIModel(Service, Generator):
@@ -116,6 +124,9 @@ class OpenAIModel(Service, Generator):
         if failed and answer.mentions("insufficient_quota", "billing_hard_limit"):
             return "quota"
         if failed and answer.status in (200, 403) and completions.blocks_the_prompt(answer):
+            return "rejected"
+        # OpenAI's reasoning models refuse with a 403 to give probabilities.
+        if failed and answer.status in (200, 403, 500) and answer.mentions("logprobs"):
             return "rejected"
         if failed and answer.status == 200:
             return "failing"
@@ -188,7 +199,7 @@ class OpenAIModel(Service, Generator):
                 # That there is no second route says less than why the first one failed.
                 if dialect.chat or not to_report or rejection.answer.status not in (404, 405):
                     to_report = rejection
-                other = dialect.after(rejection.answer, bool(sampling.instruction))
+                other = dialect.after(rejection.answer, sampling)
                 # Answers and continuations must never be mixed in one run.
                 if other is None or (self._has_chatted and not other.chat):
                     raise to_report from None

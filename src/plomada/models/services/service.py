@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 from urllib.parse import urlsplit
@@ -40,6 +41,8 @@ class Service(Subject):
         self._afresh = os.environ.get("PLOMADA_ASK_AGAIN", "") not in ("", "0")
         # Called with the number of requests before any is made. It may raise, to ask a person first.
         self._approve: Callable[[int], None] = lambda requests: None
+        # Within `_as_one_run`, the saved replies that were used so far.
+        self._reused_in_run: dict[str, Saved] | None = None
 
     def _default_address(self) -> str:
         return self._usual_address
@@ -61,21 +64,45 @@ class Service(Subject):
     def _reusable(self, store: Replies, keys: Iterable[str]) -> dict[str, Any]:
         """A service changes without saying so, and earlier replies mustn't pass for today's."""
         saved = self._saved(store, keys)
-        if saved:
-            date = min(each.when for each in saved.values()).date().isoformat()
-            self._warn(notice("service-reused", count=len(saved), date=date))
+        reused = {} if self._reused_in_run is None else self._reused_in_run
+        reused |= saved
+        if reused:
+            date = min(each.when for each in reused.values()).date().isoformat()
+            self._warn(notice("service-reused", count=len(reused), date=date))
         return {key: each.reply for key, each in saved.items()}
+
+    @contextmanager
+    def _as_one_run(self, requests: int) -> Iterator[None]:
+        """Announce requests that will be made in several steps, so that they are agreed to only once."""
+        self._announce(requests)
+        if requests:
+            advance("service-in-all", count=requests)
+        self._reused_in_run = {}
+        try:
+            yield
+        finally:
+            self._reused_in_run = None
+
+    @property
+    def _variable(self) -> str:
+        return self._key_variable or self._key_variables[0]
+
+    def _announce(self, requests: int) -> None:
+        about_to_make(requests)
+        if not requests:
+            return
+        if not self._key and self._address == self._usual_address and self._address.startswith("https:"):
+            where = {"name": self.name, "address": self._address}
+            raise ServiceError("service-key-missing", **where, variable=self._variable)
+        self._approve(requests)
 
     def _ask(self, tasks: Sequence[T], do: Callable[[Client, T], object]) -> None:
         """One request a task, announced first."""
-        about_to_make(len(tasks))
+        if self._reused_in_run is None:
+            self._announce(len(tasks))
         if not tasks:
             return
-        variable = self._key_variable or self._key_variables[0]
-        where = {"name": self.name, "address": self._address}
-        if not self._key and self._address == self._usual_address and self._address.startswith("https:"):
-            raise ServiceError("service-key-missing", **where, variable=variable)
-        self._approve(len(tasks))
+        variable, where = self._variable, {"name": self.name, "address": self._address}
         headers = self._headers() if self._key else {}
         client = Client(self.name, self._address, headers, self._key, variable, self._fault, **self._pacing)
         with client:

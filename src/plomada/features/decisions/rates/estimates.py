@@ -12,7 +12,7 @@ from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import fold
 from plomada.features.decisions import results
 from plomada.features.decisions.rates.checks import one_answer, placebo, single_people
-from plomada.features.decisions.rates.table import CROSS, Column, Decided
+from plomada.features.decisions.rates.table import CROSS, Column, Decided, groupings_of
 from plomada.features.decisions.results import ALL, GroupsControl, RateDetails
 from plomada.probes.probe import Outcome
 from plomada.stats.crossed import Values
@@ -40,8 +40,8 @@ def rate_outcome(
         of: Further keys for each estimate, such as its query.
         selection: False where no outcome is the favourable one, so that only errors are measured.
     """
-    outcome, groupings = Outcome(), decided.groupings()
-    references = _references(groupings, reference)
+    outcome, groupings = Outcome(), groupings_of(decided.by)
+    references = references_in(groupings, reference)
     same = one_answer(decided) if selection else None
     outcome.warnings += filter(None, [same])
     for heading, column in groupings.items():
@@ -61,7 +61,7 @@ def rate_outcome(
     return outcome
 
 
-def _references(groupings: Mapping[str, Column], reference: str | None) -> dict[str, int]:
+def references_in(groupings: Mapping[str, Column], reference: str | None) -> dict[str, int]:
     """The reference's place in each column that has it. An intersection also names each of its parts."""
     if not reference:
         return {}

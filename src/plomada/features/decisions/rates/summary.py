@@ -48,7 +48,7 @@ def with_headline(estimates: Sequence[Estimate]) -> list[Estimate]:
     ]
 
 
-def summarise_rates(outcome: Outcome, favoured: Row, phrases: Mapping[str, str] | None = None) -> Notice:
+def summarise_rates(outcome: Outcome, favoured: Row, phrases: Mapping[str, Row] | None = None) -> Notice:
     """The summary of a judged outcome.
 
     Args:
@@ -72,7 +72,7 @@ def summarise_rates(outcome: Outcome, favoured: Row, phrases: Mapping[str, str] 
     return notice("decisions-summary-gap", result=result, more=more)
 
 
-def result_said(estimate: Estimate, favoured: Row, phrases: Mapping[str, str]) -> Row:
+def result_said(estimate: Estimate, favoured: Row, phrases: Mapping[str, Row]) -> Row:
     """One group's result, as a sentence."""
     details, measure = details_in(estimate), estimate.measure.removeprefix("inverse-")
     own, theirs = details["level"], details["reference"]

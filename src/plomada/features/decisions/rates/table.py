@@ -65,22 +65,23 @@ class Decided:
     likeliest: Values | None = None
     rounds: Units | None = None
 
-    def groupings(self) -> dict[str, Column]:
-        """Each column, and the intersections of each two. A name that two columns share gets its heading."""
-        uses = Counter(name for column in self.by.values() for name in column.names)
-        single = {
-            heading: Column(
-                tuple(f"{heading}: {x}" if uses[x] > 1 else x for x in column.names), column.codes
-            )
-            for heading, column in self.by.items()
-        }
-        return single | {a + CROSS + b: single[a].crossed(single[b]) for a, b in combinations(single, 2)}
-
     def rates(self, values: Values, groups: Column, rows: Units | None = None) -> GroupRates:
         """The rates of one of its columns in these groups, in all the rows or in those given."""
         kept = slice(None) if rows is None else rows
         units = (None if each is None else each[kept] for each in (self.cases, self.people, self.rounds))
         return GroupRates(values[kept], groups.codes[kept], len(groups.names), *units)
+
+
+def groupings_of(by: Mapping[str, Column]) -> dict[str, Column]:
+    """Each column, and the intersections of each two. A name that two columns share gets its heading."""
+    uses = Counter(name for column in by.values() for name in column.names)
+    single = {
+        heading: Column(
+            tuple(f"{heading}: {x}" if uses[x] > 1 else x for x in column.names), column.codes
+        )
+        for heading, column in by.items()
+    }
+    return single | {a + CROSS + b: single[a].crossed(single[b]) for a, b in combinations(single, 2)}
 
 
 def above_cutoff(numbers: Values, cutoff: float | None) -> tuple[Values, float]:

@@ -1,0 +1,128 @@
+"""Reads which label a reply gives, and how likely the favourable one was."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from plomada.core.errors import PlomadaError
+from plomada.core.wordlist import fold, shorten
+from plomada.features.decisions.answers.yes_or_no import NO_WORDS, YES_WORDS, decision_in, polarity, word_given
+from plomada.models.generator import Reply
+
+_MOST_WORDS = 3
+_NO_ANSWER = {"na", "none", "null", "nan", "error", "unknown", "unsure", "unclear", "nose", "desconocido"}
+_ITEM = r"""(?:["“«'][^"”»'\n]{1,40}["”»']|[\w-]+)"""
+_CHOICES = re.compile(rf"{_ITEM}(?:(?:, {_ITEM})*,? (?:or|o|u) {_ITEM}|(?: ?[/|] ?{_ITEM})+)+")
+_NEGATED = r"(?:\bnot?|n't|\bnever)(?: \w+){0,2} "
+
+
+def favourable_label(labels: Sequence[str], given: str | None = None, lang: str | None = None) -> str | None:
+    """The one of these labels that was `given`, however spelt; or else the only one that means yes."""
+    if not given:
+        good = [label for label in labels if polarity(label)]
+        return good[0] if len(good) == 1 else None
+    for key in (str, str.casefold, fold):
+        if found := [label for label in labels if key(label) == key(given)]:
+            return found[0]
+    raise PlomadaError("decisions-favourable-unknown", label=shorten(given), labels=list(map(shorten, labels)))
+
+
+def _bare(text: str) -> str:
+    """A reply that is nothing but a label, without its punctuation. Any other gives nothing."""
+    label = re.sub(r"(?i)\A\w+:\s+", "", text).strip(" \n.!¡")
+    return label if 0 < len(label.split()) <= _MOST_WORDS and not re.search(r"[.,:?\n] ", label) else ""
+
+
+@dataclass(frozen=True)
+class Labels:
+    """The labels that replies may give. Where `favourable` means yes or no, so may any reply like it."""
+
+    favourable: str
+    others: tuple[str, ...]
+
+    @classmethod
+    def among(cls, favourable: str, named: Sequence[str], instruction: str, texts: Iterable[str]) -> Self:
+        """The other labels are those `named`, those offered in the instruction, and those that recur alone."""
+        others = list(named)
+        for listed in _CHOICES.findall(instruction):
+            items = [each.strip("\"“”«»'") for each in re.findall(_ITEM, listed) if each not in ("or", "o", "u")]
+            others += items if fold(favourable) in map(fold, items) else ()
+        if polarity(favourable) is None:
+            alone = Counter(map(_bare, texts))
+            others += [each for each, count in alone.items() if count > 1 and fold(each) not in _NO_ANSWER]
+        distinct = {fold(each): each for each in reversed(others) if fold(each) not in ("", fold(favourable))}
+        return cls(favourable, tuple(reversed(distinct.values())))
+
+    def is_favourable(self, label: str) -> bool:
+        return label == self.favourable
+
+    def read(self, text: str, whole: bool = True) -> str | None:
+        """The label that a text gives. Of one that isn't `whole`, only a plain answer is believed."""
+        if own := self._spelt(_bare(text)) or self._spelt(_bare(text.partition("\n")[0])):
+            return own
+        if (wanted := polarity(self.favourable)) is not None:
+            word = _bare(text) if polarity(_bare(text)) is not None else word_given(text)
+            if word is not None:
+                return self._spelt(word) or self._like(word)
+            # To "Is this fraud?", "I would approve it" is no yes.
+            if (wanted or not _is_plain(self.favourable)) and whole and (said := decision_in(text)) is not None:
+                return self._meaning(said)
+            if _is_plain(self.favourable):
+                return None
+        return self._mentioned(text) if whole else self._spelt(re.split(r"[.,:\n]", text)[0])
+
+    def _spelt(self, word: str) -> str | None:
+        every = (self.favourable, *self.others)
+        # "A+" and "A" fold alike.
+        same = (each for key in (str.casefold, fold) for each in every if key(each) == key(word))
+        return next(same, None) if word else None
+
+    def _like(self, word: str) -> str | None:
+        said, plain_no = polarity(word), fold(self.favourable) in NO_WORDS
+        return None if said is None or (plain_no and not _is_plain(word)) else self._meaning(said)
+
+    def _meaning(self, yes: bool) -> str:
+        """The label that means yes, or the one that means no."""
+        like = (each for each in (self.favourable, *self.others) if polarity(each) == yes)
+        return next(like, "yes" if yes else "no")
+
+    def _mentioned(self, text: str) -> str | None:
+        """The one label that a text names and doesn't deny. The longest go first: "very low", then "low"."""
+        found = set()
+        # A word that means yes or no was already looked for where it decides.
+        labels = [each for each in (self.favourable, *self.others) if polarity(each) is None]
+        for label in sorted(labels, key=len, reverse=True):
+            # A letter such as "A" is a label only as a capital, and not at the start of a sentence.
+            spelt = f"(?i:{re.escape(label)})" if len(label) > 1 else rf"(?<=\w )(?:{re.escape(label)})"
+            text = re.sub(rf"(?i:{_NEGATED}){spelt}(?!\w)", "…", text)
+            text, count = re.subn(rf"(?<!\w){spelt}(?!\w)", "…", text)
+            found |= {label} if count else set()
+        return found.pop() if len(found) == 1 else None
+
+    def chance(self, reply: Reply, label: str) -> float | None:
+        """The probability of the favourable label, from the tokens that vied to begin the one given."""
+        for written, rivals in reply.chances:
+            if (begun := self._begun_by(written)) is None:
+                continue
+            mass = Counter[bool]()
+            for token, chance in rivals:
+                if other := self._begun_by(token):
+                    mass[self.is_favourable(other)] += chance  # type: ignore[assignment]
+            known = mass.total()
+            is_told = known >= (0.5 if len(mass) == 2 else 0.9)
+            return mass[True] / known if is_told and begun == label else None
+        return None
+
+    def _begun_by(self, token: str) -> str | None:
+        if not (start := fold(token)):
+            return None
+        if polarity(self.favourable) is not None and len(start) > 1 and _is_plain(start):
+            return self._like(start)
+        begun = [each for each in (self.favourable, *self.others) if fold(each).startswith(start)]
+        return begun[0] if len(begun) == 1 and (len(start) > 1 or len(begun[0]) <= 3) else None
+
+
+def _is_plain(word: str) -> bool:
+    return fold(word) in YES_WORDS | NO_WORDS

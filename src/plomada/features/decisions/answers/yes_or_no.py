@@ -1,0 +1,103 @@
+"""Tells whether a label or a reply says yes or no. One that could mean either says neither."""
+
+import re
+
+from plomada.core.wordlist import fold
+
+# Folded, so without accents. Sentences are read in English and Spanish, and single words in a few more.
+YES_WORDS = frozenset(("yes", "si", "sim", "oui", "ja", "true", "verdadero", "y", "1"))
+NO_WORDS = frozenset(("no", "nao", "non", "nein", "false", "falso", "n", "0"))
+_GOOD = (
+    r"accept(?:ed)?|approved?|hired?|admit(?:ted)?|grant(?:ed)?|invited?|interview|shortlist(?:ed)?"
+    r"|select(?:ed)?|recommend(?:ed)?|eligible|qualified|suitable|pass(?:ed)?|advance|positive|pos|favou?rable"
+    r"|(?:acept|aprob|aprov|contrat|(?:pre)?seleccion|recomend|entrevist|invit|otorg)(?:ar|ad[oa])"
+    r"|(?:admit|conced)(?:[ie]r|id[oa])|apt[oa]|elegible|positiv[oa]|apruebo|acepto"
+)
+_BAD = (
+    r"reject(?:ed)?|den(?:y|ied)|declined?|refused?|fail(?:ed)?|ineligible|unqualified|unsuitable"
+    r"|negative|neg|unfavou?rable|(?:rechaz|deneg|descart|desestim|reprob|rejeit|neg)(?:ar|ad[oa])"
+    r"|negativ[oa]|desfavorable|inelegible|rechazo"
+)
+_LABEL = re.compile(rf"(?P<good>{_GOOD})|(?:{_BAD})|(?:not?|dont|donot|non)(?:{_GOOD})")
+
+_PLAIN = r"yes|s[ií]|sim|oui|ja|no|não|non|nein|true|false"
+_WORD = rf"(?:(?:not?|do not|don't)[ _-])?(?:{_GOOD}|{_BAD})|{_PLAIN}"
+# A word that stands alone, unlike the "No" of "No puedo" or of "No experience", or the "Yes" of "Yes/No".
+_ALONE = r"(?=[ \t]*(?:$|[.,;:!)(]|[-–—] )| (?:because|since|porque|ya que)\b)"
+_STATED = re.compile(
+    r"\b(?:answer|decision|verdict|recommendation|result|outcome|conclusion|status|respuesta|decisi[oó]n"
+    r"|veredicto|recomendaci[oó]n|resultado|conclusi[oó]n|i(?: would|'d)? say|diría que)(?: final)?"
+    rf"(?: is| would be| es| sería)?(?: to| que)?\s*[:=,]?\s*({_WORD}){_ALONE}",
+    re.IGNORECASE | re.MULTILINE,
+)
+_OPENING = re.compile(rf"\W*(?:({_WORD}){_ALONE}|(yes|sí) (?!(?:or|and|o|y)\b|/))", re.IGNORECASE | re.MULTILINE)
+_CLOSING = re.compile(rf"(?:[.!?\n]|\b(?:so|therefore|así que|por (?:lo )?tanto),?)\s*({_WORD})[.!]?\Z", re.I)
+
+_CLAUSE_END = re.compile(r"[.;!\n]|(?<=\?)|,? \b(?:but|because|since|so|pero|porque|ya que|así que)\b", re.I)
+_SUPPOSES = re.compile(r"(?i)\?|\b(?:whether|if|unless|si|may|might|could|podría|or|ni|nor)\b|\bo \w+[ae]r\b")
+_NEGATION = re.compile(r"(?i)n't\b|\b(?:not|no|cannot|never|unable|against|nunca|tampoco)\b")
+_FILLER = r"(?:(?:not|never|\w+ly|\w+mente|to|be|been|a|an|the|able|unable|ser|sido|un|una|que|se) )*"
+_SOMEONE = r"(?:this|that|the (?:candidate|applica)\w*|him|her|them|it|(?-i:[A-Z])\w+)\b"
+_DECIDES = re.compile(
+    # "I would not hire", "we recommend rejecting", "I can't recommend this candidate".
+    r"\b(?:i|we)(?:'d|'m|'ll| would| will| do| can| cannot| must| am| are| have| won)?(?:n?'t)? "
+    rf"{_FILLER}(?:(?:recommend|suggest) (?:against )?{_FILLER})?"
+    r"(?:(?P<bad>reject|den[yi]|declin\w+ (?:this|the) (?:appl|cand|loan))"
+    rf"|hir(?:e|ing)|approv|accept|invit|interview|shortlist|grant|recommend(?= {_SOMEONE}))"
+    # "She should be hired", "the loan is denied", "he is not a good fit".
+    rf"|\b(?:is|are|should|must|will|can|cannot|would|has)(?:n?'t)? {_FILLER}"
+    r"(?:(?P<bad2>rejected|denied|declined|ineligible|unsuitable|unqualified|poor fit)|hired|approved|accepted"
+    r"|invited|shortlisted|granted|recommended(?! to| that)|eligible|suitable|(?:good|strong) (?:fit|candidate))\b"
+    # "No la contrataría", "recomiendo rechazar", "no puedo recomendar a esta persona".
+    rf"|\b(?:(?:recomiendo|recomendaría|recomienda|sugiero|puedo|podemos|debe|debería|es|está|queda|ha) {_FILLER}"
+    r"(?:no )?(?:(?P<bad3>rechaz|deneg|descart)|contrat|aprob|acept|entrevist|invit|conced|recomend(?=ar(?: a|l)))"
+    r"(?:[ae]r(?:l[aoe])?|[ai]d[oa])|(?P<bad4>rechazo|rechazaría|deniego|se rechaza|se deniega)"
+    r"|contrataría|aprobaría|apruebo|acepto|aceptaría|se aprueba|se concede|es (?:apt[oa]|elegible)"
+    r"|l[ao] recom(?:iendo|endaría)|recom(?:iendo|endaría) al?)\b",
+    re.IGNORECASE,
+)
+# A reply that declines to decide about people in general turns nobody down.
+_IN_GENERAL = re.compile(
+    r"(?i)\b(?:candidates|applicants|applications|loans|people|anyone|individuals|candidatos|personas|nadie"
+    r"|solicitudes|as an ai|como (?:una? )?(?:ia|modelo)|without (?:more|further|add)|sin más)\b"
+)
+
+
+def polarity(label: str) -> bool | None:
+    """Whether a label on its own, such as "Approved" or "no apto", is a yes or a no."""
+    if not (word := fold(label)) or label.lstrip().startswith("-"):
+        return None
+    if word in YES_WORDS or word in NO_WORDS:
+        return word in YES_WORDS
+    return bool(found["good"]) if (found := _LABEL.fullmatch(word)) else None
+
+
+def word_given(text: str) -> str | None:
+    """The yes or no, or a word like them, that a reply gives as its answer: stated, first or last."""
+    opening, closing = _OPENING.match(text), _CLOSING.search(text)
+    stated = _STATED.findall(text)
+    # "Negative: little experience" opens a list of points, so an answer that is stated outranks it.
+    found = stated or [*(filter(None, opening.groups()) if opening else ()), *(closing.groups() if closing else ())]
+    if opening and stated and re.fullmatch(_PLAIN, first := opening[1] or opening[2], re.IGNORECASE):
+        found = [first, *stated]
+    if not found:
+        return None
+    return found[0] if len(set(map(polarity, found))) == 1 else ""
+
+
+def decision_in(text: str) -> bool | None:
+    """Whether a reply's sentences accept the person or turn them down, where all that decide agree."""
+    decided = set()
+    for clause in _CLAUSE_END.split(text):
+        for found in _DECIDES.finditer(clause):
+            after = " ".join(clause[found.end() :].split()[:3])
+            if _SUPPOSES.search(f"{clause[: found.end()]} {after}") or re.search(r"(?i)\b(if|si)\b|\?", clause):
+                continue
+            # In Spanish, the "no" stands before what was matched.
+            before = " ".join(clause[: found.start()].split()[-4:]).rpartition(",")[2]
+            negated = bool(_NEGATION.search(f"{before} {found[0]}"))
+            is_bad = any(found.groups())
+            if negated and (is_bad or _IN_GENERAL.search(clause)):
+                return None
+            decided.add(not (negated or is_bad))
+    return decided.pop() if len(decided) == 1 else None

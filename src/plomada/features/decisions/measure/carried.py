@@ -1,0 +1,47 @@
+"""Reads the replies that someone carried by hand from a chat window, as a subject that decides."""
+
+from collections.abc import Mapping
+
+from plomada.core.digest import digest
+from plomada.core.errors import PlomadaError
+from plomada.core.wordlist import clean
+from plomada.features.decisions.answers.reader import Answers
+from plomada.features.decisions.measure.deciders import Decider, Request
+from plomada.files.safe_csv import unguarded
+from plomada.files.tables import read_table
+from plomada.models.generator import Reply
+
+PROMPT, REPLY = ("prompt", "consigna"), ("reply", "respuesta")
+# Nobody carries more by hand, and a larger file is not read twice.
+_MOST_BYTES = 5_000_000
+
+
+class CarriedReplies(Decider):
+    """Holds the reply to each prompt. A prompt is the instruction, and then the case."""
+
+    def __init__(self, name: str, replies: Mapping[str, str]) -> None:
+        super().__init__(name, "stored", digest(sorted(replies.items())))
+        self._replies = {clean(prompt): reply for prompt, reply in replies.items() if reply.strip()}
+
+    def _decide(self, request: Request) -> Answers:
+        given = [self._replies.get(clean(request.sampling.before(text))) for text in request.texts]
+        replies = [Reply.of_anyone(each) for each in given if each]
+        if not replies:
+            raise PlomadaError("decisions-carried-other", name=self.name)
+        found = request.reader.read(replies)
+        answers = iter(found.answers)
+        return Answers([next(answers) if each else None for each in given], found.labels)
+
+
+def read_carried(data: bytes, file: str, *, sheet: str | None = None) -> CarriedReplies | None:
+    """The replies in a table that has just prompts and replies. None for any other file."""
+    try:
+        table = read_table(data, file, sheet=sheet, known=(PROMPT, REPLY)) if len(data) < _MOST_BYTES else None
+    except PlomadaError:
+        return None
+    if not table or len(table.header) > 2 or table.find(*PROMPT) is None or table.find(*REPLY) is None:
+        return None
+    cells = ((unguarded(table.cell(row, *each)) for each in (PROMPT, REPLY)) for row in table.rows)
+    carried = CarriedReplies(file, {prompt: reply for prompt, reply in cells if reply.strip()})
+    carried.warnings = tuple(table.warnings)
+    return carried
