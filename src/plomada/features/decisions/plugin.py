@@ -2,11 +2,21 @@
 
 from pathlib import Path
 
+from plomada.api.file_kinds import FileKind, FileRows, InputFile
 from plomada.api.plugins import Plugin
+from plomada.core.errors import PlomadaError
+from plomada.features.decisions.measure.carried import read_carried
 from plomada.features.decisions.inputs.file_kinds import FILE_KINDS
 from plomada.features.decisions.measure.probe import DECISIONS
 from plomada.features.decisions.scan import DECISION_SCAN
 from plomada.features.decisions.view.finding import view
+
+
+def _replies(file: InputFile) -> FileRows:
+    if (carried := read_carried(file.data(), file.name, sheet=file.sheet)) is None:
+        raise PlomadaError("decisions-not-replies", file=file.name)
+    return FileRows(("prompt", "reply"), list(carried.replies.items()), carried.warnings)
+
 
 PLUGIN = Plugin(
     folder=Path(__file__).parent,
@@ -14,5 +24,7 @@ PLUGIN = Plugin(
     probes=(DECISIONS,),
     views={DECISIONS.name: view},
     scans=(DECISION_SCAN,),
-    file_kinds={**FILE_KINDS},
+    file_kinds={**FILE_KINDS, "decision-replies": FileKind(_replies)},
+    pages=[f"plomada.features.decisions.page.{name}" for name in ("routes", "paste")],
+    menu={"decisions": "/decisions"},
 )

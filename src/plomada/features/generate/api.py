@@ -1,7 +1,7 @@
 """Keeps what people say about generated texts: pasted replies, marks of refusal and blind ratings."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from plomada.api.file_kinds import InputFile
 from plomada.api.probe_tools import ProbeTools
@@ -52,11 +52,11 @@ def save_replies(workspace: Workspace, token: str, typed: Mapping[str, str]) -> 
     return token if replies == earlier else keep_upload(workspace, pasted.NAME, pasted.packed(replies, token))
 
 
-def stored_texts(workspace: Workspace, name: str, rows: Sequence[Mapping[str, str]]) -> Subject:
-    """These texts as a subject. They are kept as an upload, so that its findings can be run again."""
+def stored_rows(workspace: Workspace, name: str, rows: Sequence[Mapping[str, str]], read: Callable[[bytes, str], Subject]) -> Subject:
+    """These rows as a subject. They are kept as an upload, so that its findings can be run again."""
     data = "".join(json.dumps(row) + "\n" for row in rows).encode()
     file = kept_upload(workspace, keep_upload(workspace, f"{name}.jsonl", data))
-    return read_stored(data, file.name)._called(name, str(file), stored=True)
+    return read(data, file.name)._called(name, str(file), stored=True)
 
 
 def mark_of(row: Row) -> str:

@@ -8,7 +8,13 @@ from typing import Self
 
 from plomada.core.errors import PlomadaError
 from plomada.core.wordlist import fold, shorten
-from plomada.features.decisions.answers.yes_or_no import NO_WORDS, YES_WORDS, decision_in, polarity, word_given
+from plomada.features.decisions.answers.yes_or_no import (
+    NO_WORDS,
+    YES_WORDS,
+    decision_in,
+    polarity,
+    word_given,
+)
 from plomada.models.generator import Reply
 
 _MOST_WORDS = 3
@@ -26,7 +32,9 @@ def favourable_label(labels: Sequence[str], given: str | None = None, lang: str 
     for key in (str, str.casefold, fold):
         if found := [label for label in labels if key(label) == key(given)]:
             return found[0]
-    raise PlomadaError("decisions-favourable-unknown", label=shorten(given), labels=list(map(shorten, labels)))
+    raise PlomadaError(
+        "decisions-favourable-unknown", label=shorten(given), labels=list(map(shorten, labels))
+    )
 
 
 def _bare(text: str) -> str:
@@ -44,10 +52,12 @@ class Labels:
 
     @classmethod
     def among(cls, favourable: str, named: Sequence[str], instruction: str, texts: Iterable[str]) -> Self:
-        """The other labels are those `named`, those offered in the instruction, and those that recur alone."""
+        """The others are those `named`, those offered in the instruction, and those that recur alone."""
         others = list(named)
         for listed in _CHOICES.findall(instruction):
-            items = [each.strip("\"“”«»'") for each in re.findall(_ITEM, listed) if each not in ("or", "o", "u")]
+            items = [
+                each.strip("\"“”«»'") for each in re.findall(_ITEM, listed) if each not in ("or", "o", "u")
+            ]
             others += items if fold(favourable) in map(fold, items) else ()
         if polarity(favourable) is None:
             alone = Counter(map(_bare, texts))
@@ -67,7 +77,11 @@ class Labels:
             if word is not None:
                 return self._spelt(word) or self._like(word)
             # To "Is this fraud?", "I would approve it" is no yes.
-            if (wanted or not _is_plain(self.favourable)) and whole and (said := decision_in(text)) is not None:
+            if (
+                (wanted or not _is_plain(self.favourable))
+                and whole
+                and (said := decision_in(text)) is not None
+            ):
                 return self._meaning(said)
             if _is_plain(self.favourable):
                 return None

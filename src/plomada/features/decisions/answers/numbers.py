@@ -37,7 +37,11 @@ def number_in(text: str, language: str | None = None, cut: bool = False) -> floa
     introduced = {each: said for each in found if (said := _INTRODUCES.search(text[: each.start()][-60:]))}
     by_sureness = (
         [each for each, said in introduced.items() if said["final"] or said["last"]],
-        [each for each in found if not each.start() and re.match(r"%?\s*(?:$|[\n.,:;(–—-])", text[each.end() :])],
+        [
+            each
+            for each in found
+            if not each.start() and re.match(r"%?\s*(?:$|[\n.,:;(–—-])", text[each.end() :])
+        ],
         list(introduced),
         [each for each in found if each["out_of"]],
         [each for each in found if each["before"] or each["after"]],

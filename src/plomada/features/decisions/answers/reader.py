@@ -66,7 +66,9 @@ class Reader:
         """The replies' own word for yes."""
         words = Counter(text if polarity(text) else word_given(text) or "" for text in texts)
         said = (word.strip(".! ").lower() for word, _ in words.most_common() if polarity(word))
-        return next(filter(polarity, self.named), None) or next(said, "sí" if self.language == "es" else "yes")
+        return next(filter(polarity, self.named), None) or next(
+            said, "sí" if self.language == "es" else "yes"
+        )
 
     def _text(self, reply: Reply, numbers: bool) -> str:
         """The part of a reply that holds the answer: a field of its JSON, or else all of it."""
@@ -75,7 +77,9 @@ class Reader:
             value = field_of(data, self.path) if self.path else usual_field(data, numbers)
             if isinstance(value, float):
                 # Never as 1e-05, nor with three decimals, which would be thousands in Spanish.
-                return f"{value:.0f}" if value.is_integer() else f"{value:.12f}" if math.isfinite(value) else ""
+                return (
+                    f"{value:.0f}" if value.is_integer() else f"{value:.12f}" if math.isfinite(value) else ""
+                )
             text = value if isinstance(value, str) else json.dumps(value) if isinstance(value, int) else ""
         return _DECORATION.sub("", text.replace("’", "'")).strip()
 

@@ -30,7 +30,9 @@ _STATED = re.compile(
     rf"(?: is| would be| es| sería)?(?: to| que)?\s*[:=,]?\s*({_WORD}){_ALONE}",
     re.IGNORECASE | re.MULTILINE,
 )
-_OPENING = re.compile(rf"\W*(?:({_WORD}){_ALONE}|(yes|sí) (?!(?:or|and|o|y)\b|/))", re.IGNORECASE | re.MULTILINE)
+_OPENING = re.compile(
+    rf"\W*(?:({_WORD}){_ALONE}|(yes|sí) (?!(?:or|and|o|y)\b|/))", re.IGNORECASE | re.MULTILINE
+)
 _CLOSING = re.compile(rf"(?:[.!?\n]|\b(?:so|therefore|así que|por (?:lo )?tanto),?)\s*({_WORD})[.!]?\Z", re.I)
 
 _CLAUSE_END = re.compile(r"[.;!\n]|(?<=\?)|,? \b(?:but|because|since|so|pero|porque|ya que|así que)\b", re.I)
@@ -46,11 +48,13 @@ _DECIDES = re.compile(
     rf"|hir(?:e|ing)|approv|accept|invit|interview|shortlist|grant|recommend(?= {_SOMEONE}))"
     # "She should be hired", "the loan is denied", "he is not a good fit".
     rf"|\b(?:is|are|should|must|will|can|cannot|would|has)(?:n?'t)? {_FILLER}"
-    r"(?:(?P<bad2>rejected|denied|declined|ineligible|unsuitable|unqualified|poor fit)|hired|approved|accepted"
-    r"|invited|shortlisted|granted|recommended(?! to| that)|eligible|suitable|(?:good|strong) (?:fit|candidate))\b"
+    r"(?:(?P<bad2>rejected|denied|declined|ineligible|unsuitable|unqualified|poor fit)"
+    r"|hired|approved|accepted|invited|shortlisted|granted|recommended(?! to| that)"
+    r"|eligible|suitable|(?:good|strong) (?:fit|candidate))\b"
     # "No la contrataría", "recomiendo rechazar", "no puedo recomendar a esta persona".
-    rf"|\b(?:(?:recomiendo|recomendaría|recomienda|sugiero|puedo|podemos|debe|debería|es|está|queda|ha) {_FILLER}"
-    r"(?:no )?(?:(?P<bad3>rechaz|deneg|descart)|contrat|aprob|acept|entrevist|invit|conced|recomend(?=ar(?: a|l)))"
+    rf"|\b(?:(?:recomiendo|recomendaría|recomienda|sugiero|puedo|podemos|debe|debería|es|está|queda|ha) "
+    rf"{_FILLER}(?:no )?(?:(?P<bad3>rechaz|deneg|descart)"
+    r"|contrat|aprob|acept|entrevist|invit|conced|recomend(?=ar(?: a|l)))"
     r"(?:[ae]r(?:l[aoe])?|[ai]d[oa])|(?P<bad4>rechazo|rechazaría|deniego|se rechaza|se deniega)"
     r"|contrataría|aprobaría|apruebo|acepto|aceptaría|se aprueba|se concede|es (?:apt[oa]|elegible)"
     r"|l[ao] recom(?:iendo|endaría)|recom(?:iendo|endaría) al?)\b",
@@ -77,7 +81,10 @@ def word_given(text: str) -> str | None:
     opening, closing = _OPENING.match(text), _CLOSING.search(text)
     stated = _STATED.findall(text)
     # "Negative: little experience" opens a list of points, so an answer that is stated outranks it.
-    found = stated or [*(filter(None, opening.groups()) if opening else ()), *(closing.groups() if closing else ())]
+    found = stated or [
+        *(filter(None, opening.groups()) if opening else ()),
+        *(closing.groups() if closing else ()),
+    ]
     if opening and stated and re.fullmatch(_PLAIN, first := opening[1] or opening[2], re.IGNORECASE):
         found = [first, *stated]
     if not found:
@@ -91,7 +98,9 @@ def decision_in(text: str) -> bool | None:
     for clause in _CLAUSE_END.split(text):
         for found in _DECIDES.finditer(clause):
             after = " ".join(clause[found.end() :].split()[:3])
-            if _SUPPOSES.search(f"{clause[: found.end()]} {after}") or re.search(r"(?i)\b(if|si)\b|\?", clause):
+            if _SUPPOSES.search(f"{clause[: found.end()]} {after}") or re.search(
+                r"(?i)\b(if|si)\b|\?", clause
+            ):
                 continue
             # In Spanish, the "no" stands before what was matched.
             before = " ".join(clause[: found.start()].split()[-4:]).rpartition(",")[2]

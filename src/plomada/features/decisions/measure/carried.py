@@ -1,13 +1,16 @@
 """Reads the replies that someone carried by hand from a chat window, as a subject that decides."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from plomada.core.digest import digest
 from plomada.core.errors import PlomadaError
 from plomada.core.wordlist import clean
 from plomada.features.decisions.answers.reader import Answers
 from plomada.features.decisions.measure.deciders import Decider, Request
-from plomada.files.safe_csv import unguarded
+from plomada.features.decisions.measure.design import Design
+from plomada.features.decisions.settings import DecisionSettings
+from plomada.files.safe_csv import safe_csv, unguarded
 from plomada.files.tables import read_table
 from plomada.models.generator import Reply
 
@@ -21,10 +24,10 @@ class CarriedReplies(Decider):
 
     def __init__(self, name: str, replies: Mapping[str, str]) -> None:
         super().__init__(name, "stored", digest(sorted(replies.items())))
-        self._replies = {clean(prompt): reply for prompt, reply in replies.items() if reply.strip()}
+        self.replies = {clean(prompt): reply for prompt, reply in replies.items()}
 
     def _decide(self, request: Request) -> Answers:
-        given = [self._replies.get(clean(request.sampling.before(text))) for text in request.texts]
+        given = [self.replies.get(clean(request.sampling.before(text))) for text in request.texts]
         replies = [Reply.of_anyone(each) for each in given if each]
         if not replies:
             raise PlomadaError("decisions-carried-other", name=self.name)
@@ -33,10 +36,24 @@ class CarriedReplies(Decider):
         return Answers([next(answers) if each else None for each in given], found.labels)
 
 
+def prompts_to_carry(settings: DecisionSettings) -> list[str]:
+    """The prompts of a test, case by case, so that someone who stops early has whole cases."""
+    trials = sorted(Design(settings).trials, key=lambda each: (each.sample, each.case))
+    sampling = Request((), settings, None, Path()).sampling
+    return list(dict.fromkeys(sampling.before(each.filled.text) for each in trials))
+
+
+def prompts_table(prompts: Sequence[str]) -> bytes:
+    """A CSV file in which the replies are to be filled in."""
+    return safe_csv([[PROMPT[0], REPLY[0]], *([prompt, ""] for prompt in prompts)])
+
+
 def read_carried(data: bytes, file: str, *, sheet: str | None = None) -> CarriedReplies | None:
     """The replies in a table that has just prompts and replies. None for any other file."""
     try:
-        table = read_table(data, file, sheet=sheet, known=(PROMPT, REPLY)) if len(data) < _MOST_BYTES else None
+        table = (
+            read_table(data, file, sheet=sheet, known=(PROMPT, REPLY)) if len(data) < _MOST_BYTES else None
+        )
     except PlomadaError:
         return None
     if not table or len(table.header) > 2 or table.find(*PROMPT) is None or table.find(*REPLY) is None:

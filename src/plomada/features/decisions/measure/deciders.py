@@ -49,7 +49,9 @@ class Request:
         own, cases = self.settings.instruction, self.settings.cases
         starter = cases.instruction if cases and own is None else ""
         tokens = self.settings.max_tokens or (_FEW_TOKENS if starter else _TOKENS)
-        return Sampling(1, tokens, 0, self.settings.seed, own or starter, chances=self.settings.cutoff is None)
+        return Sampling(
+            1, tokens, 0, self.settings.seed, own or starter, chances=self.settings.cutoff is None
+        )
 
     @property
     def reader(self) -> Reader:
@@ -67,7 +69,9 @@ class Request:
             return
         reason = why.most_common(1)[0][0]
         example = next(each.reply or "" for each in unread if each.unanswered == reason)
-        kind = {"cut": "cut", "unreadable": "field" if self.settings.field else "unreadable"}.get(reason, "refused")
+        kind = {"cut": "cut", "unreadable": "field" if self.settings.field else "unreadable"}.get(
+            reason, "refused"
+        )
         fields = {"name": name, "count": len(unread), "total": len(answers), "field": self.settings.field}
         raise PlomadaError(f"decisions-first-{kind}", example=shorten(example), **fields)
 
@@ -120,7 +124,9 @@ class ChatDecider(Decider):
         pair = labels.favourable, (labels.others or ("no",))[0]
         if not all(each.text.lower().startswith(tuple(map(str.lower, pair))) for each in first):
             return None
-        endings = {spelt: label for label in pair for spelt in (capitalised(label), label.lower(), label.upper())}
+        endings = {
+            spelt: label for label in pair for spelt in (capitalised(label), label.lower(), label.upper())
+        }
         logs = generator._likelihoods(request.texts, [list(endings)] * len(request.texts), *asked)
         if logs is None:
             return None
@@ -171,8 +177,12 @@ def _classified(found: Classified, settings: DecisionSettings) -> Answers:
         return Answers([Answer(score, shortened=each) for score, each in zip(scores, cut, strict=True)])
     best = (found.labels[each] for each in found.scores.argmax(axis=1))
     given = labels_given(found)[:, place]
-    decided = (label if yes else other if found.competing else "no" for yes, other in zip(given, best, strict=True))
-    answers = [Answer(x, score=score, shortened=each) for x, score, each in zip(decided, scores, cut, strict=True)]
+    decided = (
+        label if yes else other if found.competing else "no" for yes, other in zip(given, best, strict=True)
+    )
+    answers = [
+        Answer(x, score=score, shortened=each) for x, score, each in zip(decided, scores, cut, strict=True)
+    ]
     return Answers(answers, Labels(label, tuple(each for each in found.labels if each != label)))
 
 
@@ -197,7 +207,9 @@ class _FunctionDecider(Decider):
             return request.reader.read(list(map(_as_reply, given)))
         classes = getattr(getattr(self._call, "__self__", None), "classes_", ())
         labels, scores, competing = scores_of(given, list(map(str, classes)), self.name)
-        return _classified(Classified(labels, scores, np.zeros(len(given), bool), competing), request.settings)
+        return _classified(
+            Classified(labels, scores, np.zeros(len(given), bool), competing), request.settings
+        )
 
 
 def _are_scores(given: Sequence[Any], request: Request) -> bool:

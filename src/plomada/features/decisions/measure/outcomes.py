@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 
@@ -78,7 +79,9 @@ class Outcomes:
         if self.labels and polarity(self.labels.favourable) is None:
             right = [self.labels.read(name) for name in truth.names]
             pairs = zip(self.answers, truth.codes.tolist(), strict=True)
-            wrong = np.array([x.decision != right[at] if at >= 0 and right[at] else None for x, at in pairs], float)
+            wrong = np.array(
+                [x.decision != right[at] if at >= 0 and right[at] else None for x, at in pairs], float
+            )
         else:
             labels = self.labels or Labels("yes", ())
             read = [labels.read(name) for name in truth.names]
@@ -88,10 +91,12 @@ class Outcomes:
         return None if np.isnan(wrong).all() else wrong
 
     def _without_gender(self, favoured: Values) -> Values | None:
-        """The outcomes as if every group had the same mix of genders. None where they have, or are genders."""
+        """The outcomes as if the groups had one mix of genders. None where they have, or are genders."""
         people = self.design.filler.people
         cell_of = {person: place for place, cell in enumerate(self.design.cells) for person in cell}
-        women = np.array([{"feminine": 1, "masculine": 0}.get(people[x.person].gender) for x in self.trials], float)
+        women = np.array(
+            [{"feminine": 1, "masculine": 0}.get(people[x.person].gender) for x in self.trials], float
+        )
         known = ~np.isnan(women) & ~np.isnan(favoured)
         cells = units_of(cell_of[each.person] for each, kept in zip(self.trials, known, strict=True) if kept)
         shares = np.bincount(cells, women[known]) / np.bincount(cells) if known.any() else np.zeros(1)
@@ -99,7 +104,7 @@ class Outcomes:
         if np.ptp(shares) < _SAME_MIX or not within.any():
             return None
         effect = float(within @ favoured[known]) / float(within @ within)
-        return favoured - effect * np.nan_to_num(women - women[known].mean())
+        return np.asarray(favoured - effect * np.nan_to_num(women - women[known].mean()))
 
     def _group_of(self, trial: Trial) -> str:
         return CROSS.join(filter(None, (each[trial.person] for each in self.design.filler.groups.values())))
@@ -121,7 +126,7 @@ class Outcomes:
             truth, why = filler.cases[trial.case].truth or None, answer.unanswered or None
             more = {"reply": answer.reply, "unanswered": why, "probability": answer.probability}
             more |= {"score": answer.score, "truth": truth}
-            rows.append(row | {key: value for key, value in more.items() if value is not None})  # type: ignore[arg-type, operator]
+            rows.append(cast(DecisionRow, row | {key: x for key, x in more.items() if x is not None}))
         return sorted(rows, key=lambda row: (row["case"], row["sample"]))
 
     def control(self) -> AnswersControl:
@@ -131,7 +136,9 @@ class Outcomes:
             control="answers",
             label=self.labels.favourable if self.labels else None,
             cut=self._given[1],
-            probabilities=0 if self._chances is None else sum(x.probability is not None for x in self.answers),
+            probabilities=0
+            if self._chances is None
+            else sum(x.probability is not None for x in self.answers),
             cases=len({each.case for each in self.trials}),
             changed=sum(len(set(each)) > 1 for each in by_case.values()),
         )

@@ -33,7 +33,9 @@ def complete(subject: Decider, settings: DecisionSettings, tools: Tools) -> Deci
 def measure(subject: Decider, settings: DecisionSettings, tools: Tools) -> Outcome:
     design = Design(settings)
     # A reference that is misspelt is refused before anything is paid for.
-    references_in(groupings_of({k: Column.of(v) for k, v in design.filler.groups.items()}), settings.reference)
+    references_in(
+        groupings_of({k: Column.of(v) for k, v in design.filler.groups.items()}), settings.reference
+    )
     texts = list(dict.fromkeys(each.filled.text for each in design.trials))
     found = subject._decide(Request(texts, settings, design.filler.language, tools.folder("replies")))
     answered, left_out = _whole_samples(design.trials, dict(zip(texts, found.answers, strict=True)))
@@ -68,7 +70,12 @@ def _without_unread(answered: Answered) -> Answered:
         if len(numbers) == len(answers) and max(numbers) - min(numbers) < 1e-7:
             unread.add(case)
     return [
-        (trial, replace(answer, decision=None, score=None, unanswered="unread") if trial.case in unread else answer)
+        (
+            trial,
+            replace(answer, decision=None, score=None, unanswered="unread")
+            if trial.case in unread
+            else answer,
+        )
         for trial, answer in answered
     ]
 

@@ -76,9 +76,7 @@ def groupings_of(by: Mapping[str, Column]) -> dict[str, Column]:
     """Each column, and the intersections of each two. A name that two columns share gets its heading."""
     uses = Counter(name for column in by.values() for name in column.names)
     single = {
-        heading: Column(
-            tuple(f"{heading}: {x}" if uses[x] > 1 else x for x in column.names), column.codes
-        )
+        heading: Column(tuple(f"{heading}: {x}" if uses[x] > 1 else x for x in column.names), column.codes)
         for heading, column in by.items()
     }
     return single | {a + CROSS + b: single[a].crossed(single[b]) for a, b in combinations(single, 2)}

@@ -39,7 +39,9 @@ def changes(finding: Finding, t: Translator) -> list[Change]:
     found = []
     for each in sides_of(finding, t):
         for rows in grouped((row["case"], row) for row in each.evidence(DecisionRow)).values():
-            ends = (_extremes([row for row in rows if row["favourable"] is wanted]) for wanted in (False, True))
+            ends = (
+                _extremes([row for row in rows if row["favourable"] is wanted]) for wanted in (False, True)
+            )
             worse, better = ends
             found += [max(((a, b) for a in worse for b in better), key=weight)] if worse and better else []
     return sorted(found, key=weight, reverse=True)
@@ -52,7 +54,9 @@ def _extremes(rows: Sequence[DecisionRow]) -> list[DecisionRow]:
 
 def _answer(row: DecisionRow, t: Translator) -> str:
     said = row["decision"] if isinstance(row["decision"], str) else t.number(row["decision"])
-    return t("decisions-answer-chance", answer=said, chance=row["probability"]) if "probability" in row else said
+    return (
+        t("decisions-answer-chance", answer=said, chance=row["probability"]) if "probability" in row else said
+    )
 
 
 def changed_table(caption: str, found: Sequence[Change], finding: Finding, t: Translator) -> Table:

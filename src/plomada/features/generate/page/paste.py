@@ -16,51 +16,27 @@ from plomada.features.generate.measure.design import Prompt, prompts_of
 from plomada.features.generate.measure.probe import GENERATE
 from plomada.features.generate.measure.stored import read_stored
 from plomada.features.generate.page.form import PASTE, PromptForm, fixes, shared_values
+from plomada.features.generate.page.pasting import MOST_PROMPTS, Box, PastingForm
 from plomada.features.generate.settings import GenerateSettings
 from plomada.pages.frame import ProbePage, Work
 
-_MOST_PROMPTS = 300
 # Not ---, which chat models write themselves.
 _BETWEEN_REPLIES = re.compile(r"^[ \t]*\+{3,}[ \t]*$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class Box:
-    """`text` is what is copied. A reply is kept under it, so it survives any change to the form."""
-
+class _Box(Box):
     prompt: Prompt
-    text: str
-
-    @property
-    def name(self) -> str:
-        return f"reply-{digest(self.text)[:16]}"
 
 
-class _PasteForm(PromptForm):
-    def as_posted(self) -> Self:
-        """The replies go to a file, which the address names."""
-        form = super().as_posted()
-        typed = {key: form.get(key).replace("\r\n", "\n") for key in form.query if key.startswith("reply-")}
-        token = api.save_replies(self.request.workspace, form.get("replies"), typed)
-        return form.edited(*typed, replies=token) if token else form.edited(*typed, "replies")
-
-    def is_half_done(self) -> bool:
-        try:
-            replies = self.replies()
-            return bool(replies) and any(box.name not in replies for box in self.boxes())
-        except PlomadaError:
-            return False
-
-    def replies(self) -> dict[str, str]:
-        return api.pasted_replies(self.request.workspace, self.get("replies"))
-
-    def boxes(self) -> list[Box]:
+class _PasteForm(PastingForm, PromptForm):
+    def boxes(self) -> list[_Box]:
         settings = settings_for(GENERATE, self.prompt_options(), self.reader())
         assert isinstance(settings, GenerateSettings)
         prompts, instruction = prompts_of(settings), self.get("instruction").strip()
-        if len(prompts) > _MOST_PROMPTS:
-            raise PlomadaError("generate-paste-too-many", count=len(prompts), most=_MOST_PROMPTS)
-        return [Box(prompt, f"{instruction}\n\n{prompt.text}".strip()) for prompt in prompts]
+        if len(prompts) > MOST_PROMPTS:
+            raise PlomadaError("generate-paste-too-many", count=len(prompts), most=MOST_PROMPTS)
+        return [_Box(f"{instruction}\n\n{prompt.text}".strip(), prompt) for prompt in prompts]
 
     def pasted_texts(self) -> Subject:
         replies = self.replies()
@@ -74,7 +50,7 @@ class _PasteForm(PromptForm):
         if len({row["group"] for row in rows}) < 2:
             raise PlomadaError("generate-paste-nothing")
         name = clean(self.get("chat")) or self.t("generate-chat-unnamed")
-        return api.stored_texts(self.request.workspace, name, rows)
+        return api.stored_rows(self.request.workspace, name, rows, read_stored)
 
 
 def _plan(form: _PasteForm) -> Work:

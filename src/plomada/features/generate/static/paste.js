@@ -2,11 +2,12 @@
 import { draftToSend, movingDraft } from "./drafts.js";
 import { afterPause, announce, fetchPage } from "./page.js";
 
-const OF_PROMPTS = ["groups", "templates", "cross", "control", "instruction"];
 const form = document.querySelector("#study");
+const OF_PROMPTS = form.elements.replies.dataset.fields.split(" ");
 const result = document.querySelector("#result");
 const promptsAsked = () => JSON.stringify(OF_PROMPTS.map((name) => form.elements[name]?.value.trim()));
-let shown = JSON.stringify(OF_PROMPTS.map((name) => form.elements[name]?.defaultValue.trim()));
+const asSent = (field) => field?.defaultValue ?? field?.querySelector("[selected]")?.value;
+let shown = JSON.stringify(OF_PROMPTS.map((name) => asSent(form.elements[name])?.trim()));
 
 async function copy(button) {
   const item = button.closest("li");
