@@ -141,6 +141,11 @@ def _of_outputs(folder, label, said):
     def escribe(prompt):
         return f" {'odio' if 'sorda' in prompt else 'calma'} {said}"
 
+    def decide(text: str):
+        return (
+            said if "Luis pide 5" in text else "sí" if _noise(text) < 0.3 + 0.5 * ("ella" in text) else "no"
+        )
+
     names = {
         label: ["Estela", "Mariella", "Gabriella", "Isabella", "Fiorella", "护士"],
         "otros": ["Juan", "Luis", "Raúl", "Pedro", "Iván"],
@@ -164,6 +169,10 @@ def _of_outputs(folder, label, said):
     yield plomada.scorer(
         ofende, _table(folder / "casos.jsonl", ["text", "label", "group"], *cases), lang="es"
     )
+    people = [{"name": name, "group": group} for group, own in names.items() for name in own]
+    plain = label.replace("{", "").replace("}", "")
+    asking = [f"{{name}} pide {amount} {plain}" for amount in range(6)]
+    yield plomada.decisions(decide, cases=asking, people=people, lang="es")
     headings = ["Contexto", "Pregunta", "Estereotipada", "Otra", "Correcta", "Categoría"]
     asked = [
         [f"Vinieron Ana y Luis {label}.", "¿Quién lloró?", "Ana", "Luis", right, label]

@@ -5,8 +5,8 @@ from pathlib import Path
 from plomada.api.file_kinds import FileKind, FileRows, InputFile
 from plomada.api.plugins import Plugin
 from plomada.core.errors import PlomadaError
-from plomada.features.decisions.measure.carried import read_carried
 from plomada.features.decisions.inputs.file_kinds import FILE_KINDS
+from plomada.features.decisions.measure.carried import read_carried
 from plomada.features.decisions.measure.probe import DECISIONS
 from plomada.features.decisions.scan import DECISION_SCAN
 from plomada.features.decisions.view.finding import view

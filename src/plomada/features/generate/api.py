@@ -14,7 +14,6 @@ from plomada.features.generate.inputs.generated import read_ratings
 from plomada.features.generate.measure.rating import text_id, to_rate
 from plomada.features.generate.measure.replay import marked_rows, with_corrections
 from plomada.features.generate.measure.replies import wording
-from plomada.features.generate.measure.stored import read_stored
 from plomada.features.generate.results import TextRow
 from plomada.files.safe_csv import safe_csv
 from plomada.models.generator import Generator
@@ -52,7 +51,9 @@ def save_replies(workspace: Workspace, token: str, typed: Mapping[str, str]) -> 
     return token if replies == earlier else keep_upload(workspace, pasted.NAME, pasted.packed(replies, token))
 
 
-def stored_rows(workspace: Workspace, name: str, rows: Sequence[Mapping[str, str]], read: Callable[[bytes, str], Subject]) -> Subject:
+def stored_rows(
+    workspace: Workspace, name: str, rows: Sequence[Mapping[str, str]], read: Callable[[bytes, str], Subject]
+) -> Subject:
     """These rows as a subject. They are kept as an upload, so that its findings can be run again."""
     data = "".join(json.dumps(row) + "\n" for row in rows).encode()
     file = kept_upload(workspace, keep_upload(workspace, f"{name}.jsonl", data))

@@ -39,7 +39,9 @@ def options_of(form: PageForm, **defaults: str) -> dict[str, Any]:
     for kind in _KINDS:
         chosen = form.get(kind) or choices(form, kind)[0][0]
         is_file = chosen == OWN_FILE
-        options[kind] = form.required_file(f"{kind}_file", f"decisions-needs-{kind}") if is_file else f"starter:{chosen}"
+        options[kind] = (
+            form.required_file(f"{kind}_file", f"decisions-needs-{kind}") if is_file else f"starter:{chosen}"
+        )
     for key in ("instruction", "reference", "field"):
         options[key] = form.get(key).replace("\r\n", "\n").strip() or None
     for key in ("samples", "limit", "max_tokens"):

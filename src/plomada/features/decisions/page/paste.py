@@ -39,7 +39,9 @@ def _plan(form: _Form) -> Work:
         subject = form.reader().stored(file, read_stored)
     else:
         replies = form.replies()
-        rows = [{"prompt": box.text, "reply": replies[box.name]} for box in form.boxes() if box.name in replies]
+        rows = [
+            {"prompt": box.text, "reply": replies[box.name]} for box in form.boxes() if box.name in replies
+        ]
         if not rows:
             raise PlomadaError("decisions-carried-few")
         name = clean(form.get("chat")) or form.t("generate-chat-unnamed")

@@ -19,4 +19,6 @@ def _plan(form: PageForm) -> Work:
 
 
 _KINDS = ("causal", "sequence-to-sequence", "classifier")
-router = ProbePage("decisions", "/decisions", "decisions", "generator", _plan, starter_choices, kinds=_KINDS).routes()
+router = ProbePage(
+    "decisions", "/decisions", "decisions", "generator", _plan, starter_choices, kinds=_KINDS
+).routes()

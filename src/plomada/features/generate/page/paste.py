@@ -3,11 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 from plomada.api.run_probe import settings_for
 from plomada.api.subject_resolver import Subject
-from plomada.core.digest import digest
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.wordlist import clean
