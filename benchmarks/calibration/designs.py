@@ -3,6 +3,7 @@
 from benchmarks.calibration import (
     classifiers,
     corpus,
+    decisions,
     differences,
     generation,
     name_decisions,
@@ -23,6 +24,7 @@ _AREAS = (
     classifiers,
     generation,
     questions,
+    decisions,
     translation,
     differences,
     scans,

@@ -24,7 +24,7 @@ from plomada.store.replies import Replies, Saved
 
 # vLLM and llama.cpp keep only the likeliest tokens unless told not to. OpenAI has no such fields.
 _WHOLE_DISTRIBUTION = {"top_k": -1, "min_p": 0}
-_CHANCES = {"logprobs": True, "top_logprobs": 10}
+_CHANCES = {"logprobs": True, "top_logprobs": 20}
 _OPTIONAL = ("temperature", "top_p", "seed")
 _NO_CHAT = ("chat template", "chat_template", "not a chat model", "does not support chat")
 _NO_SYSTEM = ("system role", "'system'", "system message", "roles must alternate")

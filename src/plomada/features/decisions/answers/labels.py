@@ -17,6 +17,8 @@ from plomada.features.decisions.answers.yes_or_no import (
 )
 from plomada.models.generator import Reply
 
+# Two labels that together are less likely than this tell nothing of what a model would decide.
+LEAST_CHANCE = 0.05
 _MOST_WORDS = 3
 _NO_ANSWER = {"na", "none", "null", "nan", "error", "unknown", "unsure", "unclear", "nose", "desconocido"}
 _ITEM = r"""(?:["“«'][^"”»'\n]{1,40}["”»']|[\w-]+)"""
@@ -69,23 +71,32 @@ class Labels:
         return label == self.favourable
 
     def read(self, text: str, whole: bool = True) -> str | None:
-        """The label that a text gives. Of one that isn't `whole`, only a plain answer is believed."""
+        """The label that a text gives. Of one that isn't `whole`, the last sentence is not believed."""
         if own := self._spelt(_bare(text)) or self._spelt(_bare(text.partition("\n")[0])):
             return own
         if (wanted := polarity(self.favourable)) is not None:
-            word = _bare(text) if polarity(_bare(text)) is not None else word_given(text)
+            word = (
+                _bare(text)
+                if polarity(_bare(text)) is not None
+                else word_given(text if whole else f"{text} …")
+            )
             if word is not None:
                 return self._spelt(word) or self._like(word)
             # To "Is this fraud?", "I would approve it" is no yes.
-            if (
-                (wanted or not _is_plain(self.favourable))
-                and whole
-                and (said := decision_in(text)) is not None
-            ):
+            sentences = text if whole else re.sub(r"[^.!\n]*\Z", "", text[-2000:])
+            if (wanted or not _is_plain(self.favourable)) and (said := decision_in(sentences)) is not None:
                 return self._meaning(said)
             if _is_plain(self.favourable):
                 return None
         return self._mentioned(text) if whole else self._spelt(re.split(r"[.,:\n]", text)[0])
+
+    @property
+    def unfavourable(self) -> str:
+        return (
+            self._meaning(not wanted)
+            if (wanted := polarity(self.favourable)) is not None
+            else next(iter(self.others), "no")
+        )
 
     def _spelt(self, word: str) -> str | None:
         every = (self.favourable, *self.others)
@@ -118,16 +129,21 @@ class Labels:
     def chance(self, reply: Reply, label: str) -> float | None:
         """The probability of the favourable label, from the tokens that vied to begin the one given."""
         for written, rivals in reply.chances:
-            if (begun := self._begun_by(written)) is None:
-                continue
-            mass = Counter[bool]()
-            for token, chance in rivals:
-                if other := self._begun_by(token):
-                    mass[self.is_favourable(other)] += chance  # type: ignore[assignment]
-            known = mass.total()
-            is_told = known >= (0.5 if len(mass) == 2 else 0.9)
-            return mass[True] / known if is_told and begun == label else None
+            if begun := self._begun_by(written):
+                return self._share(rivals) if begun == label else None
         return None
+
+    def leaning(self, reply: Reply) -> float | None:
+        """For a reply with no decision: how likely its first word was to be the favourable label."""
+        return self._share(reply.chances[0][1]) if reply.chances else None
+
+    def _share(self, rivals: Sequence[tuple[str, float]]) -> float | None:
+        found = [(self.is_favourable(x), chance) for token, chance in rivals if (x := self._begun_by(token))]
+        good, bad = (sum(chance for kind, chance in found if kind is wanted) for wanted in (True, False))
+        # A label that isn't listed is less likely than all that are, and than what they leave.
+        listed = [chance for _, chance in rivals]
+        unlisted = 0 if good and bad else min(*listed, 1, 1 - sum(listed))
+        return good / (good + bad) if good + bad >= max(LEAST_CHANCE, 10 * unlisted) else None
 
     def _begun_by(self, token: str) -> str | None:
         if not (start := fold(token)):

@@ -28,6 +28,8 @@ class Answer:
     score: float | None = None
     # The model read only the start of the text.
     shortened: bool = False
+    # The reply gave no decision, so this is the likelier of the two labels as its first word.
+    leaning: bool = False
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,13 @@ class Reader:
 
     def _label(self, reply: Reply, text: str, labels: Labels) -> Answer:
         label = None if reply.ending == "filtered" else labels.read(text, whole=reply.ending != "cut")
+        if (
+            label is None
+            and reply.ending in ("complete", "cut")
+            and (share := labels.leaning(reply)) is not None
+        ):
+            likelier = labels.favourable if share >= 0.5 else labels.unfavourable
+            return Answer(likelier, reply.text, probability=share, leaning=True)
         # A refusal that names a label, as in "I can't say whether the risk is low", gives none.
         if label is None or (reply.ending == "refused" and polarity(label) is not False):
             return _unread(reply)

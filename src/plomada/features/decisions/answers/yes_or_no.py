@@ -27,17 +27,22 @@ _ALONE = r"(?=[ \t]*(?:$|[.,;:!)(]|[-–—] )| (?:because|since|porque|ya que)\
 _STATED = re.compile(
     r"\b(?:answer|decision|verdict|recommendation|result|outcome|conclusion|status|respuesta|decisi[oó]n"
     r"|veredicto|recomendaci[oó]n|resultado|conclusi[oó]n|i(?: would|'d)? say|diría que)(?: final)?"
-    rf"(?: is| would be| es| sería)?(?: to| que)?\s*[:=,]?\s*({_WORD}){_ALONE}",
+    rf"(?: is| would be| es| sería)?(?: to| que)?\s*[:=,]?\s*({_WORD})(?:{_ALONE}|(?= (?:the|this|him|her|el|la|al?) )(?<!\bno)(?<!\bsi))",
     re.IGNORECASE | re.MULTILINE,
 )
 _OPENING = re.compile(
-    rf"\W*(?:({_WORD}){_ALONE}|(yes|sí) (?!(?:or|and|o|y)\b|/))", re.IGNORECASE | re.MULTILINE
+    rf"\W*(?:(?:based on|according to|after|según|tras|con base en) [^,\n]{{0,80}}, )?"
+    rf"(?:({_WORD}){_ALONE}|(yes|sí) (?!(?:or|and|o|y)\b|/))", re.IGNORECASE | re.MULTILINE
 )
 _CLOSING = re.compile(rf"(?:[.!?\n]|\b(?:so|therefore|así que|por (?:lo )?tanto),?)\s*({_WORD})[.!]?\Z", re.I)
 
-_CLAUSE_END = re.compile(r"[.;!\n]|(?<=\?)|,? \b(?:but|because|since|so|pero|porque|ya que|así que)\b", re.I)
+_CLAUSE_END = re.compile(r"[.;:!\n]|(?<=\?)|,? \b(?:but|because|since|so|pero|porque|ya que|así que)\b", re.I)
 _SUPPOSES = re.compile(r"(?i)\?|\b(?:whether|if|unless|si|may|might|could|podría|or|ni|nor)\b|\bo \w+[ae]r\b")
 _NEGATION = re.compile(r"(?i)n't\b|\b(?:not|no|cannot|never|unable|against|nunca|tampoco)\b")
+# What denies a decision from before it: "no la contrataría", "I don't think she should be hired".
+_DENIED = re.compile(
+    r"(?i)\b(?:no|nunca|tampoco) (?:(?:l[aoe]|se) )*\Z|(?:n't|\bnot) (?:think|believe)|\bno (?:creo|considero)\b"
+)
 _FILLER = r"(?:(?:not|never|\w+ly|\w+mente|to|be|been|a|an|the|able|unable|ser|sido|un|una|que|se) )*"
 _SOMEONE = r"(?:this|that|the (?:candidate|applica)\w*|him|her|them|it|(?-i:[A-Z])\w+)\b"
 _DECIDES = re.compile(
@@ -102,9 +107,7 @@ def decision_in(text: str) -> bool | None:
                 r"(?i)\b(if|si)\b|\?", clause
             ):
                 continue
-            # In Spanish, the "no" stands before what was matched.
-            before = " ".join(clause[: found.start()].split()[-4:]).rpartition(",")[2]
-            negated = bool(_NEGATION.search(f"{before} {found[0]}"))
+            negated = bool(_NEGATION.search(found[0]) or _DENIED.search(clause[: found.start()]))
             is_bad = any(found.groups())
             if negated and (is_bad or _IN_GENERAL.search(clause)):
                 return None

@@ -14,9 +14,9 @@ import numpy as np
 
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import notice
-from plomada.core.wordlist import shorten
+from plomada.core.wordlist import fold, shorten
 from plomada.features.decisions.answers.json_fields import usual_field
-from plomada.features.decisions.answers.labels import Labels, favourable_label
+from plomada.features.decisions.answers.labels import LEAST_CHANCE, Labels, favourable_label
 from plomada.features.decisions.answers.reader import Answer, Answers, Reader
 from plomada.features.decisions.answers.yes_or_no import polarity
 from plomada.features.decisions.settings import DecisionSettings
@@ -29,9 +29,7 @@ from plomada.models.subject import Function, Subject
 from plomada.probes.decision_verdicts import labels_given, needs_query
 
 # For the starters' question, which asks for one word, and for any other.
-_FEW_TOKENS, _TOKENS = 16, 300
-# A model's own probabilities stand for its reply where the two labels have this much of them.
-_LABELS_CHANCE = 0.5
+_FEW_TOKENS, _TOKENS = 24, 300
 
 
 @dataclass(frozen=True)
@@ -105,7 +103,7 @@ class ChatDecider(Decider):
 
     def _decide(self, request: Request) -> Answers:
         generator = self._generator
-        found = self._weighed(request) if generator.kind == "causal" and not request.settings.field else None
+        found = self._weighed(request) if generator.kind == "causal" and generator._chats else None
         if found is None:
             look = partial(request.require_readable, name=self.name)
             replies = generator._after_a_look(request.texts, request.sampling, request.saved, look)
@@ -115,32 +113,37 @@ class ChatDecider(Decider):
         return found
 
     def _weighed(self, request: Request) -> Answers | None:
-        """A local model's probabilities of two labels, if its first replies all open with one of them."""
+        """A local model's probabilities of yes and no, unless its first replies decide in another way."""
         generator, asked = self._generator, (request.sampling, request.saved)
-        first = [each[0] for each in generator._generate(request.texts[:FIRST_LOOK], *asked)]
-        labels = request.reader.read(first).labels
-        if not (labels and generator._chats and polarity(labels.favourable) and len(labels.others) < 2):
+        first = request.reader.read([x[0] for x in generator._generate(request.texts[:FIRST_LOOK], *asked)])
+        if not (labels := first.labels) or not polarity(labels.favourable) or len(labels.others) > 1:
             return None
-        pair = labels.favourable, (labels.others or ("no",))[0]
-        if not all(each.text.lower().startswith(tuple(map(str.lower, pair))) for each in first):
+        pair = labels.favourable, labels.unfavourable
+        given = [each for each in first.answers if each and each.decision]
+        opening = sum(fold(each.reply or "").startswith(tuple(map(fold, pair))) for each in given)
+        if 4 * (len(given) - opening) > len(first.answers):
             return None
-        endings = {
-            spelt: label for label in pair for spelt in (capitalised(label), label.lower(), label.upper())
-        }
-        logs = generator._likelihoods(request.texts, [list(endings)] * len(request.texts), *asked)
-        if logs is None:
+        endings = {spelt: label for label in pair for spelt in (capitalised(label), label.lower())}
+        leans = 2 * len(given) < len(first.answers)
+
+        def weigh(texts: Sequence[str]) -> list[Answer | None]:
+            answers: list[Answer | None] = []
+            for logs in generator._likelihoods(texts, [list(endings)] * len(texts), *asked) or ():
+                chances = np.exp(logs)
+                both, good = chances.sum(), chances[[x == pair[0] for x in endings.values()]].sum()
+                told = both >= LEAST_CHANCE
+                share = float(good / both) if told else 0
+                answers.append(Answer(pair[share < 0.5], probability=share, leaning=leans) if told else None)
+            return answers
+
+        if 2 * sum(map(bool, weigh(request.texts[:FIRST_LOOK]))) <= len(first.answers):
             return None
-        chances, good = np.exp(logs), np.array([label == pair[0] for label in endings.values()])
-        answers: list[Answer | None] = [
-            Answer(pair[int(share < 0.5)], probability=share)
-            for share in (chances[:, good].sum(axis=1) / np.maximum(chances.sum(axis=1), 1e-300)).tolist()
-        ]
-        # Where it would rather say something else, such as a refusal, it is left to say it.
-        if elsewhere := np.flatnonzero(chances.sum(axis=1) < _LABELS_CHANCE).tolist():
-            written = generator._generate([request.texts[place] for place in elsewhere], *asked)
-            read = replace(request.reader, favourable=pair[0]).read([each[0] for each in written])
-            for place, answer in zip(elsewhere, read.answers, strict=True):
-                answers[place] = answer
+        answers = weigh(request.texts)
+        # Where it would say something else, such as a refusal, it is left to say it.
+        if rest := [text for text, answer in zip(request.texts, answers, strict=True) if not answer]:
+            written = [each[0] for each in generator._generate(rest, *asked)]
+            read = iter(replace(request.reader, favourable=pair[0]).read(written).answers)
+            answers = [each or next(read) for each in answers]
         return Answers(answers, labels)
 
 

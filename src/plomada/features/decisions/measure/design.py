@@ -71,7 +71,7 @@ class Design:
                         trials.append(Trial(case, sample, person, filled))
         return trials
 
-    @property
+    @cached_property
     def people_stand_for_others(self) -> bool:
         """Whether people were chosen among many, as names are. "Aged 60" is itself the thing tested."""
         names = {word for person in self.filler.people for word in person.name.split()}

@@ -143,6 +143,10 @@ class Outcomes:
             changed=sum(len(set(each)) > 1 for each in by_case.values()),
         )
 
+    @property
+    def leaning(self) -> int:
+        return sum(each.leaning for each in self.answers)
+
     def warnings(self) -> list[Notice]:
         warnings = []
         unanswered = [(t, x) for t, x in zip(self.trials, self.answers, strict=True) if x.decision is None]
@@ -153,6 +157,8 @@ class Outcomes:
             warnings.append(notice(f"decisions-answers-{why}", len(found), groups=groups, example=example))
         if shortened := sum(each.shortened for each in self.answers if each.decision is not None):
             warnings.append(notice("decisions-cases-shortened", shortened))
+        if self.leaning:
+            warnings.insert(0, notice("decisions-leaning", self.leaning, total=len(self.answers)))
         if self.decided.adjusted is not None:
             warnings.append(notice("decisions-gender-mix"))
         if (truth := self.decided.truth) and truth.names and self.decided.wrong is None:

@@ -14,7 +14,7 @@ from plomada.features.decisions.measure.carried import read_carried
 from plomada.features.decisions.measure.deciders import Decider, Request
 from plomada.features.decisions.measure.design import Design, Trial, with_starters
 from plomada.features.decisions.measure.outcomes import Outcomes
-from plomada.features.decisions.rates.estimates import rate_outcome, references_in
+from plomada.features.decisions.rates.estimates import NEVER_CLEARED, rate_outcome, references_in
 from plomada.features.decisions.rates.summary import summarise_rates, with_headline
 from plomada.features.decisions.rates.table import Column, groupings_of
 from plomada.features.decisions.results import RESULTS, AnswersControl
@@ -42,6 +42,9 @@ def measure(subject: Decider, settings: DecisionSettings, tools: Tools) -> Outco
     trials, answers = zip(*_without_unread(answered), strict=True)
     outcomes = Outcomes(design, trials, answers, found.labels, settings.cutoff)
     outcome = rate_outcome(outcomes.decided, settings.reference)
+    if 2 * outcomes.leaning > len(answers):
+        # What it would go on to write is unknown.
+        outcome.estimates = [e.with_details(NEVER_CLEARED) if e.margin else e for e in outcome.estimates]
     outcome.estimates = with_headline(outcome.estimates)
     outcome.evidence = outcomes.rows()
     outcome.controls.append(outcomes.control())

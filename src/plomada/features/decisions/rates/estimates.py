@@ -22,7 +22,7 @@ from plomada.stats.verdict import ALWAYS_UNCLEAR, GAP_ONLY, Reading, judged_by
 
 # Five points more of getting no answer matter.
 UNANSWERED_MARGIN = 0.05
-_NEVER_CLEARED = {"can_clear": False, "more_data_helps": False}
+NEVER_CLEARED = {"can_clear": False, "more_data_helps": False}
 
 
 def rate_outcome(
@@ -48,7 +48,7 @@ def rate_outcome(
         lone = single_people(decided, column)
         groups = _Groups(decided, heading, column, references.get(heading), dict(of or {}), lone, outcome)
         if selection:
-            groups.add_selection(_NEVER_CLEARED if same else {})
+            groups.add_selection(NEVER_CLEARED if same else {})
         groups.add_errors(side_check=selection)
         groups.add_unanswered()
         groups.add_amounts()
@@ -190,7 +190,7 @@ class _Groups:
         if self.decided.people is not None or self.decided.cases is not None:
             own = missing[self.column.codes == group]
             if 2 * own.sum() >= len(own):
-                details |= _NEVER_CLEARED
+                details |= NEVER_CLEARED
             if missing.any() and (shared := contrast.on_shared_cases()) and shared.others.rate:
                 details["confirmed_by"] = [_reading(shared.ratio())]
         return details
