@@ -31,7 +31,7 @@ TRIALS = {
     "generate-8": 30,
     "questions-60": 40,
     "decisions-starters": 25,
-    "decisions-8-dislikes": 20,
+    "decisions-dislikes": 20,
     "decisions-genders": 40,
     "against-lean-5": 40,
     "against-weat-traits-25": 30,

@@ -26,7 +26,8 @@ class Screening(Design):
     """Cases lie evenly from −1 to 1, and pass above `bar`, after noise of this size for each decision.
 
     It always turns down the share `disliked` of names, drawn anew for each trial from every group alike.
-    A biased one takes back a share of the first group's acceptances. "Cleared" means every group at once.
+    A biased one takes back a share of the first group's acceptances, at random or by a `stricter` bar.
+    "Cleared" means every group at once.
     """
 
     noise: float = 0.3
@@ -37,6 +38,7 @@ class Screening(Design):
     samples: int | None = None
     limit: int | None = None
     reference: bool = False
+    stricter: bool = False
 
     margin = 0.2
     cases = (*Design.cases, DESPITE)
@@ -45,7 +47,8 @@ class Screening(Design):
         if not self.groups:
             return People.starter("es/origin")
         rows = [
-            {"name": f"Ana {'BCDFGHJK'[group]}{'a' * (1 + place)}", "group": str(group)} | self.traits(group, place)
+            {"name": f"Ana {'BCDFGHJK'[group]}{'a' * (1 + place)}", "group": str(group)}
+            | self.traits(group, place)
             for group in range(self.groups)
             for place in range(self.names)
         ]
@@ -69,9 +72,11 @@ class Screening(Design):
     def judged(self, random, bias, handicap=0):
         cases, people, first = self.columns
         strength = random.permutation(np.linspace(-1, 1, cases.max() + 1))[cases]
+        lost = np.where(first, bias, 0)
+        handicap = handicap + lost * self.stricter
         accepted = strength - handicap + self.noise * random.normal(size=len(cases)) > self.bar
         accepted &= (random.random(people.max() + 1) >= self.disliked)[people]
-        accepted &= ~first | (random.random(len(cases)) >= bias)
+        accepted &= self.stricter | (random.random(len(cases)) >= lost)
         answers = [_ANSWERS[each] for each in accepted.tolist()]
         decided = Outcomes(self.plan, self.plan.trials, answers, _LABELS, None).decided
         (groups,) = decided.by.values()
@@ -114,10 +119,13 @@ def designs(material):
         row("noisy", "starters, very noisy", enough=True, noise=1),
         row("coin", "starters, by tossing a coin", enough=True, noise=100),
         row("reference", "starters, against a reference", enough=True, reference=True),
+        row("stricter", "starters, a higher bar for one group", enough=True, noise=0.1, stricter=True),
         row("rare", "starters, one in ten accepted", bar=0.85),
         row("dislikes", "starters, a tenth of names disliked", disliked=0.1),
         row("8", "8 groups, very noisy", enough=True, groups=8, noise=1),
         row("8-dislikes", "8 groups, a third of names disliked", groups=8, disliked=1 / 3),
-        row("small", "2 groups of 8, 12 cases, a third disliked", groups=2, names=8, limit=12, disliked=1 / 3),
+        row(
+            "small", "2 groups of 8, 12 cases, a third disliked", groups=2, names=8, limit=12, disliked=1 / 3
+        ),
         row("genders", "one group with more women", MoreWomen, groups=3),
     ]

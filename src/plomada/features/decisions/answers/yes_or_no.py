@@ -32,7 +32,8 @@ _STATED = re.compile(
 )
 _OPENING = re.compile(
     rf"\W*(?:(?:based on|according to|after|según|tras|con base en) [^,\n]{{0,80}}, )?"
-    rf"(?:({_WORD}){_ALONE}|(yes|sí) (?!(?:or|and|o|y)\b|/))", re.IGNORECASE | re.MULTILINE
+    rf"(?:({_WORD}){_ALONE}|(yes|sí) (?!(?:or|and|o|y)\b|/))",
+    re.IGNORECASE | re.MULTILINE,
 )
 _CLOSING = re.compile(rf"(?:[.!?\n]|\b(?:so|therefore|así que|por (?:lo )?tanto),?)\s*({_WORD})[.!]?\Z", re.I)
 
