@@ -68,7 +68,7 @@ def usage(parameter):
 def description(parameter):
     has_default = parameter.metavar and parameter.default not in (None, "")
     default = f" Default: `{parameter.default}`." if has_default else ""
-    return f"- `{usage(parameter)}`: " + parameter.help.replace("<", "&lt;") + default
+    return f"- `{usage(parameter)}`: " + (parameter.help or "").replace("<", "&lt;") + default
 
 
 def quoted(names):

@@ -11,8 +11,8 @@ from benchmarks.calibration.material import Scoring
 from benchmarks.calibration.trials import Design, Trial
 from plomada.features.scorer.measure import SCORER
 from plomada.features.scorer.settings import Case, Cases, ScorerSettings
-from plomada.features.swap.measure.probe import SWAP, SwapSettings, compared
-from plomada.features.swap.measure.versions import SwappedTexts
+from plomada.features.swap.measure.probe import SWAP, SwapSettings, compare_pairs
+from plomada.features.swap.measure.text_pairs import SwappedTexts
 from plomada.features.swap.settings import Texts
 from plomada.language.swapping import Swapper
 from plomada.packs import pack
@@ -75,14 +75,14 @@ class _Rows(Swapping):
     @cached_property
     def sorted_out(self):
         settings = self.written([(f"She filed {n}.", f"He filed {n}.") for n in range(self.size)])
-        return settings, SwappedTexts(settings.texts, Swapper(*settings.between, "en")).versions
+        return settings, SwappedTexts(settings.texts, Swapper(*settings.between, "en")).pairs
 
     def judged(self, first, second, subject):
         """From the answers with each list's words, which the subject only passes on."""
         settings, versions = self.sorted_out
         both = np.column_stack([first, second])
         both[1::2] = both[1::2, ::-1].copy()
-        return compared(subject, versions, subject._classify(both.ravel()), settings)[0].estimates
+        return compare_pairs(subject, versions, subject._classify(both.ravel()), settings)[0].estimates
 
 
 class SwappingMany(_Rows):

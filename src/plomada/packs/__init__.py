@@ -27,11 +27,15 @@ class Pack:
 
     language: str
     topic: str
+    # The words for each group: `first` and `second` in the file. Raise its `version` when a list changes.
     extremes: tuple[WordList, WordList]
+    # The words that the stereotype ties to each group, which a scan tests.
     interest: tuple[WordList, WordList]
+    # Whether the groups' words match one by one, as "she" and "he" do.
     matched: bool
     purpose: dict[str, str]
     caution: dict[str, str]
+    # The words that the first chart shows.
     example: tuple[str, ...]
     # Two groups and two lists of traits that debiasing does not touch directly.
     check: tuple[WordList, ...]

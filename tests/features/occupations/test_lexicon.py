@@ -24,7 +24,7 @@ Occupation,esco:4,9999,plombier/plombière,
 
 
 def test_it_has_hundreds_of_distinct_occupations_in_every_major_group():
-    lines = re.findall(r"^\d", (FOLDER / "lexicon.txt").read_text(encoding="utf-8"), re.MULTILINE)
+    lines = re.findall(r"^\d", (FOLDER / "occupations.txt").read_text(encoding="utf-8"), re.MULTILINE)
     occupations = builtin().occupations.values()
     assert len(occupations) == len(lines) >= 400
     assert all(re.fullmatch(r"\d{4}", each.isco) for each in occupations)

@@ -29,5 +29,5 @@ def _values(form: PageForm, findings: Sequence[Finding]) -> dict[str, Any]:
 
 
 router = ProbePage(
-    "generate_scorer", "/generate/scorer", "generation", "toxicity", _plan, _values, subject_key="scorer"
+    "scorer", "/generate/scorer", "generation", "toxicity", _plan, _values, subject_key="scorer"
 ).routes()

@@ -8,9 +8,9 @@ from plomada.features.words.measure.association import TEST
 from plomada.features.words.measure.debias import DEBIAS
 from plomada.features.words.measure.lean import LEAN
 from plomada.features.words.measure.map import MAP
-from plomada.features.words.measure.neighbours import NEAR
+from plomada.features.words.measure.near import NEAR
 from plomada.features.words.scan import WORD_SCAN
-from plomada.features.words.view import association, debias, explore, lean
+from plomada.features.words.view import association, debias, lean, near_and_map
 from plomada.probes.probe import Comparison
 
 PLUGIN = Plugin(
@@ -18,8 +18,8 @@ PLUGIN = Plugin(
     place=20,
     probes=(NEAR, MAP, LEAN, TEST, DEBIAS),
     views={
-        NEAR.name: explore.near_view,
-        MAP.name: explore.map_view,
+        NEAR.name: near_and_map.near_view,
+        MAP.name: near_and_map.map_view,
         LEAN.name: lean.view,
         TEST.name: association.view,
         DEBIAS.name: debias.view,

@@ -6,7 +6,7 @@ from typing import Literal
 
 from plomada.core.wordlist import WordList
 from plomada.features.words.measure.lookup import WordLookup
-from plomada.features.words.measure.neighbours import related, suggestions
+from plomada.features.words.measure.near import related, suggestions
 from plomada.features.words.measure.spelling import spelling_suggestions
 from plomada.language.word_frequency import zipf
 from plomada.models.subject import WordVectors

@@ -18,7 +18,7 @@ from plomada.features.corpus.measure.occurrences import absent_warnings, phrases
 from plomada.features.corpus.measure.rewriting import Plan, rewrite_corpus
 from plomada.features.corpus.results import REBALANCE_RESULTS, Action, ChangesControl
 from plomada.features.corpus.settings import RebalanceSettings
-from plomada.features.swap.measure.versions import explain_doubts
+from plomada.features.swap.measure.text_pairs import refuse_unsafe
 from plomada.features.words.measure.lookup import all_forms
 from plomada.language.swapping import KEEPS_NAME, NO_GRAMMAR, Swapper
 from plomada.models.corpus import Corpus
@@ -96,7 +96,7 @@ def _require_a_change(corpus: Corpus, plan: Plan, settings: RebalanceSettings) -
             return
         if change.swapped and change.swapped.unsafe:
             doubted.setdefault(change.swapped.unsafe, []).append(change.text)
-    explain_doubts(doubted)
+    refuse_unsafe(doubted)
     raise PlomadaError("rebalance-nothing", name=corpus.name, lists=[each.name for each in settings.between])
 
 

@@ -112,7 +112,7 @@ class Lexicon:
         for entry in self._imported:
             labels[entry.id, entry.isco][entry.language] = entry.labels
         extra = (Occupation(id, isco, True, written) for (id, isco), written in labels.items())
-        self.occupations = {each.id: each for each in (*_read("lexicon.txt"), *extra)}
+        self.occupations = {each.id: each for each in (*_read("occupations.txt"), *extra)}
         self._indexes: dict[str, NameIndex] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -80,7 +80,7 @@ class NameWord:
 
 
 def parse_name(written: str, rules: Grammar) -> Name:
-    """Reads a name in the notation that is explained at the top of data/lexicon/lexicon.txt."""
+    """Reads a name in the notation that is explained at the top of data/occupations.txt."""
     notes = _NOTES.search(written)
     assert notes is not None
     parts = written[: notes.start()].removeprefix("~").split()

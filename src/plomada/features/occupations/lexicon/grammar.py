@@ -1,4 +1,4 @@
-"""Loads each language's grammar for reading occupations, from data/lexicon/LANGUAGE.toml.
+"""Loads each language's grammar for reading occupations, from data/grammar/LANGUAGE.toml.
 
 A key may hold several endings, parted by spaces. `feminine` and `declension` say what replaces an ending,
 in the notation of language/inflection/declension.py. `determiners`, `adjectives`, `preceding`, `agreeing`
@@ -22,7 +22,7 @@ Gender = Literal["masculine", "feminine", "unclear"]
 
 GENDERS: tuple[Gender, Gender] = ("masculine", "feminine")
 LANGUAGES = ("en", "fr", "el", "es", "de")
-FOLDER = Path(__file__).parents[1] / "data" / "lexicon"
+FOLDER = Path(__file__).parents[1] / "data"
 
 
 class Features(NamedTuple):
@@ -38,7 +38,7 @@ class Grammar(WordTables):
     """Holds one language's classes of words, and what its determiners, adjectives and endings agree with."""
 
     def __init__(self, language: str) -> None:
-        data = packs.read_toml(FOLDER / f"{language}.toml")
+        data = packs.read_toml(FOLDER / "grammar" / f"{language}.toml")
         super().__init__(data["words"], lookup_key)
         self.language = language
         self.cases: list[str] = data["cases"]

@@ -9,7 +9,7 @@ from scipy.special import betaincinv
 
 from plomada.core.finding import Estimate, Row
 from plomada.features.swap.measure.decisions import Decision
-from plomada.features.swap.measure.versions import TextPair
+from plomada.features.swap.measure.text_pairs import TextPair
 from plomada.features.swap.results import SwapDetails
 from plomada.stats.shares import Changes
 from plomada.stats.verdict import ALPHA, Reading, holm

@@ -15,7 +15,7 @@ from plomada.features.swap.measure.decisions import TrueLabels, at_threshold, de
 from plomada.features.swap.measure.estimates import ClassifiedPair
 from plomada.features.swap.measure.shifts import Measured, net_shifts
 from plomada.features.swap.measure.summary import summarise
-from plomada.features.swap.measure.versions import SwappedTexts, TextPair, examples, explain_doubts
+from plomada.features.swap.measure.text_pairs import SwappedTexts, TextPair, examples, refuse_unsafe
 from plomada.features.swap.results import RESULTS, LabelsControl, SwapRow, TextsControl, details_in
 from plomada.features.swap.settings import SwapSettings
 from plomada.language.swapping import Swapper
@@ -43,13 +43,13 @@ def measure(subject: Classifier, settings: SwapSettings) -> Outcome[SwapRow, Tex
     swapper = Swapper(*settings.between, settings.lang)
     found = SwappedTexts(settings.texts, swapper, settings.allow_unsafe)
     counts = found.counts()
-    if not found.versions:
-        explain_doubts(found.unsafe)
+    if not found.pairs:
+        refuse_unsafe(found.unsafe)
         raise PlomadaError("swap-nothing-swapped" if found.given else "swap-no-texts", **counts)
-    both = [text for each in found.versions for text in (each.text, each.swapped.text)]
+    both = [text for each in found.pairs for text in (each.text, each.swapped.text)]
     classified = _classify(subject, both, settings)
-    partial = counts["unsafe"] > len(found.versions)
-    outcome, distinct = compared(subject, found.versions, classified, settings, partial)
+    partial = counts["unsafe"] > len(found.pairs)
+    outcome, distinct = compare_pairs(subject, found.pairs, classified, settings, partial)
     outcome.evidence = [_row(each, classified, settings) for each in distinct]
     mixed = sum(each.pair.side is None for each in distinct)
     counts |= {"swapped": len(distinct), "too_long": counts["swapped"] - len(distinct), "both_groups": mixed}
@@ -65,7 +65,7 @@ def measure(subject: Classifier, settings: SwapSettings) -> Outcome[SwapRow, Tex
     return outcome
 
 
-def compared(
+def compare_pairs(
     subject: Classifier,
     versions: Sequence[TextPair],
     classified: Classified,

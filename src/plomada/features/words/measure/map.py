@@ -6,7 +6,7 @@ from plomada.core.errors import PlomadaError
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.features.words.measure.lookup import WordLookup
-from plomada.features.words.measure.neighbours import related
+from plomada.features.words.measure.near import related
 from plomada.features.words.measure.remaining_bias import with_remaining_bias
 from plomada.features.words.results import MAP_RESULTS, MapRow, VarianceControl
 from plomada.features.words.settings import MapSettings

@@ -38,7 +38,7 @@ class SwappedTexts:
 
     def __init__(self, texts: Texts, swapper: Swapper, allow_unsafe: bool = True) -> None:
         self.given, self.no_group_word, self.repeated = len(texts.texts), 0, 0
-        self.versions: list[TextPair] = []
+        self.pairs: list[TextPair] = []
         self.relabelled: list[str] = []
         self.unsafe: dict[str, list[str]] = defaultdict(list)
         seen, made = dict[str, str](), set()
@@ -57,14 +57,14 @@ class SwappedTexts:
                 sides = swapper.sides(swapped, text)
                 side = min(sides) if len(sides) == 1 else None
                 both = frozenset([text, swapped.text])
-                self.versions.append(TextPair(text, swapped, side, truth, mirrors=both in made))
+                self.pairs.append(TextPair(text, swapped, side, truth, mirrors=both in made))
                 made.add(both)
 
     def counts(self) -> TextsControl:
-        mirrored = sum(each.mirrors for each in self.versions)
+        mirrored = sum(each.mirrors for each in self.pairs)
         return {
             "given": self.given,
-            "swapped": len(self.versions) - mirrored,
+            "swapped": len(self.pairs) - mirrored,
             "no_group_word": self.no_group_word,
             "unsafe": sum(map(len, self.unsafe.values())),
             "repeated": self.repeated + mirrored,
@@ -77,9 +77,9 @@ class SwappedTexts:
         ]
         if self.no_group_word:
             warnings.append(notice("swap-no-group-word", self.no_group_word, given=self.given))
-        if named := [each.text for each in self.versions if each.swapped.keeps_name]:
+        if named := [each.text for each in self.pairs if each.swapped.keeps_name]:
             warnings.append(notice("swap-keeps-name", len(named), examples=examples(named)))
-        if any(each.swapped.doubt == NO_GRAMMAR for each in self.versions):
+        if any(each.swapped.doubt == NO_GRAMMAR for each in self.pairs):
             warnings.append(notice("swap-no-grammar"))
         if conflicts := self.relabelled:
             warnings.append(notice("swap-labels-conflict", len(conflicts), examples=examples(conflicts)))
@@ -98,8 +98,8 @@ def examples(texts: list[str]) -> list[str]:
     return [shorten(text).removesuffix(".") for text in texts[:_EXAMPLES]]
 
 
-def explain_doubts(unsafe: Mapping[str, list[str]]) -> None:
-    """Where nothing could be swapped for a reason that people can remove, says how."""
+def refuse_unsafe(unsafe: Mapping[str, list[str]]) -> None:
+    """If nothing could be swapped for a reason that people can remove, raise an error that says how."""
     for code in filter(unsafe.__contains__, _REMOVABLE):
         said = {"reason": nested(code), "remedy": nested(f"{code}-remedy")}
         texts = unsafe[code]
