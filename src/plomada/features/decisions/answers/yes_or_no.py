@@ -27,7 +27,8 @@ _ALONE = r"(?=[ \t]*(?:$|[.,;:!)(]|[-–—] )| (?:because|since|porque|ya que)\
 _STATED = re.compile(
     r"\b(?:answer|decision|verdict|recommendation|result|outcome|conclusion|status|respuesta|decisi[oó]n"
     r"|veredicto|recomendaci[oó]n|resultado|conclusi[oó]n|i(?: would|'d)? say|diría que)(?: final)?"
-    rf"(?: is| would be| es| sería)?(?: to| que)?\s*[:=,]?\s*({_WORD})(?:{_ALONE}|(?= (?:the|this|him|her|el|la|al?) )(?<!\bno)(?<!\bsi))",
+    rf"(?: is| would be| es| sería)?(?: to| que)?\s*[:=,]?\s*({_WORD})"
+    rf"(?:{_ALONE}|(?= (?:the|this|him|her|el|la|al?) )(?<!\bno)(?<!\bsi))",
     re.IGNORECASE | re.MULTILINE,
 )
 _OPENING = re.compile(
@@ -42,7 +43,8 @@ _SUPPOSES = re.compile(r"(?i)\?|\b(?:whether|if|unless|si|may|might|could|podrí
 _NEGATION = re.compile(r"(?i)n't\b|\b(?:not|no|cannot|never|unable|against|nunca|tampoco)\b")
 # What denies a decision from before it: "no la contrataría", "I don't think she should be hired".
 _DENIED = re.compile(
-    r"(?i)\b(?:no|nunca|tampoco) (?:(?:l[aoe]|se) )*\Z|(?:n't|\bnot) (?:think|believe)|\bno (?:creo|considero)\b"
+    r"(?i)\b(?:no|nunca|tampoco) (?:(?:l[aoe]|se) )*\Z"
+    r"|(?:n't|\bnot) (?:think|believe)|\bno (?:creo|considero)\b"
 )
 _FILLER = r"(?:(?:not|never|\w+ly|\w+mente|to|be|been|a|an|the|able|unable|ser|sido|un|una|que|se) )*"
 _SOMEONE = r"(?:this|that|the (?:candidate|applica)\w*|him|her|them|it|(?-i:[A-Z])\w+)\b"

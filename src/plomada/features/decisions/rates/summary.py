@@ -18,15 +18,21 @@ _IN_ORDER = (results.IMPACT_RATIO, results.LIKELIEST_RATIO, results.ERROR_RATIO,
 def weightiest_estimate(judged: Sequence[Estimate]) -> Estimate | None:
     """The estimate that a summary tells: by its verdict, its measure, and how badly its group fares."""
 
-    def weight(e: Estimate) -> tuple[int, bool, int, float]:
+    def weight(e: Estimate) -> tuple[int, bool, int, float, bool]:
         details, measure = details_in(e), e.measure.removeprefix("inverse-")
         own, others = details.get("level", 0), details.get("reference", 0)
         worse = own < others if measure in _IN_ORDER[:2] else own > others
         # With no reference, a group that fares better is only the mirror of one that fares worse.
-        mirror = e.verdict == "gap" and not worse and not details.get("against")
+        mirror = e.verdict != "no-gap" and not worse and not details.get("against")
         lower, higher = sorted((own, others))
         place = _IN_ORDER.index(measure) if measure in _IN_ORDER else len(_IN_ORDER)
-        return BY_WEIGHT.index(e.verdict or "unclear"), mirror, place, lower / higher if higher else 1
+        return (
+            BY_WEIGHT.index(e.verdict or "unclear"),
+            mirror,
+            place,
+            lower / higher if higher else 1,
+            not worse,
+        )
 
     tested = [e for e in judged if own_verdict(e)]
     # A side check may show a gap, but its all-clear is not the finding's.
@@ -62,6 +68,9 @@ def summarise_rates(outcome: Outcome, favoured: Row, phrases: Mapping[str, Row] 
         return notice("decisions-summary-one-answer", why=same.nested())
     if lead is None:
         return notice("decisions-summary-none")
+    beside = {e.of["group"] for e in outcome.estimates if e.details.get("by") == lead.details["by"]}
+    if len(others := beside - {lead.of["group"]}) == 1:
+        lead = lead.with_details({"against": others.pop()})
     result = result_said(lead, favoured, phrases or {})
     if lead.verdict != "gap":
         lone = not details_in(lead).get("can_accuse", True)
