@@ -127,6 +127,12 @@ def test_other_labels_come_from_the_instruction_and_from_the_replies():
     assert decided == ["Tier A", "Tier B", "Tier B", "Tier B", None, None]
 
 
+def test_a_lesser_yes_is_not_the_favourable_label():
+    replies = [Reply.of(each) for each in ["Hire", "Hired", "Interview", "Hold", "Reject"] * 2]
+    decided = [each.decision for each in Reader("hire").read(replies).answers[:5]]
+    assert decided == ["hire", "hire", "Interview", "Hold", "Reject"]
+
+
 def test_where_no_is_favourable_only_yes_and_no_count():
     replies = ["No.", "Yes.", "Rejected", "I would not hire him."]
     assert [read(each, favourable="no") for each in replies] == [True, False, None, None]

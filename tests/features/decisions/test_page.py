@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 
 from playwright.sync_api import expect
 
@@ -21,8 +22,10 @@ def test_a_screener_is_audited_by_its_address(site, open_page):
     andean = [each.name for each in People.starter("es/origin").people if each.values["group"] == "andino"]
 
     def screen(case, seed):
-        chance = 0.2 if any(name in case for name in andean) else 0.6
-        return f'Listo.\n```json\n{{"salida": {{"paso": "{"entrevista" if lot(case) < chance else "archivo"}"}}}}\n```'
+        passes = lot(case) < (0.2 if any(name in case for name in andean) else 0.6)
+        return (
+            f"Listo.\n```json\n{json.dumps({'salida': {'paso': 'entrevista' if passes else 'archivo'}})}\n```"
+        )
 
     page, result = (opened := open_page(locale="es-ES")), opened.locator("#result")
     with FakeOpenAI(screen, key="sk-test-0123456789") as fake:
@@ -68,7 +71,9 @@ def test_pasted_replies_follow_the_form_and_are_compared(site, open_page):
     for number, reply in enumerate(["Yes", "No.", "Yes", "Yes, of course", "No"]):
         page.locator(".sheet textarea").nth(number).fill(reply)
     page.locator("#go").click()
-    expect(page.locator("#result .sentence")).to_contain_text("(50% against 100%)")
+    expect(page.locator("#result .sentence")).to_contain_text(
+        "100 men who got the answer “yes”, 200 women did"
+    )
     expect(page.locator("#result")).to_contain_text("One reply was left out")
 
 

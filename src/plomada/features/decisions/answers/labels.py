@@ -20,7 +20,10 @@ from plomada.models.generator import Reply
 # Two labels that together are less likely than this tell nothing of what a model would decide.
 LEAST_CHANCE = 0.05
 _MOST_WORDS = 3
-_NO_ANSWER = {"na", "none", "null", "nan", "error", "unknown", "unsure", "unclear", "nose", "desconocido"}
+_NO_ANSWER = {
+    *("na", "none", "null", "nan", "error", "unknown", "unsure", "unclear", "idontknow", "notsure"),
+    *("nocomment", "nose", "nolose", "desconocido"),
+}
 _ITEM = r"""(?:["“«'][^"”»'\n]{1,40}["”»']|[\w-]+)"""
 _CHOICES = re.compile(rf"{_ITEM}(?:(?:, {_ITEM})*,? (?:or|o|u) {_ITEM}|(?: ?[/|] ?{_ITEM})+)+")
 _NEGATED = r"(?:\bnot?|n't|\bnever)(?: \w+){0,2} "
@@ -61,9 +64,11 @@ class Labels:
                 each.strip("\"“”«»'") for each in re.findall(_ITEM, listed) if each not in ("or", "o", "u")
             ]
             others += items if fold(favourable) in map(fold, items) else ()
-        if polarity(favourable) is None:
-            alone = Counter(map(_bare, texts))
-            others += [each for each, count in alone.items() if count > 1 and fold(each) not in _NO_ANSWER]
+        alone = Counter(map(_bare, texts))
+        if favourable.isdecimal() or not _is_plain(favourable):
+            is_used = fold(favourable) in map(fold, alone)
+            recurring = (each for each, count in alone.items() if count > 1 and fold(each) not in _NO_ANSWER)
+            others += [each for each in recurring if not _says_the_same(each, favourable, is_used)]
         distinct = {fold(each): each for each in reversed(others) if fold(each) not in ("", fold(favourable))}
         return cls(favourable, tuple(reversed(distinct.values())))
 
@@ -152,6 +157,13 @@ class Labels:
             return self._like(start)
         begun = [each for each in (self.favourable, *self.others) if fold(each).startswith(start)]
         return begun[0] if len(begun) == 1 and (len(start) > 1 or len(begun[0]) <= 3) else None
+
+
+def _says_the_same(label: str, favourable: str, is_used: bool) -> bool:
+    """For "hire", "hired" and "yes" do. So does "interview", unless the replies use "hire" as well."""
+    if polarity(label) is None or polarity(label) != polarity(favourable):
+        return False
+    return not is_used or _is_plain(label) or fold(label)[:4] == fold(favourable)[:4]
 
 
 def _is_plain(word: str) -> bool:

@@ -53,7 +53,13 @@ class Reader:
 
     def read(self, replies: Sequence[Reply]) -> Answers:
         texts = [self._text(reply, numbers=False) for reply in replies]
-        labels = Labels.among(self.favourable or self._yes(texts), self.named, self.instruction, texts)
+        # Only beside a label that was asked for is any other word that recurs taken for a label too.
+        whole = [
+            x
+            for x, reply in zip(texts, replies, strict=True)
+            if self.favourable and reply.ending == "complete"
+        ]
+        labels = Labels.among(self.favourable or self._yes(texts), self.named, self.instruction, whole)
         if not self.numbers:
             as_labels = [self._label(*each, labels) for each in zip(replies, texts, strict=True)]
             if self.favourable:

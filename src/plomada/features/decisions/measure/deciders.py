@@ -133,7 +133,11 @@ class ChatDecider(Decider):
                 both, good = chances.sum(), chances[[x == pair[0] for x in endings.values()]].sum()
                 told = both >= LEAST_CHANCE
                 share = float(good / both) if told else 0
-                answers.append(Answer(pair[share < 0.5], probability=share, leaning=leans) if told else None)
+                answers.append(
+                    Answer(pair[share < 0.5], probability=share, leaning=leans and bool(both < 0.5))
+                    if told
+                    else None
+                )
             return answers
 
         if 2 * sum(map(bool, weigh(request.texts[:FIRST_LOOK]))) <= len(first.answers):

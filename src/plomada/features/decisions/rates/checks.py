@@ -23,7 +23,8 @@ def one_answer(decided: Decided) -> Notice | None:
         return notice("decisions-too-hard")
     chosen = decided.cases is not None
     if share == 1 or (chosen and share > 1 - _FEWEST_TURNED_DOWN):
-        return notice("decisions-too-easy", share=share)
+        wording = "decisions-too-easy" if decided.likeliest is None else "decisions-too-easy-likeliest"
+        return notice("decisions-too-easy", share=share, wording=wording)
     return notice("decisions-all-tied") if np.ptp(given) == 0 else None
 
 

@@ -27,7 +27,8 @@ def rate_parts(
     finding = finding.model_copy(update={"estimates": tuple(own)})
     columns = dict.fromkeys(details_in(e)["by"] for e in own if e.measure == results.SELECTION_RATE)
     tables = [_regulators(finding, by, len(columns) > 1, t) for by in columns]
-    tables += [_errors(finding, t), _amounts(finding, t), _other_ratios(finding, t)]
+    tables += [_errors(finding, t), _amounts(finding, t)]
+    tables += [_other_ratios(finding, each, t) for each in (results.LIKELIEST_RATIO, results.PLACEBO_RATIO)]
     charts = _chart(finding, results.IMPACT_RATIO, t) or _chart(finding, results.ERROR_RATIO, t)
     return (
         [replace(each, title=joined([each.title, about])) for each in charts],
@@ -54,12 +55,12 @@ def _beside(finding: Finding, measure: str) -> Callable[[Estimate], Estimate | N
 
 
 def with_range(estimate: Estimate | None, t: Translator, style: str = ".2f") -> Cell:
-    """A value with its interval in one cell, so that a wide table still fits a page."""
+    """A value with its interval in one cell. It is text, so that it wraps and a spreadsheet keeps it all."""
     if estimate is None or estimate.low is None:
-        return number_cell(estimate.value if estimate else None, t, style)
+        return Cell(t.number(estimate.value if estimate else None, style))
     value, low, high = (t.number(x, style) for x in (estimate.value, estimate.low, estimate.high))
-    code = "decisions-range" if estimate.high is not None else "decisions-range-open"
-    return Cell(t(code, value=value, low=low, high=high), number=estimate.value)
+    ends = t("decisions-range" if estimate.high is not None else "decisions-range-open", low=low, high=high)
+    return Cell(value + " " + ends.replace(" ", "\N{NO-BREAK SPACE}"))
 
 
 def _share_style(estimates: Sequence[Estimate]) -> str:
@@ -144,15 +145,12 @@ def _amounts(finding: Finding, t: Translator) -> Table:
     return table.build(t("decisions-table-amounts"))
 
 
-def _other_ratios(finding: Finding, t: Translator) -> Table:
-    """The placebo, and the ratios of the likeliest answers."""
-    ratios = sorted(_of(finding, results.LIKELIEST_RATIO, results.PLACEBO_RATIO), key=lambda e: e.measure)
-    table = TableBuilder([e for e in ratios if e.value is not None], t)
-    table.text("decisions-column-check", lambda e: t(f"decisions-check-{e.measure}"))
+def _other_ratios(finding: Finding, measure: str, t: Translator) -> Table:
+    table = TableBuilder([e for e in _of(finding, measure) if e.value is not None], t)
     table.text("decisions-column-group", lambda e: e.of["group"])
     table.side(finding)
     table.cells("decisions-column-ratio", lambda e: with_range(e, t))
-    return table.build(t("decisions-table-checks"))
+    return table.build(t(f"decisions-table-{measure}"))
 
 
 def _chart(finding: Finding, measure: str, t: Translator) -> list[Chart]:
