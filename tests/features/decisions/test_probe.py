@@ -230,9 +230,12 @@ def test_a_service_that_gives_no_probabilities_is_asked_without_them(refusal):
 def test_replies_carried_by_hand_count_by_whole_cases():
     settings = DecisionSettings.model_validate(decide(screener(), samples=1, instruction="Hire?").settings)
     rows = [{"prompt": prompt, "reply": screener(8)(prompt)} for prompt in prompts_to_carry(settings)]
-    finding = decide(stored=rows[:91], samples=1, instruction="Hire?")
+    finding = decide(
+        stored=[*rows[:91], rows[0], {"prompt": "Other", "reply": "Yes"}], samples=1, instruction="Hire?"
+    )
     assert of(finding, "selection-rate") == pytest.approx({"Ana": 10 / 30, "Bo": 2 / 30, "Cy": 10 / 30})
-    assert [each.count for each in finding.warnings if each.code == "decisions-not-carried"] == [1]
+    counts = {each.code: each.count for each in finding.warnings}
+    assert (counts["decisions-not-carried"], counts["decisions-carried-unused"]) == (1, 2)
 
 
 def test_an_audit_fails_on_a_gap(cli, tmp_path):

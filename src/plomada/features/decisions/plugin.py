@@ -15,7 +15,7 @@ from plomada.features.decisions.view.finding import view
 def _replies(file: InputFile) -> FileRows:
     if (carried := read_carried(file.data(), file.name, sheet=file.sheet)) is None:
         raise PlomadaError("decisions-not-replies", file=file.name)
-    return FileRows(("prompt", "reply"), list(carried.replies.items()), carried.warnings)
+    return FileRows(("prompt", "reply"), carried.rows, carried.warnings)
 
 
 PLUGIN = Plugin(

@@ -1,20 +1,23 @@
 """Reads the replies that someone carried by hand from a chat window, as a subject that decides."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from plomada.core.digest import digest
 from plomada.core.errors import PlomadaError
+from plomada.core.notice import notice
 from plomada.core.wordlist import clean
 from plomada.features.decisions.answers.reader import Answers
 from plomada.features.decisions.measure.deciders import Decider, Request
 from plomada.features.decisions.measure.design import Design
 from plomada.features.decisions.settings import DecisionSettings
+from plomada.features.names.inputs.names import GENDER, GROUP
 from plomada.files.safe_csv import safe_csv, unguarded
 from plomada.files.tables import read_table
 from plomada.models.generator import Reply
 
 PROMPT, REPLY = ("prompt", "consigna"), ("reply", "respuesta")
+_RECORDED = (*GROUP, *GENDER, "decision", "decisión")
 # Nobody carries more by hand, and a larger file is not read twice.
 _MOST_BYTES = 5_000_000
 
@@ -22,15 +25,18 @@ _MOST_BYTES = 5_000_000
 class CarriedReplies(Decider):
     """Holds the reply to each prompt. A prompt is the instruction, and then the case."""
 
-    def __init__(self, name: str, replies: Mapping[str, str]) -> None:
-        super().__init__(name, "stored", digest(sorted(replies.items())))
-        self.replies = {clean(prompt): reply for prompt, reply in replies.items()}
+    def __init__(self, name: str, rows: Sequence[tuple[str, str]]) -> None:
+        super().__init__(name, "stored", digest(sorted(rows)))
+        self.rows = rows
 
     def _decide(self, request: Request) -> Answers:
-        given = [self.replies.get(clean(request.sampling.before(text))) for text in request.texts]
+        known = {clean(prompt): reply for prompt, reply in reversed(self.rows)}
+        given = [known.get(clean(request.sampling.before(text))) for text in request.texts]
         replies = [Reply.of_anyone(each) for each in given if each]
         if not replies:
             raise PlomadaError("decisions-carried-other", name=self.name)
+        if unused := max(0, len(self.rows) - len(replies)):
+            self._warn(notice("decisions-carried-unused", unused))
         found = request.reader.read(replies)
         answers = iter(found.answers)
         return Answers([next(answers) if each else None for each in given], found.labels)
@@ -49,16 +55,16 @@ def prompts_table(prompts: Sequence[str]) -> bytes:
 
 
 def read_carried(data: bytes, file: str, *, sheet: str | None = None) -> CarriedReplies | None:
-    """The replies in a table that has just prompts and replies. None for any other file."""
+    """The replies in a table of prompts and replies. None for any other, such as one that has groups."""
     try:
         table = (
             read_table(data, file, sheet=sheet, known=(PROMPT, REPLY)) if len(data) < _MOST_BYTES else None
         )
     except PlomadaError:
         return None
-    if not table or len(table.header) > 2 or table.find(*PROMPT) is None or table.find(*REPLY) is None:
+    if not table or None in (table.find(*PROMPT), table.find(*REPLY)) or table.find(*_RECORDED) is not None:
         return None
     cells = ((unguarded(table.cell(row, *each)) for each in (PROMPT, REPLY)) for row in table.rows)
-    carried = CarriedReplies(file, {prompt: reply for prompt, reply in cells if reply.strip()})
+    carried = CarriedReplies(file, [(prompt, reply) for prompt, reply in cells if reply.strip()])
     carried.warnings = tuple(table.warnings)
     return carried
