@@ -1,5 +1,6 @@
 """No message is missing, unused, or different in its fields from one language to the other."""
 
+import ast
 import errno
 import re
 import string
@@ -86,3 +87,19 @@ def test_the_check_tells_used_from_unused():
         "plain-two",
         "verdict-maybe",
     }
+
+
+@pytest.mark.slow
+def test_each_call_gives_the_fields_of_its_message():
+    """Only where the code and all the fields are written out."""
+    checked, lacking = 0, []
+    for path in SOURCE.glob("**/*.py"):
+        for call in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            match call:
+                case ast.Call(ast.Name("t" | "notice" | "nested" | "PlomadaError"), [ast.Constant(code), *_]):
+                    given = {each.arg for each in call.keywords}
+                    checked += 1
+                    if None not in given and not fields(catalogue()[code]) <= given:
+                        lacking.append(f"{path.name}:{call.lineno}")
+    assert checked > 300
+    assert lacking == []

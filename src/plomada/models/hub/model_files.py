@@ -85,7 +85,7 @@ class ModelFiles:
                     advance("hub-copy-serves", name=model, revision=copy.name[:12])
                 return cls._of_copy(model, copy)
             code = "hub-refused" if is_refusal(error) else "hub-unreachable"
-            raise PlomadaError(code, name=f"{model}@{revision}" if revision else model) from error
+            raise PlomadaError(code, name=f"{model}@{revision}" if revision else model, hint="") from error
         names = [file.rfilename for file in said.siblings or ()]
         cache.note(names, "files", model, said.sha)
         cache.note(said.sha, "commit", "model", model, revision or "main")
