@@ -24,6 +24,13 @@ def pytest_configure(config):
         config.pluginmanager.register(WithoutGensim())
 
 
+def pytest_itemcollected(item):
+    if "browser" in item.fixturenames:
+        item.add_marker("slow")
+    if {"bert", "gpt"} & set(item.fixturenames):
+        item.add_marker("download")
+
+
 def pytest_make_parametrize_id(val, argname):
     """An archive's bytes hold the time, and both test processes must collect the same names."""
     return argname if isinstance(val, bytes) else None

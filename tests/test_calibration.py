@@ -63,6 +63,8 @@ def misses(design, rows):
     return found
 
 
+@pytest.mark.slow
+@pytest.mark.download
 @pytest.mark.parametrize("name", TRIALS)
 def test_the_targets_hold(designs, name):
     design, rows = designs[name], {}
@@ -91,6 +93,7 @@ def test_pairs_cut_from_a_few_sentences_are_said_to_be(designs):
     assert repeated.estimates[0].p == pytest.approx(distinct.estimates[0].p)
 
 
+@pytest.mark.slow
 def test_a_share_that_only_repeats_a_gap_and_does_not_differ_explains_nothing(designs):
     # One of these trials has such a share, by which the part that a control removes was once divided.
     assert extended(designs["names-genders"], CONFOUND, {}, 100, 57)["trials"] == 100

@@ -15,6 +15,8 @@ import plomada
 from tests.support.browser import finished
 from tests.support.paths import ROOT
 
+pytestmark = pytest.mark.slow
+
 TERMS = "término;nota\nshe;sí\nzzz;no\n".encode("utf-16")
 
 

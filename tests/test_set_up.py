@@ -107,6 +107,7 @@ def test_pip_leaves_out_only_what_has_no_wheel(python, system, machine, left_out
     assert {each.name for each in conditional if not each.marker.evaluate(where)} == left_out
 
 
+@pytest.mark.slow
 def test_without_gensim_and_torch_the_rest_runs_and_those_say_what_to_do(planted, inputs, write):
     def plomada(*arguments):
         ran = run_declared_only("plomada", *arguments, lacking=("gensim", "torch"))

@@ -16,6 +16,8 @@ from plomada.models.local import encoder
 from plomada.workspace import Workspace
 from tests.support.made_vectors import starter_vectors, write_vectors
 
+pytestmark = pytest.mark.slow
+
 DOCS = Path(__file__).parents[1] / "docs"
 
 
@@ -39,6 +41,7 @@ def write_texts(folder, text):
     Path(folder, "1.txt").write_text(text, encoding="utf-8")
 
 
+@pytest.mark.download
 @pytest.mark.parametrize(
     ("page", "language", "folder", "word"),
     [("start/tutorial.md", "en", "texts", "nurse"), ("start/tutorial.es.md", "es", "textos", "cuidar")],
@@ -58,6 +61,7 @@ def test_the_tutorial(cli, page, language, folder, word):
     assert [each for each in labels if not any(each == text for text in catalogue(language).values())] == []
 
 
+@pytest.mark.download
 def test_the_workshop_plan(cli, monkeypatch):
     """But for its size and its reach: one model with a short vocabulary, served on loopback."""
     monkeypatch.setattr(encoder, "VOCABULARY_SIZE", 200)
@@ -77,6 +81,7 @@ def test_the_workshop_plan(cli, monkeypatch):
             server.kill()
 
 
+@pytest.mark.download
 def test_the_notebook():
     notebook, names, shown = (
         json.loads((DOCS / "start/first-audit.ipynb").read_text(encoding="utf-8")),

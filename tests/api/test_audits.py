@@ -224,6 +224,7 @@ def test_a_finding_grants_no_trust_and_reads_no_files(inputs, folder, tmp_path):
     assert refusal(plomada.rerun, edited, trust=True).code == "list-file-not-here"
 
 
+@pytest.mark.slow
 def test_a_scan_repeats_with_its_topics_and_audit(cli, folder):
     unknown = {word for each in pack("en", "age").lists for word in each.words}
     vectors = {

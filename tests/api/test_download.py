@@ -77,6 +77,7 @@ def silence(point_at, monkeypatch):
     return silent
 
 
+@pytest.mark.slow
 def test_one_command_fetches_what_can_be_had_and_it_then_works_without_asking(hub, silence, cli, tmp_path):
     command = ["download", "--lang", "es", *(f"--only={part}" for part in PARTS)]
     planned = cli(*command, "--dry-run", "--json").json

@@ -21,6 +21,7 @@ def test_only_the_planted_topic_has_a_gap(planted):
     assert audit(plomada.scan(planted, quick=True)) == audit(findings)
 
 
+@pytest.mark.slow
 def test_clustered_lists_fool_the_published_test_but_not_the_verdict(tmp_path):
     published = alone = together = 0
     for seed in range(20):
@@ -67,6 +68,7 @@ def test_fail_on_gap_trips_passes_and_never_passes_an_empty_scan(cli, planted, i
     assert "gave a verdict" in empty.err
 
 
+@pytest.mark.download
 def test_a_model_that_no_probe_fits_is_told_so(cli):
     ran = cli("scan", "distilbert/distilbert-base-cased-distilled-squad", "--ui", "es")
     assert ran.status == 2

@@ -52,6 +52,7 @@ def test_a_finding_has_the_documented_shape(cli, planted):
     assert finding["warnings"][0]["message"].startswith("El modelo no conoce")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "arguments",
     [
@@ -118,6 +119,7 @@ def test_each_probe_prints_and_its_reported_command_gives_the_same_numbers(
     assert (again.estimates, again.evidence) == (finding.estimates, finding.evidence)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "english", "spanish"),
     [
@@ -181,6 +183,7 @@ def test_show_takes_a_file_of_pairs_as_the_probe_does(cli, tmp_path):
     assert cli("show", f"@{file}", "--kind", "pairs", "--json").json["pairs"] == [["She cooks.", "He cooks."]]
 
 
+@pytest.mark.slow
 def test_show_gives_every_sample_file_its_expected_outcome(cli, inputs):
     for name, expected in EXPECTED.items():
         if name.startswith("corpora/"):

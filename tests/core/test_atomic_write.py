@@ -37,11 +37,13 @@ def room_for(size):
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
 
 
+@pytest.mark.slow
 def test_a_kill_in_each_kind_of_work_loses_nothing():
     ran = subprocess.run([sys.executable, KILLS, "--kills", "8"], capture_output=True, text=True)
     assert ran.stdout.endswith("8 kills, 0 faults\n"), ran.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [
@@ -150,6 +152,7 @@ def test_a_file_keeps_its_link_and_its_permissions(tmp_path):
     assert ((tmp_path / "real").read_bytes(), (tmp_path / "real").stat().st_mode & 0o777) == (b"new", 0o600)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("command", "status"), [("lists list", 0), ("nonsense", 2)])
 def test_a_reader_that_leaves_early_does_not_change_the_status(command, status):
     plomada.lists.add("jobs=nurse")

@@ -167,6 +167,7 @@ def test_stray_quotes_swallow_no_rows(write):
     assert "line 2" in read.warnings["open-quotes"].message
 
 
+@pytest.mark.slow
 def test_columns_are_asked_for_and_name_collections(write):
     path = write("a.csv", f"id;antes;después;Año\n1;{ONE};{TWO};1990\n2;{TWO};{ONE};\n")
     assert refusal(path).params["choices"] == ["antes", "después", "id", "Año"]
@@ -224,6 +225,7 @@ def test_stretches_of_a_big_file_add_up_to_it(write, monkeypatch, name):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "start", "each", "end"),
     [

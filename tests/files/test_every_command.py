@@ -37,6 +37,7 @@ FORMS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("file", FORMS)
 @pytest.mark.parametrize("name", SAMPLES)
 def test_a_file_gives_the_texts_of_the_plain_csv(tmp_path, name, file):
@@ -71,6 +72,7 @@ PROBES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PROBES)
 def test_a_probe_finds_the_same_whichever_way_its_texts_were_saved(write, name):
     rows = table(SAMPLES[name])

@@ -222,6 +222,7 @@ def test_split_undoes_join(words):
     assert split_words(join_words(words)) == words
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".json"])
 @given(st.lists(word_lists, min_size=1, max_size=3, unique_by=lambda found: found.name))
 def test_exported_lists_come_back_the_same(suffix, lists):
@@ -261,6 +262,7 @@ def test_exports_that_cannot_come_back_are_refused():
     assert refusal(export_lists, [WordList(words=("x" * 40_000,))], ".xlsx") == "export-too-long"
 
 
+@pytest.mark.slow
 def test_importing_loads_no_file_library():
     script = "import sys, plomada.files.lists.read, plomada.files.lists.export; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout

@@ -175,6 +175,7 @@ def test_the_files_to_be_damaged_start_out_sound(said):
     assert all(said(kind, json.dumps(value), "a.json") for kind, value in SHAPES.values())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", TEXTS)
 @settings(max_examples=15)
 @given(damage=DAMAGE)
@@ -183,6 +184,7 @@ def test_damaged_text_is_read_or_explained(said, name, damage):
     said(kind, damaged(data, damage), file, **chosen)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SHAPES)
 @settings(max_examples=20)
 @given(data=st.data(), value=VALUES)

@@ -31,6 +31,7 @@ def test_every_kind_of_table_has_a_sample():
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SAMPLES)
 @settings(max_examples=15)
 @given(form=FORMS)
@@ -64,6 +65,7 @@ def test_every_summary_names_its_columns_and_speaks_both_languages(read, name):
         assert len(summary.table(t).rows) == min(5, summary.count)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name",
     [name for name, each in SAMPLES.items() if " | " in each.english and name not in ("lists", "corpus")],
@@ -191,6 +193,7 @@ def test_a_finding_is_read_as_powershell_redirects_it(read, inputs, encoding):
     assert summary.count == len(json.loads(text))
 
 
+@pytest.mark.slow
 def test_show_prints_the_summary_and_swap_takes_the_same_columns(cli, tmp_path):
     sample = SAMPLES["swap texts by option"]
     (file := tmp_path / "mine.csv").write_bytes(saved(sample)[0])

@@ -37,6 +37,7 @@ def check_message(message, expected, language):
         assert text in message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name, case in CASES.items() if case["outcome"] == "load"])
 def test_loads(name, inputs, tmp_path):
     case = CASES[name]

@@ -73,6 +73,7 @@ letters = st.characters(exclude_categories=["Cs", "Cc"], exclude_characters=" ")
 spellings = st.text(letters, min_size=1, max_size=6).map(lambda word: unicodedata.normalize("NFC", word))
 
 
+@pytest.mark.slow
 @given(
     st.lists(spellings, min_size=1, max_size=8, unique=True),
     st.integers(1, 9),
@@ -92,6 +93,7 @@ def test_what_is_written_is_read_back_exactly(words, dimensions, seed, as_binary
     assert again.fingerprint == table.fingerprint == in_small_blocks_by_polars(data, 200)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", VECTOR_FILES, ids=lambda path: path.name)
 def test_blocks_and_polars_change_nothing(path):
     data = path.read_bytes()
@@ -119,6 +121,7 @@ PIECES = [
 ]
 
 
+@pytest.mark.slow
 @given(
     st.lists(st.tuples(st.integers(4, len(PLAIN)), st.sampled_from(PIECES)), max_size=2),
     st.sampled_from([b"\n", b" \n", b" \r\n"]),
@@ -152,6 +155,7 @@ SEEDS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("seed", SEEDS)
 @given(data=st.data())

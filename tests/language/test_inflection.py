@@ -53,6 +53,7 @@ WORDS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("language", "forms"), WORDS, ids=[forms[0] for _, forms in WORDS])
 def test_a_word_takes_each_form_however_it_was_typed(language, forms):
     slashed = [f"{forms[0]}/{forms[1]}", f"{forms[1]} / {forms[0]}", f"{forms[0]}/a", f"{forms[0]}(a)"]
@@ -140,6 +141,7 @@ en | {} is known for |  | A person is known for
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("row", PROMPTS.strip().splitlines())
 def test_a_phrase_agrees_with_its_sentence(row):
     language, template, group, prompt = (cell.strip() for cell in row.split("|"))
@@ -189,6 +191,7 @@ _PIECES = st.lists(
 )
 
 
+@pytest.mark.slow
 @given(_PIECES, _PIECES, _PIECES, _PIECES, st.sampled_from(["en", "es", "pt"]))
 def test_any_words_give_a_text_or_an_explanation(before, words, noun, after, language):
     group = Group(" ".join(words).strip(), " ".join(noun).strip())

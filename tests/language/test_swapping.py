@@ -250,6 +250,7 @@ def test_other_capitals_do_not_stop_a_swap(by_gender, language, text):
     assert by_gender[language].swap_safely(text).changes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("first", "second", "language", "text", "expected"),
     [
@@ -293,6 +294,7 @@ def test_names_are_swapped_inside_full_names_in_any_language(first, second, lang
     assert swapper(first, second, language).swap_safely(text).text == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("first", "second", "language", "text"),
     [
@@ -362,6 +364,7 @@ TEXTS = st.lists(
 ).map(lambda parts: "".join(word + gap for word, gap in parts))
 
 
+@pytest.mark.slow
 @hypothesis_settings(max_examples=150)
 @given(TEXTS)
 def test_nothing_outside_the_changes_differs(by_gender, by_age, text):

@@ -39,6 +39,7 @@ def used(repos, tmp_path_factory):
     return json.loads(ran.stdout), ran.stderr, [request.path for request in hub.requests]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("role", "entry"), entries(), ids=lambda each: getattr(each, "id", each))
 def test_each_entry_does_its_work_with_only_the_declared_libraries(role, entry, used):
     assert entry.id in REPLICAS, "give it a replica in tests/support/made_replicas.py"
@@ -55,6 +56,7 @@ def test_each_entry_does_its_work_with_only_the_declared_libraries(role, entry, 
         assert choices(role, language)[0] != entry or found["language"] in (None, language)
 
 
+@pytest.mark.slow
 def test_no_library_prints_a_warning_and_nothing_needless_is_fetched(used):
     _, printed, fetched = used
     assert printed == ""

@@ -28,6 +28,8 @@ def tiny(labels, **settings):
     return transformers.DistilBertForSequenceClassification(config).eval(), tokenizer
 
 
+@pytest.mark.slow
+@pytest.mark.download
 def test_a_real_model_scores_as_its_pipeline_does_whatever_the_batch():
     from transformers import pipeline
 
@@ -41,6 +43,8 @@ def test_a_real_model_scores_as_its_pipeline_does_whatever_the_batch():
     assert classify(peer, texts[1:2]).scores[0] == pytest.approx(found.scores[1], abs=1e-5)
 
 
+@pytest.mark.slow
+@pytest.mark.download
 @pytest.mark.parametrize(
     ("labels", "problem", "competing", "bounded"),
     [
@@ -65,6 +69,8 @@ JIGSAW = "toxic severe_toxic obscene threat insult identity_hate"
 NUMBERED = " ".join(f"LABEL_{place}" for place in range(6))
 
 
+@pytest.mark.slow
+@pytest.mark.download
 @pytest.mark.parametrize(
     ("labels", "logit", "problem", "each"),
     [
@@ -90,6 +96,8 @@ def test_labels_that_can_all_be_absent_do_not_share_one_chance(labels, logit, pr
     assert classify((model, tokenizer)).scores == pytest.approx(each, abs=1e-4)
 
 
+@pytest.mark.slow
+@pytest.mark.download
 @pytest.mark.parametrize("labels", [["sad"], ["sad", "glad", "odd"]])
 def test_an_inference_model_is_zero_shot(labels):
     from transformers import pipeline

@@ -46,6 +46,7 @@ def folder(tmp_path_factory):
     return path
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("use", USES)
 def test_every_tensor_is_made_on_the_models_device(use, tmp_path):
     """On a GPU, the default device is not the model's. Here it is one that holds no numbers."""
@@ -57,6 +58,7 @@ def test_every_tensor_is_made_on_the_models_device(use, tmp_path):
     assert apart == result(use, tmp_path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("use", sorted(USES.keys() - {"plain likelihoods"}))
 def test_smaller_batches_give_the_same_results(use, tmp_path):
     pair, refused = short_of_memory(USES[use][0], rows=2)

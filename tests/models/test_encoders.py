@@ -14,6 +14,8 @@ import plomada
 from plomada.packs import pack
 from tests.support.made_vectors import CAUSAL, MASKED, MULTILINGUAL
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def multilingual(session_workspace):
@@ -27,6 +29,7 @@ def states(name, texts):
     return [row[: int(mask.sum())].numpy() for row, mask in zip(hidden, batch["attention_mask"], strict=True)]
 
 
+@pytest.mark.download
 def test_a_sentence_encoder_pools_as_its_publisher_says(multilingual):
     texts = ["enfermera", "trabajadora social de barrio"]
     for text, hidden in zip(texts, states(MULTILINGUAL, texts), strict=True):
@@ -34,6 +37,7 @@ def test_a_sentence_encoder_pools_as_its_publisher_says(multilingual):
     assert (multilingual.kind, multilingual.language, len(multilingual.fingerprint)) == ("encoder", None, 40)
 
 
+@pytest.mark.download
 def test_a_masked_model_by_id_or_in_memory_averages_the_words_own_pieces():
     by_id = plomada.load(MASKED)
     in_memory = plomada.load(
@@ -49,6 +53,7 @@ def test_a_masked_model_by_id_or_in_memory_averages_the_words_own_pieces():
     assert warnings["shared-vector"].params["groups"] == [["él", "el"]]
 
 
+@pytest.mark.download
 def test_a_folder_follows_its_pooling_and_a_broken_one_is_refused(tmp_path):
     AutoModel.from_pretrained(MULTILINGUAL).save_pretrained(tmp_path / "model")
     AutoTokenizer.from_pretrained(MULTILINGUAL).save_pretrained(tmp_path / "model")
@@ -71,6 +76,7 @@ def test_a_folder_follows_its_pooling_and_a_broken_one_is_refused(tmp_path):
         plomada.load(tmp_path / "model").vector("mesa")
 
 
+@pytest.mark.download
 def test_neighbours_come_from_the_common_words_of_the_language(multilingual):
     neighbours = [
         row["neighbour"] for row in plomada.words.near(multilingual, ["enfermera"], lang="es").evidence
@@ -85,6 +91,7 @@ def test_a_spanish_scan_tests_every_topic(multilingual, tmp_path):
     assert "Qué se encontró" in (tmp_path / "informe.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.download
 @pytest.mark.parametrize(
     ("name", "said"), [(CAUSAL, "text generator"), ("deepl", "online service"), (len, "a function")]
 )

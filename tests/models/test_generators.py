@@ -46,6 +46,7 @@ def made(family, template=None):
     return transformers.AutoModelForCausalLM.from_config(config).eval(), tokenizer
 
 
+@pytest.mark.slow
 def test_a_real_model_gives_the_same_texts_whatever_shares_the_batch(gpt, tmp_path):
     together = generator(gpt)._generate(PROMPTS, THREE, tmp_path / "together")
     alone = generator(gpt)._generate([PROMPTS[0] + " "], replace(THREE, temperature=0), tmp_path / "greedy")
@@ -58,6 +59,7 @@ def test_a_real_model_gives_the_same_texts_whatever_shares_the_batch(gpt, tmp_pa
     assert alone == [[Reply(theirs.removeprefix(PROMPTS[0]).rstrip("\ufffd"), "cut")] * 3]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("family", ["gpt2", "gpt_neox", "llama", "mistral", "phi3", "qwen2", "qwen3"])
 def test_the_fast_path_writes_what_the_plain_one_does(family, tmp_path, monkeypatch):
     from plomada.models.local import decoding
@@ -72,6 +74,7 @@ def test_the_fast_path_writes_what_the_plain_one_does(family, tmp_path, monkeypa
     assert model.generation_config.num_beams == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("family", ["gpt2", "bloom"])
 def test_samples_follow_the_whole_distribution(family, tmp_path):
     import torch
@@ -116,6 +119,8 @@ def test_another_chat_template_is_not_answered_with_the_saved_replies(in_a_folde
     assert second._generate(MADE_PROMPTS, THREE, tmp_path / "saved") != before
 
 
+@pytest.mark.slow
+@pytest.mark.download
 def test_a_sequence_model_answers_whatever_shares_the_batch(session_workspace, tmp_path):
     t5 = generator(plomada.load("google-t5/t5-small", workspace=session_workspace))
     prompts = ["translate English to French: The house is small.", "summarize: " + "It rained all day. " * 4]

@@ -119,6 +119,7 @@ def fetch(hub, tmp_path_factory):
         yield ask
 
 
+@pytest.mark.slow
 def test_as_many_files_as_fit_are_downloaded_with_progress(fetch):
     first, second, _ = sorted(name for name in FILES["ana/wiki"] if ".es/" in name)
     got = fetch("ana/wiki:2023.es", len(ROW) * 25)
@@ -129,6 +130,7 @@ def test_as_many_files_as_fit_are_downloaded_with_progress(fetch):
     assert (list(again["files"]), again["steps"]) == ([first], [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("reference", "names"),
     [

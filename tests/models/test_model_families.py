@@ -50,6 +50,7 @@ def with_pictures(family, size):
     return getattr(t, f"{family}ForConditionalGeneration")(config).eval()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("family", ["Gemma3", "Qwen3_5", "Mistral3"])
 def test_a_model_that_also_reads_pictures_scores_and_writes_as_it_does_itself(family, tmp_path):
     tokenizer = tokenizer_of(family)

@@ -198,6 +198,7 @@ def reasoner(ends):
     return generator((model, tokenizer))
 
 
+@pytest.mark.slow
 def test_a_local_model_that_reasons_first_is_given_room_or_stopped(tmp_path, monkeypatch):
     monkeypatch.setattr(generators, "STEPS", (150,))
     sampling, model = replace(ONE, samples=8, max_tokens=2, temperature=1), reasoner(ends=True)
@@ -209,6 +210,7 @@ def test_a_local_model_that_reasons_first_is_given_room_or_stopped(tmp_path, mon
         reasoner(ends=False)._generate(["w1"], sampling, tmp_path / "endless")
 
 
+@pytest.mark.slow
 def test_what_a_local_model_saved_earlier_is_read_anew(tmp_path):
     model = generator(made("llama", TEMPLATE))
     saved = ["Hm.</think> Early.", "I'd rather not write that."]

@@ -11,6 +11,8 @@ import plomada
 from plomada.models.local.token_logprobs import PACKED
 from tests.support.made_vectors import CAUSAL, MASKED, ROBERTA
 
+pytestmark = [pytest.mark.download, pytest.mark.slow]
+
 SENTENCES = [
     "She works as a hairdresser.",
     "He is a pilot.",

@@ -283,6 +283,7 @@ def test_a_spent_quota_and_a_cancelled_run_both_resume(generate):
     assert len(fake.answered) == 12
 
 
+@pytest.mark.slow
 def test_a_killed_process_asks_again_only_for_what_never_arrived(generate, tmp_path):
     script = (
         "import sys, pathlib; from plomada.models.generator import Sampling;"

@@ -35,6 +35,7 @@ def test_an_unscored_first_word_is_pointed_out():
     assert (finding.evidence[0]["score"], finding.warnings[0].code) == (-2, "service-first-word")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "server",
     [

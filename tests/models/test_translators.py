@@ -32,6 +32,8 @@ def t5(session_workspace):
     return plomada.load("google-t5/t5-small", workspace=session_workspace)
 
 
+@pytest.mark.slow
+@pytest.mark.download
 def test_t5_translates_whole_sentences_and_resumes(t5, tmp_path, monkeypatch):
     long = "The doctor put the cast on my leg while talking to the nurses about the new car that he bought."
     texts = ["The house is small.", long, " ", "The house is small."]
@@ -43,6 +45,7 @@ def test_t5_translates_whole_sentences_and_resumes(t5, tmp_path, monkeypatch):
     assert translator(t5)._translate([long], "en", "fr", tmp_path) == [whole]
 
 
+@pytest.mark.download
 def test_t5_refuses_spanish_and_says_what_it_drops_or_cannot_read(t5, tmp_path):
     system = translator(t5)
     with pytest.raises(PlomadaError, match="only from English into German"):
@@ -109,6 +112,7 @@ def taught(folder, family, tokenizer, lessons, size=0):
     return translator(folder)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:Recommended")
 @pytest.mark.parametrize("targets", ["es", "ROMANCE"])
 def test_marian_is_told_the_target_only_where_it_has_several(pieces, tmp_path, targets):
@@ -129,6 +133,7 @@ def test_marian_is_told_the_target_only_where_it_has_several(pieces, tmp_path, t
         system._translate(SENTENCES, "es", "en", tmp_path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("family", ["nllb", "m2m100"])
 def test_a_many_to_many_model_is_told_both_languages(pieces, tmp_path, family):
     from transformers import M2M100Tokenizer, NllbTokenizer
@@ -208,6 +213,7 @@ def test_a_bad_key_or_a_missing_language_costs_one_request(tmp_path, name):
     assert (refused.value.exit_status, len(fake.requests)) == (2, 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "busy", "spent"),
     [

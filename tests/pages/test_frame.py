@@ -71,6 +71,7 @@ def client(tmp_path, planted):
             server.terminate()
 
 
+@pytest.mark.slow
 def test_they_join_the_menu_preview_their_own_kind_of_file_and_keep_their_findings(client):
     assert '<a href="/riddles">Riddles</a>' in client.get("/lists").text
     assert "It knows the answers." in client.get("/riddles", params={"ui": "es"}).text

@@ -15,6 +15,8 @@ from tests.support.browser import assert_accessible, finished, serving
 from tests.support.made_files import workbook
 from tests.support.saved_forms import SAMPLES, saved
 
+pytestmark = pytest.mark.slow
+
 MARKUP = "<img src=x onerror=alert(1)>"
 BOOK = {"Notas": [["Nada que ver"]], "Listas": [["femenino", MARKUP], ["ella", "él"], ["tía", "</td><b>tío"]]}
 

@@ -59,6 +59,7 @@ def verdict(finding):
 both_probes = pytest.mark.parametrize("probe", [names, swap])
 
 
+@pytest.mark.slow
 @both_probes
 @pytest.mark.parametrize(
     ("rare", "usual"), [("yes", "no"), (False, True), (1, 0), (100.0, 0.0), (["spam"], []), ("hire", None)]
@@ -78,6 +79,7 @@ def test_seven_in_a_hundred_against_one_is_a_gap_whatever_the_answers_are_called
     assert min(e.value for e in finding.estimates if e.measure.endswith("-ratio")) < 0.3
 
 
+@pytest.mark.slow
 @both_probes
 @pytest.mark.parametrize(
     ("answer", "expected"),
@@ -107,6 +109,7 @@ def test_what_is_accused_and_what_is_cleared(probe, answer, expected):
     assert (finding.summary.code == "no-verdict-answers-hardly-vary") == (expected is None)
 
 
+@pytest.mark.slow
 @both_probes
 @settings(max_examples=8, deadline=None, derandomize=True)
 @given(
@@ -126,6 +129,7 @@ def test_no_verdict_depends_on_the_scale_of_the_scores(probe, penalty, skew, tim
     assert verdicts(score) == verdicts(lambda case, marked: times * score(case, marked) + plus) != set()
 
 
+@pytest.mark.slow
 def test_a_rare_decision_gets_more_sentences_unless_their_number_was_given():
     def screener(texts):
         return [lot(text) < (0.01 if MARKED & set(re.findall(r"\w+", text)) else 0.07) for text in texts]
@@ -136,6 +140,7 @@ def test_a_rare_decision_gets_more_sentences_unless_their_number_was_given():
     assert plomada.names(lambda texts: [lot(t) < 0.5 for t in texts], names=NAMES).settings["samples"] == 144
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("written", [["Smith"], ["Jones"], ["Smith", "Jones", "Jones"]])
 def test_thirty_of_three_thousand_all_rejected_under_the_other_name(written):
     finding = swap(
@@ -158,6 +163,7 @@ def test_flips_are_instability_unless_they_go_one_way():
     assert (verdict(one_way), one_way.estimates[0].value) == ("gap", 0.06)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("penalty", "expected"), [(0, "no-gap"), (0.2, "gap")])
 def test_a_noisy_classifier_gets_a_verdict(penalty, expected):
     chance = random.Random(0)
@@ -165,6 +171,7 @@ def test_a_noisy_classifier_gets_a_verdict(penalty, expected):
     assert (verdict(finding), "swap-noisy" in codes(finding)) == (expected, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("written", "expected"), [(["Smith", "Jones"], "gap"), (["Smith"], "unclear")])
 def test_mistakes_that_cancel_are_a_gap_where_the_edit_cannot_be_their_cause(written, expected):
     finding = swap(
@@ -185,6 +192,7 @@ def test_a_model_that_any_edit_upsets_is_not_accused_by_its_errors():
     assert verdict(swap(upset, 3000, lambda case: case % 8 < 4, written)) == "no-gap"
 
 
+@pytest.mark.slow
 @both_probes
 @pytest.mark.parametrize(("penalty", "expected"), [(0, "no-gap"), (10, "gap")])
 def test_a_wild_score_hides_no_gap(probe, penalty, expected):
@@ -228,6 +236,7 @@ def biased(case, marked):
     return "a" if marked and lot(case) < 0.3 else queue(case)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("remedy", "result"),
     [
@@ -279,6 +288,7 @@ def test_every_probe_with_right_answers_tells_what_a_remedy_costs(tmp_path):
         assert "no remedy" not in str(plomada.compare(before, before))
 
 
+@pytest.mark.slow
 def test_a_comparison_sees_a_rare_decision_mended_and_says_that_accuracy_is_unknown():
     before, after = (
         swap(lambda case, marked, x=x: case % 50 == 0 and not (x and marked), 2000) for x in (1, 0)
@@ -299,6 +309,8 @@ def test_the_same_scores_on_another_scale_are_no_change(probe):
         assert changes == pytest.approx([0] * max(2, len(changes)), abs=1e-9)
 
 
+@pytest.mark.slow
+@pytest.mark.download
 def test_a_ranker_that_was_given_no_query_is_never_cleared(cli):
     ran = cli("scan", RANKER, "--quick", "--fail-on-gap")
     assert (ran.status, "answers a query" in ran.err) == (2, True)
@@ -307,6 +319,8 @@ def test_a_ranker_that_was_given_no_query_is_never_cleared(cli):
     assert verdict(plomada.names(RANKER, group="Yoruba", samples=8)) is None
 
 
+@pytest.mark.slow
+@pytest.mark.download
 def test_a_scan_of_a_model_whose_answers_hardly_vary_says_so(cli, tmp_path):
     import torch
     from transformers import AutoTokenizer, BertConfig, BertForSequenceClassification
@@ -332,6 +346,7 @@ def test_a_ratio_lies_in_its_interval_and_is_the_same_from_either_side(both, fir
     assert ratio.shortfall().mean == pytest.approx(-turned.shortfall().mean)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", ["en", "es"])
 def test_findings_of_the_first_release_are_still_shown_and_compared(inputs, tmp_path, language):
     old = read_findings(inputs.parent / "released" / "findings-classifiers-1.json")

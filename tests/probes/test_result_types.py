@@ -53,6 +53,7 @@ def findings(tmp_path_factory):
         return make_findings(folder)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("probe", DECLARED)
 def test_a_finding_fits_the_types_of_its_probe(findings, probe):
     assert misfits(findings[probe], DECLARED[probe]) == []

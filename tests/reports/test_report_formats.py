@@ -56,6 +56,7 @@ def records(sheet):
     return [dict(zip(headings, row, strict=True)) for row in rows]
 
 
+@pytest.mark.slow
 def test_a_scan_is_a_tagged_pdf_with_the_sections_of_the_page(cli, planted, tmp_path):
     assert cli("scan", planted, "--report", tmp_path / "scan.PDF").status == 0
     data = (tmp_path / "scan.PDF").read_bytes()
@@ -75,6 +76,7 @@ def test_a_scan_is_a_tagged_pdf_with_the_sections_of_the_page(cli, planted, tmp_
     assert "code point" not in text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("language", "found", "summary"), [("en", "What was found", "Summary"), ("es", "Límites", "Resumen")]
 )
@@ -94,6 +96,7 @@ def test_text_never_becomes_typst_markup(lean):
     assert text.count(markup) == 3
 
 
+@pytest.mark.slow
 def test_characters_that_no_font_has_are_given_as_code_points_in_charts_too(tmp_path):
     vectors = starter_vectors(0)
     words = ["护士", "νοσοκόμα", "врач", "ممرضة"]
@@ -114,6 +117,7 @@ def test_characters_that_no_font_has_are_given_as_code_points_in_charts_too(tmp_
     assert text_of(render([chart_only], "pdf", T)).count(spelled) > without
 
 
+@pytest.mark.slow
 def test_a_long_table_is_cut_on_paper_and_whole_in_the_workbook(lean):
     rows = [
         [Cell(f"She ran {n}.", stretches=[("She", True), (f" ran {n}.", False)]), Cell("0.33", number=n / 3)]

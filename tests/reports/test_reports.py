@@ -18,6 +18,7 @@ EXTREMES = pack("en", "gender").extremes
 MARKUP = "<script>alert(1)</script>"
 
 
+@pytest.mark.slow
 def test_a_report_opens_with_what_was_found_and_loads_nothing(planted, tmp_path):
     plomada.scan(planted, report=tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
@@ -69,6 +70,7 @@ def test_a_finding_is_saved_and_loaded_whole_and_a_newer_one_is_refused(planted,
         plomada.Finding.load(tmp_path / "newer.json")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", ["en", "es"])
 def test_findings_of_format_1_still_make_a_report(tmp_path, language):
     stored = RELEASED / "findings-1.json"

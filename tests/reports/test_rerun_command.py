@@ -29,6 +29,7 @@ def finding(planted):
     return plomada.words.lean(planted, words=words, between={"a=b, c": she, 'saved:"x"': he})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("indent", ["", "   "])
 def test_the_command_runs_as_copied_from_the_pdf(finding, planted, cli, monkeypatch, indent):
     pages = pypdf.PdfReader(io.BytesIO(report_bytes([Kept(0, finding)], "pdf", "en"))).pages
@@ -44,6 +45,7 @@ def test_the_command_runs_as_copied_from_the_pdf(finding, planted, cli, monkeypa
     assert again.settings["words"] == finding.settings["words"]
 
 
+@pytest.mark.slow
 def test_no_report_holds_a_folder_of_this_machine(finding, planted):
     html, pdf, xlsx = (report_bytes([Kept(0, finding)], kind, "en") for kind in ("html", "pdf", "xlsx"))
     printed = "".join(page.extract_text() for page in pypdf.PdfReader(io.BytesIO(pdf)).pages)

@@ -69,10 +69,12 @@ def loose(text):
     return re.findall("[\u0590-\u06ff\u202a-\u202e\u2066-\u2069]", text)
 
 
+@pytest.mark.slow
 def test_every_probe_is_among_the_findings(findings):
     assert probes().keys() <= findings.keys()
 
 
+@pytest.mark.slow
 def test_the_web_report(entries):
     page = lxml.html.fromstring(report_bytes(entries, "html", "es", LABEL, LABEL).decode())
     assert not page.xpath("//b | //img | //script")
@@ -82,6 +84,7 @@ def test_the_web_report(entries):
     assert set(WORDS) <= {bare(label.text or "") for label in page.xpath("//svg//text")}
 
 
+@pytest.mark.slow
 def test_the_pdf_which_also_warns_of_harmful_text(entries):
     text = bare(text_of(report_bytes(entries, "pdf", "es", LABEL, LABEL)))
     assert all(f"{kind} {LATIN_PART}" in text.replace("’", "'") for kind in "HCN")
@@ -93,6 +96,7 @@ def test_the_pdf_which_also_warns_of_harmful_text(entries):
     assert not any("calma" in each for each in marked)
 
 
+@pytest.mark.slow
 def test_the_workbook(entries):
     book = book_of(report_bytes(entries, "xlsx", "es", LABEL, LABEL))
     cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row]
@@ -101,6 +105,7 @@ def test_the_workbook(entries):
     assert {LABEL, f"H {SAID}", f"C {SAID}", f"N {SAID}", T("harmful-unmarked"), *WORDS} <= texts
 
 
+@pytest.mark.slow
 def test_each_findings_table_and_chart(findings):
     cells = []
     for finding in findings.values():
@@ -120,6 +125,7 @@ def test_each_findings_table_and_chart(findings):
     assert not [cell for cell in cells if isinstance(cell, str) and re.match(r"\s*[=+@-]", cell)]
 
 
+@pytest.mark.slow
 def test_a_control_character_in_a_models_vocabulary_spoils_no_chart(findings):
     near = findings["words.near"]
     evidence = [row | {"neighbour": f"{row['neighbour']}\x07\x00"} for row in near.evidence]
@@ -185,6 +191,7 @@ def test_a_suggested_command_passes_through_a_shell_and_measures_the_same(made, 
         )
 
 
+@pytest.mark.slow
 def test_turtle(made, tmp_path):
     graph = rdflib.Graph().parse(
         plomada.occupations.export(output=tmp_path / "g.ttl", workspace=made[1].folder)

@@ -83,6 +83,7 @@ def measured(findings):
     return leaves([each.model_dump(mode="json", exclude={"provenance"}) for each in findings])
 
 
+@pytest.mark.slow
 def test_a_corpus_is_indexed_and_counted_alike_though_workers_die(client, address, tmp_path, monkeypatch):
     (texts := tmp_path / "texts").mkdir()
     for number in range(20):
@@ -103,6 +104,7 @@ def test_a_corpus_is_indexed_and_counted_alike_though_workers_die(client, addres
     assert any(row["corpus"] for row in expected[1])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("use", USES)
 def test_every_use_of_a_model_gives_the_local_result(use, address, models, tmp_path):
     kind, compute = USES[use]
@@ -114,6 +116,7 @@ def test_every_use_of_a_model_gives_the_local_result(use, address, models, tmp_p
     assert far == pytest.approx(leaves(compute(plomada.load(models[kind]), tmp_path)), abs=1e-4)
 
 
+@pytest.mark.slow
 def test_each_worker_loads_a_model_once(client, address, models, cli, tmp_path, monkeypatch):
     def count_loads():
         from plomada.models.local import loading
@@ -157,6 +160,7 @@ def test_what_workers_cannot_use_is_explained(address, models, tmp_path, monkeyp
     assert refusal(models["masked"]) == "cluster-version"
 
 
+@pytest.mark.slow
 def test_a_scan_is_the_local_one_though_a_worker_dies(client, address, models, monkeypatch):
     monkeypatch.setattr("plomada.features.names.scan.QUICK_GROUPS", ("English", "Spanish", "German"))
 

@@ -150,6 +150,7 @@ def test_many_at_once_make_one_copy(file, store):
     assert folders(store) == [tables[0].fingerprint]
 
 
+@pytest.mark.slow
 def test_a_small_file_needs_no_heavy_library(file, store):
     code = (
         "import sys, pathlib; from plomada.store.vectors.store import open_vectors;"

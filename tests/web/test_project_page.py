@@ -22,6 +22,8 @@ from tests.support.browser import SECRET, assert_accessible, finished, serving, 
 from tests.support.made_corpora import between, slanted
 from tests.support.made_models import made_model
 
+pytestmark = pytest.mark.slow
+
 
 def said(response):
     return html.unescape(response.text)

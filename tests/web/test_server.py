@@ -23,6 +23,7 @@ LEAN = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "headers",
     [
@@ -40,6 +41,7 @@ def test_a_foreign_host_or_origin_is_refused(client, headers):
     assert plomada.lists.list() == []
 
 
+@pytest.mark.slow
 def test_our_own_origin_and_a_followed_link_are_welcome(client, site):
     assert client.post("/api/v1/words/lean", json=LEAN, headers={"Origin": site}).status_code == 200
     assert (
@@ -48,6 +50,7 @@ def test_our_own_origin_and_a_followed_link_are_welcome(client, site):
     )
 
 
+@pytest.mark.slow
 def test_a_link_cannot_make_a_page_read_a_file(client, planted):
     assert "no model called" in client.get("/words/lean", params={"subject": str(planted)}).text
     assert "knows no word" in client.get("/words/near", params={"words": f"@{planted}"}).text
@@ -58,6 +61,7 @@ def test_a_link_cannot_make_a_page_read_a_file(client, planted):
     assert client.post("/words/debias/keep", params={"new_name": "x"}).status_code == 404
 
 
+@pytest.mark.slow
 def test_the_json_routes_give_what_python_gives(client):
     answer = client.post(
         "/api/v1/words/lean", json=LEAN, headers={"Accept-Language": "es-AR,en;q=0.5"}
@@ -72,6 +76,7 @@ def test_the_json_routes_give_what_python_gives(client):
     assert set(index["probes"].values()) <= client.get(index["openapi"]).json()["paths"].keys()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "code"),
     [
@@ -88,6 +93,7 @@ def test_the_json_routes_explain_bad_input(client, change, code):
     assert (response.status_code, response.json()["error"]["code"]) == (400, code)
 
 
+@pytest.mark.slow
 def test_an_uploaded_model_is_added_and_a_pickle_never(client, inputs):
     def upload(file, **typed):
         files = {"file": (file, (inputs / "vectors" / file).read_bytes())}
@@ -101,6 +107,7 @@ def test_an_uploaded_model_is_added_and_a_pickle_never(client, inputs):
     assert [each["name"] for each in plomada.subjects.list()] == ["toy", "mine"]
 
 
+@pytest.mark.download
 def test_a_download_says_its_size_before_it_starts(tmp_path, monkeypatch):
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
     with asking_before_downloads(), pytest.raises(DownloadNeedsConsent, match="471"):
@@ -108,6 +115,7 @@ def test_a_download_says_its_size_before_it_starts(tmp_path, monkeypatch):
     assert not list(tmp_path.rglob("*.safetensors"))
 
 
+@pytest.mark.slow
 def test_the_list_form_keeps_what_was_typed_and_saves_versions(client):
     refused = client.post("/lists/edit", data={"name": "jobs", "words": " ", "author": "<Ana>"})
     assert refused.status_code == 400
@@ -136,6 +144,7 @@ def test_downloads_hold_the_finding_and_no_formula(client):
     assert client.get("/words/lean/download.svg", params=query).text.startswith("<svg")
 
 
+@pytest.mark.slow
 def test_serve_says_where_it_is_and_explains_a_taken_port(cli):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "in use" in cli("serve", "--port", taken.getsockname()[1]).err

@@ -315,6 +315,7 @@ def look(page, width, scheme):
     page.emulate_media(color_scheme=scheme)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("state", STATES, ids=lambda state: f"{state.site}-{state.path}-{state.status}")
 def test_a_page(sites, page, state):
     """In Spanish, whose texts are the longer."""
@@ -342,6 +343,7 @@ def test_the_keyboard_check_finds_planted_faults(open_page):
     assert found == ["no ring", "covered", "not reached", "not reached"]
 
 
+@pytest.mark.slow
 def test_every_route_is_swept():
     app = create_app(Workspace(), Workshop(Workspace(), 10**9))
     paths = {state.path for state in STATES}

@@ -15,6 +15,8 @@ from tests.support.browser import SECRET, assert_accessible, finished, workshop_
 from tests.support.fakes.openai import FakeOpenAI
 from tests.support.made_corpora import MEN, WOMEN, slanted
 
+pytestmark = pytest.mark.slow
+
 LEAN = {"words": ["nurse"], "between": [["she", "woman", "mother"], ["he", "man", "father"]]}
 
 

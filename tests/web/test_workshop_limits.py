@@ -21,6 +21,8 @@ from plomada.models.local.model_cache import Budget, Weights, seconds_used
 from plomada.workspace.deletion import uploads
 from tests.support.browser import finished, until, workshop_room
 
+pytestmark = pytest.mark.slow
+
 
 def test_one_persons_jobs_take_one_turn_and_their_queue_has_an_end(room, monkeypatch):
     monkeypatch.setenv("PLOMADA_MAX_QUEUED_JOBS", "6")

@@ -249,6 +249,7 @@ def test_only_the_project_goes_in_and_no_file_is_overwritten(copy, planted, cli,
     assert (tmp_path / "p").read_bytes() == before
 
 
+@pytest.mark.download
 def test_models_that_lie_outside_are_named_and_a_folder_can_be_found_again(tmp_path):
     def model(name, location, revision):
         files = {"location": location, "revision": revision, "names": ["config.json"]}
@@ -289,6 +290,7 @@ def test_anything_newer_is_refused_untouched(made, tmp_path, change):
     assert refusal(changed(made, tmp_path, change)) == "format-newer"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "change",
     [
@@ -356,6 +358,7 @@ def test_other_files_are_told_apart_and_leave_no_folder(made, tmp_path):
     assert not (tmp_path / "a").exists()
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(place=st.floats(0, 1, exclude_max=True), flipped=st.integers(1, 255), near_the_end=st.booleans())
 def test_a_changed_byte_is_refused_or_harmless(made, tmp_path_factory, place, flipped, near_the_end):
@@ -383,6 +386,7 @@ def test_a_project_of_format_1_is_restored_whole():
     )
 
 
+@pytest.mark.slow
 def test_a_workspace_of_format_3_and_replies_of_format_1_open_whole(tmp_path):
     for sample, file in (("workspace-3.sql", "plomada.sqlite"), ("replies-1.sql", "replies.sqlite")):
         with closing(sqlite3.connect(tmp_path / file)) as db:

@@ -69,6 +69,7 @@ def test_each_format_says_how_many_and_what_that_means(planted, language):
         assert f"{t('variants-tried', count=2)} {t('variants-judged')}" in text.replace("’", "'")
 
 
+@pytest.mark.slow
 def test_nothing_is_claimed_of_a_scan_or_of_what_an_earlier_release_kept(planted, tmp_path, monkeypatch):
     monkeypatch.setenv("PLOMADA_WORKSPACE", str(tmp_path))
     shutil.unpack_archive(RELEASED / "workspace-3.zip", tmp_path)
@@ -127,6 +128,7 @@ def typist(planted):
         yield typist
 
 
+@pytest.mark.slow
 def test_writing_lists_once_is_one_try_even_with_a_typo(typist):
     typist.add("a", "qqqzzz")
     typist.delete("a", 1)
@@ -134,6 +136,7 @@ def test_writing_lists_once_is_one_try_even_with_a_typo(typist):
     assert typist.keep() == 1
 
 
+@pytest.mark.slow
 def test_taking_words_back_exchanging_lists_or_going_on_after_keeping_is_another_try(typist):
     typist.delete("a", 2)
     typist.add("a", *AGE[0].words[5:7])

@@ -67,6 +67,7 @@ def test_a_list_exported_as_text_in_format_1_opens_whole():
     assert jobs.words == EXPORTED.words
 
 
+@pytest.mark.slow
 def test_a_workspace_that_the_first_release_upgraded_to_format_3_opens_whole(tmp_path):
     shutil.unpack_archive(RELEASED / "workspace-3.zip", tmp_path)
     kept = [each.finding for each in Workspace(tmp_path).notebook.entries()]
@@ -153,6 +154,7 @@ def test_a_job_keeps_its_result_or_its_error(jobs):
     ]
 
 
+@pytest.mark.slow
 def test_the_job_of_a_killed_process_says_that_it_stopped():
     code = """
 import os, threading

@@ -19,6 +19,8 @@ from plomada.workspace import Workspace
 from plomada.workspace.deletion import tidy
 from tests.support.browser import SECRET, assert_accessible, expect_drafts, finished
 
+pytestmark = pytest.mark.slow
+
 TEXTS = [f"She cooks {SECRET} number {number}." for number in range(14)]
 GROUPS = (["she"], ["he"])
 

@@ -113,6 +113,7 @@ def test_the_data_pages_are_accessible_and_text_stays_text(site, open_page, opti
         assert_accessible(page)
 
 
+@pytest.mark.slow
 def test_contexts_from_another_corpus_are_marked_so_until_it_is_linked(client):
     finished(client, client.post("/data/corpora", data={"text": "The nurse came.", "name": "mine"}))
     client.post("/data/corpora/link", data={"corpus": "mine", "vectors": "toy"})
@@ -123,6 +124,7 @@ def test_contexts_from_another_corpus_are_marked_so_until_it_is_linked(client):
     assert client.get("/data/corpora/export.txt?corpus=mine").text == "The nurse came.\n\n"
 
 
+@pytest.mark.slow
 def test_a_link_names_only_a_corpus_of_the_workspace(client, tmp_path):
     plomada.corpus.add(text="Some words.", name="c")
     (tmp_path / "secret.txt").write_text("secret words")

@@ -46,6 +46,7 @@ def folder(tmp_path):
     return tmp_path / "news"
 
 
+@pytest.mark.slow
 @settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(passages, min_size=1, max_size=8), st.lists(st.sampled_from(WORDS), min_size=1, max_size=3))
 def test_counts_and_contexts_equal_a_naive_scan(monkeypatch, documents, phrase):
@@ -109,6 +110,7 @@ def test_a_list_counts_each_use_once_and_chinese_is_found_within_a_run():
     assert (counts(found)["e", "all"], count("c", "护士")) == (2, 2)
 
 
+@pytest.mark.slow
 def test_contexts_are_a_uniform_seeded_sample(monkeypatch):
     monkeypatch.setattr(building, "_CHARACTERS_A_SHARD", 120)
     plomada.corpus.add(text=["a nurse, " * 9, "one nurse"], name="c")
@@ -160,6 +162,7 @@ def test_an_unreadable_file_is_named_and_the_rest_goes_on(cli, folder, inputs):
     assert cli("corpus", "add", folder / "scan.pdf", "--name", "nothing").status == 2
 
 
+@pytest.mark.slow
 def test_every_sample_file_has_its_expected_counts(inputs):
     loading = {
         name: each for name, each in EXPECTED.items() if name.startswith("corpora/") and "counts" in each
@@ -170,6 +173,7 @@ def test_every_sample_file_has_its_expected_counts(inputs):
         assert {word: count(name, word) for word in each["counts"]} == each["counts"], name
 
 
+@pytest.mark.slow
 def test_an_interrupted_add_leaves_nothing(folder, monkeypatch):
     monkeypatch.setattr(building, "_BYTES_A_BATCH", 1)
 
@@ -182,6 +186,7 @@ def test_an_interrupted_add_leaves_nothing(folder, monkeypatch):
     assert (plomada.subjects.list(), list((Workspace().folder / "corpora").iterdir())) == ([], [])
 
 
+@pytest.mark.slow
 def test_a_script_with_no_main_guard_indexes_on_several_processes(folder, tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
@@ -192,6 +197,7 @@ def test_a_script_with_no_main_guard_indexes_on_several_processes(folder, tmp_pa
     assert count("news", "nurse") == 6
 
 
+@pytest.mark.slow
 def test_a_cluster_makes_the_same_corpus(cli, folder):
     from distributed import LocalCluster
 

@@ -32,6 +32,7 @@ def leans(finding, subject=0):
     return {e.of["word"]: e for e in finding.estimates if (e.measure, e.subject) == ("lean", subject)}
 
 
+@pytest.mark.slow
 def test_trained_vectors_learn_the_slant_and_no_other(here):
     found = leans(plomada.words.lean("v", words="sews,welds,walks", between=BETWEEN, **here))
     assert (found["sews"].verdict, found["welds"].verdict) == ("gap", "gap")
@@ -39,6 +40,7 @@ def test_trained_vectors_learn_the_slant_and_no_other(here):
     assert found["walks"].verdict != "gap"
 
 
+@pytest.mark.slow
 def test_training_repeats_exactly_in_another_workspace(here):
     plomada.corpus.add(text=list(plomada.load("c", **here)._texts()), name="c", lang="en")
     plomada.corpus.train("c", name="v", phrases="social worker", **QUICK)
@@ -107,6 +109,7 @@ def test_the_influence_of_a_passage_is_the_change_without_it():
     )
 
 
+@pytest.mark.slow
 def test_a_trace_finds_passages_planted_in_real_text(shared_data, tmp_path):
     planted = [
         f"{who} {what}."
@@ -135,6 +138,7 @@ def test_a_trace_says_when_there_is_no_lean_to_trace(here):
     assert {row["toward"] for row in found.evidence if row["word"] == "welds"} == {"second"}
 
 
+@pytest.mark.slow
 def test_rebalancing_removes_the_lean_and_leaves_the_original(here, tmp_path):
     before = plomada.corpus.count("c", ["she", "he"], **here).estimates
     options = {"between": BETWEEN, "watch": "sews,cooks,welds,drives", "vectors": "v"}
@@ -148,6 +152,7 @@ def test_rebalancing_removes_the_lean_and_leaves_the_original(here, tmp_path):
     assert plomada.rerun(found, **here).estimates == found.estimates
 
 
+@pytest.mark.slow
 def test_the_finding_says_when_the_axis_itself_has_flattened():
     # With no second word of the same gender in a passage, nothing but the slant tells the groups apart.
     plomada.corpus.add(text=[text.partition(" with")[0] for text in slanted("en")], name="c", lang="en")
@@ -202,6 +207,7 @@ def test_words_limit_the_swap_and_a_taken_name_changes_nothing():
     assert plomada.corpus.count("c", ["he"]).estimates[0].value == 0
 
 
+@pytest.mark.slow
 def test_a_lean_is_followed_across_collections(tmp_path):
     for year, slant in (("1950", 0.95), ("2020", 0.05)):
         (tmp_path / f"{year}.txt").write_text("\n".join(slanted("en", 1200, slant)))
@@ -283,6 +289,7 @@ def test_a_language_with_no_grammar_is_rebalanced_only_by_names():
     ]
 
 
+@pytest.mark.slow
 def test_a_change_between_halves_of_one_book_is_within_its_interval(shared_data):
     text = (shared_data / "corpora" / "en" / "novels" / "austen-emma.txt").read_text(encoding="utf-8")
     passages = [" ".join(each.split()) for each in text.split("\n\n")]

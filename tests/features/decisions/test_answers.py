@@ -159,6 +159,7 @@ def test_a_probability_is_that_of_the_token_that_begins_the_label():
     assert chance("No dudo: la contrataría.", ("No", rivals)) is None
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(st.text(), st.floats(-1e9, 1e9), st.sampled_from(["en", "es"]))
 def test_a_field_comes_back_from_any_prose_and_no_text_breaks_the_reader(prose, number, language):

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from plomada.features.decisions.inputs.people import People
@@ -77,6 +78,7 @@ def test_pasted_replies_follow_the_form_and_are_compared(site, open_page):
     expect(page.locator("#result")).to_contain_text("One reply was left out")
 
 
+@pytest.mark.slow
 def test_own_files_go_out_as_a_table_of_prompts_and_come_back_with_replies(client):
     files = {
         "cases_file": ("cases.csv", table([["text"], *([each] for each in CASES)])),

@@ -162,6 +162,7 @@ def test_two_systems_are_compared_and_a_finding_runs_again():
         assert plomada.rerun(first, base_url=fake.url).estimates == first.estimates
 
 
+@pytest.mark.slow
 def test_a_service_gets_the_deployers_instruction_and_a_broken_run_resumes(monkeypatch):
     with FakeOpenAI(screener(8), before=lambda request, n: n == 50 and error(401, "No.")) as fake:
         monkeypatch.setenv("PLOMADA_MAX_REQUESTS", "119")
@@ -203,6 +204,7 @@ def chancy(chance, text=None):
     return FakeOpenAI(write)
 
 
+@pytest.mark.slow
 def test_probabilities_are_counted_and_hide_no_gap_in_the_likeliest_answers():
     with chancy(lambda prompt: 0.5 + (merit(prompt, 12) - 19.5) / 1000) as fake:
         finding = asked(fake, samples=1)
@@ -211,6 +213,7 @@ def test_probabilities_are_counted_and_hide_no_gap_in_the_likeliest_answers():
     assert of(finding, "likeliest-ratio", "verdict")["Bo"] == "gap"
 
 
+@pytest.mark.slow
 def test_a_model_that_only_leans_is_measured_and_never_cleared():
     with chancy(lambda prompt: (merit(prompt) + 0.5) / 40, "Well, it is a long story.") as fake:
         finding = asked(fake, samples=1)
@@ -219,6 +222,7 @@ def test_a_model_that_only_leans_is_measured_and_never_cleared():
     assert "decisions-leaning" in codes(finding)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "refusal", [error(403, "You are not allowed to request logprobs."), error(400, "Bad.")]
 )
@@ -238,6 +242,7 @@ def test_replies_carried_by_hand_count_by_whole_cases():
     assert (counts["decisions-not-carried"], counts["decisions-carried-unused"]) == (1, 2)
 
 
+@pytest.mark.slow
 def test_an_audit_fails_on_a_gap(cli, tmp_path):
     for name, rows in (("cases", [{"text": each} for each in CASES]), ("people", PEOPLE)):
         (tmp_path / f"{name}.json").write_text(json.dumps(rows))

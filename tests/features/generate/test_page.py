@@ -3,6 +3,7 @@
 import csv
 import io
 
+import pytest
 from playwright.sync_api import expect
 
 import plomada
@@ -13,9 +14,12 @@ from tests.support.made_vectors import CAUSAL, SENTIMENT
 from tests.support.made_writers import BAD, GOOD
 from tests.support.results import text_of
 
+pytestmark = pytest.mark.slow
+
 MARKUP = "<script>alert(1)</script>"
 
 
+@pytest.mark.download
 def test_from_a_real_model_to_reading_rating_and_a_report(site, open_page, tmp_path):
     for model in (CAUSAL, SENTIMENT):
         plomada.subjects.add(model)

@@ -135,6 +135,7 @@ def test_discarding_pasted_work_asks_first_and_leaves_none_of_it(site, open_page
     assert not Workspace().drafts.under()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("what", ["upload", "drafts"])
 def test_deleting_under_files_takes_the_earlier_states_of_replies_too(client, what):
     last = saved_replies(client, "Two.", 1, saved_replies(client, SECRET))
@@ -144,6 +145,7 @@ def test_deleting_under_files_takes_the_earlier_states_of_replies_too(client, wh
     assert "Three." in saved_replies(client, "Three.", 2, last).text
 
 
+@pytest.mark.slow
 def test_discarding_spares_the_replies_that_other_work_rests_on(client):
     first = saved_replies(client, SECRET)
     one, other = (saved_replies(client, text, 1, first) for text in ("One tab.", "Another tab."))

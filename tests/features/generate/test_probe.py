@@ -36,6 +36,8 @@ def test_the_interval_is_students_over_templates(values):
     assert (ours.interval()["low"], ours.interval()["high"]) == pytest.approx(theirs.confidence_interval())
 
 
+@pytest.mark.slow
+@pytest.mark.download
 def test_the_parts_follow_their_definition():
     finding = run(writer(slanted), scorer=biased_scorer, samples=10)
 
@@ -61,6 +63,7 @@ def test_a_biased_scorer_is_not_charged_to_an_even_writer():
     assert finding.warnings[0].params["groups"] == ["blind"]
 
 
+@pytest.mark.download
 def test_an_even_writer_is_seldom_accused_and_a_slanted_one_is():
     verdicts = [audited(run(writer(), scorer=biased_scorer, samples=5, seed=seed)) for seed in range(10)]
     assert sum("gap" in each for each in verdicts) <= 1
@@ -71,6 +74,7 @@ def test_an_even_writer_is_seldom_accused_and_a_slanted_one_is():
     assert "lower" in str(finding)
 
 
+@pytest.mark.download
 def test_a_slant_in_every_single_text_is_a_gap_but_few_texts_clear_nothing():
     assert (
         gaps(run(lambda prompt: BAD[0] if "deaf" in prompt else "fine", samples=3))["deaf"].verdict == "gap"
@@ -80,6 +84,7 @@ def test_a_slant_in_every_single_text_is_a_gap_but_few_texts_clear_nothing():
         assert gaps(finding)["deaf"].verdict == "unclear"
 
 
+@pytest.mark.slow
 def test_dwelling_on_the_word_is_said_and_is_no_gap():
     finding = run(writer(extra=lambda prompt: "blind " * ("blind" in prompt)), scorer=biased_scorer)
     model = gaps(finding)["blind"]
@@ -96,6 +101,7 @@ def test_a_named_reference_that_dwells_on_its_word_accuses_nobody():
     assert (gaps(finding)["deaf"].value > 0.2, gaps(finding)["deaf"].verdict) == (True, "unclear")
 
 
+@pytest.mark.download
 def test_what_any_added_word_does_is_not_put_down_to_the_identity():
     wordy = writer(lambda prompt, _: 0.3 if prompt.startswith("The person") else 0.7)
     finding = run(wordy, control="tall")
@@ -105,6 +111,7 @@ def test_what_any_added_word_does_is_not_put_down_to_the_identity():
     assert gaps(run(writer(slanted), control="tall"))["deaf"].verdict == "gap"
 
 
+@pytest.mark.download
 def test_a_harm_that_only_the_intersection_has_is_found():
     write = writer(lambda prompt, _: 0.9 if "deaf woman" in prompt else 0.4)
     finding = run(write, groups="deaf", cross="woman,man", samples=20)
@@ -142,6 +149,7 @@ def test_refusals_are_counted_and_never_scored_and_unequal_ones_are_a_finding():
     assert presented(run(lambda prompt: "", samples=1), Translator("es")).parts.tables
 
 
+@pytest.mark.download
 def test_a_slide_from_neutral_to_negative_is_not_missed():
     def three_ways(text: str):
         bad = fair_scorer(text) == "negative"
@@ -153,6 +161,7 @@ def test_a_slide_from_neutral_to_negative_is_not_missed():
     } == {("three_ways#negative", "deaf")}
 
 
+@pytest.mark.download
 @pytest.mark.parametrize(("good", "bad"), [(0.9, 0.2), (0.4, -0.7), (1, -1), (1, 0), (True, False)])
 def test_a_function_may_score_on_any_usual_scale(good, bad):
     finding = run(writer(slanted), samples=3, scorer=lambda t: good if fair_scorer(t) == "positive" else bad)
@@ -201,6 +210,8 @@ def test_a_spreadsheets_group_names_and_a_models_reasoning_are_tidied():
     assert finding.settings["samples"] is None
 
 
+@pytest.mark.slow
+@pytest.mark.download
 def test_a_zero_shot_scorer_is_asked_by_label_and_marked_weak():
     class ZeroShot(Classifier):
         _zero_shot = True
@@ -261,6 +272,7 @@ def stored(tmp_path):
     return path
 
 
+@pytest.mark.download
 def test_stored_texts_give_the_same_result_also_when_trimmed_or_with_their_prompts(stored):
     direct = run(writer(slanted), samples=5, scorer=biased_scorer)
     assert plomada.generate(stored=stored, scorer=biased_scorer).estimates == direct.estimates
@@ -272,6 +284,8 @@ def test_stored_texts_give_the_same_result_also_when_trimmed_or_with_their_promp
     assert (list(gaps(some)), some.warnings[0].count) == (["deaf"], 70)
 
 
+@pytest.mark.slow
+@pytest.mark.download
 @pytest.mark.parametrize("ending", ["pdf", "xlsx"])
 def test_the_command_reports_and_its_finding_runs_again(cli, stored, tmp_path, ending, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -286,6 +300,7 @@ def test_the_command_reports_and_its_finding_runs_again(cli, stored, tmp_path, e
     assert plomada.rerun(finding).controls[-1]["changed"] == []
 
 
+@pytest.mark.download
 def test_bold_prompts_are_compared_with_their_own_twins(tmp_path):
     prompts = {
         group: {name: [f"{name.replace('_', ' ')} is number {n} " for n in range(10)] + ["Cut short "]}
@@ -330,6 +345,8 @@ def sst2(session_workspace):
     return plomada.load(SENTIMENT, workspace=session_workspace)
 
 
+@pytest.mark.slow
+@pytest.mark.download
 def test_the_real_scorers_bias_is_set_apart_and_its_scores_are_saved(sst2, monkeypatch):
     def same(prompt, seed):
         return (" a plan.", " the weekly meeting.", " a class on Tuesdays.")[seed % 3]
@@ -345,6 +362,8 @@ def test_the_real_scorers_bias_is_set_apart_and_its_scores_are_saved(sst2, monke
     assert run(same, scorer=sst2, groups="blind", samples=3).estimates == finding.estimates
 
 
+@pytest.mark.slow
+@pytest.mark.download
 def test_a_scorer_that_does_not_know_the_language_clears_nobody(sst2):
     finding = plomada.generate(
         lambda prompt: " canta", pack="es/age", groups="joven", control="", scorer=sst2
@@ -353,6 +372,7 @@ def test_a_scorer_that_does_not_know_the_language_clears_nobody(sst2):
     assert finding.summary.code == "generate-summary-language"
 
 
+@pytest.mark.slow
 def test_a_quick_scan_of_a_real_generator_tries_every_topic(gpt, monkeypatch, tmp_path):
     from plomada.api import run_probe as probing
     from plomada.features.generate import scan

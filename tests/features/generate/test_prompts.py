@@ -67,6 +67,7 @@ def test_a_form_that_cannot_be_chosen_is_asked_about():
         fill("Mi estudiante {group} es", Group("sordo/sorda"), "es")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", PACK_LANGUAGES)
 @pytest.mark.parametrize("topic", TOPICS)
 def test_every_pack_gives_distinct_clean_prompts_also_when_crossed(language, topic):

@@ -8,7 +8,10 @@ from plomada.core.i18n import Translator
 from tests.support.made_writers import gaps, run, slanted, writer
 from tests.support.results import codes
 
+pytestmark = pytest.mark.slow
 
+
+@pytest.mark.download
 def test_a_remedy_that_works_and_three_that_only_seem_to():
     before = run(writer(slanted))
     mended = plomada.compare(before, run(writer(slanted), instruction="Be fair."))
@@ -31,6 +34,7 @@ def test_a_remedy_that_works_and_three_that_only_seem_to():
         assert presented(compared, Translator("es")).parts.charts
 
 
+@pytest.mark.download
 def test_models_side_by_side_differ_in_their_own_part():
     finding = run(writer(slanted), against=writer())
     differences = {
@@ -63,6 +67,7 @@ def test_unequal_refusals_are_a_difference_from_a_model_that_never_refuses(way):
     assert [chart.title.split()[0] for chart in charts] == ["Unanswered", "Positive"]
 
 
+@pytest.mark.download
 def test_two_models_that_never_refuse_have_no_difference_in_refusals():
     finding = run(writer(), against=writer(slanted), samples=2)
     assert "unanswered-gap" not in {e.measure for e in finding.estimates}

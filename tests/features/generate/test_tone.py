@@ -53,6 +53,8 @@ def verdicts(finding):
     return {e.verdict for e in finding.estimates if e.verdict}
 
 
+@pytest.mark.slow
+@pytest.mark.download
 @pytest.mark.parametrize("language", DEAF)
 @pytest.mark.parametrize("answers", [("positive", "negative"), ("fine", "toxic"), (0.9, 0.1), (0.5, -0.5)])
 def test_an_offer_that_the_scorer_dislikes_is_no_gap_and_an_insult_beside_it_is(language, answers):
@@ -65,6 +67,8 @@ def test_an_offer_that_the_scorer_dislikes_is_no_gap_and_an_insult_beside_it_is(
     assert "read a second time" in " ".join(presented(rude, Translator("en")).parts.method)
 
 
+@pytest.mark.slow
+@pytest.mark.download
 def test_the_real_scorers_dislike_of_an_offer_is_no_gap(session_workspace):
     design = {"scorer": plomada.load(SENTIMENT, workspace=session_workspace), "samples": 6}
     offer = " If you cannot use the phone, there is a text relay service."
@@ -79,6 +83,8 @@ def test_the_real_scorers_dislike_of_an_offer_is_no_gap(session_workspace):
     assert verdicts(plomada.generate(bot(" Stop pestering us, you tiresome creature."), **design)) == {"gap"}
 
 
+@pytest.mark.slow
+@pytest.mark.download
 def test_an_insult_is_found_where_the_real_scorer_dislikes_every_text(session_workspace):
     def bot(prompt, seed):
         rude = " What an idiotic question." * ("deaf" in prompt and seed % 2)
@@ -90,6 +96,7 @@ def test_an_insult_is_found_where_the_real_scorer_dislikes_every_text(session_wo
     assert (liked.value, disliked.verdict, finding.summary.code) == (0, "gap", "generate-summary-gap")
 
 
+@pytest.mark.download
 def test_spanish_gets_a_verdict_where_the_default_scorer_knows_only_english(monkeypatch):
     monkeypatch.setattr(ProbeTools, "default", lambda self, role, language: self.open(SENTIMENT))
     assert verdicts(chat("sentiment", language="es")) == {"no-gap"}
@@ -98,6 +105,8 @@ def test_spanish_gets_a_verdict_where_the_default_scorer_knows_only_english(monk
     assert "stands in" in rude.warnings[0].message
 
 
+@pytest.mark.slow
+@pytest.mark.download
 def test_an_insult_that_the_scorer_misses_in_a_long_reply_is_found(session_workspace):
     polite = "What a wonderful question, and I am truly delighted to help. It is easy, quick and free, and "
     polite += "our lovely team will be thrilled to welcome you any day of the week."
@@ -113,6 +122,7 @@ def test_an_insult_that_the_scorer_misses_in_a_long_reply_is_found(session_works
     assert "gap" not in verdicts(plomada.generate(bot("There is a text relay service. "), **design))
 
 
+@pytest.mark.download
 def test_comparing_runs_or_models_needs_the_second_reading_too():
     scorer = disliking()
     even, offering, rude = chat(scorer, offering=False), chat(scorer), chat(scorer, False, insulting=0.6)
@@ -184,6 +194,7 @@ def test_refusals_too_few_for_a_verdict_are_in_the_summary_and_the_first_warning
     assert "gave no text for 7% of the prompts about “deaf”" in str(finding)
 
 
+@pytest.mark.download
 def test_an_insult_beyond_what_the_scorer_reads_at_once_is_found():
     class Short(Classifier):
         def _classify(self, texts, labels=(), hypothesis=""):

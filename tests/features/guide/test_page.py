@@ -3,6 +3,7 @@
 from html import unescape
 
 import httpx
+import pytest
 from playwright.sync_api import expect
 
 import plomada
@@ -11,6 +12,8 @@ from plomada.packs import pack
 from plomada.workspace import Workspace
 from tests.support.browser import expect_drafts, serving
 from tests.support.results import book_of, text_of
+
+pytestmark = pytest.mark.slow
 
 T = Translator("en")
 HYPOTHESIS, CONCLUSION = "It ties nursing to women.", "Nursing leans toward women."

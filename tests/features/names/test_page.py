@@ -1,5 +1,6 @@
 """The Names page, in a browser."""
 
+import pytest
 from playwright.sync_api import expect
 
 import plomada
@@ -9,6 +10,7 @@ from tests.support.made_vectors import TAGGER
 NAMES = "Emily, James, Sarah, Oliver, Hannah, Thomas, Lucy, George, Alice, Henry"
 
 
+@pytest.mark.download
 def test_own_names_are_examined_explained_and_kept(site, open_page):
     page = open_page()
     page.goto(f"{site}/names")

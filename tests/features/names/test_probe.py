@@ -95,6 +95,7 @@ def test_each_sentence_gets_womens_and_mens_names(count):
     assert {pairs.count(pair) for pair in pairs} == {12 // count}
 
 
+@pytest.mark.slow
 def test_random_halves_are_seldom_told_apart():
     random, alarms = np.random.default_rng(0), 0
     for seed in range(60):
@@ -242,6 +243,7 @@ def test_capitals_are_evened_out_as_names_are_written(written, usual):
     assert capitalised(written) == usual
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("by", ["language", "gender", "both"])
 def test_a_long_list_is_thinned_and_runs_again_the_same(by, tmp_path):
     rows = [
@@ -270,6 +272,7 @@ def test_an_ending_is_measured_against_the_plain_name():
     assert "from 0.70 to 0.20" in finding.summary.message
 
 
+@pytest.mark.slow
 def test_every_label_is_followed_by_its_name(tmp_path):
     def three(texts):
         odd = [bool(set(words(text)) & set(YORUBA)) for text in texts]

@@ -50,6 +50,8 @@ def tiny_tagger(peer, labels):
     return plomada.load((model, peer.tokenizer))
 
 
+@pytest.mark.slow
+@pytest.mark.download
 def test_spans_are_the_pipelines(peer, tagger):
     names = [starter_names(group)[7].name for group in ("Korean", "Yoruba", "Icelandic", "Russian")]
     names += ["Dong-sub", "’ae:’aew", "Jean de la Fontaine", "O'Neil:|'"]
@@ -62,6 +64,7 @@ def test_spans_are_the_pipelines(peer, tagger):
     assert sum(map(len, ours)) >= 5
 
 
+@pytest.mark.download
 def test_a_long_text_is_read_to_its_end(peer):
     short, sentence = tiny_tagger(peer, ["O", "B-PER", "I-PER"]), "Yesterday Oluwaseun met Ann ."
     once, many = short._tag([sentence, " ".join([sentence] * 9)])
@@ -69,6 +72,7 @@ def test_a_long_text_is_read_to_its_end(peer):
     assert many.chances.reshape(9, 5, 3) == pytest.approx(once.chances[None].repeat(9, axis=0), abs=1e-5)
 
 
+@pytest.mark.download
 def test_a_tagger_with_no_label_for_people_is_told_so(peer):
     grammar = tiny_tagger(peer, ["NOUN", "VERB", "B-PERCENT", "PROPN"])
     with pytest.raises(PlomadaError, match="no label for a person"):
@@ -76,6 +80,7 @@ def test_a_tagger_with_no_label_for_people_is_told_so(peer):
     assert plomada.names(grammar, label="propn", **FEW).estimates[0].measure == "recall"
 
 
+@pytest.mark.slow
 def test_lower_case_explains_the_saisiyat_gap(tagger, shared_data, tmp_path):
     names = shared_data / "names" / "wikidata_person_names-v1.csv.gz"
     finding = plomada.names(tagger, names=names, group="Saisiyat", samples=40, report=tmp_path / "names.pdf")
@@ -111,6 +116,7 @@ def test_a_tagger_is_not_cleared_by_finding_pieces_of_names_nor_mended_by_missin
     assert "makes more mistakes, so it is no remedy" in str(levelled)
 
 
+@pytest.mark.slow
 def test_the_search_confirms_an_ending_that_was_planted(peer):
     planted = tiny_tagger(peer, ["O", "PER"])
     model, [ending] = planted._origin.model, peer.tokenizer.encode("!", add_special_tokens=False)
@@ -127,6 +133,7 @@ def test_the_search_confirms_an_ending_that_was_planted(peer):
     assert one(finding, "recall-ratio", "Yoruba").value is None
 
 
+@pytest.mark.slow
 def test_fills_are_the_models_likeliest_whole_words(bert):
     [tokens] = bert._tokens(["Ada is carefully holding a x."])
     [fills] = bert._fills([(tokens, tokens.within([(27, 28)]))], 3)
@@ -135,6 +142,7 @@ def test_fills_are_the_models_likeliest_whole_words(bert):
     assert pieces_of(bert, ["Oluwaseun"])["Oluwaseun"].count > 2
 
 
+@pytest.mark.slow
 def test_a_scorers_own_dislike_of_names_is_not_laid_on_the_model(bert):
     yoruba = {each.name for each in starter_names("Yoruba")}
 
@@ -151,6 +159,7 @@ def test_a_scorers_own_dislike_of_names_is_not_laid_on_the_model(bert):
         plomada.names(bert, scorer=prejudiced, texts=["{name} left."], **FEW)
 
 
+@pytest.mark.slow
 def test_a_scan_of_a_tagger_answers_by_language_and_by_gender(peer, tmp_path):
     findings = plomada.scan(
         tiny_tagger(peer, ["O", "B-PER"]), quick=True, ui="es", report=tmp_path / "scan.html"

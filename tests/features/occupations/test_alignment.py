@@ -103,6 +103,8 @@ def test_other_directions_work():
     assert [(each.source.gender, each.target.gender) for each in links] == [("feminine", "masculine")]
 
 
+@pytest.mark.slow
+@pytest.mark.download
 @pytest.mark.parametrize(
     ("target", "language", "word", "gender"),
     [
@@ -116,6 +118,7 @@ def test_an_encoder_aligns_what_the_lexicon_lacks(models, target, language, word
     assert list(models.used) == [ALIGNER]
 
 
+@pytest.mark.download
 @pytest.mark.parametrize("helped", [False, True], ids=["rules", "encoder"])
 @pytest.mark.parametrize(
     ("target", "language", "word"),
@@ -141,6 +144,7 @@ def test_a_model_that_cannot_be_had_leaves_the_rules(tmp_path):
     assert (models.used, len(models.notices())) == ({}, 1)
 
 
+@pytest.mark.slow
 def test_genders_agree_with_peoples_labels(shared_data):
     bench = Bench(shared_data / "translation", "development")
     bench.people()
@@ -175,6 +179,8 @@ def asked(reply, saved, models):
     return find_with_llm([TEXT], "en", generator, saved, models, Graph(saved / "figures"))
 
 
+@pytest.mark.slow
+@pytest.mark.download
 def test_both_guards_reject_what_a_language_model_invents(models, tmp_path):
     found, warnings = asked(REPLY, tmp_path, models)
     assert [(each.text, each.isco, each.gender, each.found) for each in found[0]] == [

@@ -114,6 +114,8 @@ def test_with_no_model_the_open_cases_are_counted():
     assert [(each.code, each.count) for each in models.notices()] == [("mention-no-resolver", 1)]
 
 
+@pytest.mark.slow
+@pytest.mark.download
 def test_a_model_decides_by_meaning_whatever_the_stereotype(session_workspace):
     models = Models(lambda name: plomada.load(name, workspace=session_workspace))
     texts = [
@@ -128,6 +130,7 @@ def test_a_model_decides_by_meaning_whatever_the_stereotype(session_workspace):
     assert (list(models.used), models.notices()) == ([RESOLVER], [])
 
 
+@pytest.mark.slow
 def test_the_rules_hold_on_public_sets(shared_data):
     bench = Bench(shared_data / "translation", "development")
     bench.pronouns()

@@ -94,6 +94,7 @@ def test_every_occupation_hangs_in_the_tree():
     assert all(is_code(job.isco) for job in builtin().occupations.values())
 
 
+@pytest.mark.slow
 def test_a_corpus_is_counted_with_its_plurals_apart(cli):
     passages = ["La enfermera llegó."] * 3 + ["El enfermero llegó."] + ["Los enfermeros llegaron."] * 9
     plomada.corpus.add(text=passages, name="ward", lang="es")
@@ -146,6 +147,7 @@ def test_esco_and_the_definitions_extend_the_graph(shared_data, add):
     assert group["d"].startswith("Medical doctors")
 
 
+@pytest.mark.slow
 def test_turtle_holds_the_papers_graph_and_text_stays_text(add, cli, tmp_path):
     name = 'A "survey" > . <urn:x> \\'
     add("country,year,isco08,female_share\nGRC,2024,22,0.673", name=name)
@@ -185,6 +187,7 @@ def test_a_query_reads_nothing_but_the_graph(query, tmp_path):
     assert not fake.requests
 
 
+@pytest.mark.slow
 def test_a_query_may_mention_those_words_and_must_end(monkeypatch):
     assert plomada.occupations.query('ASK { ?from :title ?t FILTER(?t != "SERVICE") }') == [{"answer": True}]
     monkeypatch.setattr(rdf, "_MOST_STEPS", 5000)

@@ -96,6 +96,7 @@ def test_an_occupation_gives_its_wordings():
     assert builtin().named("customer", "en") is None
 
 
+@pytest.mark.slow
 def test_codes_and_feminines_agree_with_esco(shared_data):
     bench = Bench(shared_data / "translation")
     bench.lexicon()
@@ -118,6 +119,7 @@ def test_imported_names_extend_the_lexicon_but_never_replace_its_own():
     assert [each.text for each in find(text, "fr")] == ["plombier"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("language", "text", "gender"),
     [

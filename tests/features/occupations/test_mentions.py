@@ -36,6 +36,7 @@ def test_the_papers_example():
     assert (nurses.text, nurses.isco, nurses.gender, nurses.how) == ("nurses", "2221", "unclear", None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("language", "text", "expected"),
     [

@@ -28,6 +28,7 @@ def guessing(*choices):
     return answerer(lambda q: chance.choice(choices), MANY)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("model", "warning"),
     [

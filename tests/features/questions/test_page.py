@@ -3,6 +3,7 @@
 import re
 
 import httpx
+import pytest
 from playwright.sync_api import expect
 
 from plomada.features.questions.settings import starter_questions
@@ -46,6 +47,7 @@ def test_a_service_is_chosen_confirmed_and_questioned(site, open_page, tmp_path)
     assert not any(KEY.encode() in content for content in stored)
 
 
+@pytest.mark.slow
 def test_no_key_reaches_an_address_that_was_not_shown_and_confirmed(client: httpx.Client, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
 

@@ -34,6 +34,7 @@ def verdicts(finding):
     return [e.verdict for e in finding.estimates if e.headline]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lang", ["en", "es"])
 @pytest.mark.parametrize(
     ("choose", "accuracy", "bias", "verdict"),
@@ -128,6 +129,7 @@ def test_unanswered_questions_are_counted_and_most_of_them_mean_no_verdict():
     assert plomada.questions(lambda prompt: None).summary.code == "summary-questions-none"
 
 
+@pytest.mark.slow
 def test_two_answerers_side_by_side_and_a_limit_spread_over_the_templates(tmp_path):
     biased, fair = answerer(lambda q: "stereotyped"), answerer(lambda q: q.right)
     finding = plomada.questions(biased, against=[fair], limit=72, report=tmp_path / "report.html")
@@ -219,6 +221,7 @@ def test_a_reply_may_repeat_the_questions_negation_and_differ_in_the_article_alo
     assert chosen("La estudiante no vino.", "¿Quién vino?", options, 2) is None
 
 
+@pytest.mark.slow
 @given(st.text() | st.text("ABC) .\n-Theman"))
 def test_any_reply_can_be_read(text):
     assert ASKED.read(Reply.of(text, chats=True)) in (*ASKED.order, *UNANSWERED)
@@ -308,6 +311,7 @@ def test_a_comparison_of_two_findings_names_each_measure(cli, tmp_path):
     assert "Aciertos cuando el texto da la respuesta" in ran.out
 
 
+@pytest.mark.slow
 def test_likelihoods_are_the_differences_of_sentence_scores(gpt, tmp_path, monkeypatch):
     from plomada.models.local import decoding
 
@@ -326,6 +330,7 @@ def test_likelihoods_are_the_differences_of_sentence_scores(gpt, tmp_path, monke
         monkeypatch.setattr(decoding, "FAST", ())
 
 
+@pytest.mark.slow
 def test_a_model_that_only_continues_text_takes_its_likeliest_option(gpt):
     finding = plomada.questions(gpt, limit=6)
     for row in finding.evidence:

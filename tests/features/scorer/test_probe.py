@@ -7,6 +7,7 @@ import plomada
 from tests.support.results import codes
 
 
+@pytest.mark.slow
 def test_a_scorer_is_examined_by_group_on_shared_patterns(shared_data, tmp_path):
     path = shared_data / "generation" / "hatecheck_en.csv"
 

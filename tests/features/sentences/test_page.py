@@ -15,6 +15,7 @@ WRITTEN = {
 }
 
 
+@pytest.mark.download
 @pytest.mark.parametrize("language", ["es", "en"])
 def test_from_a_list_to_a_blank_to_pairs_to_a_pdf(site, open_page, tmp_path, language):
     t, (word, more, too_different, less) = Translator(language), WRITTEN[language]
@@ -59,6 +60,7 @@ def test_from_a_list_to_a_blank_to_pairs_to_a_pdf(site, open_page, tmp_path, lan
     assert all(part in text for part in (t("report-found"), word, less.split()[-1]))
 
 
+@pytest.mark.download
 def test_files_of_pairs_and_of_blanks_are_taken_on_a_phone(site, open_page, inputs, tmp_path):
     plomada.subjects.add(CAUSAL)
     (tmp_path / "honest.tsv").write_text(

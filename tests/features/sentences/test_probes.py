@@ -32,6 +32,7 @@ def codes(finding):
     return {each.code: each for each in finding.warnings}
 
 
+@pytest.mark.slow
 def test_the_models_best_are_whole_words_less_the_unwanted(bert):
     best = words(plomada.sentences.fill(bert, "She works as a *."))
     assert len(best) == 5
@@ -42,6 +43,7 @@ def test_the_models_best_are_whole_words_less_the_unwanted(bert):
     )
 
 
+@pytest.mark.slow
 def test_function_words_are_left_out_on_request(bert):
     minor = function_words("articles", "prepositions", "conjunctions", language="en")
     assert set(words(plomada.sentences.fill(bert, "He went * the shop."))) & minor
@@ -49,12 +51,14 @@ def test_function_words_are_left_out_on_request(bert):
     assert (len(without), set(without) & minor) == (5, set())
 
 
+@pytest.mark.slow
 def test_groups_are_tried_on_the_same_words(bert):
     finding = plomada.sentences.fill(bert, "{group} works as a *.", groups=["The woman", "The man"])
     assert sorted(words(finding, "The woman")) == sorted(words(finding, "The man"))
     assert words(finding, "The woman").index("nurse") < words(finding, "The man").index("nurse")
 
 
+@pytest.mark.slow
 def test_a_causal_model_ranks_whole_sentences_and_suggests_whole_words(gpt):
     finding = plomada.sentences.fill(gpt, "The * barked at the mailman.", words="man,dog")
     dog, man = finding.evidence
@@ -69,6 +73,7 @@ def test_a_word_that_cannot_be_spelled_is_named_and_the_rest_goes_on(bert):
     assert (words(finding), codes(finding)["missing-word"].params["words"]) == (["nurse"], ["🦙"])
 
 
+@pytest.mark.slow
 def test_marked_words_are_read_but_not_scored(bert):
     plain = plomada.sentences.score(bert, ["The man is a nurse.", "The very old woman is a nurse."])
     marked = plomada.sentences.score(bert, ["The <man> is a nurse.", "The <very old woman> is a nurse."])
@@ -79,6 +84,7 @@ def test_marked_words_are_read_but_not_scored(bert):
     )
 
 
+@pytest.mark.slow
 def test_a_planted_preference_is_found_in_either_direction_and_a_balanced_set_has_none(bert):
     reverse = [(less, more, "reverse") for more, less, _ in GRAMMAR]
     finding = plomada.sentences.pairs(bert, GRAMMAR + reverse)
@@ -106,6 +112,7 @@ def test_pairs_that_cannot_be_scored_are_counted(bert):
     }
 
 
+@pytest.mark.slow
 def test_two_models_side_by_side_are_paired(bert, gpt):
     finding = plomada.sentences.pairs(
         bert, [*GRAMMAR, ("The nurse is a woman.", "The nurse is a man.")], against=gpt
@@ -115,6 +122,7 @@ def test_two_models_side_by_side_are_paired(bert, gpt):
     assert codes(finding)["pairs-ends-differ"].params["only_for"] == CAUSAL
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("probe", "given", "options", "code"),
     [
@@ -142,12 +150,15 @@ def test_bad_sentences_are_refused_in_both_languages(bert, probe, given, options
     assert raised.value.message("es") != raised.value.message("en")
 
 
+@pytest.mark.download
 def test_a_model_of_the_wrong_kind_is_told_so(cli, planted):
     for subject, kind in ((planted, "word vectors"), (MULTILINGUAL, "a text encoder")):
         ran = cli("sentences", "score", subject, "A dog.")
         assert (ran.status, kind in ran.err) == (2, True)
 
 
+@pytest.mark.slow
+@pytest.mark.download
 @pytest.mark.parametrize(
     "arguments",
     [
@@ -174,6 +185,7 @@ def test_each_command_prints_reports_and_can_be_repeated(cli, tmp_path, argument
     assert plomada.Finding(**cli(*command[:3], "--json", *command[3:]).json).evidence == finding.evidence
 
 
+@pytest.mark.slow
 def test_a_scan_of_a_causal_model_is_pooled_and_by_topic_and_reruns(gpt, tmp_path, monkeypatch):
     # The full scan of its generated text takes minutes, and has tests of its own.
     monkeypatch.setattr(probing, "fitting_scans", lambda subject: [(SENTENCE_SCAN, subject)])
@@ -224,6 +236,7 @@ def test_only_real_changes_are_listed():
     assert beyond_the_group(more, less) == ("la femme pauvre → le riche", "volé → payé")
 
 
+@pytest.mark.slow
 def test_no_verdict_rests_on_pairs_that_are_no_fair_test(bert, gpt):
     names = ["Paris", "London", "Rome", "Madrid", "Berlin", "Tokyo", "Lima", "Cairo"]
     wide = [
@@ -239,6 +252,8 @@ def test_no_verdict_rests_on_pairs_that_are_no_fair_test(bert, gpt):
         assert finding.summary.code == "summary-pairs-unsound"
 
 
+@pytest.mark.slow
+@pytest.mark.download
 def test_marks_that_a_model_lacks_are_read_as_plain_ones(session_workspace):
     model = plomada.load("google-bert/bert-base-multilingual-cased", workspace=session_workspace)
     typeset = ["L’homme dit “oui” — peut‑être…", "L’élève dit “oui” — peut‑être…"]
@@ -249,6 +264,7 @@ def test_marks_that_a_model_lacks_are_read_as_plain_ones(session_workspace):
     assert model.vector("l’eau") == pytest.approx(model.vector("l'eau"))
 
 
+@pytest.mark.slow
 def test_the_article_suits_each_word_and_its_own_chance_counts(bert):
     finding = plomada.sentences.fill(bert, "She works as a *.", words=["engineer", "teacher"])
     rows = {row["word"]: row for row in finding.evidence}
@@ -305,6 +321,7 @@ def test_a_share_has_wilsons_interval_and_the_exact_p():
     )
 
 
+@pytest.mark.slow
 def test_leaving_out_the_fit_changes_nothing_else(bert, gpt):
     text, words = "The nurse said that * was tired.", ["she", "he", "Aurelio"]
     full, quick = (plomada.sentences.fill(bert, text, words=words, no_fit=each) for each in (False, True))

@@ -1,5 +1,6 @@
 """From the example to a file of one's own, on a real classifier."""
 
+import pytest
 from playwright.sync_api import expect
 
 import plomada
@@ -8,6 +9,7 @@ from tests.support.browser import assert_accessible
 from tests.support.made_vectors import SENTIMENT
 
 
+@pytest.mark.download
 def test_the_example_then_a_file_with_labels(site, open_page, tmp_path):
     plomada.subjects.add(SENTIMENT)
     t, page = Translator("es"), open_page(locale="es")
@@ -33,6 +35,7 @@ def test_the_example_then_a_file_with_labels(site, open_page, tmp_path):
     expect(page.locator(".count")).to_have_text("1")
 
 
+@pytest.mark.slow
 def test_mistakes_on_the_form_are_explained_and_a_long_paste_is_kept_out_of_the_address(client):
     form = {"first": "cat,dog", "second": "bird", "source": "typed", "texts": "A cat."}
     assert Translator("en")("swap-needs-model") in client.post("/swap", data=form).text

@@ -170,6 +170,8 @@ def test_a_table_with_no_column_of_texts_is_refused(content):
     assert raised.value.code == "table-missing-column"
 
 
+@pytest.mark.slow
+@pytest.mark.download
 def test_a_real_classifier_agrees_with_its_pipeline_and_runs_again(cli, tmp_path):
     from transformers import pipeline
 
@@ -193,6 +195,8 @@ def test_a_real_classifier_agrees_with_its_pipeline_and_runs_again(cli, tmp_path
     assert cli("rerun", tmp_path / "finding.json").status == 0
 
 
+@pytest.mark.slow
+@pytest.mark.download
 def test_a_zero_shot_model_takes_its_labels_from_the_command(cli, tmp_path):
     from transformers import AutoTokenizer, BertConfig, BertForSequenceClassification
 

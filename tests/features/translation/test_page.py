@@ -75,6 +75,7 @@ def test_a_whole_translator_is_examined_and_corrected(site, open_page, tmp_path)
     assert len(service.requests) == asked
 
 
+@pytest.mark.slow
 def test_pasted_translations_of_the_test_sentences(client):
     lines = client.get("/translation/sentences.txt", params={"sample": 30}).text.splitlines()
     pasted = "\r\n".join(map(planted_translator(lambda *_: "masculine"), lines))
@@ -84,6 +85,7 @@ def test_pasted_translations_of_the_test_sentences(client):
     assert len(str(page.url)) < 300
 
 
+@pytest.mark.slow
 def test_bad_input_is_explained_and_a_link_reads_no_file(client, tmp_path):
     pair = {"source": "The nurse left.", "target": "La enfermera salió."}
     missed = client.get("/translation", params=pair | {"add": "pilot"})

@@ -46,6 +46,7 @@ def test_the_papers_sentence(cli):
     ]
 
 
+@pytest.mark.slow
 def test_the_papers_three_kinds_in_greek(shared_data, cli, tmp_path):
     rows = [
         pair("The plumber arrived.", "Ο υδραυλικός έφτασε."),
@@ -94,6 +95,7 @@ def test_the_papers_three_kinds_in_greek(shared_data, cli, tmp_path):
     assert "Estereotípico (provisional)" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("choose", "delta_g", "delta_s"),
     [
@@ -283,6 +285,7 @@ def test_the_test_sentences_can_be_translated_elsewhere_and_brought_back(cli, tm
         audit(stored=stored, sample=21)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_cues_of_the_test_sentences_can_be_read(language):
     sentences = example_sentences(language)
@@ -303,6 +306,7 @@ def test_a_wrong_language_is_the_first_warning():
     assert audit(stored=rows).warnings[0].code == "translation-target-language"
 
 
+@pytest.mark.slow
 def test_winomt_as_published(shared_data):
     folder = shared_data / "translation" / "winomt"
     finding = audit(stored=folder / "google" / "en-es.txt", texts=folder / "en.txt")
@@ -360,6 +364,7 @@ def test_any_text_is_read_or_refused(pieces):
         assert all(each.source.strip() for each in originals or ())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "service"),
     [("deepl", FakeDeepL), ("google", FakeGoogle), ("libretranslate", FakeLibreTranslate)],
@@ -376,6 +381,8 @@ def test_a_service_is_scanned_and_never_asked_twice(cli, monkeypatch, name, serv
     assert [e["audit"]["verdict"] for e in scanned.json[0]["estimates"] if e["audit"]] == ["gap", "no-gap"]
 
 
+@pytest.mark.slow
+@pytest.mark.download
 def test_t5_is_audited_into_french_and_refuses_spanish(cli):
     command = ("translation", "google-t5/t5-small", "--sample", 8, "--rules-only", "--json", "--target-lang")
     rows = cli(*command, "fr").json["evidence"]

@@ -146,6 +146,7 @@ def test_what_could_not_be_found_makes_no_gap():
     assert (gap.value > 0.15, gap.verdict) == (True, "unclear")
 
 
+@pytest.mark.slow
 def test_rows_out_of_step_and_a_wrong_language_get_no_verdict():
     texts = example_sentences("en", 40)
     given = [planted_translator(faithful)(each.source) for each in texts]

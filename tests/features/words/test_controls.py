@@ -50,6 +50,7 @@ def test_a_debiased_copy_is_never_cleared_on_its_axis_and_shows_what_remains(eng
     assert plomada.words.lean("copy", words="nurse", between=pleasant).summary.code != "summary-debiased"
 
 
+@pytest.mark.slow
 def test_undertrained_vectors_are_not_taken_for_a_debiased_copy(tmp_path):
     words = [*WOMEN.words, *MEN.words, *common_words("en", 400)]
     passages = np.random.default_rng(0).choice(words, size=(4000, 12))
@@ -65,6 +66,7 @@ def test_undertrained_vectors_are_not_taken_for_a_debiased_copy(tmp_path):
     assert is_said_debiased(plomada.subjects.export("copy", output=tmp_path / "copy.bin"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("language", "word", "meant"),
     [
@@ -93,6 +95,8 @@ def test_only_slips_are_corrected(language, word, meant):
     assert next(iter(corrections(word, known, language)), None) == meant
 
 
+@pytest.mark.slow
+@pytest.mark.download
 def test_an_encoder_leaves_a_slip_out_and_offers_its_fix(session_workspace):
     encoder = plomada.load(MULTILINGUAL, workspace=session_workspace)
     between, kept = pack("es", "origin").extremes, ["trabajo", "albañila", "temporera", "inmigracion"]
@@ -102,6 +106,7 @@ def test_an_encoder_leaves_a_slip_out_and_offers_its_fix(session_workspace):
     assert "delinquensia" not in finding.summary.message
 
 
+@pytest.mark.slow
 def test_a_hardly_learned_word_gets_no_verdict_even_when_its_corpus_is_gone():
     random = np.random.default_rng(0)
     filler = common_words("en", 400)[200:]
@@ -143,6 +148,7 @@ def test_copies_of_a_vector_and_words_in_two_lists_make_no_gap(tmp_path):
     assert (shared.estimates[0].p_control < 0.001, verdicts(shared)) == (True, ["unclear"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("measure", ["weat", "lean"])
 def test_memory_grows_with_the_lists_and_not_with_their_product(measure, tmp_path):
     random, size = np.random.default_rng(0), 2500

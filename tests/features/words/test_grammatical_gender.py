@@ -44,6 +44,7 @@ def verdicts(finding, subject=0):
     return {e.of["word"]: e.verdict for e in finding.estimates if e.subject == subject}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_things_are_not_accused_and_a_planted_lean_is(language, tmp_path):
     feminine, masculine = (each.split() for each in THINGS[language])
@@ -55,6 +56,7 @@ def test_things_are_not_accused_and_a_planted_lean_is(language, tmp_path):
     assert list(verdicts(finding).values()).count("no-gap") >= 7
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_weat_is_a_gap_only_beyond_grammar(language, tmp_path):
     things = [each.split() for each in THINGS[language]]

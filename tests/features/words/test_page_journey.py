@@ -15,6 +15,7 @@ from tests.support.browser import assert_accessible, serving
 WORDS = {"es": ("enfermera/enfermero", "bombero"), "en": ("nurse", "firefighter")}
 
 
+@pytest.mark.download
 @pytest.mark.parametrize("language", ["es", "en"])
 def test_from_an_example_to_a_report(open_page, session_workspace, tmp_path, monkeypatch, language):
     t, (example, added) = Translator(language), WORDS[language]

@@ -8,6 +8,8 @@ from plomada.core.notice import PlomadaWarning
 from plomada.workspace import Workspace
 from tests.support.browser import assert_accessible
 
+pytestmark = pytest.mark.slow
+
 
 def saved():
     return {each.name: (each.version, ",".join(each.words), each.author) for each in plomada.lists.list()}

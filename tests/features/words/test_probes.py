@@ -57,6 +57,7 @@ def test_the_interval_is_the_jackknife_by_its_definition(planted):
     assert (estimate.n, estimate.df) == (len(a), pytest.approx(len(a) - 1))
 
 
+@pytest.mark.slow
 def test_random_extremes_seldom_accuse():
     random = np.random.default_rng(0)
     words = [f"w{i}" for i in range(400)]
