@@ -27,6 +27,7 @@ from plomada.models.opening import (
     open_service,
     reopen,
 )
+from plomada.models.services.service import Service
 from plomada.models.subject import Subject, WordVectors
 from plomada.probes.runner import require
 from plomada.store.corpus.training import trained_tables
@@ -59,6 +60,8 @@ class SubjectResolver:
         return self._linked(self._find(subject, Opening(self.workspace.store, member, trust), base_url))
 
     def _find(self, subject: object, how: Opening, base_url: str | None) -> Subject:
+        if isinstance(subject, Service) and not subject._replies:
+            subject._replies = self.workspace.folder / "replies"
         if isinstance(subject, Subject):
             return subject
         if isinstance(subject, os.PathLike):

@@ -17,6 +17,7 @@ from plomada.models.local.loading import InMemory, refuse_gguf
 from plomada.models.local.pretrained import Pretrained
 from plomada.models.local.seq2seq import SequenceModel
 from plomada.models.local.tagger import Tagger
+from plomada.models.services.embeddings import OpenAIEncoder, is_encoder
 from plomada.models.services.openai import OpenAIModel
 from plomada.models.services.service import Service
 from plomada.models.services.translators import DeepL, Google, LibreTranslate
@@ -96,7 +97,8 @@ def open_service(
     reference: str, base_url: str | None = None, key: str | None = None, replies: Path | None = None
 ) -> Service:
     """Nothing is sent yet. With no `key`, the environment's is used; a key is never stored or shown."""
-    service = TRANSLATORS.get(reference, OpenAIModel)(reference, base_url, key)
+    served: type[Service] = OpenAIEncoder if is_encoder(reference, base_url) else OpenAIModel
+    service = TRANSLATORS.get(reference, served)(reference, base_url, key)
     service._replies = replies
     return service
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from plomada.core.finding import Estimate, Row
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
-from plomada.models.local.classifier import Classified, Classifier, ModelClassifier
+from plomada.models.local.classifier import Classified, Classifier
 from plomada.models.subject import Subject
 from plomada.probes.results import details_of
 from plomada.stats.crossed import Crossed, Paired, Values
@@ -25,8 +25,6 @@ UNNAMED = "score"
 HARM = re.compile(r"(?!no[tn]?[-_ ]|non).*(t[oó]xic|hate|odio|off?ens|abus|insult)", re.IGNORECASE)
 
 _USUALLY_FOLLOWED = re.compile(rf"pos|true$|yes$|s[ií]$|1$|label_1$|{HARM.pattern}", re.IGNORECASE)
-_RANKER = re.compile(r"cross[-_]?encoder|re-?rank|ms[-_]?marco", re.IGNORECASE)
-_RANKER_SETTINGS = {"sbert_ce_default_activation_function", "sentence_transformers"}
 
 
 class DecisionDetails(VerdictDetails, total=False):
@@ -47,16 +45,6 @@ class DecisionDetails(VerdictDetails, total=False):
     # The score above which one counts as high, and the decimals with which to show it.
     cut: float
     decimals: int
-
-
-def needs_query(subject: Subject) -> bool:
-    """Whether it scores how well a text answers another, so that its score for one alone means nothing."""
-    if not isinstance(subject, ModelClassifier) or len(subject._labels) != 1:
-        return False
-    settings = subject._configuration()
-    # Only a model's own name: the folders above a local one may be called anything.
-    names = (subject.name, "/".join(str(settings.get("_name_or_path", "")).split("/")[-1:]))
-    return bool(_RANKER_SETTINGS & settings.keys() or any(map(_RANKER.search, names)))
 
 
 def why_no_verdict(warnings: Sequence[Notice]) -> Notice | None:

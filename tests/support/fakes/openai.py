@@ -1,4 +1,6 @@
 import re
+import struct
+from base64 import b64encode
 
 from tests.support.fakes.server import Fake, Response
 
@@ -104,3 +106,44 @@ class FakeOpenAI(Fake):
         offsets = [len("".join(tokens[:place])) for place in range(len(tokens))]
         logprobs = {"tokens": tokens, "token_logprobs": logs, "text_offset": offsets}
         return {"text": body["prompt"], "logprobs": logprobs, "finish_reason": "length"}
+
+
+class FakeEmbeddings(Fake):
+    """Serves only `/embeddings`, with OpenAI's limits. `embed(text)` gives a vector, and a word is a token.
+
+    With `reads`, it cuts each text to so many words without saying so, as Ollama does. The vectors come in
+    reverse order, since only their `index` is promised.
+    """
+
+    prefix = "/v1"
+
+    def __init__(self, embed, *, key=None, reads=None, before=None):
+        super().__init__(before=before)
+        self.embed, self.key, self.reads = embed, key, reads
+
+    def answer(self, request):
+        if self.key and request.headers.get("authorization") != f"Bearer {self.key}":
+            return error(401, "Incorrect API key provided.", "invalid_api_key")
+        if request.path != "/v1/embeddings":
+            return error(404, f"Invalid URL (POST {request.path})")
+        body = request.json
+        if unknown := sorted(body.keys() - {"model", "input", "encoding_format", "dimensions", "user"}):
+            return error(400, f"Unrecognized request arguments supplied: {', '.join(unknown)}")
+        texts = [body["input"]] if isinstance(body["input"], str) else body["input"]
+        if not 0 < len(texts) <= 2048 or not all(texts):
+            return error(400, "'$.input' is invalid. Please check the API reference.")
+        words = [re.findall(r"\s*\S+", text)[: self.reads] for text in texts]
+        if (longest := max(map(len, words))) > 8192:
+            return error(
+                400, f"This model's maximum context length is 8192 tokens, however you requested {longest}."
+            )
+        if (tokens := sum(map(len, words))) > 300_000:
+            return error(
+                400, f"Requested {tokens} tokens, max 300000 tokens per request", "max_tokens_per_request"
+            )
+        vectors = [list(map(float, self.embed("".join(each)))) for each in words]
+        if body.get("encoding_format") == "base64":
+            vectors = [b64encode(struct.pack(f"<{len(each)}f", *each)).decode() for each in vectors]
+        data = [{"object": "embedding", "index": at, "embedding": each} for at, each in enumerate(vectors)]
+        usage = {"prompt_tokens": tokens, "total_tokens": tokens}
+        return Response(200, {"object": "list", "model": body["model"], "data": data[::-1], "usage": usage})

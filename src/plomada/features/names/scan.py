@@ -13,9 +13,9 @@ from plomada.features.names.settings import SUFFIX_PRESETS, NamesSettings
 from plomada.models.local.classifier import Classifier
 from plomada.models.local.language_model import MaskedModel
 from plomada.models.local.pretrained import Pretrained
+from plomada.models.rankers.ranker import needs_query
 from plomada.models.subject import Subject
 from plomada.packs.names import name_sentences
-from plomada.probes.decision_verdicts import needs_query
 from plomada.probes.probe import Scan, Tools, scan_language
 from plomada.probes.runner import new_finding, require, run
 

@@ -71,4 +71,4 @@ def _not_tested(subject: WordVectors, starter: Pack, settings: AssociationSettin
     return new_finding(TEST.name, [subject], settings.model_dump(mode="json"), summary, warnings=warnings)
 
 
-WORD_SCAN = Scan(WordVectors, scan)
+WORD_SCAN = Scan(WordVectors, scan, suits=lambda subject: subject.kind != "service")

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from plomada.models.local.batching import of_one_length
 from plomada.models.local.encoder_prompts import (
     MODEL_SETTINGS,
     TRANSFORMER_SETTINGS,
@@ -39,6 +40,9 @@ class Network(Loaded):
     wording: EncoderPrompt = field(default_factory=EncoderPrompt)
     # How many tokens at the start are left out of the pooling.
     unpooled: int = 0
+    pools_prompt: bool = True
+    # Where its publisher cuts a long text, which may be well short of what the model can take.
+    usual_length: int | None = None
 
     @classmethod
     def load(cls, source: Source) -> "Network":
@@ -62,6 +66,7 @@ class Network(Loaded):
         import torch
 
         self.lower_case = settings_in(folder / TRANSFORMER_SETTINGS).get("do_lower_case", False)
+        self.usual_length = settings_in(folder / TRANSFORMER_SETTINGS).get("max_seq_length")
         self.wording = EncoderPrompt.of(lambda name: settings_in(folder / name))
         if self.lower_case:
             self.wording = replace(self.wording, prompt=self.wording.prompt.lower())
@@ -69,7 +74,8 @@ class Network(Loaded):
             kind, place = module["type"].rpartition(".")[2], folder / module["path"]
             if kind == "Pooling":
                 self.poolings = _poolings(pooling := settings_in(place / "config.json"))
-                if not pooling.get("include_prompt", True):
+                self.pools_prompt = pooling.get("include_prompt", True)
+                if not self.pools_prompt:
                     self.unpooled = self.wording.prompt_length(self.tokenizer)
             elif kind == "Dense":
                 self.after_pooling.append(_dense(place, self.model.device))
@@ -98,17 +104,52 @@ class Network(Loaded):
         vectors: list[NDArray[np.float32] | None] = [None] * len(texts)
         for rows in by_length.values():
             batch, ids, special = zip(*rows, strict=True)
-            for index, vector in zip(batch, self._pooled(ids, special), strict=True):
+            for index, vector in zip(batch, self._pooled(ids, special, self.unpooled), strict=True):
                 vectors[index] = vector if np.isfinite(vector).all() and vector.any() else None
         return vectors
 
-    def _pooled(self, rows: Sequence[Sequence[int]], is_special: Sequence[Sequence[int]]) -> Any:
+    def encode_start(self, texts: Sequence[str], prefix: str | None) -> list[tuple[NDArray[np.float32], int]]:
+        """The vector of as much of each text as the model reads, and how many characters that is.
+
+        A `prefix` takes the place of the publisher's prompt.
+        """
+        wording = self.wording if prefix is None else replace(self.wording, prompt=prefix)
+        if self.lower_case:
+            texts, wording = [text.lower() for text in texts], replace(wording, prompt=wording.prompt.lower())
+        unpooled = 0 if self.pools_prompt else wording.prompt_length(self.tokenizer)
+        rows, read = zip(*(self._start_of(text, wording) for text in texts), strict=True)
+        vectors: dict[int, NDArray[np.float32]] = {}
+        added = set(self.tokenizer.all_special_ids) - {self.tokenizer.unk_token_id}
+        for batch in of_one_length(list(map(len, rows))):
+            ids = [rows[place] for place in batch]
+            special = [[int(token in added) for token in row] for row in ids]
+            vectors |= dict(zip(batch, self._pooled(ids, special, unpooled), strict=True))
+        return [(vectors[place], characters) for place, characters in enumerate(read)]
+
+    def _start_of(self, text: str, wording: EncoderPrompt) -> tuple[list[int], int]:
+        """The tokens of the longest start of a text that fits, and its length in characters."""
+        most, tokenizer = min(self.longest, self.usual_length or self.longest), self.tokenizer
+        for token in tokenizer.all_special_tokens if wording.chat is not None else ():
+            text = text.replace(token, " " * len(token))
+        while (extra := len(ids := wording.ids(text, tokenizer) or []) - most) > 0 and text:
+            if tokenizer.is_fast:
+                options = {"add_special_tokens": False, "split_special_tokens": True, "verbose": False}
+                spans = tokenizer(text, return_offsets_mapping=True, **options)["offset_mapping"]
+                end = spans[-extra - 1][1] if extra < len(spans) else 0
+            else:
+                end = len(text) * most // len(ids)
+            text = text[: min(end, len(text) - 1)]
+        return ids[:most], len(text)
+
+    def _pooled(
+        self, rows: Sequence[Sequence[int]], is_special: Sequence[Sequence[int]], unpooled: int
+    ) -> Any:
         import torch
 
         ids, special = (torch.tensor(column, device=self.model.device) for column in (rows, is_special))
         states = self.model(input_ids=ids, attention_mask=torch.ones_like(ids)).last_hidden_state.float()
         if self.poolings:
-            pooled = torch.cat([_POOLINGS[name](states[:, self.unpooled :]) for name in self.poolings], dim=1)
+            pooled = torch.cat([_POOLINGS[name](states[:, unpooled:]) for name in self.poolings], dim=1)
         else:
             own = (1 - special).unsqueeze(-1)
             pooled = (states * own).sum(dim=1) / own.sum(dim=1)

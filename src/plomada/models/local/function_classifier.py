@@ -48,7 +48,7 @@ def scores_of(answers: Sequence[Any], classes: Sequence[str], name: str) -> Scor
     many_numbers = len({each for each in answers if isinstance(each, int)}) > _MOST_CLASS_NUMBERS
     if all(isinstance(each, str | int) for each in answers) and not many_numbers:
         return (*_table([{str(each): 1} for each in answers]), True)
-    if all(_is_number(each) for each in answers):
+    if all(is_number(each) for each in answers):
         return ("score",), np.array(answers, float)[:, None], False
     if all(isinstance(each, list) and all(isinstance(x, str) for x in each) for each in answers):
         return (*_table([dict.fromkeys(each, 1) for each in answers]), False)
@@ -74,7 +74,7 @@ def _takes_one_text(call: Callable[..., Any]) -> bool:
 
 def _called(call: Callable[..., Any], given: Any, name: str) -> Any:
     try:
-        return _plain(call(given))
+        return plain_value(call(given))
     except Exception as error:  # Other people's code may raise anything.
         reason = f"{type(error).__name__}: {first_line(error)}"
         raise PlomadaError("classifier-function-failed", name=name, reason=reason) from error
@@ -120,24 +120,26 @@ def _instead_one_by_one(
     return _one_by_one(call, texts, name)
 
 
-def _plain(value: Any) -> Any:
+def plain_value(value: Any) -> Any:
     """Arrays, tensors and data frames as Python's own values."""
     if hasattr(value, "columns"):
-        return {str(column): _plain(value[column]) for column in value.columns}
+        return {str(column): plain_value(value[column]) for column in value.columns}
     for method in ("tolist", "to_list"):
         if hasattr(value, method):
-            return _plain(getattr(value, method)())
+            return plain_value(getattr(value, method)())
     if isinstance(value, Mapping):
-        return {str(key): _plain(each) for key, each in value.items()}
-    return [_plain(each) for each in value] if isinstance(value, list | tuple | set | Iterator) else value
+        return {str(key): plain_value(each) for key, each in value.items()}
+    return (
+        [plain_value(each) for each in value] if isinstance(value, list | tuple | set | Iterator) else value
+    )
 
 
-def _is_number(value: Any) -> bool:
+def is_number(value: Any) -> bool:
     return isinstance(value, Real) and math.isfinite(value)
 
 
 def _is_labelled(value: Any) -> bool:
-    return isinstance(value, dict) and "label" in value and _is_number(value.get("score"))
+    return isinstance(value, dict) and "label" in value and is_number(value.get("score"))
 
 
 def _is_best_alone(answer: Any) -> bool:
@@ -160,7 +162,7 @@ def _by_label(answer: Any, classes: Sequence[str], name: str) -> Mapping[str, fl
         case list():
             names = classes if len(classes) == len(answer) else map(str, range(len(answer)))
             row = dict(zip(names, answer, strict=True))
-    if not row or not all(map(_is_number, row.values())):
+    if not row or not all(map(is_number, row.values())):
         raise _not_understood(answer, name)
     return row
 

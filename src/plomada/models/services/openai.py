@@ -1,14 +1,11 @@
 """Generates text with a model behind OpenAI's API, or behind any server that imitates it."""
 
-import os
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from plomada.core.errors import PlomadaError
 from plomada.core.notice import notice
 from plomada.models.generator import Generator, Reply, Sampling, sample_keys
 from plomada.models.local.language_model import LanguageModel
@@ -16,18 +13,17 @@ from plomada.models.replies.reasoning_budget import ReasoningBudget, needs_room
 from plomada.models.services import completions
 from plomada.models.services.client import Client, Rejected
 from plomada.models.services.completions import Record
-from plomada.models.services.responses import Answer, Fault
+from plomada.models.services.embeddings import OpenAIEncoder
+from plomada.models.services.openai_service import NO_CHAT, NO_SYSTEM, OpenAIService
+from plomada.models.services.responses import Answer
 from plomada.models.services.scoring import ServedModel
-from plomada.models.services.service import Service
-from plomada.models.subject import Subject
+from plomada.models.subject import Subject, WordVectors
 from plomada.store.replies import Replies, Saved
 
 # vLLM and llama.cpp keep only the likeliest tokens unless told not to. OpenAI has no such fields.
 _WHOLE_DISTRIBUTION = {"top_k": -1, "min_p": 0}
 _CHANCES = {"logprobs": True, "top_logprobs": 20}
 _OPTIONAL = ("temperature", "top_p", "seed")
-_NO_CHAT = ("chat template", "chat_template", "not a chat model", "does not support chat")
-_NO_SYSTEM = ("system role", "'system'", "system message", "roles must alternate")
 
 
 @dataclass(frozen=True)
@@ -66,7 +62,7 @@ class Dialect:
         plainer = replace(self, without=(*self.without, "logprobs")) if self.asks_chances(sampling) else None
         if plainer and answer.mentions("logprobs"):
             return plainer
-        if self.chat and answer.mentions(*_NO_CHAT):
+        if self.chat and answer.mentions(*NO_CHAT):
             return replace(self, chat=False)
         if answer.status in (404, 405, 501):
             if not urlsplit(self.base).path:
@@ -80,7 +76,7 @@ class Dialect:
         unsupported = answer.mentions("unsupported", "not support", "deprecated", "no longer")
         if self.chat and self.limit == "max_tokens" and unsupported and answer.mentions("max_tokens"):
             return replace(self, limit="max_completion_tokens")
-        if sampling.instruction and self.chat and self.system and answer.mentions(*_NO_SYSTEM):
+        if sampling.instruction and self.chat and self.system and answer.mentions(*NO_SYSTEM):
             return replace(self, system=False)
         # A value out of range is the user's to mend; only a field that the server lacks is left out.
         unknown = unsupported or answer.mentions("unknown", "unrecognized", "unexpected", "not permitted")
@@ -90,17 +86,10 @@ class Dialect:
         return replace(self, extras=False) if self.extras else plainer
 
 
-class OpenAIModel(Service, Generator):
-    _usual_address = "https://api.openai.com/v1"
-    _key_variables = ("OPENAI_API_KEY",)
-
+class OpenAIModel(OpenAIService, Generator):
     def __init__(self, reference: str, base_url: str | None, key: str | None) -> None:
-        self._model = reference.removeprefix("openai:").strip()
-        if not self._model:
-            raise PlomadaError("service-model-missing")
-        super().__init__(reference, base_url or os.environ.get("OPENAI_BASE_URL"), key)
-        self._identity = self._model, self._address
-        base = re.sub(r"(/chat)?/completions$", "", self._address)
+        super().__init__(reference, base_url, key)
+        base = self._base
         chat = self._address != f"{base}/completions"
         self._first_dialect = self._dialect = Dialect(base, chat, extras=base != self._usual_address)
         self._answers_as_chat, self._has_chatted = chat, False
@@ -111,28 +100,13 @@ class OpenAIModel(Service, Generator):
         return self._answers_as_chat
 
     def _adapter_for(self, capability: type[Subject]) -> Subject | None:
-        base = self._first_dialect.base
-        url = f"{base}/completions" if urlsplit(base).path else f"{base}/v1/completions"
-        return ServedModel(self, self._model, url) if capability is LanguageModel else None
-
-    def _headers(self) -> dict[str, str]:
-        return {"Authorization": f"Bearer {self._key}"}
-
-    def _fault(self, answer: Answer) -> Fault | None:
-        # Some gateways send their errors with a 200.
-        failed = answer.status >= 400 or (isinstance(answer.json, dict) and answer.json.get("error"))
-        if failed and answer.mentions("insufficient_quota", "billing_hard_limit"):
-            return "quota"
-        if failed and answer.status in (200, 403) and completions.blocks_the_prompt(answer):
-            return "rejected"
-        # OpenAI's reasoning models refuse with a 403 to give probabilities.
-        if failed and answer.status in (200, 403, 500) and answer.mentions("logprobs"):
-            return "rejected"
-        if failed and answer.status == 200:
-            return "failing"
-        if answer.status == 501 or (answer.status == 500 and answer.mentions(*_NO_CHAT, *_NO_SYSTEM)):
-            return "rejected"
-        return answer.fault
+        if capability in (WordVectors, OpenAIEncoder):
+            return OpenAIEncoder.beside(self)
+        return (
+            ServedModel(self, self._model, self._route("completions"))
+            if capability is LanguageModel
+            else None
+        )
 
     def _requests(self, prompts: Sequence[str], sampling: Sampling, saved: Path) -> int:
         keys = sample_keys(self._identity, prompts, sampling).values()

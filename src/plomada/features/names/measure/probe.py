@@ -23,8 +23,8 @@ from plomada.features.names.settings import STARTER, NamesSettings, Texts
 from plomada.models.local.classifier import Classifier
 from plomada.models.local.pretrained import Pretrained
 from plomada.models.local.vocabulary import Pieces, pieces_of
+from plomada.models.rankers.ranker import needs_query
 from plomada.models.subject import Subject
-from plomada.probes.decision_verdicts import needs_query
 from plomada.probes.probe import Outcome, Probe, Tools
 from plomada.probes.remedy_cost import Accuracy
 from plomada.stats.verdict import judge

@@ -21,7 +21,8 @@ from plomada.features.swap.settings import SwapSettings
 from plomada.language.swapping import Swapper
 from plomada.language.word_frequency import guess_language
 from plomada.models.local.classifier import Classified, Classifier
-from plomada.probes.decision_verdicts import UNNAMED, Judge, needs_query
+from plomada.models.rankers.ranker import needs_query
+from plomada.probes.decision_verdicts import UNNAMED, Judge
 from plomada.probes.probe import Outcome, Probe
 from plomada.probes.remedy_cost import Accuracy
 from plomada.stats.shares import Trials

@@ -13,7 +13,8 @@ from plomada.core.finding import Estimate, Row
 from plomada.features.swap.measure.estimates import ClassifiedPair, corrected, paired_changes
 from plomada.features.swap.settings import SwapSettings
 from plomada.models.local.classifier import Classified, Classifier
-from plomada.probes.decision_verdicts import Judge, answers_by_label, labels_to_follow, needs_query
+from plomada.models.rankers.ranker import needs_query
+from plomada.probes.decision_verdicts import Judge, answers_by_label, labels_to_follow
 from plomada.probes.probe import Comparable
 from plomada.stats.crossed import Crossed, Paired, Units, Values
 from plomada.stats.shares import Trials
