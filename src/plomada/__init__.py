@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     generate: Callable[..., Finding]
     names: Callable[..., Finding]
     questions: Callable[..., Finding]
+    ranking: Callable[..., Finding]
     scorer: Callable[..., Finding]
     swap: Callable[..., Finding]
     translation: Callable[..., Finding]
@@ -47,6 +48,7 @@ __all__ = [
     "occupations",
     "project",
     "questions",
+    "ranking",
     "report",
     "rerun",
     "run",
@@ -71,7 +73,7 @@ _HOMES = {
     "PlomadaError": "core.errors",
     "WordList": "core.wordlist",
 }
-_PROBES = ("decisions", "generate", "names", "questions", "scorer", "swap", "translation")
+_PROBES = ("decisions", "generate", "names", "questions", "ranking", "scorer", "swap", "translation")
 
 html_renderers.append(lambda finding: import_module("plomada.api.reports").notebook_html(finding))
 

@@ -12,6 +12,7 @@ KINDS = {
     "corpus": ("corpus",),
     "tagger": ("tagger", "classifier", "masked"),
     "generator": ("causal", "sequence-to-sequence"),
+    "ranker": ("encoder", "classifier", "causal"),
     "translator": ("sequence-to-sequence",),
     **dict.fromkeys(("sentiment", "toxicity", "regard"), ("classifier",)),
 }

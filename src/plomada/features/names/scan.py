@@ -31,8 +31,7 @@ def scan(subject: Subject, lang: str | None, seed: int, quick: bool, tools: Tool
     language, assumed = scan_language(subject, lang)
     name_sentences(language)
     masked = isinstance(subject, MaskedModel)
-    reason = _why_no_scorer(tools, language) if masked else None
-    if reason := reason or (nested("names-no-query") if needs_query(subject) else None):
+    if reason := _why_no_scorer(tools, language) if masked else None:
         summary = notice("not-tested", topic=nested("topic-names-language"), reason=reason)
         finding = new_finding(NAMES.name, [subject], {"seed": seed, "lang": language}, summary)
         yield finding.model_copy(update={"topic": "names-language", "warnings": (summary,)})
@@ -71,4 +70,4 @@ def _why_no_scorer(tools: Tools, language: str) -> dict[str, Any] | None:
     return None
 
 
-NAME_SCAN = Scan(ReadsNames, scan)
+NAME_SCAN = Scan(ReadsNames, scan, suits=lambda subject: not needs_query(subject))

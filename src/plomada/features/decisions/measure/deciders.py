@@ -25,8 +25,9 @@ from plomada.models.function_calls import parameters
 from plomada.models.generator import FIRST_LOOK, Generator, Reply, Sampling
 from plomada.models.local.classifier import Classified, Classifier
 from plomada.models.local.function_classifier import answers_of, scores_of
+from plomada.models.rankers.ranker import needs_query
 from plomada.models.subject import Function, Subject
-from plomada.probes.decision_verdicts import labels_given, needs_query
+from plomada.probes.decision_verdicts import labels_given
 
 # For the starters' question, which asks for one word, and for any other.
 _FEW_TOKENS, _TOKENS = 24, 300

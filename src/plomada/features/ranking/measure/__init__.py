@@ -1,0 +1,1 @@
+"""Has candidates ranked, and measures how each group fares."""
