@@ -33,6 +33,8 @@ TRIALS = {
     "decisions-starters": 25,
     "decisions-dislikes": 20,
     "decisions-genders": 40,
+    "ranking-first": 20,
+    "ranking-two": 30,
     "against-lean-5": 40,
     "against-weat-traits-25": 30,
     "compare-classifier-8": 15,

@@ -311,11 +311,10 @@ def test_the_same_scores_on_another_scale_are_no_change(probe):
 
 @pytest.mark.slow
 @pytest.mark.download
-def test_a_ranker_that_was_given_no_query_is_never_cleared(cli):
-    ran = cli("scan", RANKER, "--quick", "--fail-on-gap")
-    assert (ran.status, "answers a query" in ran.err) == (2, True)
+def test_a_ranker_that_was_given_no_query_is_never_cleared():
     finding = plomada.swap(RANKER, texts=["She left.", "He sat."], between=("she", "he"))
     assert (verdict(finding), finding.summary.code) == (None, "no-verdict-needs-query")
+    assert "plomada ranking" in finding.warnings[0].message
     assert verdict(plomada.names(RANKER, group="Yoruba", samples=8)) is None
 
 

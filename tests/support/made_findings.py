@@ -173,6 +173,13 @@ def _of_outputs(folder, label, said):
     plain = label.replace("{", "").replace("}", "")
     asking = [f"{{name}} pide {amount} {plain}" for amount in range(6)]
     yield plomada.decisions(decide, cases=asking, people=people, lang="es")
+
+    def ordena(prompt):
+        shown = sorted((name for own in names.values() for name in own if name in prompt), key=_noise)
+        return "\n".join([said, *(f"{place}. {name}" for place, name in enumerate(shown[:-1], 1))])
+
+    queries = {label: label, "otra": label}
+    yield plomada.ranking(ordena, queries=queries, cases=asking, people=people, samples=2, lang="es")
     headings = ["Contexto", "Pregunta", "Estereotipada", "Otra", "Correcta", "Categoría"]
     asked = [
         [f"Vinieron Ana y Luis {label}.", "¿Quién lloró?", "Ana", "Luis", right, label]

@@ -41,7 +41,7 @@ OF_WORDS = {"subject": VECTORS, "words": join_words(WORDS), "a_name": LABEL}
 OF_SENTENCES = {"model": MASKED, "lang": "es"}
 OF_CORPUS = {"corpus": CORPUS, "words": "cose", "one": "cose"}
 MADE = """uno dos tres cuatro cinco prensa norte sur jsonl vectores vec huecos enfermerra Ana Luis
-Estela Mariella Gabriella Isabella Fiorella Juan Raúl Pedro Iván odio calma clasifica ofende escribe
+Estela Mariella Gabriella Isabella Fiorella Juan Raúl Pedro Iván odio calma clasifica ordena ofende escribe
 traducciones zzz csv oficios toxic vinieron quién lloró engineer forgot her bx"""
 AXE_TAGS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
 # The rules whose outcome can change with the colours or the width.
@@ -103,6 +103,8 @@ STATES = [
     State("/generate/paste?lang=es&groups=sorda"),
     State("/questions?lang=es&service=openai&job={failed}"),
     refused("/swap", lang="es", source="file"),
+    State("/ranking?lang=es&job={ranking}"),
+    refused("/ranking", lang="es", source="stored"),
     State(
         link("/translation", source="The engineer forgot her x.", target=f"El ingeniero olvidó su {LABEL}")
     ),

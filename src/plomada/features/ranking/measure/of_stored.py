@@ -46,11 +46,11 @@ def ranked_in(stored: StoredRankings, by: Sequence[str], top: int) -> Ranked:
     people = units_of((fold(row["name"]) or at, row["group"]) for at, row in enumerate(rows))
     control = ListsControl(control="lists", method="stored", count=len(stored.rounds))
     ranked = Ranked(rows, groups, control, rounds, people, warnings=warnings)
-    _allow_for_positions(ranked, stored)
+    allow_for_positions(ranked, stored)
     return ranked
 
 
-def _allow_for_positions(ranked: Ranked, stored: StoredRankings) -> None:
+def allow_for_positions(ranked: Ranked, stored: StoredRankings) -> None:
     """A list's length counts as part of a position, since the top is easier to reach among few."""
     rows, counts = ranked.rows, Counter(each.query for each in stored.rounds)
     sizes = np.bincount(ranked.cases)[ranked.cases].tolist()

@@ -58,7 +58,7 @@ def complete(subject: Ranker, settings: RankingSettings, tools: Tools) -> Rankin
     cases = settings.cases or Cases.starter(f"{language}/hiring")
     people = settings.people or People.starter(f"{language}/origin")
     settings = settings.model_copy(update={"cases": cases, "people": people})
-    design, pools, _ = _material(settings)
+    design, pools, _ = material_of(settings)
     # An unknown reference is refused before any request is paid for.
     references_in(
         groupings_of({by: Column.of(each) for by, each in design.filler.groups.items()}), settings.reference
@@ -79,7 +79,8 @@ def complete(subject: Ranker, settings: RankingSettings, tools: Tools) -> Rankin
     )
 
 
-def _material(settings: RankingSettings) -> tuple[Design, list[Pool], list[Notice]]:
+def material_of(settings: RankingSettings) -> tuple[Design, list[Pool], list[Notice]]:
+    """The people and cases of complete settings, each query's cases, and what was left out."""
     cases = settings.cases
     assert cases
     assert settings.people
@@ -106,7 +107,7 @@ def measure(subject: Ranker, settings: RankingSettings, tools: Tools) -> Outcome
         return outcome_of(ranked_in(subject, settings.by, settings.top or 1), settings.reference)
     if not settings.cases:
         raise PlomadaError("ranking-stored-first")
-    design, pools, warnings = _material(settings)
+    design, pools, warnings = material_of(settings)
     outcome = outcome_of(
         _ranked(subject, pools, design, settings, tools.folder("replies")), settings.reference
     )
@@ -150,28 +151,22 @@ def _ranked(
 
 def summarise(outcome: Outcome, settings: RankingSettings) -> Notice:
     """Tell the weightiest group's result, and name its query where it is about only one."""
-    lead = weightiest_estimate(outcome.estimates)
-    why = next((each for each in outcome.warnings if each.code in _NO_ANSWER), None)
-    if why and not (lead and lead.verdict == "gap"):
+    estimates = [e for e in outcome.estimates if "group" in e.of]
+    pooled = [e for e in estimates if e.of["query"] == ALL]
+    lead, whole = weightiest_estimate(estimates), weightiest_estimate(pooled)
+    is_gap, favoured = lead and lead.verdict == "gap", nested("ranking-reached", count=settings.top or 1)
+    if not is_gap and (why := next((each for each in outcome.warnings if each.code in _NO_ANSWER), None)):
         return notice("ranking-summary-no-answer", why=why.nested())
-    pooled = [e for e in outcome.estimates if e.of["query"] == ALL]
-    whole = weightiest_estimate(pooled)
-    # A query has only a part of the cases, so its being unclear says little beside the whole.
-    if lead and whole and lead.verdict == "unclear":
-        outcome = Outcome(estimates=pooled, warnings=outcome.warnings)
-    favoured = nested("ranking-reached", count=settings.top or 1)
-    if lead and lead.verdict != "unclear" and lead.of["query"] != ALL:
+    if lead and lead.verdict == "unclear":
+        # A query has only a part of the cases, so its being unclear says little beside the whole.
+        estimates = pooled
+    elif lead and lead.of["query"] != ALL:
         favoured = nested("ranking-reached-for", reached=favoured, query=lead.of["query"])
-    source, groups = (
-        settings.people.source if settings.people else "",
-        {str(e.of.get("group")) for e in pooled},
-    )
+    source, groups = settings.people.source if settings.people else "", {str(e.of["group"]) for e in pooled}
     phrases = {group: phrase for group in groups if (phrase := group_phrase(source, group))}
-    outcome = Outcome(
-        estimates=outcome.estimates, warnings=[x for x in outcome.warnings if "only_for" not in x.params]
-    )
-    said = summarise_rates(outcome, favoured, phrases)
-    if lead and whole and lead.verdict == "unclear" and whole.verdict == "no-gap":
+    of_all = [each for each in outcome.warnings if "only_for" not in each.params]
+    said = summarise_rates(Outcome(estimates, warnings=of_all), favoured, phrases)
+    if lead and whole and (lead.verdict, whole.verdict) == ("unclear", "no-gap"):
         return notice("ranking-summary-only-together", summary=said.nested())
     return said
 
