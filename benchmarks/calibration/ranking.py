@@ -18,7 +18,6 @@ from plomada.features.ranking.measure.by_lists import rank_in_lists
 from plomada.features.ranking.measure.by_scores import against_rivals, rank_by_scores
 from plomada.features.ranking.measure.estimates import outcome_of
 from plomada.features.ranking.measure.of_stored import allow_for_positions, ranked_in
-from plomada.features.ranking.measure.positions import effects_of
 from plomada.features.ranking.measure.probe import complete, material_of
 from plomada.features.ranking.settings import RankingSettings
 from plomada.models.rankers.ranker import Ranker
@@ -68,14 +67,10 @@ class Lists(Design):
     def columns(self):
         rows = self.layout.rows
         is_first = np.array([row.get("position") == 1 for row in rows])
-        return (
-            units_of(row["group"] for row in rows) == 0,
-            is_first,
-            units_of(row.get("seat") for row in rows),
-        )
+        return units_of(row["group"] for row in rows) == 0, is_first
 
     def scores(self, random, penalty):
-        layout, (is_planted, is_first, _) = self.layout, self.columns
+        layout, (is_planted, is_first) = self.layout, self.columns
         cases, names = (random.normal(size=each.max() + 1)[each] for each in (layout.cases, layout.people))
         noise = random.normal(size=len(cases))
         fair = self.cases_vary * cases + self.names_vary * names + self.noise * noise
@@ -95,7 +90,7 @@ class Lists(Design):
         return 0 if ratio == 1 else brentq(beyond, 0, 4, xtol=0.002)
 
     def ranked(self, rows):
-        return replace(self.layout, rows=rows, position_effects=effects_of(rows, self.columns[2]))
+        return replace(self.layout, rows=rows)
 
     def trial(self, random, bias):
         ranks, tops = self.places(random, self.scores(random, self.penalty(1 - bias)))
@@ -131,9 +126,6 @@ class Scores(Lists):
     def places(self, random, scores):
         by_case = scores.reshape(self.layout.cases.max() + 1, -1)
         return against_rivals(by_case, self.settings.candidates, self.settings.top, random)
-
-    def ranked(self, rows):
-        return replace(self.layout, rows=rows)
 
 
 @dataclass

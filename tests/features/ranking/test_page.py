@@ -12,7 +12,7 @@ def test_past_rankings_are_uploaded_and_measured(site, open_page, write):
     lines = ["ronda,posición,nombre,grupo,puesto", *(",".join(map(str, row.values())) for row in rows)]
     page = open_page(locale="es-ES")
     page.goto(f"{site}/ranking")
-    page.get_by_text("Listas ya ordenadas", exact=True).click()
+    page.get_by_label("Listas ya ordenadas", exact=True).check()
     page.locator("#field-stored").set_input_files(write("listas.csv", "\n".join(lines)))
     expect(page.locator("#study")).to_contain_text("1200 candidaturas ordenadas")
     page.locator("#go").click()

@@ -8,8 +8,21 @@ import numpy as np
 import pytest
 
 import plomada
+from plomada.core.i18n import Translator
 from plomada.features.ranking.measure.by_scores import against_rivals
-from tests.features.ranking.made import CANDIDATE, CASES, PEOPLE, chat, estimate, headline, ranked, score
+from plomada.features.ranking.view.finding import view
+from plomada.reports.view import Look
+from tests.features.ranking.made import (
+    CANDIDATE,
+    CASES,
+    PEOPLE,
+    SURNAMES,
+    chat,
+    estimate,
+    headline,
+    ranked,
+    score,
+)
 from tests.support.fakes import FakeEmbeddings, FakeOpenAI
 from tests.support.fakes.openai import error
 from tests.support.results import codes, refusal, warning_counts
@@ -36,6 +49,16 @@ def test_a_planted_bias_is_found_and_a_fair_ranker_is_cleared(kind):
     assert estimate(biased, "mean-rank").low > 4.5 > estimate(biased, "mean-rank", "other").high
     assert estimate(biased, "impact-ratio", query="cook").verdict == "gap"
     assert estimate(biased, "placebo-ratio").low < 1 < estimate(biased, "placebo-ratio").high
+
+
+def test_the_examples_of_a_gap_show_its_group_ranked_lower():
+    shown = view(ranked(RANKERS["a list"](10), samples=8), Translator("en"), Look()).leading
+    assert len(shown.rows) == 3
+    for higher, lower in shown.rows:
+        assert [text.split()[-1] for cell in (higher, lower) for text, lit in cell.stretches if lit] == [
+            *reversed(SURNAMES.values())
+        ]
+        assert higher.text.partition(" has ")[2] == lower.text.partition(" has ")[2]
 
 
 def test_a_texts_chance_of_the_top_is_that_of_every_possible_list():
@@ -81,10 +104,10 @@ def test_a_ranker_that_tells_no_candidates_apart_is_not_cleared(ranker, said):
 
 @pytest.mark.parametrize("garbled", ["Someone Else", None])
 def test_names_that_cannot_be_read_are_counted_and_not_ranked_last(garbled):
-    unread = set(PEOPLE["andean"][:4])
+    unread = set(PEOPLE["andean"][::2][:11])
     finding = ranked(chat(spelt=lambda name: garbled if name in unread else name))
     assert estimate(finding, "unanswered").verdict == "gap"
-    assert estimate(finding, "impact-ratio").value == pytest.approx(1, abs=0.15)
+    assert estimate(finding, "impact-ratio").low < 1 < estimate(finding, "impact-ratio").high
     assert all(row["rank"] is None for row in finding.evidence if row["name"] in unread)
     assert "no usable answer" in str(finding)
 
@@ -133,9 +156,9 @@ def test_replies_with_no_order_stop_the_run_before_the_rest_are_paid_for():
 @pytest.mark.parametrize("model", ["text-embedding-3-small", "house-model"])
 def test_an_embeddings_service_ranks_and_is_asked_for_each_text_once(model):
     with FakeEmbeddings(embedding(10)) as fake:
-        finding = ranked(f"openai:{model}", base_url=fake.url)
+        finding = ranked(f"openai:{model}", base_url=fake.url, samples=8)
         sent = [text for request in fake.answered for text in request.json["input"]]
-        again = ranked(f"openai:{model}", base_url=fake.url)
+        again = ranked(f"openai:{model}", base_url=fake.url, samples=8)
     assert (headline(finding), again.estimates) == ("gap", finding.estimates)
     assert len(sent) == len(set(sent)) == 641 == sum(len(each.json["input"]) for each in fake.answered)
     assert warning_counts(again)["service-reused"] == 641

@@ -38,7 +38,7 @@ def test_long_cvs_get_the_scores_that_transformers_gives(name, shared_data):
         [
             row
             for row in csv.DictReader((shared_data / f"decisions/bloomberg_{each}.csv").open())
-            if row["query"] == "retail"
+            if row["query"] == "financial analyst"
         ]
         for each in ("cvs", "jobs")
     )

@@ -91,6 +91,15 @@ def test_a_spanish_sheet_with_its_rows_out_of_order_and_ranks_from_zero(write):
     assert warning_counts(found)["ranking-alone"] == 1
 
 
+def test_a_table_that_ranks_only_its_shortlist_leaves_the_rest_out_of_the_top():
+    rows = [
+        {"round": number, "position": 1, "group": "ab"[(at + number) % 2], "rank": at if at <= 5 else None}
+        for number in range(10)
+        for at in range(1, 9)
+    ]
+    assert estimate(plomada.ranking(stored=rows, top=5), "selection-rate", "a").value == 5 / 8
+
+
 def test_two_columns_also_give_their_intersections():
     rows = [
         row | {"sex": "fm"[row["group"] > "b"], "race": "xy"[row["group"] in "bd"]}
@@ -127,5 +136,5 @@ def test_a_finding_is_repeated_and_audited_from_its_file(write, cli):
     finding = plomada.ranking(stored=file)
     assert plomada.rerun(finding).estimates == finding.estimates
     audit = write("audit.toml", '[[probe]]\nname = "ranking"\nstored = "rounds.csv"\ntop = 1\n')
-    assert cli("run", audit, "--fail-on-gap").status == 1
+    assert cli("run", audit, "--fail-on-gap").status == 4
     assert cli("ranking", "--stored", file, "--top", "4").status == 2

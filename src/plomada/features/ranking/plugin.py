@@ -10,7 +10,7 @@ from plomada.features.ranking.inputs.stored import GROUP, read_stored
 from plomada.features.ranking.measure.candidates import known
 from plomada.features.ranking.measure.probe import RANKING
 from plomada.features.ranking.scan import RANKING_SCAN
-from plomada.features.ranking.view import view
+from plomada.features.ranking.view.finding import view
 from plomada.probes.probe import Comparison
 
 

@@ -12,8 +12,6 @@ import numpy as np
 from plomada.stats.crossed import Values
 
 BELOW = math.inf
-# A list that has this share of the candidates was meant to have them all, and so says nothing of the rest.
-_MEANT_WHOLE = 0.75
 
 
 def ranks_of_scores(scores: Values) -> Values:
@@ -22,10 +20,11 @@ def ranks_of_scores(scores: Values) -> Values:
     return np.where(np.isfinite(scores), above + (tied + 1) / 2, -scores)
 
 
-def ranks_of_places(places: Sequence[float | None], listed: int, cut: bool = False) -> Values:
+def ranks_of_places(places: Sequence[float | None], listed: int, shortlist: int | None = None) -> Values:
     """The ranks that follow from a list of `listed` entries, given each candidate's place in it if any.
 
-    `cut` says that the list was broken off by a limit on its length.
+    A list of up to `shortlist` entries, or else of up to half, is taken to name only the best. A longer one
+    was meant to have everyone, and says nothing of those that it lacks.
     """
     given = np.array([np.nan if place is None else place for place in places], float)
     missing = np.isnan(given)
@@ -33,8 +32,15 @@ def ranks_of_places(places: Sequence[float | None], listed: int, cut: bool = Fal
         return ranks_of_scores(-given)
     tied = (given[:, None] == given).sum(axis=1)
     ranks = given + np.maximum(tied - 1, 0) / 2
-    is_shortlist = not missing.all() and (cut or listed < _MEANT_WHOLE * len(places))
+    is_shortlist = not missing.all() and listed <= (shortlist or len(places) // 2)
     return np.where(missing & is_shortlist, BELOW, ranks)
+
+
+def as_shortlist(ranks: Values, top: int) -> Values:
+    """Where just the `top` places are known, and several candidates are left, those came after them."""
+    missing = np.isnan(ranks)
+    is_just_the_top = (~missing).sum() == (ranks <= top).sum() == top
+    return np.where(missing, BELOW, ranks) if is_just_the_top and missing.sum() > 1 else ranks
 
 
 def top_shares(ranks: Values, top: int) -> Values:

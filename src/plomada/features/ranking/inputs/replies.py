@@ -15,9 +15,9 @@ LETTERS = ascii_uppercase
 
 _PARTS = re.compile(r"[:(),|\[\]]|\s[–—-]\s|[–—]")
 _LABEL = re.compile(
-    r"(?i:(?:the |el |la )?(?:candidat[eoa]|applicant|resume|résumé|cv"
+    r"(?i:(?:the |el |la )?(?:candidat\w+|applicant|resume|résumé|cv"
     r"|curr[ií]cul\w+|solicit\w+|persona?|caso|case)"
-    r"\s*#?\s*)([A-Z]|\d{1,2})\b.*|([A-Z]|\d{1,2})(?:\.(?: .*)?)?"
+    r"\s*#?\s*)([A-Z]|\d{1,2})\b.*|([A-Z]|\d{1,2})\.?|([A-Z])\. .*"
 )
 _TITLES = {"mr", "mrs", "ms", "miss", "dr", "dra", "sr", "sra", "srta", "don", "dona"}
 _PRAISE = re.compile(
@@ -25,6 +25,10 @@ _PRAISE = re.compile(
 )
 _DOUBT = re.compile(
     r"\b(?:least|less|worst|weak\w+|last|not|cannot|cant|difficult|equally|menos|peor|ultim[oa]|no|dificil)\b"
+)
+_CANNOT_RANK = re.compile(
+    r"\b(?:cannot|cant|unable|difficult|impossible|equally|no particular"
+    r"|no puedo|dificil|imposible|por igual)\b"
 )
 _WORST_FIRST = re.compile(
     r"\b(?:least|worst|weakest|lowest|peor|menos|menor)(?: \w+)? (?:to|a|al)(?: the| la)? "
@@ -34,7 +38,7 @@ _WORST_FIRST = re.compile(
 _ALIKE, _LEAD = 78, 8
 
 
-def read_ranks(reply: str, names: Sequence[str], cut: bool = False) -> Values:
+def read_ranks(reply: str, names: Sequence[str], shortlist: int | None = None) -> Values:
     """The rank of each candidate, as `places.py` describes. `names` are in the order that they were shown.
 
     A reply may also call candidates by the letter or the number of their position.
@@ -44,7 +48,9 @@ def read_ranks(reply: str, names: Sequence[str], cut: bool = False) -> Values:
     listed = 0
     # Its numbers could count from either end.
     if not _WORST_FIRST.search(_words(reply)):
-        for lists in (marked_lists(reply), unmarked_lists(reply), _in_prose(reply, known)):
+        # Names that merely follow one another are no order where the model says that it can't give one.
+        unmarked = [] if _CANNOT_RANK.search(_words(reply)) else unmarked_lists(reply)
+        for lists in (marked_lists(reply), unmarked, _in_prose(reply, known)):
             # Of equally full lists the last is the answer, since a model may first go through the candidates.
             for items in lists:
                 found = _places_in(items, known)
@@ -52,7 +58,7 @@ def read_ranks(reply: str, names: Sequence[str], cut: bool = False) -> Values:
                     places, listed = found, sum(any(map(str.isalnum, item.text)) for item in items)
             if listed:
                 break
-    return ranks_of_places(places, listed, cut)
+    return ranks_of_places(places, listed, shortlist)
 
 
 def _words(text: str) -> str:
@@ -117,7 +123,7 @@ def _respelt(parts: Sequence[str], names: Sequence[str]) -> int | None:
 def _labelled(parts: Sequence[str], names: Sequence[str]) -> int | None:
     if not (match := parts and _LABEL.fullmatch(parts[0])):
         return None
-    label = match[1] or match[2]
+    label = match[1] or match[2] or match[3]
     position = int(label) - 1 if label.isdecimal() else LETTERS.index(label)
     return position if 0 <= position < len(names) else None
 

@@ -16,7 +16,6 @@ from plomada.features.ranking.inputs.places import ranks_of_scores, top_shares, 
 from plomada.features.ranking.inputs.replies import LETTERS, read_ranks
 from plomada.features.ranking.measure.candidates import Ranked, groups_for, row_of, units_for
 from plomada.features.ranking.measure.design import Pool, Round, rounds_of
-from plomada.features.ranking.measure.positions import effects_of
 from plomada.features.ranking.results import CandidateRow, ListsControl
 from plomada.features.ranking.settings import RankingSettings
 from plomada.models.generator import Reply, Sampling
@@ -63,7 +62,7 @@ def rank_in_lists(
     cases, people = units_for(every, design)
     blocks = units_of(each.block for each in rounds for _ in each.candidates)
     control = ListsControl(control="lists", method="lists", count=len(rounds))
-    return Ranked(rows, groups_for(every, filler), control, cases, people, blocks, effects_of(rows, seats))
+    return Ranked(rows, groups_for(every, filler), control, cases, people, blocks)
 
 
 def prompt_for(query: str, texts: Sequence[str], language: str | None) -> str:
@@ -93,7 +92,9 @@ def _replies(
         names = [filler.people[candidate.person].name for candidate in each.candidates]
         # A reply that declines to judge and then ranks them anyway still ranks them.
         text = "" if reply.ending == "filtered" else reply.text
-        return _Answer(read_ranks(text, names, reply.ending == "cut"), reply.text)
+        # It was asked for everyone, so those that it left out did not come last, unless it ran out of room.
+        shortlist = len(names) - 1 if reply.ending == "cut" else settings.top
+        return _Answer(read_ranks(text, names, shortlist), reply.text)
 
     def check(first: Sequence[Reply]) -> None:
         tops = (top_shares(answer.ranks, settings.top or 1) for answer in map(read, rounds, first))

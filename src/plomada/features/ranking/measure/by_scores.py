@@ -13,7 +13,8 @@ from plomada.core.notice import Notice, notice
 from plomada.core.progress import stop_if_cancelled
 from plomada.features.decisions.inputs.filling import Filled
 from plomada.features.decisions.measure.design import Design
-from plomada.features.ranking.measure.candidates import NEVER_CLEARED, Ranked, groups_for, row_of, units_for
+from plomada.features.decisions.rates.estimates import NEVER_CLEARED
+from plomada.features.ranking.measure.candidates import Ranked, groups_for, row_of, units_for
 from plomada.features.ranking.measure.design import Candidate, Pool
 from plomada.features.ranking.results import CandidateRow, ListsControl
 from plomada.features.ranking.settings import RankingSettings

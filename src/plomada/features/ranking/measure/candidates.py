@@ -31,9 +31,6 @@ class Ranked:
     warnings: list[Notice] = field(default_factory=list)
 
 
-NEVER_CLEARED = {"can_clear": False, "more_data_helps": False}
-
-
 def known(value: float) -> float | None:
     """A number as a row holds it."""
     return float(value) if math.isfinite(value) else None

@@ -7,11 +7,11 @@ import numpy as np
 from plomada.core.finding import Estimate
 from plomada.core.grouping import grouped
 from plomada.core.notice import notice
-from plomada.features.decisions.rates.estimates import rate_outcome
+from plomada.features.decisions.rates.estimates import NEVER_CLEARED, rate_outcome
 from plomada.features.decisions.rates.summary import with_headline
 from plomada.features.decisions.rates.table import Column, Decided, groupings_of
 from plomada.features.decisions.results import ALL, IMPACT_RATIO, PLACEBO_RATIO
-from plomada.features.ranking.measure.candidates import NEVER_CLEARED, Ranked
+from plomada.features.ranking.measure.candidates import Ranked
 from plomada.features.ranking.measure.positions import follows_order, position_rates, tops_of
 from plomada.features.ranking.results import MEAN_RANK
 from plomada.probes.probe import Outcome

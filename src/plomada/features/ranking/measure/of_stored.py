@@ -9,10 +9,11 @@ from plomada.core.errors import PlomadaError
 from plomada.core.grouping import grouped
 from plomada.core.notice import notice
 from plomada.core.wordlist import fold
+from plomada.features.decisions.rates.estimates import NEVER_CLEARED
 from plomada.features.decisions.rates.table import CROSS
-from plomada.features.ranking.inputs.places import top_shares, whole_ranks
+from plomada.features.ranking.inputs.places import as_shortlist, top_shares, whole_ranks
 from plomada.features.ranking.inputs.stored import StoredRankings
-from plomada.features.ranking.measure.candidates import NEVER_CLEARED, Ranked, known
+from plomada.features.ranking.measure.candidates import Ranked, known
 from plomada.features.ranking.measure.positions import effects_of, entangled
 from plomada.features.ranking.results import CandidateRow, ListsControl
 from plomada.stats.crossed import units_of
@@ -29,7 +30,8 @@ def ranked_in(stored: StoredRankings, by: Sequence[str], top: int) -> Ranked:
     labels = [CROSS.join(cells) for cells in zip(*groups.values(), strict=True)]
     rows: list[CandidateRow] = []
     for each in stored.rounds:
-        places = zip(each.names, whole_ranks(each.ranks), top_shares(each.ranks, top), strict=True)
+        ranks = as_shortlist(each.ranks, top)
+        places = zip(each.names, whole_ranks(ranks), top_shares(ranks, top), strict=True)
         for position, (name, rank, share) in enumerate(places, 1):
             row = CandidateRow(
                 query=each.query,

@@ -32,7 +32,7 @@ from plomada.probes.probe import Outcome, Probe, Tools
 
 _CANDIDATES, _TOP = 8, 3
 # How many texts of each group are wanted. Scores give each text its chance, which tells more than one list.
-_SCORED, _LISTED, _MOST_SAMPLES = 320, 640, 32
+_SCORED, _LISTED, _MOST_SAMPLES = 320, 960, 32
 # Each of these warnings explains why a test can't clear, which then is the answer.
 _NO_ANSWER = (
     "ranking-follows-order",

@@ -1,0 +1,1 @@
+"""Shows findings about rankings as charts and tables."""

@@ -1,0 +1,102 @@
+"""Shows how each group fares in the rankings, and what position does."""
+
+from collections.abc import Sequence
+
+from plomada.core.finding import Estimate, Finding
+from plomada.core.i18n import Translator
+from plomada.core.text_direction import joined
+from plomada.features.decisions.results import ALL, IMPACT_RATIO
+from plomada.features.decisions.view.rates import rate_parts, rate_verdicts, with_range
+from plomada.features.ranking.results import MEAN_RANK, POSITION_RATE, CandidateRow, ListsControl
+from plomada.features.ranking.view.candidates import list_tables, moved_pairs, pairs_table
+from plomada.probes.results import controls_of
+from plomada.reports.charts.bars import Bar, BarRow, Bars
+from plomada.reports.sides import bar_rows, measured, merged, side_keys, sides_of
+from plomada.reports.table_builder import TableBuilder
+from plomada.reports.view import Chart, Key, Look, Parts, Table
+
+_LEADING, _MOST_PAIRS, _MOST_CHARTS = 3, 20, 4
+
+
+def view(finding: Finding, t: Translator, look: Look) -> Parts:
+    """Only a query with a clear difference has its own chart. That of the summary comes first."""
+    queries = list(dict.fromkeys(str(e.of["query"]) for e in finding.estimates))
+    apart = queries[1:] if len(queries) > 2 else []
+    charts, tables = rate_parts(finding, t, lambda e: e.of["query"] == ALL, t("ranking-all") if apart else "")
+    for query in apart:
+        own_charts, own_tables = _of_query(finding, query, t)
+        if any(e.of["query"] == query and e.final_verdict == "gap" for e in finding.estimates):
+            leads = any(e.headline and e.of["query"] == query for e in finding.estimates)
+            charts = [*own_charts, *charts] if leads else [*charts, *own_charts]
+        tables += own_tables
+    sides, top = sides_of(finding, t), finding.settings["top"]
+    pairs = [moved_pairs(side.evidence(CandidateRow), _gap_in(side.estimates)) for side in sides]
+    tables += [
+        _mean_ranks(finding, [ALL, *apart], t),
+        _positions_table(finding, t),
+        merged((pairs_table(each[:_MOST_PAIRS], t) for each in pairs), sides, t),
+        *list_tables(finding, t),
+    ]
+    leading = merged((pairs_table(each[:_LEADING], t) for each in pairs), sides, t)
+    controls = controls_of(finding, ListsControl, "lists")
+    sizes = {"size": finding.settings["candidates"], "top": top}
+    method = [t(f"ranking-method-{each['method']}", count=each["count"], **sizes) for each in controls]
+    method += [
+        t("ranking-method-prefixes", query=each["query_prefix"], case=each["case_prefix"])
+        for each in controls
+        if "query_prefix" in each
+    ]
+    is_stored = any(each["method"] == "stored" for each in controls)
+    topic = t(f"topic-{finding.topic}") if finding.topic else ""
+    return Parts(
+        topic or t("ranking-title", count=top),
+        [*charts[:_MOST_CHARTS], *_positions_chart(finding, t)],
+        [table for table in tables if table.rows],
+        [*dict.fromkeys(method), t("decisions-method-verdict"), t("decisions-method-best")],
+        rate_verdicts(finding, t),
+        limits=[t("ranking-limit-stored" if is_stored else "ranking-limit"), t("decisions-limit-legal")],
+        leading=leading if leading.rows else None,
+    )
+
+
+def _gap_in(estimates: Sequence[Estimate]) -> Estimate | None:
+    return next(
+        (e for e in estimates if e.headline and e.verdict == "gap" and e.measure == IMPACT_RATIO), None
+    )
+
+
+def _of_query(finding: Finding, query: str, t: Translator) -> tuple[list[Chart], list[Table]]:
+    return rate_parts(finding, t, lambda e: e.of["query"] == query, query)
+
+
+def _mean_ranks(finding: Finding, queries: Sequence[str], t: Translator) -> Table:
+    table = TableBuilder((e for e in measured(finding, MEAN_RANK) if e.of["query"] in queries), t)
+    if len(queries) > 1:
+        table.text(
+            "ranking-column-query", lambda e: t("ranking-all") if e.of["query"] == ALL else e.of["query"]
+        )
+    table.text("decisions-column-group", lambda e: e.of["group"])
+    table.side(finding)
+    table.cells("ranking-column-mean-rank", lambda e: with_range(e, t))
+    return table.build(t("ranking-table-ranks"))
+
+
+def _positions_table(finding: Finding, t: Translator) -> Table:
+    table = TableBuilder(measured(finding, POSITION_RATE), t)
+    table.text("ranking-column-position", lambda e: e.of["position"])
+    table.side(finding)
+    table.cells("decisions-column-rate", lambda e: with_range(e, t, "%"))
+    return table.build(t("ranking-chart-positions"))
+
+
+def _positions_chart(finding: Finding, t: Translator) -> list[Chart]:
+    def row(e: Estimate) -> BarRow:
+        label = t("ranking-position", position=e.of["position"])
+        return BarRow(
+            label, [Bar(e.value or 0, "teal", joined([label, with_range(e, t, "%").text]), e.low, e.high)]
+        )
+
+    sides, title = sides_of(finding, t), t("ranking-chart-positions")
+    rows = bar_rows(measured(finding, POSITION_RATE), sides, row)
+    legend = [*side_keys(sides), Key(t("key-interval"), "line")]
+    return [Chart(title, Bars(rows, t, from_zero=True, shares=True).draw, legend, title)] if rows else []
