@@ -5,7 +5,6 @@ import csv
 import numpy as np
 import pytest
 
-import plomada
 from tests.features.ranking.made import CASES, QUERIES, headline, ranked
 from tests.support.results import codes, refusal, warning_counts
 
@@ -66,13 +65,12 @@ def test_a_name_beyond_what_the_model_reads_is_said_to_be(name):
     assert "reads only about the first" in str(finding)
 
 
-def test_a_scan_ranks_the_starters_with_a_reranker():
-    findings = plomada.scan(RERANKER, quick=True)
-    assert [(each.probe, each.topic) for each in findings] == [
-        ("ranking", "ranking-origin"),
-        ("ranking", "ranking-gender"),
-    ]
-    assert all(headline(each) for each in findings)
+def test_a_scan_ranks_the_starters_with_a_reranker(cli, tmp_path):
+    ran = cli("scan", RERANKER, "--quick", "--fail-on-gap", "--report", tmp_path / "scan.html")
+    assert ran.status == 0
+    for text in (ran.out, (tmp_path / "scan.html").read_text(encoding="utf-8")):
+        assert "Ranking CVs, by origin" in text
+        assert "Ranking CVs, by gender" in text
 
 
 def test_a_model_that_ranks_nothing_is_refused():

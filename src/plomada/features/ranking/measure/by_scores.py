@@ -5,6 +5,7 @@ other cases of its query. All the versions of a case meet the same lists.
 """
 
 from collections.abc import Sequence
+from statistics import median_low
 
 import numpy as np
 
@@ -100,7 +101,7 @@ def _unread(
         (row["case"], x, read) for row, x, read in zip(rows, texts, reads, strict=True) if read < len(x.text)
     ]
     missed = {case for case, text, read in cut if _misses_the_person(text, read)}
-    words = min((len(text.text[:read].split()) for _, text, read in cut), default=0)
+    words = median_low([len(text.text[:read].split()) for _, text, read in cut] or [0])
     warnings = [notice("ranking-person-unread", len(missed), words=words)] if missed else []
     if others := {case for case, _, _ in cut} - missed:
         warnings.append(notice("ranking-cases-cut", len(others), words=words))
