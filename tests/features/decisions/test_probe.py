@@ -144,6 +144,13 @@ def test_refusals_are_counted_by_group_and_do_not_pass_for_a_gap_in_the_rates():
     assert of(finding, "impact-ratio", "verdict")["Bo"] == "unclear"
 
 
+def test_the_starter_people_are_those_of_the_cases_language():
+    cases = [
+        f"{{nombre}} pide un préstamo para su tienda, y tiene {n} deudas con el banco." for n in range(4)
+    ]
+    assert "andino" in of(decide(lambda text: "0 deudas" in text, cases, None), "selection-rate")
+
+
 def test_errors_are_counted_for_each_truth():
     cases = [{"text": text, "truth": "hire" if n >= 20 else "reject"} for n, text in enumerate(CASES)]
     errors = {

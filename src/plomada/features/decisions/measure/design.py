@@ -8,7 +8,7 @@ from functools import cached_property
 from plomada.core.grouping import grouped
 from plomada.core.limits import ROWS
 from plomada.features.decisions.inputs.cases import Cases
-from plomada.features.decisions.inputs.filling import Filled, Filler
+from plomada.features.decisions.inputs.filling import Filled, Filler, language_of
 from plomada.features.decisions.inputs.people import People
 from plomada.features.decisions.settings import DecisionSettings
 
@@ -28,7 +28,9 @@ class Trial:
 
 def with_starters(settings: DecisionSettings, language: str | None) -> DecisionSettings:
     """Fill in the starter cases and people where none were given, and keep only the first `limit` cases."""
-    own = settings.cases.language if settings.cases else settings.people and settings.people.language
+    own = settings.people and settings.people.language
+    if given := settings.cases:
+        own = given.language or settings.lang or language_of([each.text for each in given.cases])
     language = own or settings.lang or language or "en"
     cases = settings.cases or Cases.starter(f"{language}/hiring")
     cases = cases.model_copy(update={"cases": cases.cases[: settings.limit]})
