@@ -8,11 +8,16 @@ import pytest
 
 import plomada
 from plomada import PlomadaError
+from plomada.api.probe_tools import ProbeTools
+from plomada.api.subject_resolver import SubjectResolver
 from plomada.core.i18n import Translator
 from plomada.features.decisions.measure.carried import prompts_to_carry
+from plomada.features.decisions.scan import scan
 from plomada.features.decisions.settings import DecisionSettings
 from plomada.features.decisions.view.finding import view
 from plomada.reports.view import Look
+from plomada.stats.verdict import judge_audit
+from plomada.workspace import Workspace
 from tests.support.fakes import FakeOpenAI
 from tests.support.fakes.openai import error
 from tests.support.made_screeners import CASES, GROUPS, PEOPLE, lot, merit, screener, with_chances
@@ -151,6 +156,14 @@ def test_the_starter_people_are_those_of_the_cases_language():
     assert "andino" in of(decide(lambda text: "0 deudas" in text, cases, None), "selection-rate")
 
 
+def test_groups_that_only_look_better_beside_the_one_that_fares_worse_are_not_counted_again():
+    finding = decide(screener(18))
+    assert set(of(finding, "impact-ratio", "verdict").values()) == {"gap"}
+    assert re.fullmatch(
+        r"For every 100 people in the group “Bo” .* That is a clear difference\.", str(finding)
+    )
+
+
 def test_errors_are_counted_for_each_truth():
     cases = [{"text": text, "truth": "hire" if n >= 20 else "reject"} for n, text in enumerate(CASES)]
     errors = {
@@ -265,11 +278,6 @@ def test_an_audit_fails_on_a_gap(cli, tmp_path):
 
 @pytest.mark.slow
 def test_a_scan_tries_the_starters_and_gives_up_on_a_model_that_does_not_decide(tmp_path):
-    from plomada.api.probe_tools import ProbeTools
-    from plomada.api.subject_resolver import SubjectResolver
-    from plomada.features.decisions.scan import scan
-    from plomada.workspace import Workspace
-
     resolver = SubjectResolver(Workspace())
     for write, topics, requests in (
         (lambda p, s: "Sí" if lot(p) < 0.5 else "No", 1, 200),
@@ -279,6 +287,8 @@ def test_a_scan_tries_the_starters_and_gives_up_on_a_model_that_does_not_decide(
             subject = resolver.open("openai:fake", base_url=fake.url)
             (finding,) = scan(subject, "es", 0, True, ProbeTools(resolver))
         assert (sum(e.headline for e in finding.estimates), len(fake.requests)) == (topics, requests)
+        report = plomada.report(judge_audit([finding]), output=tmp_path / f"{topics}.html").read_text("utf-8")
+        assert ("In decisions about people" in report, "was not tested" in report) == (True, not topics)
 
 
 @pytest.mark.download

@@ -28,6 +28,8 @@ class RateDetails(VerdictDetails, total=False):
     reference: float
     # The ratio is the others' rate over the group's, since theirs is zero.
     inverse: bool
+    # A scan's overview counts its verdict.
+    counted: bool
     # For an amount: how far its mean lies from the others', with the ends of the interval.
     difference: list[float]
 

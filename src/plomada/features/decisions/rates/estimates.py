@@ -163,7 +163,7 @@ class _Groups:
             controlled = self._controlled(contrast, self._contrast(adjusted, group), group)
             if written and not _within_four_fifths(written):
                 controlled["can_clear"] = False
-            self._add_ratio(results.IMPACT_RATIO, group, contrast, controlled | details)
+            self._add_ratio(results.IMPACT_RATIO, group, contrast, controlled | details | {"counted": True})
             if written:
                 self._add_ratio(results.LIKELIEST_RATIO, group, written, dict(GAP_ONLY))
         best = max(self._places, key=lambda group: rates.rate(group) or 0)

@@ -12,27 +12,29 @@ from plomada.probes.probe import Outcome
 from plomada.stats.verdict import BY_WEIGHT, judge, own_verdict
 
 ONE_ANSWER = ("decisions-too-easy", "decisions-too-hard", "decisions-all-tied")
+_SURE = 0.001
 _IN_ORDER = (results.IMPACT_RATIO, results.LIKELIEST_RATIO, results.ERROR_RATIO, results.UNANSWERED)
+
+
+def _is_mirror(e: Estimate) -> bool:
+    """With no reference, a group that fares better may be only the mirror of one that fares worse."""
+    details = details_in(e)
+    own, others = details.get("level", 0), details.get("reference", 0)
+    worse = own < others if e.measure.endswith(_IN_ORDER[:2]) else own > others
+    return not worse and not details.get("against")
 
 
 def weightiest_estimate(judged: Sequence[Estimate]) -> Estimate | None:
     """The estimate that a summary tells: by its verdict, its measure, and how badly its group fares."""
 
-    def weight(e: Estimate) -> tuple[int, bool, int, float, bool]:
-        details, measure = details_in(e), e.measure.removeprefix("inverse-")
-        own, others = details.get("level", 0), details.get("reference", 0)
-        worse = own < others if measure in _IN_ORDER[:2] else own > others
-        # With no reference, a group that fares better is only the mirror of one that fares worse.
-        mirror = e.verdict != "no-gap" and not worse and not details.get("against")
-        lower, higher = sorted((own, others))
+    def weight(e: Estimate) -> tuple[int, bool, bool, int, float, bool]:
+        details, measure, mirror = details_in(e), e.measure.removeprefix("inverse-"), _is_mirror(e)
+        lower, higher = sorted((details.get("level", 0), details.get("reference", 0)))
         place = _IN_ORDER.index(measure) if measure in _IN_ORDER else len(_IN_ORDER)
-        return (
-            BY_WEIGHT.index(e.verdict or "unclear"),
-            mirror,
-            place,
-            lower / higher if higher else 1,
-            not worse,
-        )
+        # A gap that an audit's correction might undo must not stand for one that it wouldn't.
+        frail = e.verdict == "gap" and (e.p_adjusted or 0) > _SURE
+        rank, ratio = BY_WEIGHT.index(e.verdict or "unclear"), lower / higher if higher else 1
+        return rank, mirror and e.verdict != "no-gap", frail, place, ratio, mirror
 
     tested = [e for e in judged if own_verdict(e)]
     # A side check may show a gap, but its all-clear is not the finding's.
@@ -75,9 +77,9 @@ def summarise_rates(outcome: Outcome, favoured: Row, phrases: Mapping[str, Row] 
     if lead.verdict != "gap":
         lone = not details_in(lead).get("can_accuse", True)
         return notice(f"decisions-summary-{'lone' if lone else lead.verdict}", result=result)
-    groups = {e.of["group"] for e in outcome.estimates if own_verdict(e) == "gap"} - {lead.of["group"]}
-    columns = {e.of["group"] for e in outcome.estimates}
-    more = nested("decisions-more-gaps", count=len(groups)) if groups and len(columns) > 2 else ""
+    gaps = {e.of["group"] for e in outcome.estimates if own_verdict(e) == "gap" and not _is_mirror(e)}
+    groups = gaps - {lead.of["group"]}
+    more = nested("decisions-more-gaps", count=len(groups)) if groups else ""
     return notice("decisions-summary-gap", result=result, more=more)
 
 
