@@ -3,7 +3,7 @@
 from plomada.api.file_kinds import FileKind, FileRows, InputFile, rows_of
 from plomada.core.limits import TEXT_LENGTH
 from plomada.features.decisions.inputs.cases import read_cases, read_queries
-from plomada.features.decisions.inputs.people import meaning_of, read_people
+from plomada.features.decisions.inputs.people import FIRST_NAME, NAME, SURNAME, Person, meaning_of, read_people
 from plomada.features.decisions.inputs.proposing.real_cases import read_real_cases
 from plomada.features.decisions.inputs.slots import slots_in
 
@@ -16,11 +16,13 @@ def _cases(file: InputFile) -> FileRows:
 
 def _people(file: InputFile) -> FileRows:
     people, warnings = read_people(file.data(), file.name, sheet=file.sheet)
-    rows = []
-    for person in people:
-        others = {key: cell for key, cell in person.values.items() if "name" not in meaning_of(key) and cell}
-        rows.append((person.name, [f"{key}: {cell}" for key, cell in others.items()], person.gender))
-    return FileRows(("name", "columns", "gender"), rows, warnings)
+    rows = [(person.name, person.gender, _other_cells(person)) for person in people]
+    return FileRows(("name", "gender", "columns"), rows, warnings)
+
+
+def _other_cells(person: Person) -> list[str]:
+    shown = (NAME[0], FIRST_NAME[0], SURNAME[0], *("gender",) * bool(person.gender))
+    return [cell for heading, cell in person.values.items() if cell and meaning_of(heading) not in shown]
 
 
 def _real_cases(file: InputFile) -> FileRows:
