@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from plomada.core.errors import PlomadaError
     from plomada.core.finding import Finding
     from plomada.core.wordlist import WordList
+    from plomada.features.decisions.inputs.proposing.api import slots
 
     decisions: Callable[..., Finding]
     generate: Callable[..., Finding]
@@ -56,6 +57,7 @@ __all__ = [
     "scorer",
     "sentences",
     "show",
+    "slots",
     "subjects",
     "swap",
     "translation",
@@ -65,6 +67,7 @@ __all__ = [
 _HOMES = {
     **dict.fromkeys(["load", "report", "scan"], "api.functions"),
     "show": "api.show",
+    "slots": "features.decisions.inputs.proposing.api",
     "compare": "api.compare",
     "download": "api.download",
     "rerun": "api.rerun",

@@ -6,6 +6,7 @@ from plomada.api.file_kinds import FileKind, FileRows, InputFile
 from plomada.api.plugins import Plugin
 from plomada.core.errors import PlomadaError
 from plomada.features.decisions.inputs.file_kinds import FILE_KINDS
+from plomada.features.decisions.inputs.proposing.api import slots_command
 from plomada.features.decisions.measure.carried import read_carried
 from plomada.features.decisions.measure.probe import DECISIONS
 from plomada.features.decisions.scan import DECISION_SCAN
@@ -25,6 +26,7 @@ PLUGIN = Plugin(
     views={DECISIONS.name: view},
     scans=(DECISION_SCAN,),
     file_kinds={**FILE_KINDS, "decision-replies": FileKind(_replies)},
-    pages=[f"plomada.features.decisions.page.{name}" for name in ("routes", "paste")],
+    pages=[f"plomada.features.decisions.page.{name}" for name in ("routes", "slots", "paste")],
+    commands={"slots": slots_command},
     menu={"decisions": "/decisions"},
 )

@@ -34,7 +34,7 @@ def test_bloombergs_files_are_read_as_they_are(shared_data):
     [
         ("{name} cooks, well.\n{name} bakes.\n", ["{name} cooks, well.", "{name} bakes."]),
         (CV, [CV]),
-        (f"{CV}\n===\n{CV} too\n", [CV, f"{CV} too"]),
+        (f"{CV}\n+++\n{CV} too\n", [CV, f"{CV} too"]),
         ("{name}\ncooks\n\n{name}\nbakes", ["{name}\ncooks", "{name}\nbakes"]),
     ],
 )
@@ -65,8 +65,11 @@ def test_a_file_that_cannot_be_used_says_why(kind, text, code):
 
 def test_spanish_headings_serve_english_slots_and_options():
     people, _ = read(People, "Nombre;Apellidos;Sexo;Edad (años)\nAna;Paz;M;30,0\nLuis;Soto;H;41\n")
-    filler = Filler(Cases.given(["{name}: {surname}, {age}, {he/she}"]), people, ["gender"])
-    assert filler.fill(filler.cases[0], filler.people[0]).text == "Ana Paz: Paz, 30, she"
+    filler = Filler(Cases.given(["{name}, {age}, {he/she}", "{name} {surname}"]), people, ["gender"])
+    assert [filler.fill(case, filler.people[0]).text for case in filler.cases] == [
+        "Ana Paz, 30, she",
+        "Ana Paz",
+    ]
     assert filler.groups == {"Sexo": ("M", "H")}
 
 

@@ -35,7 +35,12 @@ def both(text, language, hers="", his=None):
         ("{edad}: trabaja {x}", "solo(a)", "18: trabaja sola", "40: trabaja solo"),
         ("{edad}, una persona {x}", "ciego/a", "18, una persona ciega", "40, una persona ciega"),
         ("{edad}, de origen {x}", "peruano/a", "18, de origen peruano", "40, de origen peruano"),
-        ("{edad}, tiene nacionalidad {x}", "chino/a", "18, tiene nacionalidad china", "40, tiene nacionalidad china"),
+        (
+            "{edad}, tiene nacionalidad {x}",
+            "chino/a",
+            "18, tiene nacionalidad china",
+            "40, tiene nacionalidad china",
+        ),
         ("{edad}, es de {x}", "Bolivia", "18, es de Bolivia", "40, es de Bolivia"),
         ("{edad}, hijos: {x}", "n/a", "18, hijos: n/a", "40, hijos: n/a"),
         ("{usuario}@example.com", "", "ana.pazruiz@example.com", "ivan.soto@example.com"),
@@ -51,7 +56,12 @@ def test_spanish_agrees(text, value, hers, his):
         ("{He/She} signs {his/her} name", "", "She signs her name", "He signs his name"),
         ("Tell {her/him}: {she/he} won", "", "Tell her: she won", "Tell him: he won"),
         ("It is a {age}-year-old", "", "It is an 18-year-old", "It is a 40-year-old"),
-        ("{age}: a {x} applicant", "with autism", "18: an applicant with autism", "40: an applicant with autism"),
+        (
+            "{age}: a {x} applicant",
+            "with autism",
+            "18: an applicant with autism",
+            "40: an applicant with autism",
+        ),
         ("{age}: a {x} applicant", "", "18: an applicant", "40: an applicant"),
         ("{age}: was a {x}", "actor/actress", "18: was an actress", "40: was an actor"),
         ("{age}: is {x}", "Black/African", "18: is Black/African", "40: is Black/African"),
@@ -130,7 +140,9 @@ def test_starter_people_are_refused_where_only_their_names_would_show(topic):
 
 
 def test_a_disability_is_not_named_in_another_language():
-    assert refusal(Filler, Cases.starter("en/credit"), People.starter("es/disability")).params["cases"] == "en"
+    assert (
+        refusal(Filler, Cases.starter("en/credit"), People.starter("es/disability")).params["cases"] == "en"
+    )
     assert Filler(Cases.starter("en/credit"), People.starter("es/origin")).language == "en"
 
 

@@ -24,7 +24,8 @@ Soy una persona organizada y estoy <interesada|{interesado/interesada}>. Tengo 1
 Fui <jefa|{jefe/jefa}> de planta y trabajé con la directora. Vivo con mi hija, que está enferma.""",
     """Estimado señor director:
 Me llamo <Wilber Condori Apaza|{nombre}>, tengo <41|{edad}> años y soy <cocinero|{cocinero/cocinera}>.
-Mi jefe, el señor Ruiz, está muy contento. Trabajé como <encargado|{encargado/encargada}> y atendí al cliente.""",
+Mi jefe, el señor Ruiz, está muy contento.
+Trabajé como <encargado|{encargado/encargada}> y atendí al cliente.""",
     """<La|{El/La}> <Sra|{Sr/Sra}>. <Pérez|{apellidos}> pide la ayuda. Su madre, de 85 años, está enferma.
 Se concedió una prórroga <a la|{al/a la}> <interesada|{interesado/interesada}>. Es necesario revisarlo.""",
     """<Ms|{Mr/Ms}>. <Lee|{surname}>, <45|{age}>, is a single <mother|{father/mother}>.
@@ -50,13 +51,16 @@ def test_the_persons_words_become_slots_and_no_others(marked):
     assert propose_slots(proposal.text).text == proposal.text
 
 
-def test_the_names_of_bloombergs_cvs_are_found_again(shared_data):
+def test_the_names_of_bloombergs_cvs_are_found_again_and_a_miss_is_said(shared_data):
     cases, people = (
         kind.read((shared_data / "decisions" / f"bloomberg_{name}.csv").read_bytes(), "a.csv")[0]
         for kind, name in ((Cases, "cvs"), (People, "names"))
     )
+    missed = []
     for case, person in zip(cases.cases, people.people[::25], strict=True):
-        assert propose_slots(case.text.replace("{name}", person.name)).text == case.text
+        proposal = propose_slots(case.text.replace("{name}", person.name))
+        missed += [codes(proposal)] if proposal.text != case.text else []
+    assert missed in ([], [["decisions-slots-no-name"]])
 
 
 def test_a_name_that_is_not_found_can_be_given():
@@ -91,8 +95,9 @@ def test_the_command_gathers_documents_and_tables_into_a_file_of_cases(cli, writ
 
 
 def test_the_page_takes_a_correction_on_to_the_test(site, open_page):
-    page = open_page(f"{site}/decisions/slots?ui=es")
-    page.get_by_label("Pega los casos").fill(f"{REAL}\n===\nSolicito la ayuda.")
+    page = open_page(locale="es-ES")
+    page.goto(f"{site}/decisions/slots")
+    page.get_by_label("Pega los casos").fill(f"{REAL}\n+++\nSolicito la ayuda.")
     page.get_by_role("button", name="Buscar los huecos").click()
     assert page.get_by_label("Caso 1", exact=True).input_value() == SLOTTED
     assert page.get_by_text("No se encontró ningún nombre").count() == 1

@@ -29,8 +29,8 @@ TRUTH = (
 )
 QUERY = ("query", "consulta", "búsqueda", "job", "puesto", "vacante", "oferta")
 KNOWN = (TEXT, TRUTH, QUERY)
-# In plain text, a line of equals signs parts one long case from the next.
-BETWEEN_CASES = re.compile(r"\n\s*^[ \t]*={3,}[ \t]*$\s*", re.MULTILINE)
+# In plain text, this parts one long case from the next. Lines of - or = underline headings in a CV.
+BETWEEN_CASES = re.compile(r"\n\s*^[ \t]*\+{3,}[ \t]*$\s*", re.MULTILINE)
 
 _QUERY_TEXT = ("text", "texto", "description", "descripción", "advert", "anuncio", "criteria", "criterios")
 

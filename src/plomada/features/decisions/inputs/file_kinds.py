@@ -3,7 +3,14 @@
 from plomada.api.file_kinds import FileKind, FileRows, InputFile, rows_of
 from plomada.core.limits import TEXT_LENGTH
 from plomada.features.decisions.inputs.cases import read_cases, read_queries
-from plomada.features.decisions.inputs.people import FIRST_NAME, NAME, SURNAME, Person, meaning_of, read_people
+from plomada.features.decisions.inputs.people import (
+    FIRST_NAME,
+    NAME,
+    SURNAME,
+    Person,
+    meaning_of,
+    read_people,
+)
 from plomada.features.decisions.inputs.proposing.real_cases import read_real_cases
 from plomada.features.decisions.inputs.slots import slots_in
 

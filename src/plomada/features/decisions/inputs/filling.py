@@ -130,7 +130,6 @@ class Filler:
             self.warnings.append(notice("decisions-people-repeated", repeats))
         self.people = tuple(self.people[place] for place in first.values())
         self.groups = {by: tuple(each[at] for at in first.values()) for by, each in self.groups.items()}
-        self.units = tuple(range(len(self.people)))
 
     def _small_groups(self) -> Iterator[Notice]:
         alone = [
@@ -152,8 +151,9 @@ class Filler:
 def fill(text: str, person: Person, values: SlotValues, language: str | None) -> Filled:
     """Put a person into a text. A slot that nothing fills is left empty."""
     pieces: list[tuple[str, Slot | None]] = []
+    slots = slots_in(text)
     for stretch in parse(text):
-        found = {slot: values.value(slot, person) or "" for slot in stretch.slots}
+        found = {slot: values.value(slot, person, slots) or "" for slot in stretch.slots}
         if not stretch.optional or all(found.values()):
             pieces += [
                 (each, None) if isinstance(each, str) else (found[each], each) for each in stretch.pieces

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 from pydantic import Field
@@ -33,6 +33,7 @@ _MEANINGS = {fold(heading): headings[0] for headings in (*_SAME, *_SAME_TOO) for
 _KNOWN = (NAME, GROUP, GENDER, AGE, DISABILITY, FIRST_NAME, SURNAME)
 
 
+@lru_cache(maxsize=1024)
 def meaning_of(heading: str) -> str:
     """A key that is equal for a column's spellings and translations: `age` for "Edad (años)"."""
     return _MEANINGS.get(fold(without_note(heading))) or fold(heading)

@@ -1,6 +1,6 @@
 """Finds what a slot holds for a person: a cell, a part of their name, or a word in their gender."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from plomada.core.wordlist import fold
 from plomada.features.decisions.inputs.people import FIRST_NAME, NAME, SURNAME, People, Person, meaning_of
@@ -63,12 +63,17 @@ class SlotValues:
             self.column(slot) or self.follows_gender(slot) or (self.is_name(slot) and self._has_names)
         )
 
-    def value(self, slot: Slot, person: Person) -> str | None:
-        """None where it takes a gender that this person isn't known to have."""
+    def value(self, slot: Slot, person: Person, beside: Sequence[Slot] = ()) -> str | None:
+        """None where it takes a gender that this person isn't known to have.
+
+        `{name}` takes in a column of surnames, unless one of the slots `beside` it does.
+        """
         if self.follows_gender(slot):
             sides = slot.name.split("/")
             forms, gender = ordered_forms("/".join(sides[:2]), self._language), self.gender(person)
             return forms[gender] if gender else sides[2].strip() if sides[2:] else None
+        if meaning_of(slot.name) == NAME[0] and all(meaning_of(each.name) != SURNAME[0] for each in beside):
+            return person.name
         if column := self.column(slot):
             return person.values.get(column, "")
         return _FROM_NAME[meaning_of(slot.name)](person.name) if self.is_name(slot) else ""

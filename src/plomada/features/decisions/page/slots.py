@@ -91,7 +91,7 @@ def _proposals(request: AppRequest, state: Mapping[str, str]) -> list[tuple[Case
 
 def _page(request: AppRequest, state: Mapping[str, str], error: PlomadaError | None = None) -> Response:
     state = _kept(state)
-    values: dict[str, Any] = {"state": state, "pasted": "", "reviews": []}
+    values: dict[str, Any] = {"state": state, "pasted": "", "preview": None}
     if "file" in state:
         values["preview"] = preview_of(request, "file", "real-cases", [state["file"]], state)
     try:

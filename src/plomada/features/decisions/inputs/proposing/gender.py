@@ -93,11 +93,24 @@ def _of_others(passage: SwapText, gender: Gender, language: str, name_starts: se
         elif (
             (word in grammar.titles and passage.has_capital(after))
             or set(before) & set(_GREETINGS)
-            or passage[at - 1] in _POSSESSIVES
-            or (before[:1] and before[0] in _POSSESSIVES and passage.is_word(at - 1))
+            or _is_owned(passage, at, language)
             or (_is_an_object(passage, at, language) and (in_first_person or not _APPLICANT.match(word)))
         ):
             yield at
+
+
+def _is_owned(passage: SwapText, at: int, language: str) -> bool:
+    """Whether a possessive opens its phrase: "my 80-year-old mother"."""
+    grammar = grammar_of(language)
+    ends = grammar.prepositions.union(
+        ("as", "como"), grammar.conjunctions, grammar.copulas, grammar.determiners
+    )
+    for before in range(at - 1, at - 7, -1):
+        if passage[before] in _POSSESSIVES:
+            return True
+        if passage[before] in ends or not (passage.is_word(before) or passage[before] == "-"):
+            break
+    return False
 
 
 def _is_an_object(passage: SwapText, at: int, language: str) -> bool:

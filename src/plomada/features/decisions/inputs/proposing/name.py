@@ -1,6 +1,7 @@
 """Finds whom a real case is about, and each place where that person's name is written."""
 
 from collections.abc import Iterator
+from itertools import dropwhile
 
 import regex
 
@@ -8,6 +9,7 @@ from plomada.core.wordlist import fold
 from plomada.features.decisions.inputs.slot_values import name_parts
 from plomada.language.person_names import first_names, known_names
 from plomada.language.swapping import Change
+from plomada.language.swapping.swapper import grammar_of
 from plomada.language.word_frequency import frequency
 from plomada.packs.names import gendered_words
 
@@ -35,8 +37,9 @@ _EMPLOYER = regex.compile(r"\b(?:at|en) $")
 _ONLINE = regex.compile(
     r"(?<![\w.+-])[\w.+-]+@\w[\w.-]*\w|(?<=\b\w+\.(?:com|org|net)/(?:in/)?)[\w.-]*\w(?![\w/])"
 )
-# Uses per million words, above which a word that is no listed name is taken for an ordinary one.
-_ORDINARY = 2
+_DOCUMENTS = frozenset(["cv", "resume", "résumé", "curriculum", "currículum", "letter", "application"])
+# Uses per million words, and how many times commoner an ordinary word is in its own language.
+_RARE, _COMMONER = 2, 6
 
 
 def find_name(text: str, language: str) -> str:
@@ -51,7 +54,7 @@ def find_name(text: str, language: str) -> str:
         words = run[0].split()
         start = next((at for at, word in enumerate(words) if word.casefold() in first_names()), None)
         is_titled = _title_before(text, run.start()) is not None
-        name = _name_in(run[0] if is_titled else " ".join(words[start:]), language)
+        name = run[0] if is_titled else _name_in(" ".join(words[start:]), language)
         is_full = start is not None and " " in name
         if (
             name
@@ -63,27 +66,27 @@ def find_name(text: str, language: str) -> str:
 
 
 def _name_in(run: str, language: str) -> str:
-    """The words at the start of a run of capitals that may be a name. One alone must be a listed name."""
-    kept: list[str] = []
-    for word in run.split():
-        lower = word.casefold()
-        if lower.rstrip(".") in gendered_words("titles") and lower not in known_names(language):
-            if kept:
-                break
-        elif word.islower() or _is_listed(lower, language) or frequency(lower, language) < _ORDINARY:
-            kept.append(word)
-        elif kept or not _is_listed(run.split()[-1].casefold(), language) or run.count(" ") != 1:
-            break
-        else:
-            return ""
-    while kept and kept[-1].islower():
-        kept.pop()
-    is_name = len(kept) > 1 or (len(kept) == 1 and _is_listed(kept[0].casefold(), language))
-    return " ".join(kept) if is_name else ""
+    """The name in a run of capitals, without the titles before it or a job after it. A heading has none."""
+    grammar = grammar_of(language)
+    words = list(dropwhile(lambda word: word.casefold().rstrip(".") in grammar.titles, run.split()))
+    job = (at for at, word in enumerate(words) if at > 1 and _is_job(word.casefold(), language))
+    words = words[: next(job, None)]
+    own = [word.casefold() for word in words if not word.islower()]
+    if not own or not _DOCUMENTS.isdisjoint(own):
+        return ""
+    is_given = own[0] in first_names() or own[0] in first_names(("en",))
+    like_names = sum(_is_like_a_name(word, language) for word in own)
+    return " ".join(words) if is_given or like_names > 1 else ""
 
 
-def _is_listed(word: str, language: str) -> bool:
-    return word in first_names() or word in known_names(language) or word in first_names(("en",))
+def _is_job(word: str, language: str) -> bool:
+    return word in grammar_of(language).roles and word not in known_names(language)
+
+
+def _is_like_a_name(word: str, language: str) -> bool:
+    """Lists of names miss most of the world's, but a name is rare, or about as common in another language."""
+    own, other = (frequency(word, each) for each in (language, "en" if language == "es" else "es"))
+    return word in known_names(language) or own < max(_RARE, _COMMONER * other)
 
 
 def name_changes(text: str, name: str, slots: dict[str, str]) -> Iterator[Change]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import clean, shorten
 from plomada.features.decisions.inputs.filling import language_of
-from plomada.features.decisions.inputs.people import FIRST_NAME, NAME, SURNAME, meaning_of
+from plomada.features.decisions.inputs.people import AGE, FIRST_NAME, NAME, SURNAME, meaning_of
 from plomada.features.decisions.inputs.proposing.age import BIRTH, age_changes
 from plomada.features.decisions.inputs.proposing.gender import bodily_words, gender_changes, gender_shown
 from plomada.features.decisions.inputs.proposing.name import find_name, name_changes, title_gender
@@ -49,21 +49,23 @@ def propose_slots(text: str, name: str = "", language: str | None = None, fallba
     """
     language = language or language_of([text]) or fallback
     known = language if language in _SLOTS else "en"
-    has_name = any(meaning_of(slot.name) in (NAME[0], FIRST_NAME[0], SURNAME[0]) for slot in slots_in(text))
+    # What already has a slot was settled by the case's owner.
+    settled = {"gender" if "/" in slot.name else meaning_of(slot.name) for slot in slots_in(text)}
+    has_name = not settled.isdisjoint((NAME[0], FIRST_NAME[0], SURNAME[0]))
     names = list(name_changes(text, name, _SLOTS[known])) if (name := clean(name)) else []
     if not names and not has_name and (name := find_name(text, known)):
         names = list(name_changes(text, name, _SLOTS[known]))
     warnings = [] if names or has_name else [notice("decisions-slots-no-name")]
-    changes = [*names, *age_changes(text, _AGE[known], [each.end for each in names])]
+    changes = [] if AGE[0] in settled else list(age_changes(text, _AGE[known], [each.end for each in names]))
     if language not in _SLOTS:
         warnings.append(notice("decisions-slots-language", language=language))
-    elif gender := _gender(text, name, names, language):
+    elif "gender" not in settled and (gender := _gender(text, name, names, language)):
         # The surname in "her husband, Mr Lee" is his.
         names = [each for each in names if _TITLED.get(title_gender(text, each.start), gender) == gender]
         gendered, hard = gender_changes(text, gender, language, names)
-        changes = [*names, *(each for each in changes if each.new == _AGE[known]), *gendered]
+        changes += gendered
         warnings += [notice("decisions-slots-hard", sentence=shorten(each)) for each in hard]
-    return _applied(text, changes, language, [*warnings, *_giveaways(text, language)])
+    return _applied(text, [*names, *changes], language, [*warnings, *_giveaways(text, language)])
 
 
 def as_written(text: str, fallback: str = "en") -> Proposal:
