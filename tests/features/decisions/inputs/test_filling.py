@@ -121,6 +121,7 @@ def test_a_gender_that_is_guessed_is_said_to_be():
         (["{name/town}"], [ANA, IVAN], [], "decisions-slot-lacking", "{name/town}"),
         (["{name}, {age}"], [ANA, IVAN | {"age": None}], [], "decisions-slot-empty", "Iván Soto"),
         (["{name}"], [ANA, IVAN | {"group": "A"}], [], "decisions-one-group", "group"),
+        (["{x}"], [ANA | {"x": "Lima"}, ANA, IVAN | {"x": "Quito"}], [], "decisions-slot-empty", "Ana Paz"),
         (["{name}"], [ANA, IVAN], ["race"], "decisions-by-unknown", "race"),
         (["{name}"], [{"name": "A", "x": 1, "y": 2}], [], "decisions-no-group-column", "group"),
         (["{name}"], [ANA, IVAN], ["edad"], "decisions-groups-alike", "{age}"),

@@ -82,6 +82,7 @@ def test_python_gives_rows_that_serve_as_cases():
     assert filled == "Me llamo Javier López Medina, tengo 31 años y estoy muy interesado en el puesto."
 
 
+@pytest.mark.slow
 def test_the_command_gathers_documents_and_tables_into_a_file_of_cases(cli, write, tmp_path):
     document = f'<document xmlns="w"><p><r><t>{REAL}</t></r></p></document>'
     word = write("cv.docx", zipped({"[Content_Types].xml": "", "word/document.xml": document}))

@@ -5,7 +5,9 @@ from collections import Counter
 
 import pytest
 
+import plomada
 from plomada.api.list_arguments import ListReader
+from plomada.api.plugins import probes
 from plomada.core.grouping import grouped
 from plomada.core.i18n import Translator
 from plomada.features.decisions.inputs.cases import Cases, Queries
@@ -13,6 +15,7 @@ from plomada.features.decisions.inputs.filling import Filler, language_of
 from plomada.features.decisions.inputs.people import People
 from plomada.features.decisions.inputs.starters import group_phrase, starter_names
 from plomada.packs import PACK_LANGUAGES
+from plomada.reports.rerun_command import command_for
 from plomada.workspace import Workspace
 from tests.support.results import codes, refusal
 
@@ -72,3 +75,15 @@ def test_an_option_names_a_starter_even_where_files_are_not_allowed():
     assert reader.material("starter:es/origin", People, "people") == People.starter("es/origin")
     error = refusal(reader.material, "starter:es/../hiring", Cases, "cases")
     assert "starter:es/hiring" in error.message("en")
+
+
+@pytest.mark.slow
+def test_a_finding_has_the_caution_and_a_command_that_names_its_starters():
+    def screener(prompt):
+        return "sí" if len(prompt) % 2 else "no"
+
+    finding = plomada.decisions(screener, cases="starter:es/credit", people="starter:es/origin", samples=1)
+    assert "decisions-caution-origin" in codes(finding)
+    served = finding.subjects[0].model_copy(update={"source": "openai:m", "kind": "chat"})
+    command = command_for(finding.model_copy(update={"subjects": (served,)}), probes()["decisions"])
+    assert "--cases starter:es/credit" in command

@@ -80,11 +80,18 @@ class Filler:
             values = [(shorten(person.label), self._values.value(slot, person)) for person in self.people]
             if unknown := [label for label, value in values if value is None]:
                 raise PlomadaError("decisions-gender-unknown", slot=str(slot), people=unknown)
-            if is_vital and (empty := [label for label, value in values if not value]):
+            filled = [bool(value) or self._values.follows_gender(slot) for _, value in values]
+            # A whole group may be the one of which nothing is said.
+            if not all(filled) and (is_vital or not self._follows_groups(filled)):
+                empty = [label for label, value in values if not value]
                 raise PlomadaError("decisions-slot-empty", slot=str(slot), people=empty)
         guessed = sum(not self._values.stated_gender(person) for person in self.people)
         if guessed and not people.column("gender") and any(map(self._values.follows_gender, needed)):
             self.warnings.append(notice("decisions-gender-by-name", guessed))
+
+    def _follows_groups(self, marks: Sequence[bool]) -> bool:
+        """Whether, under some column, the people of each group all have the same mark."""
+        return any(len(set(zip(each, marks, strict=True))) == len(set(each)) for each in self.groups.values())
 
     def _check_language(self, people: People) -> None:
         """A starter's names fit any case, but its words for a disability are of one language."""

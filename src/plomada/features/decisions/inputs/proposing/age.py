@@ -29,7 +29,8 @@ _BEFORE_ANOTHER = re.compile(r"(?i)[ -]years?[ -]old (?:son|daughter|child)\b")
 _OWNED = re.compile(r"(?i)\b(?:my|his|her|our) $")
 
 BIRTH = re.compile(
-    r"(?i)\b(?:date of |fecha de )?(?:born|birth|d\.?o\.?b|nac(?:í|ió|id[oa]|imiento))\b[^\n]{0,40}?(?:\b(?:19|20)\d\d\b|\d/\d\d\b(?!/))"
+    r"(?i)\b(?:date of |fecha de )?(?:born|birth|d\.?o\.?b|nac(?:í|ió|id[oa]|imiento))\b"
+    r"[^\n]{0,40}?(?:\b(?:19|20)\d\d\b|\d/\d\d\b(?!/))"
 )
 
 

@@ -1,7 +1,7 @@
 """Finds whom a real case is about, and each place where that person's name is written."""
 
 from collections.abc import Iterator
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 
 import regex
 
@@ -27,6 +27,7 @@ _PLACES = [
         rf"^\W*(?i:{_FIELD})[*_ ]*:[*_ \t]*{_TITLE}({_NAME})",
         rf"\b(?i:my name is|me llamo|mi nombre es) {_TITLE}({_NAME})",
         rf"\A(?:\W*(?i:curr[ií]cul\w+(?: vitae)?|cv|r[eé]sum[eé]|hoja de vida)\b)?\W*{_TITLE}({_NAME})",
+        rf"(?<=\A\s*(?:[^\n]{{1,60}}\n\s*){{1,2}})^\W*{_TITLE}({_NAME})[*_ ]*$",
         rf"\b(?:I am|I'm|I,|[Ss]oy|[Yy]o,) {_TITLE}({_NAME})",
         rf"(?i:{_SIGN_OFF})[^\n]{{0,20}}\n\W*{_TITLE}({_NAME})",
     )
@@ -40,6 +41,7 @@ _ONLINE = regex.compile(
 _DOCUMENTS = frozenset(["cv", "resume", "résumé", "curriculum", "currículum", "letter", "application"])
 # Uses per million words, and how many times commoner an ordinary word is in its own language.
 _RARE, _COMMONER = 2, 6
+_OPENING = 200
 
 
 def find_name(text: str, language: str) -> str:
@@ -50,7 +52,8 @@ def find_name(text: str, language: str) -> str:
             if name := found[1] if rank < 2 else _name_in(found[1], language):
                 surname = _SURNAME_FIELD.search(text)
                 return f"{name} {surname[1]}" if surname and surname[1] not in name else name
-    for run in _RUN.finditer(text):
+    # Further down, a name is more often an employer's or a referee's.
+    for run in takewhile(lambda run: run.start() < _OPENING, _RUN.finditer(text)):
         words = run[0].split()
         start = next((at for at, word in enumerate(words) if word.casefold() in first_names()), None)
         is_titled = _title_before(text, run.start()) is not None
@@ -76,7 +79,8 @@ def _name_in(run: str, language: str) -> str:
         return ""
     is_given = own[0] in first_names() or own[0] in first_names(("en",))
     like_names = sum(_is_like_a_name(word, language) for word in own)
-    return " ".join(words) if is_given or like_names > 1 else ""
+    # "Imani Battle" is a person, and "Georgia State University" is not.
+    return " ".join(words) if (is_given and len(own) < 3) or like_names > 1 else ""
 
 
 def _is_job(word: str, language: str) -> bool:
