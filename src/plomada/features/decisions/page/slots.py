@@ -46,7 +46,7 @@ def find(request: CurrentRequest, form: Form) -> Response:
         state["pasted"] = keep_upload(request.workspace, "cases.txt", pasted.encode(errors="replace"))
     elif not state.get("file"):
         return _page(request, state, PlomadaError("decisions-slots-nothing"))
-    return redirect(link(PATH, _kept(state)) + "#result")
+    return redirect(link(PATH, _kept(state)) + "#proposed")
 
 
 @router.post(f"{PATH}/corrected")
@@ -66,7 +66,7 @@ def correct(request: CurrentRequest, form: Form) -> Response:
         return download(content, name, "text/csv")
     if field(form, "then") == "use":
         return redirect(link("/decisions", cases="file", cases_file=token))
-    return redirect(link(PATH, state, corrected=token) + "#result")
+    return redirect(link(PATH, state, corrected=token) + "#proposed")
 
 
 def _kept(state: Mapping[str, str]) -> dict[str, str]:
