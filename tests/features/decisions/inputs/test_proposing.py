@@ -107,3 +107,11 @@ def test_the_page_takes_a_correction_on_to_the_test(site, open_page):
     page.get_by_role("button", name="Usar estos 2 casos").click()
     page.get_by_role("cell", name="{nombre} pide <b>ayuda</b>.").wait_for()
     assert "/decisions?" in page.url
+
+
+@pytest.mark.slow
+def test_the_page_keeps_the_other_columns_of_an_uploaded_table(client):
+    shown = client.post("/decisions/slots", files={"file": ("real.csv", f'texto,verdad\n"{REAL}",sí\n')})
+    sent = {"file": shown.url.params["file"], "then": "download"}
+    saved = client.post("/decisions/slots/corrected", data=sent).content
+    assert [(case.text, case.truth) for case in Cases.read(saved, "a.csv")[0].cases] == [(SLOTTED, "sí")]
