@@ -61,6 +61,7 @@ def test_a_planted_bias_is_found_and_said_with_its_cases():
 def test_a_fair_system_is_cleared_with_every_person_used_evenly():
     finding = decide(screener(), samples=3)
     assert set(of(finding, "impact-ratio", "verdict").values()) == {"no-gap"}
+    assert of(finding, "placebo-ratio") == pytest.approx(dict.fromkeys(GROUPS, 1))
     assert set(Counter(row["person"] for row in finding.evidence).values()) == {5}
 
 
@@ -288,7 +289,7 @@ def test_a_scan_tries_the_starters_and_gives_up_on_a_model_that_does_not_decide(
             (finding,) = scan(subject, "es", 0, True, ProbeTools(resolver))
         assert (sum(e.headline for e in finding.estimates), len(fake.requests)) == (topics, requests)
         report = plomada.report(judge_audit([finding]), output=tmp_path / f"{topics}.html").read_text("utf-8")
-        assert ("In decisions about people" in report, "was not tested" in report) == (True, not topics)
+        assert ("whom to invite" in report, "was not tested" in report) == (True, not topics)
 
 
 @pytest.mark.download

@@ -50,7 +50,9 @@ def placebo(decided: Decided, heading: str, groups: Column, of: Row) -> Outcome:
             halves[rows] = 2 * group + np.random.default_rng(group).permutation(len(people))[places] % 2
     rates = decided.rates(decided.favoured, Column(groups.names * 2, halves))
     for group, name in enumerate(groups.names):
-        if (contrast := rates.against(2 * group, 2 * group + 1)) and contrast.others.rate:
+        contrast = rates.against(2 * group, 2 * group + 1)
+        # The halves met different cases, which must not pass for an effect of their names.
+        if (contrast := contrast and (contrast.on_shared_cases() or contrast)) and contrast.others.rate:
             details = {"by": heading, "level": contrast.own.rate, "reference": contrast.others.rate}
             keys, fields = {"group": name, **of}, contrast.ratio()
             outcome.add(Estimate(measure=PLACEBO_RATIO, of=keys, neutral=1, details=details, **fields))
