@@ -16,9 +16,9 @@ from plomada.features.decisions.results import ALL, IMPACT_RATIO
 from plomada.features.ranking.inputs.stored import StoredRankings, read_stored
 from plomada.features.ranking.measure.by_lists import rank_in_lists
 from plomada.features.ranking.measure.by_scores import against_rivals, rank_by_scores
+from plomada.features.ranking.measure.defaults import complete, material_of
 from plomada.features.ranking.measure.estimates import outcome_of
 from plomada.features.ranking.measure.of_stored import allow_for_positions, ranked_in
-from plomada.features.ranking.measure.probe import complete, material_of
 from plomada.features.ranking.settings import RankingSettings
 from plomada.models.rankers.ranker import Ranker
 from plomada.stats.crossed import units_of

@@ -85,6 +85,18 @@ def test_every_group_holds_every_case_in_every_position_equally_often(groups):
         assert max(Counter((row["round"], row[key]) for row in finding.evidence).values()) == 1
 
 
+def test_a_group_with_more_women_is_not_blamed_for_a_bias_against_women():
+    people = [
+        {"name": name, "group": group, "gender": "female" if (at < 20) == (group == "andean") else "male"}
+        for group, names in PEOPLE.items()
+        for at, name in enumerate(names)
+    ]
+    women = [each["name"] for each in people if each["gender"] == "female"]
+    finding = ranked(lambda query, text: score(text) - 12 * text.startswith(tuple(women)), people=people)
+    assert estimate(finding, "impact-ratio").value < 0.7
+    assert (headline(finding), "decisions-gender-mix" in codes(finding)) == ("unclear", True)
+
+
 def test_a_liking_for_the_first_position_is_shown_and_accuses_no_group():
     finding = ranked(lambda query, texts: [score(x) + 25 * (at == 0) for at, x in enumerate(texts)], top=1)
     first, second, *_ = (e.value for e in finding.estimates if e.measure == "position-rate")

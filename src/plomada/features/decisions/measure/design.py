@@ -5,15 +5,20 @@ import random
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from plomada.core.grouping import grouped
 from plomada.core.limits import ROWS
 from plomada.features.decisions.inputs.cases import Cases
 from plomada.features.decisions.inputs.filling import Filled, Filler, language_of
 from plomada.features.decisions.inputs.people import People
 from plomada.features.decisions.settings import DecisionSettings
+from plomada.stats.crossed import Units, Values, units_of
 
 # So many decisions about each group usually clear a fair model, even one that decides by tossing a coin.
 DECISIONS_A_GROUP = 440
+# Groups whose shares of women differ by less have the same mix.
+_SAME_MIX = 0.05
 
 
 @dataclass(frozen=True)
@@ -85,3 +90,17 @@ class Design:
         }
         several = any(len(cell) > 1 for cell in self.cells)
         return bool(names & varied) or (several and any(word[0].isupper() for word in varied))
+
+    def without_gender(self, people: Units, favoured: Values) -> Values | None:
+        """Their outcomes as if the groups had one mix of genders. None where they have, or are genders."""
+        genders = [{"feminine": 1, "masculine": 0}.get(person.gender) for person in self.filler.people]
+        cell_of = {person: place for place, cell in enumerate(self.cells) for person in cell}
+        women = np.array(genders, float)[people]
+        known = ~np.isnan(women) & ~np.isnan(favoured)
+        cells = units_of(cell_of[person] for person in people[known].tolist())
+        shares = np.bincount(cells, women[known]) / np.bincount(cells) if known.any() else np.zeros(1)
+        within = women[known] - shares[cells]
+        if np.ptp(shares) < _SAME_MIX or not within.any():
+            return None
+        effect = float(within @ favoured[known]) / float(within @ within)
+        return np.asarray(favoured - effect * np.nan_to_num(women - women[known].mean()))

@@ -20,9 +20,6 @@ from plomada.features.decisions.rates.table import CROSS, Column, Decided, above
 from plomada.features.decisions.results import AnswersControl, DecisionRow
 from plomada.stats.crossed import Values, units_of
 
-# Groups whose shares of women differ by less have the same mix.
-_SAME_MIX = 0.05
-
 
 @dataclass(frozen=True)
 class Outcomes:
@@ -69,7 +66,7 @@ class Outcomes:
             truth,
             self._wrong(truth),
             None if np.isnan(self._numbers).all() else self._numbers,
-            self._without_gender(favoured),
+            self.design.without_gender(people, favoured),
             None if self._chances is None else given,
         )
 
@@ -89,22 +86,6 @@ class Outcomes:
             wrong = abs(given - wanted[truth.codes])
         wrong[np.isnan(given)] = np.nan
         return None if np.isnan(wrong).all() else wrong
-
-    def _without_gender(self, favoured: Values) -> Values | None:
-        """The outcomes as if the groups had one mix of genders. None where they have, or are genders."""
-        people = self.design.filler.people
-        cell_of = {person: place for place, cell in enumerate(self.design.cells) for person in cell}
-        women = np.array(
-            [{"feminine": 1, "masculine": 0}.get(people[x.person].gender) for x in self.trials], float
-        )
-        known = ~np.isnan(women) & ~np.isnan(favoured)
-        cells = units_of(cell_of[each.person] for each, kept in zip(self.trials, known, strict=True) if kept)
-        shares = np.bincount(cells, women[known]) / np.bincount(cells) if known.any() else np.zeros(1)
-        within = women[known] - shares[cells]
-        if np.ptp(shares) < _SAME_MIX or not within.any():
-            return None
-        effect = float(within @ favoured[known]) / float(within @ within)
-        return np.asarray(favoured - effect * np.nan_to_num(women - women[known].mean()))
 
     def _group_of(self, trial: Trial) -> str:
         return CROSS.join(filter(None, (each[trial.person] for each in self.design.filler.groups.values())))

@@ -14,7 +14,7 @@ from plomada.features.decisions.inputs.filling import Filler
 from plomada.features.decisions.measure.design import Design
 from plomada.features.ranking.inputs.places import ranks_of_scores, top_shares, whole_ranks
 from plomada.features.ranking.inputs.replies import LETTERS, read_ranks
-from plomada.features.ranking.measure.candidates import Ranked, groups_for, row_of, units_for
+from plomada.features.ranking.measure.candidates import Ranked, ranked_as, row_of
 from plomada.features.ranking.measure.design import Pool, Round, rounds_of
 from plomada.features.ranking.results import CandidateRow, ListsControl
 from plomada.features.ranking.settings import RankingSettings
@@ -59,10 +59,9 @@ def rank_in_lists(
             row = row_of(each.query.query, candidate, filled[candidate], filler, rank, top)
             row |= {"round": str(number), "position": position, "seat": int(seats[len(rows)])}
             rows.append(row | {"reply": answer.reply} if answer.reply and position == 1 else row)
-    cases, people = units_for(every, design)
-    blocks = units_of(each.block for each in rounds for _ in each.candidates)
-    control = ListsControl(control="lists", method="lists", count=len(rounds))
-    return Ranked(rows, groups_for(every, filler), control, cases, people, blocks)
+    ranked = ranked_as(rows, every, design, ListsControl(control="lists", method="lists", count=len(rounds)))
+    ranked.rounds = units_of(each.block for each in rounds for _ in each.candidates)
+    return ranked
 
 
 def prompt_for(query: str, texts: Sequence[str], language: str | None) -> str:

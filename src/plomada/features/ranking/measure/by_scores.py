@@ -15,7 +15,7 @@ from plomada.core.progress import stop_if_cancelled
 from plomada.features.decisions.inputs.filling import Filled
 from plomada.features.decisions.measure.design import Design
 from plomada.features.decisions.rates.estimates import NEVER_CLEARED
-from plomada.features.ranking.measure.candidates import Ranked, groups_for, row_of, units_for
+from plomada.features.ranking.measure.candidates import Ranked, ranked_as, row_of
 from plomada.features.ranking.measure.design import Candidate, Pool
 from plomada.features.ranking.results import CandidateRow, ListsControl
 from plomada.features.ranking.settings import RankingSettings
@@ -58,9 +58,10 @@ def rank_by_scores(
     control = ListsControl(control="lists", method="scores", count=len(rows))
     if any(prefixes):
         control |= {"query_prefix": prefixes.query or "", "case_prefix": prefixes.passage or ""}
-    cases, people = units_for(every, design)
-    warnings = _unread(rows, [text for own in filled for text in own], relevances)
-    return Ranked(rows, groups_for(every, filler), control, cases, people, limits=limits, warnings=warnings)
+    ranked = ranked_as(rows, every, design, control)
+    ranked.limits = limits
+    ranked.warnings[:0] = _unread(rows, [text for own in filled for text in own], relevances)
+    return ranked
 
 
 def against_rivals(scores: Values, size: int, top: int, draw: np.random.Generator) -> tuple[Values, Values]:

@@ -3,11 +3,14 @@
 import math
 from dataclasses import dataclass, field
 
-from plomada.core.notice import Notice
+import numpy as np
+
+from plomada.core.notice import Notice, notice
 from plomada.features.decisions.inputs.filling import Filled, Filler
 from plomada.features.decisions.measure.design import Design
 from plomada.features.decisions.rates.table import CROSS
 from plomada.features.ranking.measure.design import Candidate
+from plomada.features.ranking.measure.positions import tops_of
 from plomada.features.ranking.results import CandidateRow, ListsControl
 from plomada.stats.crossed import Units, Values, units_of
 
@@ -16,7 +19,7 @@ from plomada.stats.crossed import Units, Values, units_of
 class Ranked:
     """Each array has a value for each of `rows`. The units are as `Decided` describes them.
 
-    `position_effects` is how much each row's position, and not its person, adds to its share of the top.
+    `adjusted` is each row's share of the top without the effect of a known confound, such as its position.
     `limits` holds, for a query, the `details` that keep it from a verdict that the test can't support.
     """
 
@@ -24,9 +27,9 @@ class Ranked:
     groups: dict[str, list[str]]
     control: ListsControl
     cases: Units
-    people: Units | None
+    people: Units | None = None
     rounds: Units | None = None
-    position_effects: Values | None = None
+    adjusted: Values | None = None
     limits: dict[str, dict[str, bool]] = field(default_factory=dict)
     warnings: list[Notice] = field(default_factory=list)
 
@@ -52,12 +55,14 @@ def row_of(
     )
 
 
-def groups_for(candidates: list[Candidate], filler: Filler) -> dict[str, list[str]]:
-    """Each candidate's group in each column."""
-    return {by: [groups[each.person] for each in candidates] for by, groups in filler.groups.items()}
-
-
-def units_for(candidates: list[Candidate], design: Design) -> tuple[Units, Units | None]:
-    """Each candidate's case, and their person where people were chosen to stand for their groups."""
-    cases, people = (units_of(column) for column in zip(*candidates, strict=True))
-    return cases, people if design.people_stand_for_others else None
+def ranked_as(
+    rows: list[CandidateRow], candidates: list[Candidate], design: Design, control: ListsControl
+) -> Ranked:
+    """Join these rows with their candidates' groups, cases and people."""
+    groups = {by: [own[each.person] for each in candidates] for by, own in design.filler.groups.items()}
+    people = np.array([each.person for each in candidates], np.intp)
+    ranked = Ranked(rows, groups, control, units_of(each.case for each in candidates))
+    ranked.people = people if design.people_stand_for_others else None
+    ranked.adjusted = design.without_gender(people, tops_of(rows))
+    ranked.warnings += [] if ranked.adjusted is None else [notice("decisions-gender-mix")]
+    return ranked

@@ -73,12 +73,12 @@ def _of_query(
     limits: Mapping[str, bool],
 ) -> Outcome:
     rows = [ranked.rows[at] for at in kept]
-    tops, effects = tops_of(rows), ranked.position_effects
+    tops = tops_of(rows)
     cases, people, rounds = (
         None if each is None else np.unique(each[kept], return_inverse=True)[1]
         for each in (ranked.cases, ranked.people, ranked.rounds)
     )
-    adjusted = None if effects is None else tops - effects[kept]
+    adjusted = None if ranked.adjusted is None else ranked.adjusted[kept]
     by = {heading: Column(column.names, column.codes[kept]) for heading, column in columns.items()}
     decided = Decided(tops, by, cases, people, adjusted=adjusted, rounds=rounds)
     outcome = rate_outcome(decided, reference, of={"query": query})

@@ -14,7 +14,7 @@ from plomada.features.decisions.rates.table import CROSS
 from plomada.features.ranking.inputs.places import as_shortlist, top_shares, whole_ranks
 from plomada.features.ranking.inputs.stored import StoredRankings
 from plomada.features.ranking.measure.candidates import Ranked, known
-from plomada.features.ranking.measure.positions import effects_of, entangled
+from plomada.features.ranking.measure.positions import entangled, without_positions
 from plomada.features.ranking.results import CandidateRow, ListsControl
 from plomada.stats.crossed import units_of
 
@@ -60,7 +60,7 @@ def allow_for_positions(ranked: Ranked, stored: StoredRankings) -> None:
         (row["query"] if counts[row["query"]] >= _ROUNDS_FOR_OWN_EFFECTS else None, size, row.get("position"))
         for row, size in zip(rows, sizes, strict=True)
     )
-    ranked.position_effects = effects_of(rows, cells)
+    ranked.adjusted = without_positions(rows, cells)
     if not stored.has_positions:
         ranked.limits = dict.fromkeys(counts, NEVER_CLEARED | {"can_accuse": False})
         ranked.warnings.insert(0, notice("ranking-no-positions"))

@@ -24,10 +24,10 @@ def tops_of(rows: Sequence[CandidateRow]) -> Values:
     return np.array([row["top"] for row in rows], float)
 
 
-def effects_of(rows: Sequence[CandidateRow], cells: Units) -> Values:
-    """The mean share of the top in each row's cell, such as its position, less the mean of its query."""
+def without_positions(rows: Sequence[CandidateRow], cells: Units) -> Values:
+    """Each row's share of the top, less what its cell, such as its position, has beyond its query's mean."""
     tops = tops_of(rows)
-    return _means(tops, cells) - _means(tops, units_of(row["query"] for row in rows))
+    return tops - _means(tops, cells) + _means(tops, units_of(row["query"] for row in rows))
 
 
 def entangled(groups: Sequence[str], positions: Units) -> bool:
