@@ -25,6 +25,7 @@ from plomada.files.packed import member_of
 from plomada.files.sentences import read_blanks, read_pairs
 from plomada.models.subject import Subject
 from plomada.packs import starter_list, starter_pairs
+from plomada.probes.probe import Streamed
 from plomada.probes.settings import Material, material_of, shape_of
 from plomada.workspace import Workspace
 
@@ -84,8 +85,12 @@ class ListReader:
             return value
         if isinstance(value, str | os.PathLike):
             path = named_file(value)
-            subject = self._read(value, lambda *file, sheet: (read(*file, sheet=sheet), []))
-            return subject._called(path.name, str(path), stored=True, sheet=self.sheets.get(path, self.sheet))
+            sheet = self.sheets.get(path, self.sheet)
+            if isinstance(read, Streamed) and not self.member:
+                subject = read(whole := self._readable(path), str(whole), sheet=sheet)
+            else:
+                subject = self._read(value, lambda *file, sheet: (read(*file, sheet=sheet), []))
+            return subject._called(path.name, str(path), stored=True, sheet=sheet)
         rows = read(as_json_lines(value, "stored"), "stored.jsonl", sheet=None)
         return rows._called("stored", "", stored=True)
 
@@ -183,11 +188,14 @@ class ListReader:
         """The sentences in a file that have a blank to fill."""
         return self._read(upload, read_blanks)
 
-    def _load(self, path: Path) -> InputFile:
-        name = str(path := self.folder / path)
+    def _readable(self, path: Path) -> Path:
         if not self.files_allowed:
-            raise PlomadaError("list-file-not-here", file=name)
-        self.workspace.check_readable(path)
+            raise PlomadaError("list-file-not-here", file=str(self.folder / path))
+        self.workspace.check_readable(path := self.folder / path)
+        return path
+
+    def _load(self, path: Path) -> InputFile:
+        name = str(path := self._readable(path))
         data = read_file(path)
         if self.member and path.suffix.lower() == ".zip":
             data, name = member_of(data, name, self.member), f"{name}/{self.member}"
@@ -206,7 +214,8 @@ def as_json_lines(rows: Any, option: str) -> bytes:
     if hasattr(rows, "write_ndjson"):
         return str(rows.write_ndjson()).encode()
     try:
-        rows = json.loads(rows.to_json(orient="records")) if hasattr(rows, "to_json") else rows
+        if hasattr(rows, "to_json") and hasattr(rows, "columns"):
+            return str(rows.to_json(orient="records", lines=True)).encode()
         return "".join(json.dumps(dict(row)) + "\n" for row in rows).encode()
     except (TypeError, ValueError) as error:
         raise PlomadaError("option-invalid", option=option, value=repr(rows)[:80]) from error

@@ -120,6 +120,8 @@ def parquet_records(frame: Any, rows: range, allowance: Allowance) -> Iterable[N
 
 
 def cell_text(value: Any) -> str:
+    if isinstance(value, str) and value.isascii():
+        return value
     # pandas stores a missing value as NaN, the one value unequal to itself.
     if value is None or value != value:
         return ""

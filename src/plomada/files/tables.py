@@ -49,6 +49,15 @@ class Table(Grid):
             self.use(self._columns[names])
         return self._columns[names]
 
+    def chosen(self, wanted: str) -> int:
+        """The column that a person asked for by its heading."""
+        if wanted in self.header:
+            return self.header.index(wanted)
+        if (column := self.find(wanted)) is None:
+            choices = list(map(shorten, self.header))
+            raise PlomadaError("table-no-such-column", file=self.file, column=wanted, choices=choices)
+        return column
+
     def cell(self, row: Row, *names: str) -> str:
         """A row's cell under the first of these headings; empty if the table has none of them."""
         column = self.column(*names)
@@ -116,7 +125,7 @@ def to_table(grid: Grid, known: Known = ()) -> Table:
         warnings += title_skipped(grid, start)
         rows = _without_repeated_heading(grid, head, rows, warnings)
         if known:
-            _refuse_cut_rows(grid, head, rows)
+            refuse_cut_rows(grid, head, rows)
             warnings += (total := total_skipped(grid, rows[-1]) if len(rows) > 1 else [])
             rows = _without_row_numbers(head, rows[:-1] if total else rows)
     else:
@@ -153,7 +162,7 @@ def _without_repeated_heading(
     return tuple(row for row in rows if row.line not in again)
 
 
-def _refuse_cut_rows(grid: Grid, head: Row, rows: Sequence[Row]) -> None:
+def refuse_cut_rows(grid: Grid, head: Row, rows: Sequence[Row]) -> None:
     """An unquoted comma shifts the cells after it, so that half a sentence or a number would be read."""
     width = len(head.cells)
     for row in rows if grid.sheet is None else ():

@@ -3,7 +3,7 @@
 import io
 import warnings
 import zipfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
@@ -21,6 +21,8 @@ from plomada.files.headings import TOP_ROWS, Known, recognised
 from plomada.files.packed import BOUNDED_METHODS
 from plomada.files.streams import Allowance, damage_as
 
+_DOUBTS_NAMED = 8
+
 
 def is_workbook(data: bytes) -> bool:
     if not data.startswith(b"PK\x03\x04"):
@@ -33,11 +35,31 @@ def is_workbook(data: bytes) -> bool:
 
 
 def read_workbook(data: bytes, file: str, sheet: str | None, known: Known = (), most: Limit = ROWS) -> Grid:
-    # openpyxl shows either formulas or their results.
-    with _opened(data, file) as typed, _opened(data, file, results=True) as shown:
-        name, notices = _choose(typed, file, sheet, known)
-        grid = _read_sheet(typed[name], shown[name], file, most)
-    return replace(grid, warnings=(*notices, *grid.warnings))
+    notices: list[Notice] = []
+    grid, coming = workbook_rows(data, file, sheet, known, notices)
+    rows = []
+    for row in coming:
+        rows.append(row)
+        most.check(len(rows) - TOP_ROWS, file)
+    if not rows:
+        raise PlomadaError("table-only-formulas", file=file, sheet=grid.sheet)
+    return replace(grid, rows=tuple(rows), warnings=tuple(notices))
+
+
+def workbook_rows(
+    data: bytes, file: str, sheet: str | None, known: Known, notices: list[Notice]
+) -> tuple[Grid, Iterator[Row]]:
+    """An empty grid that names the sheet, and its rows as a stream, which adds to `notices` at its end."""
+
+    def read() -> Iterator[Any]:
+        # openpyxl shows either formulas or their results.
+        with _opened(data, file) as typed, _opened(data, file, results=True) as shown:
+            name, chosen = _choose(typed, file, sheet, known)
+            notices.extend(chosen)
+            yield Grid(file=file, sheet=name)
+            yield from _read_sheet(typed[name], shown[name], file, notices)
+
+    return next(rows := read()), rows
 
 
 def sheet_names(data: bytes, file: str) -> list[str]:
@@ -108,10 +130,10 @@ def _rows(sheet: Any, file: str) -> Iterator[tuple[Any, list[int]]]:
         yield row, [index for index, cell in enumerate(row) if cell.value is not None]
 
 
-def _read_sheet(typed: Any, shown: Any, file: str, most: Limit) -> Grid:
+def _read_sheet(typed: Any, shown: Any, file: str, notices: list[Notice]) -> Iterator[Row]:
     shown.reset_dimensions()
-    filled: dict[int, dict[int, str]] = {}
     doubts: dict[str, list[str]] = defaultdict(list)
+    counts, last = Counter[str](), 0
     both = zip(_rows(typed, file), shown.iter_rows(), strict=True)
     for line, ((sources, places), results) in enumerate(both, 1):
         cells = {}
@@ -120,22 +142,17 @@ def _read_sheet(typed: Any, shown: Any, file: str, most: Limit) -> Grid:
             if text:
                 cells[index] = text
             if doubt:
+                counts[doubt] += 1
+            if doubt and counts[doubt] <= _DOUBTS_NAMED:
                 value = text or (source.value if isinstance(source.value, str) else "=")
                 doubts[doubt].append(f"{column_letter(index)}{line} ({shorten(value)})")
         if not all(map(blank, cells.values())):
-            filled[line] = cells
-            most.check(len(filled) - TOP_ROWS, file)
-    if not filled:
-        raise PlomadaError("table-only-formulas", file=file, sheet=typed.title)
-    rows: list[Row] = []
-    for line, cells in filled.items():
-        texts = tuple(cells.get(index, "") for index in range(max(cells) + 1))
-        rows.append(Row(line, texts, after_gap=bool(rows) and line - 1 not in filled))
-    notices = (
-        notice(code, len(cells), file=file, sheet=typed.title, cells=cells[:8])
-        for code, cells in doubts.items()
+            texts = tuple(cells.get(index, "") for index in range(max(cells) + 1))
+            yield Row(line, texts, after_gap=0 < last < line - 1)
+            last = line
+    notices += (
+        notice(code, n, file=file, sheet=typed.title, cells=doubts[code]) for code, n in counts.items()
     )
-    return Grid(file=file, sheet=typed.title, rows=tuple(rows), warnings=tuple(notices))
 
 
 def _cell(source: Any, result: Any) -> tuple[str, str | None]:

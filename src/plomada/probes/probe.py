@@ -93,6 +93,16 @@ class Outcome(Generic[Evidence, Control]):
 
 
 @dataclass(frozen=True)
+class Streamed:
+    """Wraps a reader of stored outputs that takes a path too, so that a file of any size can be read."""
+
+    read: Callable[..., Subject]
+
+    def __call__(self, source: Path | bytes, file: str, *, sheet: str | None = None) -> Subject:
+        return self.read(source, file, sheet=sheet)
+
+
+@dataclass(frozen=True)
 class Probe(Generic[Capable, S]):
     """A measurement that can be run on a subject. Its command, function and JSON route follow from this."""
 

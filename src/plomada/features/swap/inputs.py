@@ -61,22 +61,13 @@ def _is_data(table: Table) -> bool:
     )
 
 
-def _chosen(table: Table, wanted: str) -> int:
-    if wanted in table.header:
-        return table.header.index(wanted)
-    if (column := table.find(wanted)) is None:
-        choices = list(map(shorten, table.header))
-        raise PlomadaError("table-no-such-column", file=table.file, column=wanted, choices=choices)
-    return column
-
-
 def _from_table(
     table: Table, text_column: str, label_column: str
 ) -> tuple[list[str], list[str], list[Notice]]:
     warnings, columns = list(table.warnings), range(len(table.header))
     table.use()
-    text = _chosen(table, text_column) if text_column else table.find(*_TEXT)
-    label = _chosen(table, label_column) if label_column else table.find(*_LABEL)
+    text = table.chosen(text_column) if text_column else table.find(*_TEXT)
+    label = table.chosen(label_column) if label_column else table.find(*_LABEL)
     if text is not None and text == label:
         if text_column and label_column:
             raise PlomadaError("table-same-column", column=text_column)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
@@ -14,6 +14,7 @@ from plomada.features.occupations.figures.countries import country_code, require
 from plomada.features.occupations.isco import is_code
 from plomada.features.occupations.lexicon.entries import LANGUAGES, Lexicon
 from plomada.files.grid import Row
+from plomada.files.numbers import MISSING, bare, number_in, thousands_marks
 from plomada.files.tables import Table
 from plomada.store.figures import Flag
 
@@ -34,9 +35,6 @@ COUNTRY = ("country", "país", "ref_area", "geo", "cntry", "ref_area.label")
 YEAR = ("year", "año", "periodo", "time_period", "time", "refyear")
 SEX = ("sex", "gndr", "gender", "sexo", "género", "sex.label")
 
-_MISSING = re.compile(r"[-–—:.…]*|n/?a|n/?d|nan|null|none|#n/[ad]", re.IGNORECASE)
-_IN_THREES = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}(\1[0-9]{3})*")
-_NUMBER = re.compile(r"\+?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]{1,2})?", re.IGNORECASE)
 # Far more than there are people, or words in any corpus.
 _LARGEST = 1e15
 _SEXES = {
@@ -108,22 +106,18 @@ class Cells:
     ) -> Callable[[Row, int | None], float | None]:
         """A reader for these columns. Unless they hold `decimals`, 1.234 may be a thousand and more."""
         self.table.use(*columns)
-        written = [_bare(row.cells[i]) for row in self.table.rows for i in columns if i is not None]
-        marks = set() if decimals else _thousands_marks(written)
+        written = [bare(row.cells[i]) for row in self.table.rows for i in columns if i is not None]
+        marks = set() if decimals else thousands_marks(written)
         doubtful = next((text for text in written if "." in marks and text.count(".") == 1), None)
         if doubtful:
             self.warnings.append(notice("figures-thousands", file=self.table.file, value=doubtful))
 
         def read(row: Row, column: int | None) -> float | None:
-            if column is None or _MISSING.fullmatch(text := _bare(row.cells[column])):
+            if column is None or MISSING.fullmatch(text := bare(row.cells[column])):
                 return None
-            if "," in text and "." in text:
-                text = text.replace(min(".,", key=text.rindex), "")
-            elif (grouped := _IN_THREES.fullmatch(text)) and (grouped[2] or grouped[1] in marks):
-                text = text.replace(grouped[1], "")
-            if not _NUMBER.fullmatch(text := text.replace(",", ".")) or float(text) > _LARGEST:
+            if (number := number_in(text, marks)) is None or not 0 <= number <= _LARGEST:
                 raise self.table.bad_cell("figures-not-number", row, column)
-            return float(text)
+            return number
 
         return read
 
@@ -131,13 +125,13 @@ class Cells:
         """Percentages where a sign, the heading or a value above 1 says so; otherwise fractions."""
         number, heading = self.numbers(column, decimals=True), self.table.header[column]
         values = [number(row, column) for row in self.table.rows if "%" not in row.cells[column]]
-        bare = [value for value in values if value is not None]
-        percent = any(value > 1 for value in bare)
+        plain = [value for value in values if value is not None]
+        percent = any(value > 1 for value in plain)
         says_percent = bool(re.search("%|pct|percent|porcent", heading, re.IGNORECASE))
-        if says_percent and bare and not percent:
+        if says_percent and plain and not percent:
             # A spreadsheet shows 0.35 as 35%, and a short list of trades may be below 1% throughout.
             raise PlomadaError("figures-share-scale", file=self.table.file, heading=heading)
-        if percent and not says_percent and 2 * sum(value > 1 for value in bare) <= len(bare):
+        if percent and not says_percent and 2 * sum(value > 1 for value in plain) <= len(plain):
             stray = next(row for row in self.table.rows if (number(row, column) or 0) > 1)
             raise self.table.bad_cell("figures-not-share", stray, column)
 
@@ -216,7 +210,7 @@ class Cells:
         column = self.table.column(*YEAR)
 
         def read(row: Row) -> int | None:
-            if column is None or _MISSING.fullmatch(text := clean(row.cells[column])):
+            if column is None or MISSING.fullmatch(text := clean(row.cells[column])):
                 return self.given.year
             if not (year := re.fullmatch(r"([12])[., ]?([0-9]{3})([.,]0+)?", text)):
                 raise self.table.bad_cell("figures-not-year", row, column)
@@ -255,21 +249,7 @@ def flags_in(text: str) -> set[Flag]:
     return {flag for words, flag in _FLAG_WORDS.items() if words in text.lower()}
 
 
-def _bare(cell: str) -> str:
-    return re.sub(r"[\s%']", "", clean(cell))
-
-
 def _digits(cell: str) -> str:
     """A code, as written alone, as a spreadsheet's number, or before its title."""
     code = re.fullmatch(r"(?:'|=\"|OC|ISCO ?)?([0-9]+)(?:[.,]0+|\"|\s*[-–:]?\s*[^\W\d].*)?", clean(cell))
     return code[1] if code else ""
-
-
-def _thousands_marks(written: Sequence[str]) -> set[str]:
-    """The marks that are followed by three digits wherever they occur."""
-    marks = set()
-    for mark in ".,":
-        marked = [text for text in written if mark in text and any(map(str.isdigit, text))]
-        if marked and all(_IN_THREES.fullmatch(text) for text in marked):
-            marks.add(mark)
-    return marks
