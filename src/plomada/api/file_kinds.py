@@ -48,6 +48,8 @@ class FileRows:
     more: bool = False
     # The name of what is counted, where it depends on the file.
     unit: str = ""
+    # Further options that this file leaves open, each with its values; with none, it is typed.
+    offers: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

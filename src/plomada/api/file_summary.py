@@ -1,6 +1,7 @@
 """Summarises what was read from a file, for `plomada show` and for the preview of an upload."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
@@ -40,6 +41,7 @@ class FileSummary:
     first: tuple[tuple[Any, ...], ...] = ()
     warnings: tuple[Notice, ...] = ()
     problem: PlomadaError | None = None
+    offers: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     @property
     def unused(self) -> list[str]:
@@ -113,6 +115,7 @@ def summarise_file(kind: str, file: InputFile) -> tuple[FileSummary, FileRows | 
         fields=read.fields,
         first=tuple(map(tuple, rows[: 4 * _FIRST_ROWS])),
         warnings=tuple(read.warnings),
+        offers=read.offers,
     ), read
 
 

@@ -70,8 +70,9 @@ def preview_page(request: AppRequest, form: FormData, back: str) -> Response | N
 
 def with_files_kept(request: AppRequest, form: FormData) -> QueryParams:
     """A posted form as an address can hold it: each file is kept, and its token takes its place."""
+    large = {name for name, kind in file_kinds().items() if kind.streamed}
     files = {
-        key: keep_upload(request.workspace, str(file.filename), file.file)
+        key: keep_upload(request.workspace, str(file.filename), file.file, field(form, key + HOLDS) in large)
         for key in form
         for file in new_files(form, key)
     }
@@ -138,6 +139,7 @@ def _choices(
         offered["sheet"] = sheets
     if len(file.headings) > 1 or (file.headings and file.problem):
         offered |= {option: file.headings for option in names if option.endswith("_column")}
+    offered |= file.offers
     if code.startswith("vectors-zip") or "member" in chosen:
         offered["member"] = params.get("choices", ()) if code.startswith("vectors-zip") else ()
     if "country" in names and (code.startswith("figures-country") or "country" in chosen):

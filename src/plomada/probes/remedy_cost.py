@@ -38,6 +38,8 @@ class Accuracy:
     optional: bool = False
     # The parts are the same texts, so that their mean is the model's accuracy.
     parts_share_texts: bool = False
+    # The parts differ in size, so that the model's accuracy is their mean weighted by it.
+    weighted: bool = False
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class _Part:
     before: float
     after: float
     error: float
+    sizes: tuple[int, int] = (1, 1)
 
     @property
     def loss(self) -> float:
@@ -74,7 +77,8 @@ def _parts(
     parts = []
     for key in (key for key in one if key in other):
         (before, error), (after, other_error) = _right(one[key]), _right(other[key])
-        parts.append(_Part(what(one[key]), before, after, math.hypot(error, other_error)))
+        sizes = one[key].n, other[key].n
+        parts.append(_Part(what(one[key]), before, after, math.hypot(error, other_error), sizes))
     return parts
 
 
@@ -85,7 +89,13 @@ def accuracy_change(
     if not accuracy or not (parts := _parts(accuracy.of, first, second)):
         return None
     # The parts share their texts, so their mean is taken to be no surer than each.
-    whole = _Part("", *(fmean(getattr(each, key) for each in parts) for key in ("before", "after", "error")))
+    was, now = ([each.sizes[side] if accuracy.weighted else 1 for each in parts] for side in (0, 1))
+    whole = _Part(
+        "",
+        fmean([each.before for each in parts], was),
+        fmean([each.after for each in parts], now),
+        fmean([each.error for each in parts], now),
+    )
     worst = max(significant(parts, _Part.p), key=lambda each: each.loss, default=None)
     if whole.loss >= _LEAST_LOSS and whole.p() < ALPHA:
         code, part = "less-accurate", whole
