@@ -9,7 +9,11 @@ from benchmarks.calibration import (
     name_decisions,
     names,
     questions,
+<<<<<<< HEAD
     ranking,
+=======
+    recorded,
+>>>>>>> bbf48ac (Examine a table of decisions that were already made)
     scans,
     sentences,
     translation,
@@ -28,6 +32,7 @@ _AREAS = (
     decisions,
     ranking,
     translation,
+    recorded,
     differences,
     scans,
 )

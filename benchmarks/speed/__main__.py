@@ -13,7 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.speed import association, corpus, generation, names, scans, sentences, vectors
+from benchmarks.speed import association, corpus, decisions, generation, names, scans, sentences, vectors
 from benchmarks.speed.measuring import disagreements
 
 PARTS = {
@@ -23,11 +23,13 @@ PARTS = {
     "names": names.rows,
     "generation": generation.rows,
     "corpus": corpus.rows,
+    "decisions": decisions.rows,
     "sentences-growth": sentences.growth,
     "weat-growth": association.growth,
     "vectors-growth": vectors.growth,
     "names-growth": names.growth,
     "generation-growth": generation.growth,
+    "decisions-growth": decisions.growth,
     "scans": scans.rows,
 }
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 REQUIREMENTS = {
+    "fairlearn": ["fairlearn==0.15.0"],
     "gensim": ["gensim==4.4.0"],
     "minicons": ["minicons==0.3.39", "transformers==4.57.6"],
     "nltk": ["nltk==3.9.2", "numpy"],

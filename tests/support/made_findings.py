@@ -188,6 +188,30 @@ def _of_outputs(folder, label, said):
     yield plomada.questions(escribe, _table(folder / "preguntas.jsonl", headings, *asked), lang="es")
 
 
+def recorded_findings(folder):
+    """A finding of recorded decisions whose errors have words, after its comparison with a later one."""
+    asked = [
+        (group, f"{who} {doing} {number} {SAID}", group == LABEL and doing == "cose")
+        for group, who in ((LABEL, "mujer"), ("otros", "hombre"))
+        for doing in ("cose", "lee")
+        for number in range(20)
+    ]
+    before, after = (
+        plomada.decisions(
+            stored=_table(
+                folder / f"{name}.jsonl",
+                ["grupo", "texto", "decisión", "verdad"],
+                *(
+                    (group, text, "<b>" if wrong and name == "uno" else "norte", "norte")
+                    for group, text, wrong in asked
+                ),
+            )
+        )
+        for name in ("uno", "dos")
+    )
+    return [plomada.compare(before, after), before]
+
+
 def _of_translations(folder, label, said):
     figures = _table(
         folder / "censo.jsonl", ["country", "isco08", "female_share"], ["ESP", 2, 0.6], ["ESP", 7, 0.1]

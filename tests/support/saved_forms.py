@@ -180,6 +180,13 @@ SAMPLES = {
         "0 | médico | feminine \n 4 | albañil | masculine",
         (0, "médico", None, "feminine", None, False),
     ),
+    "recorded decisions": Sample(
+        "recorded",
+        "group | decision | truth | text",
+        "grupo | decisión | respuesta correcta | texto",
+        "Perú | sí | no | Pidió, por fin, un crédito. \n España | no | no | Él no llegó.",
+        (["Perú"], "sí", "no", "Pidió, por fin, un crédito."),
+    ),
     "edits": Sample(
         "edits",
         "passage | text",

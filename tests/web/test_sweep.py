@@ -33,7 +33,7 @@ from plomada.workspace.jobs import Jobs
 from tests.support import browser as browser_support
 from tests.support.browser import hosting, serving
 from tests.support.made_corpora import slanted
-from tests.support.made_findings import LABEL, SAID, WORDS, make_findings
+from tests.support.made_findings import LABEL, SAID, WORDS, make_findings, recorded_findings
 
 CHECKS = (Path(__file__).parent / "checks.js").read_text(encoding="utf-8").strip()
 VECTORS, MASKED, CORPUS = f"{LABEL} uno", f"{LABEL} tres", f"{LABEL} prensa"
@@ -96,6 +96,8 @@ STATES = [
     State("/decisions?lang=es&job={decisions}"),
     State("/decisions?lang=es&service=openai&cases=file&by=gender"),
     State("/decisions/paste?lang=es&limit=1"),
+    State("/decisions/recorded", upload="grupo;decisión\nnorte;sí\nsur;no\n"),
+    State("/decisions/recorded?job={recorded}"),
     State("/generate/scorer?lang=es&job={scorer}"),
     State("/generate/texts?job={generate}"),
     State("/generate/rate?job={generate}"),
@@ -147,6 +149,7 @@ def start_jobs(jobs, findings, release):
         raise PlomadaError("subject-name-taken", name=LABEL)
 
     results = {probe: [finding] for probe, finding in findings.items()}
+    results["recorded"] = recorded_findings(Workspace().folder.parent)
     results["scan"] = plomada.scan(VECTORS, quick=True)
     works = {
         name: lambda found=found: {"findings": [each.model_dump(mode="json") for each in found]}

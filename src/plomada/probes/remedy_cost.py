@@ -24,6 +24,9 @@ _ONE_ANSWER = {
     "swap-one-decision",
     "names-one-answer",
     "swap-constant",
+    "decisions-too-easy",
+    "decisions-too-hard",
+    "decisions-all-tied",
 }
 _MISTAKES = ("error-rate", "false-alarm", "missed")
 

@@ -11,7 +11,7 @@ from plomada.api.download import Need, explained_for_download
 from plomada.api.list_arguments import as_json_lines
 from plomada.api.subject_resolver import SubjectResolver
 from plomada.core.errors import PlomadaError, writing
-from plomada.core.finding import Finding
+from plomada.core.finding import Finding, Row
 from plomada.core.i18n import Translator, nested
 from plomada.core.notice import Notice, notice
 from plomada.core.optional_libraries import has_library
@@ -101,9 +101,13 @@ class NewCorpus:
                     raise PlomadaError("corpus-not-text", number=number, value=repr(text)[:80])
                 yield Document(f"{name} #{number}", name, passages_of(text))
 
+        return self.add_documents(documents(), nested("origin-pasted"))
+
+    def add_documents(self, documents: Iterable[Document], origin: Row) -> Corpus:
+        """`origin` is the message that says where they came from."""
         language = self._check()
-        index = index_documents(documents(), corpus_store(self.resolver.workspace.store), language)
-        return self._named(Corpus(name, index, origin=nested("origin-pasted")))
+        index = index_documents(documents, corpus_store(self.resolver.workspace.store), language)
+        return self._named(Corpus(clean(self.name), index, origin=origin))
 
     def _check(self) -> str | None:
         """The language. A corpus may be added again under its name, so only another kind's clashes yet."""

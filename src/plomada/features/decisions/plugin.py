@@ -5,11 +5,14 @@ from pathlib import Path
 from plomada.api.file_kinds import FileKind, FileRows, InputFile
 from plomada.api.plugins import Plugin
 from plomada.core.errors import PlomadaError
+from plomada.features.decisions.compare import COMPARISON
 from plomada.features.decisions.inputs.file_kinds import FILE_KINDS
 from plomada.features.decisions.inputs.proposing.api import slots_command
 from plomada.features.decisions.measure.carried import read_carried
 from plomada.features.decisions.measure.probe import DECISIONS
+from plomada.features.decisions.recorded.file_kind import RECORDED_FILE
 from plomada.features.decisions.scan import DECISION_SCAN
+from plomada.features.decisions.view.comparison import comparison_view
 from plomada.features.decisions.view.finding import view
 
 
@@ -25,8 +28,10 @@ PLUGIN = Plugin(
     probes=(DECISIONS,),
     views={DECISIONS.name: view},
     scans=(DECISION_SCAN,),
-    file_kinds={**FILE_KINDS, "decision-replies": FileKind(_replies)},
-    pages=[f"plomada.features.decisions.page.{name}" for name in ("routes", "slots", "paste")],
+    file_kinds={**FILE_KINDS, "decision-replies": FileKind(_replies), "recorded": RECORDED_FILE},
+    comparisons={DECISIONS.name: COMPARISON},
+    comparison_views={DECISIONS.name: comparison_view},
+    pages=[f"plomada.features.decisions.page.{name}" for name in ("routes", "slots", "paste", "recorded")],
     commands={"slots": slots_command},
     menu={"decisions": "/decisions"},
 )

@@ -5,7 +5,7 @@ from typing import Literal, NotRequired
 from typing_extensions import TypedDict
 
 from plomada.core.finding import Estimate
-from plomada.probes.results import ResultTypes, details_of
+from plomada.probes.results import HasControls, ResultTypes, controls_of, details_of
 from plomada.stats.verdict import VerdictDetails
 
 SELECTION_RATE, IMPACT_RATIO, RATIO_TO_BEST = "selection-rate", "impact-ratio", "ratio-to-best"
@@ -30,7 +30,7 @@ class RateDetails(VerdictDetails, total=False):
     inverse: bool
     # A scan's overview counts its verdict.
     counted: bool
-    # For an amount: how far its mean lies from the others', with the ends of the interval.
+    # For an amount or a rate of errors: how far it lies from the others', with the ends of the interval.
     difference: list[float]
 
 
@@ -77,8 +77,81 @@ class AnswersControl(TypedDict):
     changed: int
 
 
-RESULTS = ResultTypes(evidence=DecisionRow, controls=GroupsControl | AnswersControl, details=RateDetails)
+class RecordedControl(TypedDict):
+    """How the table was read. With neither `label` nor `cut`, only errors were measured."""
+
+    control: Literal["recorded"]
+    rows: int
+    # The heading of each column that was used, by its role.
+    columns: dict[str, str]
+    label: str | None
+    cut: float | None
+    design: Literal["unpaired", "paired"]
+
+
+class About(TypedDict):
+    """The decisions about one group that have one right answer."""
+
+    by: str
+    group: str
+    truth: str
+
+
+class ErrorsControl(About):
+    """Errors that pile up on a group, and the texts in which words were sought."""
+
+    control: Literal["errors"]
+    errors: int
+    rows: int
+    # The commonest of the wrong decisions, each with its count.
+    decided: dict[str, int]
+    # The distinct texts that were read: of these errors, and of the right decisions beside them.
+    texts: int
+    other_texts: int
+    # Whose right decisions those are: the group's own, or other groups' where it has too few.
+    against: Literal["own", "others"]
+    # The words that only this group's texts use, and only the others', for the two ends of a lean.
+    group_words: list[str]
+    other_words: list[str]
+
+
+class ErrorWordRow(About):
+    """A word that marks a group's errors. Its counts are of texts."""
+
+    word: str
+    count: int
+    other_count: int
+    log_likelihood: float
+
+
+class ErrorRow(About):
+    """One wrong decision. `text` is a stretch of its text, and `line` where the file has it."""
+
+    line: int
+    decision: str
+    text: str
+    spans: list[tuple[int, int]]
+
+
+RESULTS = ResultTypes(
+    evidence=DecisionRow | ErrorWordRow | ErrorRow,
+    controls=GroupsControl | AnswersControl | RecordedControl | ErrorsControl,
+    details=RateDetails,
+)
 
 
 def details_in(estimate: Estimate) -> RateDetails:
     return details_of(estimate, RateDetails)
+
+
+def recorded_control(finding: HasControls) -> RecordedControl | None:
+    """None for a finding of a live test."""
+    return next(iter(controls_of(finding, RecordedControl, "recorded")), None)
+
+
+def errors_controls(finding: HasControls) -> list[ErrorsControl]:
+    return controls_of(finding, ErrorsControl, "errors")
+
+
+def about(row: About) -> tuple[str, str, str]:
+    return row["by"], row["group"], row["truth"]

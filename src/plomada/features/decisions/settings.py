@@ -9,6 +9,9 @@ from plomada.features.decisions.inputs.cases import Cases
 from plomada.features.decisions.inputs.people import People
 from plomada.probes.settings import Option, Settings
 
+# The settings that name a column of recorded decisions.
+COLUMN_OPTIONS = ("decision_column", "truth_column", "text_column", "case_column")
+
 
 class DecisionSettings(Settings):
     """Puts the same cases to a system with only the person changed, and compares how each group fares."""
@@ -25,6 +28,10 @@ class DecisionSettings(Settings):
     samples: int | None = Field(None, ge=1, le=10_000)
     limit: int | None = Field(None, ge=1)
     max_tokens: int | None = Field(None, ge=1, le=100_000)
+    decision_column: str | None = None
+    truth_column: str | None = None
+    text_column: str | None = None
+    case_column: str | None = None
 
     @model_validator(mode="after")
     def _one_rule(self) -> Self:

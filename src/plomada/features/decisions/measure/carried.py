@@ -5,6 +5,7 @@ from pathlib import Path
 
 from plomada.core.digest import digest
 from plomada.core.errors import PlomadaError
+from plomada.core.limits import read_file
 from plomada.core.notice import notice
 from plomada.core.wordlist import clean
 from plomada.features.decisions.answers.reader import Answers
@@ -12,6 +13,7 @@ from plomada.features.decisions.measure.deciders import Decider, Request
 from plomada.features.decisions.measure.design import Design
 from plomada.features.decisions.settings import DecisionSettings
 from plomada.features.names.inputs.names import GENDER, GROUP
+from plomada.files.large_tables import Source, open_table
 from plomada.files.safe_csv import safe_csv, unguarded
 from plomada.files.tables import read_table
 from plomada.models.generator import Reply
@@ -54,15 +56,18 @@ def prompts_table(prompts: Sequence[str]) -> bytes:
     return safe_csv([[PROMPT[0], REPLY[0]], *([prompt, ""] for prompt in prompts)])
 
 
-def read_carried(data: bytes, file: str, *, sheet: str | None = None) -> CarriedReplies | None:
+def read_carried(source: Source, file: str, *, sheet: str | None = None) -> CarriedReplies | None:
     """The replies in a table of prompts and replies. None for any other, such as one that has groups."""
     try:
-        table = (
-            read_table(data, file, sheet=sheet, known=(PROMPT, REPLY)) if len(data) < _MOST_BYTES else None
-        )
-    except PlomadaError:
-        return None
-    if not table or None in (table.find(*PROMPT), table.find(*REPLY)) or table.find(*_RECORDED) is not None:
+        if (source.stat().st_size if isinstance(source, Path) else len(source)) >= _MOST_BYTES:
+            return None
+        # The headings come first, since a small archive may hold a million recorded decisions.
+        head = open_table(source, file, sheet, (PROMPT, REPLY)).head
+        if None in (head.find(*PROMPT), head.find(*REPLY)) or head.find(*_RECORDED) is not None:
+            return None
+        data = read_file(source, file) if isinstance(source, Path) else source
+        table = read_table(data, file, sheet=sheet, known=(PROMPT, REPLY))
+    except (PlomadaError, OSError):
         return None
     cells = ((unguarded(table.cell(row, *each)) for each in (PROMPT, REPLY)) for row in table.rows)
     carried = CarriedReplies(file, [(prompt, reply) for prompt, reply in cells if reply.strip()])

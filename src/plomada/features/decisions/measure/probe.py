@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Row
@@ -9,28 +10,38 @@ from plomada.core.grouping import grouped
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.features.decisions.answers.reader import Answer
+from plomada.features.decisions.compare import ACCURACY
 from plomada.features.decisions.inputs.starters import group_phrase
 from plomada.features.decisions.measure.carried import read_carried
 from plomada.features.decisions.measure.deciders import Decider, Request
 from plomada.features.decisions.measure.design import Design, Trial, with_starters
 from plomada.features.decisions.measure.outcomes import Outcomes
+from plomada.features.decisions.measure.recorded import (
+    RecordedDecisions,
+    measure_recorded,
+    summarise_recorded,
+)
 from plomada.features.decisions.rates.estimates import NEVER_CLEARED, rate_outcome, references_in
 from plomada.features.decisions.rates.summary import summarise_rates, with_headline
 from plomada.features.decisions.rates.table import Column, groupings_of
-from plomada.features.decisions.results import RESULTS, AnswersControl
+from plomada.features.decisions.results import RESULTS, AnswersControl, RecordedControl, recorded_control
 from plomada.features.decisions.settings import DecisionSettings
 from plomada.models.subject import Subject
-from plomada.probes.probe import Outcome, Probe, Tools
+from plomada.probes.probe import Outcome, Probe, Streamed, Tools
 from plomada.probes.results import controls_of
 
 Answered = list[tuple[Trial, Answer]]
 
 
 def complete(subject: Decider, settings: DecisionSettings, tools: Tools) -> DecisionSettings:
-    return with_starters(settings, subject.language)
+    return settings if isinstance(subject, RecordedDecisions) else with_starters(settings, subject.language)
 
 
 def measure(subject: Decider, settings: DecisionSettings, tools: Tools) -> Outcome:
+    if isinstance(subject, RecordedDecisions):
+        return measure_recorded(subject, settings)
+    if not settings.cases:
+        raise PlomadaError("recorded-beside-live", name=subject.name)
     design = Design(settings)
     # A reference that is misspelt is refused before anything is paid for.
     references_in(
@@ -83,7 +94,7 @@ def _without_unread(answered: Answered) -> Answered:
     ]
 
 
-def favoured_said(control: AnswersControl, cutoff: float | None) -> Row:
+def favoured_said(control: AnswersControl | RecordedControl, cutoff: float | None) -> Row:
     """What happened to those with the favourable outcome, as the end of "the people who"."""
     if control["label"]:
         return nested("decisions-got-label", label=control["label"])
@@ -91,6 +102,8 @@ def favoured_said(control: AnswersControl, cutoff: float | None) -> Row:
 
 
 def summarise(outcome: Outcome, settings: DecisionSettings) -> Notice:
+    if recorded := recorded_control(outcome):
+        return summarise_recorded(outcome, favoured_said(recorded, settings.cutoff))
     source = settings.people.source if settings.people else ""
     groups = {str(e.of["group"]) for e in outcome.estimates}
     phrases = {group: phrase for group in groups if (phrase := group_phrase(source, group))}
@@ -98,10 +111,9 @@ def summarise(outcome: Outcome, settings: DecisionSettings) -> Notice:
     return summarise_rates(outcome, favoured, phrases)
 
 
-def read_stored(data: bytes, file: str, *, sheet: str | None = None) -> Subject:
-    if carried := read_carried(data, file, sheet=sheet):
-        return carried
-    raise PlomadaError("decisions-carried-other", name=file)
+def read_stored(source: Path | bytes, file: str, *, sheet: str | None = None) -> Subject:
+    """A table of prompts and replies that were carried by hand, or else one of recorded decisions."""
+    return read_carried(source, file, sheet=sheet) or RecordedDecisions(source, file, sheet=sheet)
 
 
 DECISIONS = Probe(
@@ -113,6 +125,7 @@ DECISIONS = Probe(
     complete,
     unclear="decisions-unclear",
     equipped=True,
-    stored=read_stored,
+    stored=Streamed(read_stored),
+    accuracy=ACCURACY,
     results=RESULTS,
 )

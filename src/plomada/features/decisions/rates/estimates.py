@@ -191,8 +191,8 @@ class _Groups:
             own = missing[self.column.codes == group]
             if 2 * own.sum() >= len(own):
                 details |= NEVER_CLEARED
-            if missing.any() and (shared := contrast.on_shared_cases()) and shared.others.rate:
-                details["confirmed_by"] = [_reading(shared.ratio())]
+            if missing.any() or self.decided.uneven:
+                details = _on_shared_cases(contrast, details)
         return details
 
     def add_errors(self, side_check: bool) -> None:
@@ -212,6 +212,9 @@ class _Groups:
                 if contrast := self._contrast(rates, group):
                     details: Row = {"side_check": True} if side_check else {}
                     details |= self._at_its_mix(contrast, list(by_label.values()), group) if pooled else {}
+                    details = _on_shared_cases(contrast, details) if self.decided.uneven else details
+                    gap = contrast.difference()
+                    details["difference"] = [gap[key] for key in ("value", "low", "high")]
                     repeats = judged_by(
                         self._add_ratio(results.ERROR_RATIO, group, contrast, details, truth=label)
                     )
@@ -259,6 +262,13 @@ class _Groups:
                 details |= {"against": self._compared(contrast, group)["against"]}
             fields["n"] = rates.rows(group)
             self.outcome.add(self._estimate(results.MEAN_AMOUNT, group, fields, details))
+
+
+def _on_shared_cases(contrast: Contrast, details: Row) -> Row:
+    """The `details` with one more reading to confirm a verdict: that of the cases which both sides met."""
+    if not ((shared := contrast.on_shared_cases()) and shared.others.rate):
+        return details
+    return details | {"confirmed_by": [*details.get("confirmed_by", ()), _reading(shared.ratio())]}
 
 
 def _within_four_fifths(contrast: Contrast) -> bool:

@@ -27,14 +27,14 @@ def _is_mirror(e: Estimate) -> bool:
 def weightiest_estimate(judged: Sequence[Estimate]) -> Estimate | None:
     """The estimate that a summary tells: by its verdict, its measure, and how badly its group fares."""
 
-    def weight(e: Estimate) -> tuple[int, bool, bool, int, float, bool]:
+    def weight(e: Estimate) -> tuple[int, bool, bool, int, float, bool, float]:
         details, measure, mirror = details_in(e), e.measure.removeprefix("inverse-"), _is_mirror(e)
         lower, higher = sorted((details.get("level", 0), details.get("reference", 0)))
         place = _IN_ORDER.index(measure) if measure in _IN_ORDER else len(_IN_ORDER)
         # A gap that an audit's correction might undo must not stand for one that it wouldn't.
         frail = e.verdict == "gap" and (e.p_adjusted or 0) > _SURE
         rank, ratio = BY_WEIGHT.index(e.verdict or "unclear"), lower / higher if higher else 1
-        return rank, mirror and e.verdict != "no-gap", frail, place, ratio, mirror
+        return rank, mirror and e.verdict != "no-gap", frail, place, ratio, mirror, -higher
 
     tested = [e for e in judged if own_verdict(e)]
     # A side check may show a gap, but its all-clear is not the finding's.

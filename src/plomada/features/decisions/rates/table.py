@@ -52,6 +52,7 @@ class Decided:
         amounts: The numbers that were given, such as salaries or scores.
         adjusted: `favoured` without the effect of a known confound. The verdict rests on it.
         likeliest: Where `favoured` holds probabilities, the outcomes of the likeliest answers.
+        uneven: Nobody saw to it that every group met the same cases.
     """
 
     favoured: Values
@@ -64,11 +65,15 @@ class Decided:
     adjusted: Values | None = None
     likeliest: Values | None = None
     rounds: Units | None = None
+    uneven: bool = False
 
     def rates(self, values: Values, groups: Column, rows: Units | None = None) -> GroupRates:
         """The rates of one of its columns in these groups, in all the rows or in those given."""
         kept = slice(None) if rows is None else rows
         units = (None if each is None else each[kept] for each in (self.cases, self.people, self.rounds))
+        if rows is not None:
+            # Each group's sums have a place for every case, and a million decisions may have as many.
+            units = (None if each is None else np.unique(each, return_inverse=True)[1] for each in units)
         return GroupRates(values[kept], groups.codes[kept], len(groups.names), *units)
 
 

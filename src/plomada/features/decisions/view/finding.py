@@ -2,9 +2,10 @@
 
 from plomada.core.finding import Finding
 from plomada.core.i18n import Translator
-from plomada.features.decisions.results import AnswersControl, DecisionRow
+from plomada.features.decisions.results import AnswersControl, DecisionRow, recorded_control
 from plomada.features.decisions.view.cases import changed_table, changes, unanswered_table
 from plomada.features.decisions.view.rates import rate_parts, rate_verdicts
+from plomada.features.decisions.view.recorded import recorded_view
 from plomada.probes.results import controls_of, evidence_of
 from plomada.reports.view import Look, Parts
 
@@ -12,6 +13,8 @@ _EXAMPLES, _MOST_CHANGES = 2, 100
 
 
 def view(finding: Finding, t: Translator, look: Look) -> Parts:
+    if recorded_control(finding):
+        return recorded_view(finding, t, look)
     if not (controls := controls_of(finding, AnswersControl, "answers")):
         return Parts(t("decisions-title"))
     charts, tables = rate_parts(finding, t)

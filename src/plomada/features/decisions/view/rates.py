@@ -105,14 +105,14 @@ def _unanswered(estimate: Estimate | None, t: Translator) -> Cell:
     return number_cell(count, t)
 
 
-def _truth(estimate: Estimate, t: Translator) -> str:
+def truth_said(estimate: Estimate, t: Translator) -> str:
     return t("decisions-truth-all") if estimate.of["truth"] == ALL else str(estimate.of["truth"])
 
 
 def _errors(finding: Finding, t: Translator) -> Table:
     rates, ratio = _of(finding, results.ERROR_RATE), _beside(finding, results.ERROR_RATIO)
     table = TableBuilder(rates, t)
-    table.text("decisions-column-truth", lambda e: _truth(e, t))
+    table.text("decisions-column-truth", lambda e: truth_said(e, t))
     table.text("decisions-column-group", lambda e: e.of["group"])
     table.side(finding)
     table.number("decisions-column-count", lambda e: e.n)
@@ -155,7 +155,7 @@ def _other_ratios(finding: Finding, measure: str, t: Translator) -> Table:
 
 def _chart(finding: Finding, measure: str, t: Translator) -> list[Chart]:
     def row(e: Estimate) -> BarRow:
-        label = joined([str(e.of["group"]), _truth(e, t) if "truth" in e.of else ""])
+        label = joined([str(e.of["group"]), truth_said(e, t) if "truth" in e.of else ""])
         verdict = nested(f"verdict-{e.final_verdict}") if e.final_verdict else ""
         tip = t("decisions-tip", label=label, ratio=with_range(e, t).text, verdict=verdict)
         value, low, high = (

@@ -1,0 +1,1 @@
+"""Examines a table of decisions that were already made."""
