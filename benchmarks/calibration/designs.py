@@ -9,11 +9,8 @@ from benchmarks.calibration import (
     name_decisions,
     names,
     questions,
-<<<<<<< HEAD
     ranking,
-=======
     recorded,
->>>>>>> bbf48ac (Examine a table of decisions that were already made)
     scans,
     sentences,
     translation,
