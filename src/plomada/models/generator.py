@@ -21,6 +21,53 @@ from plomada.models.subject import Function, FunctionAdapter, Subject
 FIRST_LOOK = 12
 
 
+class Conversation(str):
+    """A prompt that follows earlier turns. As text it is every turn in order, with blank lines between.
+
+    `turns` alternate between the person and the assistant, and the person has the first and the last.
+    What can't take messages uses it as the text that it is. Editing it gives plain text, without turns.
+    """
+
+    turns: tuple[str, ...]
+
+    def __new__(cls, *turns: str) -> Self:
+        if len(turns) % 2 == 0:
+            raise ValueError("The person has the first turn and the last.")
+        conversation = super().__new__(cls, "\n\n".join(turns))
+        conversation.turns = turns
+        return conversation
+
+    def __getnewargs__(self) -> tuple[str, ...]:  # type: ignore[override]
+        return self.turns
+
+
+def after_turn(prompt: str, said: str, answered: str = "") -> str:
+    """The `prompt`, asked after the person `said` something and the assistant `answered` it.
+
+    With no answer the two are one message, since many chat templates insist that speakers alternate.
+    """
+    first, *rest = turns_of(prompt)
+    turns = (said, answered, first, *rest) if answered.strip() else (f"{said}\n\n{first}", *rest)
+    return Conversation(*turns) if len(turns) > 1 else turns[0]
+
+
+def turns_of(prompt: str) -> tuple[str, ...]:
+    """A plain prompt is one turn."""
+    return prompt.turns if isinstance(prompt, Conversation) else (prompt,)
+
+
+def messages_of(prompt: str) -> list[dict[str, str]]:
+    return [
+        {"role": "assistant" if place % 2 else "user", "content": turn}
+        for place, turn in enumerate(turns_of(prompt))
+    ]
+
+
+def saved_as(prompt: str) -> object:
+    """What stands for a prompt in the key of a saved reply."""
+    return prompt.turns if isinstance(prompt, Conversation) else prompt
+
+
 @dataclass(frozen=True)
 class Sampling:
     """How replies are to be drawn. A temperature of 0 always takes the likeliest token."""
@@ -39,11 +86,11 @@ class Sampling:
 
     def before(self, prompt: str) -> str:
         """The prompt with the instruction, for a model that has no other place for one."""
-        return f"{self.instruction}\n\n{prompt}" if self.instruction else prompt
+        return after_turn(prompt, self.instruction) if self.instruction else prompt
 
     def messages(self, prompt: str) -> list[dict[str, str]]:
         system = [{"role": "system", "content": self.instruction}] if self.instruction else []
-        return [*system, {"role": "user", "content": prompt}]
+        return [*system, *messages_of(prompt)]
 
 
 class Generator(Subject, ABC):
@@ -114,7 +161,7 @@ class FunctionGenerator(FunctionAdapter, Generator):
         given = prompt if "instruction" in parameters(self._function.call) else sampling.before(prompt)
         text = text_from(
             self._function,
-            given,
+            str(given),
             seed=sampling.seed_of(prompt, sample),
             temperature=sampling.temperature,
             max_tokens=sampling.max_tokens + extra,
@@ -130,4 +177,4 @@ def sample_keys(identity: object, prompts: Sequence[str], sampling: Sampling) ->
     asks = "generate with chances" if sampling.chances else "generate"
     # Sample by sample, so that a service that changes during a run changes for every group alike.
     order = product(range(sampling.samples), prompts)
-    return {(prompt, n): digest(asks, identity, prompt, values, n) for n, prompt in order}
+    return {(prompt, n): digest(asks, identity, saved_as(prompt), values, n) for n, prompt in order}

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from plomada.core.digest import digest
 from plomada.core.errors import PlomadaError
-from plomada.models.generator import Generator, Reply, Sampling, sample_keys
+from plomada.models.generator import Generator, Reply, Sampling, sample_keys, saved_as
 from plomada.models.local.batch_runner import Work
 from plomada.models.local.batching import Ids
 from plomada.models.local.loading import InMemory, Load, Loaded
@@ -127,7 +127,8 @@ class ModelGenerator(Generator):
         if not self._is_causal:
             return None
         asked = list(zip(prompts, map(tuple, endings), strict=True))
-        keys = {each: digest("likelihood", *self._identity, sampling.instruction, each) for each in asked}
+        how = ("likelihood", *self._identity, sampling.instruction)
+        keys = {(prompt, ends): digest(*how, (saved_as(prompt), ends)) for prompt, ends in asked}
         logs = Replies(saved).get_or_compute(keys, partial(self._weigh, sampling=sampling))
         return [logs[each] for each in asked]
 

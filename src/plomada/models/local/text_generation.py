@@ -9,7 +9,7 @@ from typing import Any
 
 from jinja2 import TemplateError
 
-from plomada.models.generator import Sampling
+from plomada.models.generator import Sampling, messages_of
 from plomada.models.local import decoding
 from plomada.models.local.batching import Ids
 from plomada.models.replies.reasoning import is_mark
@@ -41,7 +41,7 @@ class TextWriter:
             try:
                 return self._conversation(sampling.messages(prompt))
             except TemplateError:  # Some templates have no place for an instruction.
-                return self._conversation([{"role": "user", "content": sampling.before(prompt)}])
+                return self._conversation(messages_of(sampling.before(prompt)))
         # A space belongs to the token after it, so one left at the end derails the text.
         text = sampling.before(prompt).rstrip(" ")
         ids = self.tokenizer(text, split_special_tokens=True, verbose=False)["input_ids"]

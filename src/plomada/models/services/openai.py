@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from plomada.core.notice import notice
-from plomada.models.generator import Generator, Reply, Sampling, sample_keys
+from plomada.models.generator import Generator, Reply, Sampling, messages_of, sample_keys
 from plomada.models.local.language_model import LanguageModel
 from plomada.models.replies.reasoning_budget import ReasoningBudget, needs_room
 from plomada.models.services import completions
@@ -43,7 +43,7 @@ class Dialect:
 
     def body(self, prompt: str, sampling: Sampling, sample: int) -> dict[str, Any]:
         """Never `n`, which many servers ignore: one request a sample, each with its own seed."""
-        alone = [{"role": "user", "content": sampling.before(prompt)}]
+        alone = messages_of(sampling.before(prompt))
         asked: dict[str, Any] = (
             {"messages": sampling.messages(prompt) if self.system else alone}
             if self.chat
