@@ -60,9 +60,9 @@ class _Sums:
         """Kish's effective number of people, or zero where rows have none."""
         return self.rows**2 / self.person_squares if self.person_squares else 0
 
-    @cached_property
+    @property
     def case_shifts(self) -> Values:
-        """How far the rate moves as each case is left out."""
+        """How far the rate moves as each case is left out. It is not kept: there may be a million cases."""
         return (self.case_totals - self.rate * self.case_rows) / np.maximum(1, self.rows - self.case_rows)
 
     @property
@@ -73,7 +73,7 @@ class _Sums:
     def spread(self) -> Spread:
         """The error of the rate on its own."""
         of_rows = self.squares / self.rows / max(1, self.rows - 1)
-        variance = float(self.case_shifts @ self.case_shifts) if len(self.case_rows) else of_rows
+        variance = float(np.square(self.case_shifts).sum()) if len(self.case_rows) else of_rows
         return math.sqrt(variance + max(0, self.shared) / self.rows**2), max(1, self.units - 1)
 
     def on_equal_terms(self, cases: Any) -> Self:
