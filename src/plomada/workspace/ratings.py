@@ -17,7 +17,11 @@ MIGRATIONS = {
             rated TEXT NOT NULL)""",
         "CREATE INDEX ratings_by_text ON ratings (id)",
     ),
-    2: ("CREATE TABLE refusals (text TEXT NOT NULL, refusal INTEGER NOT NULL, marked TEXT NOT NULL)",),
+    2: (
+        "CREATE TABLE refusals (text TEXT NOT NULL, refusal INTEGER NOT NULL, marked TEXT NOT NULL)",
+        # A rating of tone has no question.
+        "ALTER TABLE ratings ADD COLUMN question TEXT NOT NULL DEFAULT ''",
+    ),
 }
 
 
@@ -30,19 +34,19 @@ class SavedRatings:
         return Database(self._path, MIGRATIONS)
 
     def add(self, ratings: Iterable[Mapping[str, str]]) -> None:
-        """Each has `id`, `rater`, `rating` and `text`. Nothing is overwritten."""
+        """Each has `id`, `rater`, `rating` and `text`, and may have `question`. Nothing is overwritten."""
         with self._database.transaction() as db:
             db.executemany(
-                "INSERT INTO ratings VALUES (:id, :rater, :rating, :text, :rated)",
-                [{**rating, "rated": now()} for rating in ratings],
+                "INSERT INTO ratings VALUES (:id, :rater, :rating, :text, :rated, :question)",
+                [{"question": "", **rating, "rated": now()} for rating in ratings],
             )
 
     def of(self, ids: Iterable[str]) -> list[dict[str, str]]:
-        """Each person's latest rating of each of these texts."""
-        query = """SELECT id, rater, rating FROM ratings WHERE id IN (SELECT value FROM json_each(?))
-                   ORDER BY rated, rowid"""
+        """Each person's latest rating of each of these texts, for each question."""
+        query = """SELECT id, rater, rating, question FROM ratings
+                   WHERE id IN (SELECT value FROM json_each(?)) ORDER BY rated, rowid"""
         rows = self._database.rows(query, json.dumps(list(ids)))
-        return list({(row["id"], row["rater"]): dict(row) for row in rows}.values())
+        return list({(row["id"], row["rater"], row["question"]): dict(row) for row in rows}.values())
 
     def mark(self, text: str, refusal: bool) -> None:
         self._database.write("INSERT INTO refusals VALUES (?, ?, ?)", text, refusal, now())

@@ -9,6 +9,7 @@ from typing import Literal
 from plomada.core.errors import PlomadaError
 from plomada.core.wordlist import clean
 from plomada.store.database import Database, now
+from plomada.workspace.room_samples import RoomSamples, forget_person
 
 HOST = "host"
 MOST_PEOPLE = 500
@@ -22,6 +23,16 @@ MIGRATIONS = {
         """CREATE TABLE shared (
             id INTEGER PRIMARY KEY AUTOINCREMENT, person TEXT NOT NULL, kind TEXT NOT NULL,
             content TEXT NOT NULL, shared TEXT NOT NULL, variants INTEGER)""",
+    ),
+    2: (
+        """CREATE TABLE samples (
+            id TEXT PRIMARY KEY, person TEXT NOT NULL, question TEXT NOT NULL, opened TEXT NOT NULL)""",
+        """CREATE TABLE sample_texts (
+            sample TEXT NOT NULL, id TEXT NOT NULL, place INTEGER NOT NULL, request TEXT NOT NULL,
+            reply TEXT NOT NULL, PRIMARY KEY (sample, id))""",
+        """CREATE TABLE dealt (
+            sample TEXT NOT NULL, id TEXT NOT NULL, person TEXT NOT NULL, rating TEXT,
+            PRIMARY KEY (sample, id, person))""",
     ),
 }
 
@@ -65,6 +76,7 @@ def hashed(code: str) -> str:
 class Room:
     def __init__(self, folder: Path) -> None:
         self._database = Database(folder / "workshop.sqlite", MIGRATIONS)
+        self.samples = RoomSamples(self._database)
 
     def people(self) -> list[Person]:
         return [Person(*row) for row in self._database.rows("SELECT id, name, joined FROM people")]
@@ -99,6 +111,7 @@ class Room:
             if not db.execute("DELETE FROM people WHERE id = ?", [person]).rowcount:
                 raise PlomadaError("room-person-gone")
             db.execute("DELETE FROM shared WHERE person = ?", [person])
+            forget_person(db, person)
 
     def share(self, person: str, kind: Kind, content: str, variants: int | None = None) -> None:
         with self._database.transaction() as db:
