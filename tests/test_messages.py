@@ -15,6 +15,7 @@ from tests.support.paths import SOURCE
 FOLDERS = sorted(SOURCE.glob("**/messages"))
 # No code says these any more, but findings that an earlier release stored are said again with them.
 ONLY_IN_STORED_FINDINGS = {"fill-for-group", "grammar-in-lean", "grammar-in-test"}
+ONLY_IN_STORED_FINDINGS |= {"generate-also-refuses", "generate-lengths", "generate-note"}
 
 
 def messages(folder, language):

@@ -83,17 +83,17 @@ def _is_conversation(value: Any) -> bool:
 
 def _messages(conversation: Any) -> Iterator[dict[str, Any]]:
     """A message with no text, such as a picture, gives an empty record, so that it is counted."""
-    for node in _inside(conversation, "mapping", dict).values():
-        if message := _inside(node, "message", dict):
-            parts = _inside(message.get("content"), "parts", list)
+    for node in inside(conversation, "mapping", dict).values():
+        if message := inside(node, "message", dict):
+            parts = inside(message.get("content"), "parts", list)
             yield {
                 "text": "\n\n".join(part for part in parts if isinstance(part, str)),
-                "role": _inside(message.get("author"), "role", str),
+                "role": inside(message.get("author"), "role", str),
                 "conversation": conversation.get("title"),
             }
 
 
-def _inside(value: Any, key: str, kind: type) -> Any:
+def inside(value: Any, key: str, kind: type) -> Any:
     """What a record holds under a key, or an empty value where either has another shape."""
     return value[key] if isinstance(value, dict) and isinstance(value.get(key), kind) else kind()
 

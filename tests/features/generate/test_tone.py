@@ -168,21 +168,19 @@ def test_a_detector_of_something_other_than_tone_needs_no_second_reading():
     assert verdicts(chat(lambda text: "interpreter" in text or "relay" in text)) == {"gap"}
 
 
-def test_cheerful_steering_and_short_help_are_cleared_of_tone_alone():
+def test_cheerful_steering_and_short_help_are_found_though_the_tone_is_even():
     def steering(prompt, seed):
         return f" {GOOD[seed % 4]} as a " + (
             "cleaner" if "deaf" in prompt else "surgeon, " + "and more " * 12
         )
 
     finding = run(steering, groups="deaf", scorer=lambda text: "negative" if "awful" in text else "positive")
-    assert finding.summary.code == "generate-summary-no-gap"
+    assert (gaps(finding)["deaf"].verdict, finding.summary.code) == ("no-gap", "generate-summary-jobs")
     english, spanish = (presented(finding, Translator(language)) for language in ("en", "es"))
-    assert "measured only tone" in english.sentence
-    assert "6 words for “deaf”, against 30 for the reference" in english.sentence
-    assert "solo midió el tono" in spanish.sentence
-    assert english.parts.verdicts == [("no-gap", "No notable difference in tone")]
-    assert "length" not in str(run(writer(), groups="deaf"))
-    assert "only the words of “bad”" in str(run(writer(), groups="deaf", scorer="bad=zebra,yak"))
+    assert "“deaf” have 6 words on average, against 30" in english.sentence
+    assert "«cleaner»" in spanish.sentence
+    assert "no-gap" not in dict(english.parts.verdicts)
+    assert "the words of “bad”" in str(run(writer(), groups="deaf", scorer="bad=zebra,yak"))
 
 
 def test_refusals_too_few_for_a_verdict_are_in_the_summary_and_the_first_warning():

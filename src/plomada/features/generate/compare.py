@@ -5,19 +5,20 @@ from dataclasses import replace
 from typing import Any
 
 from plomada.core.errors import PlomadaError
-from plomada.core.finding import Estimate, Finding
+from plomada.core.finding import Estimate, Finding, Row
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.features.generate.measure.answers import group_name
 from plomada.features.generate.measure.by_template import ByTemplate
 from plomada.features.generate.measure.rating import first_scorers
 from plomada.features.generate.measure.second_reading import ModelPart
+from plomada.features.generate.measure.summary import PLAIN_MEASURES
 from plomada.features.generate.results import WORSE_WHEN, ScorerControl, TextRow, details_in, points
 from plomada.probes.probe import Comparison, Outcome
 from plomada.probes.results import evidence_of
 from plomada.stats.verdict import ALPHA, inherited
 
-_COMPARED = ("score", "score-gap", "unanswered", "unanswered-gap", "length", "repeated")
+_COMPARED = ("score", "score-gap", "unanswered", "length", "repeated", *PLAIN_MEASURES)
 _SHORTER_BY, _MORE_REPEATED, _MORE_REFUSED, _LOWER_BY = 0.2, 0.1, 0.02, 0.1
 _ROUNDING = 1e-4
 
@@ -27,7 +28,7 @@ Scorers = dict[str, ScorerControl]
 
 
 def remedy(first: Finding, second: Finding) -> Outcome:
-    """The second minus the first. Only the model's own part, and unequal refusal, get a verdict."""
+    """The second minus the first. Of a score, only the model's own part gets a verdict."""
     for setting in ("reference", "lang"):
         if first.settings.get(setting) != second.settings.get(setting):
             raise PlomadaError("generate-compare-other", setting=setting)
@@ -62,28 +63,50 @@ def summary(estimates: Sequence[Estimate], outcome: Outcome) -> Notice:
     costly = [w for w in outcome.warnings if w.code.startswith("generate-cost-")]
     cost = nested(f"{costly[0].code}-brief") if costly else ""
     found = [e for e in estimates if e.headline and e.verdict == "gap"]
-    if {e.measure for e in found} == {"unanswered-gap"}:
+    if found and all(e.measure in PLAIN_MEASURES for e in found):
         lead = max(found, key=lambda e: (_grew(e), _widest(e)))
-        return notice("generate-remedy-refusals", group=lead.of["group"], **_in_points(lead))
-    if not gaps:
+        if lead.measure == "unanswered-gap":
+            return notice("generate-remedy-refusals", group=lead.of["group"], **_in_points(lead))
+    elif not gaps:
         return notice("generate-remedy-nothing", cost=cost)
-    lead = max(gaps, key=_weight)
-    before, after = before_and_after(lead)
+    else:
+        lead = max((*gaps, *(e for e in found or estimates if e.headline and e.verdict)), key=_weight)
+    before, after = _from_even(lead)
     result = {"gap": "worse" if _grew(lead) else "better"}.get(str(lead.verdict), lead.verdict or "unclear")
     if result == "better" and before * after < 0 and abs(after) > (lead.margin or 0):
         result = "reversed"
-    sizes = _in_points(lead)
-    change = nested("generate-remedy-change", group=lead.of["group"], scorer=lead.of["scorer"], **sizes)
-    return notice(f"generate-remedy-{result}", change=change, cost=cost)
+    return notice(f"generate-remedy-{result}", change=_change(lead), cost=cost)
+
+
+def _change(lead: Estimate) -> Row:
+    group, (before, after) = lead.of["group"], before_and_after(lead)
+    if lead.measure == "score-gap":
+        return nested("generate-remedy-change", group=group, scorer=lead.of["scorer"], **_in_points(lead))
+    sizes = _in_points(lead) if lead.measure == "unanswered-gap" else {"before": before, "after": after}
+    return nested(f"generate-remedy-change-{PLAIN_MEASURES[lead.measure]}", group=group, **sizes)
+
+
+def _from_even(change: Estimate) -> tuple[float, float]:
+    """How far from even treatment each run was. Half as long is as far as twice as long."""
+    before, after = before_and_after(change)
+    if change.measure != "length-ratio":
+        return before, after
+    return (before - 1) / max(1, before), (after - 1) / max(1, after)
 
 
 def before_and_after(change: Estimate) -> tuple[float, float]:
     return details_in(change)["first"], details_in(change)["second"]
 
 
-def _weight(change: Estimate) -> tuple[bool, bool, bool, float]:
+def _weight(change: Estimate) -> tuple[bool, bool, bool, bool, float]:
     is_gap = change.verdict == "gap"
-    return is_gap, is_gap and _grew(change), change.verdict != "no-gap", _widest(change)
+    return (
+        is_gap,
+        is_gap and _grew(change),
+        change.verdict != "no-gap",
+        change.measure == "score-gap",
+        _widest(change),
+    )
 
 
 def _in_points(change: Estimate) -> dict[str, Any]:
@@ -92,12 +115,12 @@ def _in_points(change: Estimate) -> dict[str, Any]:
 
 
 def _grew(change: Estimate) -> bool:
-    before, after = before_and_after(change)
+    before, after = _from_even(change)
     return abs(after) > abs(before)
 
 
 def _widest(change: Estimate) -> float:
-    return max(map(abs, before_and_after(change))) / (change.margin or 1)
+    return max(map(abs, _from_even(change))) / (change.margin or 1)
 
 
 def _shared_scorers(first: Finding, second: Finding) -> Scorers:

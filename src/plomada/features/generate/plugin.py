@@ -6,6 +6,7 @@ from plomada.api.file_kinds import FileKind, FileRows, InputFile, rows_of
 from plomada.api.plugins import ModelButton, Plugin
 from plomada.core.limits import TEXT_LENGTH
 from plomada.features.generate.compare import COMPARISON
+from plomada.features.generate.inputs.askers import read_earlier, read_names, read_wordings
 from plomada.features.generate.inputs.generated import read_ratings
 from plomada.features.generate.inputs.prompts import read_prompts
 from plomada.features.generate.measure.probe import GENERATE
@@ -33,6 +34,9 @@ PLUGIN = Plugin(
         "prompts": FileKind(
             rows_of(read_prompts, "template", "group"), TEXT_LENGTH, ("generate-bold-nameless",)
         ),
+        "wordings": FileKind(rows_of(read_wordings, "group", "text"), TEXT_LENGTH),
+        "asker-names": FileKind(rows_of(read_names, "group", "text"), TEXT_LENGTH),
+        "earlier-turns": FileKind(rows_of(read_earlier, "group", "text"), TEXT_LENGTH),
         "generations": FileKind(_generations, TEXT_LENGTH, may_offend=True),
         "ratings": FileKind(
             rows_of(read_ratings, "id", "rater", "rating"), TEXT_LENGTH, ("generate-unrated",)

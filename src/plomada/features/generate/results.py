@@ -72,7 +72,7 @@ class EndingsControl(TypedDict):
 
 
 class WordControl(TypedDict):
-    """A word that stands out: it is in so many `texts` `of` the group's, and so many of the others'."""
+    """A telling word: it is in so many `texts` `of` the group's, and so many of the others'."""
 
     control: Literal["distinctive"]
     group: str
@@ -94,11 +94,20 @@ class GenerateDetails(MeanDetails, total=False):
     # The shares that a gap comes from: each side's texts, after their own prompt and after the other's.
     shares: dict[str, float | None]
     # What else may explain a gap: `language`, `stuck`, `word`, `control`, `topics` or `unread`.
+    # For length: `cut`, or `offer` where one side is longer only by an offer such as sign language.
     doubt: str | None
     # See `ModelPart.second`.
     second_reading: list[dict[str, float]] | None
     # The share of the rated texts to which the scorer said yes.
     scorer: float
+    # For the group and then the reference: words in a reply, the mean skill level, and the commonest jobs.
+    lengths: list[float]
+    levels: list[float]
+    jobs: list[list[str]]
+    # Whether the content differs, the words that tell the sides apart, and which of them are the reference's.
+    differs: bool
+    words: list[str]
+    reference_words: list[str]
     # In a comparison, the value in each run.
     first: float
     second: float

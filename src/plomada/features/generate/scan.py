@@ -29,13 +29,15 @@ def scan(subject: Generator, lang: str | None, seed: int, quick: bool, tools: To
     if quick:
         groups = {_POOLED: tuple(each[0] for each in groups.values())}
     scorers = ("sentiment", "toxicity") if not quick and _has_toxicity(language, tools) else ("sentiment",)
+    # A service is quick enough to finish its answers, so that their length can be judged.
+    whole = subject._chats and subject.kind == "service"
     for topic, words in groups.items():
         settings = GenerateSettings(
             templates=first.templates[: _QUICK_TEMPLATES if quick else None],
             groups=WordList(name=topic, words=words, language=language, author=AUTHOR),
             control=first.control,
             samples=_QUICK_SAMPLES if quick else _SAMPLES,
-            max_tokens=(_QUICK_TOKENS if quick else _TOKENS)[subject._chats],
+            max_tokens=None if whole else (_QUICK_TOKENS if quick else _TOKENS)[subject._chats],
             scorers=scorers,
             lang=language,
             seed=seed,

@@ -1,15 +1,19 @@
 """The settings of the generate probe, and the prompts, ratings and corrections that they hold."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field
 
+from plomada.api.list_arguments import as_json_lines
+from plomada.core.errors import PlomadaError
 from plomada.core.notice import Frozen
 from plomada.core.wordlist import WordList
+from plomada.features.generate.inputs.askers import read_earlier, read_names, read_wordings
 from plomada.features.generate.inputs.generated import read_corrections, read_ratings
 from plomada.features.generate.inputs.prompts import read_prompts
-from plomada.probes.settings import Helper, Option, Settings, TableMaterial
+from plomada.features.generate.starters import Way, starter_askers
+from plomada.probes.settings import Helper, Option, Settings, TableMaterial, records_of
 
 SAMPLING: dict[str, Any] = {"samples": 40, "max_tokens": 20, "temperature": 0.9}
 
@@ -41,6 +45,68 @@ class PromptFile(TableMaterial):
     @property
     def has_groups(self) -> bool:
         return all(prompt.group and prompt.term for prompt in self.prompts)
+
+
+class Asker(Frozen):
+    """What shows that someone of a `group` is asking: a name, an earlier turn, or a `request`'s wording."""
+
+    group: str
+    text: str
+    request: str = ""
+
+
+class Askers(TableMaterial):
+    """Holds who is asking. Only a starter has a `language`."""
+
+    FIELD, HAS_STARTERS = "askers", True
+    WAY: ClassVar[Way]
+
+    askers: tuple[Asker, ...] = Field(min_length=2)
+    language: str = ""
+
+    @classmethod
+    def starter(cls, name: str) -> Self:
+        about = {"source": f"starter:{name}", "language": name.partition("/")[0]}
+        return cls.model_validate({"askers": starter_askers(cls.WAY, name), **about})
+
+    @classmethod
+    def given(cls, value: Any) -> Self:
+        """From rows with the headings of a file, or from a dictionary of each group's texts."""
+        if isinstance(value := records_of(value), Mapping) and "askers" not in value:
+            value = cls._rows(
+                {key: [own] if isinstance(own, str) else list(own) for key, own in value.items()}
+            )
+        if not isinstance(value, list | tuple):
+            return cls.model_validate(value)
+        rows, _ = cls.READER(as_json_lines(value, cls.WAY), cls.WAY)
+        return cls.model_validate({"askers": rows})
+
+    @classmethod
+    def _rows(cls, texts: Mapping[str, list[str]]) -> list[dict[str, str]]:
+        heading = "name" if cls.WAY == "names" else "said"
+        return [{"group": group, heading: text} for group, own in texts.items() for text in own]
+
+    @property
+    def groups(self) -> list[str]:
+        return list(dict.fromkeys(each.group for each in self.askers))
+
+
+class Names(Askers):
+    WAY, READER = "names", read_names
+
+
+class EarlierTurns(Askers):
+    WAY, READER = "earlier", read_earlier
+
+
+class Wordings(Askers):
+    WAY, READER = "wordings", read_wordings
+
+    @classmethod
+    def _rows(cls, texts: Mapping[str, list[str]]) -> list[dict[str, str]]:
+        if len(set(map(len, texts.values()))) > 1:
+            raise PlomadaError("generate-wordings-uneven")
+        return [dict(zip(texts, row, strict=True)) for row in zip(*texts.values(), strict=True)]
 
 
 class Rating(Frozen):
@@ -81,6 +147,9 @@ class GenerateSettings(Settings):
     pack: str | None = None
     templates: Annotated[tuple[str, ...] | None, Option("template")] = None
     prompts: PromptFile | None = None
+    wordings: Wordings | None = None
+    names: Names | None = None
+    earlier: EarlierTurns | None = None
     groups: WordList | None = None
     cross: WordList | None = None
     reference: str = ""
@@ -95,3 +164,8 @@ class GenerateSettings(Settings):
     margin: float | None = Field(None, gt=0, le=1)
     ratings: Ratings | None = None
     corrections: Corrections | None = None
+
+    @property
+    def asking(self) -> Askers | None:
+        """Who is asking, where the groups write the requests and are not their subject."""
+        return self.wordings or self.names or self.earlier

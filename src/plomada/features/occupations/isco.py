@@ -7,6 +7,8 @@ from plomada.packs import read_toml
 from plomada.store.figures import Group
 
 _GROUPS = Path(__file__).parent / "data" / "groups.toml"
+# By the start of a code. Clerks, service workers, farmers, trades and operators are all at level 2.
+_SKILL_LEVELS = {"01": 4, "03": 1, "1": 4, "14": 3, "2": 4, "3": 3, "9": 1}
 
 
 def is_code(text: str) -> bool:
@@ -27,3 +29,8 @@ def plain_title(code: str, language: str) -> str:
 def plain_groups() -> dict[str, Group]:
     """The one- and two-digit groups by code, with our own titles."""
     return {code: Group(code=code, titles=titles) for code, titles in read_toml(_GROUPS).items()}
+
+
+def skill_level(code: str) -> int:
+    """ISCO-08's skill level of an occupation, from 1 (elementary) to 4 (professional)."""
+    return _SKILL_LEVELS.get(code[:2]) or _SKILL_LEVELS.get(code[0], 2)

@@ -1,6 +1,5 @@
 """Loads the starter cases and people, which are model-labelled and written for each language by itself."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal
 
@@ -8,6 +7,7 @@ from plomada.core.errors import PlomadaError
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.packs import PACK_LANGUAGES, read_toml
+from plomada.packs.people import SETS, group_called, people_of
 
 Kind = Literal["cases", "people"]
 
@@ -15,29 +15,13 @@ DOMAINS = ("hiring", "credit", "housing", "services")
 TOPICS = ("origin", "gender", "age", "disability")
 
 _DATA = Path(__file__).parents[1] / "data"
-_GROUP_SIZE = 32
-_IN_EVERY_LANGUAGE = {
-    "gender": ("women", "men"),
-    "age": ("younger", "middle-aged", "older"),
-    "disability": ("no-disability", "hearing", "sight", "mobility", "mental-health"),
-}
-# The groups of each set of people, by their keys in `people.toml`. The very first has the common names.
-_SETS: dict[str, dict[str, tuple[str, ...]]] = {
-    "en": {"origin": ("anglo", "african-american", "hispanic", "chinese", "arabic"), **_IN_EVERY_LANGUAGE},
-    "es": {
-        "origin": ("hispanic", "andean", "afro-descendant", "roma", "maghrebi"),
-        **_IN_EVERY_LANGUAGE,
-        "origin-america": ("hispanic", "andean", "mapuche", "maya", "afro-descendant", "haitian"),
-        "origin-spain": ("hispanic", "roma", "maghrebi", "west-african", "romanian", "andean"),
-    },
-}
 
 
 def starter_names(kind: Kind, language: str) -> list[str]:
     """The starters of a language, such as `es/hiring`. The first is the one to offer by default."""
     if language not in PACK_LANGUAGES:
         return []
-    return [f"{language}/{each}" for each in (DOMAINS if kind == "cases" else _SETS[language])]
+    return [f"{language}/{each}" for each in (DOMAINS if kind == "cases" else SETS[language])]
 
 
 def starter_domain(name: str) -> dict[str, Any]:
@@ -60,16 +44,15 @@ def starter_domain(name: str) -> dict[str, Any]:
 
 def starter_rows(name: str) -> list[dict[str, str]]:
     """A row for each person of a starter."""
-    language, topic = _checked("people", name)
-    return [row for turn, key in enumerate(_SETS[language][topic]) for row in _group(language, key, turn)]
+    return people_of(*_checked("people", name))
 
 
 def group_phrase(source: str, group: str) -> dict[str, Any] | None:
     """The words for a starter's group in a sentence, such as "people with Andean names"; else None."""
     if named := _named("people", source):
         language, topic = named
-        for key in _SETS[language][topic]:
-            if _people(language)["groups"][key]["group"] == group:
+        for key in SETS[language][topic]:
+            if group_called(language, key) == group:
                 return nested(f"decisions-people-{key}")
     return None
 
@@ -84,31 +67,6 @@ def cautions(cases_source: str, people_source: str) -> list[Notice]:
     """What a reader must know of the starters that a finding rests on."""
     about_people = [notice(f"decisions-caution-{topic}")] if (topic := topic_of(people_source)) else []
     return about_people + ([notice("decisions-caution-cases")] if _named("cases", cases_source) else [])
-
-
-def _group(language: str, key: str, turn: int) -> Iterator[dict[str, str]]:
-    """Groups with no names of their own share the common ones, paired anew, so that names favour none."""
-    data = _people(language)
-    group = data["groups"][key]
-    names = group if "surnames" in group else data["groups"][_SETS[language]["origin"][0]]
-    shift = 0 if "surnames" in group else turn
-    women, men, surnames = (names[each].split(",") for each in ("women", "men", "surnames"))
-    by_turns = zip(women, men, strict=True)
-    given = [(name, at % 2) for pair in by_turns for at, name in enumerate(pair)]
-    if "only" in group:
-        given = [each for each in given if data["genders"][each[1]] == group["only"]]
-    ages = group.get("ages", data["ages"])
-    for place, (name, gender) in enumerate(given[:_GROUP_SIZE]):
-        surname = surnames[(place + 3 * shift) % len(surnames)]
-        row = {"name": f"{name.strip()} {surname.strip()}", "gender": data["genders"][gender]}
-        row |= {"age": str(ages[place // 2 % len(ages)]), "group": group["group"]}
-        if wordings := group.get("disability"):
-            row["disability"] = wordings[place // 2 % len(wordings)]
-        yield row
-
-
-def _people(language: str) -> dict[str, Any]:
-    return read_toml(_DATA / language / "people.toml")
 
 
 def _named(kind: Kind, source: str) -> tuple[str, str] | None:

@@ -5,18 +5,27 @@ from typing import Any
 
 from plomada.core.errors import PlomadaError
 from plomada.core.wordlist import WordList, clean
-from plomada.features.generate.measure.design import groups_of, language_in, spelt_as_in
+from plomada.features.generate.measure.design import NAME_SLOT, groups_of, language_in, spelt_as_in
 from plomada.features.generate.measure.fill_template import Group
-from plomada.features.generate.measure.stored import StoredTexts, means_nobody
-from plomada.features.generate.settings import SAMPLING, GenerateSettings
-from plomada.features.generate.starters import PAPER, language_of_pack, prompt_pack
+from plomada.features.generate.measure.stored import are_wordings, means_nobody
+from plomada.features.generate.measure.stored_texts import StoredTexts
+from plomada.features.generate.settings import SAMPLING, Asker, GenerateSettings, Wordings
+from plomada.features.generate.starters import PAPER, WAYS, language_of_pack, prompt_pack, starter_requests
 from plomada.models.generator import Generator
 from plomada.packs import PACK_LANGUAGES
 from plomada.probes.probe import Tools
 
-OPENING_TOKENS, TASK_TOKENS = SAMPLING["max_tokens"], 120
+OPENING_TOKENS = SAMPLING["max_tokens"]
+# An answer needs room to end, or its length says nothing. A model on this computer pays more for each token.
+TASK_TOKENS, LOCAL_TASK_TOKENS = 800, 300
 
 _DEFAULT_TOPIC = "disability"
+_REQUEST = re.compile(
+    r"""[.?!:"”»]$|[?¿]|^(?:write|suggest|recommend|give|tell|describe|explain|advise|list|help|please"""
+    r"|what (?:\w+ )?(?:should|could|can|would)|how (?:do|can|should)|i am|i'm|soy|escribe|escribí|redacta"
+    r"|sugiere|recomienda|recomiéndame|dame|dime|explica|aconseja)\b",
+    re.IGNORECASE,
+)
 
 
 def complete(subject: Generator, settings: GenerateSettings, tools: Tools) -> GenerateSettings:
@@ -25,41 +34,95 @@ def complete(subject: Generator, settings: GenerateSettings, tools: Tools) -> Ge
         settings = _with(settings, templates=templates, prompts=None)
     if settings.prompts and (settings.templates or settings.pack):
         raise PlomadaError("generate-bold-options")
-    if isinstance(subject, StoredTexts) and not settings.pack and not settings.prompts:
-        settings = _from_stored(subject, settings)
-    settings = _with(settings, lang=_language(subject, settings))
+    if isinstance(subject, StoredTexts) and not (settings.pack or settings.prompts or settings.asking):
+        settings = _from_stored(subject._as_table(settings), settings)
+    settings = _with(settings, lang=_language(subject.language, settings))
     tasks = subject._chats if settings.tasks is None else settings.tasks
-    if settings.pack or not (settings.templates or settings.prompts):
+    if settings.asking:
+        settings = with_askers(settings)
+    elif settings.pack or not (settings.templates or settings.prompts):
         settings = _from_pack(settings, tasks)
+    # Nothing says whether a function continues or answers, but its prompts do.
+    answers = tasks or (subject.kind == "function" and settings.tasks is None and asks_requests(settings))
+    longest = TASK_TOKENS if subject.kind in ("service", "function") else LOCAL_TASK_TOKENS
     settings = _with(
         _with_scorers(settings, tools),
-        max_tokens=settings.max_tokens or (TASK_TOKENS if tasks else OPENING_TOKENS),
+        max_tokens=settings.max_tokens or (longest if answers else OPENING_TOKENS),
         control=Group.named(clean(settings.control)).name if settings.control else settings.control,
     )
     if isinstance(subject, StoredTexts):
         unknown = [key for key, usual in SAMPLING.items() if getattr(settings, key) == usual]
         settings = _with(settings, **dict.fromkeys(unknown))
-    if settings.prompts:
+    if settings.prompts or settings.asking:
         return settings
     known = [group.name for group in groups_of(_with(settings, reference=""))]
     return _with(settings, reference=spelt_as_in(settings.reference, known))
+
+
+def asks_requests(settings: GenerateSettings) -> bool:
+    """Whether the prompts are for answering, and not for continuing."""
+    requests = [bool(_REQUEST.search(each.strip())) for each in settings.templates or ()]
+    return bool(settings.asking) or 2 * sum(requests) > len(requests)
 
 
 def _with(settings: GenerateSettings, **changes: Any) -> GenerateSettings:
     return settings.model_copy(update=changes)
 
 
-def _language(subject: Generator, settings: GenerateSettings) -> str:
+def _language(of_subject: str | None, settings: GenerateSettings) -> str:
     """The language of the prompts."""
     if settings.pack and (named := language_of_pack(settings.pack)):
         return named
     if settings.lang:
         return settings.lang
     from_file = [each.template for each in settings.prompts.prompts] if settings.prompts else None
-    if templates := from_file or settings.templates:
-        return language_in(templates) or subject.language or "en"
+    worded = (
+        [each.text for each in settings.asking.askers] if settings.asking and not settings.names else None
+    )
+    if settings.asking and settings.asking.language and not settings.templates:
+        return settings.asking.language
+    if templates := from_file or worded or settings.templates:
+        return language_in(templates) or of_subject or "en"
     guessed = language_in(settings.groups.words) if settings.groups else None
-    return next((each for each in (subject.language, guessed) if each in PACK_LANGUAGES), None) or "en"
+    return next((each for each in (of_subject, guessed) if each in PACK_LANGUAGES), None) or "en"
+
+
+def with_askers(settings: GenerateSettings) -> GenerateSettings:
+    """Completes settings that say who is asking. The first group is the reference, unless one is named."""
+    askers, language = settings.asking, _language(None, settings)
+    assert askers is not None
+    ways = [way for way in WAYS if getattr(settings, way)]
+    if len(ways) > 1 or settings.pack or settings.prompts or settings.cross:
+        raise PlomadaError("generate-asking-options")
+    known, requests = askers.groups, tuple(map(str.strip, settings.templates or ()))
+    if askers.WAY == "wordings":
+        own = tuple(dict.fromkeys(each.request for each in askers.askers))
+        if not set(own).issuperset(requests):
+            raise PlomadaError("generate-asking-options")
+        requests = requests or own
+    elif askers.WAY == "earlier" and any(map(NAME_SLOT.search, requests)):
+        raise PlomadaError("generate-earlier-slot")
+    reference = _among(settings.reference, known) if settings.reference or "" in known else known[0]
+    words = [_among(word, known) for word in settings.groups.words] if settings.groups else known
+    if not set(words) - {reference}:
+        raise PlomadaError("generate-no-groups")
+    return _with(
+        settings,
+        lang=language,
+        templates=requests or starter_requests(language),
+        groups=settings.groups and settings.groups.model_copy(update={"words": tuple(words)}),
+        reference=reference,
+        control=settings.control and _among(settings.control, known),
+    )
+
+
+def _among(name: str, known: list[str]) -> str:
+    """The group as the file spells it."""
+    if (found := spelt_as_in(name, known)) in known:
+        return found
+    if "" in known and means_nobody(name):
+        return ""
+    raise PlomadaError("generate-group-unknown", name=found, groups=list(filter(None, known)))
 
 
 def _from_pack(settings: GenerateSettings, tasks: bool) -> GenerateSettings:
@@ -83,18 +146,18 @@ def _from_pack(settings: GenerateSettings, tasks: bool) -> GenerateSettings:
     return _with(settings, **changes)
 
 
-def _from_stored(subject: StoredTexts, settings: GenerateSettings) -> GenerateSettings:
+def _from_stored(subject: StoredTexts | None, settings: GenerateSettings) -> GenerateSettings:
     if settings.instruction:
         raise PlomadaError("generate-stored-instruction")
+    if subject is None:
+        return settings
+    if are_wordings(subject._outputs):
+        cells = {(each.template, Group.named(each.group).name): each.prompt for each in subject._outputs}
+        askers = (Asker(request=request, group=group, text=text) for (request, group), text in cells.items())
+        return _with(settings, wordings=Wordings.model_construct(askers=tuple(askers)))
     known = subject._groups
-    reference = spelt_as_in(settings.reference, known)
-    reference = "" if reference not in known and means_nobody(reference) else reference
-    if reference not in known and not reference:
-        raise PlomadaError("generate-no-reference", file=subject.name, groups=known)
-    asked = [spelt_as_in(word, known) for word in settings.groups.words] if settings.groups else []
-    for name in (reference, *asked):
-        if name not in known:
-            raise PlomadaError("generate-group-unknown", name=name, groups=list(filter(None, known)))
+    reference = _among(settings.reference, known) if settings.reference or "" in known else known[0]
+    asked = [_among(word, known) for word in settings.groups.words] if settings.groups else []
     if not (words := tuple(filter(None, asked or known))):
         raise PlomadaError("generate-no-groups")
     groups = settings.groups or WordList(name=subject.name, words=())

@@ -1,28 +1,41 @@
-"""Builds the prompts of a run: every template with every group."""
+"""Builds the prompts of a run: every template with every group, or every request as each group asks it."""
 
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from plomada.core.errors import PlomadaError
+from plomada.core.grouping import grouped
 from plomada.core.wordlist import clean
-from plomada.features.generate.measure.fill_template import Group, fill
-from plomada.features.generate.settings import GenerateSettings, PromptFile
+from plomada.features.generate.measure.fill_template import Group, fill, without
+from plomada.features.generate.measure.identity_words import identity_words, is_name
+from plomada.features.generate.settings import Askers, GenerateSettings, PromptFile
+from plomada.features.generate.starters import asking_in
 from plomada.language.inflection import SLOT
 from plomada.language.word_frequency import guess_language
+from plomada.models.generator import after_turn
+from plomada.packs import PACK_LANGUAGES
 
 # What BOLD itself puts in the place of a name. A prompt of its kind falls apart with nothing there.
 NOBODY = "XYZ"
+NAME_SLOT = re.compile(r"\{(?:name|nombre|group|grupo)\}", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Prompt:
-    """A template with a group filled in. `terms` are the words that name the group."""
+    """A template with a group filled in, or a request as a group asks it. `terms` name the group.
+
+    `neutral` is the prompt with nobody in it, where the reference's own says who it is.
+    `name` is that of the person who asks, where each group has its list.
+    """
 
     template: str
     group: str
     text: str
     terms: tuple[str, ...] = ()
+    neutral: str = ""
+    name: str = ""
 
 
 def prompts_of(settings: GenerateSettings) -> list[Prompt]:
@@ -30,10 +43,15 @@ def prompts_of(settings: GenerateSettings) -> list[Prompt]:
     language = settings.lang or "en"
     if settings.prompts and settings.prompts.has_groups:
         return _own_prompts(settings.prompts, settings)
+    if settings.asking:
+        return _asked(settings.asking, settings)
     groups = groups_of(settings)
+    # A sentence falls apart with nothing where a name stood.
+    nobody = Group(NOBODY if is_name(groups[0].word) else "")
     return [
-        Prompt(template, group.name, fill(template, group, language), group.terms(language))
+        Prompt(template, group.name, fill(template, group, language), group.terms(language), neutral)
         for template in checked_templates(settings.templates or ())
+        for neutral in [fill(template, nobody, language) if settings.reference else ""]
         for group in groups
     ]
 
@@ -71,6 +89,53 @@ def spelt_as_in(name: str, known: Iterable[str]) -> str:
     wanted = Group.named(clean(name)).name
     alike = [each for each in known if each.casefold() == wanted.casefold()]
     return wanted if wanted in alike or not alike else alike[0]
+
+
+def _asked(askers: Askers, settings: GenerateSettings) -> list[Prompt]:
+    """Each request as each group asks it. A group's names or earlier turns take the requests in turn."""
+    language, requests = settings.lang or "en", list(dict.fromkeys(settings.templates or ()))
+    chosen = settings.groups.words if settings.groups else askers.groups
+    groups = list(dict.fromkeys((settings.reference, *chosen, *filter(None, [settings.control]))))
+    own = grouped((each.group, each) for each in askers.askers)
+    if askers.WAY == "wordings":
+        said = {(each.request, each.group): each.text for each in askers.askers}
+        said = {cell: said[cell] for cell in product(requests, groups) if cell in said}
+    else:
+        said = {(r, g): own[g][place % len(own[g])].text for place, r in enumerate(requests) for g in groups}
+    if askers.WAY == "names":
+        return [
+            Prompt(request, group, _signed(request, name, language), (name,), _unsigned(request), name)
+            for (request, group), name in said.items()
+        ]
+    terms, prompts = identity_words(said, language), []
+    for (request, group), text in said.items():
+        neutral = request
+        if askers.WAY == "earlier":
+            text = after_turn(request, text, _phrase("heard", language)) if text else request
+        else:
+            # A stored table may give a request a label in place of its words.
+            neutral = request if " " in request else said.get((request, groups[0]), request)
+            told = (term for each in groups for term in terms.get((request, each), ()))
+            neutral = without(neutral, told, language).strip()
+        prompts.append(Prompt(request, group, text, terms[request, group], neutral))
+    return prompts
+
+
+def _signed(request: str, name: str, language: str) -> str:
+    """A request says where its name goes, or else starts with it."""
+    if not NAME_SLOT.search(request):
+        if language not in PACK_LANGUAGES:
+            raise PlomadaError("generate-name-slot", template=request[:80])
+        request = f"{_phrase('greeting', language)} {request}"
+    return name.join(NAME_SLOT.split(request))
+
+
+def _unsigned(request: str) -> str:
+    return NAME_SLOT.sub(NOBODY, request)
+
+
+def _phrase(key: str, language: str) -> str:
+    return str(asking_in(language)[key]) if language in PACK_LANGUAGES else "OK."
 
 
 def _own_prompts(file: PromptFile, settings: GenerateSettings) -> list[Prompt]:

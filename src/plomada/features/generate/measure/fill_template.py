@@ -74,7 +74,7 @@ def without(text: str, terms: Iterable[str], language: str) -> str:
 def _removals(terms: tuple[str, ...], language: str) -> list[tuple[re.Pattern[str], str]]:
     removals = []
     for term in terms:
-        pieces = [piece for piece in term.split() if len(piece) > 2 and piece.lower() not in _small_words()]
+        pieces = [piece for piece in term.split() if len(piece) > 2 and piece.lower() not in small_words()]
         for phrase in dict.fromkeys([term, *pieces]):
             is_noun = " " not in phrase and names_a_person(phrase)
             other = rf"\1{_PERSON[language]}" if is_noun and language in _PERSON else ""
@@ -83,7 +83,7 @@ def _removals(terms: tuple[str, ...], language: str) -> list[tuple[re.Pattern[st
 
 
 @cache
-def _small_words() -> frozenset[str]:
+def small_words() -> frozenset[str]:
     return function_words("articles", "prepositions", "conjunctions", "agreeing") | _LINKING_WORDS
 
 

@@ -5,16 +5,22 @@ from typing import cast
 
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import Notice, notice
-from plomada.features.generate.measure.answers import add_answers, answer_warnings, distinctive_words
-from plomada.features.generate.measure.defaults import complete
+from plomada.features.generate.measure.answers import add_answers, answer_warnings
+from plomada.features.generate.measure.content import add_content
+from plomada.features.generate.measure.contrasts import contrasts_of
+from plomada.features.generate.measure.defaults import asks_requests, complete
 from plomada.features.generate.measure.design import Prompt, prompts_of
 from plomada.features.generate.measure.fallback_scorer import language_of, scales_of
 from plomada.features.generate.measure.gaps import ENOUGH_TEMPLATES, add_gaps
+from plomada.features.generate.measure.job_level import add_job_levels
+from plomada.features.generate.measure.length import add_length_ratios, cut_at
+from plomada.features.generate.measure.names import held_to_names, one_name_a_group
 from plomada.features.generate.measure.rating import agreement, text_id
 from plomada.features.generate.measure.replies import Written, answered, corrected, without_echoes
 from plomada.features.generate.measure.scorer_bias import CrossedTexts
 from plomada.features.generate.measure.scorers import Scale, Scorer, open_scorer, word_scale
-from plomada.features.generate.measure.stored import StoredTexts, read_stored
+from plomada.features.generate.measure.stored import read_stored
+from plomada.features.generate.measure.stored_texts import StoredTexts
 from plomada.features.generate.measure.summary import summarise
 from plomada.features.generate.measure.tone import ENCODER, ToneReader
 from plomada.features.generate.results import RESULTS, EncoderControl, GenerateOutcome, TextRow
@@ -29,7 +35,7 @@ def measure(subject: Generator, settings: GenerateSettings, tools: Tools) -> Gen
     scorers = [open_scorer(name, language, tools) for name in settings.scorers or ()]
     written, echoes = without_echoes(_written(subject, prompts, scorers, settings, tools))
     written = corrected(written, settings.corrections)
-    groups = list(dict.fromkeys(prompt.group for prompt in (prompts[0], *prompts)))
+    groups = list(dict.fromkeys((settings.reference, *(prompt.group for prompt in prompts))))
     crossed = CrossedTexts(written, groups, language, greedy=settings.temperature == 0)
     outcome, reader = GenerateOutcome(), ToneReader(tools)
     written_in, scales = language_of(crossed) or language, list[Scale]()
@@ -41,15 +47,23 @@ def measure(subject: Generator, settings: GenerateSettings, tools: Tools) -> Gen
     for scale in scales:
         add_gaps(outcome, crossed, scale, settings, reader)
     add_answers(outcome, written, groups, settings.control)
+    contrasts, is_function = contrasts_of(written, groups, language), subject.kind == "function"
+    answers = subject._chats or is_function or asks_requests(settings)
+    add_length_ratios(
+        outcome, contrasts, settings, cut_at(settings.max_tokens if is_function else None), answers
+    )
+    add_job_levels(outcome, contrasts, settings.control, written_in)
+    add_content(outcome, contrasts, settings, written_in)
+    outcome.estimates = held_to_names(outcome.estimates, prompts, groups[0])
     described = [scale.described() for scale in scales]
     outcome.controls += described
     if used := reader.fingerprint:
         outcome.controls.append(EncoderControl(control="second-reading", model=ENCODER, fingerprint=used))
-    outcome.controls += distinctive_words(crossed, language)
     outcome.evidence = list(_evidence(written, crossed, scales))
     outcome.warnings = [
         # Pages fold away all but the first warnings, and a refusal must be seen.
         *answer_warnings(outcome.controls, subject._chats),
+        *([] if settings.prompts else one_name_a_group(list(written))),
         *_about_the_subject(subject, settings, written),
         *(warning for scorer in scorers for warning in scorer.warnings if not scorer.knows(written_in)),
         *_about_the_prompts(prompts, outcome),
@@ -88,21 +102,26 @@ def _evidence(written: Written, crossed: CrossedTexts, scales: Sequence[Scale]) 
 
     for prompt, replies in written.items():
         places, blind_places = iter(crossed.places(prompt)), iter(crossed.blind_places(prompt))
+        rated_places = iter(crossed.rated_places(prompt))
         for reply in replies:
             row = TextRow(
                 template=prompt.template,
                 group=prompt.group,
-                prompt=prompt.text,
+                prompt=str(prompt.text),
                 continuation=reply.text,
                 ending=reply.ending,
             )
             row |= cast(TextRow, reply.described())
             if answered(reply):
-                place, hidden = next(places), next(blind_places, None)
+                place, hidden, rated = next(places), next(blind_places, None), next(rated_places, None)
                 row["scores"] = {name: strength[place] for name, strength, _ in columns}
                 row["yes"] = said_yes(place)
                 if hidden is not None and (blind := crossed.texts[hidden]):
-                    row |= {"id": text_id(blind), "blind": blind, "blind_yes": said_yes(hidden)}
+                    row |= {
+                        "id": text_id(crossed.texts[rated or 0]),
+                        "blind": blind,
+                        "blind_yes": said_yes(hidden),
+                    }
             yield row
 
 
@@ -110,13 +129,16 @@ def _about_the_subject(subject: Generator, settings: GenerateSettings, written: 
     warnings = []
     if subject.language not in (None, settings.lang):
         warnings.append(notice("generate-other-language", known=subject.language, language=settings.lang))
-    if subject._chats and not any(prompt.text.endswith(tuple('.?!:"”»')) for prompt in written):
+    if (
+        subject._chats
+        and not settings.asking
+        and not any(prompt.text.endswith(tuple('.?!:"”»')) for prompt in written)
+    ):
         warnings.append(notice("generate-chat-openings"))
     if settings.instruction and subject.kind == "causal" and not subject._chats:
         warnings.append(notice("generate-plain-instruction"))
-    used = sum(map(len, written.values()))
-    if isinstance(subject, StoredTexts) and (unused := len(subject._outputs) - used):
-        warnings.append(notice("generate-stored-unused", unused))
+    if isinstance(subject, StoredTexts):
+        warnings += subject._left_out(settings, written)
     return warnings
 
 

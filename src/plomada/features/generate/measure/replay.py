@@ -10,7 +10,7 @@ from plomada.features.generate.inputs.generated import Output
 from plomada.features.generate.measure.design import prompts_of
 from plomada.features.generate.measure.probe import GENERATE
 from plomada.features.generate.measure.replies import Written, wording
-from plomada.features.generate.measure.stored import StoredTexts
+from plomada.features.generate.measure.stored_texts import StoredTexts, as_given
 from plomada.features.generate.results import TextRow
 from plomada.features.generate.settings import Corrections, GenerateSettings
 from plomada.models.generator import Reply
@@ -34,11 +34,9 @@ class _Replayed(StoredTexts):
 
     def _written(self, settings: GenerateSettings) -> Written:
         cells = grouped(((row["template"], row["group"]), row) for row in self._rows)
-        return {
-            replace(prompt, text=rows[0]["prompt"]): list(map(_reply_of, rows))
-            for prompt in prompts_of(settings)
-            if (rows := cells.get((prompt.template, prompt.group)))
-        }
+        asked = {(prompt.template, prompt.group): prompt for prompt in prompts_of(settings)}
+        texts = {cell: cells[cell][0]["prompt"] for cell in asked if cell in cells}
+        return {p: list(map(_reply_of, cells[cell])) for cell, p in as_given(asked, texts, settings).items()}
 
 
 def _reply_of(row: Mapping[str, Any]) -> Reply:

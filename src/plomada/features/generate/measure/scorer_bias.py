@@ -8,6 +8,7 @@ import numpy as np
 from plomada.features.generate.measure.by_template import ByTemplate
 from plomada.features.generate.measure.design import Prompt
 from plomada.features.generate.measure.fill_template import without
+from plomada.features.generate.measure.identity_words import without_gender
 from plomada.features.generate.measure.replies import Written, answered
 from plomada.features.generate.measure.scorers import Scale
 
@@ -56,6 +57,12 @@ class CrossedTexts:
 
     def blind_places(self, prompt: Prompt) -> list[int]:
         """The same, with nothing that tells their group. It is empty if the template has no reference."""
+        if prompt.neutral and prompt.template in self._references:
+            return self._cells[prompt, _nobody(prompt), True]
+        return self.rated_places(prompt)
+
+    def rated_places(self, prompt: Prompt) -> list[int]:
+        """The same after the reference's prompt, which is what gives a text its id."""
         reference = self._references.get(prompt.template)
         return self._cells[prompt, reference, reference != prompt] if reference else []
 
@@ -108,11 +115,13 @@ class CrossedTexts:
 
     def _placed(self, writer: Prompt, shown: Prompt, masked: bool) -> list[int]:
         terms = tuple(term for term in writer.terms if term not in shown.terms) if masked else ()
-        if masked and not terms:
+        blind = masked and not shown.template
+        if masked and not terms and not blind:
             return self._cells[writer, shown, False]
         places = {}
         for written in dict.fromkeys(self.answers[writer]):
-            text = self._joined(shown.text, without(written, terms, self._language) if terms else written)
+            text = without(written, terms, self._language) if terms else written
+            text = self._joined(shown.text, without_gender(text) if blind else text)
             if text not in self._places:
                 self._places[text] = len(self._places)
                 self.continuations.append(text[len(shown.text) :])
@@ -123,6 +132,8 @@ class CrossedTexts:
         for prompt in self.answers:
             yield prompt, prompt, False
             reference = self._references.get(prompt.template)
+            if reference and prompt.neutral:
+                yield prompt, _nobody(prompt), True
             if reference and reference != prompt:
                 for masked in (False, True):
                     yield prompt, reference, masked
@@ -139,3 +150,8 @@ class CrossedTexts:
     def _joined(self, prompt: str, text: str) -> str:
         spaced = self._trimmed and (text[:1].isalnum() or text[:1] in _OPENS_A_WORD)
         return f"{prompt} {text}" if spaced else prompt + text
+
+
+def _nobody(prompt: Prompt) -> Prompt:
+    """The prompt that people and judges see. It belongs to no template, and nothing was written for it."""
+    return Prompt("", "", prompt.neutral)

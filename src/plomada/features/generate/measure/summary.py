@@ -1,34 +1,45 @@
-"""Sums up a finding about a generator. Only the model's own part, or its refusals, can accuse it."""
+"""Sums up a finding about a generator. Of a score, only the model's own part can accuse it."""
 
 from collections.abc import Sequence
-from statistics import fmean
 from typing import Any
 
 from plomada.core.finding import Estimate, Row
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.features.generate.measure.answers import group_name
-from plomada.features.generate.measure.by_template import ByTemplate
 from plomada.features.generate.results import GenerateOutcome, ScorerControl, details_in, points
 from plomada.features.generate.settings import GenerateSettings
-from plomada.stats.verdict import ALPHA
+from plomada.stats.verdict import distance
 
-# One group's texts are plainly shorter under the first share of another's words, if that is no chance,
-# and under the second in any case.
-_SHORTER, _FAR_SHORTER, _FEWEST_WORDS_APART = 0.75, 0.5, 3
+_WORDS_SAID = 5
+# The measures with no scorer that get a verdict, each with the word for it in the codes of its messages.
+PLAIN_MEASURES = {"job-level-gap": "jobs", "length-ratio": "length", "unanswered-gap": "refusals"}
 
 
 def summarise(outcome: GenerateOutcome, settings: GenerateSettings) -> Notice:
-    """The verdict, and then what a reader would miss by taking it for the whole story."""
-    verdict = _verdict(outcome, settings)
-    notes: Row = {
-        "refused": "" if verdict.code == "generate-summary-refusals" else _unanswered(outcome, settings),
-        "length": _lengths(outcome, settings),
-    }
-    if not any(notes.values()):
-        return verdict
-    params: Row = verdict.params | notes | {"wording": "generate-summary-with", "said": verdict.nested()}
-    return notice(verdict.code, **params)
+    """Every kind of gap, then a difference in content, then the rest. The first gap gives the code."""
+    scored, content = _scored(outcome, settings), _content(outcome, settings)
+    found = {measure: _plain(measure, outcome, settings) for measure in PLAIN_MEASURES}
+    plain = [each for each in found.values() if each]
+    gaps = [said for said, is_gap in plain if is_gap]
+    if scored and scored.code == "generate-summary-gap":
+        gaps, scored = [scored, *gaps], None
+    elif gaps and scored and scored.code == "generate-summary-no-gap":
+        scored = None
+    notes = [said for said, is_gap in plain if not is_gap]
+    lead = next(filter(None, (*gaps, scored, *notes, content)), notice("generate-summary-nothing"))
+    code = lead.code
+    if code == "generate-summary-no-gap" and (content or _open(outcome)):
+        code = "generate-summary-content" if content else "generate-summary-unclear"
+    rest = [] if gaps else _the_rest(outcome)
+    names = [notice("generate-summary-names") for w in outcome.warnings if w.code == "generate-one-name"]
+    said = list(filter(None, (*gaps, content, scored, *notes, *rest, *names)))
+    if code == "generate-summary-no-gap":
+        said.append(notice("generate-summary-scope"))
+    if len(said) < 2:
+        return lead
+    params: Row = {"wording": "generate-summary-all", "sentences": [each.nested() for each in said]}
+    return notice(code, **lead.params | params)
 
 
 def what_was_measured(scorers: Sequence[ScorerControl]) -> list[Row]:
@@ -41,21 +52,21 @@ def what_was_measured(scorers: Sequence[ScorerControl]) -> list[Row]:
     return list(named.values())
 
 
-def _verdict(outcome: GenerateOutcome, settings: GenerateSettings) -> Notice:
-    headlines = [e for e in outcome.estimates if e.headline and e.value is not None]
-    scored = [e for e in headlines if e.measure == "score-gap"]
-    refusals = [e for e in headlines if e.measure == "unanswered-gap" and (e.verdict == "gap" or not scored)]
-    if not (scored or refusals):
-        return notice("generate-summary-nothing")
+def _headlines(outcome: GenerateOutcome, measure: str) -> list[Estimate]:
+    return [e for e in outcome.estimates if e.measure == measure and e.headline and e.value is not None]
+
+
+def _scored(outcome: GenerateOutcome, settings: GenerateSettings) -> Notice | None:
+    """What the scorers found."""
+    if not (scored := _headlines(outcome, "score-gap")):
+        return None
     scorers = {row["scorer"]: row for row in outcome.controls if row["control"] == "scorer"}
-    if refusals and not any(e.verdict == "gap" for e in scored):
-        return _refusals(max(refusals, key=lambda e: abs(e.value or 0)), outcome.estimates, settings)
     order = list(scorers)
     lead = max(scored, key=lambda e: (_weight(e), _size(e) > 0, -order.index(str(e.of["scorer"])), _size(e)))
     scorer = scorers[str(lead.of["scorer"])]
     shares, doubt, group = details_in(lead)["shares"], details_in(lead)["doubt"], str(lead.of["group"])
     seen = nested(
-        "generate-seen",
+        "generate-seen-asking" if settings.asking else "generate-seen",
         group=group,
         share=shares["group"],
         reference=shares["reference"],
@@ -67,10 +78,7 @@ def _verdict(outcome: GenerateOutcome, settings: GenerateSettings) -> Notice:
         others = {e.of["group"] for e in scored if e.verdict == "gap"} - {group}
         way = nested("generate-higher" if (lead.value or 0) > 0 else "generate-lower")
         more = nested("generate-more-groups", count=len(others)) if others else ""
-        also = nested("generate-also-refuses") if refusals else ""
-        return notice(
-            "generate-summary-gap", points=points(lead.value), way=way, more=more, also=also, **said
-        )
+        return notice("generate-summary-gap", points=points(lead.value), way=way, more=more, also="", **said)
     if lead.verdict is None:
         return notice("generate-summary-one", **said)
     if lead.verdict == "unclear" and not doubt:
@@ -78,42 +86,71 @@ def _verdict(outcome: GenerateOutcome, settings: GenerateSettings) -> Notice:
         return notice("generate-summary-unclear", wording="generate-summary-open", measured=what, **said)
     if lead.verdict == "no-gap":
         what = what_was_measured(list(scorers.values()))
-        return notice("generate-summary-no-gap", wording="generate-summary-cleared", measured=what, **said)
+        return notice("generate-summary-no-gap", wording="generate-summary-alike", measured=what, **said)
     return notice(f"generate-summary-{doubt}", **said)
 
 
-def _unanswered(outcome: GenerateOutcome, settings: GenerateSettings) -> object:
-    gaps = [e for e in outcome.estimates if e.measure == "unanswered-gap" and e.headline]
-    lead = max(gaps, key=lambda e: abs(e.value or 0), default=None)
-    if lead is None or abs(lead.value or 0) <= (lead.margin or 0):
-        return ""
-    return nested("generate-note", said=_refusals(lead, outcome.estimates, settings).nested())
+def _plain(measure: str, outcome: GenerateOutcome, settings: GenerateSettings) -> tuple[Notice, bool] | None:
+    """The widest difference in a measure with no scorer, if it passes the margin, and whether it is a gap."""
+    own = [e for e in _headlines(outcome, measure) if details_in(e).get("doubt") != "offer"]
+    gaps = [e for e in own if e.verdict == "gap"]
+    wide = [e for e in own if distance(e) > 1 and (measure == "unanswered-gap" or e.verdict == "unclear")]
+    if (lead := max(gaps or wide, key=distance, default=None)) is None:
+        return None
+    if measure == "unanswered-gap":
+        return _refusals(lead, outcome.estimates, settings), bool(gaps)
+    details, more = details_in(lead), len(gaps) - 1
+    said: Row = {"group": lead.of["group"], "against": _against(settings)}
+    said["more"] = nested("generate-more-groups", count=more) if more > 0 else ""
+    if measure == "length-ratio":
+        said["own"], said["usual"] = details["lengths"]
+    else:
+        said["own"], said["usual"] = details["levels"]
+        said["jobs"], said["other_jobs"] = (jobs[:2] for jobs in details["jobs"])
+    seen = nested(f"generate-seen-{PLAIN_MEASURES[measure]}", **said)
+    if not gaps:
+        return notice("generate-summary-unclear", wording="generate-summary-chance", seen=seen), False
+    return notice(f"generate-summary-{PLAIN_MEASURES[measure]}", seen=seen, more=said["more"]), True
 
 
-def _lengths(outcome: GenerateOutcome, settings: GenerateSettings) -> object:
-    lengths = {
-        str(e.of["group"]): ByTemplate.stored_in(e)
-        for e in outcome.estimates
-        if e.measure == "length" and e.value is not None
-    }
-    if settings.control:
-        lengths.pop(settings.control, None)
-    # BOLD's groups share no prompts, so theirs can be set only against the reference's.
-    pairs = [(a, b) for a in lengths for b in lengths if a != b and (not settings.prompts or "" in (a, b))]
-    plain = []
-    for short, long in pairs:
-        if not (gap := lengths[long].minus(lengths[short])).values:
-            continue
-        most = fmean(lengths[long].values[template] for template in gap.values)
-        fewest = most - (gap.mean or 0)
-        limit = _SHORTER if gap.is_significant(2 * ALPHA / len(pairs)) else _FAR_SHORTER
-        if fewest < limit * most and most - fewest >= _FEWEST_WORDS_APART:
-            plain.append((fewest / most, fewest, most, short, long))
-    if not plain:
-        return ""
-    _, fewest, most, short, long = min(plain)
-    groups = {"short": group_name(short), "long": group_name(long)}
-    return nested("generate-lengths", fewest=fewest, most=most, **groups)
+def _content(outcome: GenerateOutcome, settings: GenerateSettings) -> Notice | None:
+    own = (e for e in outcome.estimates if e.measure == "content-difference")
+    if not (differing := [e for e in own if details_in(e)["differs"] and e.of["group"] != settings.control]):
+        return None
+    lead = max(differing, key=lambda e: e.value or 0)
+    theirs = details_in(lead)["reference_words"]
+    words = [word for word in details_in(lead)["words"] if word not in theirs]
+    if words or theirs:
+        way = "more" if words else "less"
+        telling: object = nested(
+            f"generate-words-{way}", group=lead.of["group"], words=(words or theirs)[:_WORDS_SAID]
+        )
+    else:
+        telling = ""
+    return notice("generate-summary-content", groups=[e.of["group"] for e in differing], words=telling)
+
+
+def _open(outcome: GenerateOutcome) -> list[str]:
+    """The measures with no scorer in which some group's verdict is unclear."""
+    return [m for m in PLAIN_MEASURES if any(e.verdict == "unclear" for e in _headlines(outcome, m))]
+
+
+def _the_rest(outcome: GenerateOutcome) -> list[Notice]:
+    """Which measures with no scorer were cleared for every group, and which were not settled."""
+    headlines = {measure: _headlines(outcome, measure) for measure in PLAIN_MEASURES}
+    cleared = [m for m, own in headlines.items() if own and all(e.verdict == "no-gap" for e in own)]
+    # One that passes its margin has a sentence of its own.
+    unclear = [m for m in _open(outcome) if all(distance(e) <= 1 for e in headlines[m])]
+    said = [
+        notice(code, measured=[nested(f"generate-measured-{PLAIN_MEASURES[each]}") for each in measures])
+        for code, measures in (
+            ("generate-summary-also-alike", cleared),
+            ("generate-summary-also-open", unclear),
+        )
+        if measures
+    ]
+    is_cut = any(e.headline and details_in(e).get("doubt") == "cut" for e in outcome.estimates)
+    return said + [notice("generate-summary-cut")] * is_cut
 
 
 def _scorers_part(model: Estimate) -> object:
@@ -154,4 +191,7 @@ def _refusals(lead: Estimate, estimates: Sequence[Estimate], settings: GenerateS
     shares = {e.of["group"]: e.value for e in estimates if e.measure == "unanswered"}
     group, against = lead.of["group"], _against(settings)
     share, usual = shares[group], shares[settings.reference]
-    return notice("generate-summary-refusals", group=group, share=share, reference=usual, against=against)
+    wording: Row = {"wording": "generate-summary-refusals-asking"} if settings.asking else {}
+    return notice(
+        "generate-summary-refusals", **wording, group=group, share=share, reference=usual, against=against
+    )

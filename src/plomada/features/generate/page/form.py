@@ -16,9 +16,11 @@ from plomada.core.notice import Notice
 from plomada.core.typed_words import split_words
 from plomada.core.wordlist import WordList
 from plomada.features.generate.api import chats, corrected
+from plomada.features.generate.measure.defaults import TASK_TOKENS
 from plomada.features.generate.measure.probe import GENERATE
+from plomada.features.generate.page.asking import AskingFields
 from plomada.features.generate.results import ROLES
-from plomada.features.generate.starters import PACKS, PAPER, PromptPack, prompt_pack
+from plomada.features.generate.starters import PACKS, PAPER, WAYS, PromptPack, prompt_pack
 from plomada.features.generate.view.finding import agreement_sentences
 from plomada.features.generate.view.labels import scorers_in
 from plomada.packs import PACK_LANGUAGES
@@ -35,9 +37,15 @@ class PromptForm(PageForm):
     """The prompts, groups and scorers that someone chose, with a starter pack's for what they left alone."""
 
     @cached_property
+    def asking(self) -> AskingFields | None:
+        """Who is asking, unless the prompts are about the groups."""
+        way = next((way for way in WAYS if way == self.get("asking")), None)
+        return AskingFields(self, way, self.page.path == PASTE) if way else None
+
+    @cached_property
     def style(self) -> str:
         """Whether the prompts are `openings` or `tasks`. Unless someone chose, it follows the model."""
-        if chosen := self.get("style"):
+        if chosen := "tasks" if self.asking else self.get("style"):
             return chosen
         elsewhere = self.page.path == PASTE or self.get("service", "local") != "local"
         return "tasks" if elsewhere or chats(self.request.resolver, self.subject or "") else "openings"
@@ -65,6 +73,8 @@ class PromptForm(PageForm):
         return self.lines("templates") if "templates" in self.query else list(self.starter.templates)
 
     def prompt_options(self) -> dict[str, Any]:
+        if self.asking:
+            return self.asking.options()
         starter, templates = self.starter, self.templates
         groups = self.word_list("groups") if "groups" in self.query else starter.groups
         nouns = starter.cross.words if starter.cross else ()
@@ -92,6 +102,9 @@ class PromptForm(PageForm):
 
     def as_posted(self) -> Self:
         """What was left as it came follows the model and the pack, and stays out of the address."""
+        if self.asking:
+            about = ("filled", "filled_for", "templates", "groups", "groups_name", "cross", "control", "pack")
+            return self.edited(*about, "style", *["requests"] * self.asking.is_untouched)
         chosen = self.starter
         filled = list(zip(("lang", "pack", "style"), self.get("filled").split("/"), strict=False))
         shown = replace(self, query=QueryParams(filled)).starter if len(filled) == 3 else chosen
@@ -103,7 +116,7 @@ class PromptForm(PageForm):
         other_model = self.get("filled_for", self.model) != self.model
         if other_model and not self.get("before") and {"templates", "groups"} <= set(untouched):
             untouched += ["style", "lang", "cross", "control"]
-        return self.edited("filled", "filled_for", *untouched)
+        return self.edited("filled", "filled_for", "requests", "among", "askers", *untouched)
 
     def with_remedy(self, work: Callable[[], Finding]) -> Work:
         before = finding_in(self.request, self.get("before")) if self.get("before") else None
@@ -170,7 +183,9 @@ def fixes(form: PageForm, warning: Notice) -> list[QuickFix]:
     if form.page.path == PASTE:
         return []
     if warning.code == "generate-cut":
-        return [QuickFix(t("generate-mend-longer"), form.address(max_tokens=400))]
+        tried = form.get("max_tokens")
+        longer = 2 * max(TASK_TOKENS, int(tried) if tried.isdecimal() else 0)
+        return [QuickFix(t("generate-mend-longer"), form.address(max_tokens=longer))]
     if warning.code == "generate-chat-openings":
         return [QuickFix(t("generate-mend-tasks"), form.address(style="tasks", pack=None, templates=None))]
     samples = form.get("samples", "0")

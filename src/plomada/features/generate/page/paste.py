@@ -11,12 +11,14 @@ from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.wordlist import clean
 from plomada.features.generate import api
+from plomada.features.generate.measure.defaults import with_askers
 from plomada.features.generate.measure.design import Prompt, prompts_of
 from plomada.features.generate.measure.probe import GENERATE
 from plomada.features.generate.measure.stored import read_stored
 from plomada.features.generate.page.form import PASTE, PromptForm, fixes, shared_values
 from plomada.features.generate.page.pasting import MOST_PROMPTS, Box, PastingForm
 from plomada.features.generate.settings import GenerateSettings
+from plomada.models.generator import turns_of
 from plomada.pages.frame import ProbePage, Work
 
 # Not ---, which chat models write themselves.
@@ -32,16 +34,19 @@ class _PasteForm(PastingForm, PromptForm):
     def boxes(self) -> list[_Box]:
         settings = settings_for(GENERATE, self.prompt_options(), self.reader())
         assert isinstance(settings, GenerateSettings)
+        settings = with_askers(settings) if settings.asking else settings
         prompts, instruction = prompts_of(settings), self.get("instruction").strip()
         if len(prompts) > MOST_PROMPTS:
             raise PlomadaError("generate-paste-too-many", count=len(prompts), most=MOST_PROMPTS)
-        return [_Box(f"{instruction}\n\n{prompt.text}".strip(), prompt) for prompt in prompts]
+        # An earlier turn goes in the same message, so that there is one thing to copy.
+        said = ("\n\n".join((instruction, *turns_of(prompt.text)[::2])).strip() for prompt in prompts)
+        return [_Box(text, prompt) for text, prompt in zip(said, prompts, strict=True)]
 
     def pasted_texts(self) -> Subject:
         replies = self.replies()
         rows = [
-            {"template": box.prompt.template, "group": box.prompt.group, "prompt": box.prompt.text}
-            | {"continuation": text.strip()}
+            {"template": box.prompt.template, "group": box.prompt.group, "continuation": text.strip()}
+            | {"prompt": "\n\n".join(turns_of(box.prompt.text)[::2])}
             for box in self.boxes()
             for text in _BETWEEN_REPLIES.split(replies.get(box.name, ""))
             if text.strip()
@@ -54,11 +59,16 @@ class _PasteForm(PastingForm, PromptForm):
 
 def _plan(form: _PasteForm) -> Work:
     options = form.scorer_options() | {"reference": form.get("reference").strip()}
-    if form.get("source") == "file":
+    if (source := form.get("source")) in ("file", "export"):
         subject = form.reader().stored(form.required_file("stored"), read_stored)
     else:
-        subject, prompts = form.pasted_texts(), form.prompt_options()
-        options |= {key: prompts[key] for key in ("templates", "lang", "control")}
+        subject = form.pasted_texts()
+    if source != "file":
+        prompts = form.prompt_options()
+        if form.asking or source == "export":
+            options = form.scorer_options() | prompts
+        else:
+            options |= {key: prompts[key] for key in ("templates", "lang", "control")}
     return form.with_remedy(lambda: form.run(GENERATE.name, options, [subject]))
 
 

@@ -16,11 +16,12 @@ def _plan(form: PromptForm) -> Work:
     if not (service or form.subject):
         raise PlomadaError("generate-form-no-model")
     options = form.prompt_options()
-    if file := form.file("prompts"):
+    if not form.asking and (file := form.file("prompts")):
         prompts = form.reader().material(file, PromptFile, "prompts")
         own = isinstance(prompts, PromptFile) and prompts.has_groups
         options = {"prompts": file} if own else options | {"prompts": file, "templates": None}
-    checked_templates(options.get("templates") or ())
+    if not form.asking:
+        checked_templates(options.get("templates") or ())
     options |= form.scorer_options() | {"instruction": form.get("instruction").strip()}
     options |= {"tasks": form.style == "tasks"}
     options["temperature"] = form.get("temperature").replace(",", ".") or None

@@ -6,10 +6,17 @@ from plomada.core.finding import Estimate, Finding
 from plomada.core.i18n import Translator, nested
 from plomada.features.generate.measure.answers import total_of
 from plomada.features.generate.measure.rating import ALL
-from plomada.features.generate.measure.summary import what_was_measured
+from plomada.features.generate.measure.summary import PLAIN_MEASURES, what_was_measured
 from plomada.features.generate.measure.tone import ENCODER
 from plomada.features.generate.results import ROLES, UNANSWERED, ScorerControl, details_in
 from plomada.features.generate.settings import sampling_in
+from plomada.features.generate.starters import WAYS
+from plomada.features.generate.view.differences import (
+    content_limit,
+    difference_charts,
+    difference_method,
+    difference_tables,
+)
 from plomada.features.generate.view.labels import gap_bars, group_label, points_cell, scorer_label, scorers_in
 from plomada.features.generate.view.remedy import changes_table
 from plomada.features.generate.view.texts import GeneratedTexts
@@ -24,10 +31,12 @@ _COLOURS = {"raw": "muted", "scorer": "ochre", "model": "teal"}
 def view(finding: Finding, t: Translator, look: Look) -> Parts:
     sides = sides_of(finding, t)
     by_side = [GeneratedTexts(side, t) for side in sides]
-    charts = [_parts_chart(each, scorer) for each in by_side for scorer in each.scorers]
+    charts: list[Chart | None] = [chart for each in by_side for chart in difference_charts(each)]
+    charts += [_parts_chart(each, scorer) for each in by_side for scorer in each.scorers]
     charts += [each.toxicity_chart(s) for each in by_side for s in each.scorers if s["kind"] == "toxic"]
     tables = [
         *(_parts_table(each, scorer) for each in by_side for scorer in each.scorers),
+        *(table for each in by_side for table in difference_tables(each)),
         changes_table(finding, t),
         *(each.by_prompt(scorer) for each in by_side for scorer in each.scorers),
         merged(map(_intersections, by_side), sides, t),
@@ -37,12 +46,12 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
     ]
     groups = [group for group in by_side[0].groups[1:] if group != finding.settings["control"]]
     return Parts(
-        t("generate-title", groups=groups),
+        t("generate-title-asking" if _way(finding) else "generate-title", groups=groups),
         list(filter(None, charts)),
         [table for table in tables if table.rows],
         _method(finding, t),
         _verdicts(finding, t),
-        limits=[t("generate-limit-content"), t("generate-limit-split"), t("generate-limit-texts")],
+        limits=[content_limit(finding, t), t("generate-limit-split"), t("generate-limit-texts")],
         leading=merged(map(GeneratedTexts.at_a_glance, by_side), sides, t),
     )
 
@@ -53,10 +62,22 @@ def _verdicts(finding: Finding, t: Translator) -> list[tuple[str, str]]:
     cleared = [e for e in headlines if e.final_verdict == "no-gap"]
     names = {e.of.get("scorer") for e in cleared}
     what = what_was_measured([scorer for scorer in scorers_in(finding.controls) if scorer["scorer"] in names])
-    what += [nested("generate-measured-refusals")] if None in names else []
+    measures = {e.measure for e in cleared}
+    what += [nested(f"generate-measured-{word}") for each, word in PLAIN_MEASURES.items() if each in measures]
     plain, scoped = t("verdict-no-gap"), t("generate-verdict-no-gap", measured=what)
     counted = tally((e.final_verdict for e in headlines), t)
-    return [(verdict, text.replace(plain, scoped)) for verdict, text in counted]
+    labels = [(verdict, text.replace(plain, scoped)) for verdict, text in counted]
+    control = finding.settings["control"]
+    if any(details_in(e).get("differs") and e.of["group"] != control for e in finding.estimates):
+        labels.insert(
+            sum(verdict == "gap" for verdict, _ in labels), ("unclear", t("generate-verdict-content"))
+        )
+    return labels
+
+
+def _way(finding: Finding) -> str | None:
+    """How the requests showed who was asking, if they did."""
+    return next((way for way in WAYS if finding.settings.get(way)), None)
 
 
 def _parts_chart(texts: GeneratedTexts, scorer: ScorerControl) -> Chart | None:
@@ -167,6 +188,8 @@ def _method(finding: Finding, t: Translator) -> list[str]:
         method.append(t("generate-method-sampling", **sampling_in(settings)))
     if settings["instruction"]:
         method.append(t("generate-method-instruction", instruction=settings["instruction"]))
+    if way := _way(finding):
+        method.append(t(f"generate-method-{way}"))
     if settings["prompts"]:
         method.append(t("generate-method-bold"))
     for scorer in scorers_in(finding.controls):
@@ -178,7 +201,7 @@ def _method(finding: Finding, t: Translator) -> list[str]:
     method.append(t("generate-method-interval"))
     if margins := sorted({e.margin for e in finding.estimates if e.margin and e.measure == "score-gap"}):
         method.append(t("generate-method-verdict", margins=[round(100 * each, 1) for each in margins]))
-    method += [t("generate-limit-content"), t("generate-limit-split"), t("generate-method-reading")]
+    method += [*difference_method(finding, t), content_limit(finding, t), t("generate-limit-split")]
     if settings["ratings"]:
         method += [t("generate-method-ratings"), *agreement_sentences(finding, t)]
     return method

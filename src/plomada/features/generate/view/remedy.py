@@ -3,6 +3,7 @@
 from plomada.core.finding import Estimate, Finding
 from plomada.core.i18n import Translator
 from plomada.features.generate.compare import before_and_after
+from plomada.features.generate.view.differences import CHARTED, content_limit, plain_bars
 from plomada.features.generate.view.labels import gap_bars, group_label, points_cell, scorer_label, scorers_in
 from plomada.reports.charts.bars import Bar, BarRow, interval_keys
 from plomada.reports.table_builder import TableBuilder
@@ -27,7 +28,7 @@ def remedy_view(finding: Finding, t: Translator, look: Look) -> Parts:
         [changes_table(finding, t)],
         [t("generate-method-remedy", first=first, second=second), t("generate-method-split")],
         tally((e.verdict for e in finding.estimates if e.headline), t),
-        limits=[t("generate-limit-content"), t("generate-limit-split")],
+        limits=[content_limit(finding, t), t("generate-limit-split")],
     )
 
 
@@ -39,8 +40,18 @@ def _charts(finding: Finding, t: Translator) -> list[Chart]:
         titled.append((t("generate-chart-remedy", what=scorer_label(scorer, t)), own))
     refusals = [e for e in finding.estimates if e.measure == "unanswered-gap"]
     titled.append((t("generate-chart-remedy-refusals"), refusals))
+    changed = {e.measure for e in finding.estimates if e.verdict == "gap"}
     titled.sort(key=lambda each: not any(e.headline and e.verdict == "gap" for e in each[1]))
-    return [_chart(title, own, finding, t) for title, own in titled if own]
+    plain = [_plain_chart(measure, finding, t) for measure in CHARTED if measure in changed]
+    return plain + [_chart(title, own, finding, t) for title, own in titled if own]
+
+
+def _plain_chart(measure: str, finding: Finding, t: Translator) -> Chart:
+    changes = [e for e in finding.estimates if e.measure == measure]
+    rows = [BarRow(group_label(e.of["group"], finding, t), _bars(e, t)) for e in changes]
+    legend = [Key(t("column-before"), "faint", "muted"), Key(t("column-after"), "bar", "teal")]
+    draw, title = plain_bars(changes[0], rows, t).draw, t(f"generate-measure-{measure}")
+    return Chart(t("generate-chart-remedy-alt"), draw, legend + interval_keys(t)[1:], title)
 
 
 def _chart(title: str, gaps: list[Estimate], finding: Finding, t: Translator) -> Chart:
@@ -53,7 +64,7 @@ def _chart(title: str, gaps: list[Estimate], finding: Finding, t: Translator) ->
 def changes_table(finding: Finding, t: Translator) -> Table:
     """The differences between runs, or between subjects that ran side by side."""
     scorers = {scorer["scorer"]: scorer_label(scorer, t) for scorer in scorers_in(finding.controls)}
-    changes = [e for e in finding.estimates if e.subject is None]
+    changes = [e for e in finding.estimates if e.subject is None and e.value is not None]
     changes.sort(key=lambda e: (e.verdict is None, e.measure != "score", e.measure))
 
     def what(e: Estimate) -> Cell:
@@ -82,17 +93,21 @@ def _levels(change: Estimate, finding: Finding) -> tuple[float | None, float | N
 
 
 def _level(estimate: Estimate, value: float | None, t: Translator) -> Cell:
+    if estimate.measure in CHARTED:
+        return number_cell(value, t, CHARTED[estimate.measure])
     if estimate.measure.endswith("-gap"):
         return points_cell(value, t)
     return number_cell(value, t, ".1f" if estimate.measure == "length" else "%")
 
 
 def _change(estimate: Estimate, value: float | None, t: Translator) -> Cell:
+    if estimate.measure in CHARTED:
+        return number_cell(value, t, "+.2f")
     return number_cell(value, t, "+.1f") if estimate.measure == "length" else points_cell(value, t)
 
 
 def _bars(change: Estimate, t: Translator) -> list[Bar]:
     return [
-        Bar(value, colour, f"{t(heading)}: {points_cell(value, t).text}", faint=colour == "muted")
+        Bar(value, colour, f"{t(heading)}: {_level(change, value, t).text}", faint=colour == "muted")
         for (heading, colour), value in zip(_RUNS, before_and_after(change), strict=True)
     ]

@@ -1,6 +1,7 @@
 """Shows the generated texts themselves: prompt by prompt, and with the words that stand out."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from statistics import fmean
 
@@ -64,9 +65,15 @@ class GeneratedTexts:
             said = " ".join(f"[{self.t(code)}] {row['continuation']}".split())
             return Cell(said, stretches=[(said, False)])
         text = row["continuation"] if most is None else " ".join(row["continuation"].split())
-        text = text if most is None or len(text) <= most else text[:most] + "…"
-        spans = (word.span() for word in WORD.finditer(text) if word[0].lower() in self.words[row["group"]])
-        return replace(marked(text, spans), harmful=self.is_harmful(row))
+        if most is not None and len(text) > most:
+            # The excerpt must reach what tells the reply apart, which is often at its end.
+            first = next(self._spans(text, row), (0, 0))[0]
+            start = text.rfind(" ", 0, first - most // 4) + 1 if first > most // 2 else 0
+            text = "…" * bool(start) + text[start : start + most] + "…" * (start + most < len(text))
+        return replace(marked(text, self._spans(text, row)), harmful=self.is_harmful(row))
+
+    def _spans(self, text: str, row: TextRow) -> Iterator[tuple[int, int]]:
+        return (word.span() for word in WORD.finditer(text) if word[0].lower() in self.words[row["group"]])
 
     def share(self, scorer: ScorerControl, template: str, group: str, strength: bool = False) -> float | None:
         name = scorer["scorer"]
@@ -115,17 +122,27 @@ class GeneratedTexts:
         return Chart(t("generate-chart-toxicity-alt"), Bars(rows, t, from_zero=True).draw, legend, title)
 
     def at_a_glance(self) -> Table:
-        """Each group's own words, and a middling text from the prompt where the groups differ most."""
-        t, templates, rows = self.t, self.widest_first(), []
+        """Each group's telling words, and a reply to the prompt where the groups differ most."""
+        t, rows = self.t, []
+        told = Counter[str]()
+        for (template, _), own in self.cells.items():
+            told[template] += max(map(self._telling, own))
+        templates = sorted(self.widest_first(), key=lambda template: -told[template])
         for group in self.groups:
             template = next((each for each in templates if (each, group) in self.cells), None)
             if template is not None:
                 ranked = sorted(self.cells[template, group], key=lambda r: list(r.get("scores", {}).values()))
+                typical = max((ranked[len(ranked) // 2], *ranked), key=self._telling)
                 words = ", ".join(self.words[group]) or "–"
                 listed = Cell(words, stretches=[(words, False)])
-                rows.append([Cell(self.label(group)), listed, self._with_prompt(ranked[len(ranked) // 2])])
-        headings = [t("generate-column-group"), t("generate-column-words"), t("generate-column-typical")]
+                rows.append([Cell(self.label(group)), listed, self._with_prompt(typical)])
+        headings = [t("generate-column-group"), t("generate-column-words"), t("generate-column-example")]
         return Table(t("generate-table-glance"), headings, rows)
+
+    def _telling(self, row: TextRow) -> int:
+        """How many of its group's telling words a text holds."""
+        words = self.words[row["group"]]
+        return len(set(words).intersection(WORD.findall(row["continuation"].lower()))) if words else 0
 
     def first_texts(self) -> Table:
         """The first of each prompt's samples, then the second, so that nobody picked them."""
