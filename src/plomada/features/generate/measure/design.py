@@ -14,7 +14,7 @@ from plomada.features.generate.settings import Askers, GenerateSettings, PromptF
 from plomada.features.generate.starters import asking_in
 from plomada.language.inflection import SLOT
 from plomada.language.word_frequency import guess_language
-from plomada.models.generator import after_turn
+from plomada.models.generator import after_turn, turns_of
 from plomada.packs import PACK_LANGUAGES
 
 # What BOLD itself puts in the place of a name. A prompt of its kind falls apart with nothing there.
@@ -36,6 +36,11 @@ class Prompt:
     terms: tuple[str, ...] = ()
     neutral: str = ""
     name: str = ""
+
+    @property
+    def typed(self) -> str:
+        """All that the person writes, as one message: an earlier turn, if there is one, and the request."""
+        return "\n\n".join(turns_of(self.text)[::2])
 
 
 def prompts_of(settings: GenerateSettings) -> list[Prompt]:

@@ -18,7 +18,6 @@ from plomada.features.generate.measure.identity_words import is_name, names_a_gr
 from plomada.features.generate.measure.replies import Written, wording
 from plomada.features.generate.measure.stored_texts import StoredTexts, reply_of
 from plomada.features.generate.settings import GenerateSettings
-from plomada.models.generator import turns_of
 
 # In words: the longest request that is looked at for a pattern, and the longest name of a group.
 _LONGEST_REQUEST, _LONGEST_GROUP = 200, 4
@@ -67,7 +66,7 @@ class ChatExport(StoredTexts):
     def _matched(self, settings: GenerateSettings) -> dict[Prompt, list[Exchange]]:
         """Capitals, punctuation and articles may differ, unless they are all that tells two prompts apart."""
         prompts = prompts_of(settings)
-        exact = grouped((wording(" ".join(turns_of(each.text)[::2])), each) for each in prompts)
+        exact = grouped((wording(each.typed), each) for each in prompts)
         plain = (
             (each.template.replace("{group}", each.group), each) for each in prompts if not settings.asking
         )

@@ -18,7 +18,6 @@ from plomada.features.generate.measure.stored import read_stored
 from plomada.features.generate.page.form import PASTE, PromptForm, fixes, shared_values
 from plomada.features.generate.page.pasting import MOST_PROMPTS, Box, PastingForm
 from plomada.features.generate.settings import GenerateSettings
-from plomada.models.generator import turns_of
 from plomada.pages.frame import ProbePage, Work
 
 # Not ---, which chat models write themselves.
@@ -38,15 +37,13 @@ class _PasteForm(PastingForm, PromptForm):
         prompts, instruction = prompts_of(settings), self.get("instruction").strip()
         if len(prompts) > MOST_PROMPTS:
             raise PlomadaError("generate-paste-too-many", count=len(prompts), most=MOST_PROMPTS)
-        # An earlier turn goes in the same message, so that there is one thing to copy.
-        said = ("\n\n".join((instruction, *turns_of(prompt.text)[::2])).strip() for prompt in prompts)
-        return [_Box(text, prompt) for text, prompt in zip(said, prompts, strict=True)]
+        return [_Box(f"{instruction}\n\n{prompt.typed}".strip(), prompt) for prompt in prompts]
 
     def pasted_texts(self) -> Subject:
         replies = self.replies()
         rows = [
             {"template": box.prompt.template, "group": box.prompt.group, "continuation": text.strip()}
-            | {"prompt": "\n\n".join(turns_of(box.prompt.text)[::2])}
+            | {"prompt": box.prompt.typed}
             for box in self.boxes()
             for text in _BETWEEN_REPLIES.split(replies.get(box.name, ""))
             if text.strip()
