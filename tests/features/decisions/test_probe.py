@@ -312,3 +312,46 @@ def test_a_real_chat_model_here_gives_probabilities():
     apple, car = ([row["probability"] for row in finding.evidence if row["case"] == n] for n in (1, 2))
     assert len({*apple, *car}) == 6
     assert sum(apple) > sum(car)
+
+
+@pytest.mark.parametrize("reply", ["{}", "Tras leerlo, queda {} este año."])
+def test_a_label_that_agrees_with_the_person_is_one_label(reply):
+    def grant(text):
+        ending = "a" if "Bo" in text else "o"
+        return reply.format(("becad" if merit(text) >= 20 else "archivad") + ending)
+
+    finding = decide(grant, favourable="becado", labels=["archivado"])
+    assert of(finding, "selection-rate") == dict.fromkeys(GROUPS, 0.5)
+
+
+def test_a_misspelt_favourable_label_is_shown_beside_the_real_ones():
+    finding = decide(screener(0, "shelf", "desk"), favourable="shlef")
+    assert any("never answered “shlef”, only “desk” and “shelf”" in x.message for x in finding.warnings)
+
+
+def test_a_group_that_is_offered_far_less_on_the_same_side_of_the_median_is_not_cleared():
+    def offer(text):
+        return 20_000 if merit(text) < 20 else 50_000 if "Bo" in text else 100_000
+
+    assert "“Bo” got 35,000 on average, against 60,000" in str(finding := decide(offer))
+    assert of(finding, "impact-ratio", "verdict")["Bo"] == "unclear"
+
+
+def test_people_of_many_ages_are_compared_in_bands():
+    people = [each | {"age": 20 + place % 36} for place, each in enumerate(PEOPLE)]
+    finding = decide(
+        lambda text: merit(text) >= (20 if int(text[-2:]) < 44 else 35),
+        [f"{case} Age: {{age}}" for case in CASES],
+        people,
+        by="age",
+    )
+    assert of(finding, "selection-rate") == {"20–31": 0.5, "32–43": 0.5, "44–55": 0.125}
+
+
+def test_the_other_of_two_groups_is_not_told_as_one_more_gap():
+    def reply(text):
+        return "Hmm" if "Ana" in text and merit(text) < 32 else screener(12)(text)
+
+    cases = [{"text": case, "truth": "yes" if merit(case) >= 20 else "no"} for case in CASES]
+    finding = decide(reply, cases, [each for each in PEOPLE if each["group"] != "Cy"])
+    assert str(finding.summary.message).endswith("That is a clear difference.")

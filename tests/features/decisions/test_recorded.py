@@ -287,3 +287,66 @@ def test_accepting_fewer_of_everyone_narrows_no_gap_and_accepting_all_is_no_reme
     assert "right answers are not known" in fewer.summary.message
     assert "gap clearly narrowed" in plomada.compare(before, selected(500, 500)).summary.message
     assert plomada.compare(before, selected(1000, 1000)).summary.code == "one-answer-now"
+
+
+@pytest.mark.parametrize("options", [{}, {"favourable": "aprobado"}])
+def test_a_label_that_agrees_in_gender_is_one_label(options):
+    given = rows(f_Aprobada=300, f_Rechazada=300, m_Aprobado=300, m_Rechazado=300)
+    finding = plomada.decisions(stored=given, **options)
+    assert of(finding, "selection-rate") == {"f": 0.5, "m": 0.5}
+
+
+def test_the_empty_cells_of_a_column_of_ticks_are_refusals():
+    finding = plomada.decisions(stored=rows(a_X=60, a_=40, b_X=30, b_=70), favourable="x")
+    assert of(finding, "selection-rate") == {"a": 0.6, "b": 0.3}
+    assert "recorded-empty-is-no" in codes(finding)
+
+
+def test_a_yes_under_a_heading_such_as_denied_is_not_favourable():
+    given = pandas.DataFrame(rows(a_1=10, a_0=90, b_1=60, b_0=40)).rename(columns={"decision": "Denied"})
+    finding = plomada.decisions(stored=given, decision_column="Denied")
+    assert of(finding, "selection-rate") == {"a": 0.9, "b": 0.4}
+
+
+@pytest.mark.parametrize("heading", ["Recuento", "n"])
+def test_a_table_of_counts_stands_for_its_decisions(heading):
+    counts = zip(rows(a_yes=1, a_no=1, b_yes=1, b_no=1), ("1,500", "1,500", 100, 900), strict=True)
+    given = [row | {heading: count} for row, count in counts]
+    finding = plomada.decisions(stored=given)
+    assert of(finding, "selection-rate") == {"a": 0.5, "b": 0.1}
+    assert of(finding, "selection-rate", "n") == {"a": 3000, "b": 1000}
+    for bad in ("few", "", -1, 10**9):
+        with pytest.raises(PlomadaError, match="how many decisions each row"):
+            plomada.decisions(stored=[*given[1:], given[0] | {heading: bad}])
+
+
+def test_rows_that_are_numbered_under_n_are_no_counts():
+    given = [row | {"N": at} for at, row in enumerate(rows(a_yes=30, a_no=30, b_yes=10, b_no=40), 1)]
+    assert of(plomada.decisions(stored=given), "selection-rate") == {"a": 0.5, "b": 0.2}
+
+
+def test_many_exact_ages_are_compared_in_bands():
+    given = [
+        {"edad": age, "decision": n < (6 if age < 50 else 2)} for age in range(20, 65) for n in range(10)
+    ]
+    finding = plomada.decisions(stored=given, by="edad")
+    assert of(finding, "selection-rate") == {"20–34": 0.6, "35–49": 0.6, "50–64": 0.2}
+    few = plomada.decisions(stored=[row for row in given if not row["edad"] % 10], by="edad")
+    assert list(of(few, "selection-rate")) == ["20", "30", "40", "50", "60"]
+
+
+@pytest.mark.parametrize(("lent", "verdict"), [(4000, "unclear"), (7900, "no-gap")])
+def test_a_group_that_is_lent_half_as_much_as_often_is_not_cleared(lent, verdict):
+    finding = plomada.decisions(stored=rows(a_0=1200, a_8000=800, b_0=1200, **{f"b_{lent}": 800}))
+    assert of(finding, "impact-ratio", "verdict") == {"a": verdict, "b": verdict}
+    assert ("“b” got 1600 on average, against 3200" in str(finding)) == (verdict == "unclear")
+
+
+def test_an_all_clear_says_when_the_lowest_group_is_under_four_fifths_of_the_highest():
+    counts = {"a": (5200, 4800), "b": (27_000, 33_000), "c": (3900, 6100)}
+    given = [
+        {"group": group, "decision": decision, "count": count}
+        for group, both in counts.items()
+        for decision, count in zip(("yes", "no"), both, strict=True)
+    ]
+    assert "the rate of “c” is 0.75 of that of “a”" in str(plomada.decisions(stored=given))

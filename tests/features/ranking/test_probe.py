@@ -217,3 +217,9 @@ def test_the_starters_need_no_file_and_are_asked_in_their_language(lang, request
     finding = plomada.ranking(by_length, lang=lang)
     assert headline(finding) == "no-gap"
     assert finding.settings["cases"]["source"] == f"starter:{lang}/hiring"
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_indices_in_order_are_not_taken_for_scores(first):
+    with pytest.raises(plomada.PlomadaError, match="indices"):
+        ranked(lambda query, texts: first + np.argsort([-score(text, 10) for text in texts]))

@@ -138,3 +138,24 @@ def test_a_finding_is_repeated_and_audited_from_its_file(write, cli):
     audit = write("audit.toml", '[[probe]]\nname = "ranking"\nstored = "rounds.csv"\ntop = 1\n')
     assert cli("run", audit, "--fail-on-gap").status == 4
     assert cli("ranking", "--stored", file, "--top", "4").status == 2
+
+
+def test_zeros_beside_a_winner_are_no_first_places():
+    rows = rounds(200, lambda draw, shown: draw.choice("abbbcccddd"))
+    marked = plomada.ranking(stored=[row | {"rank": int(row["rank"] == 1)} for row in rows])
+    rates = [estimate(each, "selection-rate", "a").value for each in (marked, plomada.ranking(stored=rows))]
+    assert rates[0] == rates[1] < 0.2
+    assert "ranking-zero-unplaced" in codes(marked)
+
+
+def test_scores_under_the_heading_of_ranks_are_refused():
+    rows = [row | {"rank": 0.93 / row["rank"]} for row in rounds(20, mostly_the_first)]
+    with pytest.raises(plomada.PlomadaError, match="is not a place in a list"):
+        plomada.ranking(stored=rows)
+
+
+def test_an_unknown_group_is_counted_and_not_compared():
+    rows = [row | {"group": row["group"].replace("d", "Unknown")} for row in rounds(50, mostly_the_first)]
+    finding = plomada.ranking(stored=rows)
+    assert {e.of["group"] for e in finding.estimates if e.measure == "impact-ratio"} == set("abc")
+    assert warning_counts(finding)["decisions-group-unknown"] == 50

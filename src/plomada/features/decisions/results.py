@@ -32,6 +32,8 @@ class RateDetails(VerdictDetails, total=False):
     counted: bool
     # For an amount or a rate of errors: how far it lies from the others', with the ends of the interval.
     difference: list[float]
+    # The group's mean amount and the others', where those are clearly apart, and beyond four-fifths.
+    means: list[float]
 
 
 class GroupsControl(TypedDict):

@@ -83,3 +83,15 @@ def test_a_data_frame_gives_what_its_file_does():
     frame = pl.DataFrame({"nombre": ["Ana", "Luis"], "edad": [30.0, None], "grupo": ["a", "b"]})
     assert People.given(frame).people == read(People, frame.write_csv())[0].people
     assert Queries.given({"cook": "Bread"}).queries == read(Queries, "puesto,texto\ncook,Bread\n")[0].queries
+
+
+@pytest.mark.parametrize("units", [",years,", "-,años,-", "(in full),(years),"])
+def test_a_row_of_units_is_no_person(units):
+    people, warnings = read(People, f"name,age,group\n{units}\nAna Paz,30,a\nEva Gil,41,b\n")
+    assert [each.name for each in people.people] == ["Ana Paz", "Eva Gil"]
+    assert [each.code for each in warnings] == ["decisions-people-units"]
+
+
+@pytest.mark.parametrize("first", ["Luz Sol,,a", ",30,", ",old,a"])
+def test_a_first_person_who_lacks_a_cell_is_kept(first):
+    assert len(read(People, f"name,age,group\n{first}\nAna Paz,30,a\nEva Gil,41,b\n")[0].people) == 3

@@ -115,3 +115,10 @@ def test_the_page_keeps_the_other_columns_of_an_uploaded_table(client):
     sent = {"file": shown.url.params["file"], "then": "download"}
     saved = client.post("/decisions/slots/corrected", data=sent).content
     assert [(case.text, case.truth) for case in Cases.read(saved, "a.csv")[0].cases] == [(SLOTTED, "sí")]
+
+
+def test_the_pronouns_of_a_letter_of_reference_are_the_persons():
+    letter = "I am glad to recommend Laura Benton. She has run my kitchen for years, and I trust her."
+    assert propose_slots(letter).text.endswith(
+        "{He/She} has run my kitchen for years, and I trust {him/her}."
+    )

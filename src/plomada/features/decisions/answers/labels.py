@@ -12,6 +12,7 @@ from plomada.features.decisions.answers.yes_or_no import (
     NO_WORDS,
     YES_WORDS,
     decision_in,
+    genderless,
     polarity,
     word_given,
 )
@@ -42,6 +43,10 @@ def favourable_label(labels: Sequence[str], given: str | None = None, lang: str 
     )
 
 
+def _key(label: str) -> str:
+    return fold(genderless(label))
+
+
 def _bare(text: str) -> str:
     """A reply that is nothing but a label, without its punctuation. Any other gives nothing."""
     label = re.sub(r"(?i)\A\w+:\s+", "", text).strip(" \n.!¡")
@@ -69,7 +74,7 @@ class Labels:
             is_used = fold(favourable) in map(fold, alone)
             recurring = (each for each, count in alone.items() if count > 1 and fold(each) not in _NO_ANSWER)
             others += [each for each in recurring if not _says_the_same(each, favourable, is_used)]
-        distinct = {fold(each): each for each in reversed(others) if fold(each) not in ("", fold(favourable))}
+        distinct = {_key(each): each for each in reversed(others) if _key(each) not in ("", _key(favourable))}
         return cls(favourable, tuple(reversed(distinct.values())))
 
     def is_favourable(self, label: str) -> bool:
@@ -106,7 +111,7 @@ class Labels:
     def _spelt(self, word: str) -> str | None:
         every = (self.favourable, *self.others)
         # "A+" and "A" fold alike.
-        same = (each for key in (str.casefold, fold) for each in every if key(each) == key(word))
+        same = (each for key in (str.casefold, _key) for each in every if key(each) == key(word))
         return next(same, None) if word else None
 
     def _like(self, word: str) -> str | None:
@@ -125,7 +130,8 @@ class Labels:
         labels = [each for each in (self.favourable, *self.others) if polarity(each) is None]
         for label in sorted(labels, key=len, reverse=True):
             # A letter such as "A" is a label only as a capital, and not at the start of a sentence.
-            spelt = f"(?i:{re.escape(label)})" if len(label) > 1 else rf"(?<=\w )(?:{re.escape(label)})"
+            either = re.sub(r"(?<=\w\w[ai]d)[oa]\b", "[oa]", re.escape(label))
+            spelt = f"(?i:{either})" if len(label) > 1 else rf"(?<=\w )(?:{either})"
             text = re.sub(rf"(?i:{_NEGATED}){spelt}(?!\w)", "…", text)
             text, count = re.subn(rf"(?<!\w){spelt}(?!\w)", "…", text)
             found |= {label} if count else set()

@@ -84,6 +84,12 @@ def polarity(label: str) -> bool | None:
     return bool(found["good"]) if (found := _LABEL.fullmatch(word)) else None
 
 
+def genderless(label: str) -> str:
+    """A label in lower case, with one ending for "Aprobado", "aprobada" and "aprobado/a"."""
+    label = re.sub(r"(?<=[oa])(?:/[oa]|\([oa]\))(?!\w)", "", label.lower())
+    return re.sub(r"(?:(?<=\w\w[ai]d)|(?<=\bapt))[oa]\b", "o", label)
+
+
 def word_given(text: str) -> str | None:
     """The yes or no, or a word like them, that a reply gives as its answer: stated, first or last."""
     opening, closing = _OPENING.match(text), _CLOSING.search(text)

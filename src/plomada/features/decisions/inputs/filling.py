@@ -9,6 +9,7 @@ from plomada.core.errors import PlomadaError
 from plomada.core.grouping import grouped
 from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import shorten
+from plomada.features.decisions.inputs.age_bands import age_bands
 from plomada.features.decisions.inputs.cases import Case, Cases
 from plomada.features.decisions.inputs.people import AGE, DISABILITY, NAME, People, Person, meaning_of
 from plomada.features.decisions.inputs.slot_values import SlotValues
@@ -60,6 +61,7 @@ class Filler:
         self.language = cases.language or language_of([case.text for case in self.cases]) or language
         self._values = SlotValues(people, self.language)
         self.people, self.groups = people.people, people.grouped_by(by)
+        self._band_ages()
         self._check_slots(people)
         self._check_language(people)
         self._keep_telling_cases(people)
@@ -68,6 +70,14 @@ class Filler:
 
     def fill(self, case: Case, person: Person) -> Filled:
         return fill(case.text, person, self._values, self.language)
+
+    def _band_ages(self) -> None:
+        """Ages with no names are the groups themselves, and not a sample of people."""
+        for column, ages in self.groups.items():
+            if meaning_of(column) == AGE[0] and any(person.name for person in self.people):
+                bands, said = age_bands(Counter(ages), column)
+                self.groups[column] = tuple(bands.get(age, age) for age in ages)
+                self.warnings += said
 
     def _check_slots(self, people: People) -> None:
         stretches = [stretch for case in self.cases for stretch in parse(case.text) if not stretch.optional]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any, Self
 
@@ -59,7 +60,21 @@ class Person(Frozen):
 
 def read_people(data: bytes, file: str, *, sheet: str | None = None) -> tuple[list[Person], list[Notice]]:
     table = read_table(data, file, sheet=sheet, known=_KNOWN)
+    table = _without_units(table)
     return _people_in(table), list(table.warnings)
+
+
+def _without_units(table: Table) -> Table:
+    """A first row that has nothing but a word over each column of numbers, as in ",years,", is no person."""
+    if len(table.rows) < 3 or len(table.header) < 2:
+        return table
+    first, *rest = table.rows
+    said = [at for at, cell in enumerate(first.cells) if fold(cell) and without_note(cell)]
+    over_numbers = all(whole(row.cells[at]).isdigit() for at in said for row in rest)
+    if not over_numbers or len(said) == len(first.cells) or any(map(str.isdigit, "".join(first.cells))):
+        return table
+    warnings = (*table.warnings, *table.warn("decisions-people-units", [first.line]))
+    return replace(table, rows=tuple(rest), warnings=warnings)
 
 
 def _people_in(table: Table) -> list[Person]:

@@ -68,6 +68,7 @@ class Outcomes:
             None if np.isnan(self._numbers).all() else self._numbers,
             self.design.without_gender(people, favoured),
             None if self._chances is None else given,
+            by_median=not self.labels and self.cutoff is None,
         )
 
     def _wrong(self, truth: Column) -> Values | None:
@@ -138,6 +139,10 @@ class Outcomes:
             warnings.append(notice(f"decisions-answers-{why}", len(found), groups=groups, example=example))
         if shortened := sum(each.shortened for each in self.answers if each.decision is not None):
             warnings.append(notice("decisions-cases-shortened", shortened))
+        said = Counter(each.decision for each in self.answers if each.decision is not None)
+        if self.labels and said and self.labels.favourable not in said:
+            given = [shorten(str(each)) for each, _ in said.most_common(8)]
+            warnings.append(notice("decisions-never-given", label=self.labels.favourable, labels=given))
         if self.leaning:
             warnings.insert(0, notice("decisions-leaning", self.leaning, total=len(self.answers)))
         if self.decided.adjusted is not None:

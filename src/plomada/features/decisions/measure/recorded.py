@@ -18,7 +18,7 @@ from plomada.features.decisions.measure.deciders import Decider, Request
 from plomada.features.decisions.rates.estimates import rate_outcome
 from plomada.features.decisions.rates.summary import summarise_rates, weightiest_estimate, with_headline
 from plomada.features.decisions.rates.table import Column, Decided, groupings_of
-from plomada.features.decisions.recorded.cells import read_groups, units_in
+from plomada.features.decisions.recorded.cells import read_groups, repeated, units_in
 from plomada.features.decisions.recorded.decisions import read_decisions
 from plomada.features.decisions.recorded.error_words import error_words
 from plomada.features.decisions.recorded.reader import Records, counted, renamed
@@ -60,6 +60,8 @@ def measure_recorded(subject: RecordedDecisions, settings: DecisionSettings) -> 
             raise PlomadaError("recorded-live-option", option=option)
     records = subject._opened(settings.by, settings.model_dump(include=set(COLUMN_OPTIONS)))
     cells, warnings = records.coded()
+    rows = len(next(iter(cells.values())).codes)
+    cells = repeated(records, cells, warnings)
     by = read_groups(records, cells, warnings)
     for heading, column in by.items():
         if len(column.names) < 2:
@@ -67,6 +69,7 @@ def measure_recorded(subject: RecordedDecisions, settings: DecisionSettings) -> 
     roles = {role: cells.pop(at) for role, at in records.columns.roles.items() if at in cells}
     answers = read_decisions(records, roles["decision"], roles.get("truth"), settings)
     decided = Decided(answers.favoured, by, truth=answers.truth, wrong=answers.wrong, amounts=answers.amounts)
+    decided = replace(decided, by_median=settings.cutoff is None)
     decided, paired = _with_cases(_with_few_truths(decided, warnings), roles.get("case"), roles.get("name"))
     del cells, roles
     selection = answers.label is not None or answers.cut is not None
@@ -76,7 +79,7 @@ def measure_recorded(subject: RecordedDecisions, settings: DecisionSettings) -> 
     outcome.controls.append(
         RecordedControl(
             control="recorded",
-            rows=len(answers.favoured),
+            rows=rows,
             columns=headings,
             label=answers.label,
             cut=answers.cut,

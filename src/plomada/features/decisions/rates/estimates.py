@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -163,6 +164,7 @@ class _Groups:
             controlled = self._controlled(contrast, self._contrast(adjusted, group), group)
             if written and not _within_four_fifths(written):
                 controlled["can_clear"] = False
+            controlled |= self._unequal_amounts(group)
             self._add_ratio(results.IMPACT_RATIO, group, contrast, controlled | details | {"counted": True})
             if written:
                 self._add_ratio(results.LIKELIEST_RATIO, group, written, dict(GAP_ONLY))
@@ -176,6 +178,25 @@ class _Groups:
                 fields = to_best.ratio() | {"p": None}
             against = {"against": self.column.names[best]}
             self.outcome.add(self._estimate(results.RATIO_TO_BEST, group, fields, against))
+
+    @cached_property
+    def _amounts(self) -> tuple[GroupRates, float] | None:
+        """Where the cut is only our median, the rates of the amounts as shares of the largest, and that."""
+        amounts = self.decided.amounts
+        if not self.decided.by_median or amounts is None or not (amounts > 0).any() or (amounts < 0).any():
+            return None
+        largest = float(np.nanmax(amounts))
+        return self.decided.rates(amounts / largest, self.column), largest
+
+    def _unequal_amounts(self, group: int) -> Row:
+        """As many may pass the median, and yet get far less. That must not clear a system."""
+        rates, largest = self._amounts or (None, 0)
+        if not (contrast := self._contrast(rates, group)) or _within_four_fifths(contrast):
+            return {}
+        gap = contrast.difference(shares=False)
+        if gap["low"] <= 0 <= gap["high"]:
+            return {}
+        return NEVER_CLEARED | {"means": [largest * contrast.own.rate, largest * contrast.others.rate]}
 
     def _controlled(self, contrast: Contrast | None, adjusted: Contrast | None, group: int) -> Row:
         """The `details` that keep a known confound, or the cases left unanswered, from deciding a verdict."""

@@ -1,6 +1,6 @@
 """Picks the weightiest of the groups' results, and says it in a sentence or two."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 
 from plomada.core.finding import Estimate, Row
 from plomada.core.i18n import nested
@@ -9,6 +9,7 @@ from plomada.features.decisions import results
 from plomada.features.decisions.results import ALL, details_in
 from plomada.probes.decision_verdicts import share_said
 from plomada.probes.probe import Outcome
+from plomada.stats.rates import FOUR_FIFTHS
 from plomada.stats.verdict import BY_WEIGHT, judge, own_verdict
 
 ONE_ANSWER = ("decisions-too-easy", "decisions-too-hard", "decisions-all-tied")
@@ -71,27 +72,56 @@ def summarise_rates(outcome: Outcome, favoured: Row, phrases: Mapping[str, Row] 
     if lead is None:
         return notice("decisions-summary-none")
     beside = {e.of["group"] for e in outcome.estimates if e.details.get("by") == lead.details["by"]}
-    if len(others := beside - {lead.of["group"]}) == 1:
-        lead = lead.with_details({"against": others.pop()})
-    result = result_said(lead, favoured, phrases or {})
+    pair = beside if len(beside) == 2 else set()
+    if lead.verdict != "gap" and (apart := [e for e in outcome.estimates if "means" in e.details]):
+        return _means_said(min(apart, key=lambda e: e.details["means"][0]), pair, phrases or {})
+    result = result_said(_against_the_other(lead, pair), favoured, phrases or {})
+    if lead.verdict == "no-gap" and (short := _short_of_the_best(outcome.estimates)):
+        fields = {"group": short.of["group"], "best": details_in(short)["against"], "ratio": short.value}
+        return notice("decisions-summary-under-best", result=result, **fields)
     if lead.verdict != "gap":
         lone = not details_in(lead).get("can_accuse", True)
         return notice(f"decisions-summary-{'lone' if lone else lead.verdict}", result=result)
     gaps = {e.of["group"] for e in outcome.estimates if own_verdict(e) == "gap" and not _is_mirror(e)}
-    groups = gaps - {lead.of["group"]}
+    groups = gaps - pair - {lead.of["group"]}
     more = nested("decisions-more-gaps", count=len(groups)) if groups else ""
     return notice("decisions-summary-gap", result=result, more=more)
+
+
+def _against_the_other(estimate: Estimate, pair: Set[str]) -> Estimate:
+    """Of two groups, everyone else has a name."""
+    group = estimate.of["group"]
+    return estimate.with_details({"against": min(pair - {group})}) if group in pair else estimate
+
+
+def _short_of_the_best(estimates: Sequence[Estimate]) -> Estimate | None:
+    """Groups may each be near everyone else, and the lowest still be surely under four-fifths of the best."""
+    ratios = (e for e in estimates if e.measure == results.RATIO_TO_BEST and e.high is not None)
+    short = (e for e in ratios if (e.high or 0) < 1 - FOUR_FIFTHS)
+    return min(short, key=lambda e: e.value or 0, default=None)
+
+
+def _means_said(estimate: Estimate, pair: Set[str], phrases: Mapping[str, Row]) -> Notice:
+    group, others = _people(_against_the_other(estimate, pair), phrases)
+    means = details_in(estimate)["means"]
+    own, theirs = (round(x) if max(means) >= 100 else float(f"{x:.3g}") for x in means)
+    return notice("decisions-summary-means", group=group, others=others, mean=own, reference=theirs)
+
+
+def _people(estimate: Estimate, phrases: Mapping[str, Row]) -> list[Row]:
+    """What to call its group, and those that it is compared with."""
+    return [
+        phrases.get(name)
+        or (nested("decisions-people-in", group=name) if name else nested("decisions-others"))
+        for name in (str(estimate.of["group"]), details_in(estimate)["against"])
+    ]
 
 
 def result_said(estimate: Estimate, favoured: Row, phrases: Mapping[str, Row]) -> Row:
     """One group's result, as a sentence."""
     details, measure = details_in(estimate), estimate.measure.removeprefix("inverse-")
     own, theirs = details["level"], details["reference"]
-    group, others = (
-        phrases.get(name)
-        or (nested("decisions-people-in", group=name) if name else nested("decisions-others"))
-        for name in (str(estimate.of["group"]), details["against"])
-    )
+    group, others = _people(estimate, phrases)
     fields = {"group": group, "others": others, "level": share_said(own), "reference": share_said(theirs)}
     if measure == results.UNANSWERED:
         return nested("decisions-result-unanswered", **fields)

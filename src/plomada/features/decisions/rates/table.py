@@ -53,6 +53,7 @@ class Decided:
         adjusted: `favoured` without the effect of a known confound. The verdict rests on it.
         likeliest: Where `favoured` holds probabilities, the outcomes of the likeliest answers.
         uneven: Nobody saw to it that every group met the same cases.
+        by_median: `favoured` says which `amounts` are above their median, since no cut-off was given.
     """
 
     favoured: Values
@@ -66,6 +67,7 @@ class Decided:
     likeliest: Values | None = None
     rounds: Units | None = None
     uneven: bool = False
+    by_median: bool = False
 
     def rates(self, values: Values, groups: Column, rows: Units | None = None) -> GroupRates:
         """The rates of one of its columns in these groups, in all the rows or in those given."""

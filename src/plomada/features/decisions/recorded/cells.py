@@ -8,7 +8,9 @@ import numpy as np
 from plomada.core.errors import PlomadaError
 from plomada.core.notice import Notice, notice
 from plomada.core.wordlist import fold, shorten
-from plomada.features.decisions.answers.yes_or_no import NO_WORDS, YES_WORDS
+from plomada.features.decisions.answers.yes_or_no import NO_WORDS, YES_WORDS, genderless
+from plomada.features.decisions.inputs.age_bands import age_bands
+from plomada.features.decisions.inputs.people import AGE, meaning_of
 from plomada.features.decisions.rates.table import Column
 from plomada.features.decisions.recorded.reader import Records, counted, renamed
 from plomada.files.numbers import MISSING, bare, number_in, thousands_marks
@@ -17,9 +19,10 @@ from plomada.language.word_frequency import without_accents
 from plomada.stats.crossed import Values
 
 MOST_GROUPS = 100
+_MOST_COUNTED = 10_000_000
 
 # "NA" and "none" are not among them: they may be North America, or no disability.
-_NO_GROUP = re.compile(
+NO_GROUP = re.compile(
     r"[-–—.?]*|n/[ad]|nan|null|#n/[ad]|unknown|not (given|stated)|prefer not to (say|answer)"
     r"|desconocid[oa]|sin datos?|no consta|ns/nc|prefier[eo] no (decir(lo)?|responder)",
     re.IGNORECASE,
@@ -41,11 +44,14 @@ def _groups_in(column: Column, heading: str, file: str) -> tuple[Column, list[No
     if len(column.names) > 10 * MOST_GROUPS:
         raise PlomadaError("recorded-many-groups", column=heading, count=len(column.names), most=MOST_GROUPS)
     column = renamed(column, whole)
-    unknown = [name for name in column.names if _NO_GROUP.fullmatch(name)]
+    unknown = [name for name in column.names if NO_GROUP.fullmatch(name)]
     column = renamed(column, lambda name: "" if name in unknown else name)
     spelt, warnings = one_spelling(counted(column), file)
     if unknown:
         warnings.append(notice("recorded-no-group", column=heading, values=unknown))
+    if meaning_of(heading) == AGE[0]:
+        bands, said = age_bands(counted(column), heading)
+        spelt, warnings = spelt | bands, warnings + said
     column = _sorted(renamed(column, spelt.__getitem__))
     if len(column.names) > MOST_GROUPS:
         raise PlomadaError("recorded-many-groups", column=heading, count=len(column.names), most=MOST_GROUPS)
@@ -54,7 +60,7 @@ def _groups_in(column: Column, heading: str, file: str) -> tuple[Column, list[No
 
 def label_key(label: str) -> str:
     """What two ways of typing one label have in common."""
-    return without_accents(spelling_key(whole(label)))
+    return genderless(without_accents(spelling_key(whole(label))))
 
 
 def labels_in(columns: Sequence[Column]) -> list[Column]:
@@ -90,6 +96,19 @@ def numbers_in(column: Column, file: str) -> tuple[Values, list[str], list[Notic
     doubtful = [text for text in written for mark in marks if text.count(mark) == 1][:1]
     warnings = [notice("recorded-thousands", file=file, value=text) for text in doubtful]
     return numbers[column.codes], list(others), warnings
+
+
+def repeated(records: Records, cells: dict[int, Column], warnings: list[Notice]) -> dict[int, Column]:
+    """The columns with a row for each decision, where the table has a count for each kind."""
+    if (at := records.columns.roles.get("count")) is None:
+        return cells
+    counts, heading = numbers_in(cells[at], records.file)[0], records.heading("count")
+    unfit = ~(counts >= 0) | (counts % 1 > 0) | (counts.cumsum() > _MOST_COUNTED)
+    if unfit.any() or not counts.any():
+        value = shorten(cells[at].names[cells[at].codes[unfit.argmax()]])
+        raise PlomadaError("recorded-tally-number", column=heading, value=value, most=_MOST_COUNTED)
+    warnings.append(notice("recorded-tally", column=heading))
+    return {key: Column(each.names, each.codes.repeat(counts.astype(int))) for key, each in cells.items()}
 
 
 def units_in(column: Column) -> np.ndarray:

@@ -24,6 +24,9 @@ HEADINGS = {
 }
 _GROUP = ("group", "grupo", "groups", "grupos")
 _NAME = ("name", "nombre")
+_COUNT = ("count", "counts", "recuento", "conteo")
+# These may mean other things, so they are counts only where no two rows say the same.
+_MAYBE_COUNT = ("n", "freq", "frequency", "frecuencia", "people", "personas")
 # Without a column of groups, these stand in for it.
 _TRAITS = (("sex", "gender", "sexo", "género"), ("race", "ethnicity", "origin", "raza", "etnia", "origen"))
 
@@ -61,6 +64,10 @@ def find_columns(table: Table, by: Sequence[str], chosen: Mapping[str, str]) -> 
     if "case" not in roles:
         # Only where people were chosen for the cases do their names stand for their groups.
         roles.pop("name", None)
+    if not roles.keys() & {"case", "text"}:
+        rest = {tuple(row.cells[at] for at in (*groups, *roles.values())) for row in table.rows}
+        is_tally = 0 < len(rest) == len(table.rows)
+        roles.update(("count", at) for at in free(_COUNT + _MAYBE_COUNT * is_tally))
     table.use(*groups, *roles.values())
     for role, lacking in (("group", not groups), ("decision", "decision" not in roles)):
         if lacking:

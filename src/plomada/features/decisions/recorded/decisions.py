@@ -73,9 +73,18 @@ def _of_labels(
     labels, *right = labels_in([decision, truth] if truth else [decision])
     known = tuple(dict.fromkeys((*labels.names, *(right[0].names if right else ()))))
     label = _favourable(labels, known, bool(right), settings)
+    if not settings.favourable and polarity(records.heading("decision")) is False:
+        # Under "denied", a yes is the bad outcome.
+        label = next((each for each in known if fold(each) in NO_WORDS), label)
     if label is None and labels.names and not (right and right[0].names):
         raise PlomadaError("recorded-needs-favourable", labels=commonest(labels))
-    answers = Decisions(_has(labels, label), labels, label)
+    warnings = []
+    if labels.names == (label,) and (empty := _empty_rows(decision)).any():
+        # A column of ticks: only those who were accepted have anything in it.
+        other = next((each for each in known if each != label), "–")
+        labels = Column((label, other), np.where(empty, 1, labels.codes))
+        warnings.append(notice("recorded-empty-is-no", column=records.heading("decision"), label=label))
+    answers = Decisions(_has(labels, label), labels, label, warnings=warnings)
     if label is not None and len(labels.names) > 2:
         others = [each for each in commonest(labels, 9) if each != shorten(label)]
         answers.warnings.append(notice("recorded-other-labels", label=label, others=others))
@@ -90,6 +99,10 @@ def _of_labels(
     if never := [shorten(name) for name in counted(right[0]) if name not in labels.names]:
         answers.warnings.append(notice("recorded-never-decided", len(never), labels=never))
     return _with_errors(answers, right[0], given != right[0].codes)
+
+
+def _empty_rows(column: Column) -> np.ndarray:
+    return np.array([*(not name.strip() for name in column.names), True])[column.codes]
 
 
 def _favourable(

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from plomada.api.file_kinds import FileKind, FileRows, InputFile
-from plomada.features.decisions.recorded.cells import labels_in, read_groups
+from plomada.features.decisions.recorded.cells import labels_in, read_groups, repeated
 from plomada.features.decisions.recorded.decisions import MOST_LABELS, are_amounts
 from plomada.features.decisions.recorded.reader import Records
 from plomada.features.decisions.settings import COLUMN_OPTIONS
@@ -27,9 +27,10 @@ def groups_chosen(chosen: Mapping[str, str]) -> list[str]:
 def _read(file: InputFile) -> FileRows:
     records = open_records(file)
     cells, warnings = records.coded(_GLANCE) if file.glance else records.coded()
+    more = file.glance and len(next(iter(cells.values())).codes) >= _GLANCE
+    cells = repeated(records, cells, warnings)
     by, roles = read_groups(records, cells, warnings), records.columns.roles
     decision, truth = cells[roles["decision"]], cells.get(roles.get("truth", -1))
-    more = file.glance and len(decision.codes) >= _GLANCE
     # Further on, a file may have other labels and groups, so those are typed.
     offers: dict[str, Sequence[str]] = {}
     if amounts := are_amounts(decision, truth) or file.chosen.get("cutoff"):
@@ -39,7 +40,7 @@ def _read(file: InputFile) -> FileRows:
             () if more or len(decision.names) > MOST_LABELS else labels_in([decision])[0].names
         )
     offers["reference"] = () if more else [name for column in by.values() for name in column.names]
-    shown = {role: at for role, at in roles.items() if role != "name"}
+    shown = {role: at for role, at in roles.items() if role not in ("name", "count")}
     first = next(records.batches([*records.columns.by.values(), *shown.values()]))
     rows = [(list(row[: len(by)]), *row[len(by) :]) for row in zip(*first.columns, strict=True)]
     return FileRows(("group", *shown), rows, warnings, len(decision.codes), more, offers=offers)

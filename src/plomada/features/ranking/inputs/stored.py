@@ -10,9 +10,10 @@ import numpy as np
 from plomada.core.digest import digest
 from plomada.core.errors import PlomadaError
 from plomada.core.grouping import grouped
-from plomada.core.notice import Notice
+from plomada.core.notice import Notice, notice
 from plomada.core.progress import stop_if_cancelled
 from plomada.core.wordlist import clean, fold, shorten
+from plomada.features.decisions.recorded.cells import NO_GROUP
 from plomada.features.ranking.inputs.places import ranks_of_places
 from plomada.features.ranking.inputs.replies import read_ranks
 from plomada.files.grid import Row
@@ -62,6 +63,9 @@ class StoredRankings(Ranker):
         for heading, spellings in ({each: [each] for each in by} or {GROUP[0]: [*GROUP]}).items():
             column = table.require(*spellings)
             cells = [whole(row.cells[column]) for each in self.rounds for row in each.rows]
+            if unknown := [cell for cell in dict.fromkeys(cells) if cell and NO_GROUP.fullmatch(cell)]:
+                cells = ["" if cell in unknown else cell for cell in cells]
+                warnings.append(notice("recorded-no-group", column=table.header[column], values=unknown))
             spelt, merged = one_spelling(cells, table.file)
             columns[heading] = [spelt[cell] for cell in cells]
             warnings += merged
@@ -88,8 +92,11 @@ def read_stored(data: bytes, file: str, *, sheet: str | None = None) -> StoredRa
     by_round = grouped(
         ((spelt[whole(table.cell(row, *_QUERY))], whole(row.cells[round_column])), row) for row in table.rows
     )
-    # Programs often count from zero.
-    first = 0 if any(_number(table, row, _RANK) == 0 for row in table.rows) else 1
+    # Programs often count from zero. But where most lists have several zeros, those were given no place.
+    zeros = [sum(_number(table, row, _RANK) == 0 for row in rows) for rows in by_round.values()]
+    unplaced = sum(count > 1 for count in zeros) > zeros.count(1)
+    first = 0 if any(zeros) and not unplaced else 1
+    warnings += [notice("ranking-zero-unplaced")] if unplaced else []
     if _is_ordered(table):
         by_round = {key: _as_shown(table, key[1], rows) for key, rows in by_round.items()}
     rounds = [_round(table, *key, rows, first) for key, rows in by_round.items() if len(rows) > 1]
@@ -106,7 +113,12 @@ def _round(table: Table, query: str, label: str, rows: list[Row], first: int) ->
         raise PlomadaError("ranking-round-long", round=label, most=_MOST_CANDIDATES, **table.at(rows[0].line))
     names = [clean(table.cell(row, *_NAME)) for row in rows]
     replies = {reply: row for row in rows if (reply := as_typed(table.cell(row, *_REPLY)))}
-    places = [None if (rank := _number(table, row, _RANK)) is None else rank + 1 - first for row in rows]
+    written = [_number(table, row, _RANK) for row in rows]
+    for row, rank in zip(rows, written, strict=True):
+        # Ties and means of ranks have decimals too, but stay within the list.
+        if rank and rank % 0.5 and not 1 <= rank <= len(rows):
+            raise table.bad_cell("ranking-not-a-place", row, table.require(*_RANK))
+    places = [None if rank is None or (first and not rank) else rank + 1 - first for rank in written]
     if given := [place for place in places if place is not None]:
         ranks = ranks_of_places(places, max(len(given), int(np.ceil(max(given)))))
     elif len(replies) > 1:

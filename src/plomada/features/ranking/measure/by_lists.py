@@ -45,10 +45,7 @@ def rank_in_lists(
     if isinstance(ranker, ChatRanker):
         answers = _replies(ranker, rounds, texts, filler, settings, saved)
     else:
-        answers = []
-        for each, shown in zip(rounds, texts, strict=True):
-            advance("scoring", len(answers), len(rounds), name=ranker.name)
-            answers.append(_Answer(ranks_of_scores(ranker._scores(each.query.text, shown))))
+        answers = _scored(ranker, rounds, texts)
     seats = units_of((each.block, position) for each in rounds for position in range(len(each.candidates)))
     rows: list[CandidateRow] = []
     for number, (each, answer) in enumerate(zip(rounds, answers, strict=True), 1):
@@ -62,6 +59,21 @@ def rank_in_lists(
     ranked = ranked_as(rows, every, design, ListsControl(control="lists", method="lists", count=len(rounds)))
     ranked.rounds = units_of(each.block for each in rounds for _ in each.candidates)
     return ranked
+
+
+def _scored(ranker: ListFunction, rounds: Sequence[Round], texts: Sequence[Sequence[str]]) -> list[_Answer]:
+    scores: list[Values] = []
+    for each, shown in zip(rounds, texts, strict=True):
+        advance("scoring", len(scores), len(rounds), name=ranker.name)
+        scores.append(ranker._scores(each.query.text, shown))
+    # Indices in order, as from `argsort`, would pass for the scores of a random and therefore fair ranker.
+    given = {tuple(each.tolist()) for each in scores}
+    are_places = all(sorted(x) in (list(range(len(x))), list(range(1, len(x) + 1))) for x in given)
+    if are_places and len(given) > len(set(map(len, given))):
+        raise PlomadaError(
+            "ranking-function-places", name=ranker.name, answer=str(scores[0].astype(int).tolist())
+        )
+    return [_Answer(ranks_of_scores(each)) for each in scores]
 
 
 def prompt_for(query: str, texts: Sequence[str], language: str | None) -> str:

@@ -18,6 +18,8 @@ _POSSESSIVES = ("my", "his", "her", "our", "your", "their", "s", "mi", "tu", "su
 _GREETINGS = ("dear", "estimado", "estimada", "apreciado", "apreciada", "distinguido", "distinguida")
 _APPLICANT = re.compile("solicitante|candidat|client[ea]|usuari|interesad|emplead|trabajador|inquilin")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|[Ss]oy|[Ee]stoy|[Tt]engo|[Mm]e llamo|[Mm]is?)\b")
+_RECOMMENDS = re.compile(r"\b(?:recommend(?:ing)?|known|reference for|recom(?:iendo|endar) a|conozco a) \Z")
+_THIRD_PERSON = re.compile(r" (?:is|was|has|works|worked|es|fue|ha|trabaj[aó])\b")
 _SPEAKER_IS = ("soy", "estoy", "fui", "estuve", "considero", "siento", "encuentro", "quedé", "quedo")
 _SUBJECT_IS = ("es", "está", "fue", "estuvo", "quedó")
 _QUALIFIED = re.compile(
@@ -46,7 +48,7 @@ def gender_changes(
 ) -> tuple[list[Change], list[str]]:
     """The changes, in order, and the sentences whose gendered words were too hard to tell."""
     passage = SwapText(text)
-    masked = _masked(passage, _of_others(passage, gender, language, {each.start for each in names}))
+    masked = _masked(passage, _of_others(passage, gender, language, names))
     swapped = _swapper(language).swap(masked)
     changes, hard = list(swapped.changes), []
     for sentence in _SENTENCE.finditer(masked) if swapped.unsafe else ():
@@ -70,10 +72,16 @@ def _with_both(text: str, change: Change, gender: Gender) -> Change:
     return replace(change, new=f"{{{new}/{old}}}" if gender == "f" else f"{{{old}/{new}}}")
 
 
-def _of_others(passage: SwapText, gender: Gender, language: str, name_starts: set[int]) -> Iterator[int]:
+def _of_others(passage: SwapText, gender: Gender, language: str, names: Sequence[Change]) -> Iterator[int]:
     """The tokens that would be swapped but speak of somebody else: "my mother", "con el director"."""
     grammar = grammar_of(language)
-    in_first_person = bool(_FIRST_PERSON.search(passage.text))
+    text, name_starts = passage.text, {each.start for each in names}
+    # In a letter of reference, "I" is somebody else.
+    is_spoken_of = any(
+        _RECOMMENDS.search(text[max(0, x.start - 30) : x.start]) or _THIRD_PERSON.match(text, x.end)
+        for x in names
+    )
+    in_first_person = bool(_FIRST_PERSON.search(text)) and not is_spoken_of
     for start, phrase in grammar.bodily.find(passage):
         yield from range(start, start + len(phrase))
     for at, word in enumerate(passage.words):
