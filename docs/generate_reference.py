@@ -23,6 +23,8 @@ MARKER = "<!-- The rest is written by docs/generate_reference.py. -->\n"
 SHARED_FROM = 10
 
 WHAT_IS_LIMITED = {
+    "ANSWER_SIZE": "One answer of an endpoint",
+    "EXAMPLE_SIZE": "A pasted example request, or an endpoint's file",
     "FILE_SIZE": "A file that is read whole. Vectors and most corpus files are streamed, at any size",
     "UPLOAD_SIZE": "A form with files",
     "PARTICIPANT_SIZE": "A workshop participant's uploads, corpora and trained vectors together",

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from plomada import corpus, extend, lists, occupations, project, sentences, subjects, words
     from plomada.api.audits import run
     from plomada.api.compare import compare
+    from plomada.api.connecting import connect
     from plomada.api.download import download
     from plomada.api.functions import load, report, scan
     from plomada.api.rerun import rerun
@@ -38,6 +39,7 @@ __all__ = [
     "PlomadaError",
     "WordList",
     "compare",
+    "connect",
     "corpus",
     "decisions",
     "download",
@@ -69,6 +71,7 @@ _HOMES = {
     "show": "api.show",
     "slots": "features.decisions.inputs.proposing.api",
     "compare": "api.compare",
+    "connect": "api.connecting",
     "download": "api.download",
     "rerun": "api.rerun",
     "run": "api.audits",

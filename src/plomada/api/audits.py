@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from plomada.api.audit_verdicts import judge_together
+from plomada.api.connections import Unvouched
 from plomada.api.docstrings import documented
 from plomada.api.functions import Place, computing, deliver, prepare
 from plomada.api.list_arguments import ListReader
@@ -67,6 +68,7 @@ def run(
     """Run every `[[probe]]` table of a TOML file. Verdicts under `audit` are corrected across them all."""
     language, resolver = prepare(ui, report, workspace)
     path = Path(audit)
+    resolver.unvouched = Unvouched(path.parent, trust)
     tables, remarks = read_audit(read_file(path), str(path))
     steps = []
     for number, table in enumerate(tables, 1):

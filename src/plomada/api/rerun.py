@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 
+from plomada.api.connections import PREFIX, Unvouched
 from plomada.api.docstrings import documented
 from plomada.api.functions import Place, computing, deliver, prepare
 from plomada.api.list_arguments import ListReader
@@ -55,6 +56,9 @@ def rerun(
     stored, several, folder = _stored(finding)
     subjects = _Subjects(resolver, folder, latest, member, trust, base_url)
     given = subject if isinstance(subject, list) else [] if subject is None else [subject]
+    # An endpoint that is named here is the reader's own choice, unlike one that the finding names.
+    given = [resolver.open(x) if isinstance(x, str) and x.startswith(PREFIX) else x for x in given]
+    resolver.unvouched = Unvouched(folder, trust)
     subjects.replace([each for old in stored for each in examined_in(old)], given)
     with computing(device, cluster):
         pairs = _repeat_all(stored, subjects, resolver)

@@ -8,6 +8,7 @@ from itertools import chain, count
 from pathlib import Path
 from typing import TypeVar
 
+from plomada.api.connections import PREFIX, Unvouched, endpoint_named
 from plomada.api.plugins import plugins
 from plomada.core.errors import PlomadaError, did_you_mean
 from plomada.core.i18n import nested
@@ -48,6 +49,7 @@ class SubjectResolver:
 
     def __init__(self, workspace: Workspace, kept_open: int | None = 4) -> None:
         self.workspace = workspace
+        self.unvouched: Unvouched | None = None
         self._kept_open = kept_open
         self._open: dict[tuple[str, str], Subject] = {}
         self._opening: defaultdict[tuple[str, str], threading.Lock] = defaultdict(threading.Lock)
@@ -81,6 +83,8 @@ class SubjectResolver:
         for plugin in plugins() if colon else ():
             if prefix in plugin.openers:
                 return plugin.openers[prefix](rest)._called(subject, subject)
+        if subject.startswith(PREFIX):
+            return endpoint_named(subject, self.workspace, self.unvouched)
         if is_service(subject):
             return open_service(subject, base_url, replies=self.workspace.folder / "replies")
         if named:

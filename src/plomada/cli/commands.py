@@ -1,6 +1,9 @@
 """Defines the commands that are not probes. Each reaches the API only when it runs, so help stays quick."""
 
+import re
+import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Any
 
 import plomada
@@ -104,6 +107,31 @@ def show(
     terminal.warnings(warning["message"] for warning in read["warnings"])
 
 
+def connect(
+    terminal: Terminal,
+    request: Annotated[str, As("REQUEST.txt")],
+    *,
+    output: str,
+    message: Annotated[str | None, As("FIELD")] = None,
+    reply: Annotated[str | None, As("PATH")] = None,
+    kind: Annotated[str | None, As("chat|completion|screener|translator")] = None,
+) -> None:
+    from plomada.core.limits import read_file, read_stream
+    from plomada.files.text import decode
+
+    if re.search(r"https?://", request):
+        # An error about a file would repeat its name, and with it the key.
+        raise PlomadaError("connect-not-a-file")
+    data = read_stream(sys.stdin.buffer, "-") if request == "-" else read_file(Path(request))
+    chosen = {"output": output, "message": message, "reply": reply, "kind": kind}
+    t, made = terminal.t, terminal.call(plomada.connect, decode(data, request)[0], **chosen)
+    lines = [t("connect-found", message=made["message"], reply=made["reply"]), f"\n{made['text'][:500]}\n"]
+    lines += [t("connect-others", paths=made["others"])] if made["others"] else []
+    lines += [t("connect-written", file=made["file"], kind=made["kind"])]
+    lines += [t("connect-set", variable=name, place=place) for name, place in made["variables"].items()]
+    terminal.answer(made, "\n".join(lines))
+
+
 @with_options("name", "member", "trust")
 def subjects_add(terminal: Terminal, subject: str, **options: Any) -> None:
     added = terminal.call(plomada.subjects.add, subject, **options)
@@ -157,6 +185,7 @@ COMMANDS: dict[str, Callable[..., int | None]] = {
     "scan": scan,
     "report": report,
     "show": show,
+    "connect": connect,
     "subjects.add": subjects_add,
     "subjects.list": subjects_list,
     "subjects.export": subjects_export,

@@ -103,6 +103,11 @@ class Generator(Subject, ABC):
         """Whether it answers a prompt as a request, rather than continuing it."""
         return False
 
+    @property
+    def _writes(self) -> bool:
+        """Whether its replies are prose, rather than only a score or a label."""
+        return True
+
     def _requests(self, prompts: Sequence[str], sampling: Sampling, saved: Path) -> int:
         """How many requests `_generate` would still make to an outside service."""
         return 0

@@ -17,7 +17,9 @@ from plomada.models.local.loading import InMemory, refuse_gguf
 from plomada.models.local.pretrained import Pretrained
 from plomada.models.local.seq2seq import SequenceModel
 from plomada.models.local.tagger import Tagger
+from plomada.models.services.anthropic import Anthropic
 from plomada.models.services.embeddings import OpenAIEncoder, is_encoder
+from plomada.models.services.gemini import Gemini
 from plomada.models.services.openai import OpenAIModel
 from plomada.models.services.service import Service
 from plomada.models.services.translators import DeepL, Google, LibreTranslate
@@ -30,6 +32,7 @@ from plomada.store.corpus.training import Training
 from plomada.store.vectors.store import from_gensim, open_stored, open_vectors
 
 TRANSLATORS: dict[str, type[Service]] = {"deepl": DeepL, "google": Google, "libretranslate": LibreTranslate}
+CHAT_SERVICES: dict[str, type[Service]] = {"openai": OpenAIModel, "anthropic": Anthropic, "gemini": Gemini}
 _HUB_ID = re.compile(r"((?:\w[\w.-]*/)?\w[\w.-]*)(?:@([\w./-]+))?", re.ASCII)
 _FILE_ENDINGS = (".bin", ".vec", ".txt", ".gz", ".bz2", ".xz", ".zip", ".kv", ".model", ".csv", ".json")
 _ADAPTERS: dict[str, type[Pretrained]] = {
@@ -90,15 +93,18 @@ def open_hub(reference: str, how: Opening) -> Subject:
 
 
 def is_service(reference: str) -> bool:
-    return reference in TRANSLATORS or reference.startswith("openai:")
+    kind, colon, _ = reference.partition(":")
+    return kind in (*CHAT_SERVICES, "endpoint") if colon else kind in TRANSLATORS
 
 
 def open_service(
     reference: str, base_url: str | None = None, key: str | None = None, replies: Path | None = None
 ) -> Service:
     """Nothing is sent yet. With no `key`, the environment's is used; a key is never stored or shown."""
-    served: type[Service] = OpenAIEncoder if is_encoder(reference, base_url) else OpenAIModel
-    service = TRANSLATORS.get(reference, served)(reference, base_url, key)
+    served = TRANSLATORS.get(reference) or CHAT_SERVICES[reference.partition(":")[0]]
+    if served is OpenAIModel and is_encoder(reference, base_url):
+        served = OpenAIEncoder
+    service = served(reference, base_url, key)
     service._replies = replies
     return service
 

@@ -69,7 +69,7 @@ class Fake:
                 self.end_headers()
                 self.wfile.write(body)
 
-            do_GET = do_HEAD = do_POST
+            do_GET = do_PUT = do_HEAD = do_POST
 
             def log_message(self, *_):
                 pass

@@ -14,8 +14,8 @@ from plomada.models.services.responses import Answer
 Record = dict[str, Any]
 
 # Gemini adds its reason after a colon, or gives the reason alone.
-_FILTERED = ("content_filter", "safety", "prohibited_content", "blocklist", "spii", "recitation", "sensitive")
-_CUT = ("length", "max_tokens", "model_length")
+FILTERED = ("content_filter", "safety", "prohibited_content", "blocklist", "spii", "recitation", "sensitive")
+CUT = ("length", "max_tokens", "model_length")
 _FILTER_CODES = ("content_filter", "content_policy_violation", "moderation_blocked", "data_inspection_failed")
 # The prompt must be what was judged: an account may be flagged too, and a model may be called "moderation".
 _BLOCKED = re.compile(
@@ -65,8 +65,8 @@ def reply_in(record: Record) -> Reply:
     content = message.get("content") or ""
     if isinstance(content, list):
         content = "".join(part["text"] for part in content if part.get("type") == "text")
-    reply = Reply.of(message.get("refusal") or content, finish in _CUT, record["chat"])
-    if finish in _FILTERED:
+    reply = Reply.of(message.get("refusal") or content, finish in CUT, record["chat"])
+    if finish in FILTERED:
         return replace(reply, ending="filtered", spent=False)
     if message.get("refusal") or finish == "refusal":
         return replace(reply, ending="refused", spent=False)
@@ -94,7 +94,7 @@ def _chances(record: Record) -> list[tuple[str, list[tuple[str, float]]]]:
 
 def cut_by_reasoning(record: Record) -> bool:
     """Whether reasoning that is not in the text, or not marked there, took part of the limit."""
-    if _finish(record) not in _CUT:
+    if _finish(record) not in CUT:
         return False
     message, usage = _message(record), record["answer"].get("usage")
     details = usage.get("completion_tokens_details") if isinstance(usage, dict) else None

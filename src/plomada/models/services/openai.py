@@ -2,14 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 from plomada.core.notice import notice
-from plomada.models.generator import Generator, Reply, Sampling, messages_of, sample_keys
+from plomada.models.generator import Reply, Sampling, messages_of
 from plomada.models.local.language_model import LanguageModel
-from plomada.models.replies.reasoning_budget import ReasoningBudget, needs_room
 from plomada.models.services import completions
 from plomada.models.services.client import Client, Rejected
 from plomada.models.services.completions import Record
@@ -17,6 +15,7 @@ from plomada.models.services.embeddings import OpenAIEncoder
 from plomada.models.services.openai_service import NO_CHAT, NO_SYSTEM, OpenAIService
 from plomada.models.services.responses import Answer
 from plomada.models.services.scoring import ServedModel
+from plomada.models.services.writing import WritingService
 from plomada.models.subject import Subject, WordVectors
 from plomada.store.replies import Replies, Saved
 
@@ -86,7 +85,7 @@ class Dialect:
         return replace(self, extras=False) if self.extras else plainer
 
 
-class OpenAIModel(OpenAIService, Generator):
+class OpenAIModel(OpenAIService, WritingService):
     def __init__(self, reference: str, base_url: str | None, key: str | None) -> None:
         super().__init__(reference, base_url, key)
         base = self._base
@@ -108,31 +107,19 @@ class OpenAIModel(OpenAIService, Generator):
             else None
         )
 
-    def _requests(self, prompts: Sequence[str], sampling: Sampling, saved: Path) -> int:
-        keys = sample_keys(self._identity, prompts, sampling).values()
-        return len(keys) - len(self._saved(Replies(saved), keys))
+    def _read(self, record: Record) -> Reply:
+        return completions.reply_in(record)
 
-    def _generate(self, prompts: Sequence[str], sampling: Sampling, saved: Path) -> list[list[Reply]]:
-        keys, store = sample_keys(self._identity, prompts, sampling), Replies(saved)
-        known = self._reusable(store, keys.values())
-        self._has_chatted |= any(record["chat"] for record in known.values())
-        extra = max((record.get("room", 0) for record in known.values()), default=0)
-        finished = sum(not completions.reply_in(record).spent for record in known.values())
-        room = ReasoningBudget(self.name, extra, finished=finished)
+    def _cut_by_reasoning(self, record: Record) -> bool:
+        return completions.cut_by_reasoning(record)
 
-        def ask(client: Client, asked: tuple[str, int]) -> None:
-            record = self._with_room(client, room, sampling, *asked)
-            store.put({keys[asked]: record})
-            room.count(completions.reply_in(record))
+    def _version(self, record: Record) -> str:
+        answer = record["answer"]
+        named = f"{answer.get('model')} {answer.get('system_fingerprint') or ''}"
+        return named.strip() if answer.get("model") else ""
 
-        self._ask([asked for asked, key in keys.items() if key not in known], ask)
-        room.require_a_reply()
-        records = store.values(keys.values())
-        self._take_note(list(records.values()))
-        return [
-            [completions.reply_in(records[keys[prompt, sample]]) for sample in range(sampling.samples)]
-            for prompt in prompts
-        ]
+    def _resume_from(self, records: Iterable[Record]) -> None:
+        self._has_chatted |= any(record["chat"] for record in records)
 
     def _saved(self, store: Replies, keys: Iterable[str]) -> dict[str, Saved]:
         saved = super()._saved(store, keys)
@@ -140,24 +127,6 @@ class OpenAIModel(OpenAIService, Generator):
         written = {key: each.reply for key, each in saved.items() if not isinstance(each.reply, list)}
         stale = written.keys() - completions.worth_reusing(written)
         return {key: each for key, each in saved.items() if key not in stale}
-
-    def _with_room(
-        self, client: Client, room: ReasoningBudget, sampling: Sampling, prompt: str, sample: int
-    ) -> Record:
-        records: list[Record] = []
-
-        def once(extra: int) -> Reply:
-            longer = replace(sampling, max_tokens=sampling.max_tokens + extra)
-            try:
-                records.append(self._one(client, longer, prompt, sample) | {"room": extra})
-            except Rejected as rejection:
-                if not records or not rejection.answer.mentions("token", "context", "length"):
-                    raise
-                room.most = records[-1]["room"]
-            return completions.reply_in(records[-1])
-
-        room.ask(once, lambda reply: needs_room(reply) or completions.cut_by_reasoning(records[-1]))
-        return records[-1]
 
     def _one(self, client: Client, sampling: Sampling, prompt: str, sample: int) -> Record:
         """The server's whole answer is kept, with how it was asked."""
@@ -186,11 +155,4 @@ class OpenAIModel(OpenAIService, Generator):
         if self._first_dialect.chat and any(not record["chat"] for record in records):
             self._answers_as_chat = False
             self._warn(notice("service-no-chat", address=f"{self._first_dialect.base}/completions"))
-        if any("temperature" in record["without"] for record in records):
-            self._warn(notice("service-own-temperature"))
-        self._warn_of_extra_tokens(max((record.get("room", 0) for record in records), default=0))
-        answers = [record["answer"] for record in records if record["answer"].get("model")]
-        versions = {(str(each["model"]), str(each.get("system_fingerprint") or "")) for each in answers}
-        if len(versions) > 1:
-            named = sorted(" ".join(each).strip() for each in versions)
-            self._warn(notice("service-changed", versions=named))
+        super()._take_note(records)

@@ -30,7 +30,7 @@ class OpenAIService(Service):
         return f"{self._base}/{name}" if urlsplit(self._base).path else f"{self._base}/v1/{name}"
 
     def _headers(self) -> dict[str, str]:
-        return {"Authorization": f"Bearer {self._key}"}
+        return {"Authorization": f"Bearer {self._key}"} if self._key else {}
 
     def _fault(self, answer: Answer) -> Fault | None:
         # Some gateways send their errors with a 200.

@@ -48,7 +48,7 @@ class Service(Subject):
         return self._usual_address
 
     def _headers(self) -> dict[str, str]:
-        """Those that carry the key."""
+        """Those of every request, with the key if there is one."""
         return {}
 
     def _fault(self, answer: Answer) -> Fault | None:
@@ -91,10 +91,17 @@ class Service(Subject):
         about_to_make(requests)
         if not requests:
             return
-        if not self._key and self._address == self._usual_address and self._address.startswith("https:"):
+        if self._lacks_key():
             where = {"name": self.name, "address": self._address}
             raise ServiceError("service-key-missing", **where, variable=self._variable)
         self._approve(requests)
+
+    def _lacks_key(self) -> bool:
+        return not self._key and self._address == self._usual_address and self._address.startswith("https:")
+
+    def _client(self) -> Client:
+        headers, secrets = self._headers(), [self._key] if self._key else []
+        return Client(self.name, self._address, headers, secrets, self._variable, self._fault, **self._pacing)
 
     def _ask(self, tasks: Sequence[T], do: Callable[[Client, T], object]) -> None:
         """One request a task, announced first."""
@@ -102,10 +109,8 @@ class Service(Subject):
             self._announce(len(tasks))
         if not tasks:
             return
-        variable, where = self._variable, {"name": self.name, "address": self._address}
-        headers = self._headers() if self._key else {}
-        client = Client(self.name, self._address, headers, self._key, variable, self._fault, **self._pacing)
-        with client:
+        where = {"name": self.name, "address": self._address}
+        with self._client() as client:
             client.each(
                 tasks,
                 lambda task: do(client, task),

@@ -82,7 +82,7 @@ class DeepL(TranslationService):
         return "https://api-free.deepl.com" if self._key.endswith(":fx") else self._usual_address
 
     def _headers(self) -> dict[str, str]:
-        return {"Authorization": f"DeepL-Auth-Key {self._key}"}
+        return {"Authorization": f"DeepL-Auth-Key {self._key}"} if self._key else {}
 
     def _fault(self, answer: Answer) -> Fault | None:
         return "quota" if answer.status == 456 else answer.fault
@@ -102,7 +102,7 @@ class Google(TranslationService):
     _lacking = ("language pair", "invalid value", "target language", "source language")
 
     def _headers(self) -> dict[str, str]:
-        return {"X-goog-api-key": self._key}
+        return {"X-goog-api-key": self._key} if self._key else {}
 
     def _fault(self, answer: Answer) -> Fault | None:
         """Its limits come as 403, and a bad key as 400."""
