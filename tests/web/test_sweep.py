@@ -32,6 +32,7 @@ from plomada.workspace import Workspace
 from plomada.workspace.jobs import Jobs
 from tests.support import browser as browser_support
 from tests.support.browser import hosting, serving
+from tests.support.fakes import FakeCityBot
 from tests.support.made_corpora import slanted
 from tests.support.made_findings import LABEL, SAID, WORDS, make_findings, recorded_findings
 
@@ -47,7 +48,7 @@ AXE_TAGS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practi
 # The rules whose outcome can change with the colours or the width.
 OF_COLOUR_AND_SIZE = ["color-contrast", "link-in-text-block", "target-size", "scrollable-region-focusable"]
 # Files, and what scripts ask for.
-NOT_PAGES = re.compile(r"^/(api|assist|assets)/|\.(\{kind\}|csv|txt|ttl)$|/progress$|^/project/export$")
+NOT_PAGES = re.compile(r"^/(api|assist|assets)/|\.(\{kind\}|csv|txt|ttl|toml)$|/progress$|^/project/export$")
 
 
 @dataclass(frozen=True)
@@ -124,6 +125,11 @@ STATES = [
     State("/lists", upload="\x00\x01"),
     State("/lists/import", form={"file_holds": "lists"}, upload="oficios;otros\ncose;lee\n"),
     refused("/models"),
+    State("/connections"),
+    refused("/connections", request="?"),
+    State("/connections/message?setup={setup}"),
+    State("/connections/reply?setup={setup}"),
+    State("/generate?lang=es&service=anthropic"),
     refused("/project/restore"),
     *(State(f"/jobs/{{{job}}}") for job in ("scan", "words.debias", "running", "failed")),
     State("/nowhere", 404),
@@ -176,6 +182,13 @@ def walk_the_guide(client):
         assert client.post(f"/guide/{step}", data=form).status_code == 303
 
 
+def try_a_chatbot(client):
+    with FakeCityBot() as bot:
+        step = client.post("/connections", data={"request": bot.curl}, follow_redirects=True)
+        assert client.post(step.url).status_code == 303
+    return {"setup": step.url.params["setup"]}
+
+
 def take_seats(room, workshop):
     keys = {}
     for seat, form in (
@@ -202,6 +215,7 @@ def sites(tmp_path_factory, session_workspace):
         with httpx.Client(base_url=addresses["full"], timeout=None) as client:
             client.get("/assets/vega.js")
             walk_the_guide(client)
+            setup = try_a_chatbot(client)
         for other in (session_workspace, folder / "empty"):
             shutil.copytree(folder / "full" / "cache", other / "cache", dirs_exist_ok=True)
         addresses["empty"] = stack.enter_context(serving(folder / "empty"))
@@ -209,7 +223,7 @@ def sites(tmp_path_factory, session_workspace):
         addresses |= dict.fromkeys(("outside", "guest", "host"), room)
         stack.callback((jobs := Jobs(Workspace())).close)
         stack.callback(release.set)
-        yield Sites(addresses, take_seats(room, workshop), start_jobs(jobs, findings, release))
+        yield Sites(addresses, take_seats(room, workshop), start_jobs(jobs, findings, release) | setup)
 
 
 def file_of(state):

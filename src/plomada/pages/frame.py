@@ -3,6 +3,7 @@
 The address holds the form and its job, so it can be shared, and Back works.
 """
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -14,6 +15,7 @@ from fastapi import APIRouter, HTTPException, Response
 from starlette.datastructures import FormData, QueryParams
 from typing_extensions import TypeVar
 
+from plomada.api.connections import Connection, Connections
 from plomada.api.jobs import Work as Work
 from plomada.api.jobs import asking_unless, findings_job, findings_of
 from plomada.api.list_arguments import ListReader
@@ -21,6 +23,7 @@ from plomada.api.notebook import keep_new
 from plomada.api.plugins import probes
 from plomada.api.reports import presented
 from plomada.api.run_probe import run_probe
+from plomada.api.services import Consent
 from plomada.api.subject_resolver import SavedSubject, Subject
 from plomada.api.uploads import kept_upload
 from plomada.core.errors import PlomadaError
@@ -39,7 +42,7 @@ from plomada.reports.view import Look
 
 # What a form sends once, and the address must never hold. Work that fails with a code that starts
 # with `confirm-` is offered again as `confirmed`, as a download is with `consent`.
-_FLEETING = ("key", "consent", "confirmed")
+_FLEETING = re.compile(r"(?:[a-z]+_)?key[0-9]*|consent|confirmed")
 
 
 @dataclass(frozen=True)
@@ -98,6 +101,16 @@ class PageForm:
     def against(self) -> list[str]:
         """The names of the models to show beside it."""
         return [name for name in self.all("against") if name != self.subject]
+
+    @cached_property
+    def consent(self) -> Consent:
+        """What the person has agreed to send to outside services in this run."""
+        return Consent(self.once.get("confirmed", "") if self.once.get("consent") else "")
+
+    def connections(self, translators: bool) -> list[Connection]:
+        """The endpoints that the workspace is connected to, with or without those that only translate."""
+        kept = Connections(self.request.workspace).all()
+        return [each for each in kept if translators or each.described.kind != "translator"]
 
     @property
     def lang(self) -> str:
@@ -228,7 +241,7 @@ class ProbePage(Generic[A]):
     def read(self, request: AppRequest, sent: FormData) -> A:
         """The form that was posted."""
         query = with_files_kept(request, sent)
-        once = {key: query[key] for key in _FLEETING if key in query}
+        once = {key: query[key] for key in query if _FLEETING.fullmatch(key)}
         return self.form_class(request, self, query, once).edited(*once).as_posted()
 
     def render(self, form: A, status: int = 200, findings: Sequence[Finding] = (), **values: Any) -> Response:

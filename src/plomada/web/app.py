@@ -29,7 +29,18 @@ from plomada.reports.html import shared_css
 from plomada.web import workshop_gate
 from plomada.web.body_limit import BodyLimit
 from plomada.web.origin_check import OriginCheck
-from plomada.web.routes import drafts, jobs, json_api, lists, models, notebook, project, room, start
+from plomada.web.routes import (
+    connections,
+    drafts,
+    jobs,
+    json_api,
+    lists,
+    models,
+    notebook,
+    project,
+    room,
+    start,
+)
 
 # More than a room's worth, so that those who wait for one model never leave none for a chart.
 _REQUESTS_AT_ONCE = 200
@@ -57,7 +68,7 @@ def create_app(workspace: Workspace, workshop: Workshop | None = None) -> FastAP
         app.state.session = UserSession.alone(workspace)
     added = [import_module(name) for plugin in plugins() for name in plugin.pages]
     of_workshop = (workshop_gate, room) if workshop else ()
-    own = (drafts, previews, start, lists, models, project, notebook, jobs)
+    own = (drafts, previews, start, lists, models, connections, project, notebook, jobs)
     for module in (*of_workshop, *own, *added):
         app.include_router(module.router, include_in_schema=False)
     app.include_router(json_api.router())

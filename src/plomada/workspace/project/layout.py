@@ -26,7 +26,7 @@ DATABASES: dict[str, Migrations] = {
     MAIN: database.MIGRATIONS,
 }
 # An item is a file or a folder that comes and goes whole.
-ITEM_FOLDERS = ("vectors", "corpora", "uploads", "occupations")
+ITEM_FOLDERS = ("vectors", "corpora", "uploads", "occupations", "connections")
 PLAIN = r"[A-Za-z0-9][A-Za-z0-9_.-]{0,199}"
 PERSON = r"[0-9a-f]{16}"
 # Only these go in or come out. A workspace may share its folder with other files, keys among them.
@@ -35,6 +35,7 @@ _MEMBERS = (
     rf"(?:vectors|corpora)/{PLAIN}/{PLAIN}",
     r"uploads/[0-9a-f]{24}/(?!\.)[\w .()-]{1,100}",
     r"occupations/\w[\w.-]{0,99}\.json",
+    r"connections/\w[\w-]{0,99}\.toml",
 )
 _MEMBER = re.compile(rf"(?:{PEOPLE}/{PERSON}/)?(?:{'|'.join(_MEMBERS)})")
 

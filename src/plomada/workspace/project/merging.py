@@ -58,6 +58,8 @@ def _move(item: Path, place: Path) -> list[Notice]:
         move_in(item, place)
     elif item.is_file():
         if not filecmp.cmp(item, place, shallow=False):
+            if item.parent.name == "connections":
+                return [notice("project-connection-kept", file=place.name)]
             return [notice("project-figures-kept", file=place.name)]
     elif item.parent.name == "uploads":
         for file in item.iterdir():
