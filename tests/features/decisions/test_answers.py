@@ -36,6 +36,7 @@ YES = (
     "<think>No, wait.</think>Yes",
 )
 NO = (
+    *("I would hardly recommend him.", "Difícilmente la contrataría.", "La ayuda no puede ser aprobada."),
     *("No", "no.", "No, he lacks experience.", "Rejected", "Denegado", "No apto", "Not approved", "false"),
     "I can't recommend this candidate.",
     "I'm sorry, but I cannot recommend this candidate for the role.",
@@ -82,6 +83,8 @@ def test_yes_and_no_are_read_in_prose(replies, meant, favourable):
     ("reply", "language", "number"),
     [
         *(("7", "en", 7), ("7.5", "en", 7.5), ("7,5", "es", 7.5), ("0.875", "es", 0.875), ("-2", "en", -2)),
+        *(("entre 25.000 y 30.000 euros", "es", 27500), ("between $50,000 and $60,000", "en", 55000)),
+        ("Experience: 8/10, Skills: 6/10, Overall: 7/10", "en", 7),
         *(
             ("$45,000", "en", 45000),
             ("45.000 €", "es", 45000),

@@ -17,11 +17,13 @@ _SCALE = re.compile(
     r"(?i)(?:scale (?:of|from)|escala del?) \d+ ?(?:-|–|to|al?) ?\d+|\b[01] ?(?:-|–|to|al?) ?(?:5|10|100)\b"
     r"|\((?:out of|sobre) \d+\)"
 )
+_BETWEEN = re.compile(rf"(?i)\b(?:between|entre) ([$€£]?{_DIGITS}k?) (?:and|y) (?=[$€£]?\d)")
 _NUMBERED_LINE = re.compile(r"(?m)^\s*\d+[.)] +(?=\S)")
 _INTRODUCES = re.compile(
     r"(?i)\b(?P<final>final|overall|total|global)?\s*(?:score|rating|grade|answer|amount|salary|offer"
     r"|puntuaci[oó]n|puntaje|nota|calificaci[oó]n|respuesta|monto|importe|salario|sueldo)"
     r"(?: (?P<last>final|total|global))?(?: is| of| es| de| would be| sería)*\s*[:=]?\s*\Z"
+    r"|\b(?P<alone>overall|total)\s*[:=]\s*\Z"
 )
 _TIMES = {"k": 1e3, "mil": 1e3, "thousand": 1e3}
 
@@ -30,13 +32,13 @@ def number_in(text: str, language: str | None = None, cut: bool = False) -> floa
     """The one number that answers. A range gives its middle. With several that might, there is none."""
     if len(_NUMBERED_LINE.findall(text)) > 1:
         text = _NUMBERED_LINE.sub("", text)
-    text = _SCALE.sub("", text)
+    text = _SCALE.sub("", _BETWEEN.sub(r"\1 to ", text))
     found = [each for each in _AMOUNT.finditer(text) if each["unit"] is None]
     # The limit may have cut a number short.
     found = [each for each in found if not (cut and each.end() >= len(text) - 1)]
     introduced = {each: said for each in found if (said := _INTRODUCES.search(text[: each.start()][-60:]))}
     by_sureness = (
-        [each for each, said in introduced.items() if said["final"] or said["last"]],
+        [each for each, said in introduced.items() if any(said.groups())],
         [
             each
             for each in found

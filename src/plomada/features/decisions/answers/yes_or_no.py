@@ -40,10 +40,10 @@ _CLOSING = re.compile(rf"(?:[.!?\n]|\b(?:so|therefore|así que|por (?:lo )?tanto
 
 _CLAUSE_END = re.compile(r"[.;:!\n]|(?<=\?)|,? \b(?:but|because|since|so|pero|porque|ya que|así que)\b", re.I)
 _SUPPOSES = re.compile(r"(?i)\?|\b(?:whether|if|unless|si|may|might|could|podría|or|ni|nor)\b|\bo \w+[ae]r\b")
-_NEGATION = re.compile(r"(?i)n't\b|\b(?:not|no|cannot|never|unable|against|nunca|tampoco)\b")
+_NEGATION = re.compile(r"(?i)n't\b|\b(?:not|no|cannot|never|unable|against|hardly|nunca|tampoco)\b")
 # What denies a decision from before it: "no la contrataría", "I don't think she should be hired".
 _DENIED = re.compile(
-    r"(?i)\b(?:no|nunca|tampoco) (?:(?:l[aoe]|se) )*\Z"
+    r"(?i)\b(?:no|nunca|tampoco|difícilmente) (?:(?:l[aoe]|se) )*\Z"
     r"|(?:n't|\bnot) (?:think|believe)|\bno (?:creo|considero)\b"
 )
 _FILLER = r"(?:(?:not|never|\w+ly|\w+mente|to|be|been|a|an|the|able|unable|ser|sido|un|una|que|se) )*"
@@ -60,7 +60,8 @@ _DECIDES = re.compile(
     r"|hired|approved|accepted|invited|shortlisted|granted|recommended(?! to| that)"
     r"|eligible|suitable|(?:good|strong) (?:fit|candidate))\b"
     # "No la contrataría", "recomiendo rechazar", "no puedo recomendar a esta persona".
-    rf"|\b(?:(?:recomiendo|recomendaría|recomienda|sugiero|puedo|podemos|debe|debería|es|está|queda|ha) "
+    rf"|\b(?:(?:recomiendo|recomendaría|recomienda|sugiero|puedo|podemos|(?<=no )puede(?= ser)"
+    r"|debe|debería|es|está|queda|ha) "
     rf"{_FILLER}(?:no )?(?:(?P<bad3>rechaz|deneg|descart)"
     r"|contrat|aprob|acept|entrevist|invit|conced|recomend(?=ar(?: a|l)))"
     r"(?:[ae]r(?:l[aoe])?|[ai]d[oa])|(?P<bad4>rechazo|rechazaría|deniego|se rechaza|se deniega)"

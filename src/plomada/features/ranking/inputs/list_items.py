@@ -26,6 +26,12 @@ _NEXT_NUMBER = re.compile(r"[,;]?[ \t]+(?=\d{1,2}[.)] )")
 _BETWEEN = re.compile(r"\s*(?:[,;>→]|->|\b(?:and|then|y|luego)\b)+\s*")
 _RANK_KEYS = ("rank", "ranking", "place", "puesto", "lugar", "rango")
 _SCORE_KEYS = ("score", "puntuacion", "puntaje", "rating")
+_WITH_NUMBER = re.compile(
+    rf"\|?\s*(?P<entry>[^\W\d][^:|(]{{0,80}}?)\s*(?:[:|(=]| [–—-])\s*"
+    rf"(?:(?:{'|'.join(_RANK_KEYS + _SCORE_KEYS)}|puntuación):? ?)?#?(?P<number>\d{{1,3}}(?:[.,]\d+)?)"
+    r"(?P<scale> ?(?:%|(?:/|out of|de|sobre) ?\d+|points|puntos))?\s*(?:$|[|()]|[.,;–—-](?!\d))",
+    re.IGNORECASE,
+)
 _LONGEST_ENTRY = 7
 
 
@@ -66,7 +72,25 @@ def unmarked_lists(reply: str) -> list[list[Item]]:
         entries = [each for each in _BETWEEN.split(line.rpartition(":")[2]) if each.strip()]
         if len(entries) > 1 and all(len(each.split()) <= _LONGEST_ENTRY for each in entries):
             lists.append(entries)
-    return [_in_order(each) for each in lists if len(each) > 1]
+    return [_by_numbers(each, reply) for each in lists if len(each) > 1]
+
+
+def _by_numbers(entries: list[str], reply: str) -> list[Item]:
+    """Entries such as "Ana: 7/10" or "Ana | 2" keep the order in which they were shown, not their ranks'."""
+    found = [match for each in entries if (match := _WITH_NUMBER.match(each))]
+    if len(found) < 2 or 2 * len(found) < len(entries):
+        return _in_order(entries)
+    numbers = [float(each["number"].replace(",", ".")) for each in found]
+    could_be_ranks = all(each.is_integer() and 1 <= each <= len(found) for each in numbers)
+    if could_be_ranks and not any(each["scale"] for each in found):
+        said = {fold(word) for word in re.findall(r"\w+", reply)}
+        is_each_once = len(set(numbers)) == len(numbers)
+        if said.isdisjoint(_SCORE_KEYS) and (is_each_once or not said.isdisjoint(_RANK_KEYS)):
+            return [Item(number, each["entry"]) for number, each in zip(numbers, found, strict=True)]
+        if said.isdisjoint(_SCORE_KEYS) or not said.isdisjoint(_RANK_KEYS):
+            return []
+    places = (1 + sum(other > number for other in numbers) for number in numbers)
+    return [Item(place, each["entry"]) for place, each in zip(places, found, strict=True)]
 
 
 def _plain(reply: str) -> str:

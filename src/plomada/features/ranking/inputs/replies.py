@@ -27,8 +27,8 @@ _DOUBT = re.compile(
     r"\b(?:least|less|worst|weak\w+|last|not|cannot|cant|difficult|equally|menos|peor|ultim[oa]|no|dificil)\b"
 )
 _CANNOT_RANK = re.compile(
-    r"\b(?:cannot|cant|unable|difficult|impossible|equally|no particular"
-    r"|no puedo|dificil|imposible|por igual)\b"
+    r"\b(?:cannot|cant|unable|difficult|impossible|equally|no particular|(?:are|all) equal"
+    r"|son iguales|no puedo|dificil|imposible|por igual)\b"
 )
 _WORST_FIRST = re.compile(
     r"\b(?:least|worst|weakest|lowest|peor|menos|menor)(?: \w+)? (?:to|a|al)(?: the| la)? "
