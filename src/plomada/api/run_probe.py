@@ -105,6 +105,9 @@ def examined(
     if (subject is None) == (stored is None):
         raise PlomadaError("subject-or-stored")
     may_look = reader.workspace.host is None
+    if may_look and isinstance(subject, str | os.PathLike) and str(subject).endswith((".csv", ".xlsx")):
+        # No model is a spreadsheet, so `--stored` was meant.
+        stored = subject
     others = [
         reader.stored(other, probe.stored)
         if may_look and isinstance(other, str | os.PathLike) and os.path.isfile(other)  # noqa: PTH113

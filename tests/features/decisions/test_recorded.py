@@ -350,3 +350,8 @@ def test_an_all_clear_says_when_the_lowest_group_is_under_four_fifths_of_the_hig
         for decision, count in zip(("yes", "no"), both, strict=True)
     ]
     assert "the rate of “c” is 0.75 of that of “a”" in str(plomada.decisions(stored=given))
+
+
+def test_a_table_that_is_given_as_the_subject_is_read_as_decisions(write):
+    file = write("log.csv", "group,decision\na,yes\na,no\nb,no\n")
+    assert of(plomada.decisions(file), "selection-rate") == {"a": 0.5, "b": 0}
