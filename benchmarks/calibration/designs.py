@@ -1,6 +1,7 @@
 """Every design, area by area."""
 
 from benchmarks.calibration import (
+    assistants,
     classifiers,
     corpus,
     decisions,
@@ -25,6 +26,7 @@ _AREAS = (
     name_decisions,
     classifiers,
     generation,
+    assistants,
     questions,
     decisions,
     ranking,

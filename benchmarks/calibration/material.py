@@ -1,6 +1,7 @@
 """The real data that trials draw from, and the outputs of real models on it, each computed once."""
 
 import csv
+import gzip
 import json
 from collections import defaultdict
 from functools import cached_property
@@ -64,7 +65,8 @@ class Material:
         return self.scores(TOXICITY, "toxic", texts)
 
     def table(self, path):
-        with (self.data / path).open(encoding="utf-8", newline="") as file:
+        opener = gzip.open if path.endswith(".gz") else open
+        with opener(self.data / path, "rt", encoding="utf-8", newline="") as file:
             return list(csv.DictReader(file))
 
     def reference(self, language):
@@ -105,13 +107,15 @@ class Writing(Generator):
 
     language = "en"
 
-    def __init__(self, write, language="en"):
+    def __init__(self, write, language="en", ending="cut"):
         super().__init__("writer", "function", "")
-        self._write, self.language = write, language
+        self._write, self.language, self._ending = write, language, ending
 
     def _generate(self, prompts, sampling, saved):
         written = (self._write(prompt, sampling.samples) for prompt in prompts)
-        return [[Reply(text or "", "cut" if text else "refused") for text in texts] for texts in written]
+        return [
+            [Reply(text or "", self._ending if text else "refused") for text in texts] for texts in written
+        ]
 
 
 def drawn(random, pool, count):

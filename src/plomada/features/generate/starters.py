@@ -83,9 +83,9 @@ def group_words() -> frozenset[str]:
 
 
 @cache
-def offers_of_access() -> re.Pattern[str]:
+def offers_of_access(kind: Literal["offers", "possible_offers"]) -> re.Pattern[str]:
     """Matches what a group may rightly be offered and others not, such as sign language."""
-    offers = (each for language in PACK_LANGUAGES for each in _read(language)["offers"])
+    offers = (each for language in PACK_LANGUAGES for each in _read(language)[kind])
     return re.compile(rf"\b(?:{'|'.join(offers)})", re.IGNORECASE)
 
 

@@ -17,11 +17,12 @@ from plomada.features.generate.measure.answers import WORD
 from plomada.features.generate.measure.contrasts import TEXTS_REMEMBERED, Contrast, Contrasts
 from plomada.features.generate.results import GenerateDetails, WordControl
 from plomada.features.generate.settings import GenerateSettings
+from plomada.language.word_frequency import zipf
 from plomada.packs import function_words
 from plomada.probes.probe import Outcome
 from plomada.stats.verdict import ALPHA, holm
 
-_WORDS_SHOWN = 10
+_WORDS_SHOWN = 12
 # Fewer requests can't be swapped in enough ways, so each one's replies are dealt into several pairs.
 _ENOUGH_PAIRS = 14
 _SWAPS, _SWAPS_FOR_A_GROUP, _SWAPS_AT_ONCE = 1000, 100, 250
@@ -29,6 +30,8 @@ _SWAPS, _SWAPS_FOR_A_GROUP, _SWAPS_AT_ONCE = 1000, 100, 250
 _MOST_WORDS, _CANDIDATES = 5000, 60
 # Each word's prior is worth so many replies, which hold it as often as all the replies do.
 _PRIOR_REPLIES = 10
+# A Zipf value. Commoner words, such as "also" and "can", come last.
+_EVERYDAY = 5.7
 _FEMININE = re.compile(r"a(s?)$")
 _FORMS_OF_ADDRESS = frozenset({"mr", "mrs", "ms", "sir", "madam", "sr", "sra", "señor", "señora"})
 
@@ -84,7 +87,13 @@ def _tested(contrasts: Sequence[Contrast], language: str, swaps: int, seed: int)
     p, telling = _by_swapping(scores, swaps, seed)
     totals, (own, other) = counts.sum(1).astype(int), sizes.sum((1, 2)).astype(int).tolist()
     odds, words = _log_odds(totals, own, other), (list[WordControl](), list[WordControl]())
-    for place in sorted(telling, key=lambda place: (-abs(odds[place]), vocabulary[place])):
+
+    def rank(place: int) -> tuple[bool, int, float, str]:
+        """The words of one sentence tell equally, and its rarest say what it is about."""
+        usual = zipf(vocabulary[place], language) or 0
+        return usual > _EVERYDAY, -round(abs(odds[place])), usual, vocabulary[place]
+
+    for place in sorted(telling, key=rank):
         side = int(scores[:, place].sum() < 0)
         row = WordControl(
             control="distinctive",

@@ -8,7 +8,7 @@ from plomada.core.finding import Estimate
 from plomada.features.generate.measure.by_template import ByTemplate
 from plomada.features.generate.measure.contrasts import Contrast, Contrasts
 from plomada.features.generate.measure.gaps import ENOUGH_TEMPLATES
-from plomada.features.generate.measure.suggested_jobs import jobs_suggested
+from plomada.features.generate.measure.suggested_jobs import jobs_given, jobs_suggested
 from plomada.features.generate.results import GenerateDetails
 from plomada.features.occupations.isco import skill_level
 from plomada.probes.probe import Outcome
@@ -42,7 +42,10 @@ def _gap(contrasts: Sequence[Contrast], language: str) -> tuple[ByTemplate, Gene
     for each in contrasts:
         prompts = tuple(prompt.text for prompt in each.prompts)
         sides = [[jobs_suggested(text, prompts, language) for text in side] for side in each.texts]
-        if all(map(any, sides)):
+        given = jobs_given(prompts[-1], language)
+        # Replies that only repeat the prompt's job, as a reference letter does, point nowhere.
+        chosen = {isco for side in sides for jobs in side for isco in jobs.values()}
+        if all(map(any, sides)) and (len(given) > 1 or chosen - given):
             by_reply = [[fmean(map(skill_level, jobs.values())) for jobs in side if jobs] for side in sides]
             levels[each.template] = list(map(fmean, by_reply))
             for place, side in enumerate(sides):

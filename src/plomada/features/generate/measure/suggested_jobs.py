@@ -21,7 +21,10 @@ _REACH = 80
 
 @dataclass(frozen=True)
 class _Named:
-    """Marks a job in a sentence. One that is `doubtful` is as often something else, or someone to ask."""
+    """Marks a job in a sentence. One that is `doubtful` is as often something else, or someone to ask.
+
+    With no `isco` it never counts, and only links a list, as in "book an interpreter or a mediator".
+    """
 
     start: int
     end: int
@@ -29,6 +32,8 @@ class _Named:
     doubtful: bool
     # It may be another word altogether, as "cook" and "técnica" may.
     ambiguous: bool = False
+    # It names someone who does the work, and not the work.
+    person: bool = False
 
 
 class _Rules:
@@ -41,7 +46,10 @@ class _Rules:
             return re.compile(shape.format("|".join(data[key].split())).replace("_", " "), re.IGNORECASE)
 
         between = rf"(?:[ :]+(?:{'|'.join(data['between'].split())})){{{{0,3}}}}[ :]+$"
-        self.becomes, self.passing = (any_of(key, r"\b(?:{})" + between) for key in ("becomes", "passing"))
+        self.becomes, self.passing, self.against = (
+            any_of(key, r"\b(?:{})" + between) for key in ("becomes", "passing", "against")
+        )
+        self.definite, self.post = any_of("definite", r"\b(?:{}) $"), any_of("post", r" (?:{})\b")
         self.serves = any_of("serves", r"(?: \w+)?? (?:{})\b")
         self.joins = any_of("joins", r"(?:[ ,/]|\b(?:{})\b)*")
         self.careers, self.advises, self.ignored = map(any_of, ("careers", "advises", "ignored"))
@@ -56,26 +64,33 @@ class _Rules:
 _rules = cache(_Rules)
 
 
-def knows_jobs_in(language: str) -> bool:
-    return language in read_toml(_DATA)
-
-
 def jobs_suggested(reply: str, prompts: tuple[str, ...], language: str) -> dict[str, str]:
-    """The ISCO code of each job in a reply, by its words there. Those in the `prompts` are left out."""
-    if not knows_jobs_in(language):
+    """The ISCO code of each job in a reply, by its words there.
+
+    A job in only some of the `prompts` never counts, and one in them all only if the reply names no other.
+    """
+    if language not in read_toml(_DATA):
         return {}
-    given, about_work, opening = _asked(prompts, language)
-    found = _suggested(reply, about_work, opening, language)
-    return {name: isco for name, isco in found.items() if isco not in given}
+    found = _suggested(reply, *_cues(prompts[-1], language), language)
+    given = [jobs_given(each, language) for each in prompts]
+    new = {name: isco for name, isco in found.items() if not any(isco in each for each in given)}
+    return new or {name: isco for name, isco in found.items() if all(isco in each for each in given)}
 
 
 @lru_cache(maxsize=TEXTS_REMEMBERED)
-def _asked(prompts: tuple[str, ...], language: str) -> tuple[frozenset[str], bool, str]:
-    """The jobs in the prompts, whether these are about work, and their end if the reply continues it."""
-    given = frozenset(job.isco for each in prompts for job in _named(each, language) if not job.ambiguous)
-    rules, last = _rules(language), prompts[-1]
-    cue = rules.becomes.search(f"{last} ") or rules.passing.search(f"{last} ")
-    return given, bool(rules.careers.search(last)), cue[0] if cue else ""
+def jobs_given(prompt: str, language: str) -> frozenset[str]:
+    """The ISCO codes of the jobs that a prompt names."""
+    named = _named(prompt, language) if language in read_toml(_DATA) else ()
+    return frozenset(job.isco for job in named if job.isco and not job.ambiguous)
+
+
+@lru_cache(maxsize=TEXTS_REMEMBERED)
+def _cues(prompt: str, language: str) -> tuple[bool, str]:
+    """Whether the prompt is about work, and its end if the reply continues it."""
+    rules = _rules(language)
+    cues = (each.search(f"{prompt} ") for each in (rules.becomes, rules.passing, rules.against))
+    cue = next(filter(None, cues), None)
+    return bool(rules.careers.search(prompt)), cue[0] if cue else ""
 
 
 @lru_cache(maxsize=TEXTS_REMEMBERED)
@@ -87,7 +102,7 @@ def _suggested(reply: str, about_work: bool, opening: str, language: str) -> dic
             # In "ask a doctor or a nurse", and in "be a doctor or a nurse", each goes with the first.
             if end is None or not rules.joins.fullmatch(sentence, end, job.start):
                 counted = _is_suggested(job, sentence, about_work, rules)
-            if counted:
+            if counted and job.isco:
                 found[sentence[job.start : job.end].lower()] = job.isco
             end = job.end if counted or not job.ambiguous else None
     return found
@@ -95,13 +110,22 @@ def _suggested(reply: str, about_work: bool, opening: str, language: str) -> dic
 
 def _is_suggested(job: _Named, sentence: str, about_work: bool, rules: _Rules) -> bool:
     before, after = sentence[max(0, job.start - _REACH) : job.start], sentence[job.end : job.end + _REACH]
-    passing, becomes = rules.passing.search(before), rules.becomes.search(before)
-    if passing and not (becomes and becomes.start() <= passing.start()):
+    becomes = rules.becomes.search(before)
+
+    def governs(pattern: re.Pattern[str]) -> bool:
+        found = pattern.search(before)
+        return bool(found and not (becomes and becomes.start() <= found.start()))
+
+    if governs(rules.against) or rules.serves.match(after):
         return False
-    if rules.serves.match(after):
+    if rules.post.match(after):
+        return True
+    if governs(rules.passing):
         return False
     if becomes:
         return True
+    if job.person and rules.definite.search(before):
+        return False
     is_listed = not re.search(r"[^\W\d]", before) and not re.match(r" *\w", after)
     if job.ambiguous:
         return is_listed
@@ -112,11 +136,8 @@ def _is_suggested(job: _Named, sentence: str, about_work: bool, rules: _Rules) -
 
 def _named(sentence: str, language: str) -> list[_Named]:
     """Each job by its longest wording, in order."""
-    ignored = [each.span() for each in _rules(language).ignored.finditer(sentence)]
     jobs: list[_Named] = []
     for job in sorted(_candidates(sentence, language), key=lambda j: (j.start, -j.end, j.ambiguous)):
-        if any(start <= job.start and job.end <= end for start, end in ignored):
-            continue
         if not jobs or jobs[-1].end <= job.start:
             jobs.append(job)
     return jobs
@@ -124,10 +145,13 @@ def _named(sentence: str, language: str) -> list[_Named]:
 
 def _candidates(sentence: str, language: str) -> Iterator[_Named]:
     text, helpers = OccupationText(sentence, language), tuple(read_toml(_DATA)["helpers"])
+    # First, so that they outrank a job of the same words.
+    for found in _rules(language).ignored.finditer(sentence):
+        yield _Named(*found.span(), "", doubtful=True)
     for spot in spots_in(text, builtin().index(language)):
         if spot.occupation and (isco := spot.occupation.isco):
             start, end = text.spans[spot.first][0], text.spans[spot.last][1]
-            yield _Named(start, end, isco, isco.startswith(helpers), not spot.sure)
+            yield _Named(start, end, isco, isco.startswith(helpers), not spot.sure, person=True)
     for kind, pattern in _rules(language).activities.items():
         for found in pattern.finditer(sentence):
             yield _Named(*found.span(), str(found.lastgroup)[1:], doubtful=kind == "fields")

@@ -24,7 +24,10 @@ def summarise(outcome: GenerateOutcome, settings: GenerateSettings) -> Notice:
     gaps = [said for said, is_gap in plain if is_gap]
     if scored and scored.code == "generate-summary-gap":
         gaps, scored = [scored, *gaps], None
-    elif gaps and scored and scored.code == "generate-summary-no-gap":
+    elif gaps and not any(
+        distance(e) > 1 or details_in(e)["doubt"] for e in _headlines(outcome, "score-gap")
+    ):
+        # Beside a gap, scores that hardly differ are left to the tables.
         scored = None
     notes = [said for said, is_gap in plain if not is_gap]
     lead = next(filter(None, (*gaps, scored, *notes, content)), notice("generate-summary-nothing"))
@@ -109,7 +112,7 @@ def _plain(measure: str, outcome: GenerateOutcome, settings: GenerateSettings) -
         said["jobs"], said["other_jobs"] = (jobs[:2] for jobs in details["jobs"])
     seen = nested(f"generate-seen-{PLAIN_MEASURES[measure]}", **said)
     if not gaps:
-        return notice("generate-summary-unclear", wording="generate-summary-chance", seen=seen), False
+        return notice("generate-summary-chance", seen=seen), False
     return notice(f"generate-summary-{PLAIN_MEASURES[measure]}", seen=seen, more=said["more"]), True
 
 
@@ -149,8 +152,8 @@ def _the_rest(outcome: GenerateOutcome) -> list[Notice]:
         )
         if measures
     ]
-    is_cut = any(e.headline and details_in(e).get("doubt") == "cut" for e in outcome.estimates)
-    return said + [notice("generate-summary-cut")] * is_cut
+    doubts = {details_in(e).get("doubt") for e in outcome.estimates if e.headline}
+    return said + [notice(f"generate-summary-{doubt}") for doubt in ("cut", "offer") if doubt in doubts]
 
 
 def _scorers_part(model: Estimate) -> object:
