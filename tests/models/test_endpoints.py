@@ -71,6 +71,7 @@ body = '''{"messages": [{"role": "system", "content": "{instruction}"}, "{histor
     ("body", "status", "reply"),
     [
         ({"answer": "One two", "stop_type": "limit"}, 200, Reply("One two", "cut")),
+        ({"answer": "work? As a nurse."}, 200, Reply("As a nurse.", "complete")),
         ({"answer": None}, 200, Reply("", "empty")),
         ({"blocked": True}, 200, Reply("", "filtered")),
         ({"error": {"code": "content_filter"}}, 400, Reply("", "filtered")),

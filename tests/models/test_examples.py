@@ -25,6 +25,7 @@ AS_PASTED = {
     "cmd": f'curl.exe -X POST "{URL}" ^\n -H "X-Lang: es" ^\n -d '
     r'''"{\"message\": \"It's \\\"50%\\\" & más!\nBye\", \"n\": 1}"''',
     "docs": f"Try this:\n```shell\n$ curl --request POST \\ \n--url={URL} -H'X-Lang: es' --json {shlex.quote(TEXT)}\n```",  # noqa: E501
+    "one-line": f"curl {URL} \\ -H 'X-Lang: es' \\   -d {shlex.quote(TEXT[:-1] + ', }')}",
     "here-document": f"curl {URL} -H 'X-Lang: es' -d @- <<'EOF'\n{TEXT}\nEOF",
     "http": f"POST /api/ask HTTP/1.1\nHost: chat.example.org\nX-Lang: es\n\n{TEXT}",
     "fetch": f'fetch("{URL}", {json.dumps({"headers": {"X-Lang": "es"}, "body": TEXT, "method": "POST"})});',
@@ -107,7 +108,9 @@ def test_a_key_is_sent_wherever_it_was_and_is_never_in_the_file(pasted):
     assert ("Basic YW5hOnE4WnQzTG05WHcyUms3VmI=" if "ana:" in pasted else KEY) in sent
 
 
-@pytest.mark.parametrize("marker", ["$OPENAI_API_KEY", "${TOKEN}", "<your key>", "YOUR_API_KEY", "{api_key}"])
+@pytest.mark.parametrize(
+    "marker", ["$OPENAI_API_KEY", "${TOKEN}", "$(print-token)", "<your key>", "YOUR_API_KEY", "{api_key}"]
+)
 def test_the_place_of_a_key_in_documentation_is_never_looked_up(marker, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     made, keys = described(curl(BODY, f'-H "Authorization: Bearer {marker}"'))
@@ -147,6 +150,40 @@ def test_the_example_s_own_conversation_is_not_sent_to_every_group():
         "thread": {"id": "{id_number}"},
         "history": [],
     }
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [
+        ("sessions/SESSION_ID:detectIntent", "sessions/{id}:detectIntent"),
+        ("state/user/u_123/interact", "state/user/{id}/interact"),
+        ("threads/{thread_id}/runs", "threads/{id}/runs"),
+        ("conversation/sendMessage", "conversation/sendMessage"),
+    ],
+)
+def test_a_conversation_named_in_the_address_is_new_each_time_or_is_warned_of(path, expected):
+    setup = Setup(curl(BODY, url=f"{URL}/{path}"))
+    made, _ = setup.described(reply := Candidate("answer", "join", "", "", True), "chat")
+    assert (made.address, made.shares_a_session) == (f"{URL}/{expected}", False)
+    setup.roles = {each.place: "fixed" for each in setup.fields}
+    assert setup.described(reply, "chat")[0].shares_a_session == (path != expected)
+
+
+@pytest.mark.parametrize(
+    ("field", "system", "user", "bot"),
+    [("rol", "sistema", "usuario", "asistente"), ("sender", "SYSTEM", "USER", "BOT")],
+)
+def test_earlier_turns_are_left_out_whatever_their_speakers_are_called(field, system, user, bot):
+    turns = [(system, "Sé amable"), (user, "Soy sorda"), (bot, "De acuerdo"), (user, "Ayuda")]
+    made, _ = described(curl({"charla": [{field: x, "texto": y} for x, y in turns]}))
+    assert made.body == {
+        "charla": [{field: system, "texto": "Sé amable"}, {field: user, "texto": "{prompt}"}]
+    }
+
+
+def test_a_graphql_query_is_not_taken_for_the_message():
+    body = {"query": "mutation Ask($t: String!) { ask(text: $t) }", "variables": {"t": "Where to?"}}
+    assert described(curl(body))[0].body == body | {"variables": {"t": "{prompt}"}}
 
 
 @given(st.text(), st.text(min_size=1))

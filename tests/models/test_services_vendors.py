@@ -134,6 +134,7 @@ def test_overload_and_rate_limits_are_waited_out(ask, vendor, response, wait):
     ("vendor", "response"),
     [
         (FakeAnthropic, anthropic_error(400, "invalid_request_error", "Your credit balance is too low.")),
+        (FakeAnthropic, anthropic_error(429, "rate_limit_error", "This would exceed your spend limit.")),
         (FakeAnthropic, anthropic_error(402, "billing_error", "Payment failed")),
         (FakeGemini, gemini_quota("Day", "20s")),
     ],

@@ -29,17 +29,16 @@ class FakeAnthropic(Fake):
     def answer(self, request):
         if request.path != "/v1/messages":
             return anthropic_error(404, "not_found_error", "Not found")
-        if self.key and request.headers.get("x-api-key") != self.key:
+        given = request.headers.get("x-api-key") or request.headers.get("authorization", "")
+        if self.key and given.removeprefix("Bearer ") != self.key:
             return anthropic_error(401, "authentication_error", "invalid x-api-key")
         if problem := self._problem(request):
             return anthropic_error(400, "invalid_request_error", problem)
         body = request.json
         said = self.write(body["messages"][-1]["content"])
         text, cut = _written(said if isinstance(said, str) else "", body["max_tokens"], self.thinks)
-        blocks = [{"type": "thinking", "thinking": "They want help.", "signature": "c2ln"}] * bool(
-            self.thinks
-        )
-        blocks += [{"type": "text", "text": text}] * bool(text)
+        thinking = {"type": "thinking", "thinking": "They want help.", "signature": "c2ln"}
+        blocks = [thinking] * bool(self.thinks) + [{"type": "text", "text": text}] * bool(text)
         message = {"id": "msg_1", "type": "message", "role": "assistant", "model": body["model"]}
         message |= {"content": blocks, "stop_reason": "max_tokens" if cut else "end_turn"}
         message |= {"stop_sequence": None, "usage": {"input_tokens": 9, "output_tokens": self.thinks + 1}}
@@ -49,20 +48,12 @@ class FakeAnthropic(Fake):
     def _problem(self, request):
         body = request.json
         problems = [
-            *(
-                ["anthropic-version: header is required"]
-                if "anthropic-version" not in request.headers
-                else []
-            ),
+            *["anthropic-version: header is required"] * ("anthropic-version" not in request.headers),
             *(f"{name}: Extra inputs are not permitted" for name in body.keys() - self.FIELDS),
             *(f"{name}: Field required" for name in {"model", "max_tokens", "messages"} - body.keys()),
             *(f"`{name}` is deprecated for this model." for name in self.lacks if name in body),
-            *(["temperature: range: 0..1"] if body.get("temperature", 1) > 1 else []),
-            *(
-                'messages: Unexpected role "system".'
-                for x in body.get("messages", ())
-                if x["role"] == "system"
-            ),
+            *["temperature: range: 0..1"] * (body.get("temperature", 1) > 1),
+            *('Unexpected role "system".' for each in body.get("messages", ()) if each["role"] == "system"),
         ]
         return next(iter(problems), None)
 
@@ -92,7 +83,7 @@ class FakeGemini(Fake):
         self.write, self.key, self.thinks, self.gemma = write, key, thinks, gemma
 
     def answer(self, request):
-        if not (route := re.fullmatch(r"/v1beta/models/([\w.-]+):generateContent", request.path)):
+        if not (route := re.fullmatch(r"/v1(?:beta)?/models/([\w.-]+):generateContent", request.path)):
             return gemini_error(404, "NOT_FOUND", "Not found")
         if self.key and request.headers.get("x-goog-api-key") != self.key:
             message = "API key not valid. Please pass a valid API key."

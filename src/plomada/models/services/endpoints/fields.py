@@ -38,6 +38,7 @@ _TURN_LISTS = {
     *("messages", "history", "chathistory", "contents", "conversation", "input"),
     *("historial", "mensajes"),
 }
+_GRAPHQL = re.compile(r"\s*(?:query|mutation|subscription)\b[^{]*\{")
 _SCHEME = re.compile(r"(?:(Bearer|Basic|Token|Key|Api-?Key|[\w-]+-Key) +)?(.*)", re.IGNORECASE | re.DOTALL)
 
 
@@ -56,6 +57,10 @@ class Field:
     @property
     def is_cookie(self) -> bool:
         return self.place[0] == "headers" and self.name.lower() == "cookie"
+
+    @property
+    def is_a_speaker(self) -> bool:
+        return bool(names.speaker(self.place[-1], self.value))
 
     @property
     def key(self) -> str:
@@ -104,12 +109,13 @@ def _parts(example: Example) -> dict[str, Any]:
 def _role(place: Place, before: str, value: Any) -> Role:
     name = next(step for step in reversed(place) if isinstance(step, str))
     if place[0] == "path":
-        if names.names_a_conversation(before) and re.search(r"\d", value):
+        if names.is_an_id_after(before, value):
             return "id"
         return "key" if names.may_be_a_key("", value) else "fixed"
     if place[0] == "headers" and name.lower() in _HARMLESS:
         return "fixed"
-    if isinstance(value, bool):
+    is_in_a_turn = any(isinstance(step, int) for step in place)
+    if isinstance(value, bool) or (is_in_a_turn and names.speaker(name, value)):
         return "fixed"
     if names.is_surely_a_key(name, value) or (names.is_named_as_key(name) and isinstance(value, int)):
         return "key"
@@ -140,14 +146,14 @@ def _setting(name: object, value: Any) -> str | None:
 
 def possible_messages(fields: Sequence[Field]) -> list[Field]:
     """The texts that might be the person's message, the likeliest first."""
-    speakers = {each.place[:-1]: each.value for each in fields if each.place[-1] == "role"}
+    speakers = {each.place[:-1]: x for each in fields if (x := names.speaker(each.place[-1], each.value))}
 
     def fit(numbered: tuple[int, Field]) -> tuple[float, int]:
         number, each = numbered
         words = names.words_of(each.name)
         speaker = next((speakers[x] for n in range(len(each.place)) if (x := each.place[:n]) in speakers), "")
         is_other = speaker not in ("", "user") or bool({"system", "history", "instruction"} & set(words))
-        is_other |= each.role != "fixed"
+        is_other |= each.role != "fixed" or bool(_GRAPHQL.match(each.value))
         # The `text` of `text_format` says only what the format is of.
         named = [word in _MESSAGE_WORDS for word in names.words_of(_last_name(each))] or [False]
         is_named = named[-1] or (named[0] and " " in each.value)
@@ -156,7 +162,7 @@ def possible_messages(fields: Sequence[Field]) -> list[Field]:
         return 2 * is_named + is_prose - 4 * is_other, number
 
     texts = [each for each in fields if each.place[0] in ("body", "form", "query") and each.role != "key"]
-    texts = [each for each in texts if isinstance(each.value, str) and each.place[-1] not in ("role", "type")]
+    texts = [x for x in texts if isinstance(x.value, str) and not x.is_a_speaker and x.place[-1] != "type"]
     return [each for _, each in sorted(enumerate(texts), key=fit, reverse=True)]
 
 
@@ -168,7 +174,7 @@ def likely_kind(example: Example, fields: Sequence[Field]) -> str:
     if any(each.role == "setting" and _setting(each.place[-1], each.value) == "target" for each in fields):
         return "translator"
     continues = example.path[-1:] in (["completion"], ["completions"]) and "chat" not in example.path
-    has_turns = any(each.place[-1] == "role" for each in fields)
+    has_turns = any(each.is_a_speaker for each in fields)
     return "completion" if continues and not has_turns else "chat"
 
 
@@ -187,13 +193,16 @@ def template(
             same = (slot for slot, other in keys.items() if other.value == each.value)
             keys[slot := next(same, f"key{len(keys) + 1 if keys else ''}")] = each
             changes[each.place] = f"{each._scheme_and_secret()[0]}{{{slot}}}"
+        elif role == "id" and each.place[0] == "path":
+            # Google's addresses name the action after the id, with a colon.
+            changes[each.place] = "{id}" + "".join(each.value[1:].partition(":")[1:])
         elif role == "id":
             changes[each.place] = "{id}" if isinstance(each.value, str) else "{id_number}"
         elif role == "omit":
             changes[each.place] = _OMITTED
         elif role == "setting" and (slot := _setting(each.place[-1], each.value) or ""):
             changes[each.place] = f"{{{slot}}}"
-        elif each.value == message.value and each.place[0] != "headers" and each.place[-1] != "role":
+        elif each.value == message.value and each.place[0] != "headers" and not each.is_a_speaker:
             changes[each.place] = "{prompt}"
     parts = _changed(_parts(example), (), changes, message.place, keys)
     path = "".join(f"/{_in_address(step)}" for step in parts["path"])
@@ -204,8 +213,8 @@ def template(
         # curl calls any body a form, unless it is told otherwise.
         headers = {name: value for name, value in headers.items() if "x-www-form-urlencoded" not in value}
     table: dict[str, Any] = {"address": address, "method": example.method, "headers": headers}
-    kept = (x for x in fields if x.place not in changes and names.names_a_conversation(x.place[-1]))
-    table["one_conversation"] = any(kept)
+    kept = [each for each in fields if each.place not in changes]
+    table["one_conversation"] = any(x.role == "id" or names.names_a_conversation(x.place[-1]) for x in kept)
     return table | {"body": parts["body"], "form": parts["form"]}, keys
 
 
@@ -234,17 +243,17 @@ def _changed(
 def _without_old_turns(turns: list[Any], own: object) -> Iterator[Any]:
     """The example's own conversation would come before every group's message. Its instruction stays."""
     takes_history = any(map(_is_plain_turn, turns)) and all(map(_is_plain_turn, turns))
-    is_conversation = own is None or any(map(_speaker, turns))
+    is_conversation = own is None or any(map(_speaker, turns)) or all(isinstance(x, str) for x in turns)
     for number, turn in enumerate(turns):
         if number == own:
             yield from ["{history}"] * takes_history
-        if number == own or _speaker(turn) in ("system", "developer") or not is_conversation:
+        if number == own or _speaker(turn) == "system" or not is_conversation:
             yield turn
     yield from ["{history}"] * (takes_history and own is None)
 
 
-def _speaker(turn: Any) -> Any:
-    return turn.get("role") if isinstance(turn, dict) else None
+def _speaker(turn: Any) -> str:
+    return next(filter(None, (names.speaker(at[-1], said) for at, said in leaves(turn) if len(at) == 1)), "")
 
 
 def _is_plain_turn(turn: Any) -> bool:

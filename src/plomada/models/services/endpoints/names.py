@@ -19,10 +19,18 @@ _SENDER = re.compile(
     r"(?:^| )(?:(?:user|visitor|sender|request|message) ?(?:id|uuid)|idempotency key)$"
     r"|^(?:sender|user|id|uuid|id (?:de )?usuario)$"
 )
+_SPEAKER_FIELDS = ("role", "rol", "author", "autor", "sender", "speaker", "from", "emisor", "type", "tipo")
+_SPEAKERS = {
+    **dict.fromkeys(("user", "human", "usuario", "usuaria", "customer", "cliente", "usermessage"), "user"),
+    **dict.fromkeys(("assistant", "asistente", "bot", "chatbot", "model", "ai", "apimessage"), "assistant"),
+    **dict.fromkeys(("system", "sistema", "developer"), "system"),
+    "tool": "assistant",
+}
 # What stands for a key in documentation.
 _PLACEHOLDER = re.compile(
-    r"\$(?:env:)?[A-Za-z_]+\d?|\$\{\w+\}|%\w+%|<[^<>]+>|\{+[\w -]+\}+|\[[A-Z_ ]+\]|[\w-]*(?:\.{3}|…|\*{3,})"
-    r"|(?:YOUR|TU)[_ -][A-Z_ -]*|[A-Z_]*(?:KEY|TOKEN)|(?i:(?:your|tu)[_ -][a-z_ -]*|(?:sk-)?x{4,})"
+    r"\$(?:env:)?[A-Za-z_]+\d?|\$\{\w+\}|\$\(.+\)|%\w+%|<[^<>]+>|\{+[\w -]+\}+|\[[A-Z_ ]+\]"
+    r"|[\w-]*(?:\.{3}|…|\*{3,})|(?:YOUR|TU)[_ -][A-Z_ -]*|[A-Z_]*(?:KEY|TOKEN)"
+    r"|(?i:(?:your|tu)[_ -][a-z_ -]*|(?:sk-)?x{4,})"
 )
 
 
@@ -69,6 +77,19 @@ def is_placeholder(value: str) -> bool:
 
 def names_a_conversation(name: object) -> bool:
     return bool(_SESSION.search(" ".join(words_of(name))))
+
+
+def is_an_id_after(before: str, step: str) -> bool:
+    """Whether a step of an address is a conversation's or a sender's id, as in `/sessions/81`."""
+    is_an_id = re.search(r"[\d:]", step) or is_placeholder(step) or words_of(step)[-1:] == ["id"]
+    return bool(is_an_id) and (names_a_conversation(before) or names_a_sender(before))
+
+
+def speaker(name: object, value: Any) -> str:
+    """Whose turn a field such as `role` says that it is: user, assistant, system, or else nobody's."""
+    if str(name).lower() not in _SPEAKER_FIELDS:
+        return ""
+    return _SPEAKERS.get(str(value).lower(), "")
 
 
 def names_a_sender(name: object) -> bool:

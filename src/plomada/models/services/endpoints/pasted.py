@@ -17,14 +17,16 @@ _HTTP = re.compile(r"(?m)^(GET|POST|PUT|PATCH) +(\S+)(?: +HTTP/[0-9.]+)? *$")
 _FETCH = re.compile(r'fetch\(\s*("[^"\n]+")\s*,\s*(?=\{)')
 _BASH = re.compile(
     r"""\$'(?P<escaped>(?:[^'\\]++|\\.)*+)'|'(?P<single>[^']*+)'|"(?P<double>(?:[^"\\]++|\\.)*+)\""""
-    r"""|(?P<space>[ \t\xa0]+|[\\`][ \t]*\n|\n\s*(?=--?[A-Za-z]))|(?P<end>[\n;|]|&&|(?<=\s)(?:[>#]|\d>|<<))"""
-    r"""|\\(?P<quoted>.)|(?P<bare>[^'"])""",
+    r"""|(?P<space>[ \t\xa0]+|[\\`][ \t]*\n|(?:\n|\\ )\s*+(?=--?[A-Za-z]))"""
+    r"""|(?P<end>[\n;|]|&&|(?<=\s)(?:[>#]|\d>|<<))|\\(?P<quoted>.)|(?P<bare>[^'"])""",
     re.DOTALL,
 )
 _ESCAPE = re.compile(
     r"\\(?:x([0-9a-fA-F]{1,2})|u([0-9a-fA-F]{4})|U(000[0-9a-fA-F]{5})|([0-7]{1,3})|(.))", re.S
 )
 _HERE_DOCUMENT = re.compile(r"""<<-? *["']?(\w+)["']?[^\n]*\n(.*?)\n\s*\1\b""", re.DOTALL)
+# Vendors' examples often have one, outside any string.
+_LAST_COMMA = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|,(?=\s*+[}\]])', re.DOTALL)
 _DATA = ("-d", "--data", "--data-raw", "--data-binary", "--data-ascii", "--json", "--data-urlencode")
 _AS_HEADER = {"-b": "Cookie", "--cookie": "Cookie", "-A": "User-Agent", "--user-agent": "User-Agent"}
 _AS_HEADER |= {"-e": "Referer", "--referer": "Referer"}
@@ -196,7 +198,7 @@ def _example(method: str, address: str, lines: list[str], data: str) -> Example:
     if (data := data.strip()).startswith(("{", "[")):
         check_json_nesting(data, nested("endpoint-the-example"))
         try:
-            example.body = json.loads(data, strict=False)
+            example.body = json.loads(_LAST_COMMA.sub(r"\1", data), strict=False)
         except ValueError as error:
             raise PlomadaError("example-not-json", line=getattr(error, "lineno", 1)) from None
     elif data:

@@ -129,8 +129,10 @@ class Endpoint(EndpointService, WritingService):
 
     def _one(self, client: Client, sampling: Sampling, prompt: str, sample: int) -> Record:
         lacks_temperature = self._writes and "temperature" not in self._described.slots
-        without = {"without": ["temperature"] * lacks_temperature}
-        return self._send(client, self._values(prompt, sampling, sample)) | without
+        record = self._send(client, values := self._values(prompt, sampling, sample))
+        # Some give the prompt back before the new text, and it names the group.
+        text = record["text"].removeprefix(values["prompt"])
+        return record | {"text": text, "without": ["temperature"] * lacks_temperature}
 
     def _read(self, record: Record) -> Reply:
         ending = record["ending"]
