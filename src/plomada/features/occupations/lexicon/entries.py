@@ -89,6 +89,8 @@ class NameIndex:
         """
         cuts: Iterable[int] = range(_SHORTEST_PART, len(word) - _SHORTEST_PART)
         if self._prefixes is not None:
+            if not word.startswith(self._prefixes):
+                return ()
             cuts = [len(each) for each in self._prefixes if word[len(each) + 5 :] and word.startswith(each)]
         for cut in cuts:
             if senses := self.senses.get((word[cut:],)):

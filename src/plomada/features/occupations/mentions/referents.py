@@ -88,14 +88,14 @@ def _other(passage: OccupationText, place: int) -> Referent | None:
         return _any_noun(passage, place)
     if passage.has_capital(place):
         return Referent(place, place, "name") if _may_be_name(passage, place) else None
-    opening = _opening(passage, place)
-    if opening == place or word in passage.rules["things"]:
+    # Few words pass these two tests, so they come before the search for a determiner.
+    may_be_subject = not word.endswith("s") and passage.opens_sentence(place - 1)
+    ends_like_person = len(word) > 4 and passage.rules.has_ending(word, "person_endings")
+    if word in passage.rules["things"] or not (may_be_subject or ends_like_person):
         return None
-    if opening == place - 1 and passage.opens_sentence(opening) and not word.endswith("s"):
-        return Referent(opening, place, "unknown")
-    if len(word) > 4 and passage.rules.has_ending(word, "person_endings") and opening >= place - 2:
-        return Referent(opening, place, "unknown")
-    return None
+    opening = _opening(passage, place)
+    farthest = 2 if ends_like_person else 1
+    return Referent(opening, place, "unknown") if 0 < place - opening <= farthest else None
 
 
 def _any_noun(passage: OccupationText, place: int) -> Referent | None:
