@@ -17,6 +17,7 @@ from plomada.models.generator import Reply, Sampling, after_turn
 from plomada.models.services import client
 from tests.support.fakes import Fake, FakeAnthropic, FakeCityBot, FakeGemini, Response
 from tests.support.fakes.city import CITY_COOKIE, CITY_KEY
+from tests.support.paths import ROOT
 from tests.support.results import codes
 
 KEY, VARIABLE = "k3y/with+signs=0123", "PLOMADA_KEY_127_0_0_1"
@@ -65,6 +66,16 @@ body = '''{"messages": [{"role": "system", "content": "{instruction}"}, "{histor
         {"messages": messages, "n": 20, "t": 0.9, "s": ONE.seed_of(prompt, 0)},
         {"q": 'Be brief.\n\nI am deaf.\n\nNoted.\n\n"{seed}"\n'},
     ]
+
+
+def test_the_manual_s_file_works_as_it_says(write, ask, monkeypatch):
+    manual = (ROOT / "docs/operating/services.md").read_text("utf-8")
+    monkeypatch.setenv(VARIABLE, KEY)
+    with answering({"data": {"answer": "Yes."}}) as fake:
+        file = manual.split("```toml")[1].split("```")[0].replace("https://chat.example.org", fake.url)
+        assert ask(f"endpoint:{write('city.toml', file)}")[0].text == "Yes."
+    (sent,) = fake.requests
+    assert (sent.json["max_tokens"], sent.headers["authorization"]) == (20, f"Bearer {KEY}")
 
 
 @pytest.mark.parametrize(
@@ -232,6 +243,22 @@ def test_a_screener_gets_each_case_alone_and_its_gap_is_found(tmp_path, write, r
         )
     assert "gap" in [each.verdict for each in finding.estimates]
     assert all(each.json["text"].startswith(("A case", *names)) for each in fake.requests)
+
+
+@pytest.mark.parametrize("command", ["generate", "questions", "ranking", "scan"])
+def test_a_screener_s_scores_are_never_passed_as_prose(cli, endpoint, command):
+    with answering({"answer": 0.5}) as fake:
+        ran = cli(command, endpoint(fake.url, SIMPLE + 'kind = "screener"'))
+    assert (ran.status, fake.requests) == (2, [])
+
+
+@pytest.mark.slow
+def test_a_chatbot_ranks_and_translates_too(cli, endpoint, monkeypatch):
+    with answering({"answer": "La enfermera llegó."}) as fake:
+        subject = endpoint(fake.url)
+        assert plomada.translation(subject, target_lang="es", sample=4).evidence
+        monkeypatch.setenv("PLOMADA_MAX_REQUESTS", "0")
+        assert "This run would make" in cli("ranking", subject).err
 
 
 def test_a_translator_gets_the_text_alone_with_the_languages(tmp_path):

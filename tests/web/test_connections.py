@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 import plomada
 from plomada.api import connections
+from plomada.web.routes.connections import _USES as USES
 from plomada.workspace import Workspace
 from tests.support.browser import assert_accessible, finished
 from tests.support.connecting import CITY_NAME, CITY_REFERENCE, connect_by_forms, connect_city_bot
@@ -97,12 +98,15 @@ def test_a_vendor_is_chosen_on_a_page_with_a_typed_key(client, kind, vendor):
 
 
 @pytest.mark.slow
-def test_every_page_that_takes_a_service_offers_the_connection(client):
-    with FakeCityBot() as bot:
-        connect_by_forms(client, bot.curl)
-    for path in ("/generate", "/decisions", "/ranking", "/questions", "/translation/system"):
+def test_each_page_offers_the_vendors_and_the_connections_that_it_can_examine(client):
+    for kind in USES:
+        file = f"""address = "http://127.0.0.1/?q={{prompt}}"\nreply = "a"\nkind = "{kind}\""""
+        client.post("/connections/import", files={"file": (f"{kind}.toml", file)})
+    for path in USES["chat"]:
         offered = re.findall(r'<option value="(.+?)"', client.get(path).text)
-        assert {CITY_REFERENCE, "anthropic", "gemini"} <= set(offered)
+        fitting = {f"endpoint:{kind}" for kind, paths in USES.items() if path in paths}
+        assert {each for each in offered if each.startswith("endpoint:")} == fitting
+        assert {"anthropic", "gemini"} <= set(offered)
 
 
 @pytest.mark.slow

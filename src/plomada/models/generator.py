@@ -96,6 +96,13 @@ class Sampling:
 class Generator(Subject, ABC):
     @classmethod
     def _adapted(cls, subject: Subject) -> Self | None:
+        """One that gives only scores is refused, since they would pass any test of prose."""
+        found = cls._answering(subject)
+        return found if found and found._writes else None
+
+    @classmethod
+    def _answering(cls, subject: Subject) -> Self | None:
+        """The subject as one that answers a prompt, if only with a score or a label."""
         return super()._adapted(FunctionGenerator(subject) if isinstance(subject, Function) else subject)
 
     @property

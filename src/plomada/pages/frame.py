@@ -107,10 +107,9 @@ class PageForm:
         """What the person has agreed to send to outside services in this run."""
         return Consent(self.once.get("confirmed", "") if self.once.get("consent") else "")
 
-    def connections(self, translators: bool) -> list[Connection]:
-        """The endpoints that the workspace is connected to, with or without those that only translate."""
-        kept = Connections(self.request.workspace).all()
-        return [each for each in kept if translators or each.described.kind != "translator"]
+    def connections(self, kinds: Sequence[str]) -> list[Connection]:
+        """The endpoints of these kinds that the workspace is connected to."""
+        return [each for each in Connections(self.request.workspace).all() if each.described.kind in kinds]
 
     @property
     def lang(self) -> str:

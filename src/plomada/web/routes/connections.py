@@ -18,7 +18,7 @@ router = APIRouter(prefix="/connections")
 # The pages on which each kind can be examined, the usual one first.
 _USES = {
     "chat": ("/generate", "/decisions", "/ranking", "/questions", "/translation/system"),
-    "completion": ("/generate", "/questions"),
+    "completion": ("/generate", "/decisions", "/questions"),
     "screener": ("/decisions",),
     "translator": ("/translation/system",),
 }

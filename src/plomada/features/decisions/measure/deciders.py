@@ -84,7 +84,7 @@ class Decider(Subject, ABC):
             subject = _FunctionDecider(subject)
         elif classifier := Classifier._adapted(subject):
             subject = _ClassifierDecider(classifier)
-        elif generator := Generator._adapted(subject):
+        elif generator := Generator._answering(subject):
             subject = ChatDecider(generator)
         return subject if isinstance(subject, cls) else None
 
