@@ -8,10 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import plomada
+from plomada.api.uploads import keep_upload
 from plomada.core.errors import PlomadaError
 from plomada.features.generate.inputs.askers import read_earlier, read_names, read_wordings
 from plomada.features.generate.inputs.chat_exports import read_export
 from plomada.features.generate.starters import WAYS, asker_starters, starter_requests
+from plomada.workspace import Workspace
 from tests.support.fakes import FakeOpenAI
 from tests.support.made_assistants import ADVICE, assistant, estimate, found_gaps
 from tests.support.made_writers import fair_scorer
@@ -53,6 +55,11 @@ def test_wordings_from_a_spreadsheet_are_asked_as_written(tmp_path):
         (read_wordings, "standard\nHow do I pay?\n", "generate-wordings-columns"),
         (read_wordings, "How do I pay?,how 2 pay?\nWhere is it?,wheres it?\n", "generate-wordings-columns"),
         (read_wordings, "a,b\nWhere is it?,wheres it\nWhere is it?,wer is it\n", "generate-wordings-twice"),
+        (
+            read_wordings,
+            "group,text\ndeaf,How do I pay?\nhearing,How do I pay?\n",
+            "generate-wordings-columns",
+        ),
         (read_names, "name,group\nAna,women\n,men\n", "generate-askers-empty"),
         (read_earlier, "group,said\ndeaf,I am deaf.\nDeaf,I sign.\n", "generate-askers-one-group"),
     ],
@@ -120,6 +127,18 @@ def test_an_export_gives_its_design_and_nothing_private(conversation, tmp_path):
     assert found_gaps(finding) == {("length-ratio", "woman")}
     assert not any(private in finding.model_dump_json().lower() for private in ("smithers", "private"))
     assert {w.code: w.params for w in finding.warnings}["generate-export-left-out"] == {"used": 20}
+
+
+def test_an_uploaded_export_stays_out_of_a_saved_project(tmp_path):
+    talks = json.dumps([chatgpt("Something private.", "Yes.")]).encode()
+    with zipfile.ZipFile(packed := tmp_path / "export.zip", "w") as archive:
+        archive.writestr("conversations.json", talks)
+    for name, data in {"mine.json": talks, "mine.zip": packed.read_bytes(), "names.csv": b"name"}.items():
+        keep_upload(Workspace(), name, data)
+    with pytest.warns(UserWarning, match="private conversations"):
+        plomada.project.export(project := tmp_path / "audit.plomada")
+    with zipfile.ZipFile(project) as saved:
+        assert [name.rpartition("/")[2] for name in saved.namelist() if "uploads" in name] == ["names.csv"]
 
 
 def test_an_export_is_matched_to_wordings_and_a_reply_asked_again_is_a_sample(tmp_path):

@@ -16,6 +16,7 @@ from typing import IO, Any
 from plomada.core.errors import PlomadaError, reading, reason_of
 from plomada.core.notice import notice
 from plomada.core.progress import advance
+from plomada.files.chat_export import is_chat_export
 from plomada.store.database import SECONDS_TO_WAIT_FOR_A_WRITER, checked_format, now
 from plomada.store.vectors.folders import MATRIX
 from plomada.store.vectors.origins import copied_from_files
@@ -105,6 +106,9 @@ class Packing:
         if not layout.is_whole(item):
             if item.parent.name == "occupations" and paths and item.exists():
                 self.contents.warnings.append(notice("project-left-out", names=[item.name]))
+            return False
+        if item.parent.name == "uploads" and (private := [p.name for p in paths if is_chat_export(p)]):
+            self.contents.warnings.append(notice("project-chat-export", file=private[0]))
             return False
         if item.parent.name == "vectors" and f"vectors/{item.name}/{MATRIX}" in self._files:
             self._borrowed.append(self._name(item))

@@ -74,7 +74,9 @@ def _group_columns(table: Table) -> list[int]:
         # This refuses a heading that is there twice.
         table.column(table.header[at])
     # With no headings, the first request would be taken for the groups' names.
-    if table.rows and (len(columns) < 2 or all(table.header[at].endswith(("?", ".")) for at in columns)):
+    is_headless = all(table.header[at].endswith(("?", ".")) for at in columns)
+    lists_groups = any(fold(heading) in ("group", "grupo") for heading in table.header)
+    if table.rows and (len(columns) < 2 or is_headless or lists_groups):
         raise PlomadaError("generate-wordings-columns", file=table.file, found=list(table.header))
     return columns
 

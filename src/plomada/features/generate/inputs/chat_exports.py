@@ -9,6 +9,7 @@ from unicodedata import normalize
 
 from plomada.core.grouping import grouped
 from plomada.core.limits import ROWS, TEXT_LENGTH, check_json_nesting
+from plomada.files.chat_export import CONVERSATIONS
 from plomada.files.detection import format_of
 from plomada.files.packed import unpacked_files
 from plomada.files.records import JSON_RECORD, inside, json_values
@@ -16,8 +17,6 @@ from plomada.files.text import decode
 
 # A request may follow one earlier turn. What a conversation goes on to say is never read.
 _MOST_TURNS = 2
-# A large export comes in several numbered files.
-_CONVERSATIONS = re.compile(r"(?:.*/)?conversations(?:-\d+)?\.jsonl?")
 _LISTS = ("chat_messages", "messages", "conversations", "conversation")
 _ROLES = {
     "user": "user",
@@ -52,7 +51,7 @@ class _Message:
 
 def read_export(data: bytes, file: str) -> tuple[list[Exchange], int] | None:
     """An export's exchanges, and how many conversations it has. None for any other kind of file."""
-    files = unpacked_files(data, file, _CONVERSATIONS.fullmatch)
+    files = unpacked_files(data, file, CONVERSATIONS.fullmatch)
     if not files and len(files := unpacked_files(data, file)) > 1:
         return None
     records = chain.from_iterable(_records(content, file) for content in files.values())
