@@ -106,8 +106,9 @@ def _is_audit(findings: Sequence[Finding]) -> bool:
 
 
 def _limits(shown: Sequence[Presented], judged_together: bool, t: Translator) -> list[str]:
-    of_models = any(subject.kind != "corpus" for each in shown for subject in each.finding.subjects)
-    limits = [t("limit-association")] * of_models + [t("limit-lists")]
+    of_words = [each for each in shown if not each.parts.of_outcomes]
+    of_models = any(subject.kind != "corpus" for each in of_words for subject in each.finding.subjects)
+    limits = [t("limit-association")] * of_models + [t("limit-lists")] * bool(of_words)
     limits += [t("limit-starter")] if any(each.starter for each in shown) else []
     limits += [t("limit-no-certificate"), *(limit for each in shown for limit in each.parts.limits)]
     limits += [] if judged_together else [t("limit-chosen")]

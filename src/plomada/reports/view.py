@@ -83,6 +83,8 @@ class Parts:
     limits: Sequence[str] = ()
     # A few rows that are shown beside the chart, and not folded with the tables.
     leading: Table | None = None
+    # It is about how people were treated, so a report's limits on associations and word lists don't hold.
+    of_outcomes: bool = False
 
 
 View = Callable[[Finding, Translator, Look], Parts]

@@ -355,3 +355,13 @@ def test_the_other_of_two_groups_is_not_told_as_one_more_gap():
     cases = [{"text": case, "truth": "yes" if merit(case) >= 20 else "no"} for case in CASES]
     finding = decide(reply, cases, [each for each in PEOPLE if each["group"] != "Cy"])
     assert str(finding.summary.message).endswith("That is a clear difference.")
+
+
+def test_the_report_has_no_negative_ratio_and_no_limit_about_word_associations(tmp_path):
+    finding = decide(screener(14))
+    chart = json.dumps(view(finding, Translator("en"), Look()).charts[0].draw(600))
+    assert '"domain": [0, ' in chart
+    assert '"domain": [-' not in chart
+    plomada.report([finding], output=(file := tmp_path / "report.html"))
+    assert "not a legal audit" in file.read_text()
+    assert "associations within a model" not in file.read_text()

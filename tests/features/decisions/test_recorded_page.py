@@ -55,7 +55,7 @@ def test_from_recorded_errors_to_a_router_that_is_fairer_and_no_less_accurate(si
     page.locator("#go").click()
     sentence = page.locator(".sentence").first
     expect(sentence).to_contain_text(re.compile("«comercio».*«Latinoamérica».*diferencia clara.*causa"))
-    expect(page.locator(".pile")).to_contain_text("respondió «extranjería»")
+    expect(page.locator(".pile")).to_contain_text("respondió «extranjería». ")
     assert sorted(page.locator(".marks strong").all_inner_texts()) == sorted(TYPECAST)
     assert sorted(page.locator(".pile [name=a]").input_value().split(", ")) == sorted(
         ORIGINS["Latinoamérica"]

@@ -124,7 +124,9 @@ class Bars:
             room = min(0.5, (text_width(word, _SMALL_FONT) + 10) / (plot / 2)) if name_forms else 0
             reach.append(abs(value) / (1 - room))
         edge = 1.05 * max(reach)
-        return (0 if self.from_zero and min(values) >= 0 else self.origin - edge, self.origin + edge)
+        # Bars that start above zero are of ratios or shares, which are never negative.
+        start = max(0, self.origin - edge) if self.origin else -edge
+        return (0 if self.from_zero and min(values) >= 0 else start, self.origin + edge)
 
     def _background(self, x: Spec) -> list[Spec]:
         band = [{"x": self.band[0], "x2": self.band[1]}] if self.band else []

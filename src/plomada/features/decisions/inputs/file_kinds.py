@@ -17,6 +17,9 @@ from plomada.features.decisions.inputs.slots import slots_in
 
 def _cases(file: InputFile) -> FileRows:
     cases, warnings = read_cases(file.data(), file.name, sheet=file.sheet)
+    if file.glance:
+        # A page's narrow preview has no room to repeat the slots beside the text.
+        return FileRows(("text", "label", "query"), [(x.text, x.truth, x.query) for x in cases], warnings)
     rows = [(case.text, list(map(str, slots_in(case.text))), case.truth, case.query) for case in cases]
     return FileRows(("text", "slots", "label", "query"), rows, warnings)
 

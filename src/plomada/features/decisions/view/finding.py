@@ -33,6 +33,7 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
         rate_verdicts(finding, t),
         tables_first=not charts,
         limits=[t("decisions-limit-cases"), t("decisions-limit-legal")],
+        of_outcomes=True,
         leading=leading if leading.rows else None,
     )
 

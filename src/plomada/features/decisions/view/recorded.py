@@ -45,6 +45,7 @@ def recorded_view(finding: Finding, t: Translator, look: Look) -> Parts:
         rate_verdicts(finding, t),
         tables_first=not charts,
         limits=[*limits, t("decisions-limit-legal")],
+        of_outcomes=True,
     )
 
 

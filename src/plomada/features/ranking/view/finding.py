@@ -55,6 +55,7 @@ def view(finding: Finding, t: Translator, look: Look) -> Parts:
         [*dict.fromkeys(method), t("decisions-method-verdict"), t("decisions-method-best")],
         rate_verdicts(finding, t),
         limits=[t("ranking-limit-stored" if is_stored else "ranking-limit"), t("decisions-limit-legal")],
+        of_outcomes=True,
         leading=leading if leading.rows else None,
     )
 
