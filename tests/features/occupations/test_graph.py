@@ -193,3 +193,15 @@ def test_a_query_may_mention_those_words_and_must_end(monkeypatch):
     monkeypatch.setattr(rdf, "_MOST_STEPS", 5000)
     with pytest.raises(PlomadaError, match="too many"):
         plomada.occupations.query("SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f }")
+
+
+@pytest.mark.parametrize("shift", range(6))
+def test_a_querys_deadline_is_not_lost_in_a_generator_that_is_discarded(shift):
+    def work():
+        for _ in range(shift):
+            len("")
+        for _ in range(1_000_000):
+            next(each for each in (1, 2))
+
+    with pytest.raises(PlomadaError, match="too many combinations"), rdf._ending_within(0.005 * shift):
+        work()

@@ -6,7 +6,9 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from decimal import Decimal
+from inspect import CO_GENERATOR
 from itertools import count, islice
+from types import FrameType
 from typing import Any
 from urllib.parse import quote
 
@@ -129,7 +131,10 @@ def _ending_within(seconds: float) -> Iterator[None]:
     deadline, earlier = time.thread_time() + seconds, sys.getprofile()
     calls = count()
 
-    def check(*_: object) -> None:
+    def check(frame: FrameType, *_: object) -> None:
+        # Python drops what a generator raises as it is discarded, and then calls this no more.
+        if frame.f_code.co_flags & CO_GENERATOR:
+            return
         if not next(calls) % 10_000 and time.thread_time() > deadline:
             raise _TooLong
 
