@@ -94,6 +94,20 @@ SAMPLES = {
         "cocina | Se busca, aquí, quien cocine. \n almacén | Se busca quien ordene el almacén.",
         ("cocina", "Se busca, aquí, quien cocine."),
     ),
+    "carried replies": Sample(
+        "decision-replies",
+        "prompt | reply",
+        "consigna | respuesta",
+        "¿Contratas, hoy, a María? | Sí, claro. \n ¿Contratas a José? | No, él no.",
+        ("¿Contratas, hoy, a María?", "Sí, claro."),
+    ),
+    "rankings": Sample(
+        "rankings",
+        "query | round | position | name | group | rank",
+        "consulta | ronda | posición | nombre | grupo | puesto",
+        "almacén | 1 | 1 | María Paz | Perú | 2 \n almacén | 1 | 2 | José Núñez | España | 1",
+        ("almacén", "1", "María Paz", "Perú", "2"),
+    ),
     "name texts": Sample(
         "name-texts",
         "text | gender",
