@@ -129,7 +129,7 @@ def turtle(graph: Graph) -> bytes:
 def _ending_within(seconds: float) -> Iterator[None]:
     """Counting steps misses what is joined or sorted in memory, so the clock is read at every call."""
     deadline, earlier = time.thread_time() + seconds, sys.getprofile()
-    calls = count()
+    calls = count(1)
 
     def check(frame: FrameType, *_: object) -> None:
         # Python drops what a generator raises as it is discarded, and then calls this no more.
