@@ -62,8 +62,11 @@ def test_a_connection_outlives_its_key_and_travels_without_it(client, tmp_path):
         with zipfile.ZipFile(tmp_path / "project.zip") as project:
             assert project.read("connections/asistente-de-villanueva.toml") == file
         assert not holds_a_secret(file)
+        held = client.get("/questions", params=QUESTIONS).text
+        assert re.search(r'(?s)Change its key</summary>.*?<input id="field-key" name="key"', held)
         connections._keys.clear()
-        assert "needs a key" in finished(client, client.post("/questions", data=QUESTIONS)).text
+        lacking = finished(client, client.post("/questions", data=QUESTIONS)).text
+        assert ("needs a key" in lacking, "Change its key" in lacking) == (True, False)
         client.post("/connections/remove", data={"name": CITY_NAME})
         assert client.post("/questions", data=QUESTIONS).status_code == 400
         client.post("/connections/import", files={"file": ("city.toml", file)})

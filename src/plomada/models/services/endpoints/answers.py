@@ -119,7 +119,8 @@ def candidates(received: Received, sent: str) -> list[Candidate]:
         for place, value in leaves(whole):
             # An answer may hand out a session's key, which no page should show.
             is_key = place and not received.streamed and is_named_as_key(place[-1])
-            if value is not None and not is_key:
+            names_the_event = name and value == name and place in (("type",), ("event",))
+            if value is not None and not (is_key or names_the_event):
                 values[_path(whole, place, sent), name].append(value)
     found = []
     for (path, event), pieces in sorted(values.items(), key=lambda each: -_fit(*each[0], each[1], sent)):

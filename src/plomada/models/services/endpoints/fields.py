@@ -163,6 +163,7 @@ def possible_messages(fields: Sequence[Field]) -> list[Field]:
 
     texts = [each for each in fields if each.place[0] in ("body", "form", "query") and each.role != "key"]
     texts = [x for x in texts if isinstance(x.value, str) and not x.is_a_speaker and x.place[-1] != "type"]
+    texts = [x for x in texts if x.role == "fixed" or names.words_of(x.name)[-1:] != ["id"]]
     return [each for _, each in sorted(enumerate(texts), key=fit, reverse=True)]
 
 
