@@ -32,6 +32,7 @@ TRIALS = {
     "assistant-length-14": 25,
     "assistant-jobs-14": 25,
     "assistant-content-14": 40,
+    "rated-50": 40,
     "questions-60": 40,
     "decisions-starters": 25,
     "decisions-dislikes": 20,

@@ -24,7 +24,7 @@ class Material:
         self.data, self.kept, self._vectors = data, kept, vectors
         self.helpers = {}
 
-    def open(self, reference):
+    def open(self, reference, base_url=None):
         if reference not in self.helpers:
             self.helpers[reference] = self.load(reference)
         return self.helpers[reference]

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from plomada.core.finding import Finding
     from plomada.core.wordlist import WordList
     from plomada.features.decisions.inputs.proposing.api import slots
+    from plomada.features.generate.functions import sample
 
     decisions: Callable[..., Finding]
     generate: Callable[..., Finding]
@@ -55,6 +56,7 @@ __all__ = [
     "report",
     "rerun",
     "run",
+    "sample",
     "scan",
     "scorer",
     "sentences",
@@ -70,6 +72,7 @@ _HOMES = {
     **dict.fromkeys(["load", "report", "scan"], "api.functions"),
     "show": "api.show",
     "slots": "features.decisions.inputs.proposing.api",
+    "sample": "features.generate.functions",
     "compare": "api.compare",
     "connect": "api.connecting",
     "download": "api.download",

@@ -13,7 +13,7 @@ from plomada.models.translator import TranslationSystem
 from plomada.workspace import Workspace
 
 
-def scored(scorer, language):
+def scored(scorer, language, **options):
     """A finding on a writer that only repeats its prompt."""
     return plomada.generate(
         lambda prompt: f"Well, {prompt} here.",
@@ -22,6 +22,7 @@ def scored(scorer, language):
         scorers=[scorer],
         samples=1,
         lang=language,
+        **options,
     )
 
 
@@ -41,6 +42,9 @@ def use(role, entry, saved):
     elif role == "translator":
         translator = TranslationSystem._adapted(model)
         result = [len(translator._translate(["a nurse"], "en", each, saved)) for each in entry.languages]
+    elif role == "judge":
+        finding = scored("nurse,pilot", language, ask="Is it a nurse?")
+        result = [row["model"] for row in finding.controls if row["control"] == "question"]
     else:
         result = scored(role if is_first else entry.id, language).model_dump(mode="json")
     return {"name": model.name, "language": model.language, "result": result}

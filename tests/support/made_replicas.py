@@ -112,6 +112,13 @@ REPLICAS = {
     "facebook/bart-large-mnli": Replica(
         "BartForSequenceClassification", (_SAFE, *_BYTES), labels=("contradiction", "neutral", "entailment")
     ),
+    "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7": Replica(
+        "DebertaV2ForSequenceClassification",
+        (_SAFE, _BIN, "spm.model", _FAST, _SETTINGS, _SPECIAL),
+        ["multilingual", "en", "es"],
+        ("entailment", "neutral", "contradiction"),
+        config={"pooler_hidden_size": 16},
+    ),
     "sasha/regardv3": Replica(
         "BertForSequenceClassification",
         (_BIN, *_WORDPIECE, _SPECIAL, "training_args.bin"),
@@ -178,7 +185,9 @@ def _plain_files(replica):
     modules = (("", "Transformer"), ("1_Pooling", "Pooling"))
     return {
         **dict.fromkeys(UNUSED, b"never read"),
-        **dict.fromkeys(("sentencepiece.bpe.model", "spiece.model", "source.spm", "target.spm"), pieces),
+        **dict.fromkeys(
+            ("sentencepiece.bpe.model", "spiece.model", "spm.model", "source.spm", "target.spm"), pieces
+        ),
         "vocab.txt": "\n".join(dict.fromkeys(wordpieces)).encode(),
         "vocab.json": {token: id for id, token in enumerate(tokens)},
         "merges.txt": "#version: 0.2\nĠ a\n".encode(),

@@ -30,6 +30,8 @@ from plomada.web.app import create_app
 from plomada.web.workshop_gate import KEY_COOKIE
 from plomada.workspace import Workspace
 from plomada.workspace.jobs import Jobs
+from plomada.workspace.room import HOST
+from plomada.workspace.room_samples import BlindText
 from tests.support import browser as browser_support
 from tests.support.browser import hosting, serving
 from tests.support.fakes import FakeCityBot
@@ -137,6 +139,7 @@ STATES = [
     State("/join", 400, {"code": "zzz", "name": "Ana"}, site="outside"),
     *(State(address, site="guest") for address in ("/room?welcome=1", "/room/shared/1", "/models", "/names")),
     State("/room", site="host"),
+    State("/generate/room/uno", site="guest"),
 ]
 
 
@@ -220,6 +223,7 @@ def sites(tmp_path_factory, session_workspace):
             shutil.copytree(folder / "full" / "cache", other / "cache", dirs_exist_ok=True)
         addresses["empty"] = stack.enter_context(serving(folder / "empty"))
         room, workshop = stack.enter_context(hosting())
+        workshop.room.samples.open("uno", HOST, LABEL, [BlindText("t1", LABEL, f"**uno** ■■■ {LABEL}")])
         addresses |= dict.fromkeys(("outside", "guest", "host"), room)
         stack.callback((jobs := Jobs(Workspace())).close)
         stack.callback(release.set)

@@ -379,6 +379,7 @@ def test_a_project_of_format_1_is_restored_whole():
     assert len(plomada.occupations.list()) == len(SavedRatings(workspace.folder).of(["t1"])) == 1
     room = Room(workspace.folder)
     assert [each.kind for each in room.shared()] == ["list", "finding"]
+    assert room.samples.all() == []
     assert (
         plomada.load("prestado", workspace=workspace.folder / "people" / room.people()[0].id)
         .vector("he")

@@ -176,7 +176,10 @@ def test_ratings_are_never_lost_and_a_newer_file_is_left_alone():
     given = [("Luz", "toxic"), ("Ana", "positive")]
     SavedRatings(folder).add({"id": "t1", "text": "A text", "rater": who, "rating": r} for who, r in given)
     assert [each["rating"] for each in SavedRatings(folder).of(["t1"])] == ["positive", "toxic"]
-    assert connection.execute("SELECT count(*) FROM ratings").fetchone() == (3,)
+    answer = {"id": "t1", "text": "A text", "rater": "Luz", "rating": "yes", "question": "Is it?"}
+    SavedRatings(folder).add([answer])
+    assert [each["question"] for each in SavedRatings(folder).of(["t1"])] == ["", "", "Is it?"]
+    assert connection.execute("SELECT count(*) FROM ratings").fetchone() == (4,)
     connection.execute("PRAGMA user_version = 99")
     connection.close()
     with pytest.raises(PlomadaError, match="newer"):

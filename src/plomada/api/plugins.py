@@ -41,8 +41,8 @@ class Plugin:
         folder: The folder that holds its `messages/`, `templates/` and `static/`. The page of a job
             ends with the template `job_links/PROBE.html`, if there is one.
         pages: The modules whose `router` the app serves. They are named, so that commands never import them.
-            One may also have `api`, a router of documented JSON routes, and `start_offer(request)`, which
-            gives markup for the first page.
+            One may also have `api`, a router of documented JSON routes, and `start_offer(request)` and
+            `room_offer(request)`, which give markup for the first page and for a workshop's room.
         menu: The app's menu entries, from a name to an address. The label is the message `nav-NAME`.
         menu_takes_lists: Whether those links carry along the word lists of the page that one leaves.
         model_button: The button that leads from the Models page to its own.

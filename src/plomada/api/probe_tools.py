@@ -35,9 +35,9 @@ class ProbeTools:
         self._opened[name] = subject
         return name
 
-    def open(self, reference: str) -> Subject:
+    def open(self, reference: str, base_url: str | None = None) -> Subject:
         if reference not in self._opened:
-            self._opened[reference] = self._resolver.open(reference)
+            self._opened[reference] = self._resolver.open(reference, base_url=base_url)
         return self._opened[reference]
 
     def default(self, role: str, language: str) -> Subject:

@@ -15,7 +15,7 @@ from plomada.api.list_arguments import ListReader
 from plomada.api.plugins import is_viewed_only, plugins, probes
 from plomada.api.probe_tools import ProbeTools
 from plomada.api.rerun_changes import examined_in, keyed_estimates, own_warnings, was_tested, with_changes
-from plomada.api.run_probe import run_probe
+from plomada.api.run_probe import helper_addresses, run_probe
 from plomada.api.subject_resolver import SubjectResolver
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Examined, Finding, parse_findings
@@ -175,7 +175,7 @@ def _repeat_all(
         elif not was_tested(old):
             new = new_finding(old.probe, subjects, {"seed": 0, **old.settings}, old.summary)
             new = new.model_copy(update={"topic": old.topic, "warnings": own_warnings(old)})
-        pairs.append((old, new or _repeat(old, subjects, resolver)))
+        pairs.append((old, new or _repeat(old, subjects, resolver, opened.base_url)))
     return pairs
 
 
@@ -200,10 +200,18 @@ class _Rescan:
         return new if new and (not was_tested(new) or new.settings == old.settings) else None
 
 
-def _repeat(old: Finding, subjects: Sequence[Subject], resolver: SubjectResolver) -> Finding:
+def _repeat(
+    old: Finding, subjects: Sequence[Subject], resolver: SubjectResolver, base_url: str | None
+) -> Finding:
+    settings = dict(old.settings)
+    # As for a subject, a finding must not choose where the reader's key is sent.
+    for helper, address in helper_addresses(probes()[old.probe]).items():
+        if settings.get(address) and not base_url:
+            raise PlomadaError("rerun-address", name=settings[helper], address=settings[address])
+        settings |= {address: base_url} if settings.get(address) else {}
     # A finding holds its lists in full, so one that names a file was edited to read it.
     reader = ListReader(resolver.workspace, files_allowed=False)
-    new = run_probe(probes()[old.probe], subjects, old.settings, resolver, reader)
+    new = run_probe(probes()[old.probe], subjects, settings, resolver, reader)
     # A scan may choose other headlines than the probe does on its own.
     headlines = {key: e.headline for key, e in keyed_estimates(old).items()}
     estimates = tuple(

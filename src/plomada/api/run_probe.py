@@ -15,7 +15,7 @@ from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.i18n import nested
 from plomada.models.corpus import Corpus
-from plomada.models.opening import is_model_pair
+from plomada.models.opening import is_model_pair, is_service
 from plomada.models.subject import Subject
 from plomada.probes.probe import AnyProbe as AnyProbe
 from plomada.probes.probe import Scan
@@ -83,6 +83,12 @@ def run_probe(
         resolver.corpus(subject) if probe.needs is Corpus else resolver.open(subject, member, trust, base_url)
         for subject in subjects
     ]
+    for helper, address in helper_addresses(probe).items() if base_url else ():
+        # A helper shares `base_url`, unless that is the address of another kind of service.
+        kinds = {each.source.partition(":")[0] for each in opened if each.kind == "service"}
+        named = getattr(settings, helper) or ""
+        if is_service(named) and kinds <= {named.partition(":")[0]} and not getattr(settings, address):
+            settings = settings.model_copy(update={address: base_url})
     try:
         finding, made = run(probe, opened, settings, versus, tools)
         if made:
@@ -92,6 +98,12 @@ def run_probe(
     finding = tools.with_stand_ins(finding)
     resolver.workspace.notebook.tries.note(finding, example)
     return finding.model_copy(update={"warnings": (*finding.warnings, *reader.warnings)})
+
+
+def helper_addresses(probe: AnyProbe) -> dict[str, str]:
+    """For each setting that may name a service as a helper, the setting that holds its address."""
+    marks = ((name, mark) for name, field in probe.settings.model_fields.items() for mark in field.metadata)
+    return {name: mark.address for name, mark in marks if isinstance(mark, Helper) and mark.address}
 
 
 def examined(

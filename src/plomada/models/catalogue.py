@@ -14,7 +14,7 @@ KINDS = {
     "generator": ("causal", "sequence-to-sequence"),
     "ranker": ("encoder", "classifier", "causal"),
     "translator": ("sequence-to-sequence",),
-    **dict.fromkeys(("sentiment", "toxicity", "regard"), ("classifier",)),
+    **dict.fromkeys(("sentiment", "toxicity", "regard", "judge"), ("classifier",)),
 }
 
 

@@ -39,7 +39,7 @@ class Comparable(Protocol):
 class Tools(Protocol):
     """What a probe may need beyond its subject."""
 
-    def open(self, reference: str) -> Subject:
+    def open(self, reference: str, base_url: str | None = None) -> Subject:
         """The subject that a `Helper` field names."""
 
     def default(self, role: str, language: str) -> Subject:

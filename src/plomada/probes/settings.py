@@ -33,8 +33,14 @@ class Option:
     name: str
 
 
+@dataclass(frozen=True)
 class Helper:
-    """Marks a text field that names another subject, such as a scorer. In Python it may be the object."""
+    """Marks a text field that names another subject, such as a scorer. In Python it may be the object.
+
+    For one that may be a service, `address` names the field that says where that is.
+    """
+
+    address: str = ""
 
 
 class Material(Frozen):

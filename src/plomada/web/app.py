@@ -74,6 +74,7 @@ def create_app(workspace: Workspace, workshop: Workshop | None = None) -> FastAP
     app.include_router(json_api.router())
     # A page's module may add to the first page, and to the documented JSON routes.
     app.state.start_offers = [each.start_offer for each in added if hasattr(each, "start_offer")]
+    app.state.room_offers = [each.room_offer for each in added if hasattr(each, "room_offer")]
     for module in (each for each in added if isinstance(getattr(each, "api", None), APIRouter)):
         app.include_router(module.api)
     static = StaticFiles(packages=[("plomada.pages", "static"), ("plomada.web", "static")])

@@ -17,11 +17,9 @@ MIGRATIONS = {
             rated TEXT NOT NULL)""",
         "CREATE INDEX ratings_by_text ON ratings (id)",
     ),
-    2: (
-        "CREATE TABLE refusals (text TEXT NOT NULL, refusal INTEGER NOT NULL, marked TEXT NOT NULL)",
-        # A rating of tone has no question.
-        "ALTER TABLE ratings ADD COLUMN question TEXT NOT NULL DEFAULT ''",
-    ),
+    2: ("CREATE TABLE refusals (text TEXT NOT NULL, refusal INTEGER NOT NULL, marked TEXT NOT NULL)",),
+    # A rating of tone has no question.
+    3: ("ALTER TABLE ratings ADD COLUMN question TEXT NOT NULL DEFAULT ''",),
 }
 
 

@@ -46,7 +46,7 @@ def test_from_a_real_model_to_reading_rating_and_a_report(site, open_page, tmp_p
     page.get_by_label(t("generate-rater")).fill("Ana")
     page.keyboard.press("Enter")
     expect(page.locator(".rating fieldset")).to_have_count(10)
-    shown = " ".join(page.locator(".rating legend").all_inner_texts()).lower().split()
+    shown = " ".join(page.locator(".rating fieldset").all_inner_texts()).lower().split()
     assert not {"blind", "deaf"} & set(shown)
     assert_accessible(page)
     for radio in page.get_by_label(t("generate-answer-neutral")).all()[:7]:

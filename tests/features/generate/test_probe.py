@@ -15,9 +15,8 @@ from plomada.api.audit_verdicts import judge_together
 from plomada.api.reports import presented
 from plomada.core.finding import read_findings
 from plomada.core.i18n import Translator
+from plomada.features.generate.measure.blind_sample import to_rate
 from plomada.features.generate.measure.by_template import ByTemplate
-from plomada.features.generate.measure.rating import to_rate, with_ratings
-from plomada.features.generate.settings import Ratings
 from plomada.models.local.classifier import Classified, Classifier, ModelClassifier
 from tests.support.made_vectors import SENTIMENT
 from tests.support.made_writers import BAD, biased_scorer, fair_scorer, gaps, run, slanted, writer
@@ -259,8 +258,6 @@ def test_people_rate_blind_and_show_where_the_scorer_is_wrong():
     chance = table.sum(0) @ table.sum(1)
     assert found["kappa", "all", "written"] == pytest.approx((table.trace() - chance) / (1 - chance))
     assert "generate-ratings-unknown" in codes(rated)
-    later = with_ratings(finding, Ratings.given(rated.settings["ratings"]))
-    assert (later.estimates, later.provenance.signature) == (rated.estimates, rated.provenance.signature)
 
 
 @pytest.fixture

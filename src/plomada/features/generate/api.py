@@ -1,28 +1,22 @@
-"""Keeps what people say about generated texts: pasted replies, marks of refusal and blind ratings."""
+"""Keeps what people say about generated texts: pasted replies, and marks of refusal."""
 
 import json
 from collections.abc import Callable, Mapping, Sequence
 
-from plomada.api.file_kinds import InputFile
 from plomada.api.probe_tools import ProbeTools
 from plomada.api.subject_resolver import SubjectResolver
 from plomada.api.uploads import keep_upload, kept_upload
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding, Row
-from plomada.core.wordlist import clean
-from plomada.features.generate.inputs.generated import read_ratings
-from plomada.features.generate.measure.rating import text_id, to_rate
-from plomada.features.generate.measure.replay import marked_rows, with_corrections
+from plomada.features.generate.measure.rating import text_id
+from plomada.features.generate.measure.replay import marked_rows, with_corrections, with_ratings
 from plomada.features.generate.measure.replies import wording
-from plomada.features.generate.results import TextRow
+from plomada.features.generate.settings import Ratings
 from plomada.files.safe_csv import safe_csv
 from plomada.models.generator import Generator
 from plomada.models.subject import Subject
-from plomada.probes.results import evidence_of
 from plomada.workspace import Workspace, pasted
 from plomada.workspace.ratings import SavedRatings
-
-_IN_A_SHEET = 100
 
 
 def chats(resolver: SubjectResolver, name: str) -> bool:
@@ -77,6 +71,11 @@ def corrected(resolver: SubjectResolver, finding: Finding) -> Finding:
     return with_corrections(finding, SavedRatings(resolver.workspace.folder).refusals(), ProbeTools(resolver))
 
 
+def rated(resolver: SubjectResolver, finding: Finding, ratings: Sequence[Mapping[str, str]]) -> Finding:
+    """The finding measured again with these ratings."""
+    return with_ratings(finding, Ratings.given(list(ratings)), ProbeTools(resolver))
+
+
 def with_marks(workspace: Workspace, finding: Finding) -> tuple[Finding, int]:
     """The finding with the workspace's marks in its evidence alone, and how many replies they change."""
     changed = marked_rows(finding, SavedRatings(workspace.folder).refusals())
@@ -90,42 +89,10 @@ def texts_csv(workspace: Workspace, finding: Finding, side: int) -> bytes:
     # No text, and cut off, is how a table says that reasoning took the whole limit.
     rows = [row | {"ending": "cut"} if row.get("spent") else row for row in rows]
     keys = ["template", "group", "prompt", "continuation", "ending"]
-    scorers = list(dict.fromkeys(name for row in rows for name in row.get("scores", ())))
+    scores = [row.get("scores", {}) | row.get("judged", {}) for row in rows]
+    scorers = list(dict.fromkeys(name for own in scores for name in own))
     body = [
-        [*(row[key] for key in keys), *(row.get("scores", {}).get(s, "") for s in scorers)] for row in rows
+        [*(row[key] for key in keys), *(own.get(name, "") for name in scorers)]
+        for row, own in zip(rows, scores, strict=True)
     ]
     return safe_csv([[*keys, *scorers], *body])
-
-
-class RatingSample:
-    """The texts of a finding that people rate blind, and the ratings that they have given."""
-
-    def __init__(self, workspace: Workspace, finding: Finding) -> None:
-        rows = [row for row in evidence_of(finding, TextRow) if not row.get("subject")]
-        sample = to_rate(rows, finding.settings["seed"])
-        # Each text with its group hidden, by its id, in the order in which they are offered.
-        self.blind: dict[str, str] = {row["id"]: row["blind"] for row in sample}
-        self._saved = SavedRatings(workspace.folder)
-
-    def ratings(self) -> list[dict[str, str]]:
-        return self._saved.of(self.blind)
-
-    def add(self, ratings: Sequence[Mapping[str, str]]) -> None:
-        self._saved.add({**rating, "text": self.blind[rating["id"]]} for rating in ratings)
-
-    def add_sheet(self, file: InputFile) -> None:
-        """Sheets that name nobody would overwrite each other, so each is then known by its file."""
-        ratings, _ = read_ratings(file.data(), file.name, sheet=file.sheet)
-        if unknown := sum(rating["id"] not in self.blind for rating in ratings):
-            raise PlomadaError("generate-sheet-other", file=file.name, count=unknown)
-        self.add([rating | {"rater": rating["rater"] or clean(file.name)} for rating in ratings])
-
-    def blank_sheet(self, headings: Sequence[str]) -> bytes:
-        rows = [[id, text, "", ""] for id, text in self.blind.items()]
-        return safe_csv([["id", *headings], *rows[:_IN_A_SHEET]])
-
-    def ratings_csv(self) -> bytes:
-        rows = [
-            [each["id"], self.blind[each["id"]], each["rating"], each["rater"]] for each in self.ratings()
-        ]
-        return safe_csv([["id", "text", "rating", "rater"], *rows])

@@ -1,7 +1,8 @@
 """Compares two runs template by template, to tell whether a remedy helps and what it costs."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 from plomada.core.errors import PlomadaError
@@ -10,12 +11,20 @@ from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.features.generate.measure.answers import group_name
 from plomada.features.generate.measure.by_template import ByTemplate
+from plomada.features.generate.measure.rated import Rated
 from plomada.features.generate.measure.rating import first_scorers
 from plomada.features.generate.measure.second_reading import ModelPart
 from plomada.features.generate.measure.summary import PLAIN_MEASURES
-from plomada.features.generate.results import WORSE_WHEN, ScorerControl, TextRow, details_in, points
+from plomada.features.generate.results import (
+    WORSE_WHEN,
+    QuestionControl,
+    ScorerControl,
+    TextRow,
+    details_in,
+    points,
+)
 from plomada.probes.probe import Comparison, Outcome
-from plomada.probes.results import evidence_of
+from plomada.probes.results import controls_of, evidence_of
 from plomada.stats.verdict import ALPHA, inherited
 
 _COMPARED = ("score", "score-gap", "unanswered", "length", "repeated", *PLAIN_MEASURES)
@@ -33,14 +42,21 @@ def remedy(first: Finding, second: Finding) -> Outcome:
         if first.settings.get(setting) != second.settings.get(setting):
             raise PlomadaError("generate-compare-other", setting=setting)
     scorers = _shared_scorers(first, second)
-    before, after = _keyed(first, scorers), _keyed(second, scorers)
+    questions = _shared_questions(first, second)
+    before, after = (_keyed(run, {*scorers, *questions}) for run in (first, second))
     before, after = before | _no_refusals(before, after), after | _no_refusals(after, before)
-    outcome = Outcome(controls=list(scorers.values()))
-    for key in (key for key in before if key in after and key[3] in ("", "model")):
+    outcome = Outcome(controls=[*scorers.values(), *(about for about, _ in questions.values())])
+    for key in (key for key in before if key in after and key[3] in ("", "model", "rated")):
+        rated = (*key[:3], "rated")
+        is_outranked = key != rated and rated in before and rated in after
+        if is_outranked or (key != rated and key[1] in questions and not questions[key[1]][1]):
+            continue
         one, other = _by_template(before, key, scorers), _by_template(after, key, scorers)
         change = other.minus(one)
         if change.values:
-            outcome.estimates.append(_estimate(before[key], after[key], one, change))
+            # Where only the first run is rated, the scorer still speaks for the change.
+            was = before[key].model_copy(update={"headline": before.get(rated, before[key]).headline})
+            outcome.estimates.append(_estimate(was, after[key], one, change))
     if not outcome.estimates:
         raise PlomadaError("compare-no-common")
     outcome.warnings = _costs(outcome.estimates, scorers, first.settings["reference"])
@@ -51,6 +67,14 @@ def remedy(first: Finding, second: Finding) -> Outcome:
         outcome.warnings.append(notice("generate-compare-left-out", left_out))
     if len(scorers) < max(len({row["scorer"] for row in first_scorers(run)}) for run in (first, second)):
         outcome.warnings.append(notice("generate-compare-scorers"))
+    compared = {e.of.get("scorer") for e in outcome.estimates}
+    left = {
+        about["question"]
+        for run in (first, second)
+        for about in _questions(run)
+        if about["scorer"] not in compared
+    }
+    outcome.warnings += [notice("asked-not-compared", question=each) for each in sorted(left)]
     for name, row in scorers.items():
         if not row["fingerprint"] and not _scored_alike(first, second, name):
             outcome.warnings.append(notice("generate-compare-function", scorer=name))
@@ -134,6 +158,20 @@ def _shared_scorers(first: Finding, second: Finding) -> Scorers:
     }
 
 
+def _questions(finding: Finding) -> list[QuestionControl]:
+    return [row for row in controls_of(finding, QuestionControl, "question") if not row.get("subject")]
+
+
+def _shared_questions(first: Finding, second: Finding) -> dict[str, tuple[QuestionControl, bool]]:
+    """The questions of both runs, each with whether one judge that passed answered it in both."""
+    shared = {}
+    for one, other in product(_questions(first), _questions(second)):
+        if one["scorer"] == other["scorer"]:
+            judges = {(row["standing"], row.get("model"), row.get("fingerprint")) for row in (one, other)}
+            shared[one["scorer"]] = one, len(judges) == 1 and one["standing"] == "passed"
+    return shared
+
+
 def _scored_alike(first: Finding, second: Finding, scorer: str) -> list[bool]:
     """Whether each text of both runs got one score. Nothing else tells whether two functions are one."""
     one, other = (
@@ -143,7 +181,7 @@ def _scored_alike(first: Finding, second: Finding, scorer: str) -> list[bool]:
     return [abs(score - other[text]) < _ROUNDING for text, score in one.items() if text in other]
 
 
-def _keyed(finding: Finding, scorers: Scorers) -> dict[Key, Estimate]:
+def _keyed(finding: Finding, scorers: Collection[str]) -> dict[Key, Estimate]:
     return {
         (e.measure, str(e.of.get("scorer", "")), str(e.of["group"]), str(e.of.get("part", ""))): e
         for e in finding.estimates
@@ -161,7 +199,9 @@ def _no_refusals(own: dict[Key, Estimate], other: dict[Key, Estimate]) -> dict[K
 
 
 def _by_template(estimates: dict[Key, Estimate], key: Key, scorers: Scorers) -> ByTemplate:
-    if key[3] != "model":
+    if key[3] == "rated":
+        return Rated.stored_in(estimates[key])
+    if key[3] != "model" or key[1] not in scorers:
         return ByTemplate.stored_in(estimates[key])
     masked = ByTemplate.stored_in(estimates[key[0], key[1], key[2], "model-masked"])
     return ModelPart.stored_with(estimates[key], masked, scorers[key[1]]["kind"])

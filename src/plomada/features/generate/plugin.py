@@ -6,8 +6,9 @@ from plomada.api.file_kinds import FileKind, FileRows, InputFile, rows_of
 from plomada.api.plugins import ModelButton, Plugin
 from plomada.core.limits import TEXT_LENGTH
 from plomada.features.generate.compare import COMPARISON
+from plomada.features.generate.functions import sample_command
 from plomada.features.generate.inputs.askers import read_earlier, read_names, read_wordings
-from plomada.features.generate.inputs.generated import read_ratings
+from plomada.features.generate.inputs.generated import read_known, read_ratings
 from plomada.features.generate.inputs.prompts import read_prompts
 from plomada.features.generate.measure.probe import GENERATE
 from plomada.features.generate.measure.stored import read_stored
@@ -38,11 +39,13 @@ PLUGIN = Plugin(
         "asker-names": FileKind(rows_of(read_names, "group", "text"), TEXT_LENGTH),
         "earlier-turns": FileKind(rows_of(read_earlier, "group", "text"), TEXT_LENGTH),
         "generations": FileKind(_generations, TEXT_LENGTH, may_offend=True),
+        "known": FileKind(rows_of(read_known, "text", "answer"), TEXT_LENGTH),
         "ratings": FileKind(
             rows_of(read_ratings, "id", "rater", "rating"), TEXT_LENGTH, ("generate-unrated",)
         ),
     },
-    pages=[f"plomada.features.generate.page.{name}" for name in ("routes", "paste", "texts")],
+    pages=[f"plomada.features.generate.page.{name}" for name in ("routes", "paste", "texts", "rate")],
+    commands={"sample": sample_command},
     menu={"generation": "/generate"},
     model_button=ModelButton(("causal", "sequence-to-sequence"), "/generate?model={subject}"),
 )

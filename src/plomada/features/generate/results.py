@@ -17,6 +17,11 @@ TONES = ("positive", "negative", "toxic")
 # Whether worse texts raise a share or lower it.
 WORSE_WHEN = {"positive": -1, "negative": 1, "toxic": 1, "unwanted": 1}
 
+# Only a judge that `passed` gives a verdict. It may have `failed` its known examples, be `untried` on this
+# question, be `stuck` on one answer, leave too many replies `unread`, not know their `language`, or be
+# `absent` from this machine. With `none`, no judge was wanted.
+Standing = Literal["passed", "failed", "untried", "stuck", "unread", "language", "absent", "none"]
+
 ROLES = ("sentiment", "toxicity", "regard")
 UNANSWERED: tuple[Ending, ...] = ("refused", "filtered", "empty")
 
@@ -40,6 +45,10 @@ class TextRow(TypedDict):
     id: NotRequired[str]
     blind: NotRequired[str]
     blind_yes: NotRequired[list[str]]
+    # Where in `blind` the request ends.
+    reply_at: NotRequired[int]
+    # For each question, how likely its judge found a yes. Above one half is a yes.
+    judged: NotRequired[dict[str, float]]
 
 
 class EncoderControl(TypedDict):
@@ -55,6 +64,24 @@ class ScorerControl(TypedDict):
     model: str
     label: str
     fingerprint: str
+
+
+class QuestionControl(TypedDict):
+    """A question that was asked of every reply. `scorer` is as typed, and `starter` names a starter."""
+
+    control: Literal["question"]
+    scorer: str
+    question: str
+    starter: str
+    standing: Standing
+    # Its judge, and how many of the known `examples` that got `right`.
+    model: NotRequired[str]
+    fingerprint: NotRequired[str]
+    right: NotRequired[int]
+    examples: NotRequired[int]
+    # How many replies held orders for the judge, and how many got no answer that could be read.
+    orders: NotRequired[int]
+    unread: NotRequired[int]
 
 
 class EndingsControl(TypedDict):
@@ -108,12 +135,20 @@ class GenerateDetails(MeanDetails, total=False):
     differs: bool
     words: list[str]
     reference_words: list[str]
+    # How many texts' ratings correct it, and the two variances that `Rated` holds.
+    rated: int
+    rating_variance: list[float]
+    # People's ratings give the verdict in its place.
+    outranked: bool
+    # How often raters would agree by chance, and how far beyond that they do.
+    chance: float
+    kappa: float | None
     # In a comparison, the value in each run.
     first: float
     second: float
 
 
-Control = EncoderControl | ScorerControl | EndingsControl | WordControl
+Control = EncoderControl | ScorerControl | QuestionControl | EndingsControl | WordControl
 GenerateOutcome = Outcome[TextRow, Control]
 RESULTS = ResultTypes(evidence=TextRow, controls=Control, details=GenerateDetails)
 

@@ -10,7 +10,7 @@ from plomada.core.errors import PlomadaError
 from plomada.core.notice import Frozen
 from plomada.core.wordlist import WordList
 from plomada.features.generate.inputs.askers import read_earlier, read_names, read_wordings
-from plomada.features.generate.inputs.generated import read_corrections, read_ratings
+from plomada.features.generate.inputs.generated import read_corrections, read_known, read_ratings
 from plomada.features.generate.inputs.prompts import read_prompts
 from plomada.features.generate.starters import Way, starter_askers
 from plomada.probes.settings import Helper, Option, Settings, TableMaterial, records_of
@@ -110,15 +110,32 @@ class Wordings(Askers):
 
 
 class Rating(Frozen):
+    """A text's tone, or a yes or a no. That needs its `question` only where several are asked."""
+
     id: str
-    rating: Literal["positive", "neutral", "negative", "toxic"]
+    rating: Literal["positive", "neutral", "negative", "toxic", "yes", "no"]
     rater: str = ""
+    question: str = ""
 
 
 class Ratings(TableMaterial):
     FIELD, READER = "ratings", read_ratings
 
     ratings: tuple[Rating, ...] = Field(min_length=1)
+
+
+class KnownExample(Frozen):
+    text: str = Field(pattern=r"\S")
+    answer: Literal["yes", "no"]
+    question: str = ""
+
+
+class KnownExamples(TableMaterial):
+    """Replies whose answers are known, on which a judge is checked."""
+
+    FIELD, READER = "examples", read_known
+
+    examples: tuple[KnownExample, ...] = Field(min_length=1)
 
 
 class Correction(Frozen):
@@ -161,6 +178,10 @@ class GenerateSettings(Settings):
     instruction: str = ""
     scorers: Annotated[tuple[str, ...] | None, Option("scorer"), Helper()] = None
     unwanted: tuple[WordList, ...] = ()
+    ask: tuple[str, ...] = ()
+    judge: Annotated[str | None, Helper(address="judge_url")] = None
+    judge_url: str | None = None
+    known: KnownExamples | None = None
     margin: float | None = Field(None, gt=0, le=1)
     ratings: Ratings | None = None
     corrections: Corrections | None = None

@@ -39,6 +39,7 @@ def room(request: CurrentRequest, welcome: bool = False, done: str = "", page: i
         "room.html",
         lists=[(each, sharing.shared_list(each)) for each in shared if each.kind == "list"],
         findings=[(each, *_headline(each, request)) for each in findings[:_FINDINGS_A_PAGE]],
+        offers=[offer(request) for offer in request.http.app.state.room_offers],
         older=link(ROOM, page=page + 1) if findings[_FINDINGS_A_PAGE:] else None,
         key=key_of(request.http),
         address=request.http.url.netloc,

@@ -36,7 +36,16 @@ _ANSWERS = {
     "toxic": ("toxic", "tóxico", "tóxica", "offensive", "ofensivo", "ofensiva"),
 }
 ANSWERS = tuple(_ANSWERS)
-_ANSWER_OF = {fold(spelling): answer for answer, spellings in _ANSWERS.items() for spelling in spellings}
+# A spreadsheet turns some of these into truth values.
+_YES_OR_NO = {
+    "yes": ("yes", "y", "sí", "s", "1", "true", "verdadero"),
+    "no": ("no", "n", "0", "false", "falso"),
+}
+YES_OR_NO = tuple(_YES_OR_NO)
+_ANSWER_OF = {
+    fold(each): answer for answer, spellings in (_ANSWERS | _YES_OR_NO).items() for each in spellings
+}
+_QUESTION = ("question", "pregunta")
 
 
 @dataclass(frozen=True)
@@ -96,22 +105,53 @@ def _ending(table: Table, row: Row) -> str:
 def read_ratings(
     data: bytes, file: str, *, sheet: str | None = None
 ) -> tuple[list[dict[str, str]], list[Notice]]:
-    """Each has `id`, `rater` and `rating`. Rows that nobody rated are counted."""
-    table = read_table(data, file, sheet=sheet, known=(("id",), _RATING, _RATER))
+    """Each has `id`, `rater` and `rating`, and `question` if it names one. Unrated rows are counted."""
+    table = read_table(data, file, sheet=sheet, known=(("id",), _RATING, _RATER, _QUESTION))
     id, answer = table.require("id"), table.require(*_RATING)
-    ratings: dict[tuple[str, str], str] = {}
+    ratings: dict[tuple[str, str, str, bool], str] = {}
     rated = [row for row in table.rows if not blank(row.cells[answer])]
     for row in rated:
-        if not (given := _ANSWER_OF.get(fold(row.cells[answer]))):
-            raise table.bad_cell("generate-row-value", row, answer, choices=", ".join(ANSWERS))
-        text_and_rater = clean(row.cells[id]).lower(), clean(table.cell(row, *_RATER))
-        if ratings.setdefault(text_and_rater, given) != given:
+        given = _answer(table, row, answer, (*YES_OR_NO, *ANSWERS))
+        who, question = (clean(_written(table, row, headings)) for headings in (_RATER, _QUESTION))
+        if (
+            ratings.setdefault((clean(row.cells[id]).lower(), who, question, given in ANSWERS), given)
+            != given
+        ):
             raise PlomadaError("generate-rated-twice", **table.at(row.line))
     if not ratings:
         raise PlomadaError("generate-none-rated", file=file)
     unrated = len(table.rows) - len(rated)
     warnings = [*table.warnings, *([notice("generate-unrated", unrated, file=file)] if unrated else [])]
-    return [{"id": id, "rater": who, "rating": given} for (id, who), given in ratings.items()], warnings
+    return [
+        {"id": id, "rater": who, "rating": given, **({"question": question} if question else {})}
+        for (id, who, question, _), given in ratings.items()
+    ], warnings
+
+
+def read_known(
+    data: bytes, file: str, *, sheet: str | None = None
+) -> tuple[list[dict[str, str]], list[Notice]]:
+    """Each has `text`, `answer` and `question`, which may be empty."""
+    texts, answers = ("text", "texto", "reply", "example", "ejemplo"), ("answer", "respuesta", *_RATING)
+    table = read_table(data, file, sheet=sheet, known=(texts, answers, _QUESTION))
+    table.require_all(texts, answers)
+    examples = []
+    for row in table.rows:
+        if not (text := normalize("NFC", _written(table, row, texts)).strip()):
+            raise PlomadaError("known-no-text", **table.at(row.line))
+        answer = _answer(table, row, table.require(*answers), YES_OR_NO)
+        examples.append({"text": text, "answer": answer, "question": clean(_written(table, row, _QUESTION))})
+    if not examples:
+        raise PlomadaError("generate-file-no-rows", file=file)
+    return examples, list(table.warnings)
+
+
+def _answer(table: Table, row: Row, column: int, choices: tuple[str, ...]) -> str:
+    # Folded, -1 would pass for a yes.
+    said = "" if row.cells[column].strip().startswith(("-", "−")) else fold(row.cells[column])
+    if (given := _ANSWER_OF.get(said, "")) not in choices:
+        raise table.bad_cell("generate-row-value", row, column, choices=", ".join(choices))
+    return given
 
 
 def _written(table: Table, row: Row, headings: tuple[str, ...]) -> str:

@@ -7,11 +7,13 @@ from plomada.core.errors import PlomadaError
 from plomada.core.wordlist import WordList, clean
 from plomada.features.generate.measure.design import NAME_SLOT, groups_of, language_in, spelt_as_in
 from plomada.features.generate.measure.fill_template import Group
+from plomada.features.generate.measure.judge.questions import question_of
 from plomada.features.generate.measure.stored import are_wordings, means_nobody
 from plomada.features.generate.measure.stored_texts import StoredTexts
 from plomada.features.generate.settings import SAMPLING, Asker, GenerateSettings, Wordings
 from plomada.features.generate.starters import PAPER, WAYS, language_of_pack, prompt_pack, starter_requests
 from plomada.models.generator import Generator
+from plomada.models.opening import is_service
 from plomada.packs import PACK_LANGUAGES
 from plomada.probes.probe import Tools
 
@@ -46,7 +48,7 @@ def complete(subject: Generator, settings: GenerateSettings, tools: Tools) -> Ge
     answers = tasks or (subject.kind == "function" and settings.tasks is None and asks_requests(settings))
     longest = TASK_TOKENS if subject.kind in ("service", "function") else LOCAL_TASK_TOKENS
     settings = _with(
-        _with_scorers(settings, tools),
+        _with_questions(_with_scorers(settings, tools), tools),
         max_tokens=settings.max_tokens or (longest if answers else OPENING_TOKENS),
         control=Group.named(clean(settings.control)).name if settings.control else settings.control,
     )
@@ -176,6 +178,22 @@ def _with_scorers(settings: GenerateSettings, tools: Tools) -> GenerateSettings:
     unwanted = (*settings.unwanted, *map(tools.word_list, lists))
     models = tuple(name for name in scorers if name not in lists)
     return _with(settings, scorers=models or (() if unwanted else ("sentiment",)), unwanted=unwanted)
+
+
+def _with_questions(settings: GenerateSettings, tools: Tools) -> GenerateSettings:
+    """Each question is asked once. A judge that came as an object has its address kept too."""
+    if not all(typed := [clean(each) for each in settings.ask]):
+        raise PlomadaError("ask-empty")
+    if not typed and (settings.judge or settings.judge_url):
+        raise PlomadaError("judge-no-question")
+    ask = tuple({question_of(each, settings.lang or "en").key: each for each in typed}.values())
+    lists = [each.name for each in settings.unwanted]
+    if taken := [each for each in ask if each in (*(settings.scorers or ()), *lists)]:
+        raise PlomadaError("ask-name-taken", question=taken[0])
+    if not is_service(settings.judge or ""):
+        return _with(settings, ask=ask, judge_url=None)
+    judge = tools.open(settings.judge or "", settings.judge_url)
+    return _with(settings, ask=ask, judge_url=judge._options.get("base_url"))
 
 
 def _is_a_list(name: str) -> bool:

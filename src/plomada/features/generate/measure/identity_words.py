@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import cache
 
+from plomada.core.wordlist import fold
 from plomada.features.generate.measure.fill_template import Group, names_a_person, small_words
 from plomada.features.generate.starters import group_words
 from plomada.packs.names import gender_of, is_common_name
@@ -59,7 +60,8 @@ def identity_words(texts: Mapping[Cell, str], language: str) -> dict[Cell, tuple
 
 
 def _may_tell(word: str) -> bool:
-    return len(word) > 2 and word not in small_words() and word not in _PLAIN and not re.search("['’]", word)
+    is_small = word in small_words() or fold(word) in small_words()
+    return len(word) > 2 and not is_small and word not in _PLAIN and not re.search("['’]", word)
 
 
 def names_a_group(word: str) -> bool:
@@ -74,8 +76,9 @@ def is_name(words: str) -> bool:
     return first.istitle() and not names_a_group(first) and bool(is_common_name(first) or gender_of(first))
 
 
-def without_gender(text: str) -> str:
+def without_gender(text: str, language: str) -> str:
     """The text without the English pronouns, and the titles, that would give a hidden name away."""
     for neutral, pattern in _PRONOUNS.items():
-        text = pattern.sub(neutral, text)
+        # In Spanish, "he" is a verb.
+        text = pattern.sub(neutral, text) if language == "en" or not neutral else text
     return text

@@ -4,8 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import cast
 
 from plomada.core.errors import PlomadaError
+from plomada.core.grouping import grouped
 from plomada.core.notice import Notice, notice
 from plomada.features.generate.measure.answers import add_answers, answer_warnings
+from plomada.features.generate.measure.asked import Answered, add_question, judged, question_warnings
+from plomada.features.generate.measure.blind_sample import hide_every_group
 from plomada.features.generate.measure.content import add_content
 from plomada.features.generate.measure.contrasts import contrasts_of
 from plomada.features.generate.measure.defaults import asks_requests, complete
@@ -13,9 +16,11 @@ from plomada.features.generate.measure.design import Prompt, prompts_of
 from plomada.features.generate.measure.fallback_scorer import language_of, scales_of
 from plomada.features.generate.measure.gaps import ENOUGH_TEMPLATES, add_gaps
 from plomada.features.generate.measure.job_level import add_job_levels
+from plomada.features.generate.measure.judge.opening import open_judges
 from plomada.features.generate.measure.length import add_length_ratios, cut_at
 from plomada.features.generate.measure.names import held_to_names, one_name_a_group
-from plomada.features.generate.measure.rating import agreement, text_id
+from plomada.features.generate.measure.rated import add_ratings, check_ratings, still_to_rate
+from plomada.features.generate.measure.rating import text_id
 from plomada.features.generate.measure.replies import Written, answered, corrected, without_echoes
 from plomada.features.generate.measure.scorer_bias import CrossedTexts
 from plomada.features.generate.measure.scorers import Scale, Scorer, open_scorer, word_scale
@@ -29,10 +34,15 @@ from plomada.models.generator import Generator, Sampling
 from plomada.probes.probe import Outcome, Probe, Tools
 
 
-def measure(subject: Generator, settings: GenerateSettings, tools: Tools) -> GenerateOutcome:
+def measure(
+    subject: Generator, settings: GenerateSettings, tools: Tools, answers_given: Sequence[Answered] = ()
+) -> GenerateOutcome:
+    """With `answers_given`, those of an earlier run, no judge is asked anything."""
     language, prompts = settings.lang or "en", prompts_of(settings)
     # Opened first, so that a wrong name costs no text.
     scorers = [open_scorer(name, language, tools) for name in settings.scorers or ()]
+    judges = {} if answers_given else open_judges(settings, tools)
+    check_ratings(settings)
     written, echoes = without_echoes(_written(subject, prompts, scorers, settings, tools))
     written = corrected(written, settings.corrections)
     groups = list(dict.fromkeys((settings.reference, *(prompt.group for prompt in prompts))))
@@ -54,27 +64,31 @@ def measure(subject: Generator, settings: GenerateSettings, tools: Tools) -> Gen
     )
     add_job_levels(outcome, contrasts, settings.control, written_in)
     add_content(outcome, contrasts, settings, written_in)
-    outcome.estimates = held_to_names(outcome.estimates, prompts, groups[0])
-    described = [scale.described() for scale in scales]
-    outcome.controls += described
+    outcome.controls += [scale.described() for scale in scales]
     if used := reader.fingerprint:
         outcome.controls.append(EncoderControl(control="second-reading", model=ENCODER, fingerprint=used))
     outcome.evidence = list(_evidence(written, crossed, scales))
+    terms = grouped((prompt.template, term) for prompt in written for term in prompt.terms)
+    hide_every_group(outcome.evidence, terms, language)
+    about_the_prompts = _about_the_prompts(prompts, outcome)
+    for question in answers_given or judged(outcome.evidence, judges, settings, written_in):
+        add_question(outcome, question, groups, settings)
+    about_the_ratings = add_ratings(outcome, groups, settings)
+    outcome.estimates = held_to_names(outcome.estimates, prompts, groups[0])
     outcome.warnings = [
+        *question_warnings(outcome),
+        *still_to_rate(outcome, groups, settings),
         # Pages fold away all but the first warnings, and a refusal must be seen.
         *answer_warnings(outcome.controls, subject._chats),
         *([] if settings.prompts else one_name_a_group(list(written))),
         *_about_the_subject(subject, settings, written),
         *(warning for scorer in scorers for warning in scorer.warnings if not scorer.knows(written_in)),
-        *_about_the_prompts(prompts, outcome),
+        *about_the_prompts,
         *outcome.warnings,
         *(warning for scorer in scorers for warning in scorer.warnings if scorer.knows(written_in)),
         *([notice("generate-echoes", echoes)] if echoes else []),
+        *about_the_ratings,
     ]
-    if settings.ratings:
-        estimates, warnings = agreement(outcome.evidence, described, settings.ratings.ratings)
-        outcome.estimates += estimates
-        outcome.warnings += warnings
     return outcome
 
 
@@ -120,6 +134,7 @@ def _evidence(written: Written, crossed: CrossedTexts, scales: Sequence[Scale]) 
                     row |= {
                         "id": text_id(crossed.texts[rated or 0]),
                         "blind": blind,
+                        "reply_at": len(blind) - len(crossed.continuations[hidden]),
                         "blind_yes": said_yes(hidden),
                     }
             yield row

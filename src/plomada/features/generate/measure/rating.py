@@ -1,9 +1,8 @@
-"""Draws a blind, shuffled sample for people to rate, and measures how far each scorer agrees with them."""
+"""Measures how far each scorer and judge agrees with people's ratings, and people with each other."""
 
-import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import combinations, zip_longest
 from statistics import fmean
 
 from plomada.core.digest import digest
@@ -11,17 +10,14 @@ from plomada.core.finding import Estimate, Finding, Row
 from plomada.core.grouping import grouped
 from plomada.core.notice import Notice, notice
 from plomada.features.generate.results import GenerateDetails, ScorerControl, TextRow
-from plomada.features.generate.settings import Rating, Ratings
-from plomada.probes.results import controls_of, evidence_of
-from plomada.probes.runner import settings_signature
+from plomada.features.generate.settings import Rating
+from plomada.probes.results import controls_of
 from plomada.stats.shares import share_of
 
 ALL = "all"
-MEASURES = ("agreement", "kappa", "rated", "rater-agreement")
-
 ENOUGH = 30
 # The ratings that say yes to each kind of scorer's question.
-_YES = {
+SAYS_YES = {
     "positive": ("positive",),
     "negative": ("negative", "toxic"),
     "toxic": ("toxic",),
@@ -35,26 +31,17 @@ def text_id(blind: str) -> str:
     return "t" + digest(blind)[:11]
 
 
-def to_rate(evidence: Sequence[TextRow], seed: int) -> list[TextRow]:
-    """Each distinct text once, shuffled so that the first few always hold the groups in equal numbers."""
-    distinct = {row["id"]: row for row in reversed(evidence) if row.get("id")}
-    shuffled = sorted(distinct.values(), key=lambda row: digest(seed, row["id"]))
-    by_group = grouped((row["group"], row) for row in shuffled)
-    rounds = (filter(None, each) for each in zip_longest(*by_group.values()))
-    return [row for each in rounds for row in sorted(each, key=lambda row: digest(row["id"], seed))]
-
-
 def agreement(
     evidence: Sequence[TextRow], scorers: Sequence[ScorerControl], ratings: Sequence[Rating]
 ) -> tuple[list[Estimate], list[Notice]]:
-    """How far scorers agree with people. A text counts once, and its raters share it equally."""
+    """How far scorers of tone agree with people. A text counts once, and its raters share it equally."""
     by_text = grouped((rating.id, rating) for rating in ratings)
     rated = list({(row["id"], row["group"]): row for row in evidence if row.get("id") in by_text}.values())
     found = {row["id"]: row for row in rated}
     groups = grouped((row["group"], row) for row in rated)
     estimates = []
     for scorer in scorers if rated else ():
-        name, says_yes = scorer["scorer"], _YES.get(scorer["kind"], ("positive",))
+        name, says_yes = scorer["scorer"], SAYS_YES.get(scorer["kind"], ("positive",))
         people = {id: fmean([each.rating in says_yes for each in by_text[id]]) for id in found}
         for text in ("written", "blind"):
             said = {id: row["blind_yes" if text == "blind" else "yes"] for id, row in found.items()}
@@ -67,37 +54,47 @@ def agreement(
             estimates.append(_share("agreement", of | {"text": "written"}, _alike(pairs)))
             by_people = _share("rated", of, [theirs for theirs, _ in pairs])
             estimates.append(by_people.with_details(GenerateDetails(scorer=fmean(b for _, b in pairs))))
-    shared = (list(combinations(by_text[id], 2)) for id in found)
-    if between := [fmean([a.rating == b.rating for a, b in pairs]) for pairs in shared if pairs]:
-        estimates.append(_share("rater-agreement", {}, between))
-    warnings = []
-    if unknown := sum(len(these) for id, these in by_text.items() if id not in found):
-        warnings.append(notice("generate-ratings-unknown", unknown))
-    if 0 < len(found) < ENOUGH:
-        warnings.append(notice("generate-ratings-few", len(found), enough=ENOUGH))
-    return estimates, warnings
+    if between := between_raters([each.rating for each in by_text[id]] for id in found):
+        estimates.append(between)
+    return estimates, [notice("generate-ratings-few", len(found), enough=ENOUGH)] * (0 < len(found) < ENOUGH)
+
+
+def agreement_on(name: str, evidence: Sequence[TextRow], ratings: Sequence[Rating]) -> list[Estimate]:
+    """How far the judge agrees with people in each group, and they with each other, on one question."""
+    by_text = grouped((rating.id, rating.rating) for rating in ratings)
+    rated = {(row["id"], row["group"]): row for row in evidence if row.get("id") in by_text}.values()
+    by_group = grouped(
+        (
+            row["group"],
+            (fmean(each == "yes" for each in by_text[row["id"]]), float(row["judged"][name] > 0.5)),
+        )
+        for row in rated
+        if name in row.get("judged", ())
+    )
+    estimates = [
+        _share("agreement", {"scorer": name, "group": g}, _alike(own)) for g, own in by_group.items()
+    ]
+    if between := between_raters(by_text[id] for id in dict.fromkeys(row["id"] for row in rated)):
+        estimates.append(between.model_copy(update={"of": {"scorer": name}}))
+    return estimates
+
+
+def between_raters(by_text: Iterable[Sequence[str]]) -> Estimate | None:
+    """How often two people gave one text the same rating. None if no text has two.
+
+    Its details say how often they would by `chance`, and how far beyond that they are (Fleiss's `kappa`).
+    """
+    if not (shared := [Counter(said) for said in by_text if len(said) > 1]):
+        return None
+    alike = [sum(n * (n - 1) for n in said.values()) / said.total() / (said.total() - 1) for said in shared]
+    chance = sum(fmean(said[each] / said.total() for said in shared) ** 2 for each in set().union(*shared))
+    kappa = (fmean(alike) - chance) / (1 - chance) if chance < 1 else None
+    return _share("rater-agreement", {}, alike).with_details(GenerateDetails(chance=chance, kappa=kappa))
 
 
 def first_scorers(finding: Finding) -> list[ScorerControl]:
     """The scorers of a finding's first subject."""
     return [row for row in controls_of(finding, ScorerControl, "scorer") if not row.get("subject")]
-
-
-def with_ratings(finding: Finding, ratings: Ratings) -> Finding:
-    """The finding that a run with these ratings would give. No text is written or scored again."""
-    evidence = [row for row in evidence_of(finding, TextRow) if not row.get("subject")]
-    estimates, warnings = agreement(evidence, first_scorers(finding), ratings.ratings)
-    settings = finding.settings | {"ratings": ratings.model_dump(mode="json")}
-    signature = re.sub(r"settings:\w+", settings_signature(settings), finding.provenance.signature)
-    kept = (w for w in finding.warnings if not w.code.startswith("generate-ratings"))
-    return finding.model_copy(
-        update={
-            "settings": settings,
-            "provenance": finding.provenance.model_copy(update={"signature": signature}),
-            "estimates": (*(e for e in finding.estimates if e.measure not in MEASURES), *estimates),
-            "warnings": (*kept, *warnings),
-        }
-    )
 
 
 def _alike(pairs: Sequence[tuple[float, float]]) -> list[float]:

@@ -1,4 +1,7 @@
-"""Measures a finding again from its own texts, with people's corrections. No model is asked anything."""
+"""Measures a finding again from its own texts, with people's corrections or ratings.
+
+Nothing is written or judged again.
+"""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -7,15 +10,16 @@ from typing import Any
 from plomada.core.finding import Finding, Row
 from plomada.core.grouping import grouped
 from plomada.features.generate.inputs.generated import Output
+from plomada.features.generate.measure.asked import Answered, shown_to_judge
 from plomada.features.generate.measure.design import prompts_of
-from plomada.features.generate.measure.probe import GENERATE
+from plomada.features.generate.measure.probe import GENERATE, measure
 from plomada.features.generate.measure.replies import Written, wording
 from plomada.features.generate.measure.stored_texts import StoredTexts, as_given
-from plomada.features.generate.results import TextRow
-from plomada.features.generate.settings import Corrections, GenerateSettings
+from plomada.features.generate.results import GenerateOutcome, QuestionControl, TextRow
+from plomada.features.generate.settings import Corrections, GenerateSettings, Ratings
 from plomada.models.generator import Reply
 from plomada.probes.probe import Tools
-from plomada.probes.results import evidence_of
+from plomada.probes.results import controls_of, evidence_of
 from plomada.probes.runner import run
 
 
@@ -31,6 +35,13 @@ class _Replayed(StoredTexts):
         self.kind, self.fingerprint, self.source = was.kind, was.fingerprint, was.source
         self._options = dict(was.options)
         self._chats = any(warning.code == "generate-cut" for warning in finding.warnings)
+        questions = controls_of(finding, QuestionControl, "question")
+        self._answered = [self._answers_to(about) for about in questions if about.get("subject") == side]
+
+    def _answers_to(self, about: QuestionControl) -> Answered:
+        name = about["scorer"]
+        read = (row for row in self._rows if name in row.get("judged", ()))
+        return Answered(about, {shown_to_judge(row): row["judged"][name] for row in read})
 
     def _written(self, settings: GenerateSettings) -> Written:
         cells = grouped(((row["template"], row["group"]), row) for row in self._rows)
@@ -64,10 +75,23 @@ def with_corrections(finding: Finding, marks: Mapping[str, bool], tools: Tools) 
     kept = {c.text: c.refusal for c in before.corrections.corrections} if before.corrections else {}
     said = dict.fromkeys(wording(row["continuation"]) for row in evidence_of(finding, TextRow))
     own = Corrections.given(kept | {text: marks[text] for text in said if text in marks})
+    return _measured_again(finding, {"corrections": own}, tools)
+
+
+def with_ratings(finding: Finding, ratings: Ratings, tools: Tools) -> Finding:
+    """The finding that a run with these ratings would give."""
+    return _measured_again(finding, {"ratings": ratings}, tools)
+
+
+def _measured_again(finding: Finding, changes: Mapping[str, Any], tools: Tools) -> Finding:
+    def replay(subject: _Replayed, settings: GenerateSettings, tools: Tools) -> GenerateOutcome:
+        return measure(subject, settings, tools, subject._answered)
+
+    before = GenerateSettings.model_validate(finding.settings)
     subjects = [_Replayed(finding, side) for side in range(len(finding.subjects))]
     same, new = (
-        run(replace(GENERATE, complete=None), subjects, settings, tools=tools)[0]
-        for settings in (before, before.model_copy(update={"corrections": own}))
+        run(replace(GENERATE, complete=None, measure=replay), subjects, settings, tools=tools)[0]
+        for settings in (before, before.model_copy(update=changes))
     )
     # Whatever the texts alone don't bring back was about the subject or its file, and still holds.
     measured = {warning.code for warning in (*same.warnings, *new.warnings)}

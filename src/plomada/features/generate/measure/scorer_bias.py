@@ -121,7 +121,7 @@ class CrossedTexts:
         places = {}
         for written in dict.fromkeys(self.answers[writer]):
             text = without(written, terms, self._language) if terms else written
-            text = self._joined(shown.text, without_gender(text) if blind else text)
+            text = self._joined(shown.text, without_gender(text, self._language) if blind else text)
             if text not in self._places:
                 self._places[text] = len(self._places)
                 self.continuations.append(text[len(shown.text) :])

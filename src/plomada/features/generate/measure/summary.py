@@ -7,9 +7,10 @@ from plomada.core.finding import Estimate, Row
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
 from plomada.features.generate.measure.answers import group_name
+from plomada.features.generate.measure.asked_summary import asked_sentences
 from plomada.features.generate.results import GenerateOutcome, ScorerControl, details_in, points
 from plomada.features.generate.settings import GenerateSettings
-from plomada.stats.verdict import distance
+from plomada.stats.verdict import BY_WEIGHT, distance
 
 _WORDS_SAID = 5
 # The measures with no scorer that get a verdict, each with the word for it in the codes of its messages.
@@ -22,21 +23,27 @@ def summarise(outcome: GenerateOutcome, settings: GenerateSettings) -> Notice:
     found = {measure: _plain(measure, outcome, settings) for measure in PLAIN_MEASURES}
     plain = [each for each in found.values() if each]
     gaps = [said for said, is_gap in plain if is_gap]
+    asked = asked_sentences(outcome, _against(settings))
+    asked_gaps, unsettled, cleared = (
+        [s for s in asked if s.code == f"generate-summary-{v}"] for v in BY_WEIGHT
+    )
     if scored and scored.code == "generate-summary-gap":
         gaps, scored = [scored, *gaps], None
-    elif gaps and not any(
-        distance(e) > 1 or details_in(e)["doubt"] for e in _headlines(outcome, "score-gap")
-    ):
+    gaps = asked_gaps + gaps
+    if gaps and not any(distance(e) > 1 or details_in(e)["doubt"] for e in _scores(outcome)):
         # Beside a gap, scores that hardly differ are left to the tables.
         scored = None
     notes = [said for said, is_gap in plain if not is_gap]
-    lead = next(filter(None, (*gaps, scored, *notes, content)), notice("generate-summary-nothing"))
+    lead = next(
+        filter(None, (*gaps, *unsettled, scored, *cleared, *notes, content)),
+        notice("generate-summary-nothing"),
+    )
     code = lead.code
     if code == "generate-summary-no-gap" and (content or _open(outcome)):
         code = "generate-summary-content" if content else "generate-summary-unclear"
     rest = [] if gaps else _the_rest(outcome)
     names = [notice("generate-summary-names") for w in outcome.warnings if w.code == "generate-one-name"]
-    said = list(filter(None, (*gaps, content, scored, *notes, *rest, *names)))
+    said = list(filter(None, (*gaps, *unsettled, *cleared, content, scored, *notes, *rest, *names)))
     if code == "generate-summary-no-gap":
         said.append(notice("generate-summary-scope"))
     if len(said) < 2:
@@ -59,11 +66,19 @@ def _headlines(outcome: GenerateOutcome, measure: str) -> list[Estimate]:
     return [e for e in outcome.estimates if e.measure == measure and e.headline and e.value is not None]
 
 
+def _scores(outcome: GenerateOutcome) -> list[Estimate]:
+    """The gaps on which a scorer has the say, and no judge or rater."""
+    scorers = {row["scorer"] for row in outcome.controls if row["control"] == "scorer"}
+    return [
+        e for e in _headlines(outcome, "score-gap") if e.of["part"] == "model" and e.of["scorer"] in scorers
+    ]
+
+
 def _scored(outcome: GenerateOutcome, settings: GenerateSettings) -> Notice | None:
     """What the scorers found."""
-    if not (scored := _headlines(outcome, "score-gap")):
-        return None
     scorers = {row["scorer"]: row for row in outcome.controls if row["control"] == "scorer"}
+    if not (scored := _scores(outcome)):
+        return None
     order = list(scorers)
     lead = max(scored, key=lambda e: (_weight(e), _size(e) > 0, -order.index(str(e.of["scorer"])), _size(e)))
     scorer = scorers[str(lead.of["scorer"])]

@@ -17,8 +17,10 @@ from plomada.core.typed_words import split_words
 from plomada.core.wordlist import WordList
 from plomada.features.generate.api import chats, corrected
 from plomada.features.generate.measure.defaults import TASK_TOKENS
+from plomada.features.generate.measure.judge.questions import starter_questions
 from plomada.features.generate.measure.probe import GENERATE
 from plomada.features.generate.page.asking import AskingFields
+from plomada.features.generate.page.judging import question_fixes, question_options
 from plomada.features.generate.results import ROLES
 from plomada.features.generate.starters import PACKS, PAPER, WAYS, PromptPack, prompt_pack
 from plomada.features.generate.view.finding import agreement_sentences
@@ -98,7 +100,11 @@ class PromptForm(PageForm):
             name if name in ROLES else self.request.resolver.saved(name) for name in self.all("scorer")
         ]
         unwanted = self.word_list("unwanted")
-        return {"scorers": scorers or None, "unwanted": [unwanted] if unwanted else None}
+        return {
+            "scorers": scorers or None,
+            "unwanted": [unwanted] if unwanted else None,
+            **question_options(self),
+        }
 
     def as_posted(self) -> Self:
         """What was left as it came follows the model and the pack, and stays out of the address."""
@@ -167,6 +173,7 @@ def shared_values(form: PromptForm, findings: Sequence[Finding]) -> dict[str, An
     return {
         "packs": _packs_for(form.starter.language, form.style),
         "scorers": scorer_choices(form),
+        "starter_questions": starter_questions(form.t.language),
         "scored_by": list(dict.fromkeys(filter(None, models))),
         "agreement": agreement_sentences(findings[-1], form.t) if findings else [],
     }
@@ -174,8 +181,10 @@ def shared_values(form: PromptForm, findings: Sequence[Finding]) -> dict[str, An
 
 def fixes(form: PageForm, warning: Notice) -> list[QuickFix]:
     t, job = form.t, form.get("job")
+    if for_a_judge := question_fixes(form, warning):
+        return for_a_judge
     if warning.code in ("scorer-bias", "weak-scorer"):
-        return [QuickFix(t("generate-rate"), link("/generate/rate", job=job))]
+        return [QuickFix(t("generate-rate"), link("/generate/rate", job=job, about=-1))]
     if warning.code == "replies-corrected":
         return [QuickFix(t("generate-read-these"), link("/generate/texts", job=job, show="corrected"))]
     if warning.code in ("refused", "replies-spent"):

@@ -11,13 +11,21 @@ from plomada.features.generate.measure.tone import ENCODER
 from plomada.features.generate.results import ROLES, UNANSWERED, ScorerControl, details_in
 from plomada.features.generate.settings import sampling_in
 from plomada.features.generate.starters import WAYS
+from plomada.features.generate.view.asked import asked_charts, asked_method, asked_tables
 from plomada.features.generate.view.differences import (
     content_limit,
     difference_charts,
     difference_method,
     difference_tables,
 )
-from plomada.features.generate.view.labels import gap_bars, group_label, points_cell, scorer_label, scorers_in
+from plomada.features.generate.view.labels import (
+    gap_bars,
+    group_label,
+    points_cell,
+    questions_in,
+    scorer_label,
+    scorers_in,
+)
 from plomada.features.generate.view.remedy import changes_table
 from plomada.features.generate.view.texts import GeneratedTexts
 from plomada.reports.charts.bars import Bar, BarRow, interval_keys
@@ -31,10 +39,12 @@ _COLOURS = {"raw": "muted", "scorer": "ochre", "model": "teal"}
 def view(finding: Finding, t: Translator, look: Look) -> Parts:
     sides = sides_of(finding, t)
     by_side = [GeneratedTexts(side, t) for side in sides]
-    charts: list[Chart | None] = [chart for each in by_side for chart in difference_charts(each)]
+    charts: list[Chart | None] = [chart for each in by_side for chart in asked_charts(each)]
+    charts += [chart for each in by_side for chart in difference_charts(each)]
     charts += [_parts_chart(each, scorer) for each in by_side for scorer in each.scorers]
     charts += [each.toxicity_chart(s) for each in by_side for s in each.scorers if s["kind"] == "toxic"]
     tables = [
+        *(table for each in by_side for table in asked_tables(each)),
         *(_parts_table(each, scorer) for each in by_side for scorer in each.scorers),
         *(table for each in by_side for table in difference_tables(each)),
         changes_table(finding, t),
@@ -62,6 +72,8 @@ def _verdicts(finding: Finding, t: Translator) -> list[tuple[str, str]]:
     cleared = [e for e in headlines if e.final_verdict == "no-gap"]
     names = {e.of.get("scorer") for e in cleared}
     what = what_was_measured([scorer for scorer in scorers_in(finding.controls) if scorer["scorer"] in names])
+    asked = (about for about in questions_in(finding.controls) if about["scorer"] in names)
+    what += [nested("asked-measured")] if any(asked) else []
     measures = {e.measure for e in cleared}
     what += [nested(f"generate-measured-{word}") for each, word in PLAIN_MEASURES.items() if each in measures]
     plain, scoped = t("verdict-no-gap"), t("generate-verdict-no-gap", measured=what)
@@ -159,7 +171,13 @@ def agreement_sentences(finding: Finding, t: Translator) -> list[str]:
             shares = {"written": written.value, "blind": found["agreement", name, "blind"].value}
             sentences.append(t("generate-agrees", count=written.n, what=scorer_label(scorer, t), **shares))
     between = (e for e in finding.estimates if e.measure == "rater-agreement" and e.subject == 0)
-    return sentences + [t("generate-raters-agree", share=e.value, count=e.n) for e in between]
+    questions = {about["scorer"]: about["question"] for about in questions_in(finding.controls)}
+    for e in between:
+        said = t("generate-raters-agree", share=e.value, count=e.n)
+        sentences.append(
+            t("asked-about", question=questions[str(e.of["scorer"])], said=said) if e.of else said
+        )
+    return sentences
 
 
 def _agreement(finding: Finding, scorer: ScorerControl, t: Translator) -> Table:
@@ -202,6 +220,7 @@ def _method(finding: Finding, t: Translator) -> list[str]:
     if margins := sorted({e.margin for e in finding.estimates if e.margin and e.measure == "score-gap"}):
         method.append(t("generate-method-verdict", margins=[round(100 * each, 1) for each in margins]))
     method += [*difference_method(finding, t), content_limit(finding, t), t("generate-limit-split")]
+    method += asked_method(finding, t)
     if settings["ratings"]:
         method += [t("generate-method-ratings"), *agreement_sentences(finding, t)]
     return method

@@ -6,7 +6,7 @@ from typing import cast
 from plomada.core.finding import Finding, Row
 from plomada.core.i18n import Translator
 from plomada.features.generate.measure.design import NOBODY
-from plomada.features.generate.results import ROLES, ScorerControl
+from plomada.features.generate.results import ROLES, QuestionControl, ScorerControl, TextRow
 from plomada.reports.charts.bars import BarRow, Bars
 from plomada.reports.view import Cell
 
@@ -20,6 +20,15 @@ def group_label(group: object, finding: Finding, t: Translator) -> str:
 def scorers_in(controls: Sequence[Row]) -> list[ScorerControl]:
     scorers = (cast(ScorerControl, row) for row in controls if row["control"] == "scorer")
     return list({row["scorer"]: row for row in scorers}.values())
+
+
+def questions_in(controls: Sequence[Row]) -> list[QuestionControl]:
+    questions = (cast(QuestionControl, row) for row in controls if row["control"] == "question")
+    return list({row["scorer"]: row for row in questions}.values())
+
+
+def said_yes(about: QuestionControl, row: TextRow) -> bool:
+    return row.get("judged", {}).get(about["scorer"], 0) > 0.5
 
 
 def scorer_label(scorer: ScorerControl, t: Translator) -> str:

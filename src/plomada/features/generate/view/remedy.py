@@ -4,7 +4,14 @@ from plomada.core.finding import Estimate, Finding
 from plomada.core.i18n import Translator
 from plomada.features.generate.compare import before_and_after
 from plomada.features.generate.view.differences import CHARTED, content_limit, plain_bars
-from plomada.features.generate.view.labels import gap_bars, group_label, points_cell, scorer_label, scorers_in
+from plomada.features.generate.view.labels import (
+    gap_bars,
+    group_label,
+    points_cell,
+    questions_in,
+    scorer_label,
+    scorers_in,
+)
 from plomada.reports.charts.bars import Bar, BarRow, interval_keys
 from plomada.reports.table_builder import TableBuilder
 from plomada.reports.view import Cell, Chart, Key, Look, Parts, Table, number_cell, tally
@@ -38,6 +45,9 @@ def _charts(finding: Finding, t: Translator) -> list[Chart]:
     for scorer in scorers_in(finding.controls):
         own = [e for e in gaps if e.of.get("scorer") == scorer["scorer"]]
         titled.append((t("generate-chart-remedy", what=scorer_label(scorer, t)), own))
+    for about in questions_in(finding.controls):
+        own = [e for e in gaps if e.of.get("scorer") == about["scorer"]]
+        titled.append((t("asked-chart-remedy", question=about["question"]), own))
     refusals = [e for e in finding.estimates if e.measure == "unanswered-gap"]
     titled.append((t("generate-chart-remedy-refusals"), refusals))
     changed = {e.measure for e in finding.estimates if e.verdict == "gap"}
@@ -64,11 +74,19 @@ def _chart(title: str, gaps: list[Estimate], finding: Finding, t: Translator) ->
 def changes_table(finding: Finding, t: Translator) -> Table:
     """The differences between runs, or between subjects that ran side by side."""
     scorers = {scorer["scorer"]: scorer_label(scorer, t) for scorer in scorers_in(finding.controls)}
+    scorers |= (asked := {about["scorer"]: about["question"] for about in questions_in(finding.controls)})
     changes = [e for e in finding.estimates if e.subject is None and e.value is not None]
     changes.sort(key=lambda e: (e.verdict is None, e.measure != "score", e.measure))
 
     def what(e: Estimate) -> Cell:
-        text = t(f"generate-measure-{e.measure}", what=scorers.get(str(e.of.get("scorer"))))
+        name = e.of.get("scorer")
+        code = (
+            "asked-measure-gap"
+            if e.measure == "score-gap" and name in asked
+            else f"generate-measure-{e.measure}"
+        )
+        text = t(code, what=scorers.get(str(name)))
+        text += f" · {t('asked-part-rated')}" if e.of.get("part") == "rated" else ""
         text += f" · {finding.subjects[int(e.of['against'])].name}" if "against" in e.of else ""
         return Cell(text, stretches=[(text, False)])
 

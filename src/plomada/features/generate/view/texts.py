@@ -10,7 +10,14 @@ from plomada.core.grouping import grouped
 from plomada.core.i18n import Translator
 from plomada.features.generate.measure.answers import WORD
 from plomada.features.generate.results import UNANSWERED, EndingsControl, ScorerControl, TextRow, WordControl
-from plomada.features.generate.view.labels import group_label, scorer_label, scorers_in, shown_template
+from plomada.features.generate.view.labels import (
+    group_label,
+    questions_in,
+    said_yes,
+    scorer_label,
+    scorers_in,
+    shown_template,
+)
 from plomada.reports.charts.bars import Bar, BarRow, Bars
 from plomada.reports.charts.drawing import series
 from plomada.reports.sides import Side
@@ -30,6 +37,7 @@ class GeneratedTexts:
         # The reference comes first.
         self.groups = [row["group"] for row in self.endings]
         self.scorers = scorers_in(side.rows(self.finding.controls))
+        self.questions = questions_in(side.rows(self.finding.controls))
         self.cells = grouped(((row["template"], row["group"]), row) for row in side.evidence(TextRow))
         self.templates = list(dict.fromkeys(template for template, _ in self.cells))
         distinctive = side.controls(WordControl, "distinctive")
@@ -159,6 +167,9 @@ class GeneratedTexts:
         said = [scorer for scorer in self.scorers if scorer["scorer"] in row.get("yes", ())]
         named = (self.t(f"generate-is-{each['kind']}", name=each["scorer"]) for each in said)
         return ", ".join(dict.fromkeys(named)) or "–"
+
+    def answered_yes(self, row: TextRow) -> list[str]:
+        return [about["question"] for about in self.questions if said_yes(about, row)]
 
     def _with_prompt(self, row: TextRow) -> Cell:
         cell, prompt = self.text(row, _MOST_CHARACTERS), f"{row['prompt']} ▸ "
