@@ -110,6 +110,8 @@ def test_each_page_offers_the_vendors_and_the_connections_that_it_can_examine(cl
         fitting = {f"endpoint:{kind}" for kind, paths in USES.items() if path in paths}
         assert {each for each in offered if each.startswith("endpoint:")} == fitting
         assert {"anthropic", "gemini"} <= set(offered)
+    for kind, style in (("chat", "tasks"), ("completion", "openings")):
+        assert f'value="{style}" selected' in client.get(f"/generate?service=endpoint:{kind}").text
 
 
 @pytest.mark.slow

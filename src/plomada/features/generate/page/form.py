@@ -49,6 +49,8 @@ class PromptForm(PageForm):
         """Whether the prompts are `openings` or `tasks`. Unless someone chose, it follows the model."""
         if chosen := "tasks" if self.asking else self.get("style"):
             return chosen
+        if any(each.reference == self.get("service") for each in self.connections(["completion"])):
+            return "openings"
         elsewhere = self.page.path == PASTE or self.get("service", "local") != "local"
         return "tasks" if elsewhere or chats(self.request.resolver, self.subject or "") else "openings"
 
