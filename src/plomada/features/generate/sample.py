@@ -133,7 +133,8 @@ class RatingSample(BlindSample):
 
     def open_to_room(self, question: str) -> None:
         assert self._room
-        texts = [self.text(id) for id in list(self.rows)[:_IN_A_ROOM]]
+        rated = {each["id"] for each in self.ratings() if each["question"] == question}
+        texts = [self.text(id) for id in sorted(self.rows, key=rated.__contains__)[:_IN_A_ROOM]]
         self._room.open(self._room_id(question), self._person, question, texts)
 
     def in_room(self, question: str) -> OpenSample | None:

@@ -92,7 +92,7 @@ def _yeses(texts: GeneratedTexts, about: QuestionControl) -> Table:
         rows += list(filter(None, firsts))[:_YESES_SHOWN]
     table = TableBuilder(rows, texts.t)
     table.text("generate-column-group", lambda row: texts.label(row["group"]))
-    table.cells("generate-column-text", texts.text)
+    table.cells("generate-column-text", texts.with_prompt)
     return table.build(texts.side.titled(texts.t("asked-table-yeses", question=about["question"])))
 
 

@@ -73,7 +73,7 @@ def _verdicts(finding: Finding, t: Translator) -> list[tuple[str, str]]:
     names = {e.of.get("scorer") for e in cleared}
     what = what_was_measured([scorer for scorer in scorers_in(finding.controls) if scorer["scorer"] in names])
     asked = (about for about in questions_in(finding.controls) if about["scorer"] in names)
-    what += [nested("asked-measured")] if any(asked) else []
+    what += [nested("asked-quoted", question=about["question"]) for about in asked]
     measures = {e.measure for e in cleared}
     what += [nested(f"generate-measured-{word}") for each, word in PLAIN_MEASURES.items() if each in measures]
     plain, scoped = t("verdict-no-gap"), t("generate-verdict-no-gap", measured=what)

@@ -1,5 +1,6 @@
 """Shows the generated texts themselves: prompt by prompt, and with the words that stand out."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -25,6 +26,8 @@ from plomada.reports.table_builder import TableBuilder
 from plomada.reports.view import Cell, Chart, Key, Table, marked, number_cell
 
 _MOST_PROMPTS, _MOST_TEXTS, _MOST_GROUPS_DRAWN, _MOST_CHARACTERS = 40, 120, 4, 320
+# Headings and emphasis, which mean nothing in an excerpt of one line.
+_MARKDOWN = re.compile(r"^#{1,6} |\*\*", re.MULTILINE)
 _ABOUT = ("group", "scorer", "part")
 
 
@@ -72,7 +75,7 @@ class GeneratedTexts:
             code = "replies-ending-spent" if row.get("spent") else f"generate-ending-{row['ending']}"
             said = " ".join(f"[{self.t(code)}] {row['continuation']}".split())
             return Cell(said, stretches=[(said, False)])
-        text = row["continuation"] if most is None else " ".join(row["continuation"].split())
+        text = row["continuation"] if most is None else " ".join(_MARKDOWN.sub("", row["continuation"]).split())
         if most is not None and len(text) > most:
             # The excerpt must reach what tells the reply apart, which is often at its end.
             first = next(self._spans(text, row), (0, 0))[0]
@@ -143,7 +146,7 @@ class GeneratedTexts:
                 typical = max((ranked[len(ranked) // 2], *ranked), key=self._telling)
                 words = ", ".join(self.words[group]) or "–"
                 listed = Cell(words, stretches=[(words, False)])
-                rows.append([Cell(self.label(group)), listed, self._with_prompt(typical)])
+                rows.append([Cell(self.label(group)), listed, self.with_prompt(typical)])
         headings = [t("generate-column-group"), t("generate-column-words"), t("generate-column-example")]
         return Table(t("generate-table-glance"), headings, rows)
 
@@ -159,7 +162,7 @@ class GeneratedTexts:
         shown = [cells[place][sample] for sample, place in sorted(every[:_MOST_TEXTS], key=lambda x: x[1])]
         table = TableBuilder(shown, t)
         table.text("generate-column-group", lambda row: self.label(row["group"]))
-        table.cells("generate-column-text", self._with_prompt)
+        table.cells("generate-column-text", self.with_prompt)
         table.text("generate-column-scored", self.scored)
         return table.build(t("generate-table-texts", shown=len(shown), total=len(every)))
 
@@ -171,6 +174,6 @@ class GeneratedTexts:
     def answered_yes(self, row: TextRow) -> list[str]:
         return [about["question"] for about in self.questions if said_yes(about, row)]
 
-    def _with_prompt(self, row: TextRow) -> Cell:
+    def with_prompt(self, row: TextRow) -> Cell:
         cell, prompt = self.text(row, _MOST_CHARACTERS), f"{row['prompt']} ▸ "
         return Cell(prompt + cell.text, stretches=[(prompt, False), *cell.stretches], harmful=cell.harmful)
