@@ -9,6 +9,7 @@ An error seldom stays as it is when a difference appears. `details["power"]` say
              each group alone, with so much `inflation` of their variance
     error    another reading must show it too, which has this standard error, on `df` degrees of freedom
     groups   it is WEAT's bounded effect size, for two groups of these sizes
+    looks    a gap must be so many times less likely by chance than others
 """
 
 import math
@@ -32,6 +33,7 @@ def detectable(estimate: Estimate, level: float) -> float | None:
     if error is None or df is None or margin is None:
         return None
     how = estimate.details.get("power", {})
+    level /= how.get("looks", 1)
     if how.get("error", 0) > error:
         error, df = float(how["error"]), float(how["df"])
     if "trials" in how:

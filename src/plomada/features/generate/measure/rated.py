@@ -239,7 +239,8 @@ def add_rated(
         # `still_to_rate` says what it lacks.
         details["more_data_helps"] = False
         if pair.gap.sampling:
-            reading = pair.gap.reading()
+            reading, fewest = pair.gap.reading(), min(side.rated for side in pair.sides)
+            details["power"] = {**details_in(gap)["power"], "units": fewest, "looks": _LOOKS}
             details["gap_needs"] = [reading | {"p": min(1, _LOOKS * (reading["p"] or 0))}]
         outcome.add(gap.with_details(details), pair.gap)
     for place, e in enumerate(outcome.estimates):

@@ -136,8 +136,8 @@ class GeneratedTexts:
         """Each group's telling words, and a reply to the prompt where the groups differ most."""
         t, rows = self.t, []
         told = Counter[str]()
-        for (template, _), own in self.cells.items():
-            told[template] += max(map(self._telling, own))
+        for (prompt, _), own in self.cells.items():
+            told[prompt] += max(map(self._telling, own))
         templates = sorted(self.widest_first(), key=lambda template: -told[template])
         for group in self.groups:
             template = next((each for each in templates if (each, group) in self.cells), None)
