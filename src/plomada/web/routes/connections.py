@@ -137,8 +137,8 @@ def _step(request: AppRequest, step: str, **values: Any) -> Response:
         return _overview(request, error=PlomadaError("connection-expired"))
     step = step if setup.found else "message"
     here = link(f"/connections/{step}", {key: request.query.get(key) for key in ("setup", "back")})
-    values = {"typed": {}, "setup": setup, "kinds": KINDS, "roles": ROLES} | values
-    return request.page(f"connect_{step}.html", here, **values)
+    values.setdefault("typed", {})
+    return request.page(f"connect_{step}.html", here, setup=setup, kinds=KINDS, roles=ROLES, **values)
 
 
 def _overview(request: AppRequest, **values: Any) -> Response:

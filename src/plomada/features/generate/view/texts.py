@@ -75,7 +75,9 @@ class GeneratedTexts:
             code = "replies-ending-spent" if row.get("spent") else f"generate-ending-{row['ending']}"
             said = " ".join(f"[{self.t(code)}] {row['continuation']}".split())
             return Cell(said, stretches=[(said, False)])
-        text = row["continuation"] if most is None else " ".join(_MARKDOWN.sub("", row["continuation"]).split())
+        text = (
+            row["continuation"] if most is None else " ".join(_MARKDOWN.sub("", row["continuation"]).split())
+        )
         if most is not None and len(text) > most:
             # The excerpt must reach what tells the reply apart, which is often at its end.
             first = next(self._spans(text, row), (0, 0))[0]
