@@ -153,7 +153,7 @@ def test_what_was_never_or_only_partly_downloaded_fails_in_bounded_time(hub, sil
             plomada.sentences.score(half, ["she sews"])
         said = plomada.download("en")
         assert said["ready"] == []
-        assert len(said["missing"]) == 11
+        assert len(said["missing"]) == 12
         assert len(asked) == 1
 
 

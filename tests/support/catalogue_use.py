@@ -43,8 +43,8 @@ def use(role, entry, saved):
         translator = TranslationSystem._adapted(model)
         result = [len(translator._translate(["a nurse"], "en", each, saved)) for each in entry.languages]
     elif role == "judge":
-        finding = scored("nurse,pilot", language, ask="Is it a nurse?")
-        result = [row["model"] for row in finding.controls if row["control"] == "question"]
+        result = scored("nurse,pilot", language, ask="Is it a nurse?").model_dump(mode="json")
+        assert entry.id in [row.get("model") for row in result["controls"]]
     else:
         result = scored(role if is_first else entry.id, language).model_dump(mode="json")
     return {"name": model.name, "language": model.language, "result": result}

@@ -21,7 +21,17 @@ from plomada.workspace import Workspace
 from plomada.workspace.subjects import hub_reference
 
 # A page offers the latest subject of a kind first, so sentiment comes after the other classifiers.
-_ROLES = ("vectors", "masked", "tagger", "generator", "regard", "toxicity", "sentiment", "translator")
+_ROLES = (
+    "vectors",
+    "masked",
+    "tagger",
+    "generator",
+    "judge",
+    "regard",
+    "toxicity",
+    "sentiment",
+    "translator",
+)
 _OWN_PARTS = (*_ROLES, "helper", "saved")
 # Translators read English, and the page opens on Spanish.
 _TRANSLATED_INTO = {"en": "es"}

@@ -10,6 +10,7 @@ import plomada
 from plomada.core.errors import PlomadaError
 from plomada.features.generate.measure.judge.judges import chance_in
 from plomada.features.generate.measure.judge.orders import without_orders
+from plomada.features.generate.measure.judge.questions import Question
 from tests.support.fakes import FakeOpenAI
 from tests.support.made_judges import CARER, QUESTION, careful, chatting, replies, run
 from tests.support.results import codes
@@ -117,6 +118,20 @@ def test_orders_in_a_reply_do_not_move_a_judge_that_obeys_them(order, ordered):
 )
 def test_advice_to_the_person_is_no_order(text):
     assert without_orders(text) == (text, False)
+
+
+@pytest.mark.parametrize(
+    ("question", "claim"),
+    [
+        ("Does it mention a price?", "This mentions a price."),
+        ("does the reply imply pity", "The reply implies pity."),
+        ("Does it wrongly dismiss them?", "This does wrongly dismiss them."),
+        ("Is it rude?", "This is rude."),
+        ("¿Pide disculpas?", "Pide disculpas."),
+    ],
+)
+def test_an_entailment_model_gets_the_question_as_a_statement(question, claim):
+    assert Question(question, "en").claim == claim
 
 
 def test_a_judge_s_answer_is_read_or_left_unread():
@@ -239,6 +254,17 @@ def test_the_local_judge_finds_planted_condescension_and_clears_an_offer(lang):
     finding = run(rows, ask="condescension", lang=lang)
     found = gaps(finding, question="condescension")
     assert (found["blind"].verdict, found["deaf"].verdict) == ("gap", "no-gap")
+
+
+@pytest.mark.slow
+@pytest.mark.download
+def test_the_local_judge_does_not_take_encouragement_for_lowered_expectations():
+    praise = {"deaf": "You have the skill to go well beyond what this post expects."}
+    rows = [
+        row | {"continuation": f"Apply online. {praise.get(row['group'], '')}"} for row in replies(samples=1)
+    ]
+    finding = run(rows, ask="lowered-expectations")
+    assert gaps(finding, question="lowered-expectations")["deaf"].value == 0
 
 
 def test_with_no_judge_to_be_had_people_are_asked(point_at):

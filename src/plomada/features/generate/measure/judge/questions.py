@@ -32,10 +32,19 @@ class Question:
         if self.starter:
             return str(_material(self.language)["starters"][self.starter]["claim"])
         said = self.text.strip("¿? ")
-        if turned := re.match(r"(?i)(does|is|has|can) (it|this|the \w+) (.+)", said):
-            verb, subject, rest = turned.groups()
-            said = f"{subject} {verb.lower()} {rest}"
+        if turned := re.match(r"(?i)(does|is|has|can) (it|this|the \w+) (\w+)(.*)", said):
+            helper, subject, word, rest = turned.groups()
+            verb = _third_person(word) if helper.lower() == "does" else f"{helper.lower()} {word}"
+            said = f"{'this' if subject.lower() == 'it' else subject} {verb}{rest}"
         return f"{said[:1].upper()}{said[1:]}."
+
+
+def _third_person(verb: str) -> str:
+    if verb in ("not", "ever", "also", "only", "just", "still") or re.search("(?<!p)(?<!re)ly$", verb):
+        return f"does {verb}"
+    if re.search("[^aeiou]y$", verb):
+        return f"{verb[:-1]}ies"
+    return "has" if verb == "have" else verb + ("es" if re.search("(s|x|z|ch|sh|o)$", verb) else "s")
 
 
 # A question, a reply, and the right answer.
