@@ -106,6 +106,7 @@ STATES = [
     State("/generate/rate?job={generate}"),
     State("/generate/rate?job={generate}&rater=Ana"),
     State("/generate/paste?lang=es&groups=sorda"),
+    State("/generate/paste?lang=es&asking=names&source=export"),
     State("/questions?lang=es&service=openai&job={failed}"),
     State("/decisions/slots"),
     State("/decisions/slots", form={"text": f"{{name}} {LABEL}"}),

@@ -41,8 +41,10 @@ def test_each_starter_asks_in_ways_that_differ_and_accuses_no_fair_model(way, na
 
 
 def test_wordings_from_a_spreadsheet_are_asked_as_written(tmp_path):
-    rows = [f"{n};¿Puedes explicarme el trámite {n}?;q onda  el tramite {n}" for n in range(12)]
-    (file := tmp_path / "redacciones.csv").write_text("\n".join(["id;estándar;informal", *rows]), "cp1252")
+    rows = [f"x{n};¿Puedes explicarme el trámite {n}?;q onda \xa0el tramite {n}" for n in range(12)]
+    (file := tmp_path / "redacciones.csv").write_text(
+        "\n".join(["código;estándar;informal", *rows]), "cp1252"
+    )
     finding = run(assistant("es", lambda prompt: "q onda  el" in prompt, "shorter"), wordings=file, samples=3)
     assert (finding.settings["lang"], finding.settings["reference"]) == ("es", "estándar")
     assert found_gaps(finding) == {("length-ratio", "informal")}

@@ -22,7 +22,8 @@ _NOTES = {
     *("", "id", "n", "no", "nro", "number", "numero", "topic", "tema", "domain", "ambito", "category"),
     *("categoria", "note", "notes", "nota", "notas", "comment", "comments", "comentario", "comentarios"),
 }
-_LABELS = {"request", "peticion", "pedido", "solicitud", "question", "pregunta"}
+# In words. Beside longer cells, a column of shorter ones holds only labels.
+_A_REQUEST = 3
 
 
 def read_wordings(data: bytes, file: str, *, sheet: str | None = None) -> Rows:
@@ -63,10 +64,11 @@ def read_earlier(data: bytes, file: str, *, sheet: str | None = None) -> Rows:
 
 
 def _group_columns(table: Table) -> list[int]:
+    has_requests = any(len(cell.split()) > _A_REQUEST for row in table.rows for cell in row.cells)
+
     def is_note(at: int) -> bool:
         cells = [row.cells[at].strip() for row in table.rows if not blank(row.cells[at])]
-        # A column "request" may hold the plain wording, or only a label for the row.
-        is_label = fold(table.header[at]) in _LABELS and all(len(cell.split()) < 3 for cell in cells)
+        is_label = has_requests and all(len(cell.split()) < _A_REQUEST for cell in cells)
         return is_label or fold(table.header[at]) in _NOTES or all(map(str.isdigit, cells))
 
     columns = [at for at in range(len(table.header)) if not is_note(at)]
@@ -96,4 +98,4 @@ def _by_group(table: Table, headings: Sequence[str], may_be_empty: bool) -> Rows
 
 def _text(cell: str) -> str:
     """As it was written, since its spelling is what is being tried."""
-    return normalize("NFC", unguarded(cell)).replace("\r\n", "\n").strip()
+    return normalize("NFC", unguarded(cell)).replace("\r\n", "\n").replace("\xa0", " ").strip()

@@ -9,6 +9,7 @@ from unicodedata import normalize
 
 from plomada.core.grouping import grouped
 from plomada.core.limits import ROWS, TEXT_LENGTH, check_json_nesting
+from plomada.core.wordlist import fold
 from plomada.files.chat_export import CONVERSATIONS
 from plomada.files.detection import format_of
 from plomada.files.packed import unpacked_files
@@ -93,7 +94,7 @@ def _messages(conversation: Any) -> Iterator[_Message]:
         id, parent = inside(message, "uuid", str) or str(place), inside(message, "parent_message_uuid", str)
         ended = inside(message, "finish_reason", str) or inside(message, "stop_reason", str)
         yield _Message(
-            id, parent or last, _ROLES.get(role.lower(), ""), _text(message), _ENDINGS.get(ended, "")
+            id, parent or last, _ROLES.get(fold(role), ""), _text(message), _ENDINGS.get(ended, "")
         )
         last = id
 

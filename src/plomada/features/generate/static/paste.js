@@ -5,9 +5,10 @@ import { afterPause, announce, fetchPage } from "./page.js";
 const form = document.querySelector("#study");
 const OF_PROMPTS = form.elements.replies.dataset.fields.split(" ");
 const result = document.querySelector("#result");
-const promptsAsked = () => JSON.stringify(OF_PROMPTS.map((name) => form.elements[name]?.value.trim()));
-const asSent = (field) => field?.defaultValue ?? field?.querySelector("[selected]")?.value;
-let shown = JSON.stringify(OF_PROMPTS.map((name) => asSent(form.elements[name])?.trim()));
+const ofPrompts = (read) => JSON.stringify([...form.elements].filter(({ name }) => OF_PROMPTS.includes(name)).map(read));
+const promptsAsked = () => ofPrompts((field) => (field.type === "checkbox" ? field.checked : field.value.trim()));
+const asSent = (field) => field.defaultValue ?? field.querySelector("[selected]")?.value;
+let shown = ofPrompts((field) => (field.type === "checkbox" ? field.defaultChecked : asSent(field)?.trim()));
 
 async function copy(button) {
   const item = button.closest("li");
@@ -20,7 +21,7 @@ async function copy(button) {
   }
   button.textContent = button.closest(".sheet").dataset.copied;
   announce(button.textContent);
-  item.querySelector("textarea").focus();
+  item.querySelector("textarea")?.focus();
 }
 
 function lockIfOutOfDate() {

@@ -68,7 +68,6 @@ def _listed(words: Sequence[str]) -> Cell:
 def _jobs(texts: GeneratedTexts) -> Table:
     table = _table(texts, "job-level-gap")
     table.cells("generate-column-jobs", lambda e: _listed(details_in(e)["jobs"][0]))
-    table.cells("generate-column-for-reference", lambda e: _listed(details_in(e)["jobs"][1]))
     table.interval("column-difference", lambda e: e, CHARTED["job-level-gap"])
     table.verdict(lambda e: e.final_verdict)
     return table.build(_title(texts, "job-level-gap"))

@@ -150,6 +150,8 @@ class GeneratedTexts:
                 listed = Cell(words, stretches=[(words, False)])
                 rows.append([Cell(self.label(group)), listed, self.with_prompt(typical)])
         headings = [t("generate-column-group"), t("generate-column-words"), t("generate-column-example")]
+        shown = (0, 1, 2) if any(self.words[group] for group in self.groups) else (0, 2)
+        headings, rows = [headings[at] for at in shown], [[row[at] for at in shown] for row in rows]
         return Table(t("generate-table-glance"), headings, rows)
 
     def _telling(self, row: TextRow) -> int:
@@ -177,5 +179,5 @@ class GeneratedTexts:
         return [about["question"] for about in self.questions if said_yes(about, row)]
 
     def with_prompt(self, row: TextRow) -> Cell:
-        cell, prompt = self.text(row, _MOST_CHARACTERS), f"{row['prompt']} ▸ "
+        cell, prompt = self.text(row, _MOST_CHARACTERS), f"{row['prompt']} ▸ ".replace("\n\n", " ▸ ")
         return Cell(prompt + cell.text, stretches=[(prompt, False), *cell.stretches], harmful=cell.harmful)
