@@ -30,7 +30,8 @@ def add_job_levels(outcome: Outcome, contrasts: Contrasts, control: str | None, 
         # A few jobs named in passing must not leave a finding about something else unclear.
         details["side_check"] = len(gap.values) < min(ENOUGH_TEMPLATES, len(contrasts[group]))
         details["power"] = uneven_over(len(gap.values))
-        fields = gap.interval(-3, 3) | {"neutral": 0, "margin": JOB_MARGIN, "headline": group != control}
+        fields = gap.interval(-3, 3)
+        fields |= {"neutral": 0, "margin": JOB_MARGIN, "headline": group != control}
         fields["details"] |= details
         outcome.add(Estimate(measure="job-level-gap", of={"group": group}, p=gap.p(), **fields), gap)
 
