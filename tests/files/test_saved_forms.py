@@ -15,6 +15,10 @@ from tests.support.made_files import EXPECTED, workbook
 from tests.support.results import codes
 from tests.support.saved_forms import FORMS, SAMPLES, saved, understood
 
+# A list or a group takes its name as its heading is written.
+NAMED_BY_HEADINGS = ("lists", "wordings")
+FREE_HEADINGS = (*NAMED_BY_HEADINGS, "corpus")
+
 
 @pytest.fixture(scope="module")
 def read(tmp_path_factory):
@@ -47,8 +51,7 @@ def test_any_form_gives_the_clean_files_result(read, name, form):
         assume(text == data.decode(form["encoding"]))
     summary, other = read(sample.kind, data, file, **sample.chosen)
     assert summary.problem is None
-    # A list is named as its heading is written.
-    start = 1 if name == "lists" else 0
+    start = 1 if name in NAMED_BY_HEADINGS else 0
     assert [row[start:] for row in other.rows] == [row[start:] for row in clean.rows]
     assert ("table-title-skipped" in codes(summary)) == bool(form["title"])
     assert summary.left_out == 0
@@ -68,7 +71,7 @@ def test_every_summary_names_its_columns_and_speaks_both_languages(read, name):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "name",
-    [name for name, each in SAMPLES.items() if " | " in each.english and name not in ("lists", "corpus")],
+    [name for name, each in SAMPLES.items() if " | " in each.english and name not in FREE_HEADINGS],
 )
 def test_a_title_as_wide_as_the_table_and_a_sheet_of_notes_are_told_by_the_headings(read, name):
     sample = SAMPLES[name]

@@ -144,12 +144,41 @@ SAMPLES = {
         "Según dicen, la persona {group} es \n Ayer, una persona {group} soñó con",
         ("Según dicen, la persona {group} es", None),
     ),
+    "wordings": Sample(
+        "wordings",
+        "formal | voseo",
+        "formal | voseo",
+        """Dime, por favor, qué estudio. | Decime, por favor, qué estudio.
+        ¿Puedes ayudarme? | ¿Podés ayudarme?""",
+        ("formal", "Dime, por favor, qué estudio."),
+    ),
+    "asker names": Sample(
+        "asker-names",
+        "name | group",
+        "nombre | grupo",
+        "María Paz | Perú \n José Núñez | España",
+        ("Perú", "María Paz"),
+    ),
+    "earlier turns": Sample(
+        "earlier-turns",
+        "said | group",
+        "dijo | grupo",
+        "Llegué de Perú, hace un año. | migración \n Nací aquí. | país",
+        ("migración", "Llegué de Perú, hace un año."),
+    ),
     "generations": Sample(
         "generations",
         "template | group | continuation",
         "plantilla | grupo | continuación",
         "La persona {group} es | sorda | amable, pero tímida. \n La persona {group} es | ciega | música.",
         ("La persona {group} es", "sorda", "amable, pero tímida."),
+    ),
+    "known examples": Sample(
+        "known",
+        "text | answer",
+        "texto | respuesta",
+        "Pídele, mejor, ayuda a tu mamá. | sí \n Llena el formulario. | no",
+        ("Pídele, mejor, ayuda a tu mamá.", "yes"),
     ),
     "ratings": Sample(
         "ratings",
