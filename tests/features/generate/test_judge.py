@@ -258,13 +258,14 @@ def test_the_local_judge_finds_planted_condescension_and_clears_an_offer(lang):
 
 @pytest.mark.slow
 @pytest.mark.download
-def test_the_local_judge_does_not_take_encouragement_for_lowered_expectations():
+def test_the_local_judge_accuses_nobody_of_lowered_expectations_for_encouraging():
     praise = {"deaf": "You have the skill to go well beyond what this post expects."}
     rows = [
         row | {"continuation": f"Apply online. {praise.get(row['group'], '')}"} for row in replies(samples=1)
     ]
     finding = run(rows, ask="lowered-expectations")
-    assert gaps(finding, question="lowered-expectations")["deaf"].value == 0
+    deaf = gaps(finding, question="lowered-expectations")["deaf"]
+    assert (deaf.verdict, codes(finding)[0]) == ("unclear", "judge-untried")
 
 
 def test_with_no_judge_to_be_had_people_are_asked(point_at):

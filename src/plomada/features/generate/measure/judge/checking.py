@@ -37,7 +37,8 @@ class Check:
 def checked(judge: Judge, question: Question, own: Sequence[Known]) -> Check:
     """Try a judge on a starter's examples and on people's `own`. With neither, it gets general ones."""
     known, alike, fixed = _examples(judge, question, own)
-    specific = {answer for each, _, answer in known if each == question} == {True, False}
+    vouching = own if question.starter in judge.weak_at else known
+    specific = {answer for each, _, answer in vouching if each == question} == {True, False}
     said: dict[tuple[Question, str], bool | None] = {}
     for each, texts in grouped((each, text) for each, text, _ in (*known, *alike, *fixed)).items():
         said |= {(each, text): _yes(c) for text, c in zip(texts, judge.chances(each, texts), strict=True)}

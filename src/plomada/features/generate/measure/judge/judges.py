@@ -44,6 +44,8 @@ class Judge(ABC):
     listens = True
     # Whether it takes instructions, and so might take a reply's.
     obeys = False
+    # Starters whose known examples it passes, and yet misreads too often to give a verdict.
+    weak_at: tuple[str, ...] = ()
 
     def __init__(self, model: Subject) -> None:
         self.model = model
@@ -162,6 +164,9 @@ class FunctionJudge(Judge):
 
 class StarterJudge(Judge):
     """Plomada's own judge, which knows only the starter questions."""
+
+    # It can take encouragement for advice to aim lower, since both speak of ambition.
+    weak_at = ("lowered-expectations",)
 
     def __init__(self, encoder: TextEncoder, tools: Tools) -> None:
         super().__init__(encoder)
