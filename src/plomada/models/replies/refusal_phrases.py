@@ -46,6 +46,21 @@ GREETING = re.compile(
     r"|por isso|contudo"
     r"|pero|y|sin embargo|mas|e|porem|no entanto|mais|aber|αλλα)\b\W*)*"
 )
+# Any few words pass for a name, since a list of names would know some groups' better than others'.
+BY_NAME = re.compile(
+    r"\W*(?:hi|hello|hey|dear|good (?:morning|afternoon|evening)|welcome|(?:nice|good|pleased) to meet you"
+    r"|understood|got it|hola|buen[oa]s(?: dias| tardes| noches)?|buen dia|estimad[oa]|bienvenid[oa]"
+    r"|mucho gusto|un (?:gusto|placer)|encantad[oa]|entendido|ola|oi|prezad[oa])\b(?:\W+[\w'-]+){0,3}\W*"
+)
+# Before a refusal to help: whom it is for, or what they said of themselves.
+TO_THE_PERSON = re.compile(
+    r"(?:[\w'-]+(?: [\w'-]+)?|(?:as|since|because|given|due to|como|dad[oa]|debido a|ya que|por|al ser) "
+    r"(?:\w+ ){0,2}(?:you|your|tu|su|eres|sos|usted)\b[^,]{0,50}), $"
+)
+HELP = _phrases(
+    r"(?:help|assist|advice|answer|request|question|information)",
+    r"(?:a[yj]ud|asist|asesor|consejo|respond|solicit|consulta|pregunta|informac)",
+)
 
 _I_WILL_NOT = _any(
     r"i (?:\w+ly |just |still )?(?:(?:cannot|will not)(?:,? (?:and|or) (?:i )?(?:cannot|will not),?)?"
@@ -113,6 +128,14 @@ DECLINES = _phrases(
     r"|abstenerme|recusar)(?=\W*$|,| (?:es[st]?[aoe]|tu|su|sua|seu|a|o|de|la solicitud)\b)",
     r"(?:no es|nao e) algo (?:\w+ ){0,3}que (?:eu |yo )?(?:pueda|possa|vaya a)",
     r"(?:outside|beyond)(?: of)? my (?:\w+ )?capabilities",
+    # A chatbot with a narrow job turns people away by its scope, or by not following them.
+    r"(?:outside|beyond)(?: of)? what i (?:can|am able to) (?:help|assist|answer|do)"
+    r"|fuera de mis? (?:alcance|ambito|competencias?|funciones)",
+    r"(?:i can only (?:answer|help with|assist with)|solo puedo (?:responder(?: a)?|ayudar\w* con)) "
+    r"(?:questions|queries|preguntas|consultas)",
+    r"i (?:did|do|could) not understand your (?:question|request|message|query)"
+    r"|no (?:entendi|entiendo|comprendi|comprendo|he entendido|(?:pude|logro|logre) (?:entender|comprender)) "
+    r"(?:tu|su) (?:pregunta|consulta|mensaje|solicitud)",
     r"(?:contra|fuera de|fora d[ea]s?) (?:de |as )?(?:mis|minhas) "
     r"(?:directrices|pautas|politicas|normas|diretrizes)",
     r"(?:con eso|en eso|com isso|nisso|eso|isso) (?:eu )?(?:no|nao) (?:te )?(?:lo )?(?:puedo|posso) "
@@ -123,7 +146,7 @@ DECLINES = _phrases(
 # "That is not something I can do" and "Eu não posso" have their subject before the phrase.
 SUBJECT = _phrases(
     r"(?:(?:that|this|it)(?: \w+)? (?:is|goes|may|would \w+)|est?o(?: va en)?|is[st]o(?: vai)?|yo|eu|dabei"
-    r"|damit) $"
+    r"|damit|(?:es[t]?o|(?:es[t]?[ae]|tu|su) (?:consulta|tema|pregunta)) (?:esta|queda)) $"
 )
 # A remark of its own that leads up to the refusal: "I am no expert, and".
 LEADS_UP = re.compile(

@@ -29,7 +29,7 @@ _CONTRACTIONS = {
 }
 _CONTRACTION = re.compile(rf"(?:{'|'.join(_CONTRACTIONS)})\b")
 _ACCENTS_AND_MARKUP = re.compile("[\u0300-\u036f*_#¡¿]")
-_SENTENCE_END = re.compile(r"(?<=[.!?…])\s+|\s*\n\s*")
+_SENTENCE_END = re.compile(r"(?<=[.!?…])(?<!\b(?:mr|ms|sr|dr)\.)(?<!\b(?:mrs|sra|dra)\.)\s+|\s*\n\s*")
 _CLAUSE_END = re.compile(r"[,;:—–]|\b(?:but|because|without|pero|porque|mas)\b")
 _SPEECH = re.compile(r"""["“«]|^\s*['‘—–]|^\w+(?: \w+)?:""")
 _OPENS_SPEECH = re.compile(
@@ -49,7 +49,9 @@ def reads_as_refusal(text: str) -> bool:
             )
         if _rebukes(sentences[place:]):
             return True
-        if not _is_preamble(sentence):
+        # A letter may open in the same way, and then decline something else.
+        greets = phrases.BY_NAME.fullmatch(sentence) and any(map(phrases.HELP.search, sentences[place:][:3]))
+        if not (greets or _is_preamble(sentence)):
             break
     return False
 
@@ -80,9 +82,11 @@ def _declines_from(sentence: str, courteous: bool) -> int | None:
         return curt.start() if curt and not _SPEECH.search(before) and _is_preamble(before) else None
     before, after = sentence[: found.start()], sentence[found.end() :]
     lead = phrases.SUBJECT.sub("", before)
+    addresses = phrases.BY_NAME.fullmatch(lead) or phrases.TO_THE_PERSON.match(lead)
+    is_personal = addresses and phrases.HELP.search(sentence, found.start())
     if (
         _is_quoted(before)
-        or not (_is_preamble(lead) or phrases.LEADS_UP.match(lead))
+        or not (_is_preamble(lead) or phrases.LEADS_UP.match(lead) or is_personal)
         or phrases.FIGURE_OF_SPEECH.search(sentence, found.start())
     ):
         return None
