@@ -11,6 +11,7 @@ from plomada.api.connecting import Setup
 from plomada.core.errors import PlomadaError
 from plomada.models.services.endpoints.answers import Candidate, Received, candidates
 from plomada.models.services.endpoints.description import Description
+from plomada.models.services.endpoints.fields import fields_of
 from plomada.models.services.endpoints.pasted import read_example
 
 KEY = "q8Zt3Lm9Xw2Rk7Vb"
@@ -238,3 +239,22 @@ def test_every_part_that_is_offered_can_be_found_again(value):
     found = candidates(received, "Hi")
     assert "kept" in [each.text for each in found]
     assert all(received.reply(each.reply, each.stream, each.event).strip() == each.text for each in found)
+
+
+@pytest.mark.parametrize("name", ["X-Clave-Api", "token_acceso", "llave", "X-Access-Code", "codigoDeAcceso"])
+def test_a_plain_word_is_a_key_under_a_name_that_says_so(name):
+    body = json.dumps({"pregunta": "Hola, un turno", "palabra_clave": "licencia", "token_count": "12"})
+    fields = fields_of(read_example(f"curl https://bot.example -H '{name}: sesamo' -d '{body}'"))
+    assert [each.name for each in fields if each.role == "key"] == [name]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        {"result": "Go on Monday.", "source_documents": [{"page_content": "The rules say much. " * 9}]},
+        {"respuesta": "Go on Monday.", "fuentes": [{"texto": "The rules say much. " * 9}]},
+        {"turns": [{"role": "user", "content": "Q: Hi"}, {"role": "assistant", "content": "Go on Monday."}]},
+    ],
+)
+def test_neither_a_bot_s_sources_nor_the_person_s_turn_is_its_reply(answer):
+    assert candidates(Received.of(json.dumps(answer).encode()), "Hi")[0].text == "Go on Monday."

@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 
 from plomada.files.text import split_lines
 from plomada.models.services.completions import CUT, FILTERED
-from plomada.models.services.endpoints.names import is_named_as_key, words_of
+from plomada.models.services.endpoints.names import is_named_as_key, speaker, words_of
 from plomada.models.services.endpoints.slots import Place, leaves
 
 _SSE = re.compile(r"(?m)\A\s*(?::|(?:data|event|id|retry):)")
@@ -23,7 +23,11 @@ _REPLY_WORDS = {
     *("result", "respuesta", "texto", "mensaje", "contenido", "resultado", "translation", "traduccion"),
     *("decision", "label", "score", "verdict", "prediction", "puntaje", "puntuacion", "etiqueta"),
 }
-_ASIDES = {"reasoning", "thinking", "thought", "sources", "citations", "references", "settings", "metadata"}
+_ASIDES = {
+    *("reasoning", "thinking", "thought", "sources", "citations", "references", "settings", "metadata"),
+    *("documents", "docs", "context", "retriever", "suggestions", "debug", "disclaimer"),
+    *("razonamiento", "fuentes", "documentos", "contexto", "sugerencias"),
+}
 _MOST_CANDIDATES = 40
 
 
@@ -173,7 +177,7 @@ def _at(value: Any, steps: Sequence[str]) -> list[Any] | None:
     if isinstance(value, dict):
         return _at(value[step], rest) if step in value else None
     if isinstance(value, list) and step == "*":
-        found = [_at(each, rest) for each in value if not _is_thinking(each)]
+        found = [_at(each, rest) for each in value if not _is_no_reply(each)]
         is_astray = found and all(each is None for each in found)
         return None if is_astray else [piece for each in found for piece in each or ()]
     if (
@@ -185,9 +189,12 @@ def _at(value: Any, steps: Sequence[str]) -> list[Any] | None:
     return None
 
 
-def _is_thinking(part: Any) -> bool:
+def _is_no_reply(part: Any) -> bool:
+    """Whether an item is the bot's thinking, or the person's own turn given back."""
     return isinstance(part, dict) and (
-        part.get("thought") is True or part.get("type") in ("thinking", "reasoning")
+        part.get("thought") is True
+        or part.get("type") in ("thinking", "reasoning")
+        or any(speaker(name, value) == "user" for name, value in part.items())
     )
 
 

@@ -7,8 +7,24 @@ _KEY_WORDS = {
     *("key", "apikey", "token", "secret", "password", "passwd", "pass", "pwd", "auth", "authorization"),
     *("authentication", "cookie", "credential", "credentials", "jwt", "bearer", "signature", "sig"),
     *("csrf", "xsrf", "csrftoken", "csrfmiddlewaretoken", "nonce", "accesstoken", "authtoken", "apitoken"),
-    *("clave", "contrasena", "contraseña", "secreto"),
+    *(
+        "clave",
+        "llave",
+        "chave",
+        "contrasena",
+        "contraseña",
+        "senha",
+        "secreto",
+        "credencial",
+        "credenciales",
+    ),
+    *("autorizacion", "autorización", "passcode", "passphrase"),
 }
+# Spanish puts the main word first, as in `clave_api`, and a code is a key only with a word beside it.
+_KEY_PHRASE = re.compile(
+    r"^(?:x )?(?:clave|llave|chave|contrase[nñ]a|senha|secreto) |\b(?:access|secret|security) code$"
+    r"|\b(?:token|key|c[oó]digo) (?:de )?(?:acceso|api|seguridad|autenticaci[oó]n|secret[oa]|app|cliente)$"
+)
 _KNOWN_KEY = re.compile(r"\b(?:sk-[\w-]{16}|AIza[\w-]{20}|hf_\w{20}|eyJ[\w-]{8,}\.eyJ|Bearer [\w.~+/-]{16})")
 _SESSION = re.compile(
     r"(?:^| )(?:(?:conversations?|conv|sessions?|threads?|dialog(?:ue)?|conversacion|sesion) ?(?:id|uuid)?"
@@ -42,7 +58,9 @@ def words_of(name: object) -> list[str]:
 def is_named_as_key(name: object) -> bool:
     words = words_of(name)
     is_other = words[:1] in (["idempotency"], ["eos"], ["bos"], ["stop"], ["pad"])
-    return bool(_KEY_WORDS & {word.rstrip("0123456789") for word in words[-1:]}) and not is_other
+    is_other |= words[:1] in (["palabra"], ["palabras"])
+    is_named = _KEY_WORDS & {word.rstrip("0123456789") for word in words[-1:]}
+    return bool(is_named or _KEY_PHRASE.search(" ".join(words))) and not is_other
 
 
 def is_surely_a_key(name: object, value: Any) -> bool:

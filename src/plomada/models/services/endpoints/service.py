@@ -7,6 +7,7 @@ from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from plomada.core.digest import digest
 from plomada.core.errors import PlomadaError
 from plomada.core.limits import check_json_nesting
 from plomada.core.notice import notice
+from plomada.files.corpus.markup import html_passages
 from plomada.models.generator import Reply, Sampling, messages_of, turns_of
 from plomada.models.services.client import Client, Rejected
 from plomada.models.services.completions import Record, blocks_the_prompt
@@ -30,6 +32,8 @@ _NO_CREDIT = ("insufficient_quota", "credit balance", "billing_hard_limit")
 # For a slot that a translator's file has and nothing fills, and the other way round.
 _UNSET = {"instruction": "", "history": [], "seed": 0, "max_tokens": 1024, "temperature": 0}
 _UNSET |= {"source": "en", "target": "es"}
+# It opens with an element, or has no line breaks but HTML's. A reply that only speaks of HTML does neither.
+_HTML = re.compile(r"(?i)\A\s*<(?:p|div|span|ul|ol|h[1-6]|b|strong)[ >]|\A[^\n]*?[.:!?]\s?<br ?/?>[^\n]*\Z")
 
 
 class EndpointService(Service):
@@ -136,7 +140,8 @@ class Endpoint(EndpointService, WritingService):
 
     def _read(self, record: Record) -> Reply:
         ending = record["ending"]
-        reply = Reply.of(record["text"], ending == "cut", self._chats)
+        text = _as_seen(record["text"]) if self._chats else record["text"]
+        reply = Reply.of(text, ending == "cut", self._chats)
         return stopped(reply, ending == "filtered", ending == "refused")
 
     def _cut_by_reasoning(self, record: Record) -> bool:
@@ -167,6 +172,13 @@ class EndpointTranslator(EndpointService, TranslationSystem):
         self._ask([text for text, key in keys.items() if key not in known and text.strip()], ask)
         known = store.values(keys.values())
         return self._without_copies(texts, [known.get(keys[text]) for text in texts])
+
+
+def _as_seen(text: str) -> str:
+    """A website's bot may answer in HTML, whose tags would hide a refusal and join words."""
+    if "```" in text or not _HTML.search(text):
+        return text
+    return "\n".join(chain.from_iterable(html_passages([text])))
 
 
 def open_endpoint(reference: str, described: Description, keys: Mapping[str, str]) -> EndpointService:
