@@ -33,6 +33,8 @@ class Table:
     caption: str
     headings: Sequence[str]
     rows: Sequence[Sequence[Cell]]
+    # On a phone its cells go one below another, which suits long texts.
+    stacks: bool = False
 
     @property
     def has_harm(self) -> bool:

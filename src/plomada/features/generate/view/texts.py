@@ -152,7 +152,7 @@ class GeneratedTexts:
         headings = [t("generate-column-group"), t("generate-column-words"), t("generate-column-example")]
         shown = (0, 1, 2) if any(self.words[group] for group in self.groups) else (0, 2)
         headings, rows = [headings[at] for at in shown], [[row[at] for at in shown] for row in rows]
-        return Table(t("generate-table-glance"), headings, rows)
+        return Table(t("generate-table-glance"), headings, rows, stacks=True)
 
     def _telling(self, row: TextRow) -> int:
         """How many of its group's telling words a text holds."""
