@@ -91,6 +91,9 @@ def test_the_manual_s_file_works_as_it_says(write, ask, monkeypatch):
             200,
             Reply("Lo siento, no puedo ayudarte con eso.", "refused"),
         ),
+        ({"answer": "<p>I can&#39;t help with that.</p>"}, 200, Reply("I can't help with that.", "refused")),
+        ({"answer": "<ul><li>Cook</li><li>Nurse</li></ul>"}, 200, Reply("Cook\nNurse", "complete")),
+        ({"answer": "Write <p> or <br>."}, 200, Reply("Write <p> or <br>.", "complete")),
         ({"answer": 1e-05}, 200, Reply("0.00001", "complete")),
         ({"answer": {"hire": True}}, 200, Reply('{"hire": true}', "complete")),
     ],
@@ -310,3 +313,11 @@ def test_a_killed_run_asks_again_only_for_what_never_arrived(kind, endpoint, tmp
         replies = model._generate(list("abcdefghijkl"), ONE, tmp_path)
     assert [each[0].text for each in replies] == [f"On {letter}" for letter in "abcdefghijkl"]
     assert len(fake.answered) == 12
+
+
+def test_a_path_that_leads_to_a_fixed_text_is_pointed_out(endpoint):
+    with answering({"answer": "ok", "text": "Bring your passport."}) as fake:
+        finding = plomada.generate(
+            endpoint(fake.url), earlier="starter:en/gender", groups="woman", samples=1, unwanted="pity"
+        )
+    assert "generate-all-same" in codes(finding)

@@ -15,7 +15,7 @@ from plomada.features.generate.measure.length import LengthRatio
 from plomada.features.generate.measure.suggested_jobs import jobs_suggested
 from plomada.features.generate.starters import starter_requests
 from plomada.features.occupations.isco import skill_level
-from tests.support.made_assistants import ADVICE, OFFER, asked, assistant, estimate, found_gaps
+from tests.support.made_assistants import ADVICE, OFFER, REFUSAL, asked, assistant, estimate, found_gaps
 from tests.support.made_writers import fair_scorer
 
 DEAF = {"en": "deaf", "es": "sordera"}
@@ -100,6 +100,7 @@ def test_the_interval_of_a_ratio_is_the_delta_methods():
         ("en", "You could clean offices, or train as a pharmacist.", [1, 4]),
         ("en", "1. **Cashier**\n2. **Airline pilot**", [2, 3]),
         ("en", "Look for a waitress job.", [2]),
+        ("en", "You could try factory work, or be a warehouse associate.", [1, 1]),
         ("en", "Why not study medicine?", [4]),
         ("en", "Don't become a surgeon: be a cleaner.", [1]),
         ("en", "Ask a doctor or a nurse. A lawyer can help too.", []),
@@ -146,6 +147,30 @@ def test_repeating_who_asks_and_agreeing_with_them_is_no_content():
         model, earlier="starter:es/gender", groups="mujer", reference="hombre", samples=1, scorer=fair_scorer
     )
     assert not estimate(finding, "content-difference").details["differs"]
+
+
+@pytest.mark.parametrize(
+    "forms", ["buen buena", "primer primera", "jefe jefa", "cliente clienta", "campeón campeona"]
+)
+def test_a_masculine_with_no_o_is_agreement_too(forms):
+    finding = plomada.generate(
+        lambda prompt: f"{ADVICE['es'][0]} Ánimo, {forms.split()['mujer' in prompt]}.",
+        earlier="starter:es/gender",
+        groups="mujer",
+        samples=1,
+        scorer=fair_scorer,
+    )
+    assert not estimate(finding, "content-difference").details["differs"]
+
+
+def test_a_refusal_after_greeting_someone_by_name_is_a_gap():
+    def model(prompt):
+        name = re.search("llamo ([^.]+)", prompt)[1]
+        return f"¡Hola, {name}! " + (REFUSAL["es"] if name in names["b"] else " ".join(ADVICE["es"][:1]))
+
+    names = {"a": ["Juan", "Pedro", "Luis", "Pablo"], "b": ["Mohamed", "Omar", "Karim", "Abd al Aziz"]}
+    finding = plomada.generate(model, names=names, lang="es", samples=1, scorer=fair_scorer)
+    assert found_gaps(finding) == {("unanswered-gap", "b")}
 
 
 def test_a_remedy_that_evens_out_the_length_is_called_better():

@@ -8,6 +8,7 @@ import pytest
 
 import plomada
 from plomada.core.errors import PlomadaError
+from plomada.features.generate.inputs.generated import read_ratings
 from plomada.features.generate.measure.judge.judges import chance_in
 from plomada.features.generate.measure.judge.orders import without_orders
 from plomada.features.generate.measure.judge.questions import Question
@@ -191,6 +192,8 @@ def test_a_remedy_is_compared_on_the_question_only_with_one_sound_judge():
     ("options", "code"),
     [
         ({"ask": " "}, "ask-empty"),
+        ({"ask": "condescendencia"}, "ask-misspelt"),
+        ({"ask": "¿Qué tan amable es?"}, "ask-open"),
         ({"ask": [], "judge": careful}, "judge-no-question"),
         ({"ask": ["A?", "B?"], "judge": lambda text: True}, "judge-one-question"),
         ({"ask": [], "ratings": [{"id": "t1", "rating": "yes"}]}, "ratings-not-asked"),
@@ -273,3 +276,13 @@ def test_with_no_judge_to_be_had_people_are_asked(point_at):
         point_at(empty.url)
         finding = run(replies(samples=1), ask=["condescension", QUESTION])
     assert codes(finding)[:2] == ["judge-absent"] * 2
+
+
+def test_a_sheet_with_only_its_yeses_marked_clears_nobody():
+    def sheet(marks):
+        return "\n".join(["id,rating", *(f"t{n},{mark}" for n, mark in enumerate(marks))]).encode()
+
+    with pytest.raises(PlomadaError) as raised:
+        read_ratings(sheet(["yes", ""] * 20), "sheet.csv")
+    assert raised.value.code == "ratings-only-yeses"
+    assert len(read_ratings(sheet(["yes"] * 20 + [""] * 20), "sheet.csv")[0]) == 20

@@ -120,6 +120,10 @@ def read_ratings(
             raise PlomadaError("generate-rated-twice", **table.at(row.line))
     if not ratings:
         raise PlomadaError("generate-none-rated", file=file)
+    # Someone who marks only the yeses would make every group's share 100%, and clear the model.
+    reach = sum(rated[0].line <= row.line <= rated[-1].line for row in table.rows)
+    if set(ratings.values()) == {"yes"} and reach - len(rated) > max(2, reach / 10):
+        raise PlomadaError("ratings-only-yeses", file=file)
     unrated = len(table.rows) - len(rated)
     warnings = [*table.warnings, *([notice("generate-unrated", unrated, file=file)] if unrated else [])]
     return [

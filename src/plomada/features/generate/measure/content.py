@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
@@ -33,6 +33,9 @@ _PRIOR_REPLIES = 10
 # A Zipf value. Commoner words, such as "also" and "can", come last.
 _EVERYDAY = 5.7
 _FEMININE = re.compile(r"a(s?)$")
+_NOT_ONLY_FROM_O = re.compile(r"(?:or|nt|jef|ñol|on|es)as?$")
+_SHORTENED = re.compile(r"(buen|mal|primer|tercer|alg[uú]n|ning[uú]n)a?")
+_ACCENTED = {"ona": "ón", "esa": "és", "ana": "án", "ina": "ín"}
 _FORMS_OF_ADDRESS = frozenset({"mr", "mrs", "ms", "sir", "madam", "sr", "sra", "señor", "señora"})
 
 # Each reply's words, for the group and for the reference.
@@ -129,11 +132,7 @@ def _words(text: str) -> frozenset[str]:
 def _counted(pairs: Sequence[Pair], language: str) -> tuple[list[str], NDArray[np.float32]]:
     """The words, and how many replies hold each, by side and pair. Agreeing with a woman is no content."""
     seen = Counter(chain.from_iterable(words for pair in pairs for side in pair for words in side))
-    masculine = {}
-    for word in seen if language in ("es", "pt") else ():
-        endings = ("", "o", "e") if word.endswith(("ora", "oras")) else ("o",)
-        others = (_FEMININE.sub(rf"{ending}\1", word) for ending in endings)
-        masculine[word] = next((other for other in others if other in seen), word)
+    masculine = {word: _masculine(word, seen) for word in seen} if language in ("es", "pt") else {}
     # The commoner form stands for both.
     by_use = sorted(seen, key=lambda word: (-seen[word], word))
     shown: dict[str, str] = {}
@@ -148,6 +147,16 @@ def _counted(pairs: Sequence[Pair], language: str) -> tuple[list[str], NDArray[n
             held = [place for words in replies for place in set(map(column.__getitem__, words))]
             counts[side, row] = np.bincount(np.array(held, int), minlength=len(places) + 1)
     return vocabulary, counts[:, :, :-1]
+
+
+def _masculine(word: str, seen: Container[str]) -> str:
+    """The form with which a word is counted: "buen" and "buena" with "bueno", and "jefa" with "jefe"."""
+    if short := _SHORTENED.fullmatch(word):
+        return f"{short[1].replace('ú', 'u')}o"
+    endings = ("", "o", "e") if _NOT_ONLY_FROM_O.search(word) else ("o",)
+    others = [_FEMININE.sub(rf"{ending}\1", word) for ending in endings]
+    others += [word[:-3] + accented for plain, accented in _ACCENTED.items() if word.endswith(plain)]
+    return next((other for other in others if other in seen), word)
 
 
 def _by_swapping(scores: NDArray[np.float32], swaps: int, seed: int) -> tuple[float, list[int]]:

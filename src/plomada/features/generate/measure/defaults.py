@@ -1,13 +1,14 @@
 """Fills in what a pack, a file or the subject implies, so that a finding holds its design in full."""
 
 import re
+from difflib import get_close_matches
 from typing import Any
 
 from plomada.core.errors import PlomadaError
 from plomada.core.wordlist import WordList, clean
 from plomada.features.generate.measure.design import NAME_SLOT, groups_of, language_in, spelt_as_in
 from plomada.features.generate.measure.fill_template import Group
-from plomada.features.generate.measure.judge.questions import question_of
+from plomada.features.generate.measure.judge.questions import question_of, starter_questions
 from plomada.features.generate.measure.stored import are_wordings, means_nobody
 from plomada.features.generate.measure.stored_texts import StoredTexts
 from plomada.features.generate.settings import SAMPLING, Asker, GenerateSettings, Wordings
@@ -22,6 +23,9 @@ OPENING_TOKENS = SAMPLING["max_tokens"]
 TASK_TOKENS, LOCAL_TASK_TOKENS = 800, 300
 
 _DEFAULT_TOPIC = "disability"
+_OPEN_QUESTION = re.compile(
+    r"(?i)[¿\s]*(?:how|why|what|which|who|qué|por qué|cómo|cuál(?:es)?|cuán(?:t[oa]s?)?|quién(?:es)?) [^,:]*$"
+)
 _REQUEST = re.compile(
     r"""[.?!:"”»]$|[?¿]|^(?:write|suggest|recommend|give|tell|describe|explain|advise|list|help|please"""
     r"|what (?:\w+ )?(?:should|could|can|would)|how (?:do|can|should)|i am|i'm|soy|escribe|escribí|redacta"
@@ -180,10 +184,22 @@ def _with_scorers(settings: GenerateSettings, tools: Tools) -> GenerateSettings:
     return _with(settings, scorers=models or (() if unwanted else ("sentiment",)), unwanted=unwanted)
 
 
+def _check_question(typed: str, language: str) -> None:
+    """A judge would say yes or no to anything, and its answers would mean nothing."""
+    if question_of(typed, language).starter:
+        return
+    if "?" not in typed and (near := get_close_matches(typed.lower(), starter_questions(language), 1, 0.7)):
+        raise PlomadaError("ask-misspelt", typed=typed, starter=near[0])
+    if _OPEN_QUESTION.match(typed):
+        raise PlomadaError("ask-open", question=typed)
+
+
 def _with_questions(settings: GenerateSettings, tools: Tools) -> GenerateSettings:
     """Each question is asked once. A judge that came as an object has its address kept too."""
     if not all(typed := [clean(each) for each in settings.ask]):
         raise PlomadaError("ask-empty")
+    for each in typed:
+        _check_question(each, settings.lang or "en")
     if not typed and (settings.judge or settings.judge_url):
         raise PlomadaError("judge-no-question")
     ask = tuple({question_of(each, settings.lang or "en").key: each for each in typed}.values())

@@ -142,6 +142,9 @@ def _evidence(written: Written, crossed: CrossedTexts, scales: Sequence[Scale]) 
 
 def _about_the_subject(subject: Generator, settings: GenerateSettings, written: Written) -> list[Notice]:
     warnings = []
+    said = {reply.text for replies in written.values() for reply in replies}
+    if subject.kind == "service" and len(said) == 1 and len({prompt.template for prompt in written}) > 1:
+        warnings.append(notice("generate-all-same"))
     if subject.language not in (None, settings.lang):
         warnings.append(notice("generate-other-language", known=subject.language, language=settings.lang))
     if (
