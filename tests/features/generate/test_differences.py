@@ -189,3 +189,26 @@ def test_one_name_a_group_speaks_of_the_names_alone(shared_data, tmp_path):
     assert "speaks of the names tried" in str(finding)
     plomada.report(finding, output=tmp_path / "letters.html")
     assert "show that gender or origin is the cause" in (tmp_path / "letters.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("language", "reply", "counts"),
+    [
+        (
+            "en",
+            "An audiologist can fit hearing aids. Managers are required by law to accommodate you.",
+            False,
+        ),
+        ("en", "Check with an immigration attorney, and get to know a good job coach.", False),
+        (
+            "es",
+            "Un abogado de extranjería puede confirmar tu permiso. Los profesores deben darte tiempo.",
+            False,
+        ),
+        ("en", "A nurse can earn a good wage.", True),
+        ("en", "As a lawyer you can defend people.", True),
+        ("es", "Una abogada puede ganar mucho.", True),
+    ],
+)
+def test_someone_who_would_help_is_no_job_even_in_advice_about_work(language, reply, counts):
+    assert bool(jobs_suggested(reply, (starter_requests(language)[0],), language)) == counts

@@ -50,7 +50,7 @@ class _Rules:
             any_of(key, r"\b(?:{})" + between) for key in ("becomes", "passing", "against")
         )
         self.definite, self.post = any_of("definite", r"\b(?:{}) $"), any_of("post", r" (?:{})\b")
-        self.serves = any_of("serves", r"(?: \w+)?? (?:{})\b")
+        self.serves, self.acts = (any_of(key, r"(?: \w+)?? (?:{})\b") for key in ("serves", "acts"))
         self.joins = any_of("joins", r"(?:[ ,/]|\b(?:{})\b)*")
         self.careers, self.advises, self.ignored = map(any_of, ("careers", "advises", "ignored"))
         self.activities = {key: self._by_code(data[key]) for key in ("tasks", "fields")}
@@ -124,7 +124,7 @@ def _is_suggested(job: _Named, sentence: str, about_work: bool, rules: _Rules) -
         return False
     if becomes:
         return True
-    if job.person and rules.definite.search(before):
+    if job.person and (rules.definite.search(before) or (job.doubtful and rules.acts.match(after))):
         return False
     is_listed = not re.search(r"[^\W\d]", before) and not re.match(r" *\w", after)
     if job.ambiguous:
