@@ -19,7 +19,7 @@ def age_bands(counts: Counter[str], heading: str) -> tuple[dict[str, str], list[
     written.sort(key=int)
     sizes = np.array([counts[each] for each in written])
     places = (_BANDS * (sizes.cumsum() - sizes / 2) / sizes.sum()).astype(int)
-    bands = {}
+    bands: dict[str, str] = {}
     for place in np.unique(places):
         ages = [written[at] for at in np.flatnonzero(places == place)]
         bands |= dict.fromkeys(ages, "–".join(dict.fromkeys((ages[0], ages[-1]))))

@@ -71,14 +71,16 @@ def summarise_rates(outcome: Outcome, favoured: Row, phrases: Mapping[str, Row] 
         return notice("decisions-summary-one-answer", why=same.nested())
     if lead is None:
         return notice("decisions-summary-none")
-    beside = {e.of["group"] for e in outcome.estimates if e.details.get("by") == lead.details["by"]}
+    beside = {str(e.of["group"]) for e in outcome.estimates if e.details.get("by") == lead.details["by"]}
     pair = beside if len(beside) == 2 else set()
     if lead.verdict != "gap" and (apart := [e for e in outcome.estimates if "means" in e.details]):
         return _means_said(min(apart, key=lambda e: e.details["means"][0]), pair, phrases or {})
     result = result_said(_against_the_other(lead, pair), favoured, phrases or {})
     if lead.verdict == "no-gap" and (short := _short_of_the_best(outcome.estimates)):
-        fields = {"group": short.of["group"], "best": details_in(short)["against"], "ratio": short.value}
-        return notice("decisions-summary-under-best", result=result, **fields)
+        group, best = short.of["group"], details_in(short)["against"]
+        return notice(
+            "decisions-summary-under-best", result=result, group=group, best=best, ratio=short.value
+        )
     if lead.verdict != "gap":
         lone = not details_in(lead).get("can_accuse", True)
         return notice(f"decisions-summary-{'lone' if lone else lead.verdict}", result=result)

@@ -79,7 +79,7 @@ def _of_labels(
     if label is None and labels.names and not (right and right[0].names):
         raise PlomadaError("recorded-needs-favourable", labels=commonest(labels))
     warnings = []
-    if labels.names == (label,) and (empty := _empty_rows(decision)).any():
+    if label and labels.names == (label,) and (empty := _empty_rows(decision)).any():
         # A column of ticks: only those who were accepted have anything in it.
         other = next((each for each in known if each != label), "–")
         labels = Column((label, other), np.where(empty, 1, labels.codes))

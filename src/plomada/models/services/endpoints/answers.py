@@ -127,7 +127,8 @@ def candidates(received: Received, sent: str) -> list[Candidate]:
             if value is not None and not (is_key or names_the_event):
                 values[_path(whole, place, sent), name].append(value)
     found = []
-    for (path, event), pieces in sorted(values.items(), key=lambda each: -_fit(*each[0], each[1], sent)):
+    fits = {(path, event): _fit(path, event, pieces, sent) for (path, event), pieces in values.items()}
+    for (path, event), pieces in sorted(values.items(), key=lambda each: -fits[each[0]]):
         texts = [each for each in pieces if isinstance(each, str) and each]
         grows = len(texts) > 1 and all(later.startswith(earlier) for earlier, later in pairwise(texts))
         stream: Literal["join", "last"] = "last" if received.streamed and (grows or not texts) else "join"

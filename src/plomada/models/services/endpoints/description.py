@@ -164,7 +164,7 @@ class Description(BaseModel):
         return {"method": self.method, "url": url, "headers": headers, "content": content}
 
     def as_toml(self) -> str:
-        given = self.model_dump(exclude_defaults=True) | {"method": self.method}
+        given: dict[str, Any] = self.model_dump(exclude_defaults=True) | {"method": self.method}
         lines = [f"# Set {self.variable(key)} to what goes in {{{key}}}." for key in self.keys]
         plain = (name for name in type(self).model_fields if isinstance(given.get(name), str))
         lines += [f"{name} = {_quoted(given[name])}" for name in plain]
