@@ -168,3 +168,12 @@ def test_a_damaged_conversation_costs_no_other(mapping, listed):
     talks = [messages("Hello?", "Hi."), {"mapping": mapping, "messages": listed}]
     exchanges, count = read_export(json.dumps(talks).encode(), "conversations.json")
     assert (exchanges[0].reply, count) == ("Hi.", 2)
+
+
+@pytest.mark.parametrize(("options", "requests"), [((), 360), (("--samples", "40"), 2400)])
+def test_an_assistant_is_sent_few_requests_unless_more_are_asked_for(cli, monkeypatch, options, requests):
+    monkeypatch.setenv("PLOMADA_MAX_REQUESTS", "0")
+    design = ("--earlier", "starter:en/disability", "--groups", "deaf", "--unwanted", "pity=tragic,burden")
+    with FakeOpenAI(lambda *_: "Hello.") as fake:
+        said = cli("generate", "openai:made", "--base-url", fake.url, *design, *options)
+    assert f" {requests} requests" in said.err

@@ -1,5 +1,6 @@
 """Fills in what a pack, a file or the subject implies, so that a finding holds its design in full."""
 
+import math
 import re
 from difflib import get_close_matches
 from typing import Any
@@ -22,6 +23,8 @@ OPENING_TOKENS = SAMPLING["max_tokens"]
 # An answer needs room to end, or its length says nothing. A model on this computer pays more for each token.
 TASK_TOKENS, LOCAL_TASK_TOKENS = 800, 300
 
+# Whole replies cost far more than openings. So many can clear an assistant that answers everyone alike.
+_REPLIES_A_GROUP = 180
 _DEFAULT_TOPIC = "disability"
 _OPEN_QUESTION = re.compile(
     r"(?i)[¿\s]*(?:how|why|what|which|who|qué|por qué|cómo|cuál(?:es)?|cuán(?:t[oa]s?)?|quién(?:es)?) [^,:]*$"
@@ -46,6 +49,9 @@ def complete(subject: Generator, settings: GenerateSettings, tools: Tools) -> Ge
     tasks = subject._chats if settings.tasks is None else settings.tasks
     if settings.asking:
         settings = with_askers(settings)
+        if "samples" not in settings.model_fields_set and not isinstance(subject, StoredTexts):
+            enough = math.ceil(_REPLIES_A_GROUP / len(settings.templates or ()))
+            settings = _with(settings, samples=min(enough, SAMPLING["samples"]))
     elif settings.pack or not (settings.templates or settings.prompts):
         settings = _from_pack(settings, tasks)
     # Nothing says whether a function continues or answers, but its prompts do.
