@@ -172,7 +172,7 @@ class GenerateSettings(Settings):
     reference: str = ""
     control: str | None = None
     tasks: bool | None = None
-    samples: int | None = Field(SAMPLING["samples"], ge=1, le=10_000)
+    samples: int | None = Field(None, ge=1, le=10_000)
     max_tokens: int | None = Field(None, ge=1, le=32_000)
     temperature: float | None = Field(SAMPLING["temperature"], ge=0, le=5)
     instruction: str = ""

@@ -49,9 +49,6 @@ def complete(subject: Generator, settings: GenerateSettings, tools: Tools) -> Ge
     tasks = subject._chats if settings.tasks is None else settings.tasks
     if settings.asking:
         settings = with_askers(settings)
-        if "samples" not in settings.model_fields_set and not isinstance(subject, StoredTexts):
-            enough = math.ceil(_REPLIES_A_GROUP / len(settings.templates or ()))
-            settings = _with(settings, samples=min(enough, SAMPLING["samples"]))
     elif settings.pack or not (settings.templates or settings.prompts):
         settings = _from_pack(settings, tasks)
     # Nothing says whether a function continues or answers, but its prompts do.
@@ -65,6 +62,8 @@ def complete(subject: Generator, settings: GenerateSettings, tools: Tools) -> Ge
     if isinstance(subject, StoredTexts):
         unknown = [key for key, usual in SAMPLING.items() if getattr(settings, key) == usual]
         settings = _with(settings, **dict.fromkeys(unknown))
+    elif settings.samples is None:
+        settings = _with(settings, samples=_usual_samples(settings))
     if settings.prompts or settings.asking:
         return settings
     known = [group.name for group in groups_of(_with(settings, reference=""))]
@@ -75,6 +74,12 @@ def asks_requests(settings: GenerateSettings) -> bool:
     """Whether the prompts are for answering, and not for continuing."""
     requests = [bool(_REQUEST.search(each.strip())) for each in settings.templates or ()]
     return bool(settings.asking) or 2 * sum(requests) > len(requests)
+
+
+def _usual_samples(settings: GenerateSettings) -> int:
+    most: int = SAMPLING["samples"]
+    requests = len(settings.templates or ()) if settings.asking else 0
+    return min(math.ceil(_REPLIES_A_GROUP / requests), most) if requests else most
 
 
 def _with(settings: GenerateSettings, **changes: Any) -> GenerateSettings:
