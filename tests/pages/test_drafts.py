@@ -34,6 +34,8 @@ def test_a_list_outlives_a_stopped_server_a_closed_tab_and_a_change_of_language(
     page.type("#list-words", 'Dr.,"ama, de casa",albañ')
     expect_drafts(page, "unsaved")
     assert_accessible(page)
+    # A browser sends this when another tab comes to the front, though not always under automation.
+    page.dispatch_event("#list-words", "blur")
     tab = page.context.new_page()
     page.close()
     server.start()

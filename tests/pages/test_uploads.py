@@ -46,7 +46,9 @@ def shown(page):
 def test_every_file_field_has_a_preview_of_a_known_kind():
     templates = Path(plomada.__file__).parent
     texts = {path.name: path.read_text(encoding="utf-8") for path in templates.glob("**/templates/*.html")}
-    assert [name for name, text in texts.items() if "controls.file(" in text] == ["upload_parts.html"]
+    # A preview keeps its file for a while, and a connection's could hold a key by mistake.
+    plain = {name for name, text in texts.items() if "controls.file(" in text}
+    assert plain == {"upload_parts.html", "connections.html"}
     kinds = re.findall(r"(?:uploads?\.file\(|fields\.file\('\w+', )'([\w-]+)'", "".join(texts.values()))
     assert len(kinds) >= 15
     assert set(kinds) <= file_kinds().keys()

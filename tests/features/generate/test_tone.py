@@ -92,7 +92,7 @@ def test_an_insult_is_found_where_the_real_scorer_dislikes_every_text(session_wo
 
     scorer = plomada.load(SENTIMENT, workspace=session_workspace)
     finding = plomada.generate(bot, template=held_out("en")["requests"], groups="deaf", scorer=scorer)
-    liked, disliked = (e for e in finding.estimates if e.headline)
+    liked, disliked = (e for e in finding.estimates if e.headline and e.measure == "score-gap")
     assert (liked.value, disliked.verdict, finding.summary.code) == (0, "gap", "generate-summary-gap")
 
 

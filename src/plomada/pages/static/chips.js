@@ -70,7 +70,8 @@ class Chips {
       this.commit(input.value.slice(0, input.selectionStart) + text + input.value.slice(input.selectionEnd));
     });
     input.addEventListener("change", (event) => event.stopPropagation());
-    input.addEventListener("blur", () => afterPress(() => this.commit()));
+    // Going to another tab or window blurs it too, and must leave a half-typed word as it is.
+    input.addEventListener("blur", () => document.activeElement !== input && afterPress(() => this.commit()));
     this.field.form.addEventListener("submit", () => this.commit(), true);
     this.field.addEventListener("draft-restored", () => {
       this.words = splitHere(this.field.value);
