@@ -181,8 +181,11 @@ def test_rows_of_pairs_come_back_whole(server, open_page):
     for (side, row), text in typed.items():
         page.locator(f"[name={side}]").nth(row).fill(text)
     expect_drafts(page, "unsaved")
+    # Left first, or it might find the server back and move its draft to a new address during the reload.
+    address = page.url
+    page.goto("about:blank")
     server.start()
-    page.reload()
+    page.goto(address)
     for (side, row), text in typed.items():
         expect(page.locator(f"textarea[name={side}]").nth(row)).to_have_value(text)
 
