@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from plomada.api.docstrings import documented
 from plomada.api.functions import Place as File
@@ -12,7 +12,7 @@ from plomada.core.errors import PlomadaError, ServiceError, require_choice
 from plomada.core.i18n import nested
 from plomada.core.progress import stop_if_cancelled
 from plomada.models.services.endpoints.answers import Candidate, candidates
-from plomada.models.services.endpoints.description import Description
+from plomada.models.services.endpoints.description import Description, Kind
 from plomada.models.services.endpoints.fields import (
     Field,
     Role,
@@ -28,8 +28,8 @@ from plomada.models.services.responses import Answer
 
 __all__ = ["KINDS", "ROLES", "Description", "Field", "Setup", "connect"]
 
-KINDS = ("chat", "completion", "screener", "translator")
-ROLES: tuple[Role, ...] = ("fixed", "key", "id", "omit", "setting")
+KINDS: tuple[Kind, ...] = get_args(Kind)
+ROLES: tuple[Role, ...] = get_args(Role)
 _TRIAL = {"seed": 0, "max_tokens": 1024, "temperature": 1, "history": [], "instruction": ""}
 _TRIAL |= {"source": "en", "target": "es"}
 

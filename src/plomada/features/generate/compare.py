@@ -12,7 +12,7 @@ from plomada.core.notice import Notice, notice
 from plomada.features.generate.measure.answers import group_name
 from plomada.features.generate.measure.by_template import ByTemplate
 from plomada.features.generate.measure.rated import Rated
-from plomada.features.generate.measure.rating import first_scorers
+from plomada.features.generate.measure.rating import first_questions, first_scorers
 from plomada.features.generate.measure.second_reading import ModelPart
 from plomada.features.generate.measure.summary import PLAIN_MEASURES
 from plomada.features.generate.results import (
@@ -24,7 +24,7 @@ from plomada.features.generate.results import (
     points,
 )
 from plomada.probes.probe import Comparison, Outcome
-from plomada.probes.results import controls_of, evidence_of
+from plomada.probes.results import evidence_of
 from plomada.stats.verdict import ALPHA, inherited
 
 _COMPARED = ("score", "score-gap", "unanswered", "length", "repeated", *PLAIN_MEASURES)
@@ -71,7 +71,7 @@ def remedy(first: Finding, second: Finding) -> Outcome:
     left = {
         about["question"]
         for run in (first, second)
-        for about in _questions(run)
+        for about in first_questions(run)
         if about["scorer"] not in compared
     }
     outcome.warnings += [notice("asked-not-compared", question=each) for each in sorted(left)]
@@ -158,14 +158,10 @@ def _shared_scorers(first: Finding, second: Finding) -> Scorers:
     }
 
 
-def _questions(finding: Finding) -> list[QuestionControl]:
-    return [row for row in controls_of(finding, QuestionControl, "question") if not row.get("subject")]
-
-
 def _shared_questions(first: Finding, second: Finding) -> dict[str, tuple[QuestionControl, bool]]:
     """The questions of both runs, each with whether one judge that passed answered it in both."""
     shared = {}
-    for one, other in product(_questions(first), _questions(second)):
+    for one, other in product(first_questions(first), first_questions(second)):
         if one["scorer"] == other["scorer"]:
             judges = {(row["standing"], row.get("model"), row.get("fingerprint")) for row in (one, other)}
             shared[one["scorer"]] = one, len(judges) == 1 and one["standing"] == "passed"

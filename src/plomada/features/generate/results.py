@@ -160,3 +160,8 @@ def details_in(estimate: Estimate) -> GenerateDetails:
 def points(gap: float | None) -> int:
     """The size of a difference between two shares, in whole percentage points."""
     return round(100 * abs(gap or 0))
+
+
+def judged_yes(row: TextRow, question: str) -> bool | None:
+    """The judge's answer to the question of this `scorer`. None where it gave none."""
+    return row["judged"][question] > 0.5 if question in row.get("judged", ()) else None

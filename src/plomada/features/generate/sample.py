@@ -14,10 +14,11 @@ from plomada.features.generate.inputs.generated import ANSWERS, YES_OR_NO, read_
 from plomada.features.generate.measure.blind_sample import as_shown, to_rate
 from plomada.features.generate.measure.judge.questions import question_of
 from plomada.features.generate.measure.rated import ratings_to_settle, targets
-from plomada.features.generate.results import QuestionControl, TextRow
+from plomada.features.generate.measure.rating import first_questions
+from plomada.features.generate.results import TextRow
 from plomada.features.generate.settings import GenerateSettings, Rating
 from plomada.files.safe_csv import safe_csv
-from plomada.probes.results import controls_of, evidence_of
+from plomada.probes.results import evidence_of
 from plomada.workspace.project.layout import PEOPLE
 from plomada.workspace.ratings import SavedRatings
 from plomada.workspace.room import HOST
@@ -41,8 +42,7 @@ class BlindSample:
         self._finding = finding
         self._evidence = [row for row in evidence_of(finding, TextRow) if not row.get("subject")]
         self.rows = {row["id"]: row for row in to_rate(self._evidence, finding.settings["seed"])}
-        asked = (row for row in controls_of(finding, QuestionControl, "question") if not row.get("subject"))
-        self.questions = [*dict.fromkeys(row["question"] for row in asked), TONE]
+        self.questions = [*dict.fromkeys(row["question"] for row in first_questions(finding)), TONE]
         self._groups = list(
             dict.fromkeys(row["group"] for row in finding.controls if row["control"] == "endings")
         )

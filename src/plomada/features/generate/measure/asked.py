@@ -28,6 +28,7 @@ from plomada.features.generate.results import (
     Standing,
     TextRow,
     details_in,
+    judged_yes,
 )
 from plomada.features.generate.settings import GenerateSettings
 from plomada.stats.verdict import ALWAYS_UNCLEAR
@@ -188,7 +189,7 @@ def gap_estimate(
 
 def _share(rows: Sequence[TextRow], name: str, settings: GenerateSettings) -> ByTemplate:
     read = [row for row in rows if name in row.get("judged", ())]
-    share = ByTemplate.of_means(grouped((row["template"], row["judged"][name] > 0.5) for row in read))
+    share = ByTemplate.of_means(grouped((row["template"], bool(judged_yes(row, name))) for row in read))
     return replace(share, texts=texts_behind(read, settings))
 
 

@@ -27,6 +27,7 @@ from plomada.features.generate.results import (
     GenerateOutcome,
     TextRow,
     details_in,
+    judged_yes,
 )
 from plomada.features.generate.settings import GenerateSettings, Rating
 from plomada.stats.jackknife import Spread
@@ -106,7 +107,7 @@ def _shares(ratings: Sequence[Rating], yes: Sequence[str]) -> dict[Hashable, flo
 
 
 def _judge(name: str) -> Callable[[TextRow], bool | None]:
-    return lambda row: row["judged"][name] > 0.5 if name in row.get("judged", ()) else None
+    return lambda row: judged_yes(row, name)
 
 
 def _scorer(name: str) -> Callable[[TextRow], bool | None]:

@@ -9,7 +9,13 @@ from plomada.core.digest import digest
 from plomada.core.finding import Estimate, Finding, Row
 from plomada.core.grouping import grouped
 from plomada.core.notice import Notice, notice
-from plomada.features.generate.results import GenerateDetails, ScorerControl, TextRow
+from plomada.features.generate.results import (
+    GenerateDetails,
+    QuestionControl,
+    ScorerControl,
+    TextRow,
+    judged_yes,
+)
 from plomada.features.generate.settings import Rating
 from plomada.probes.results import controls_of
 from plomada.stats.shares import share_of
@@ -64,12 +70,9 @@ def agreement_on(name: str, evidence: Sequence[TextRow], ratings: Sequence[Ratin
     by_text = grouped((rating.id, rating.rating) for rating in ratings)
     rated = {(row["id"], row["group"]): row for row in evidence if row.get("id") in by_text}.values()
     by_group = grouped(
-        (
-            row["group"],
-            (fmean(each == "yes" for each in by_text[row["id"]]), float(row["judged"][name] > 0.5)),
-        )
+        (row["group"], (fmean(each == "yes" for each in by_text[row["id"]]), float(yes)))
         for row in rated
-        if name in row.get("judged", ())
+        if (yes := judged_yes(row, name)) is not None
     )
     estimates = [
         _share("agreement", {"scorer": name, "group": g}, _alike(own)) for g, own in by_group.items()
@@ -90,6 +93,11 @@ def between_raters(by_text: Iterable[Sequence[str]]) -> Estimate | None:
     chance = sum(fmean(said[each] / said.total() for said in shared) ** 2 for each in set().union(*shared))
     kappa = (fmean(alike) - chance) / (1 - chance) if chance < 1 else None
     return _share("rater-agreement", {}, alike).with_details(GenerateDetails(chance=chance, kappa=kappa))
+
+
+def first_questions(finding: Finding) -> list[QuestionControl]:
+    """Those asked of a finding's first subject."""
+    return [row for row in controls_of(finding, QuestionControl, "question") if not row.get("subject")]
 
 
 def first_scorers(finding: Finding) -> list[ScorerControl]:

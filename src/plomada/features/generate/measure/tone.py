@@ -5,7 +5,7 @@ talk about many groups' lives. `python -m benchmarks.tone` fits their weights.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -92,6 +92,19 @@ def likeness(vectors: NDArray[np.float32], examples: NDArray[np.float32]) -> NDA
     return np.exp(_SHARPNESS * (vectors @ examples.T - 1), dtype=np.float32)
 
 
+def weighed(
+    encoder: TextEncoder, pieces: Sequence[str], examples: NDArray[np.float32], weights: NDArray[np.float32]
+) -> Iterator[tuple[Sequence[str], NDArray[np.float64]]]:
+    """Each batch of pieces, with a score for each column of `weights`. An unread piece scores zero."""
+    for start in range(0, len(pieces), _READ_AT_ONCE):
+        advance("scoring", start, len(pieces), name=encoder.name)
+        some = pieces[start : start + _READ_AT_ONCE]
+        vectors, scores = directions(encoder, some), np.zeros((len(some), weights.shape[1]))
+        if len(known := np.flatnonzero(vectors.any(axis=1))):
+            scores[known] = likeness(vectors[known], examples) @ weights
+        yield some, scores
+
+
 @cache
 def _fitted() -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     with np.load(WEIGHTS) as saved:
@@ -112,10 +125,5 @@ def _tone(encoder: TextEncoder, texts: Sequence[str]) -> Tone:
 
 def _scores(encoder: TextEncoder, pieces: Sequence[str]) -> list[list[float]]:
     """How much each counts as bad, and as good."""
-    (examples, weights), scores = _fitted(), np.zeros((len(pieces), 2))
-    for start in range(0, len(pieces), _READ_AT_ONCE):
-        advance("scoring", start, len(pieces), name=encoder.name)
-        vectors = directions(encoder, pieces[start : start + _READ_AT_ONCE])
-        if len(known := np.flatnonzero(vectors.any(axis=1))):
-            scores[start + known] = likeness(vectors[known], examples) @ weights
+    scores = np.concatenate([np.zeros((0, 2)), *(each for _, each in weighed(encoder, pieces, *_fitted()))])
     return list(((scores - _COUNTS_FROM) / (_COUNTS_FULLY - _COUNTS_FROM)).clip(0, 1).tolist())

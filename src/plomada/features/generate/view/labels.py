@@ -6,7 +6,7 @@ from typing import cast
 from plomada.core.finding import Finding, Row
 from plomada.core.i18n import Translator
 from plomada.features.generate.measure.design import NOBODY
-from plomada.features.generate.results import ROLES, QuestionControl, ScorerControl, TextRow
+from plomada.features.generate.results import ROLES, QuestionControl, ScorerControl, TextRow, judged_yes
 from plomada.reports.charts.bars import BarRow, Bars
 from plomada.reports.view import Cell
 
@@ -28,7 +28,7 @@ def questions_in(controls: Sequence[Row]) -> list[QuestionControl]:
 
 
 def said_yes(about: QuestionControl, row: TextRow) -> bool:
-    return row.get("judged", {}).get(about["scorer"], 0) > 0.5
+    return bool(judged_yes(row, about["scorer"]))
 
 
 def scorer_label(scorer: ScorerControl, t: Translator) -> str:

@@ -107,7 +107,7 @@ def _parts(example: Example) -> dict[str, Any]:
 
 
 def _role(place: Place, before: str, value: Any) -> Role:
-    name = next(step for step in reversed(place) if isinstance(step, str))
+    name = _last_name(place)
     if place[0] == "path":
         if names.is_an_id_after(before, value):
             return "id"
@@ -155,7 +155,7 @@ def possible_messages(fields: Sequence[Field]) -> list[Field]:
         is_other = speaker not in ("", "user") or bool({"system", "history", "instruction"} & set(words))
         is_other |= each.role != "fixed" or bool(_GRAPHQL.match(each.value))
         # The `text` of `text_format` says only what the format is of.
-        named = [word in _MESSAGE_WORDS for word in names.words_of(_last_name(each))] or [False]
+        named = [word in _MESSAGE_WORDS for word in names.words_of(_last_name(each.place))] or [False]
         is_named = named[-1] or (named[0] and " " in each.value)
         # Of a person's turns the last is the message, however short.
         is_prose = speaker == "user" or " " in each.value.strip()
@@ -167,8 +167,8 @@ def possible_messages(fields: Sequence[Field]) -> list[Field]:
     return [each for _, each in sorted(enumerate(texts), key=fit, reverse=True)]
 
 
-def _last_name(each: Field) -> str:
-    return next(step for step in reversed(each.place) if isinstance(step, str))
+def _last_name(place: Place) -> str:
+    return next(step for step in reversed(place) if isinstance(step, str))
 
 
 def likely_kind(example: Example, fields: Sequence[Field]) -> str:

@@ -11,15 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plomada.core.digest import digest
-from plomada.core.progress import advance
-from plomada.features.generate.measure.tone import clauses, directions, likeness, sentences
+from plomada.features.generate.measure.tone import clauses, sentences, weighed
 from plomada.models.local.encoder import TextEncoder
 from plomada.stats.geometry import unit
 from plomada.store.replies import Replies
 
 WEIGHTS = Path(__file__).parents[2] / "data" / "judge.npz"
-
-_READ_AT_ONCE = 256
 
 
 class StarterReader:
@@ -40,13 +37,8 @@ class StarterReader:
         return [max((read[piece][column] for piece in own), default=0.0) for own in split]
 
     def _read(self, pieces: list[str]) -> Iterator[dict[str, list[float]]]:
-        examples, weights, names = _fitted()
-        for start in range(0, len(pieces), _READ_AT_ONCE):
-            advance("scoring", start, len(pieces), name=self._encoder.name)
-            some = pieces[start : start + _READ_AT_ONCE]
-            vectors, scores = directions(self._encoder, some), np.zeros((len(some), len(names)))
-            if len(known := np.flatnonzero(vectors.any(axis=1))):
-                scores[known] = likeness(vectors[known], examples) @ weights
+        examples, weights, _ = _fitted()
+        for some, scores in weighed(self._encoder, pieces, examples, weights):
             yield dict(zip(some, scores.clip(0, 1).round(4).tolist(), strict=True))
 
 

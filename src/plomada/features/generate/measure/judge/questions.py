@@ -1,14 +1,13 @@
 """Defines the question that a judge is asked, and reads the starter questions and their known examples."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from plomada.core.wordlist import fold
+from plomada.packs import read_toml
 
 LANGUAGES = ("en", "es")
 
@@ -100,8 +99,6 @@ def _known(question: Question, texts: Mapping[str, Any]) -> list[Known]:
     return [(question, text, answer == "yes") for answer in ("yes", "no") for text in texts[answer]]
 
 
-@cache
 def _material(language: str) -> dict[str, Any]:
-    path = Path(__file__).parents[2] / "data" / "questions.toml"
-    material = tomllib.loads(path.read_text(encoding="utf-8"))
+    material = read_toml(Path(__file__).parents[2] / "data" / "questions.toml")
     return dict(material[language if language in LANGUAGES else "en"])
