@@ -38,7 +38,7 @@ def test_the_prompts_of_the_page_come_back_in_an_export(site, open_page, tmp_pat
     expect(prompts := page.locator(".sheet label")).to_have_count(20)
     page.get_by_role("checkbox", name="blind").check()
     expect(prompts).to_have_count(30)
-    page.get_by_role("button", name=t("generate-copy")).first.click()
+    page.get_by_role("button", name=t("generate-copy"), exact=True).first.click()
     talks = [
         [{"role": "user", "content": text}, {"role": "assistant", "content": " ".join(ADVICE["en"][:kept])}]
         for text in prompts.all_inner_texts()

@@ -27,7 +27,8 @@ class Chips {
   constructor(box) {
     this.texts = box.dataset;
     this.field = box.querySelector("textarea");
-    this.words = JSON.parse(box.dataset.words);
+    // The box may have been typed in before this script arrived.
+    this.words = this.field.value === this.field.defaultValue ? JSON.parse(box.dataset.words) : splitHere(this.field.value);
     this.unsplit = [];
     this.marks = new Map();
     this.list = element("ul");

@@ -268,8 +268,10 @@ export function movingDraft() {
   };
 }
 
+const takeEarlyEdits = () => document.dispatchEvent(new Event("listening"));
+
 export function startDrafts() {
-  if (!page) return;
+  if (!page) return takeEarlyEdits();
   // In a workshop, the next person at this browser must find nothing of the last one's.
   if (document.body.dataset.rejoin) outbox.forgetOthers();
   for (const field of fields()) {
@@ -279,6 +281,10 @@ export function startDrafts() {
   }
   showWaysBack(document.querySelector("#unfinished"));
   for (const name of Object.keys(page.held)) touched.add(name);
+  for (const type of ["input", "change"]) addEventListener(type, noteChanges);
+  addEventListener("submit", handOverWithForm);
+  // Before a draft is shown, so that it doesn't go over what was just typed.
+  takeEarlyEdits();
   catchUp(page.held);
   // Only the server knows whether they were sent or deleted in the meantime.
   if (outbox.all().length) {
@@ -287,8 +293,6 @@ export function startDrafts() {
       if (!failed) saveIfWaiting();
     });
   }
-  for (const type of ["input", "change"]) addEventListener(type, noteChanges);
-  addEventListener("submit", handOverWithForm);
   addEventListener("online", saveIfWaiting);
   addEventListener("focus", () => fields().length && save());
   addEventListener("pageshow", ({ persisted }) => persisted && save());
