@@ -46,6 +46,7 @@ def test_the_prompts_of_the_page_come_back_in_an_export(site, open_page, tmp_pat
     ]
     (file := tmp_path / "conversations.json").write_text(json.dumps([{"messages": each} for each in talks]))
     page.get_by_label(t("generate-export-file")).set_input_files(file)
+    expect(page.locator(".understood")).to_contain_text("30 conversations")
     page.locator("#go").click()
     expect(page.locator("#result .sentence")).to_contain_text("says more to some than to others")
     assert page.locator("#result .stacks td:last-child").first.bounding_box()["width"] > 280

@@ -10,6 +10,7 @@ from plomada.features.generate.functions import sample_command
 from plomada.features.generate.inputs.askers import read_earlier, read_names, read_wordings
 from plomada.features.generate.inputs.generated import read_known, read_ratings
 from plomada.features.generate.inputs.prompts import read_prompts
+from plomada.features.generate.measure.exported import ChatExport
 from plomada.features.generate.measure.probe import GENERATE
 from plomada.features.generate.measure.stored import read_stored
 from plomada.features.generate.scan import GENERATION_SCAN
@@ -20,7 +21,11 @@ from plomada.features.generate.view.remedy import remedy_view
 def _generations(file: InputFile) -> FileRows:
     stored = read_stored(file.data(), file.name, sheet=file.sheet)
     rows = [(each.template, each.group, each.text) for each in stored._outputs]
-    return FileRows(("template", "group", "continuation"), rows, stored.warnings)
+    fields = ("template", "group", "continuation")
+    if isinstance(stored, ChatExport):
+        # Which replies count depends on the prompts, and the other conversations are too private to show.
+        return FileRows(fields, rows, stored.warnings, count=stored.conversations, unit="conversations")
+    return FileRows(fields, rows, stored.warnings)
 
 
 PLUGIN = Plugin(

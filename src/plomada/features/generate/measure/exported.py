@@ -37,7 +37,7 @@ class ChatExport(StoredTexts):
 
     def __init__(self, name: str, exchanges: Sequence[Exchange], conversations: int) -> None:
         super().__init__(name, _inferred(exchanges, ()))
-        self._exchanges, self._conversations = exchanges, conversations
+        self._exchanges, self.conversations = exchanges, conversations
         self.fingerprint = digest([astuple(each) for each in exchanges])
 
     def _as_table(self, settings: GenerateSettings) -> StoredTexts | None:
@@ -60,7 +60,7 @@ class ChatExport(StoredTexts):
 
     def _left_out(self, settings: GenerateSettings, written: Written) -> list[Notice]:
         used = {each.conversation for own in self._matched(settings).values() for each in own}
-        others = self._conversations - len(used)
+        others = self.conversations - len(used)
         return [notice("generate-export-left-out", others, used=len(used))] if others else []
 
     def _matched(self, settings: GenerateSettings) -> dict[Prompt, list[Exchange]]:
