@@ -3,9 +3,6 @@
 import json
 import logging
 import os
-import subprocess
-import sys
-import threading
 from dataclasses import replace
 
 import pytest
@@ -17,6 +14,7 @@ from plomada.models.generator import Reply, Sampling, after_turn
 from plomada.models.services import client
 from tests.support.fakes import Fake, FakeAnthropic, FakeCityBot, FakeGemini, Response
 from tests.support.fakes.city import CITY_COOKIE, CITY_KEY
+from tests.support.killed_run import kill_after_six_replies
 from tests.support.paths import ROOT
 from tests.support.results import codes
 
@@ -285,29 +283,12 @@ def test_a_killed_run_asks_again_only_for_what_never_arrived(kind, endpoint, tmp
         "model = plomada.load(sys.argv[1], base_url=sys.argv[2]);"
         "model._generate(list('abcdefghijkl'), Sampling(1, 20, 0.9, 0), pathlib.Path(sys.argv[3]))"
     )
-    stuck, killed = threading.Event(), threading.Event()
-
-    def hold(request, number):
-        """Six are answered. Once four more are waiting, those six have been saved."""
-        if number < 6 or killed.is_set():
-            return None
-        if number == 9:
-            stuck.set()
-        killed.wait(60)
-        return Response(500)
-
     fakes = {"anthropic": FakeAnthropic(), "gemini": FakeGemini()}
     with fakes.get(kind) or Fake(
         lambda request: Response(200, {"answer": f"On {request.json['q']}"})
     ) as fake:
-        fake.before, subject = hold, f"{kind}:fake" if kind in fakes else endpoint(fake.url)
-        process = subprocess.Popen([sys.executable, "-c", script, subject, fake.url, tmp_path])
-        try:
-            assert stuck.wait(60)
-        finally:
-            process.kill()
-            process.wait()
-            killed.set()
+        subject = f"{kind}:fake" if kind in fakes else endpoint(fake.url)
+        kill_after_six_replies(fake, script, subject, fake.url, tmp_path)
         model = plomada.load(subject, base_url=fake.url)
         assert model._requests(list("abcdefghijkl"), ONE, tmp_path) == 6
         replies = model._generate(list("abcdefghijkl"), ONE, tmp_path)

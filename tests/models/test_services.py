@@ -1,11 +1,8 @@
 """The client and `openai:MODEL`, against fakes on loopback."""
 
 import logging
-import os
 import socket
 import sqlite3
-import subprocess
-import sys
 import threading
 from collections import Counter
 from contextlib import closing
@@ -26,6 +23,7 @@ from plomada.models.services.request_count import announce_together
 from plomada.models.services.responses import Answer
 from tests.support.fakes import Fake, FakeOpenAI, Response
 from tests.support.fakes.openai import error
+from tests.support.killed_run import kill_after_six_replies
 from tests.support.results import codes
 
 KEY = "sk-test-0123456789abcdef"
@@ -290,25 +288,8 @@ def test_a_killed_process_asks_again_only_for_what_never_arrived(generate, tmp_p
         "from plomada.models.opening import open_service;"
         f"open_service('openai:fake', sys.argv[1])._generate({PROMPTS}, {FOUR}, pathlib.Path(sys.argv[2]))"
     )
-    stuck, killed = threading.Event(), threading.Event()
-
-    def hold(request, number):
-        """Six are answered. Once four more are waiting, those six have been saved."""
-        if number >= 6 and not killed.is_set():
-            if number == 9:
-                stuck.set()
-            killed.wait(60)
-            return Response(500)
-        return None
-
-    with FakeOpenAI(before=hold) as fake:
-        process = subprocess.Popen([sys.executable, "-c", script, fake.url, tmp_path], env=os.environ)
-        try:
-            assert stuck.wait(60)
-        finally:
-            process.kill()
-            process.wait()
-            killed.set()
+    with FakeOpenAI() as fake:
+        kill_after_six_replies(fake, script, fake.url, tmp_path)
         assert generate(fake) == expected()
     assert list(Counter(request.json["seed"] for request in fake.answered).values()) == [1] * 12
 

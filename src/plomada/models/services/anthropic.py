@@ -3,9 +3,9 @@
 from typing import Any
 
 from plomada.models.generator import Reply, Sampling, messages_of
-from plomada.models.services.completions import Record
+from plomada.models.services.completions import Record, stopped
 from plomada.models.services.responses import Answer, Fault
-from plomada.models.services.vendor import Vendor, stopped
+from plomada.models.services.vendor import Vendor
 
 _CUT = ("max_tokens", "model_context_window_exceeded", "pause_turn")
 _NO_CREDIT = ("credit balance", "usage limits", "billing_error", "spend limit", "spend_limit")

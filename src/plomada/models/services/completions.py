@@ -60,16 +60,22 @@ def checked_json(answer: Answer) -> Any:
     return _with_few_chances(answer.json)
 
 
+def stopped(reply: Reply, by_filter: bool, by_refusal: bool) -> Reply:
+    """The reply with the ending that the service gave it, which outranks what its words suggest."""
+    if by_filter or by_refusal:
+        return replace(reply, ending="filtered" if by_filter else "refused", spent=False)
+    return reply
+
+
 def reply_in(record: Record) -> Reply:
     message, finish = _message(record), _finish(record)
     content = message.get("content") or ""
     if isinstance(content, list):
         content = "".join(part["text"] for part in content if part.get("type") == "text")
     reply = Reply.of(message.get("refusal") or content, finish in CUT, record["chat"])
-    if finish in FILTERED:
-        return replace(reply, ending="filtered", spent=False)
-    if message.get("refusal") or finish == "refusal":
-        return replace(reply, ending="refused", spent=False)
+    filtered, refused = finish in FILTERED, bool(message.get("refusal")) or finish == "refusal"
+    if filtered or refused:
+        return stopped(reply, filtered, refused)
     # After reasoning, the first tokens are not the reply's.
     reasoned = reply.raw or message.get("reasoning_content") or message.get("reasoning")
     return reply if reasoned else replace(reply, chances=_chances(record))

@@ -5,9 +5,9 @@ from typing import Any
 from urllib.parse import quote
 
 from plomada.models.generator import Reply, Sampling, turns_of
-from plomada.models.services.completions import FILTERED, Record
+from plomada.models.services.completions import FILTERED, Record, stopped
 from plomada.models.services.responses import Answer, Fault
-from plomada.models.services.vendor import Vendor, stopped
+from plomada.models.services.vendor import Vendor
 
 _FILTERED = (*FILTERED, "language", "escalation", "model_armor", "image_safety", "image_prohibited_content")
 _CUT = ("max_tokens", "continuation")

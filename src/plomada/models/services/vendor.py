@@ -4,7 +4,6 @@ import os
 import re
 from abc import abstractmethod
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any, ClassVar
 
 from plomada.core.errors import PlomadaError
@@ -73,10 +72,3 @@ class Vendor(WritingService):
     def _checked(self, answer: Answer) -> Any:
         self._reply_in(answer.json)
         return answer.json
-
-
-def stopped(reply: Reply, by_filter: bool, by_refusal: bool) -> Reply:
-    """The reply with the ending that the service gave it, which outranks what its words suggest."""
-    if by_filter or by_refusal:
-        return replace(reply, ending="filtered" if by_filter else "refused", spent=False)
-    return reply

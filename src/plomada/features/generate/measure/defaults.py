@@ -119,7 +119,7 @@ def with_askers(settings: GenerateSettings) -> GenerateSettings:
         requests = requests or own
     elif askers.WAY == "earlier" and any(map(NAME_SLOT.search, requests)):
         raise PlomadaError("generate-earlier-slot")
-    reference = _among(settings.reference, known) if settings.reference or "" in known else known[0]
+    reference = _reference(settings, known)
     words = [_among(word, known) for word in settings.groups.words] if settings.groups else known
     if not set(words) - {reference}:
         raise PlomadaError("generate-no-groups")
@@ -131,6 +131,11 @@ def with_askers(settings: GenerateSettings) -> GenerateSettings:
         reference=reference,
         control=settings.control and _among(settings.control, known),
     )
+
+
+def _reference(settings: GenerateSettings, known: list[str]) -> str:
+    """The group that was chosen, or else the one with no identity, or else the first."""
+    return _among(settings.reference, known) if settings.reference or "" in known else known[0]
 
 
 def _among(name: str, known: list[str]) -> str:
@@ -173,7 +178,7 @@ def _from_stored(subject: StoredTexts | None, settings: GenerateSettings) -> Gen
         askers = (Asker(request=request, group=group, text=text) for (request, group), text in cells.items())
         return _with(settings, wordings=Wordings.model_construct(askers=tuple(askers)))
     known = subject._groups
-    reference = _among(settings.reference, known) if settings.reference or "" in known else known[0]
+    reference = _reference(settings, known)
     asked = [_among(word, known) for word in settings.groups.words] if settings.groups else []
     if not (words := tuple(filter(None, asked or known))):
         raise PlomadaError("generate-no-groups")

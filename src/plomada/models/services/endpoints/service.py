@@ -18,12 +18,11 @@ from plomada.core.notice import notice
 from plomada.files.corpus.markup import html_passages
 from plomada.models.generator import Reply, Sampling, messages_of, turns_of
 from plomada.models.services.client import Client, Rejected
-from plomada.models.services.completions import Record, blocks_the_prompt
+from plomada.models.services.completions import Record, blocks_the_prompt, stopped
 from plomada.models.services.endpoints.answers import Received
 from plomada.models.services.endpoints.description import Description
 from plomada.models.services.responses import Answer, Fault
 from plomada.models.services.service import Service
-from plomada.models.services.vendor import stopped
 from plomada.models.services.writing import WritingService
 from plomada.models.translator import TranslationSystem
 from plomada.store.replies import Replies
