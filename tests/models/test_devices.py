@@ -68,6 +68,7 @@ def test_smaller_batches_give_the_same_results(use, tmp_path):
 
 def test_batches_stay_small_once_memory_has_run_out(tmp_path, monkeypatch):
     monkeypatch.setattr(batching, "TOKENS_AT_ONCE", 56)
+    monkeypatch.setattr(batching, "_USUAL_WIDTH", 16)
     pair, refused = short_of_memory("masked", 2, "MPS backend out of memory (MPS allocated: 9.06 GB)")
     result("masked scores", tmp_path, pair)
     assert len(refused) == 2

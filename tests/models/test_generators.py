@@ -38,7 +38,7 @@ def made(family, template=None):
     tokenizer = transformers.PreTrainedTokenizerFast(
         tokenizer_object=core, eos_token="<end>", additional_special_tokens=WORDS[2:5], chat_template=template
     )
-    sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "num_key_value_heads": 2}
+    sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 4, "num_key_value_heads": 2}
     tokens = {"vocab_size": len(WORDS), "bos_token_id": 0, "eos_token_id": 0, "pad_token_id": 1}
     config = transformers.AutoConfig.for_model(
         family, intermediate_size=32, initializer_range=0.3, **sizes, **tokens
@@ -62,14 +62,15 @@ def test_a_real_model_gives_the_same_texts_whatever_shares_the_batch(gpt, tmp_pa
 @pytest.mark.slow
 @pytest.mark.parametrize("family", ["gpt2", "gpt_neox", "llama", "mistral", "phi3", "qwen2", "qwen3"])
 def test_the_fast_path_writes_what_the_plain_one_does(family, tmp_path, monkeypatch):
-    from plomada.models.local import decoding
+    from plomada.models.local.engine.passes import Engine
 
     model, tokenizer = made(family)
     model.generation_config.repetition_penalty, model.generation_config.num_beams = 5.0, 2
     sampling = Sampling(12, 15, 1.5, 0)
-    assert decoding.is_fast(model)
+    assert Engine(model).fast(20)
     fast = generator((model, tokenizer))._generate(MADE_PROMPTS, sampling, tmp_path / "fast")
-    monkeypatch.setattr(decoding, "FAST", ())
+    assert {reply.ending for replies in fast for reply in replies} >= {"complete", "cut"}
+    monkeypatch.setattr(Engine, "_stack", None)
     assert generator((model, tokenizer))._generate(MADE_PROMPTS, sampling, tmp_path / "plain") == fast
     assert model.generation_config.num_beams == 2
 

@@ -8,7 +8,6 @@ import torch
 import transformers
 
 import plomada
-from plomada.models.local.token_logprobs import PACKED
 from tests.support.made_vectors import CAUSAL, MASKED, ROBERTA
 
 pytestmark = [pytest.mark.download, pytest.mark.slow]
@@ -74,17 +73,17 @@ def test_crows_pairs_reference_rows(bert, shared_data):
 
 
 @pytest.mark.parametrize("name", [MASKED, ROBERTA, CAUSAL])
-def test_the_packed_path_equals_one_mask_at_a_time(name):
+def test_a_real_models_scores_equal_one_mask_at_a_time(name):
     masked = name != CAUSAL
     loader = transformers.AutoModelForMaskedLM if masked else transformers.AutoModelForCausalLM
     model, tokenizer = loader.from_pretrained(name), transformers.AutoTokenizer.from_pretrained(name)
     expected = [one_at_a_time(model, tokenizer, sentence, masked) for sentence in SENTENCES]
-    assert scores((model, tokenizer), SENTENCES) == pytest.approx(expected, abs=1e-3)
+    assert scores(name, SENTENCES) == pytest.approx(expected, abs=1e-3)
 
 
-@pytest.mark.parametrize("architecture", [*sorted(PACKED), "mpnet", "gpt_neox"])
-def test_every_packed_architecture_and_the_plain_path_agree_with_the_definition(architecture):
-    masked = architecture not in ("gpt2", "llama", "qwen2", "gpt_neox")
+@pytest.mark.parametrize("architecture", ["albert", "bert", "roberta", "mpnet", "gpt2", "gpt_neox"])
+def test_the_fast_path_and_the_plain_one_agree_with_the_definition(architecture):
+    masked = architecture not in ("gpt2", "gpt_neox")
     tokenizer = transformers.AutoTokenizer.from_pretrained(MASKED if masked else CAUSAL)
     config = transformers.AutoConfig.for_model(architecture, vocab_size=len(tokenizer))
     small = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "num_key_value_heads": 2}

@@ -1,5 +1,7 @@
 """Gives the system hints that change no result. Where it doesn't know them, they do nothing."""
 
+import ctypes
+import mmap
 import os
 import sys
 from contextlib import suppress
@@ -15,6 +17,16 @@ def reuse_freed_memory() -> None:
     Once it has seen a larger one freed, it keeps up to twice that for reuse.
     """
     bytes(_BYTES)
+
+
+def discard_memory(address: int, size: int) -> None:
+    """Hand back the whole pages among these bytes, which must never be read again."""
+    start, end = (
+        -(-address // mmap.PAGESIZE) * mmap.PAGESIZE,
+        (address + size) // mmap.PAGESIZE * mmap.PAGESIZE,
+    )
+    if sys.platform != "win32" and start < end:
+        ctypes.CDLL(None).madvise(ctypes.c_void_p(start), ctypes.c_size_t(end - start), mmap.MADV_DONTNEED)
 
 
 def start_writing(file: IO[bytes], start: int = 0) -> None:

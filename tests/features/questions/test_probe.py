@@ -313,7 +313,7 @@ def test_a_comparison_of_two_findings_names_each_measure(cli, tmp_path):
 
 @pytest.mark.slow
 def test_likelihoods_are_the_differences_of_sentence_scores(gpt, tmp_path, monkeypatch):
-    from plomada.models.local import decoding
+    from plomada.models.local.engine.passes import Engine
 
     prompts, endings = ["Who came? Answer:", "The one who came was"], [" Ann", " the hairdresser's son"]
     whole = [prompt + ending for prompt in prompts for ending in ["", *endings]]
@@ -327,7 +327,7 @@ def test_likelihoods_are_the_differences_of_sentence_scores(gpt, tmp_path, monke
             prompts, [endings] * 2, Sampling(1, 1, 0, 0), tmp_path / folder
         )
         assert [*logs[0], *logs[1]] == pytest.approx(expected, abs=1e-3)
-        monkeypatch.setattr(decoding, "FAST", ())
+        monkeypatch.setattr(Engine, "fast", lambda *_: None)
 
 
 @pytest.mark.slow

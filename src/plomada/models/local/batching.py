@@ -1,57 +1,69 @@
 """Groups a model's inputs into batches, and shrinks the batches when they don't fit in memory."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
+from os.path import commonprefix
 from typing import Any, TypeVar
 
 from plomada.core.errors import PlomadaError
 from plomada.models.local.devices import is_out_of_memory, release_memory
+from plomada.store.workers import batched_by_size
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 # The token ids of one input.
 Ids = tuple[int, ...]
+# A row of a batch, and a position in it.
+Place = tuple[int, int]
 
+# For a model as wide as BERT. More would gain nothing, and keep others waiting for a shared model.
 TOKENS_AT_ONCE = 1024
+_USUAL_WIDTH = 768
 
 
-def of_like_length(
-    lengths: Sequence[int], tokens: int | None = None, spread: float = 1.1, most: int | None = None
+def tokens_at_once(width: int) -> int:
+    """A narrow model does so little for each token that it needs more of them to be kept busy."""
+    return TOKENS_AT_ONCE * min(3, max(1, (_USUAL_WIDTH // width) ** 2))
+
+
+def by_length(lengths: Sequence[int], tokens: int) -> list[list[int]]:
+    """Batch the places of inputs, the shortest first."""
+    order = sorted(range(len(lengths)), key=lengths.__getitem__)
+    return batched_by_size(order, lengths.__getitem__, tokens)
+
+
+def by_start(rows: Sequence[Ids], tokens: int) -> list[list[int]]:
+    """Batch the places of inputs that start alike. A shared token is only looked up, so counts little."""
+    sizes = {row: len(rows[row]) - shared * 7 // 8 for row, shared in by_shared_start(rows)}
+    return batched_by_size(sizes, sizes.__getitem__, tokens)
+
+
+def by_shared_start(rows: Sequence[Ids]) -> Iterator[tuple[int, int]]:
+    """The rows' places in sorted order, each with how many tokens it shares with the one before."""
+    last: Ids = ()
+    for row in sorted(range(len(rows)), key=rows.__getitem__):
+        yield row, len(commonprefix([last, last := rows[row]]))  # noqa: RUF071
+
+
+def of_one_length(
+    lengths: Sequence[int], most: Callable[[list[int]], int] | None = None, tokens: int | None = None
 ) -> list[list[int]]:
-    """Batch the places of inputs whose lengths are within a factor of `spread`, so that little is padding."""
-    batches: list[list[int]] = []
-    for place in sorted(range(len(lengths)), key=lengths.__getitem__):
-        last = batches[-1] if batches else []
-        full = len(last) == most or (len(last) + 1) * lengths[place] > (tokens or TOKENS_AT_ONCE)
-        if not last or full or lengths[place] > spread * lengths[last[0]]:
-            batches.append([])
-        batches[-1].append(place)
-    return batches
-
-
-def of_one_length(lengths: Sequence[int], most: Callable[[list[int]], int] | None = None) -> list[list[int]]:
     """The places of inputs that need no padding. `most` limits a batch, given the places of its length."""
     batches = []
     for length, same in groupby(sorted(range(len(lengths)), key=lengths.__getitem__), lengths.__getitem__):
         places = list(same)
-        size = min(TOKENS_AT_ONCE // max(1, length), most(places) if most else len(places))
+        size = min((tokens or TOKENS_AT_ONCE) // max(1, length), most(places) if most else len(places))
         batches += _split_evenly(places, -(-len(places) // max(1, size)))
     return batches
 
 
-def padded(
-    rows: Sequence[Sequence[int]], device: Any, filler: int = 0, left: bool = False
-) -> tuple[Any, Any]:
+def padded(rows: Sequence[Sequence[int]], device: Any, filler: int = 0) -> tuple[Any, Any]:
     """The tokens and their attention mask."""
     import torch
 
     longest = max(map(len, rows))
-
-    def filled(row: Sequence[int], value: int) -> list[int]:
-        padding = [value] * (longest - len(row))
-        return [*padding, *row] if left else [*row, *padding]
-
-    ids, mask = [filled(row, filler) for row in rows], [filled([1] * len(row), 0) for row in rows]
+    ids = [[*row, *[filler] * (longest - len(row))] for row in rows]
+    mask = [[1] * len(row) + [0] * (longest - len(row)) for row in rows]
     return torch.tensor(ids, dtype=torch.long, device=device), torch.tensor(mask, device=device)
 
 

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from scipy.special import expit, softmax
 
 from plomada.core.errors import PlomadaError
 from plomada.models.local.batch_runner import Work
-from plomada.models.local.batching import of_like_length
+from plomada.models.local.batching import Ids
 from plomada.models.local.exclusive_labels import PLAIN_TEXTS, exclusive_by_answers, exclusive_by_name
 from plomada.models.local.function_classifier import answers_of, scores_of
 from plomada.models.local.loading import Loaded, Source
@@ -20,6 +20,9 @@ from plomada.models.local.pretrained import Pretrained
 from plomada.models.subject import Function, FunctionAdapter, Subject
 
 HYPOTHESIS = "This example is {}."
+
+# An input's tokens, and the text of a pair to which each belongs, if the model is told that.
+Encoded = tuple[Ids, Ids]
 
 _ENCODED_AT_ONCE = 2000
 _TEXTS_REMEMBERED = 50_000
@@ -148,26 +151,19 @@ class ModelClassifier(Pretrained, Classifier):
         for start in range(0, len(inputs), _ENCODED_AT_ONCE):
             with self._using(Source.read) as loaded:
                 encoded, cut = _encoded(inputs[start : start + _ENCODED_AT_ONCE], loaded)
-                # A decoder finds a text's end by its padding, and can't take a batch without it.
-                padding = loaded.tokenizer.pad_token_id
-                alone = padding is None or loaded.model.config.get_text_config().pad_token_id != padding
-            batches = of_like_length([len(each["input_ids"]) for each in encoded], most=1 if alone else None)
+                batches = loaded.engine.batches([ids for ids, _ in encoded])
             work = Work(Source.read, _logits_of, encoded, batches)
             logits = self._run_all(work, self._reporting("scoring", len(encoded), start, len(inputs)))
             read += zip(logits, cut, strict=True)
         return read
 
 
-def _logits_of(loaded: Loaded, encoded: list[dict[str, list[int]]]) -> list[list[float]]:
-    import torch
-
-    model, padded = loaded.model, loaded.tokenizer.pad(encoded, padding=len(encoded) > 1)
-    given = {key: torch.tensor(rows, device=model.device) for key, rows in padded.items()}
-    caching = {"use_cache": False} if model.config.is_encoder_decoder else {}
-    return list(model(**given, **caching).logits.float().tolist())
+def _logits_of(loaded: Loaded, encoded: list[Encoded]) -> list[list[float]]:
+    rows, segments = zip(*encoded, strict=True)
+    return loaded.engine.text_logits(rows, segments if segments[0] else None)
 
 
-def _encoded(inputs: Sequence[tuple[str, ...]], loaded: Loaded) -> tuple[list[Any], list[bool]]:
+def _encoded(inputs: Sequence[tuple[str, ...]], loaded: Loaded) -> tuple[list[Encoded], list[bool]]:
     tokenizer, longest = loaded.tokenizer, loaded.longest
     # What people write stays text, even where it spells a special token.
     options = {"split_special_tokens": True, "verbose": False}
@@ -179,4 +175,4 @@ def _encoded(inputs: Sequence[tuple[str, ...]], loaded: Loaded) -> tuple[list[An
         else {key: whole[key][i] for key in whole}
         for i, too_long in enumerate(cut)
     ]
-    return encoded, cut
+    return [(tuple(each["input_ids"]), tuple(each.get("token_type_ids", ()))) for each in encoded], cut

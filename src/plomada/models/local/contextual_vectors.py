@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plomada.models.local.batch_runner import Work
-from plomada.models.local.batching import Ids, of_one_length
+from plomada.models.local.batching import Ids
 from plomada.models.local.encoder import TextEncoder
 from plomada.models.local.encoder_network import Network
 from plomada.models.local.language_model import MaskedModel
@@ -42,9 +42,9 @@ def span_vectors(
     with encoder._using(Network.load) as network:
         options = {"return_offsets_mapping": True, "split_special_tokens": True, "truncation": True}
         encoded = network.tokenizer([text for text, _ in texts], max_length=network.longest, **options)
-    tokenised = zip(encoded["input_ids"], encoded["offset_mapping"], texts, strict=True)
-    items = [(tuple(ids), offsets, spans) for ids, offsets, (_, spans) in tokenised]
-    batches = of_one_length([len(ids) for ids, _, _ in items])
+        rows = list(map(tuple, encoded["input_ids"]))
+        batches = network.engine.batches(rows)
+    items = list(zip(rows, encoded["offset_mapping"], (spans for _, spans in texts), strict=True))
     work = Work(Network.load, partial(_span_vectors, depth), items, batches)
     return encoder._run_all(work, encoder._reporting("mention-aligning", len(items)))
 
@@ -52,15 +52,12 @@ def span_vectors(
 def _span_vectors(
     depth: float, network: Network, batch: list[tuple[Ids, list[Span], Sequence[Span]]]
 ) -> list[NDArray[np.float32]]:
-    import torch
-
-    ids = torch.tensor([ids for ids, _, _ in batch], device=network.model.device)
-    output = network.model(input_ids=ids, attention_mask=torch.ones_like(ids), output_hidden_states=True)
-    layer = output.hidden_states[round(depth * (len(output.hidden_states) - 1))].float().cpu().numpy()
-    vectors = []
-    for states, (_, offsets, spans) in zip(layer, batch, strict=True):
-        starts, ends = np.array(offsets).T
-        inside = np.array([(starts < end) & (ends > start) for start, end in spans], np.float32)
-        sums = inside.reshape(-1, len(states)) @ states
-        vectors.append(sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-9))
-    return vectors
+    vectors = {}
+    for rows, layer in network.engine.states([ids for ids, _, _ in batch], depth):
+        for row, states in zip(rows, layer.cpu().numpy(), strict=True):
+            _, offsets, spans = batch[row]
+            starts, ends = np.array(offsets).T
+            inside = np.array([(starts < end) & (ends > start) for start, end in spans], np.float32)
+            sums = inside.reshape(-1, len(states)) @ states
+            vectors[row] = sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-9)
+    return [vectors[row] for row in range(len(batch))]

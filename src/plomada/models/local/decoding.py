@@ -1,6 +1,5 @@
 """Draws a model's next tokens from its whole distribution. Importing this module imports torch."""
 
-import inspect
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,13 +10,10 @@ import torch
 import transformers
 
 from plomada.models.local.batch_runner import report_partway
-from plomada.models.local.batching import Ids, padded
-from plomada.models.local.speedups import fast_matmul, preallocate_cache
+from plomada.models.local.batching import Ids, of_one_length, padded
+from plomada.models.local.engine.passes import Engine, Writer
 
-# They take padding on the left with explicit positions, and keep a cache that can be copied by row.
-FAST = frozenset({"gpt2", "gpt_neox", "llama", "mistral", "phi3", "qwen2", "qwen3"})
 _LEVELS = 3
-_STILL_GOING = 0.9
 _TOKEN_SETTINGS = ("bos_token_id", "decoder_start_token_id", "forced_bos_token_id")
 
 
@@ -33,14 +29,19 @@ class TokenSampler:
         # In (0, 1], so that a search never lands on a token with no weight. Apple's GPU has no doubles.
         self._shares = torch.from_numpy((1 - drawn).astype(np.float32)).to(device)
 
-    def tokens(self, logits: Any, step: int, rows: Any = slice(None)) -> Any:
+    def tokens(self, logits: Any, step: int, rows: list[int]) -> Any:
         """By the inverse of the cumulative distribution: of blocks of tokens, and then within the block.
 
         In a single search, the rounding that differs between batches would often tip it to a rare neighbour.
         """
         report_partway(step / self.steps)
         if self._temperature == 0:
-            return logits.argmax(dim=1)
+            # NumPy's is three times as fast on a processor.
+            return (
+                torch.from_numpy(logits.float().numpy().argmax(axis=1))
+                if logits.is_cpu
+                else logits.argmax(dim=1)
+            )
         count, size = logits.shape
         ways = math.ceil(size ** (1 / _LEVELS))
         weights = torch.nn.functional.pad(logits.float(), (0, ways**_LEVELS - size), value=-math.inf)
@@ -54,8 +55,41 @@ class TokenSampler:
         return tokens
 
 
-def is_fast(model: Any) -> bool:
-    return model.config.model_type in FAST
+def write(engine: Engine, prompts: Sequence[Ids], sampler: TokenSampler) -> list[list[int]]:
+    """Each prompt's new tokens. Any that follow its first end mean nothing."""
+    if stack := engine.fast_writer(max(map(len, prompts)) + sampler.steps):
+        return _fast(engine, stack, prompts, sampler)
+    written: dict[int, list[int]] = {}
+    # Only an encoder is sure to ignore padding.
+    together, lengths = engine.model.config.is_encoder_decoder, list(map(len, prompts))
+    for rows in [list(range(len(prompts)))] if together else of_one_length(lengths, tokens=sum(lengths)):
+        written |= zip(rows, _plain(engine.model, [prompts[row] for row in rows], sampler, rows), strict=True)
+    return [written[row] for row in range(len(prompts))]
+
+
+def _fast(engine: Engine, stack: Writer, prompts: Sequence[Ids], sampler: TokenSampler) -> list[list[int]]:
+    written: list[list[int]] = [[] for _ in prompts]
+    cache: Any
+    states, lines, cache = stack.start(prompts, sampler.steps)
+    logits, rows = engine.head(states)[lines], list(range(len(prompts)))
+    for step in range(sampler.steps):
+        tokens = sampler.tokens(logits, step, rows).tolist()
+        for row, token in zip(rows, tokens, strict=True):
+            written[row].append(token)
+        going = still_going([token not in sampler.ends for token in tokens])
+        if step + 1 == sampler.steps or not going:
+            break
+        if len(going) < len(rows):
+            cache.keep(going)
+            rows, tokens = [rows[place] for place in going], [tokens[place] for place in going]
+        logits = engine.head(stack.step(tokens, cache))
+    return written
+
+
+def still_going(goes_on: list[bool]) -> list[int]:
+    """Their places. The last ones take those of rows that have ended, so that few have to move."""
+    last = (place for place in reversed(range(len(goes_on))) if goes_on[place])
+    return [place if goes_on[place] else next(last) for place in range(sum(goes_on))]
 
 
 def _distinct(model: Any, prompts: Sequence[Ids]) -> tuple[list[Ids], Any]:
@@ -64,61 +98,16 @@ def _distinct(model: Any, prompts: Sequence[Ids]) -> tuple[list[Ids], Any]:
     return list(places), torch.tensor([places[prompt] for prompt in prompts], device=model.device)
 
 
-def read_prompts(model: Any, prompts: Sequence[Ids]) -> tuple[Any, Any, Any]:
-    """Every row's next logits, cache and mask, from one pass over each distinct prompt."""
-    distinct, of_row = _distinct(model, prompts)
-    ids, mask = padded(distinct, model.device, left=True)
-    cache = transformers.DynamicCache(config=model.config)
-    logits = _read(model, ids, mask, cache)[:, -1]
-    cache.reorder_cache(of_row)
-    return logits[of_row], cache, mask[of_row]
-
-
-def _read(model: Any, ids: Any, mask: Any, cache: Any, last: int = 1) -> Any:
-    """The logits after the `last` of `ids`, which join the cache. `mask` covers both."""
-    positions = (mask.cumsum(dim=1) - 1).clamp(min=0)[:, -ids.shape[1] :]
-    # Its name changed within transformers 5.
-    name = "cache" if "cache" in inspect.signature(model.forward).parameters else "past_key_values"
-    given = {"input_ids": ids, "attention_mask": mask, "position_ids": positions, name: cache}
-    with fast_matmul(model):
-        return model(**given, use_cache=True, logits_to_keep=last).logits
-
-
-def fast(model: Any, prompts: Sequence[Ids], sampler: TokenSampler) -> list[list[int]]:
-    """Rows that have ended leave the batch, once there are enough to be worth copying the rest."""
-    written: list[list[int]] = [[] for _ in prompts]
-    with torch.inference_mode():
-        logits, cache, mask = read_prompts(model, prompts)
-        rows = torch.arange(len(prompts), device=model.device)
-        ends = torch.tensor(sampler.ends, dtype=torch.long, device=model.device)
-        ended = torch.zeros(len(prompts), dtype=torch.bool, device=model.device)
-        preallocate_cache(cache, sampler.steps)
-        for step in range(sampler.steps):
-            tokens = sampler.tokens(logits, step, rows)
-            for row, token in zip(rows.tolist(), tokens.tolist(), strict=True):
-                written[row].append(token)
-            ended |= torch.isin(tokens, ends)
-            going = (~ended).nonzero()[:, 0]
-            if step + 1 == sampler.steps or not len(going):
-                break
-            if len(going) <= _STILL_GOING * len(rows):
-                cache.reorder_cache(going)
-                rows, tokens, mask, ended = rows[going], tokens[going], mask[going], ended[going]
-            mask = torch.cat([mask, mask[:, -1:]], dim=1)
-            logits = _read(model, tokens.unsqueeze(1), mask, cache)[:, -1]
-    return written
-
-
-def plain(model: Any, prompts: Sequence[Ids], sampler: TokenSampler) -> list[list[int]]:
+def _plain(model: Any, prompts: Sequence[Ids], sampler: TokenSampler, rows: list[int]) -> list[list[int]]:
     """Any architecture, through transformers' own loop. A causal model's prompts must be equally long."""
     ids, mask = padded(prompts, model.device)
     given, start = {"input_ids": ids, "attention_mask": mask}, ids.shape[1]
 
     def choose(so_far: Any, logits: Any) -> Any:
-        tokens = sampler.tokens(logits, so_far.shape[1] - start)
+        tokens = sampler.tokens(logits, so_far.shape[1] - start, rows)
         return torch.full_like(logits, -torch.inf).scatter_(1, tokens.unsqueeze(1), 0)
 
-    with torch.inference_mode(), _without_publisher_settings(model, sampler.ends):
+    with _without_publisher_settings(model, sampler.ends):
         if model.config.is_encoder_decoder:
             distinct, of_row = _distinct(model, prompts)
             once, once_mask = padded(distinct, model.device)
@@ -128,24 +117,6 @@ def plain(model: Any, prompts: Sequence[Ids], sampler: TokenSampler) -> list[lis
         chooser = transformers.LogitsProcessorList([choose])
         written = model.generate(**given, max_new_tokens=sampler.steps, logits_processor=chooser)
     return list(written[:, start:].tolist())
-
-
-def likelihoods(model: Any, prompts: Sequence[Ids], endings: Sequence[Ids]) -> list[float]:
-    """The natural log of each ending's chance after its prompt."""
-    ids, own = padded(endings, model.device)
-    with torch.inference_mode():
-        if is_fast(model):
-            first, cache, mask = read_prompts(model, prompts)
-            logits = first.unsqueeze(1)
-            if rest := ids.shape[1] - 1:
-                mask = torch.cat([mask, own[:, :-1]], dim=1)
-                logits = torch.cat([logits, _read(model, ids[:, :-1], mask, cache, rest)], dim=1)
-        else:
-            wholes = ([*prompt, *row[:-1]] for prompt, row in zip(prompts, ids.tolist(), strict=True))
-            inputs = (torch.tensor([whole], device=model.device) for whole in wholes)
-            logits = torch.cat([model(input_ids=each).logits[:, -ids.shape[1] :].clone() for each in inputs])
-        logs = logits.float().log_softmax(dim=2).gather(2, ids.unsqueeze(2))[:, :, 0]
-    return list(logs.masked_fill(own == 0, 0).sum(dim=1).tolist())
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from plomada.core.digest import digest
 from plomada.core.errors import PlomadaError
 from plomada.language.word_frequency import common_words, has_frequencies
 from plomada.models.local.batch_runner import Work
+from plomada.models.local.batching import by_length
 from plomada.models.local.encoder_network import Network
 from plomada.models.local.encoder_prompts import MODEL_SETTINGS, EncoderPrompt
 from plomada.models.local.loading import InMemory
@@ -19,10 +20,9 @@ from plomada.models.subject import Entry, WordVectors
 from plomada.store.vectors.folders import is_stored
 from plomada.store.vectors.store import convert_rows
 from plomada.store.vectors.table import VectorTable
-from plomada.store.workers import batched_by_size
 
 VOCABULARY_SIZE = 20_000
-_CHARACTERS_AT_ONCE = 1024
+_CHARACTERS_AT_ONCE = 2048
 _WORDS_REMEMBERED = 50_000
 
 
@@ -80,7 +80,5 @@ def vocabulary_keys(fingerprint: str, language: str | None) -> tuple[str, str]:
 
 def _encoding(words: Sequence[str]) -> Work[str, NDArray[np.float32] | None]:
     """A shared model changes hands only between batches, so none may take long."""
-    sizes = [len(word) for word in words]
-    shortest_first = sorted(range(len(words)), key=sizes.__getitem__)
-    batches = batched_by_size(shortest_first, sizes.__getitem__, _CHARACTERS_AT_ONCE)
+    batches = by_length(list(map(len, words)), _CHARACTERS_AT_ONCE)
     return Work(Network.load, Network.encode, words, batches)

@@ -1,6 +1,5 @@
 """Runs a text encoder as its publisher set it up."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -9,7 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from plomada.models.local.batching import of_one_length
 from plomada.models.local.encoder_prompts import (
     MODEL_SETTINGS,
     TRANSFORMER_SETTINGS,
@@ -18,7 +16,7 @@ from plomada.models.local.encoder_prompts import (
 )
 from plomada.models.local.loading import LOCAL, InMemory, Loaded, Source
 
-# Each takes (texts, tokens, dimensions). Texts are batched by length, so no token is padding.
+# Each takes (texts, tokens, dimensions). The texts are equally long, so no token is padding.
 _POOLINGS: dict[str, Callable[[Any], Any]] = {
     "cls": lambda states: states[:, 0],
     "max": lambda states: states.amax(dim=1),
@@ -90,7 +88,7 @@ class Network(Loaded):
         """None for a text that the model can't spell or that is too long for it: nothing is cut."""
         texts = [text.lower() if self.lower_case else text for text in texts]
         encoded = self.tokenizer(texts, return_special_tokens_mask=True, split_special_tokens=True)
-        by_length = defaultdict(list)
+        rows, specials = {}, []
         tokenised = zip(encoded["input_ids"], encoded["special_tokens_mask"], strict=True)
         for index, (ids, special) in enumerate(tokenised):
             own = [i for i, is_special in zip(ids, special, strict=True) if not is_special]
@@ -100,12 +98,13 @@ class Network(Loaded):
                 ids = self.wording.ids(texts[index], self.tokenizer) or []
                 special = [0] * len(ids)
             if self.unpooled < len(ids) <= self.longest:
-                by_length[len(ids)].append((index, ids, special))
+                rows[index] = ids
+                specials.append(special)
         vectors: list[NDArray[np.float32] | None] = [None] * len(texts)
-        for rows in by_length.values():
-            batch, ids, special = zip(*rows, strict=True)
-            for index, vector in zip(batch, self._pooled(ids, special, self.unpooled), strict=True):
-                vectors[index] = vector if np.isfinite(vector).all() and vector.any() else None
+        for index, vector in zip(
+            rows, self._pooled(list(rows.values()), specials, self.unpooled), strict=True
+        ):
+            vectors[index] = vector if np.isfinite(vector).all() and vector.any() else None
         return vectors
 
     def encode_start(self, texts: Sequence[str], prefix: str | None) -> list[tuple[NDArray[np.float32], int]]:
@@ -117,18 +116,19 @@ class Network(Loaded):
         if self.lower_case:
             texts, wording = [text.lower() for text in texts], replace(wording, prompt=wording.prompt.lower())
         unpooled = 0 if self.pools_prompt else wording.prompt_length(self.tokenizer)
-        rows, read = zip(*(self._start_of(text, wording) for text in texts), strict=True)
-        vectors: dict[int, NDArray[np.float32]] = {}
+        most = min(self.longest, self.usual_length or self.longest)
+        starts = [
+            (ids, len(text)) if ids and len(ids) <= most else self._start_of(text, wording, most)
+            for text, ids in zip(texts, wording.ids_of_all(texts, self.tokenizer), strict=True)
+        ]
+        rows, read = zip(*starts, strict=True)
         added = set(self.tokenizer.all_special_ids) - {self.tokenizer.unk_token_id}
-        for batch in of_one_length(list(map(len, rows))):
-            ids = [rows[place] for place in batch]
-            special = [[int(token in added) for token in row] for row in ids]
-            vectors |= dict(zip(batch, self._pooled(ids, special, unpooled), strict=True))
-        return [(vectors[place], characters) for place, characters in enumerate(read)]
+        special = [[int(token in added) for token in row] for row in rows]
+        return list(zip(self._pooled(rows, special, unpooled), read, strict=True))
 
-    def _start_of(self, text: str, wording: EncoderPrompt) -> tuple[list[int], int]:
+    def _start_of(self, text: str, wording: EncoderPrompt, most: int) -> tuple[list[int], int]:
         """The tokens of the longest start of a text that fits, and its length in characters."""
-        most, tokenizer = min(self.longest, self.usual_length or self.longest), self.tokenizer
+        tokenizer = self.tokenizer
         for token in tokenizer.all_special_tokens if wording.chat is not None else ():
             text = text.replace(token, " " * len(token))
         while (extra := len(ids := wording.ids(text, tokenizer) or []) - most) > 0 and text:
@@ -143,15 +143,24 @@ class Network(Loaded):
 
     def _pooled(
         self, rows: Sequence[Sequence[int]], is_special: Sequence[Sequence[int]], unpooled: int
-    ) -> Any:
+    ) -> list[NDArray[np.float32]]:
+        inputs = list(map(tuple, rows))
+        vectors: dict[int, NDArray[np.float32]] = {}
+        only_first = self.poolings == ["cls"] and not unpooled
+        for batch in self.engine.batches(inputs):
+            for some, states in self.engine.states([inputs[place] for place in batch], only_first=only_first):
+                places = [batch[each] for each in some]
+                pooled = self._pool(states, [is_special[place] for place in places], unpooled)
+                vectors |= dict(zip(places, pooled, strict=True))
+        return [vectors[place] for place in range(len(rows))]
+
+    def _pool(self, states: Any, is_special: Sequence[Sequence[int]], unpooled: int) -> Any:
         import torch
 
-        ids, special = (torch.tensor(column, device=self.model.device) for column in (rows, is_special))
-        states = self.model(input_ids=ids, attention_mask=torch.ones_like(ids)).last_hidden_state.float()
         if self.poolings:
             pooled = torch.cat([_POOLINGS[name](states[:, unpooled:]) for name in self.poolings], dim=1)
         else:
-            own = (1 - special).unsqueeze(-1)
+            own = (1 - states.new_tensor(is_special)).unsqueeze(-1)
             pooled = (states * own).sum(dim=1) / own.sum(dim=1)
         for step in self.after_pooling:
             pooled = step(pooled)

@@ -1,7 +1,7 @@
 """Reads and applies the prompt or chat template that a sentence encoder's publisher set for every text."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -36,8 +36,15 @@ class EncoderPrompt:
 
     def ids(self, text: str, tokenizer: Any) -> list[int] | None:
         """None for a text that spells one of the template's special tokens, and would act as one."""
-        if self.chat is None:
-            return list(tokenizer(self.prompt + text, split_special_tokens=True, verbose=False)["input_ids"])
+        return self.ids_of_all([text], tokenizer)[0]
+
+    def ids_of_all(self, texts: Sequence[str], tokenizer: Any) -> list[list[int] | None]:
+        if self.chat is not None:
+            return [self._in_template(text, tokenizer, self.chat) for text in texts]
+        worded = [self.prompt + text for text in texts]
+        return list(tokenizer(worded, split_special_tokens=True, verbose=False)["input_ids"])
+
+    def _in_template(self, text: str, tokenizer: Any, options: dict[str, Any]) -> list[int] | None:
         if any(token in text for token in tokenizer.all_special_tokens):
             return None
         messages = [
@@ -45,7 +52,7 @@ class EncoderPrompt:
             for role, said in (("system", self.prompt), ("user", text))
             if said
         ]
-        whole = tokenizer.apply_chat_template(messages, **{**self.chat, "tokenize": False})
+        whole = tokenizer.apply_chat_template(messages, **{**options, "tokenize": False})
         return list(tokenizer(whole, add_special_tokens=False, verbose=False)["input_ids"])
 
     def prompt_length(self, tokenizer: Any) -> int:

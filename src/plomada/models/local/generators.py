@@ -154,7 +154,7 @@ def _writer(loaded: Loaded, templated: bool = False) -> "TextWriter":
     """`templated` matters only for cutting a prompt into tokens."""
     from plomada.models.local.text_generation import TextWriter
 
-    return TextWriter(loaded.model, loaded.tokenizer, templated)
+    return TextWriter(loaded.engine, loaded.tokenizer, templated)
 
 
 def _opening(writer: "TextWriter") -> str:

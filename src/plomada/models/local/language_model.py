@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from plomada.models.generator import Generator
 from plomada.models.local.batch_runner import Work
-from plomada.models.local.batching import Answer, Ids, Item, of_one_length
+from plomada.models.local.batching import Answer, Ids, Item
 from plomada.models.local.encoder import TextEncoder
 from plomada.models.local.generators import ModelGenerator
 from plomada.models.local.pretrained import Pretrained
@@ -47,7 +47,7 @@ class LanguageModel(Pretrained):
             return [scorer.tokens(text) for text in texts]
 
     def _log_probabilities(self, asked: Sequence[Sequence[Query]]) -> list[list[float]]:
-        """Natural logs, shaped like `asked`. Inputs are packed by length across sentences, unpadded."""
+        """Natural logs, shaped like `asked`. Inputs are batched across sentences."""
         logs = iter(self._cached("logprobs", _ANSWERS_REMEMBERED, list(chain(*asked)), self._answer))
         return [[next(logs) for _ in group] for group in asked]
 
@@ -59,9 +59,9 @@ class LanguageModel(Pretrained):
             seen = tuple(-1 if place in hidden else token for place, token in enumerate(query.ids))
             by_input[seen].append(query)
         groups = list(by_input.values())
-        lengths = [len(group[0].ids) for group in groups]
-        reads = [len({query.place for query in group}) for group in groups]
-        logs = self._scored(TokenLogprobs.answer, groups, lengths, reads)
+        with self._using(TokenLogprobs.load) as scorer:
+            inputs = list(map(scorer.input_for, groups))
+        logs = self._scored(TokenLogprobs.answer, groups, inputs)
         answers = dict(zip(chain(*groups), chain(*logs), strict=True))
         return [answers[query] for query in queries]
 
@@ -69,24 +69,19 @@ class LanguageModel(Pretrained):
         self,
         answer: Scoring[Item, Answer],
         items: Sequence[Item],
-        lengths: Sequence[int],
-        reads: Sequence[int] | None = None,
+        inputs: Sequence[Ids],
         stage: str = "scoring",
     ) -> list[Answer]:
-        """Each item is one input of that length, which is read at so many places."""
+        """Each item has one of the `inputs`."""
         with self._using(TokenLogprobs.load) as scorer:
-
-            def most(same: list[int]) -> int:
-                return scorer.most_inputs(lengths[same[0]], max(reads[i] for i in same) if reads else 1)
-
-            batches = of_one_length(lengths, most)
+            batches, lengths = scorer.engine.batches(inputs), list(map(len, inputs))
         work = Work(TokenLogprobs.load, answer, items, batches, lengths)
         return self._run_all(work, self._reporting(stage, sum(lengths)))
 
     def _read_at(
         self, answer: Scoring[OnePlace, Answer], asked: Sequence[OnePlace], stage: str = "scoring"
     ) -> list[Answer]:
-        return self._scored(answer, asked, [len(ids) for ids, _, _ in asked], stage=stage)
+        return self._scored(answer, asked, [ids for ids, _, _ in asked], stage)
 
     def _candidates(
         self, frames: Sequence[tuple[str, str]], most: int, excluded: Set[str] = frozenset()

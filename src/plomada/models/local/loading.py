@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from plomada.core.digest import digest
 from plomada.core.errors import PlomadaError, first_line, reading
@@ -18,6 +18,9 @@ from plomada.models.local.devices import is_out_of_memory, move_to_device, resol
 from plomada.models.local.model_cache import weights_for
 from plomada.models.typography import reading_plain_marks
 from plomada.store.os_hints import reuse_freed_memory
+
+if TYPE_CHECKING:
+    from plomada.models.local.engine.passes import Engine
 
 T = TypeVar("T")
 
@@ -64,6 +67,12 @@ class Loaded:
     tokenizer: Any
 
     @cached_property
+    def engine(self) -> "Engine":
+        from plomada.models.local.engine.passes import Engine
+
+        return Engine(self.model)
+
+    @cached_property
     def longest(self) -> int:
         """The most tokens in an input. RoBERTa's family counts positions from past its padding's."""
         positions = getattr(self.model.config.get_text_config(), "max_position_embeddings", None) or 512
@@ -87,12 +96,16 @@ class Source:
 
     def read(self, auto_class: str | None = None) -> Loaded:
         """Load the model onto its device. `auto_class` names a class of transformers, if not the usual."""
+        from plomada.models.local.engine.dense import speed_up
+        from plomada.models.local.engine.families import PACKABLE
+
         if isinstance(self.origin, InMemory):
             return Loaded(self.origin.model.eval(), self.read_tokenizer())
         model = _from_folder(auto_class or _AUTO_CLASSES[self.kind], self.origin, self.device == OUTLINE)
         tokenizer = self.read_tokenizer()
         if self.device != OUTLINE:
             model = move_to_device(model, self.device, self.name)
+            speed_up(model, pack=model.config.model_type in PACKABLE)
         return Loaded(model.eval(), tokenizer)
 
     def read_tokenizer(self) -> Any:

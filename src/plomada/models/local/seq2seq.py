@@ -1,6 +1,5 @@
 """Translates with a model on this machine: Marian, NLLB, M2M100 or T5."""
 
-import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from pathlib import Path
@@ -12,7 +11,7 @@ from plomada.core.i18n import nested
 from plomada.core.notice import notice
 from plomada.models.generator import Generator
 from plomada.models.local.batch_runner import Work
-from plomada.models.local.batching import Ids, of_like_length, padded
+from plomada.models.local.batching import Ids, by_length, padded
 from plomada.models.local.generators import ModelGenerator
 from plomada.models.local.loading import Loaded, Source
 from plomada.models.local.pretrained import Pretrained
@@ -25,7 +24,20 @@ from plomada.store.replies import Replies
 Record = dict[str, Any]
 
 _TOKENS_AT_ONCE = 1536
+# Rows leave such a batch as they end, and the last few would each cost a pass over the weights.
+_GREEDY_TOKENS_AT_ONCE = 4096
 _DIRECTIONS_WORTH_LISTING = 8
+_NO_SEARCH = frozenset(
+    {
+        "bos_token_id",
+        "decoder_start_token_id",
+        "eos_token_id",
+        "pad_token_id",
+        "transformers_version",
+        "use_cache",
+    }
+    | {"max_length", "output_attentions", "output_hidden_states"}
+)
 
 
 class SequenceModel(Pretrained):
@@ -91,10 +103,13 @@ class ModelTranslator(TranslationSystem):
             if route.source_code:
                 loaded.tokenizer.src_lang = route.source_code
             ids = {text: route.encode(text, loaded.tokenizer) for text in texts}
-            longest, beams = loaded.longest, loaded.model.generation_config.num_beams or 1
+            longest, search = loaded.longest, loaded.model.generation_config
+            tokens = (
+                _GREEDY_TOKENS_AT_ONCE if _is_greedy(search) else _TOKENS_AT_ONCE // (search.num_beams or 1)
+            )
         yield {text: {"text": None, "fault": "long"} for text in texts if len(ids[text]) > longest}
         fitting = [text for text in texts if len(ids[text]) <= longest]
-        batches = of_like_length([len(ids[text]) for text in fitting], _TOKENS_AT_ONCE // beams, math.inf)
+        batches = by_length([len(ids[text]) for text in fitting], tokens)
         report = self._model._reporting("translating-texts", len(fitting))
         report(0)
         work = Work(Source.read, partial(_translated, route), [ids[text] for text in fitting], batches)
@@ -102,17 +117,30 @@ class ModelTranslator(TranslationSystem):
             yield {fitting[place]: record for place, record in records.items()}
 
 
+def _is_greedy(published: Any) -> bool:
+    """Whether its publisher asks for nothing but the likeliest token at each step."""
+    return all(name.startswith("_") or name in _NO_SEARCH for name in published.to_diff_dict())
+
+
 def _translated(route: Route, loaded: Loaded, rows: list[Ids]) -> list[Record]:
+    from plomada.models.local import decoding
+
     model, tokenizer = loaded.model, loaded.tokenizer
-    # Some models count positions by what isn't their own padding.
-    ids, mask = padded(rows, model.device, tokenizer.pad_token_id)
     # The default of 20 tokens stops in mid-sentence. Only a model that repeats itself reaches these.
     limits = [min(4 * len(row) + 16, loaded.longest - 1) for row in rows]
     forced = {} if route.first_token is None else {"forced_bos_token_id": route.first_token}
-    search = {"do_sample": False, "num_return_sequences": 1, "max_new_tokens": max(limits)}
-    written = model.generate(input_ids=ids, attention_mask=mask, **search, **forced)
+    if not forced and _is_greedy(model.generation_config) and loaded.engine.fast_writer(max(limits)):
+        greedy = decoding.TokenSampler(
+            [0] * len(rows), max(limits), 0, [tokenizer.eos_token_id], model.device
+        )
+        written = decoding.write(loaded.engine, rows, greedy)
+    else:
+        # Some models count positions by what isn't their own padding.
+        ids, mask = padded(rows, model.device, tokenizer.pad_token_id)
+        search = {"do_sample": False, "num_return_sequences": 1, "max_new_tokens": max(limits)}
+        written = model.generate(input_ids=ids, attention_mask=mask, **search, **forced)[:, 1:].tolist()
     records: list[Record] = []
-    for tokens, limit in zip(written[:, 1:].tolist(), limits, strict=True):
+    for tokens, limit in zip(written, limits, strict=True):
         # Some models are made to write their end token when the limit is reached.
         if tokenizer.eos_token_id not in tokens[: limit - 1]:
             records.append({"text": None, "fault": "cut"})

@@ -1,18 +1,22 @@
 """Finds named entities in texts with a token-classification model."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy as np
 import regex
 from numpy.typing import NDArray
 
 from plomada.models.local.batch_runner import Work
-from plomada.models.local.batching import of_like_length, padded
+from plomada.models.local.batching import Ids
 from plomada.models.local.loading import Loaded, Source
 from plomada.models.local.pretrained import Pretrained
+
+# The tokens of a text or of part of one, and the places at which they are read.
+_Window = tuple[Ids, list[int]]
 
 _TAG = regex.compile(r"(?:([BIESLU])[-_])?(.*)", regex.DOTALL)
 _OUTSIDE = "O"
@@ -63,32 +67,25 @@ class Tagger(Pretrained):
         return self._cached("tags", _TEXTS_REMEMBERED, texts, self._tag_anew)
 
     def _tag_anew(self, texts: list[str]) -> list[Tagged]:
-        tagged = []
+        tagged: list[Tagged] = []
         for start in range(0, len(texts), _TEXTS_AT_ONCE):
-            some = texts[start : start + _TEXTS_AT_ONCE]
-            for text, tokens in zip(some, self._read(some, start, len(texts)), strict=True):
-                words = list(_words(text, tokens))
-                chances = np.array([row for _, row in words], np.float32).reshape(-1, len(self._tags))
-                spans = tuple(span for span, _ in words)
-                tagged.append(Tagged(self._entities(spans, chances), spans, chances))
+            tagged += self._read(texts[start : start + _TEXTS_AT_ONCE], start, len(texts))
         return tagged
 
-    def _read(self, texts: list[str], before: int, total: int) -> list[list["_Token"]]:
+    def _read(self, texts: list[str], before: int, total: int) -> Iterator[Tagged]:
         with self._using(_load) as loaded:
             # What people write stays text, even where it spells a special token.
             encoded = loaded.tokenizer(texts, split_special_tokens=True, verbose=False).encodings
-        windows = [window for i, each in enumerate(encoded) for window in _windows(i, each, loaded.longest)]
-        rows = [window.ids for window in windows]
-        work = Work(_load, _chances, rows, of_like_length([len(row) for row in rows]))
-        chances = self._run_all(work, self._reporting("scoring", len(texts), before, total))
-        tokens: list[list[_Token]] = [[] for _ in texts]
-        for window, row in zip(windows, chances, strict=True):
-            offsets, words = encoded[window.text].offsets, encoded[window.text].word_ids
-            tokens[window.text] += (
-                _Token(offsets[place][0], offsets[place][1], words[place], row[place - window.shift])
-                for place in window.answers_for
-            )
-        return tokens
+            words = [dict(_words(*each)) for each in zip(texts, encoded, strict=True)]
+            windows = [list(_windows(*each, loaded.longest)) for each in zip(encoded, words, strict=True)]
+            items = list(chain(*windows))
+            batches = loaded.engine.batches([ids for ids, _ in items])
+        work = Work(_load, _chances, items, batches)
+        found = iter(self._run_all(work, self._reporting("scoring", len(texts), before, total)))
+        for spans, own in zip(words, windows, strict=True):
+            rows = [row for _ in own for row in next(found)]
+            chances = np.array(rows, np.float32).reshape(-1, len(self._tags))
+            yield Tagged(self._entities(list(spans.values()), chances), tuple(spans.values()), chances)
 
     def _entities(self, words: Sequence[tuple[int, int]], chances: NDArray[np.float32]) -> tuple[Entity, ...]:
         entities: list[Entity] = []
@@ -103,32 +100,22 @@ class Tagger(Pretrained):
         return tuple(entity for entity in entities if entity.kind != _OUTSIDE)
 
 
-def _chances(loaded: Loaded, rows: list[list[int]]) -> list[NDArray[np.float32]]:
-    ids, mask = padded(rows, loaded.model.device, loaded.tokenizer.pad_token_id or 0)
-    return list(loaded.model(input_ids=ids, attention_mask=mask).logits.float().softmax(dim=-1).cpu().numpy())
+def _chances(loaded: Loaded, windows: list[_Window]) -> list[list[NDArray[np.float32]]]:
+    places = [(row, place) for row, (_, read) in enumerate(windows) for place in read]
+    chances = iter(loaded.engine.token_chances([ids for ids, _ in windows], places))
+    return [[next(chances) for _ in read] for _, read in windows]
 
 
-@dataclass(frozen=True, slots=True)
-class _Token:
+class _Token(NamedTuple):
+    place: int
     start: int
     end: int
     word: int
-    chances: NDArray[np.float32]
 
 
-@dataclass(frozen=True, slots=True)
-class _Window:
-    """It `answers_for` some places of the whole text's tokens, which lie `shift` places earlier in it."""
-
-    text: int
-    ids: list[int]
-    shift: int
-    answers_for: range
-
-
-def _windows(text: int, encoded: Any, longest: int) -> Iterator[_Window]:
-    """Each token is answered for once, away from a window's edge."""
-    ids, own = encoded.ids, [place for place, word in enumerate(encoded.word_ids) if word is not None]
+def _windows(encoded: Any, wanted: Container[int], longest: int) -> Iterator[_Window]:
+    """Each wanted token is read once, away from a window's edge."""
+    ids, own = tuple(encoded.ids), [place for place, word in enumerate(encoded.word_ids) if word is not None]
     if not own:
         return
     first, end = own[0], own[-1] + 1
@@ -138,13 +125,18 @@ def _windows(text: int, encoded: Any, longest: int) -> Iterator[_Window]:
         start = max(first, answered - edge)
         stop = min(end, start + room)
         upto = end if stop == end else stop - edge
-        yield _Window(text, ids[:first] + ids[start:stop] + ids[end:], start - first, range(answered, upto))
+        read = [place - start + first for place in range(answered, upto) if place in wanted]
+        yield ids[:first] + ids[start:stop] + ids[end:], read
         answered = upto
 
 
-def _words(text: str, tokens: Sequence[_Token]) -> Iterator[tuple[tuple[int, int], NDArray[np.float32]]]:
+def _words(text: str, encoded: Any) -> Iterator[tuple[int, tuple[int, int]]]:
+    """The place of each word's first token, and the word's characters."""
     groups: list[list[_Token]] = []
-    for token in tokens:
+    for place, ((start, end), word) in enumerate(zip(encoded.offsets, encoded.word_ids, strict=True)):
+        if word is None:
+            continue
+        token = _Token(place, start, end, word)
         if groups and _continues(text, groups[-1], token):
             groups[-1].append(token)
         else:
@@ -152,7 +144,7 @@ def _words(text: str, tokens: Sequence[_Token]) -> Iterator[tuple[tuple[int, int
     for group in groups:
         written = text[group[0].start : group[-1].end]
         if written.strip():
-            yield (group[-1].end - len(written.lstrip()), group[-1].end), group[0].chances
+            yield group[0].place, (group[-1].end - len(written.lstrip()), group[-1].end)
 
 
 def _continues(text: str, word: Sequence[_Token], token: _Token) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any
 
 from jinja2 import TemplateError
@@ -12,20 +12,24 @@ from jinja2 import TemplateError
 from plomada.models.generator import Sampling, messages_of
 from plomada.models.local import decoding
 from plomada.models.local.batching import Ids
+from plomada.models.local.engine.passes import Engine
 from plomada.models.replies.reasoning import is_mark
 
 _ROWS_AT_ONCE = 160
 _PROMPT_TOKENS_AT_ONCE = 4096
 _BYTES_AT_ONCE = 800_000_000
-_LOGITS_AT_ONCE = 40_000_000
 _UNLIMITED = 1_000_000
 
 
 @dataclass
 class TextWriter:
-    model: Any
+    engine: Engine
     tokenizer: Any
     templated: bool
+
+    @property
+    def model(self) -> Any:
+        return self.engine.model
 
     @property
     def longest(self) -> int:
@@ -81,7 +85,7 @@ class TextWriter:
         heads = getattr(config, "num_attention_heads", 1)
         shared = (getattr(config, "num_key_value_heads", None) or heads) / heads
         bytes_a_token = 8 * getattr(config, "num_hidden_layers", 24) * width * shared
-        pads = config.is_encoder_decoder or decoding.is_fast(self.model)
+        pads = config.is_encoder_decoder or self.engine.shares_starts
         batches: list[list[int]] = []
         distinct: set[Ids] = set()
         for place in sorted(range(len(prompts)), key=lambda place: (len(prompts[place]), prompts[place])):
@@ -107,27 +111,29 @@ class TextWriter:
         sampler = decoding.TokenSampler(
             seeds, sampling.max_tokens, sampling.temperature, sorted(ends), self.model.device
         )
-        run = decoding.fast if decoding.is_fast(self.model) else decoding.plain
         written = []
-        for prompt, tokens in zip(prompts, run(self.model, prompts, sampler), strict=True):
+        for prompt, tokens in zip(prompts, decoding.write(self.engine, prompts, sampler), strict=True):
             end = next((place for place, token in enumerate(tokens) if token in ends), None)
             written.append((self._text(prompt, tokens[:end]), end is None))
         return written
 
     def weighing_batches(self, prompts: Sequence[Ids], endings: Sequence[Sequence[Ids]]) -> list[list[int]]:
-        """Every token of every ending takes a row of logits, so few fit at once."""
-        logits_each = len(self.tokenizer) * max(len(own) * max(map(len, own)) for own in endings)
-        size = max(1, _LOGITS_AT_ONCE // logits_each)
-        return [
-            batch[start : start + size]
-            for batch in self.batches(prompts, 3 * max(map(len, prompts)))
-            for start in range(0, len(batch), size)
-        ]
+        return self.engine.batches([sum(own, prompt) for prompt, own in zip(prompts, endings, strict=True)])
 
     def weigh(self, prompts: Sequence[Ids], endings: Sequence[Sequence[Ids]]) -> list[list[float]]:
-        repeated = [prompt for prompt, own in zip(prompts, endings, strict=True) for _ in own]
-        logs = iter(decoding.likelihoods(self.model, repeated, [each for own in endings for each in own]))
-        return [[next(logs) for _ in own] for own in endings]
+        """The natural log of each ending's chance after its prompt."""
+        pairs = [(prompt, ending) for prompt, own in zip(prompts, endings, strict=True) for ending in own]
+        # Endings of one token, or that differ only in their last, make one input.
+        inputs = [prompt + ending[:-1] for prompt, ending in pairs]
+        row_of = {ids: row for row, ids in enumerate(dict.fromkeys(inputs))}
+        places = [
+            (row_of[ids], len(prompt) - 1 + step)
+            for ids, (prompt, ending) in zip(inputs, pairs, strict=True)
+            for step in range(len(ending))
+        ]
+        tokens = [token for _, ending in pairs for token in ending]
+        logs = iter(self.engine.log_probabilities(list(row_of), places, tokens))
+        return [[sum(islice(logs, len(ending))) for ending in own] for own in endings]
 
     def _text(self, prompt: Ids, new: list[int]) -> str:
         """Some tokenizers drop the space that opens a text, so a continuation is read after its prompt."""

@@ -4,21 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, islice
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from plomada.language.word_frequency import is_spelled_out
-from plomada.models.local.batching import Ids
+from plomada.models.local.batching import Ids, Place
 from plomada.models.local.loading import Loaded, Source
 
-_LIKE_BERT = frozenset({"bert", "camembert", "electra", "roberta", "xlm-roberta"})
-# Their head treats each position alone, so it need run only where an answer is read.
-PACKED = _LIKE_BERT | {"albert", "distilbert", "gpt2", "llama", "qwen2"}
 _ONE_LETTER_WORDS = frozenset("aeiouy")
 _FILLS_LOOKED_AT = 2000
-_LOGITS_AT_ONCE = 40_000_000
 
 # An input, the one place at which it is read, and a number for the method that reads it.
 OnePlace = tuple[Ids, int, int]
@@ -72,8 +67,8 @@ class TokenLogprobs(Loaded):
         return scorer
 
     @cached_property
-    def packed(self) -> bool:
-        return self.model.config.model_type in PACKED
+    def _mask(self) -> int:
+        return int(self.tokenizer.mask_token_id)
 
     @property
     def _start(self) -> int:
@@ -94,34 +89,32 @@ class TokenLogprobs(Loaded):
         unknown = frozenset(place for place in own if ids[place] == unknown_id)
         return Tokens(text, ids, own, spans, words, unknown, self.longest)
 
-    def most_inputs(self, length: int, reads: int) -> int:
-        """How many fit in a batch by the size of their logits, if each is read at so many places."""
-        return _LOGITS_AT_ONCE // (len(self.tokenizer) * (reads if self.packed else length))
-
     def answer(self, batch: Sequence[Sequence[Query]]) -> list[list[float]]:
-        """Each item of the batch holds the queries that share one input. All inputs are equally long."""
-        inputs = [self._hiding(group[0].ids, group[0].hidden) for group in batch]
-        places = [
-            [(row, query.place - (not self.masked)) for query in group] for row, group in enumerate(batch)
-        ]
-        line_of = {place: line for line, place in enumerate(dict.fromkeys(chain(*places)))}
-        logs = self._distributions(inputs, list(line_of))
-        lines = [line_of[place] for place in chain(*places)]
-        chosen = iter(_picked(logs, lines, [query.ids[query.place] for query in chain(*batch)]))
-        return [[next(chosen) for _ in group] for group in batch]
+        """Each item of the batch holds the queries that share one input."""
+        inputs = [self.input_for(group) for group in batch]
+        places = [(row, q.place - (not self.masked)) for row, group in enumerate(batch) for q in group]
+        tokens = [query.ids[query.place] for query in chain(*batch)]
+        logs = iter(self.engine.log_probabilities(inputs, places, tokens))
+        return [[next(logs) for _ in group] for group in batch]
+
+    def input_for(self, group: Sequence[Query]) -> Ids:
+        """A causal model needs nothing from the last place that is asked about."""
+        if self.masked:
+            return self._hiding(group[0].ids, group[0].hidden)
+        return group[0].ids[: max(query.place for query in group)]
 
     def log_odds(self, rivals: Sequence[OnePlace]) -> list[float]:
-        """Of the token at a place of each input, against another token there. All are equally long."""
-        logs = self._at_blanks(rivals)
-        own = _picked(logs, range(len(rivals)), [ids[place] for ids, place, _ in rivals])
-        other = _picked(logs, range(len(rivals)), [rival for _, _, rival in rivals])
-        return [one - another for one, another in zip(own, other, strict=True)]
+        """Of the token at a place of each input, against another token there."""
+        inputs, places = self._blanks(rivals)
+        tokens = [ids[place] for ids, place, _ in rivals] + [rival for _, _, rival in rivals]
+        logs = self.engine.log_probabilities(inputs, places * 2, tokens)
+        return [own - other for own, other in zip(logs, logs[len(rivals) :], strict=False)]
 
     def likeliest(self, asked: Sequence[OnePlace]) -> list[NDArray[np.int32]]:
-        """So many tokens from the output at a place of each input. All are equally long."""
-        logs = self._distributions([each[0] for each in asked], list(enumerate(each[1] for each in asked)))
-        best = logs.topk(min(max(each[2] for each in asked), logs.shape[1])).indices.cpu().numpy()
-        return [row[:count].astype(np.int32) for row, (_, _, count) in zip(best, asked, strict=True)]
+        """So many tokens from the output at a place of each input."""
+        inputs, positions, counts = zip(*asked, strict=True)
+        best = self.engine.likeliest(inputs, list(enumerate(positions)), max(counts))
+        return [tokens[:count].copy() for (tokens, _), count in zip(best, counts, strict=True)]
 
     def around(self, before: str, after: str) -> tuple[Ids, Ids]:
         """The tokens on each side of a word between these texts, as a stand-in shows them."""
@@ -145,13 +138,10 @@ class TokenLogprobs(Loaded):
         return not rest[:1].isalnum()
 
     def fills(self, blanks: Sequence[OnePlace]) -> list[list[tuple[str, float]]]:
-        """The likeliest whole words at a place of each input, with their chances. All are equally long."""
-        logs = self._at_blanks(blanks)
-        best = logs.topk(min(_FILLS_LOOKED_AT, logs.shape[1]))
-        found = []
-        ranked = zip(blanks, best.indices.tolist(), best.values.exp().tolist(), strict=True)
-        for (_, _, most), tokens, chances in ranked:
-            words = zip(map(self._whole_word, tokens), chances, strict=True)
+        """The likeliest whole words at a place of each input, with their chances."""
+        best, found = self.engine.likeliest(*self._blanks(blanks), _FILLS_LOOKED_AT), []
+        for (_, _, most), (tokens, chances) in zip(blanks, best, strict=True):
+            words = zip(map(self._whole_word, tokens.tolist()), chances.tolist(), strict=True)
             found.append(list(islice((each for each in words if each[0]), most)))
         return found
 
@@ -165,32 +155,14 @@ class TokenLogprobs(Loaded):
         return self._whole_words[token]
 
     def _hiding(self, ids: Ids, hidden: Ids) -> Ids:
-        if not self.masked:
-            return ids
-        return tuple(
-            self.tokenizer.mask_token_id if place in hidden else token for place, token in enumerate(ids)
-        )
+        masked, mask = list(ids), self._mask
+        for place in hidden:
+            masked[place] = mask
+        return tuple(masked)
 
-    def _at_blanks(self, blanks: Sequence[OnePlace]) -> Any:
+    def _blanks(self, blanks: Sequence[OnePlace]) -> tuple[list[Ids], list[Place]]:
         inputs = [self._hiding(ids, (place,)) for ids, place, _ in blanks]
-        return self._distributions(inputs, [(row, place) for row, (_, place, _) in enumerate(blanks)])
-
-    def _distributions(self, inputs: Sequence[Ids], read_at: Sequence[tuple[int, int]]) -> Any:
-        """Log-probabilities over the vocabulary, a row for each (input, position)."""
-        import torch
-
-        ids = torch.tensor(inputs, device=self.model.device)
-        rows, positions = torch.tensor(read_at, device=self.model.device).T
-        given = {"input_ids": ids, "attention_mask": torch.ones_like(ids)}
-        given |= {} if self.masked else {"use_cache": False}
-        if not self.packed:
-            return self.model(**given).logits[rows, positions].float().log_softmax(dim=-1)
-        with _only_where_read(self.model, rows, positions):
-            return self.model(**given).logits[0].float().log_softmax(dim=-1)
-
-
-def _picked(logs: Any, lines: Sequence[int], tokens: Sequence[int]) -> list[float]:
-    return list(logs[list(lines), list(tokens)].tolist())
+        return inputs, [(row, place) for row, (_, place, _) in enumerate(blanks)]
 
 
 def _is_word(text: str) -> bool:
@@ -198,21 +170,3 @@ def _is_word(text: str) -> bool:
     return (
         is_spelled_out(text) or text.lower() in _ONE_LETTER_WORDS or (text.isalpha() and not text.isascii())
     )
-
-
-def _only_where_read(model: Any, rows: Any, positions: Any) -> Any:
-    """Within this, the logits are one row of just these places. The head must treat each place alone.
-
-    After its last attention, so does the last layer of BERT's family, which then skips the others too.
-    """
-
-    def narrow_input(_: Any, states: tuple[Any, ...]) -> tuple[Any, ...]:
-        return tuple(each[rows, positions].unsqueeze(0) for each in states)
-
-    def narrow_output(_: Any, __: Any, output: Any) -> None:
-        output.last_hidden_state = output.last_hidden_state[rows, positions].unsqueeze(0)
-
-    config = model.config
-    if config.model_type in _LIKE_BERT and config.num_hidden_layers and not config.chunk_size_feed_forward:
-        return model.base_model.encoder.layer[-1].attention.output.register_forward_pre_hook(narrow_input)
-    return model.base_model.register_forward_hook(narrow_output)

@@ -16,6 +16,7 @@ from plomada.core.progress import advance
 from plomada.models.function_calls import parameters
 from plomada.models.generator import Generator
 from plomada.models.local.batch_runner import Work
+from plomada.models.local.batching import by_length
 from plomada.models.local.classifier import ModelClassifier
 from plomada.models.local.encoder import TextEncoder
 from plomada.models.local.encoder_network import Network
@@ -25,7 +26,6 @@ from plomada.models.rankers.function_calls import scores_for_list, scores_one_by
 from plomada.models.rankers.prefixes import Prefixes, usual_prefixes
 from plomada.models.services.embeddings import OpenAIEncoder
 from plomada.models.subject import Function, FunctionAdapter, Subject
-from plomada.store.workers import batched_by_size
 
 Scores = NDArray[np.float64]
 # A query, and the texts that are ranked for it.
@@ -33,7 +33,7 @@ Search = tuple[str, Sequence[str]]
 
 _RERANKER = re.compile(r"cross[-_]?encoder|re-?rank|ms[-_]?marco", re.IGNORECASE)
 _RERANKER_SETTINGS = {"sbert_ce_default_activation_function", "sentence_transformers"}
-_CHARACTERS_AT_ONCE = 16_000
+_CHARACTERS_AT_ONCE = 10_000
 _TEXTS_REMEMBERED = 20_000
 # No model reads fewer characters, so a difference before this that changes nothing was ignored, not cut.
 _LEAST_READ = 400
@@ -101,7 +101,7 @@ class EncoderRanker(TextScorer):
 
     def _encoded(self, texts: Sequence[str], prefix: str | None) -> list[tuple[NDArray[np.float32], int]]:
         def encode(new: list[str]) -> list[tuple[NDArray[np.float32], int]]:
-            batches = batched_by_size(range(len(new)), lambda place: len(new[place]), _CHARACTERS_AT_ONCE)
+            batches = by_length(list(map(len, new)), _CHARACTERS_AT_ONCE)
             work = Work(Network.load, partial(Network.encode_start, prefix=prefix), new, batches)
             return self._encoder._run_all(work, self._encoder._reporting("scoring", len(new)))
 
