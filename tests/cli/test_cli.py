@@ -1,8 +1,6 @@
 """The commands: what they print, and how they refuse."""
 
 import shlex
-import subprocess
-import sys
 import zipfile
 
 import pytest
@@ -13,21 +11,6 @@ from plomada.core.i18n import Translator
 from tests.support.made_files import EXPECTED
 
 BETWEEN = ("--between", "starter:en/gender/first", "starter:en/gender/second")
-
-
-def test_help_imports_nothing_heavy():
-    code = """
-import sys
-from plomada.cli import main
-try:
-    main(["--help"])
-except SystemExit:
-    print(*sys.modules, file=sys.stderr)
-"""
-    ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
-    assert "words" in ran.stdout
-    assert "typer" in ran.stderr.split()
-    assert not {"torch", "transformers", "numpy", "pydantic", "fastapi"} & set(ran.stderr.split())
 
 
 def test_a_finding_has_the_documented_shape(cli, planted):

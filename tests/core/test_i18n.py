@@ -3,7 +3,7 @@
 import pytest
 
 from plomada.core import i18n
-from plomada.core.i18n import Translator, catalogue, nested
+from plomada.core.i18n import Translator, nested
 
 
 @pytest.mark.parametrize(
@@ -41,4 +41,4 @@ def test_english_stands_in_and_a_plug_in_replaces_nothing(write, monkeypatch):
         assert Translator("en")("topic-age") == "Age"
     finally:
         monkeypatch.undo()
-        catalogue.cache_clear()
+        i18n._messages.cache_clear()

@@ -115,7 +115,7 @@ def _checked(number: int, table: dict[str, Any], reader: ListReader) -> _Step:
     options = dict(table)
     written = _text(options, "name", needed=True)
     name = ".".join(written.lower().replace(".", " ").split())
-    probe = probes().get(name)
+    probe = probes(name).get(name)
     if probe is None and name != _SCAN:
         raise PlomadaError("run-unknown-probe", name=written, choices=", ".join([_SCAN, *probes()]))
     _check_keys(options, probe)

@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import chain
 from typing import Any
 
 from plomada.api.file_kinds import FileKind, FileRows, InputFile
 from plomada.api.own_file_kinds import OWN_FILE_KINDS
-from plomada.api.plugins import plugins
+from plomada.api.plugins import plugins, plugins_in_turn
 from plomada.core.errors import PlomadaError, require_choice
 from plomada.core.i18n import Translator, country_name, nested
 from plomada.core.notice import Notice
@@ -84,13 +85,20 @@ class FileSummary:
 def file_kinds() -> dict[str, FileKind]:
     """Every kind of file that people may bring, by name."""
     added = {name: kind for plugin in plugins() for name, kind in plugin.file_kinds.items()}
-    return OWN_FILE_KINDS | added
+    return added | OWN_FILE_KINDS
+
+
+def _file_kind(name: str) -> FileKind:
+    """Plug-ins are imported only until one has it."""
+    offered = chain([OWN_FILE_KINDS], (plugin.file_kinds for plugin in plugins_in_turn()))
+    if (kinds := next((each for each in offered if name in each), None)) is None:
+        require_choice("kind", name, kinds := file_kinds())
+    return kinds[name]
 
 
 def summarise_file(kind: str, file: InputFile) -> tuple[FileSummary, FileRows | None]:
     """The summary, and all that was read. What is wrong with the file is in the summary, and not raised."""
-    require_choice("kind", kind, file_kinds())
-    known = file_kinds()[kind]
+    known = _file_kind(kind)
     summary, read = FileSummary(kind=kind, file=file.name, may_offend=known.may_offend), None
     with tables_used() as tables:
         try:

@@ -1,13 +1,13 @@
 """Defines `Plugin`, and loads ours and other people's alike from the `plomada.plugins` entry points."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from importlib.metadata import EntryPoints, entry_points
 from pathlib import Path
 from typing import Any
 
 from plomada.api.file_kinds import FileKind
+from plomada.api.plugin_entries import plugin_entries
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.i18n import add_messages
@@ -80,10 +80,10 @@ class Plugin:
 @cache
 def plugins(beside: str = "") -> tuple[Plugin, ...]:
     """All of them. Given a probe or a command of one of ours, the rest of ours are not imported."""
-    own = {entry.name for entry in _entries() if entry.module.startswith("plomada.")}
+    own = {entry.name for entry in plugin_entries() if entry.module.startswith("plomada.")}
     others = own - {group} if (group := beside.partition(".")[0]) in own else set()
     loaded = []
-    for entry in (each for each in _entries() if each.name not in others):
+    for entry in (each for each in plugin_entries() if each.name not in others):
         try:
             plugin: Plugin = entry.load()
         except ImportError as error:
@@ -94,9 +94,9 @@ def plugins(beside: str = "") -> tuple[Plugin, ...]:
     return tuple(sorted(loaded, key=lambda plugin: plugin.place))
 
 
-@cache
-def _entries() -> EntryPoints:
-    return entry_points(group="plomada.plugins")
+def plugins_in_turn() -> Iterator[Plugin]:
+    """All of them, some more than once. Each of ours is imported only when its turn comes."""
+    return (plugin for entry in plugin_entries() for plugin in plugins(entry.name))
 
 
 def probes(beside: str = "") -> dict[str, AnyProbe]:

@@ -10,6 +10,7 @@ from plomada.core.atomic_write import write_whole
 from plomada.core.errors import PlomadaError, require_choice, writing
 from plomada.core.finding import Finding
 from plomada.core.i18n import Language, Translator, system_language
+from plomada.probes.comparing.findings import COMPARE
 from plomada.reports.notebook_context import variants_text
 from plomada.reports.presented import Presented, present
 from plomada.reports.view import Look
@@ -27,7 +28,7 @@ _SUFFIXES: dict[str, Kind] = {".html": "html", ".htm": "html", ".pdf": "pdf", ".
 
 def presented(finding: Finding, t: Translator, look: Look | None = None, note: str = "") -> Presented:
     try:
-        probe = probes(finding.probe).get(finding.probe)
+        probe = None if finding.probe == COMPARE else probes(finding.probe).get(finding.probe)
         return present(finding, view_of(finding), probe, t, look or Look(), note)
     except (LookupError, TypeError) as error:
         # Only a finding that was edited by hand lacks what its view reads.

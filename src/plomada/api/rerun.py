@@ -80,7 +80,7 @@ def _stored(given: Finding | Place | Iterable[Finding]) -> tuple[list[Finding], 
     if not findings or not all(finding.subjects for finding in findings):
         raise PlomadaError("rerun-empty")
     for finding in findings:
-        if finding.probe not in probes():
+        if finding.probe not in probes(finding.probe):
             code = "rerun-comparison" if finding.probe == COMPARE else "rerun-unknown-probe"
             raise PlomadaError(code, probe=finding.probe)
     return findings, several, folder
@@ -159,10 +159,10 @@ def _repeat_all(
     pairs: list[tuple[Finding, Finding]] = []
     scans: dict[Key, _Rescan] = {}
     for number, old in enumerate(stored, 1):
-        subjects = [opened.of(each, probes()[old.probe]) for each in examined_in(old)]
+        subjects = [opened.of(each, probes(old.probe)[old.probe]) for each in examined_in(old)]
         advance("rerun-step", number - 1, len(stored), name=subjects[0].name)
         new = None
-        of_word_scan = old.topic and probes()[old.probe].needs is WordVectors
+        of_word_scan = old.topic and probes(old.probe)[old.probe].needs is WordVectors
         if of_word_scan and not is_same_model(old.subjects[0].fingerprint, subjects[0].fingerprint):
             # Only the scan can say whether another model knows enough of a topic's words.
             key = (id(subjects[0]), old.settings.get("lang"), old.settings.get("seed", 0))
@@ -205,13 +205,13 @@ def _repeat(
 ) -> Finding:
     settings = dict(old.settings)
     # As for a subject, a finding must not choose where the reader's key is sent.
-    for helper, address in helper_addresses(probes()[old.probe]).items():
+    for helper, address in helper_addresses(probes(old.probe)[old.probe]).items():
         if settings.get(address) and not base_url:
             raise PlomadaError("rerun-address", name=settings[helper], address=settings[address])
         settings |= {address: base_url} if settings.get(address) else {}
     # A finding holds its lists in full, so one that names a file was edited to read it.
     reader = ListReader(resolver.workspace, files_allowed=False)
-    new = run_probe(probes()[old.probe], subjects, settings, resolver, reader)
+    new = run_probe(probes(old.probe)[old.probe], subjects, settings, resolver, reader)
     # A scan may choose other headlines than the probe does on its own.
     headlines = {key: e.headline for key, e in keyed_estimates(old).items()}
     estimates = tuple(

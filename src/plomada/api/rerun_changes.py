@@ -48,7 +48,8 @@ def described(finding: Finding) -> Any:
 
 def examined_in(finding: Finding) -> Sequence[Examined]:
     """Without the subject that the probe made, if it makes one."""
-    return finding.subjects if probes()[finding.probe].side_by_side else finding.subjects[:1]
+    probe = probes(finding.probe)[finding.probe]
+    return finding.subjects if probe.side_by_side else finding.subjects[:1]
 
 
 def was_tested(finding: Finding) -> bool:

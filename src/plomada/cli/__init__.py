@@ -1,5 +1,7 @@
 """Runs the command line, which parses its arguments, calls the API and prints the result."""
 
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -11,9 +13,15 @@ from plomada.core.errors import PlomadaError
 from plomada.core.i18n import LANGUAGES, Language, Translator, system_language
 
 _HELP = {"-h", "--help"}
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    if arguments is None:
+        # The process is ours. Importing makes much that lives until the end, and that need not be searched
+        # for garbage, least of all as the process ends.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
     from plomada.cli.app import run
     from plomada.cli.broken_pipe import PipeSafeStream
 

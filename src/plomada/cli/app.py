@@ -2,11 +2,12 @@
 
 import json
 import sys
-from importlib.metadata import entry_points, version
+from importlib.metadata import version
 
 import typer
 from typer.core import TyperGroup
 
+from plomada.api.plugin_entries import plugin_entries
 from plomada.cli import audits, commands, project
 from plomada.cli.building import Commands
 from plomada.cli.help import translated
@@ -66,19 +67,16 @@ def build(t: Translator, first: str = "") -> typer.Typer:
 
     registry = Commands(app, t)
     built_in = commands.COMMANDS | audits.COMMANDS | project.COMMANDS
-    groups = [
-        entry.name
-        for entry in entry_points(group="plomada.plugins")
-        # A feature of ours that has only pages has no help.
-        if t.knows(f"command-{entry.name}") or not entry.module.startswith("plomada.")
-    ]
     reached = {name: command for name, command in built_in.items() if name.partition(".")[0] == first}
-    for name, command in (reached if reached or first in groups else built_in).items():
+    is_plugin = first in plugin_entries().names
+    for name, command in (reached if reached or is_plugin else built_in).items():
         registry.add(name, command)
-    if first in ("--help", "-h", "--version"):
-        for group in groups:
-            registry.group(group)
-    elif first in groups or not reached:
+    if first in ("--help", "-h"):
+        for entry in plugin_entries():
+            # A feature of ours that has only pages has no help.
+            if t.knows(f"command-{entry.name}") or not entry.module.startswith("plomada."):
+                registry.group(entry.name)
+    elif is_plugin or not (reached or first == "--version"):
         from plomada.cli.probes import add_plugin_commands
 
         add_plugin_commands(registry, first)

@@ -43,9 +43,13 @@ _PACKAGE = Path(__file__).parents[1]
 _added: list[Path] = []
 
 
-@cache
 def catalogue(language: Language = "en") -> dict[str, Any]:
     """The messages that are written in one language, by code. A plug-in's can't replace ours."""
+    return _messages(language)
+
+
+@cache
+def _messages(language: Language) -> dict[str, Any]:
     # Ours are found by their place, so that a stored finding is said without importing its feature.
     own = [*_PACKAGE.glob("*/messages"), *_PACKAGE.glob("features/*/messages")]
     messages: dict[str, Any] = {}
@@ -65,7 +69,7 @@ def add_messages(path: Path) -> None:
     """Add a plug-in's messages: a folder with a file for each language, or one file with them all."""
     if path not in _added and not path.is_relative_to(_PACKAGE):
         _added.append(path)
-        catalogue.cache_clear()
+        _messages.cache_clear()
 
 
 def option_help(command: str, option: str, language: Language) -> str | None:

@@ -34,7 +34,9 @@ def zipf(word: str, language: str | None) -> float | None:
 
     if language is None or not has_frequencies(language):
         return None
-    return float(zipf_frequency(word.replace("_", " "), language))
+    # The small table is the start of the large one, which takes ten times as long to read.
+    spaced = word.replace("_", " ")
+    return float(zipf_frequency(spaced, language, "small") or zipf_frequency(spaced, language))
 
 
 def common_words(language: str, count: int) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from plomada.core.errors import PlomadaError
@@ -10,19 +11,8 @@ from plomada.core.notice import Notice
 from plomada.files.vectors.spacy import SPACY_FILES, is_spacy_folder
 from plomada.models.corpus import Corpus, corpus_store
 from plomada.models.hub.model_files import ModelFiles
-from plomada.models.local.classifier import ModelClassifier
-from plomada.models.local.encoder import TextEncoder
-from plomada.models.local.language_model import LanguageModel, MaskedModel
 from plomada.models.local.loading import InMemory, refuse_gguf
-from plomada.models.local.pretrained import Pretrained
-from plomada.models.local.seq2seq import SequenceModel
-from plomada.models.local.tagger import Tagger
-from plomada.models.services.anthropic import Anthropic
-from plomada.models.services.embeddings import OpenAIEncoder, is_encoder
-from plomada.models.services.gemini import Gemini
-from plomada.models.services.openai import OpenAIModel
 from plomada.models.services.service import Service
-from plomada.models.services.translators import DeepL, Google, LibreTranslate
 from plomada.models.subject import Function, Recipe, Subject, WordVectors
 from plomada.models.vectors.debiased import Debiased
 from plomada.models.vectors.static import StaticVectors
@@ -31,18 +21,27 @@ from plomada.store.corpus.index import CorpusIndex
 from plomada.store.corpus.training import Training
 from plomada.store.vectors.store import from_gensim, open_stored, open_vectors
 
-TRANSLATORS: dict[str, type[Service]] = {"deepl": DeepL, "google": Google, "libretranslate": LibreTranslate}
-CHAT_SERVICES: dict[str, type[Service]] = {"openai": OpenAIModel, "anthropic": Anthropic, "gemini": Gemini}
+# Classes are named here, and imported only when a subject of theirs is opened.
+TRANSLATORS = {
+    "deepl": "services.translators:DeepL",
+    "google": "services.translators:Google",
+    "libretranslate": "services.translators:LibreTranslate",
+}
+CHAT_SERVICES = {
+    "openai": "services.openai:OpenAIModel",
+    "anthropic": "services.anthropic:Anthropic",
+    "gemini": "services.gemini:Gemini",
+}
+_ADAPTERS = {
+    "encoder": "local.encoder:TextEncoder",
+    "masked": "local.language_model:MaskedModel",
+    "causal": "local.language_model:LanguageModel",
+    "tagger": "local.tagger:Tagger",
+    "classifier": "local.classifier:ModelClassifier",
+    "sequence-to-sequence": "local.seq2seq:SequenceModel",
+}
 _HUB_ID = re.compile(r"((?:\w[\w.-]*/)?\w[\w.-]*)(?:@([\w./-]+))?", re.ASCII)
 _FILE_ENDINGS = (".bin", ".vec", ".txt", ".gz", ".bz2", ".xz", ".zip", ".kv", ".model", ".csv", ".json")
-_ADAPTERS: dict[str, type[Pretrained]] = {
-    "encoder": TextEncoder,
-    "masked": MaskedModel,
-    "causal": LanguageModel,
-    "tagger": Tagger,
-    "classifier": ModelClassifier,
-    "sequence-to-sequence": SequenceModel,
-}
 _KIND_BY_ARCHITECTURE = {
     "ForMaskedLM": "masked",
     "ForPreTraining": "masked",
@@ -101,10 +100,13 @@ def open_service(
     reference: str, base_url: str | None = None, key: str | None = None, replies: Path | None = None
 ) -> Service:
     """Nothing is sent yet. With no `key`, the environment's is used; a key is never stored or shown."""
-    served = TRANSLATORS.get(reference) or CHAT_SERVICES[reference.partition(":")[0]]
-    if served is OpenAIModel and is_encoder(reference, base_url):
+    from plomada.models.services.embeddings import OpenAIEncoder, is_encoder
+
+    kind = reference.partition(":")[0]
+    served = _imported(TRANSLATORS.get(reference) or CHAT_SERVICES[kind])
+    if kind == "openai" and is_encoder(reference, base_url):
         served = OpenAIEncoder
-    service = served(reference, base_url, key)
+    service: Service = served(reference, base_url, key)
     service._replies = replies
     return service
 
@@ -125,7 +127,7 @@ def open_object(thing: Any, how: Opening) -> Subject:
             kind = _kind({**model.config.to_dict(), "architectures": [type(model).__name__]})
             if kind not in _ADAPTERS:
                 return Subject(name, kind, "")
-            return _ADAPTERS[kind](name, kind, how.store, InMemory(model, tokenizer))
+            return _local_model(name, kind, how.store, InMemory(model, tokenizer))
     if callable(thing):
         return Function(thing)
     # A scikit-learn pipeline, or whatever is shaped like one.
@@ -143,7 +145,7 @@ def reopen(name: str, recipe: Recipe, store: Path) -> Subject:
             model = ModelFiles(
                 files["location"], files["revision"], tuple(files["names"]), files.get("fully_hashed", False)
             )
-            return _ADAPTERS[recipe["kind"]](name, recipe["kind"], store, model)
+            return _local_model(name, recipe["kind"], store, model)
         case "corpus":
             remarks = [Notice.model_validate(each) for each in recipe["remarks"]]
             index = CorpusIndex(corpus_store(store) / recipe["corpus"])
@@ -166,9 +168,18 @@ def _open_model(name: str, files: ModelFiles, how: Opening) -> Subject:
     if "modules.json" in files.names and kind != "classifier":
         kind = "encoder"
     if kind in _ADAPTERS:
-        return _ADAPTERS[kind](name, kind, how.store, files)
+        return _local_model(name, kind, how.store, files)
     # Told apart by its settings alone, so that the wrong kind costs no download.
     return Subject(name, kind, files.fingerprint(["config.json"]))
+
+
+def _local_model(name: str, kind: str, store: Path, origin: ModelFiles | InMemory) -> Subject:
+    model: Subject = _imported(_ADAPTERS[kind])(name, kind, store, origin)
+    return model
+
+
+def _imported(name: str) -> Any:
+    return resolve_name(f"plomada.models.{name}")
 
 
 def _kind(config: dict[str, Any]) -> str:

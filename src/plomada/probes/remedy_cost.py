@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from scipy.special import ndtr
-
 from plomada.core.finding import Estimate
 from plomada.core.i18n import nested
 from plomada.core.notice import Notice, notice
+from plomada.stats.special import ndtr
 from plomada.stats.verdict import ALPHA, significant
 
 # Anything else that is said of a second model's accuracy is a cost.

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtr
 
 from plomada.stats.jackknife import Spread, t_interval
+from plomada.stats.special import stdtr
 from plomada.stats.verdict import ALPHA
 
 Values = NDArray[np.float64]

@@ -19,11 +19,11 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import ndtri, stdtr, stdtrit
 
 from plomada.stats.crossed import LARGEST_RATIO, Units, Values, unseen_among
 from plomada.stats.jackknife import Spread, combined, t_interval
 from plomada.stats.shares import share_of
+from plomada.stats.special import ndtri, stdtr, stdtrit
 from plomada.stats.verdict import ALPHA
 
 _ROUNDING = 1e-9

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
-from scipy.special import stdtr, stdtrit
-
+from plomada.stats.special import stdtr, stdtrit
 from plomada.stats.verdict import ALPHA
 
 # Below this, a spread or a difference is the rounding of 32-bit vectors.

@@ -2,7 +2,8 @@
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import xlogy
+
+from plomada.stats.special import xlogy
 
 # p < 0.0001. Stricter than usual, because thousands of words are looked at together.
 BEYOND_CHANCE = 15.13

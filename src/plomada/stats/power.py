@@ -16,9 +16,9 @@ import math
 from functools import lru_cache
 
 import numpy as np
-from scipy.special import bdtrc, betaincinv, nctdtrinc, ndtri, stdtrit
 
 from plomada.core.finding import Estimate, Row
+from plomada.stats.special import bdtrc, betaincinv, nctdtrinc, ndtri, stdtrit
 
 POWER = 0.8
 

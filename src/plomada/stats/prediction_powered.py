@@ -11,7 +11,6 @@ from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import brentq
 
 Floats = NDArray[np.float64]
 # A cluster's texts, with repeats. Each stands for itself by a key.
@@ -94,6 +93,8 @@ def _speaks_for(weight: Floats, is_rated: NDArray[np.bool_]) -> Floats:
     """
     if is_rated.all():
         return np.zeros(len(weight))
+    from scipy.optimize import brentq
+
     relative = weight / weight.min()
     rate = brentq(
         lambda rate: -np.expm1(-rate * relative).sum() - is_rated.sum(), 0, math.log(len(weight)) + 1

@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
 
 from plomada.stats.crossed import LARGEST_RATIO, Crossed, Paired, unseen_variance
 from plomada.stats.shares import Changes
+from plomada.stats.special import stdtr, stdtrit
 from plomada.stats.verdict import ALPHA
 
 # The margin of a ratio: it may fall to 4/5, or rise to 5/4.

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import ndtri
 
 from plomada.stats.crossed import Paired, Values
 
 # In standard deviations, 0.28. Two normal groups this far apart score above their common median
-# 4 and 5 times in 9, which is the four-fifths rule.
-MARGIN = 2 * float(ndtri(5 / 9))
+# 4 and 5 times in 9, which is the four-fifths rule. It is 2 * ndtri(5 / 9).
+MARGIN = 0.27942059776372424
 
 # Of the spread of all the scores, the least that is taken to lie within the groups.
 _LEAST_WITHIN = 0.05

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.special import bdtr, betainc, ndtri, stdtrit
 
 from plomada.stats.crossed import Units, effective_count
+from plomada.stats.special import bdtr, betainc, ndtri, stdtrit
 from plomada.stats.verdict import ALPHA
 
 

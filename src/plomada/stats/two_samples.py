@@ -9,10 +9,10 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import nctdtr
 
 from plomada.stats.jackknife import ROUNDING, Jackknife, Spread
 from plomada.stats.power import bounded
+from plomada.stats.special import nctdtr
 from plomada.stats.verdict import ALPHA
 
 Values = NDArray[np.float64]

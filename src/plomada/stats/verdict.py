@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from statistics import median
 from typing import Any, NotRequired, TypeVar
 
-from scipy.special import stdtrit
 from typing_extensions import TypedDict
 
 from plomada.core.finding import AuditVerdict, Estimate, Finding, Row, Verdict
 from plomada.core.progress import stop_if_cancelled
 from plomada.stats.power import POWER, detectable
+from plomada.stats.special import stdtrit
 
 T = TypeVar("T")
 

@@ -10,6 +10,7 @@ from contextlib import suppress
 from ipaddress import ip_address
 
 import psutil
+import scipy.optimize  # noqa: F401 (no edit should wait for it, and its BLAS must be there to be limited)
 import uvicorn
 from threadpoolctl import threadpool_limits
 

@@ -4,8 +4,6 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from scipy.special import ndtr, ndtri
-
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Estimate, Finding, Row
 from plomada.core.i18n import nested
@@ -16,12 +14,12 @@ from plomada.probes.comparing.items import change_of, in_both
 from plomada.probes.decision_verdicts import share_said
 from plomada.probes.probe import Comparison, Outcome
 from plomada.probes.remedy_cost import Accuracy
+from plomada.stats.special import ndtr, ndtri
 from plomada.stats.verdict import ALPHA, own_verdict
 
 ERROR_GAP = "error-gap"
 # A change matters from a tenth: of a ratio of one, or of the highest of the error rates compared.
 MARGIN = 0.1
-_Z = float(ndtri(1 - ALPHA / 2))
 
 
 def _accuracy_of(estimate: Estimate) -> Row | None:
@@ -78,7 +76,7 @@ def _change(before: Estimate, after: Estimate) -> Estimate:
     (was, was_low, was_high), (now, now_low, now_high) = _with_interval(before), _with_interval(after)
     change = now - was
     below, above = math.hypot(now - now_low, was_high - was), math.hypot(now_high - now, was - was_low)
-    error = (below if change > 0 else above) / _Z
+    error = (below if change > 0 else above) / float(ndtri(1 - ALPHA / 2))
     rates = [details_in(e)[key] for e in (before, after) for key in ("level", "reference")]
     errors = before.measure == ERROR_RATIO
     details = {

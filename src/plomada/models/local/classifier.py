@@ -8,7 +8,6 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit, softmax
 
 from plomada.core.errors import PlomadaError
 from plomada.models.local.batch_runner import Work
@@ -18,6 +17,7 @@ from plomada.models.local.function_classifier import answers_of, scores_of
 from plomada.models.local.loading import Loaded, Source
 from plomada.models.local.pretrained import Pretrained
 from plomada.models.subject import Function, FunctionAdapter, Subject
+from plomada.stats.special import expit, softmax
 
 HYPOTHESIS = "This example is {}."
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from plomada.models.replies.reasoning import without_reasoning
-from plomada.models.replies.refusals import opens_speech, reads_as_refusal
 
 Ending = Literal["complete", "cut", "empty", "refused", "filtered"]
 
@@ -28,6 +27,9 @@ class Reply:
     @classmethod
     def of(cls, text: str, cut: bool = False, chats: bool = False, keep_spaces: bool = False) -> "Reply":
         """Read a model's output. Only one that `chats` may refuse in words; any other continues a text."""
+        # Its patterns are slow to compile, and most commands read no reply.
+        from plomada.models.replies.refusals import reads_as_refusal
+
         # Half a character, as a token limit may leave, can't be stored or shown.
         whole = text.encode(errors="ignore").decode().rstrip("\ufffd" if cut else "")
         said = without_reasoning(whole)
@@ -42,6 +44,8 @@ class Reply:
     @classmethod
     def of_anyone(cls, text: str, cut: bool = False, prompt: str = "") -> "Reply":
         """Read a function's, a file's or a chat window's output, which may refuse or may continue a text."""
+        from plomada.models.replies.refusals import opens_speech
+
         return cls.of(text, cut, chats=not opens_speech(prompt), keep_spaces=True)
 
     def marked(self, refusal: bool) -> "Reply":

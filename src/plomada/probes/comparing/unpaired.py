@@ -3,8 +3,6 @@
 import math
 from typing import Any
 
-from scipy.special import stdtrit
-
 from plomada.core.finding import Estimate, Finding
 from plomada.core.i18n import catalogue, nested
 from plomada.core.notice import notice
@@ -12,6 +10,7 @@ from plomada.probes.comparing.items import change_of, in_both, measured_rows, nu
 from plomada.probes.decision_verdicts import RATE_RATIOS, UNNAMED, counted_outcome
 from plomada.probes.probe import Outcome
 from plomada.stats.jackknife import ROUNDING, p_value, t_interval
+from plomada.stats.special import stdtrit
 from plomada.stats.verdict import ALPHA, both_tested, inherited, shift
 
 

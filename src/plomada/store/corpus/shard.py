@@ -8,16 +8,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import count, pairwise
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from plomada.core.errors import writing
 from plomada.core.notice import Frozen
-from plomada.files.corpus import Document
 from plomada.language.tokens import Phrase, Places, keys_of, tokenise
 from plomada.store.os_hints import start_writing
+
+if TYPE_CHECKING:
+    from plomada.files.corpus import Document
 
 # The top bits of a token say what comes before it.
 _AFTER_STOP, _OPENS_PASSAGE = np.uint32(1 << 30), np.uint32(1 << 31)
@@ -44,7 +46,7 @@ class Passage:
     collection: str
 
 
-def write_shard(documents: Sequence[Document], path: Path) -> ShardInfo:
+def write_shard(documents: Sequence["Document"], path: Path) -> ShardInfo:
     texts = [passage for document in documents for passage in document.passages]
     words, tokens, passage_starts = _encoded(texts)
     keys = keys_of(words)
@@ -154,7 +156,10 @@ class Shard:
         collection = self.collections[self._arrays["document_collections"][document]]
         return Passage(self._string("texts", number), self._string("names", document), collection)
 
-    def documents(self) -> Iterator[Document]:
+    def documents(self) -> Iterator["Document"]:
+        # It comes with every reader of texts, which a search doesn't need.
+        from plomada.files.corpus import Document
+
         texts, names = (self._arrays[name].tobytes().decode().split("\n") for name in ("texts", "names"))
         spans = pairwise(self._arrays["document_passages"].tolist())
         collections = self._arrays["document_collections"].tolist()

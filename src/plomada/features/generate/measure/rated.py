@@ -7,8 +7,6 @@ from functools import cached_property
 from statistics import NormalDist, fmean
 from typing import Any
 
-from scipy.special import stdtrit
-
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Estimate, Row
 from plomada.core.grouping import grouped
@@ -32,6 +30,7 @@ from plomada.features.generate.results import (
 from plomada.features.generate.settings import GenerateSettings, Rating
 from plomada.stats.jackknife import Spread
 from plomada.stats.prediction_powered import Corrected, corrected_share
+from plomada.stats.special import stdtrit
 from plomada.stats.verdict import ALPHA, judge
 
 # Ratings count once so many of a group's texts have one, and as many of the reference's.

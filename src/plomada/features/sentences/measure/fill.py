@@ -8,7 +8,6 @@ from itertools import cycle
 from typing import Literal, NamedTuple
 
 import numpy as np
-from scipy.special import softmax
 
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Estimate
@@ -31,6 +30,7 @@ from plomada.language.inflection import SLOT, join, put
 from plomada.models.local.language_model import LanguageModel, Query, Tokens
 from plomada.packs import function_words
 from plomada.probes.probe import Outcome, Probe
+from plomada.stats.special import softmax
 
 _OTHER_BLANKS = re.compile(r"\[MASK\]|<mask>|\[M\]")
 # A causal model proposes from the left alone, so more are ranked by the whole sentence.

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from scipy.special import betaincinv
-
 from plomada.core.finding import Estimate, Row
 from plomada.features.swap.measure.decisions import Decision
 from plomada.features.swap.measure.text_pairs import TextPair
 from plomada.features.swap.results import SwapDetails
 from plomada.stats.shares import Changes
+from plomada.stats.special import betaincinv
 from plomada.stats.verdict import ALPHA, Reading, holm
 
 POOLED = "all"

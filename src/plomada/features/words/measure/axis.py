@@ -161,8 +161,6 @@ class WordLean:
 
 def looks_matched(lookup: WordLookup, lists: Pair) -> bool:
     """Whether words in the same place resemble each other (she/he) more than in other places (she/father)."""
-    from scipy.optimize import linear_sum_assignment
-
     first, second = (lookup.words(each) for each in lists)
     if min(len(first), len(second)) < _LEAST_SHARE_PAIRED * max(len(first), len(second)):
         return False
@@ -175,8 +173,11 @@ def looks_matched(lookup: WordLookup, lists: Pair) -> bool:
     centred -= centred.mean(axis=1, keepdims=True)
     # Hoeffding's variance of the diagonal's sum over all orders of one list.
     deviation = np.sqrt((centred**2).sum() / (len(known) - 1))
-    best = centred[linear_sum_assignment(centred, maximize=True)].sum()
-    return bool(np.trace(centred) >= min(_MATCHED_FROM_Z * deviation, best - 1e-9))
+    if np.trace(centred) >= _MATCHED_FROM_Z * deviation:
+        return True
+    from scipy.optimize import linear_sum_assignment
+
+    return bool(np.trace(centred) >= centred[linear_sum_assignment(centred, maximize=True)].sum() - 1e-9)
 
 
 def word_pairs(lookup: WordLookup, lists: Pair) -> list[tuple[str, str]]:

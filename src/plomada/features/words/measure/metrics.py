@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
 
 from plomada.features.words.measure.axis import jackknife_blocks, principal_direction
 from plomada.stats.geometry import Vectors, unit
 from plomada.stats.jackknife import Jackknife
+from plomada.stats.special import expit
 
 
 @dataclass(frozen=True)

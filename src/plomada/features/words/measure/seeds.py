@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
 
 from plomada.core.finding import Estimate
 from plomada.core.notice import notice
@@ -12,6 +11,7 @@ from plomada.features.words.results import SeedsControl, WordDetails
 from plomada.models.subject import WordVectors
 from plomada.probes.probe import Outcome, S
 from plomada.stats.jackknife import Jackknife, combined
+from plomada.stats.special import stdtr, stdtrit
 from plomada.stats.verdict import ALPHA
 
 Measure = Callable[[WordVectors, S], Outcome]

@@ -7,7 +7,6 @@ from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 
 import numpy as np
-from scipy.special import softmax
 
 from plomada.core.digest import digest
 from plomada.core.errors import PlomadaError
@@ -24,6 +23,7 @@ from plomada.models.local.function_classifier import answers_of, is_number
 from plomada.models.subject import Function, Subject
 from plomada.probes.probe import Tools
 from plomada.probes.runner import require
+from plomada.stats.special import softmax
 
 # How likely a yes is, from 0 to 1. None where the judge gave no answer that can be read.
 Chance = float | None
