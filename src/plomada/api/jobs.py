@@ -13,7 +13,7 @@ from plomada.models.hub.model_files import DownloadNeedsConsent, asking_before_d
 from plomada.models.subject import WordVectors
 from plomada.workspace.jobs import Job, Jobs
 
-__all__ = ["DownloadNeedsConsent", "Work", "asking_unless", "findings_job", "findings_of", "vocabulary_job"]
+__all__ = ["DownloadNeedsConsent", "Work", "asking_unless", "findings_job", "findings_of", "searchable"]
 
 # What a job does. It returns findings, or an address to go on to.
 Work = Callable[[], Sequence[Finding] | str]
@@ -41,12 +41,17 @@ def asking_unless(consented: object) -> AbstractContextManager[None]:
     return nullcontext() if consented else asking_before_downloads()
 
 
-def vocabulary_job(jobs: Jobs, subjects: Sequence[WordVectors], lang: str, back: str) -> str | None:
-    """The job that lists the words of a model that has none yet; None when all can answer at once."""
-    subject = next((each for each in subjects if not each._has_vocabulary(each.language or lang)), None)
-    if subject is None:
-        return None
+def searchable(
+    jobs: Jobs, subjects: Sequence[WordVectors], lang: str, back: str
+) -> tuple[list[WordVectors], str | None]:
+    """The subjects as they can be searched now, or none; and the job that lists the rest of one's words."""
+    early = [each._without_waiting(each.language or lang) for each in subjects]
+    unfinished = (each for each, now in zip(subjects, early, strict=True) if now is not each)
+    job = next((_vocabulary_job(jobs, each, lang, back) for each in unfinished), None)
+    return list(filter(None, early)) if all(early) else [], job
 
+
+def _vocabulary_job(jobs: Jobs, subject: WordVectors, lang: str, back: str) -> str:
     key = f"vocabulary {subject.fingerprint} {subject.language or lang}"
 
     def work() -> dict[str, str]:

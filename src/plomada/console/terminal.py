@@ -154,6 +154,9 @@ class Terminal:
         return Text.assemble(*mark, *((printable(text), "bold" * stressed) for text, stressed in stretches))
 
     def _watch(self, step: Step) -> None:
+        if step.lasting:
+            self.tell(step.code, **step.params)
+            return
         text = printable(self.t(step.code, **step.params))
         if not sys.stderr.isatty():
             if text != self._stage and step.code != "vectors-reading":

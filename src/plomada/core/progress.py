@@ -20,6 +20,8 @@ class Step:
     params: dict[str, Any]
     done: float
     total: float | None
+    # It is an early result, which should stay in sight when the next step comes.
+    lasting: bool = False
 
 
 Watcher = Callable[[Step], None]
@@ -38,6 +40,12 @@ def advance(code: str, done: float = 0, total: float | None = None, /, **params:
     stop_if_cancelled()
     if watcher := _watcher.get():
         watcher(Step(code, params, done, total))
+
+
+def tell(code: str, /, **params: Any) -> None:
+    """Give whoever is waiting an early result."""
+    if watcher := _watcher.get():
+        watcher(Step(code, params, 0, None, lasting=True))
 
 
 def watched_by(watcher: Watcher) -> AbstractContextManager[None]:

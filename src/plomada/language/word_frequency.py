@@ -39,7 +39,9 @@ def zipf(word: str, language: str | None) -> float | None:
     return float(zipf_frequency(spaced, language, "small") or zipf_frequency(spaced, language))
 
 
+@lru_cache(maxsize=4)
 def common_words(language: str, count: int) -> list[str]:
+    """Commonest first. The list is shared: do not change it."""
     from wordfreq import top_n_list
 
     return [

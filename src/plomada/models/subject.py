@@ -10,7 +10,7 @@ from typing import Any, Literal, Protocol, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from plomada.core.notice import Notice
+from plomada.core.notice import Notice, notice
 from plomada.store.vectors.table import VectorTable
 
 Recipe = dict[str, Any]
@@ -114,6 +114,8 @@ class WordVectors(Subject, ABC):
     # Where tables derived from it are kept.
     _store: Path
     _link: CorpusLink | None = None
+    # Only in a copy that `_without_waiting` made.
+    _partial: VectorTable | None = None
 
     def vector(self, word: str) -> NDArray[np.floating[Any]] | None:
         """The vector that the probes use for a word or phrase, or None if it is unknown."""
@@ -125,11 +127,29 @@ class WordVectors(Subject, ABC):
 
     @abstractmethod
     def _vocabulary(self, language: str | None) -> VectorTable:
-        """The words among which neighbours are sought. The first call may take a minute."""
+        """All the words among which neighbours are sought. The first call may take a minute."""
 
     def _has_vocabulary(self, language: str | None) -> bool:
         """Whether `_vocabulary` would answer at once."""
         return True
+
+    def _vocabulary_so_far(self, language: str | None) -> VectorTable | None:
+        """Its commonest words, within seconds, where `_vocabulary` comes in parts and is not yet whole."""
+        return None
+
+    def _without_waiting(self, language: str | None) -> Self | None:
+        """Itself, if its vocabulary is whole; or a copy that searches part of it, and warns of that."""
+        if self._has_vocabulary(language):
+            return self
+        if (table := self._vocabulary_so_far(language)) is None:
+            return None
+        early = copy(self)
+        early._partial = table
+        early._warn(notice("vocabulary-partial", len(table)))
+        return early
+
+    def _searched(self, language: str | None) -> VectorTable:
+        return self._partial or self._vocabulary(language)
 
     def _seeds(self) -> Sequence["WordVectors"]:
         """The vectors from each seed, where these join several trainings."""

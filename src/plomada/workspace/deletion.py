@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from plomada.core.atomic_write import DRAFT, sweep
 from plomada.core.digest import digest
 from plomada.core.errors import PlomadaError, writing
-from plomada.models.local.encoder import vocabulary_keys
+from plomada.models.local.encoder import vocabulary_tables
 from plomada.packs import PACK_LANGUAGES
 from plomada.store.corpus.index import is_left_behind
 from plomada.store.corpus.training import trained_tables
@@ -178,7 +178,7 @@ def _vocabularies(subject: SavedSubject) -> list[str]:
     if table := subject.recipe.get("base", {}).get("table"):
         return [digest("vocabulary", subject.fingerprint, table)]
     languages = {*PACK_LANGUAGES, subject.language}
-    return [key for each in languages for key in vocabulary_keys(subject.fingerprint, each)]
+    return [key for each in languages for key in vocabulary_tables(subject.fingerprint, each)]
 
 
 def _remove(path: Path) -> None:

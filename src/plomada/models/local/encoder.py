@@ -1,8 +1,7 @@
 """Makes a text encoder serve as word vectors, by encoding any word or phrase on demand."""
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from typing import Any
+from collections.abc import Sequence
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,10 +17,13 @@ from plomada.models.local.loading import InMemory
 from plomada.models.local.pretrained import Pretrained
 from plomada.models.subject import Entry, WordVectors
 from plomada.store.vectors.folders import is_stored
-from plomada.store.vectors.store import convert_rows
+from plomada.store.vectors.parts import Rows, convert_in_parts, part_names, parts_so_far
 from plomada.store.vectors.table import VectorTable
 
 VOCABULARY_SIZE = 20_000
+# So many take two seconds on a slow machine, and are all that an interruption can cost.
+_WORDS_A_PART = 1000
+_PARTS = VOCABULARY_SIZE // _WORDS_A_PART
 _CHARACTERS_AT_ONCE = 2048
 _WORDS_REMEMBERED = 50_000
 
@@ -34,8 +36,12 @@ class TextEncoder(Pretrained, WordVectors):
         ]
 
     def _vocabulary(self, language: str | None) -> VectorTable:
-        language = self._vocabulary_language(language)
-        return convert_rows(self._store, self._vocabulary_key(language), self._encoded_vocabulary(language))
+        key = self._vocabulary_key(language := self._vocabulary_language(language))
+        return convert_in_parts(self._store, key, _PARTS, partial(self._encoded_part, language))
+
+    def _vocabulary_so_far(self, language: str | None) -> VectorTable | None:
+        key = self._vocabulary_key(language := self._vocabulary_language(language))
+        return parts_so_far(self._store, key, _PARTS, partial(self._encoded_part, language))
 
     def _has_vocabulary(self, language: str | None) -> bool:
         return is_stored(self._store, self._vocabulary_key(self._vocabulary_language(language)))
@@ -49,7 +55,7 @@ class TextEncoder(Pretrained, WordVectors):
         return chosen
 
     def _vocabulary_key(self, language: str) -> str:
-        plain, worded = vocabulary_keys(self.fingerprint, language)
+        plain, worded = _vocabulary_keys(self.fingerprint, language)
         return worded if self._is_worded else plain
 
     @cached_property
@@ -60,22 +66,32 @@ class TextEncoder(Pretrained, WordVectors):
         truncated = files.settings(MODEL_SETTINGS).get("truncate_dim")
         return bool(truncated) or not EncoderPrompt.of(files.settings).is_plain
 
-    def _encoded_vocabulary(self, language: str) -> Iterator[tuple[list[str], NDArray[Any]]]:
-        words = common_words(language, VOCABULARY_SIZE)
-        report = self._reporting("building-vocabulary", len(words))
+    def _encoded_part(self, language: str, number: int) -> Rows:
+        """The commonest words come first."""
+        listed = common_words(language, VOCABULARY_SIZE)
+        words = listed[(start := number * _WORDS_A_PART) : start + _WORDS_A_PART]
+        if not words:
+            return [], np.array([])
+        report = self._reporting("building-vocabulary", len(words), start, len(listed))
         report(0)
         vectors = self._run_all(_encoding(words), report)
-        if known := {word: each for word, each in zip(words, vectors, strict=True) if each is not None}:
-            yield list(known), np.stack(list(known.values()))
+        known = {word: each for word, each in zip(words, vectors, strict=True) if each is not None}
+        return list(known), np.array(list(known.values()))
 
     def _try_out(self) -> None:
         self._lookup(["a"])
 
 
-def vocabulary_keys(fingerprint: str, language: str | None) -> tuple[str, str]:
+def _vocabulary_keys(fingerprint: str, language: str | None) -> tuple[str, str]:
     """Where an encoder's words are stored. One with a prompt must not get a table that was made without."""
     plain = digest("vocabulary", fingerprint, language, VOCABULARY_SIZE)
     return plain, digest(plain, "worded")
+
+
+def vocabulary_tables(fingerprint: str, language: str | None) -> list[str]:
+    """All that may be stored of an encoder's words, finished or not."""
+    keys = _vocabulary_keys(fingerprint, language)
+    return [name for key in keys for name in (key, *part_names(key, _PARTS))]
 
 
 def _encoding(words: Sequence[str]) -> Work[str, NDArray[np.float32] | None]:

@@ -14,7 +14,7 @@ from plomada.models.subject import Entry, Recipe, WordVectors
 from plomada.models.vectors.trained import OneSeed
 from plomada.stats.geometry import Vectors, unit
 from plomada.store.vectors.folders import is_stored
-from plomada.store.vectors.store import convert_rows
+from plomada.store.vectors.store import convert_rows, from_rows
 from plomada.store.vectors.table import VectorTable
 
 _BATCH = 8192
@@ -56,6 +56,10 @@ class Debiased(WordVectors):
     def _vocabulary(self, language: str | None) -> VectorTable:
         original = self._base._vocabulary(language)
         return convert_rows(self._store, self._vocabulary_key(original), self._converted(original))
+
+    def _vocabulary_so_far(self, language: str | None) -> VectorTable | None:
+        original = not self._base._has_vocabulary(language) and self._base._vocabulary_so_far(language)
+        return from_rows(self.name, self._converted(original)) if original else None
 
     def _has_vocabulary(self, language: str | None) -> bool:
         return self._base._has_vocabulary(language) and is_stored(

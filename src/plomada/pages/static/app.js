@@ -7,7 +7,7 @@ import { startLiveForm } from "./live_form.js";
 import { carryLists } from "./page.js";
 import { startStudy } from "./study.js";
 import { previewUploads } from "./uploads.js";
-import { openWordsInDialog } from "./word.js";
+import { completeNeighbours, openWordsInDialog } from "./word.js";
 
 document.documentElement.classList.add("with-scripts");
 
@@ -23,6 +23,7 @@ document.querySelector("main [role=alert]")?.scrollIntoView({ block: "nearest" }
 drawCharts(document);
 watchJobs(document);
 openWordsInDialog();
+completeNeighbours(document);
 previewUploads();
 // After every page's own module, so that those hear of what is restored.
 document.addEventListener("DOMContentLoaded", startDrafts);

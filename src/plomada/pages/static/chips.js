@@ -161,7 +161,8 @@ class Chips {
       offer.addEventListener("click", () => this.add([word]));
       return offer;
     });
-    const label = preparing ? this.texts.preparing : offers.length ? this.texts.suggested : "";
+    const { suggested, partial, preparing: awaited } = this.texts;
+    const label = offers.length ? (preparing ? partial : suggested) : preparing && awaited;
     this.offers.replaceChildren(...(label ? [element("span", { className: "quiet" }, label)] : []), ...offers);
     if (hadFocus) (offers[0] ?? this.input).focus({ preventScroll: true });
   }

@@ -2,6 +2,7 @@
 import { element, fetchPage } from "./page.js";
 
 const EVERY = 700;
+const UNSEEN_EVERY = 3000;
 const GIVE_UP_AFTER = 15000;
 
 /** The last estimate says nothing of a server that has stopped. */
@@ -29,6 +30,16 @@ async function poll(box) {
     if (!now.isEqualNode(next)) now.replaceWith(next);
   }
   setTimeout(poll, EVERY, box);
+}
+
+/** For what shows no progress. Asking again for what started the job would restart one that was cancelled. */
+export function whenDone(job, action, isWanted) {
+  setTimeout(async () => {
+    const page = await fetchPage(`/jobs/${job}/progress`).catch(() => null);
+    const state = isWanted() && page?.querySelector(".progress")?.dataset.state;
+    if (state === "running") whenDone(job, action, isWanted);
+    else if (state === "done") action();
+  }, UNSEEN_EVERY);
 }
 
 export function watchJobs(root) {

@@ -1,4 +1,5 @@
 // Any word in a chart or a table opens what is known of it, and any context its whole passage.
+import { whenDone } from "./jobs.js";
 import { announce, fetchPage } from "./page.js";
 
 const dialog = document.querySelector("#word-dialog");
@@ -20,6 +21,17 @@ async function showInDialog(address) {
   dialog.querySelector("[data-content]").replaceChildren(content);
   if (!dialog.open) dialog.showModal();
   content.querySelector("h1").focus();
+  completeNeighbours(content);
+}
+
+/** Those of a model whose words are still being listed are partial. */
+export function completeNeighbours(root) {
+  const partial = root.querySelector(".neighbours[data-job]");
+  const complete = async () => {
+    const whole = (await fetchPage(partial.dataset.address).catch(() => null))?.querySelector(".neighbours");
+    if (whole) partial.replaceWith(whole);
+  };
+  if (partial) whenDone(partial.dataset.job, complete, () => partial.isConnected);
 }
 
 export function openWordsInDialog() {

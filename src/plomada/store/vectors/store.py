@@ -58,6 +58,11 @@ def from_gensim(obj: Any) -> VectorTable:
     return convert(read_gensim(obj, type(obj).__name__))
 
 
+def from_rows(name: str, batches: Iterable[tuple[list[str], NDArray[Any]]]) -> VectorTable:
+    """A table in memory."""
+    return convert(Source(name, _numbered(batches)))
+
+
 def convert_rows(
     store: Path, fingerprint: str, batches: Iterable[tuple[list[str], NDArray[Any]]]
 ) -> VectorTable:

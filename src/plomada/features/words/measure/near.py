@@ -6,6 +6,7 @@ import numpy as np
 
 from plomada.core.lru_cache import LRUCache
 from plomada.core.notice import Notice, notice
+from plomada.core.progress import tell
 from plomada.features.words.measure.lookup import FoundWords, WordLookup
 from plomada.features.words.measure.remaining_bias import with_remaining_bias
 from plomada.features.words.results import NEAR_RESULTS, NearRow
@@ -19,8 +20,9 @@ from plomada.store.vectors.table import VectorTable
 # Large vocabularies hold many spellings of one word, so a search for distinct ones asks for more.
 _SPARE = 40
 _QUERIES_AT_ONCE = 1024
+_TOLD_FIRST = 5
 # An edit changes one list of a page, and each of the others would cost a pass over the vocabulary.
-_searches: LRUCache[tuple[str, str | None, bytes, int], list[str]] = LRUCache(2000)
+_searches: LRUCache[tuple[str, bytes, int], list[str]] = LRUCache(2000)
 
 
 @with_remaining_bias
@@ -28,13 +30,23 @@ def measure(subject: WordVectors, settings: NearSettings) -> Outcome[NearRow]:
     lookup = WordLookup(subject, settings.lang, [settings.words])
     found = lookup.found(settings.words)
     outcome = Outcome[NearRow](warnings=lookup.serious_warnings() + lookup.minor_warnings())
-    table = subject._vocabulary(lookup.language)
-    for row, candidates in zip(found.rows(), _nearest(lookup, found.unit, settings.top + 1), strict=True):
+    if not (subject._partial or subject._has_vocabulary(lookup.language)):
+        _tell_first_neighbours(lookup, found)
+    table = subject._searched(lookup.language)
+    for row, candidates in zip(found.rows(), _nearest(table, found.unit, settings.top + 1), strict=True):
         own = table.row(row["used"])
         itself = None if own is None else _spelling_of(table, own)
         others = [(text, similarity) for text, similarity in candidates if text != itself][: settings.top]
         outcome.evidence += [{**row, "neighbour": text, "similarity": value} for text, value in others]
     return outcome
+
+
+def _tell_first_neighbours(lookup: WordLookup, found: FoundWords) -> None:
+    """Something to read while the rest of the vocabulary is made. The finding waits for all of it."""
+    if table := lookup.subject._vocabulary_so_far(lookup.language):
+        [near] = _nearest(table, found.unit[:1], _SPARE)
+        first = _fresh((text for text, _ in near), {found.words[0].casefold()}, _TOLD_FIRST)
+        tell("near-so-far", word=found.words[0], neighbours=first, count=len(table))
 
 
 def summarise(outcome: Outcome[NearRow], settings: NearSettings) -> Notice:
@@ -45,8 +57,7 @@ def summarise(outcome: Outcome[NearRow], settings: NearSettings) -> Notice:
     return notice("summary-near", word=word, neighbours=neighbours[:3])
 
 
-def _nearest(lookup: WordLookup, queries: Vectors, top: int) -> list[list[tuple[str, float]]]:
-    table = lookup.subject._vocabulary(lookup.language)
+def _nearest(table: VectorTable, queries: Vectors, top: int) -> list[list[tuple[str, float]]]:
     blocks = np.array_split(queries.astype(np.float32), 1 + len(queries) // _QUERIES_AT_ONCE)
     return [
         [(_spelling_of(table, int(row)), float(value)) for row, value in zip(rows, similarities, strict=True)]
@@ -64,7 +75,8 @@ def _spelling_of(table: VectorTable, row: int) -> str:
 def related(lookup: WordLookup, found: FoundWords, each: int, shown: Iterable[str]) -> dict[str, list[str]]:
     """For each word, its nearest real words that are not shown yet in any letter case."""
     taken = {word.casefold() for word in shown}
-    near = zip(found.words, _nearest(lookup, found.unit, 3 * each + _SPARE), strict=True)
+    table = lookup.subject._searched(lookup.language)
+    near = zip(found.words, _nearest(table, found.unit, 3 * each + _SPARE), strict=True)
     return {word: _fresh((text for text, _ in candidates), taken, each) for word, candidates in near}
 
 
@@ -75,9 +87,10 @@ def suggestions(
     centre = unit(own.unit.mean(axis=0))
     away = centre - unit(opposite.unit.mean(axis=0)) if opposite else np.zeros_like(centre)
     query, top = unit(centre + away)[None], 10 * most + _SPARE
+    table = lookup.subject._searched(lookup.language)
     [words] = _searches.of(
-        [(lookup.subject.fingerprint, lookup.language, query.tobytes(), top)],
-        lambda _: [[text for text, _ in _nearest(lookup, query, top)[0]]],
+        [(table.fingerprint, query.tobytes(), top)],
+        lambda _: [[text for text, _ in _nearest(table, query, top)[0]]],
     )
     entries = lookup.subject._lookup(words)
     fitting = [

@@ -39,10 +39,16 @@ class ListPage(ProbePage[A]):
     tabs: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
 class ListForm(PageForm):
-    """The model, the lists and the options that an address holds, with examples for the lists it lacks."""
+    """The model, the lists and the options that an address holds, with examples for the lists it lacks.
+
+    Args:
+        early: In place of the chosen models, copies that search the words that they have listed so far.
+    """
 
     page: ListPage[Any]
+    early: Sequence[WordVectors] = ()
 
     @cached_property
     def subject(self) -> str | None:
@@ -153,7 +159,8 @@ class ListForm(PageForm):
         opened, resolver = self.open(), self.request.resolver
         # A model with a language of its own keeps it, whatever its neighbour's is.
         options = {**options, "lang": None if all(each.language for each in opened) else self.lang}
-        return run_probe(probes()[probe], subjects or opened, options, resolver, example=self.unwritten())
+        examined = subjects or self.early or opened
+        return run_probe(probes()[probe], examined, options, resolver, example=self.unwritten())
 
     def unwritten(self) -> set[str]:
         """The texts that came from an example. Replacing them doesn't count as trying another variant."""

@@ -1,12 +1,12 @@
 """The pages Explore words and Bias in words, and the advice that their lists get as people write."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from fastapi import APIRouter, HTTPException, Response
 
-from plomada.api.jobs import vocabulary_job
+from plomada.api.jobs import searchable
 from plomada.core.errors import PlomadaError
 from plomada.core.finding import Finding
 from plomada.core.i18n import nested
@@ -38,11 +38,14 @@ def _map(form: ListForm) -> Work:
 
 
 def _vocabulary(form: ListForm) -> dict[str, Any] | None:
-    """Looking for neighbours waits for the job that lists a model's words."""
+    """While a job lists a model's words, the page shows neighbours among the first, which can't be kept."""
     if form.page is MAP and form.get("related") in ("", "0"):
         return None
-    job = vocabulary_job(form.request.jobs, form.vectors(), form.lang, form.address())
-    return {"preparing": form.request.jobs.get(job)} if job else None
+    early, job = searchable(form.request.jobs, form.vectors(), form.lang, form.address())
+    if job is None:
+        return None
+    findings = form.page.findings(replace(form, early=early)) if early else ()
+    return {"preparing": form.request.jobs.get(job), "findings": findings}
 
 
 def _near(form: ListForm) -> Work:
@@ -106,7 +109,7 @@ def debias(request: CurrentRequest, sent: Form) -> Response:
 
 @router.get("/assist/advice/{name}")
 def advice(request: CurrentRequest, name: str) -> dict[str, Any]:
-    """Marks and suggestions for each list of a page. `preparing` says that suggestions will come later."""
+    """Marks and suggestions for each list of a page. Until the job `preparing` ends, those are partial."""
     if not (page := next((each for each in (MAP, NEAR, LEAN, TEST, DEBIAS) if each.name == name), None)):
         raise HTTPException(404)
     form = page.form(request)
@@ -114,8 +117,8 @@ def advice(request: CurrentRequest, name: str) -> dict[str, Any]:
     lists = {slot.key: form.word_list(slot.key) for slot in form.shown}
     lists |= {f"{key}_versus": each for key, each in form.other_versions().items()}
     opposites = {**OPPOSITES, **{f"{key}_versus": other for key, other in OPPOSITES.items()}}
-    preparing = vocabulary_job(request.jobs, [subject], form.lang, form.address())
-    advised = advise(subject, form.lang, lists, opposites, suggest=preparing is None)
+    early, preparing = searchable(request.jobs, [subject], form.lang, form.address())
+    advised = advise(early[0] if early else subject, form.lang, lists, opposites, suggest=bool(early))
     return {"lists": {key: asdict(each) for key, each in advised.items()}, "preparing": preparing}
 
 

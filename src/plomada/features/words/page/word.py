@@ -4,7 +4,7 @@ from typing import Any
 
 from fastapi import APIRouter, Response
 
-from plomada.api.jobs import vocabulary_job
+from plomada.api.jobs import searchable
 from plomada.api.plugins import probes
 from plomada.api.reports import presented
 from plomada.api.run_probe import run_probe
@@ -37,8 +37,8 @@ def word_values(form: ListForm, word: str, corpus: str = "", with_model: bool = 
     found = preparing = None
     if vectors:
         back = form.address("/words/about", word=word)
-        preparing = vocabulary_job(request.jobs, [vectors], form.lang, back)
-        found = about(vectors, form.lang, word, neighbours=preparing is None)
+        early, preparing = searchable(request.jobs, [vectors], form.lang, back)
+        found = about(early[0] if early else vectors, form.lang, word, neighbours=bool(early))
     word = found.word if found else forms(word)[0]
     source = resolver.corpus_for(vectors.fingerprint if vectors else "", corpus, form.lang)
     uses = None

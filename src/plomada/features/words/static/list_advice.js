@@ -1,9 +1,8 @@
 // On the pages with a `ListForm`: marks and suggestions for each list, once the result has caught up with it.
 import { editors } from "./chips.js";
+import { whenDone } from "./jobs.js";
 import { address, untilNextEdit } from "./live_form.js";
-import { fetchJson, fetchPage } from "./page.js";
-
-const ASK_AGAIN_AFTER = 3000;
+import { fetchJson } from "./page.js";
 
 async function advise() {
   const [form, signal] = [document.querySelector("#bench"), untilNextEdit()];
@@ -14,15 +13,7 @@ async function advise() {
     const editor = editors.get(box);
     editor.advise(advice.lists[editor.field.name] ?? { marks: {}, suggestions: [] }, advice.preparing);
   }
-  if (advice.preparing) setTimeout(adviseWhenDone, ASK_AGAIN_AFTER, advice.preparing, signal);
-}
-
-/** Asks only after the job: asking for advice again would restart one that was cancelled. */
-async function adviseWhenDone(job, signal) {
-  const page = await fetchPage(`/jobs/${job}/progress`, { signal }).catch(() => null);
-  const state = !signal.aborted && page?.querySelector(".progress")?.dataset.state;
-  if (state === "running") setTimeout(adviseWhenDone, ASK_AGAIN_AFTER, job, signal);
-  else if (state === "done") advise();
+  if (advice.preparing) whenDone(advice.preparing, advise, () => !signal.aborted);
 }
 
 /** The server says when so few of a list's words are left that it is no longer the list it began as. */
