@@ -67,7 +67,11 @@ export async function show(to, { withForm = false, focus = document.activeElemen
 }
 
 /** Shows the result of an edit, unless its form has been replaced in the meantime. */
-export const follow = afterPause(60, (form) => form.isConnected && address() !== shown && show(address()));
+const catchUp = (form) => form.isConnected && address() !== shown && show(address());
+const catchUpSoon = afterPause(60, catchUp);
+
+/** A lone edit is sent at once. One of a quick series waits for the next, and one made by pressing elsewhere for the click. */
+export const follow = afterPause(0, (form) => (find("#result[aria-busy=true], :active") ? catchUpSoon : catchUp)(form));
 
 function updateLinks(part, fresh) {
   const [links, freshLinks] = [part.querySelectorAll("a"), fresh.querySelectorAll("a")];
