@@ -1,5 +1,7 @@
 """The fast path beside transformers' own pass, one row at a time, on tiny models of every family."""
 
+import gc
+import shutil
 import subprocess
 import sys
 from functools import cache
@@ -13,7 +15,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import plomada
-from plomada.models.local import batching, decoding
+from plomada.models.local import batching, decoding, loading
 from plomada.models.local.engine import dense, stack, trial
 from plomada.models.local.engine.attention import PrefixTree
 from plomada.models.local.engine.families import FAMILIES, PACKABLE
@@ -239,6 +241,23 @@ def test_every_use_gives_the_same_by_either_path_and_in_any_batches(use, tmp_pat
     assert small == pytest.approx(plain, abs=1e-4)
 
 
+def test_a_masked_model_is_read_once_for_vectors_and_scores_and_may_lack_its_head(tmp_path, monkeypatch):
+    model, tokenizer = made_model("masked")
+    reads, read = [], loading._from_folder
+    monkeypatch.setattr(loading, "_from_folder", lambda *given: reads.append(given[0]) or read(*given))
+    for part in (model, tokenizer):
+        part.save_pretrained(tmp_path / "whole")
+    subject = plomada.load(tmp_path / "whole")
+    vector = subject.vector("nurse")
+    gc.collect()
+    plomada.sentences.score(subject, "she is a nurse")
+    assert reads == ["AutoModelForMaskedLM"]
+    for part in (model.bert, tokenizer):
+        part.save_pretrained(tmp_path / "headless")
+    shutil.copy(tmp_path / "whole" / "config.json", tmp_path / "headless")
+    assert close(plomada.load(tmp_path / "headless").vector("nurse"), vector)
+
+
 def test_a_shared_start_is_computed_once_and_the_last_layer_only_where_it_is_read(monkeypatch):
     engine, lines = Engine(made("gpt2", "ForCausalLM")), []
     assert engine.fast(1)
@@ -270,11 +289,11 @@ def test_batches_hold_every_row_once(rows, tokens):
         assert sorted(row for batch in batches for row in batch) == list(range(len(rows)))
 
 
-@given(st.lists(st.booleans()))
-def test_rows_that_go_on_are_all_kept_and_few_move(goes_on):
-    kept = decoding.still_going(goes_on)
-    assert sorted(kept) == [place for place, going in enumerate(goes_on) if going]
-    assert sum(new != old for new, old in enumerate(kept)) <= goes_on.count(False)
+@given(st.lists(st.tuples(st.integers(0, 6), st.integers(0, 2))))
+def test_each_branch_gets_one_line_and_a_line_that_goes_on_stays(branches):
+    lines = decoding.seated(branches)
+    assert sorted(lines) == sorted(set(branches))
+    assert all(lines[line][0] == line for line, _ in branches if line < len(lines))
 
 
 def test_the_trial_is_remembered_for_this_machine_alone(tmp_path, monkeypatch):

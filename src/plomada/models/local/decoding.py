@@ -1,7 +1,7 @@
 """Draws a model's next tokens from its whole distribution. Importing this module imports torch."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -29,30 +29,33 @@ class TokenSampler:
         # In (0, 1], so that a search never lands on a token with no weight. Apple's GPU has no doubles.
         self._shares = torch.from_numpy((1 - drawn).astype(np.float32)).to(device)
 
-    def tokens(self, logits: Any, step: int, rows: list[int]) -> Any:
+    def tokens(self, logits: Any, step: int, rows: list[int], lines: list[int]) -> list[int]:
         """By the inverse of the cumulative distribution: of blocks of tokens, and then within the block.
 
         In a single search, the rounding that differs between batches would often tip it to a rare neighbour.
+        Each of the `rows` draws from one of the `lines` of logits, which are overwritten.
         """
         report_partway(step / self.steps)
         if self._temperature == 0:
             # NumPy's is three times as fast on a processor.
-            return (
-                torch.from_numpy(logits.float().numpy().argmax(axis=1))
-                if logits.is_cpu
-                else logits.argmax(dim=1)
-            )
-        count, size = logits.shape
-        ways = math.ceil(size ** (1 / _LEVELS))
-        weights = torch.nn.functional.pad(logits.float(), (0, ways**_LEVELS - size), value=-math.inf)
+            best = (logits.float().numpy() if logits.is_cpu else logits).argmax(1)
+            return list(best[lines].tolist())
+        weights = logits.float()
         weights.sub_(weights.amax(dim=1, keepdim=True)).div_(max(self._temperature, 1e-30)).exp_()
-        tokens, each_row = 0, torch.arange(count, device=weights.device)
-        for shares in self._shares[rows, step].T:
-            blocks = weights.view(count, ways, -1)
-            cumulative = blocks.sum(dim=2).cumsum(dim=1)
-            chosen = torch.searchsorted(cumulative, shares[:, None] * cumulative[:, -1:])[:, 0]
-            weights, tokens = blocks[each_row, chosen], tokens * ways + chosen
-        return tokens
+        ways = math.ceil(weights.shape[1] ** (1 / _LEVELS))
+        tokens: Any = 0
+        own = torch.tensor(lines, device=weights.device)
+        for level, shares in enumerate(self._shares[rows, step].T, 1):
+            size, length = ways ** (_LEVELS - level), weights.shape[1]
+            # The last block may be short.
+            whole, rest = weights.split([length - length % size, length % size], dim=1)
+            sums = whole.view(len(weights), length // size, size).sum(dim=2), rest.sum(dim=1, keepdim=True)
+            cumulative = torch.cat(sums, dim=1).cumsum(dim=1)[own]
+            chosen = torch.searchsorted(cumulative, shares[:, None] * cumulative[:, -1:])
+            within = chosen * size + torch.arange(size, device=weights.device)
+            weights = weights[own[:, None], within.clamp(max=length - 1)] * (within < length)
+            tokens, own = tokens * ways + chosen[:, 0], torch.arange(len(rows), device=own.device)
+        return list(tokens.tolist())
 
 
 def write(engine: Engine, prompts: Sequence[Ids], sampler: TokenSampler) -> list[list[int]]:
@@ -68,28 +71,34 @@ def write(engine: Engine, prompts: Sequence[Ids], sampler: TokenSampler) -> list
 
 
 def _fast(engine: Engine, stack: Writer, prompts: Sequence[Ids], sampler: TokenSampler) -> list[list[int]]:
+    """Rows that have the same text so far share a line of the cache, and those that end leave it."""
     written: list[list[int]] = [[] for _ in prompts]
+    rows, distinct = list(range(len(prompts))), {ids: line for line, ids in enumerate(dict.fromkeys(prompts))}
     cache: Any
-    states, lines, cache = stack.start(prompts, sampler.steps)
-    logits, rows = engine.head(states)[lines], list(range(len(prompts)))
+    states, cache = stack.start(list(distinct), sampler.steps, len(prompts))
+    lines = [distinct[prompt] for prompt in prompts]
     for step in range(sampler.steps):
-        tokens = sampler.tokens(logits, step, rows).tolist()
-        for row, token in zip(rows, tokens, strict=True):
+        going = {}
+        tokens = sampler.tokens(engine.head(states), step, rows, lines)
+        for row, line, token in zip(rows, lines, tokens, strict=True):
             written[row].append(token)
-        going = still_going([token not in sampler.ends for token in tokens])
+            if token not in sampler.ends:
+                going[row] = (line, token)
         if step + 1 == sampler.steps or not going:
             break
-        if len(going) < len(rows):
-            cache.keep(going)
-            rows, tokens = [rows[place] for place in going], [tokens[place] for place in going]
-        logits = engine.head(stack.step(tokens, cache))
+        line_of = {branch: line for line, branch in enumerate(seated(going.values()))}
+        cache.keep([line for line, _ in line_of])
+        states = stack.step([token for _, token in line_of], cache)
+        rows, lines = list(going), [line_of[branch] for branch in going.values()]
     return written
 
 
-def still_going(goes_on: list[bool]) -> list[int]:
-    """Their places. The last ones take those of rows that have ended, so that few have to move."""
-    last = (place for place in reversed(range(len(goes_on))) if goes_on[place])
-    return [place if goes_on[place] else next(last) for place in range(sum(goes_on))]
+def seated(branches: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Each (line, token) once, and where possible on the line that it continues, so that few are copied."""
+    distinct = dict.fromkeys(branches)
+    staying = {line: (line, token) for line, token in distinct if line < len(distinct)}
+    moving = (branch for branch in distinct if staying.get(branch[0]) != branch)
+    return [staying.get(line) or next(moving) for line in range(len(distinct))]
 
 
 def _distinct(model: Any, prompts: Sequence[Ids]) -> tuple[list[Ids], Any]:
@@ -104,8 +113,8 @@ def _plain(model: Any, prompts: Sequence[Ids], sampler: TokenSampler, rows: list
     given, start = {"input_ids": ids, "attention_mask": mask}, ids.shape[1]
 
     def choose(so_far: Any, logits: Any) -> Any:
-        tokens = sampler.tokens(logits, so_far.shape[1] - start, rows)
-        return torch.full_like(logits, -torch.inf).scatter_(1, tokens.unsqueeze(1), 0)
+        tokens = sampler.tokens(logits, so_far.shape[1] - start, rows, list(range(len(rows))))
+        return torch.full_like(logits, -torch.inf).scatter_(1, ids.new_tensor(tokens).unsqueeze(1), 0)
 
     with _without_publisher_settings(model, sampler.ends):
         if model.config.is_encoder_decoder:

@@ -41,6 +41,8 @@ class Network(Loaded):
     pools_prompt: bool = True
     # Where its publisher cuts a long text, which may be well short of what the model can take.
     usual_length: int | None = None
+    # With its head, kept for whoever fills blanks with the same weights.
+    whole: Any = None
 
     @classmethod
     def load(cls, source: Source) -> "Network":
@@ -55,8 +57,11 @@ class Network(Loaded):
             family in transformers.MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING
             and family in transformers.MODEL_FOR_TEXT_ENCODING_MAPPING
         )
-        loaded = source.read("AutoModelForTextEncoding" if apart else "AutoModel")
-        network = cls(_reading_part(loaded.model), loaded.tokenizer)
+        if loaded := _with_head(source):
+            network = cls(_reading_part(loaded.model.base_model), loaded.tokenizer, whole=loaded.model)
+        else:
+            loaded = source.read("AutoModelForTextEncoding" if apart else "AutoModel")
+            network = cls(_reading_part(loaded.model), loaded.tokenizer)
         network._follow_sentence_transformers(source.origin)
         return network
 
@@ -165,6 +170,14 @@ class Network(Loaded):
         for step in self.after_pooling:
             pooled = step(pooled)
         return pooled.cpu().numpy()
+
+
+def _with_head(source: Source) -> Loaded | None:
+    """A masked model as it is loaded to fill blanks, so that its weights are in memory once for both uses."""
+    try:
+        return source.read() if source.kind == "masked" else None
+    except ValueError:  # It was saved without its head, and still gives vectors.
+        return None
 
 
 def _reading_part(model: Any) -> Any:

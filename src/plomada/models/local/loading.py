@@ -3,7 +3,7 @@
 import hashlib
 import re
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator, MutableMapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -93,6 +93,8 @@ class Source:
     name: str
     kind: str
     device: str
+    # Those of its models that are in memory already.
+    models: MutableMapping[Hashable, Any]
 
     def read(self, auto_class: str | None = None) -> Loaded:
         """Load the model onto its device. `auto_class` names a class of transformers, if not the usual."""
@@ -101,12 +103,14 @@ class Source:
 
         if isinstance(self.origin, InMemory):
             return Loaded(self.origin.model.eval(), self.read_tokenizer())
-        model = _from_folder(auto_class or _AUTO_CLASSES[self.kind], self.origin, self.device == OUTLINE)
-        tokenizer = self.read_tokenizer()
-        if self.device != OUTLINE:
-            model = move_to_device(model, self.device, self.name)
-            speed_up(model, pack=model.config.model_type in PACKABLE)
-        return Loaded(model.eval(), tokenizer)
+        key = (class_name := auto_class or _AUTO_CLASSES[self.kind], self.device)
+        if (model := self.models.get(key)) is None:
+            model = _from_folder(class_name, self.origin, self.device == OUTLINE).eval()
+            if self.device != OUTLINE:
+                model = move_to_device(model, self.device, self.name)
+                speed_up(model, pack=model.config.model_type in PACKABLE)
+            self.models[key] = model
+        return Loaded(model, self.read_tokenizer())
 
     def read_tokenizer(self) -> Any:
         import transformers
@@ -168,7 +172,7 @@ class Loader:
         advance("loading-model", name=name)
         reuse_freed_memory()
         try:
-            return load(Source(origin, name, self.kind, device))
+            return load(Source(origin, name, self.kind, device, self._weights.models))
         except PlomadaError:
             raise
         except Exception as error:  # transformers raises any kind for files that it can't use.

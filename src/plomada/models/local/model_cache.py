@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 from plomada.core.errors import PlomadaError
 from plomada.core.progress import advance, stop_if_cancelled
@@ -81,6 +82,8 @@ class Weights:
         self._lock = _ShortWorkFirst()
         self._parts: dict[Hashable, _Part] = {}
         self._budget = budget
+        # The models within those parts, which parts for different uses share.
+        self.models: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
 
     @contextmanager
     def using(self, key: Hashable, name: str, size: Callable[[], int], make: Callable[[], T]) -> Iterator[T]:

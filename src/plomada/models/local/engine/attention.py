@@ -5,7 +5,7 @@ Queries, keys and values are all (tokens, heads, size). There may be fewer heads
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import accumulate, groupby
+from itertools import accumulate, chain, groupby
 from typing import Any
 
 import torch
@@ -99,8 +99,9 @@ def _at(column: Any, lines: Any) -> Any:
 class KeyValueCache:
     """For writing: every row's past keys and values, with room for those to come. Rows end together."""
 
-    def __init__(self, paths: list[list[int]], steps: int, device: Any) -> None:
-        """`paths` are the lines of the tokens that each row starts with."""
+    def __init__(self, paths: list[list[int]], steps: int, most_rows: int, device: Any) -> None:
+        """`paths` are the lines of the tokens that each row starts with. Rows may later branch."""
+        self._most_rows = most_rows
         self.filled = longest = max(map(len, paths))
         filled = [[0] * (longest - len(path)) + path for path in paths]
         self._paths = torch.tensor(filled, dtype=torch.long, device=device)
@@ -111,33 +112,34 @@ class KeyValueCache:
 
     def add_layer(self, key: Any, value: Any) -> None:
         """With those of the lines that the paths name."""
-        rows, room = self._is_own.shape
-        self._layers.append([each.new_empty(rows, key.shape[1], room, key.shape[2]) for each in (key, value)])
-        for kept, new in zip(self._layers[-1], (key, value), strict=True):
-            kept[:, :, : self.filled] = _at(new, self._paths).transpose(1, 2)
+        shape = (self._most_rows, key.shape[1], self._is_own.shape[1], key.shape[2])
+        self._layers.append([key.new_empty(shape), value.new_empty(shape)])
+        for kept, new in zip(self._in_use(-1), (key, value), strict=True):
+            kept.copy_(_at(new, self._paths).transpose(1, 2))
+
+    def _in_use(self, layer: int) -> list[Any]:
+        return [each[: len(self.positions), :, : self.filled] for each in self._layers[layer]]
 
     def advance(self) -> None:
         self.filled += 1
         self.positions = self.positions + 1
 
     def keep(self, rows: list[int]) -> None:
-        """These rows go on, in this order. Only those that change places are copied."""
+        """These rows go on, in this order, and some maybe twice. Only those that change places are copied."""
         moved = [new for new, old in enumerate(rows) if new != old]
         new, old = (self._paths.new_tensor(each) for each in (moved, [rows[place] for place in moved]))
-        for layer in self._layers:
-            for each in layer:
-                each[new, :, : self.filled] = each[old, :, : self.filled]
-            layer[:] = (each[: len(rows)] for each in layer)
+        for each in chain(*self._layers) if moved else ():
+            each[new, :, : self.filled] = each[old, :, : self.filled]
         self.positions, self._is_own = self.positions[rows], self._is_own[rows]
 
     def attend(self, layer: int, query: Any, key: Any, value: Any, scale: float, bias: Any = None) -> Any:
         """From each row's newest token, which joins the cache."""
-        for kept, new in zip(self._layers[layer], (key, value), strict=True):
-            kept[:, :, self.filled - 1] = new
+        for kept, new in zip(self._in_use(layer), (key, value), strict=True):
+            kept[:, :, -1] = new
         return self.look_up(layer, query, scale, bias)
 
     def look_up(self, layer: int, query: Any, scale: float, bias: Any = None) -> Any:
-        keys, values = (each[:, :, : self.filled] for each in self._layers[layer])
+        keys, values = self._in_use(layer)
         # The queries that share a head of keys ask together.
         grouped = query.unflatten(1, (keys.shape[1], -1))
         # For so few queries, two products are faster than torch's own attention.

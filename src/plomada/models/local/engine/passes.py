@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
 from functools import cached_property, reduce
 from itertools import groupby
 from typing import Any
@@ -11,8 +10,9 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from plomada.models.local.batching import Ids, Place, by_length, by_start, of_one_length, tokens_at_once
+from plomada.models.local.batching import Ids, Place, by_length, by_start, tokens_at_once
 from plomada.models.local.devices import is_out_of_memory
+from plomada.models.local.engine import plain
 from plomada.models.local.engine.families import FAMILIES, head_of
 from plomada.models.local.engine.stack import Decoder, Stack
 from plomada.models.local.engine.t5 import T5Writer
@@ -20,7 +20,6 @@ from plomada.models.local.engine.t5 import T5Writer
 # Larger blocks come fresh from the system each time, which costs more than filling them.
 _LOGITS_AT_ONCE = 7_500_000
 _LEAST_LINES_AT_ONCE = 64
-_PLAIN_LOGITS_AT_ONCE = 40_000_000
 Writer = Decoder | T5Writer
 
 _OWN_CODE = ("transformers.", "torch.nn.", "plomada.")
@@ -82,9 +81,11 @@ class Engine:
     def _both_ways(self, stack: Stack | T5Writer, sample: list[Ids]) -> tuple[Any, Any]:
         if isinstance(stack, T5Writer):
             written = [self.model.generation_config.decoder_start_token_id, sample[0][0]]
-            theirs = self._plain(sample, decoder_input_ids=torch.tensor([written], device=self.model.device))
-            return self.head(stack.step(written[1:], stack.start(sample, 2)[2])), theirs.logits[:, -1]
-        ours, theirs = self.head(stack.read(sample)[0]), self._plain(sample)[0][0]
+            theirs = plain.output(
+                self.model, sample, decoder_input_ids=torch.tensor([written], device=self.model.device)
+            )
+            return self.head(stack.step(written[1:], stack.start(sample, 2, 1)[1])), theirs.logits[:, -1]
+        ours, theirs = self.head(stack.read(sample)[0]), plain.output(self.model, sample)[0][0]
         # A classifier gives only the first token's.
         return ours[0] if theirs.dim() == 1 else ours, theirs
 
@@ -97,10 +98,7 @@ class Engine:
     ) -> Iterator[tuple[list[int], Any]]:
         """Places in `rows`, with their (rows, tokens, width) states after that share of the layers."""
         if not (stack := self.fast(max(map(len, rows)))):
-            for batch in of_one_length(list(map(len, rows))):
-                output = self._plain([rows[place] for place in batch], output_hidden_states=depth < 1)
-                layers = output.hidden_states if depth < 1 else [output.last_hidden_state]
-                yield batch, layers[round(depth * (len(layers) - 1))].float()
+            yield from plain.states(self.model, rows, depth)
             return
         order = sorted(range(len(rows)), key=lambda place: len(rows[place]))
         firsts = [(row, 0) for row in range(len(rows))] if only_first else None
@@ -116,14 +114,7 @@ class Engine:
         if stack := self.fast(max(map(len, rows))):
             states, _ = stack.read(rows, [(row, 0) for row in range(len(rows))], segments)
             return list(self.head(states).tolist())
-        # A decoder that has no padding token refuses a batch.
-        alone = getattr(self.model.config.get_text_config(), "pad_token_id", None) is None
-        logits: dict[int, list[float]] = {}
-        for batch in of_one_length(list(map(len, rows)), (lambda _: 1) if alone else None):
-            kinds = segments and [segments[row] for row in batch]
-            output = self._plain([rows[row] for row in batch], kinds)
-            logits |= zip(batch, output.logits.float().tolist(), strict=True)
-        return [logits[row] for row in range(len(rows))]
+        return plain.text_logits(self.model, rows, segments)
 
     def token_chances(self, rows: Sequence[Ids], places: Sequence[Place]) -> list[NDArray[np.float32]]:
         """A tagger's chance of each label at each place."""
@@ -153,14 +144,11 @@ class Engine:
             found |= dict(zip(asked, zip(tokens, chances, strict=True), strict=True))
         return [found[number] for number in range(len(places))]
 
-    def _logits(
-        self, rows: Sequence[Ids], places: Sequence[Place]
-    ) -> Iterator[tuple[Sequence[int], list[int], Any]]:
-        """In parts: some of the places by their numbers, the line of each, and those lines of logits."""
+    def _logits(self, rows: Sequence[Ids], places: Sequence[Place]) -> Iterator[plain.Logits]:
         if not places:
             return
         if not (stack := self.fast(max(map(len, rows)))):
-            yield from self._plain_logits(rows, places)
+            yield from plain.token_logits(self.model, rows, places, self._outputs)
             return
         states, lines = stack.read(rows, places)
         most = max(_LEAST_LINES_AT_ONCE, _LOGITS_AT_ONCE // self._outputs)
@@ -178,43 +166,3 @@ class Engine:
         return int(
             config.num_labels if "TokenClassification" in type(self.model).__name__ else config.vocab_size
         )
-
-    def _plain_logits(
-        self, rows: Sequence[Ids], places: Sequence[Place]
-    ) -> Iterator[tuple[Sequence[int], list[int], Any]]:
-        of_row, lengths = defaultdict(list), list(map(len, rows))
-        for number, (row, _) in enumerate(places):
-            of_row[row].append(number)
-        for batch in of_one_length(
-            lengths, lambda same: _PLAIN_LOGITS_AT_ONCE // (self._outputs * lengths[same[0]])
-        ):
-            asked = [number for row in batch for number in of_row[row]]
-            read = [(line, places[number][1]) for line, row in enumerate(batch) for number in of_row[row]]
-            line_of = {place: line for line, place in enumerate(dict.fromkeys(read))}
-            if asked:
-                logits = self._plain_at([rows[row] for row in batch], list(line_of))
-                yield asked, [line_of[place] for place in read], logits
-
-    def _plain_at(self, rows: Sequence[Ids], places: Sequence[Place]) -> Any:
-        """The last product, which is as wide as the vocabulary, runs only at these places."""
-        at, narrowed = tuple(torch.tensor(places, device=self.model.device).T), []
-
-        def narrow(_: Any, given: tuple[Any, ...]) -> Any:
-            if len(given) == 1 and given[0].shape[:-1] == (len(rows), len(rows[0])):
-                narrowed.append(True)
-                return given[0][at][None]
-            return None
-
-        last = self.model.get_output_embeddings()
-        with last.register_forward_pre_hook(narrow) if last is not None else nullcontext():
-            logits = self._plain(rows).logits
-        return (logits[0] if narrowed else logits[at]).float()
-
-    def _plain(self, rows: Sequence[Ids], segments: Sequence[Ids] | None = None, **options: Any) -> Any:
-        """transformers' own pass, over rows of one length."""
-        ids = torch.tensor(rows, device=self.model.device)
-        if segments:
-            options["token_type_ids"] = torch.tensor(segments, device=self.model.device)
-        if getattr(self.model.config.get_text_config(), "use_cache", False):
-            options["use_cache"] = False
-        return self.model(input_ids=ids, attention_mask=torch.ones_like(ids), **options)

@@ -166,12 +166,12 @@ class Decoder(Stack):
             tree.ids, tree.positions, lambda _, *given: tree.attend(*given), wanted, depth
         ), lines
 
-    def start(self, prompts: Sequence[Ids], steps: int) -> tuple[Any, list[int], KeyValueCache]:
-        """As `read` at each prompt's end, with a cache from which to go on for so many steps."""
+    def start(self, prompts: Sequence[Ids], steps: int, most_rows: int) -> tuple[Any, KeyValueCache]:
+        """The state at each prompt's end, and a cache from which to go on for so many steps."""
         tree = PrefixTree(prompts, self._base.device)
-        cache = KeyValueCache(tree.paths, steps, self._base.device)
-        wanted, lines = _distinct([path[-1] for path in tree.paths])
-        return self._through(tree.ids, tree.positions, partial(_caching, tree, cache), wanted), lines, cache
+        cache = KeyValueCache(tree.paths, steps, most_rows, self._base.device)
+        ends = [path[-1] for path in tree.paths]
+        return self._through(tree.ids, tree.positions, partial(_caching, tree, cache), ends), cache
 
     def step(self, tokens: list[int], cache: KeyValueCache) -> Any:
         """The state after one more token in each row."""

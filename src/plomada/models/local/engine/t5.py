@@ -36,18 +36,17 @@ class T5Writer:
         scaled = getattr(model.config, "scale_decoder_outputs", model.config.tie_word_embeddings)
         self._scale = model.config.d_model**-0.5 if scaled and model.config.model_type == "t5" else 1
 
-    def start(self, prompts: Sequence[Ids], steps: int) -> tuple[Any, list[int], _Caches]:
-        device, distinct = self._model.device, sorted(set(prompts), key=lambda ids: (len(ids), ids))
-        layout, row_of = Rows(distinct), {ids: row for row, ids in enumerate(distinct)}
-        states = self._encoded(distinct, layout)
-        paths = [layout.lines([(row_of[ids], position) for position in range(len(ids))]) for ids in prompts]
-        caches = _Caches(KeyValueCache(paths, 0, device), KeyValueCache([[] for _ in prompts], steps, device))
+    def start(self, prompts: Sequence[Ids], steps: int, most_rows: int) -> tuple[Any, _Caches]:
+        layout, room = Rows(prompts), (most_rows, self._model.device)
+        states = self._encoded(prompts, layout)
+        paths = [layout.lines([(row, place) for place in range(len(ids))]) for row, ids in enumerate(prompts)]
+        caches = _Caches(KeyValueCache(paths, 0, *room), KeyValueCache([[] for _ in prompts], steps, *room))
         for block in self._model.decoder.block:
             key, value = self._in_heads(block.layer[1].EncDecAttention, "kv", states)
             caches.read.add_layer(key, value)
             caches.written.add_layer(key, value)
         first = [self._model.generation_config.decoder_start_token_id] * len(prompts)
-        return self.step(first, caches), list(range(len(prompts))), caches
+        return self.step(first, caches), caches
 
     def step(self, tokens: list[int], caches: _Caches) -> Any:
         decoder = self._model.decoder

@@ -63,7 +63,8 @@ def _try_both() -> bool:
     # In turns and at their best, since other work may slow any one round.
     rounds = [[_seconds(way, inputs) for way in ways] for _ in range(_ROUNDS)]
     onednn, usual = map(min, zip(*rounds, strict=True))
-    return bool(onednn < usual)
+    # A draw goes to oneDNN, which also applies the activation on its way.
+    return bool(onednn < 1.1 * usual)
 
 
 def _seconds(way: Callable[[Any], Any], inputs: list[Any]) -> float:
