@@ -30,6 +30,8 @@ class Row:
     ratio: float | None = None
     least: float | None = None
     most: float | None = None
+    # Of the machine's best matrix-multiply rate.
+    share: float | None = None
 
     def __str__(self) -> str:
         ratio = target = ""
@@ -37,9 +39,10 @@ class Row:
             ratio = f"{self.ratio:,.{0 if self.ratio >= 100 else 1 if self.ratio >= 10 else 2}f}"
             if self.least or self.most:
                 met = self.ratio >= self.least if self.least else self.ratio <= self.most
-                target = f"{'≥' if self.least else '≤'} {round(self.least or self.most, 1):,g}"
+                target = f"{'≥' if self.least else '≤'} {round(self.least or self.most, 2):,g}"
                 target += "" if met else " **missed**"
-        return f"| {self.work} | {self.ours} | {self.beside} | {ratio} | {target} |"
+        share = "" if self.share is None else f"{self.share:.0%}"
+        return f"| {self.work} | {self.ours} | {self.beside} | {ratio} | {target} | {share} |"
 
 
 class Ran(NamedTuple):
@@ -58,6 +61,11 @@ def check(agree: bool, what: str) -> None:
 
 def faster(work: str, ours: float, peer: str, theirs: float, least: float | None = None) -> Row:
     return Row(work, duration(ours), f"{peer}, {duration(theirs)}", theirs / ours, least)
+
+
+def fastest_of(work: str, ours: float, peers: dict[str, float], least: float, share: float) -> Row:
+    beside = "; ".join(f"{peer}, {duration(peers[peer])}" for peer in sorted(peers, key=peers.get))
+    return Row(work, duration(ours), beside, min(peers.values()) / ours, least, share=share)
 
 
 def grown(work: str, job: float, seconds: tuple[float, float], peaks: tuple[int, int]) -> list[Row]:

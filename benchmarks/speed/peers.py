@@ -10,6 +10,15 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 REQUIREMENTS = {
+    "engines": [
+        "ctranslate2==4.9.5",
+        "gguf==0.19.0",
+        "onnx==1.24.0",
+        "onnxruntime==1.32.0",
+        "openvino==2026.5.1",
+        # The version whose models their converters know best.
+        "transformers==4.57.6",
+    ],
     "fairlearn": ["fairlearn==0.15.0"],
     "gensim": ["gensim==4.4.0"],
     "minicons": ["minicons==0.3.39", "transformers==4.57.6"],
@@ -17,7 +26,7 @@ REQUIREMENTS = {
     "wefe": ["wefe==1.0.1"],
 }
 # They see our packages behind their own, so both sides run on one torch and none is downloaded.
-_SHARE_TORCH = ("minicons",)
+_SHARE_TORCH = ("engines", "minicons")
 
 
 def python_of(peer: str) -> Path:
