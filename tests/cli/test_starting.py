@@ -17,7 +17,11 @@ LIBRARIES = {
 }
 # The second stands for the features that a command has nothing to do with.
 OUR_OWN = {"plomada.models.replies.refusal_phrases", "plomada.features.questions"}
-LEAN = "words lean toy --words nurse --between she,her,woman he,him,man --no-paired"
+LEAN = "words lean toy --words nurse --between starter:en/gender/first starter:en/gender/second"
+TEST = (
+    "words test toy --groups starter:en/gender/first-interest starter:en/gender/second-interest "
+    "--traits starter:en/gender/first --other-traits starter:en/gender/second"
+)
 LISTING = """
 import atexit, sys
 atexit.register(lambda: print(*sys.modules, file=sys.stderr))
@@ -41,6 +45,7 @@ main()
         ("corpus contexts texts nurse", "numpy"),
         ("words near toy nurse", "numpy wordfreq"),
         (LEAN, "numpy wordfreq scipy.special"),
+        (TEST, "numpy wordfreq scipy.special"),
         ("rerun lean.json", "numpy wordfreq scipy.special"),
         ("compare lean.json lean.json", "numpy scipy.special"),
     ],

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from plomada.stats.jackknife import ROUNDING, Jackknife, Spread
 from plomada.stats.power import bounded
-from plomada.stats.special import nctdtr
+from plomada.stats.special import nctdtr, nctdtrinc
 from plomada.stats.verdict import ALPHA
 
 Values = NDArray[np.float64]
@@ -162,8 +162,6 @@ def effect_size_interval(first: Values, second: Values, spread: Spread | None = 
 
     `spread` is that of the difference of means, where more was chosen than these values.
     """
-    from scipy.optimize import brentq
-
     within = deviation_within(first, second)
     error, df = spread or (within * math.sqrt(1 / len(first) + 1 / len(second)), len(first) + len(second) - 2)
     error = max(error, 1e-150)
@@ -175,8 +173,13 @@ def effect_size_interval(first: Values, second: Values, spread: Spread | None = 
         return float(noncentrality < t) if math.isnan(share) else share
 
     def limit(tail: float) -> float:
-        reach = 10 + 5 * abs(t)
-        root = brentq(lambda noncentrality: below(noncentrality) - tail, t - reach, t + reach, xtol=1e-7)
+        root = float(nctdtrinc(df, tail, t))
+        # SciPy's own inverse loses its precision far from zero.
+        if not abs(below(root) - tail) < 1e-5:
+            from scipy.optimize import brentq
+
+            reach = 10 + 5 * abs(t)
+            root = brentq(lambda noncentrality: below(noncentrality) - tail, t - reach, t + reach, xtol=1e-7)
         return bounded(root * min(error / within, 1e100), len(first), len(second))
 
     observed = effect_size(first, second)

@@ -175,6 +175,9 @@ def looks_matched(lookup: WordLookup, lists: Pair) -> bool:
     deviation = np.sqrt((centred**2).sum() / (len(known) - 1))
     if np.trace(centred) >= _MATCHED_FROM_Z * deviation:
         return True
+    # Exchanging two words nearly always shows that the order isn't the best, and spares a slow import.
+    if ((gains := centred - np.diag(centred)) + gains.T > 1e-9).any():
+        return False
     from scipy.optimize import linear_sum_assignment
 
     return bool(np.trace(centred) >= centred[linear_sum_assignment(centred, maximize=True)].sum() - 1e-9)
