@@ -4,6 +4,7 @@ import io
 from dataclasses import replace
 
 import openpyxl
+import psutil
 import pypdf
 import pytest
 import typst
@@ -136,6 +137,19 @@ def test_a_long_table_is_cut_on_paper_and_whole_in_the_workbook(lean):
     assert marked - others == pdf.MOST_ROWS
     *_, last = book_of(render(shown, "xlsx", T))["Tables"].values
     assert last == ("She ran 1499.", pytest.approx(1499 / 3, rel=1e-14))
+
+
+@pytest.mark.slow
+def test_one_pdf_after_another_takes_no_more_memory(lean):
+    def memory_after(start):
+        rows = [[Cell(str(start + 100 * row + column)) for column in range(8)] for row in range(40)]
+        tables = [Table(str(number), list("abcdefgh"), rows) for number in range(10)]
+        render([replace(presented(lean, T), parts=Parts("Numbers", tables=tables))], "pdf", T)
+        return psutil.Process().memory_info().rss
+
+    first, *_, last = map(memory_after, range(0, 60, 10))
+    # Each layout takes about 50 MB.
+    assert last - first < 100e6
 
 
 def test_leading_rows_are_printed_once(lean):

@@ -24,6 +24,8 @@ MOST_ROWS, MOST_ROWS_ILLUSTRATING = 40, 6
 
 # In characters and lines: what the template's box holds on one page.
 _COMMAND_SIZE = (130, 55)
+# typst holds a document's layout, 2 MB a page, until it has compiled so many others. Empty ones count.
+_COMPILATIONS_REMEMBERED = 10
 _TEMPLATE = Path(__file__).parent / "templates" / "report.typ"
 # The last comes with typst, so it is there on a machine with no fonts.
 _SANS = [*(name.strip(" '") for name in FONT.split(",")[:-1]), "Liberation Sans", "Libertinus Serif"]
@@ -239,7 +241,11 @@ def _compile(source: bytes, data: object) -> bytes:
     import typst
 
     inputs = {"data": json.dumps(data)}
-    return typst.compile(source, font_paths=_fonts(), sys_inputs=inputs, pdf_standards=["ua-1"])
+    try:
+        return typst.compile(source, font_paths=_fonts(), sys_inputs=inputs, pdf_standards=["ua-1"])
+    finally:
+        for _ in range(_COMPILATIONS_REMEMBERED + 1):
+            typst.compile(b"", font_paths=_fonts())
 
 
 @cache

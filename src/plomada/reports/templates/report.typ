@@ -115,23 +115,29 @@
 }
 
 #let ruled(it, rows) = layout(room => {
+  let headed(body) = text(muted, weight: 500, body)
+  let filled(x, body) = if it.numeric.at(x) { text(number-width: "tabular", body) } else { body }
   // Columns of sentences share the room that the others leave. Without any, it goes between columns.
   let columns = it.lengths.map(length => if length > 32 { calc.min(length, 90) * 1fr } else { auto })
-  let last = columns.len() - 1
-  let spaced(gap) = table(
+  let (last, gap) = (columns.len() - 1, 5pt)
+  let sides(x, gap) = (left: if x == 0 { 0pt } else { gap }, right: if x == last { 0pt } else { gap })
+  if last > 0 and columns.all(width => width == auto) {
+    // typst keeps every layout that it makes. So a column is measured once, as lines, and its cells never.
+    let widths = it.headings.enumerate().map(((x, name)) => {
+      let lines = rows.map(row => row.at(x)).dedup().map(cell).join(linebreak())
+      measure(headed(name) + linebreak() + filled(x, lines)).width
+    })
+    gap = (room.width - widths.sum() - 0.1pt) / (2 * last)
+    if gap >= 3pt { columns = widths.enumerate().map(((x, width)) => width + sides(x, gap).values().sum() + 0.001pt) }
+  }
+  table(
     columns: columns,
     stroke: (_, _) => (bottom: hairline),
-    inset: (x, _) => (left: if x == 0 { 0pt } else { gap }, right: if x == last { 0pt } else { gap }, y: 4.6pt),
+    inset: range(last + 1).map(x => (..sides(x, calc.max(3pt, gap)), y: 4.6pt)),
     align: (x, y) => (if it.numeric.at(x) { right } else { left }) + (if y == 0 { bottom } else { top }),
-    table.header(..it.headings.map(each => text(muted, weight: 500, each))),
-    ..rows.map(row => row.enumerate().map(((x, each)) => {
-      text(number-width: if it.numeric.at(x) { "tabular" } else { auto }, cell(each))
-    })).flatten(),
+    table.header(..it.headings.map(headed)),
+    ..rows.map(row => row.enumerate().map(((x, each)) => filled(x, cell(each)))).flatten(),
   )
-  let spare = if last > 0 and columns.all(width => width == auto) {
-    (room.width - measure(spaced(0pt)).width - 0.1pt) / (2 * last)
-  } else { 5pt }
-  spaced(calc.max(3pt, spare))
 })
 
 #let data-table(it) = if it.rows.len() > 0 and it.headings.len() > 0 {
