@@ -77,6 +77,7 @@ def refused(address, **form):
 STATES = [
     *(State(path, site="empty") for path in ("/", "/guide", "/words/lean", "/data", "/names", "/notebook")),
     *map(State, ("/", "/lists", "/models", "/notebook", "/project", "/data/corpora", "/occupations")),
+    State("/notebook/1"),
     *(State(f"/guide/{step}") for step in STEPS),
     State("/guide/lists?words=&subject=zzz", 400),
     State(link("/words/lean", OF_WORDS, against=f"{LABEL} dos", a_versus="mujer,ella,madre")),
@@ -256,6 +257,7 @@ def show(page, sites, state):
     if state.status != 200:
         expect(page.get_by_role("alert").first).to_be_visible()
     page.locator("details").evaluate_all("folds => folds.forEach(fold => fold.open = true)")
+    expect(page.locator("[data-evidence]:not(:has(.evidence))")).to_have_count(0)
     expect(page.locator(".chart:visible:not(:has(svg)), .chart [aria-roledescription]")).to_have_count(0)
 
 

@@ -34,9 +34,16 @@ class Notebook:
         return int(self._database.rows("SELECT count(*) FROM notebook")[0][0])
 
     def entries(self) -> list[Kept]:
-        query = "SELECT id, finding, note, link, variants, inquiry FROM notebook ORDER BY position"
+        return self._read("ORDER BY position")
+
+    def entry(self, id: int) -> Kept | None:
+        # As text, since an address may hold a number too large for SQLite.
+        return next(iter(self._read("WHERE id = ?", str(id))), None)
+
+    def _read(self, clause: str, *values: object) -> list[Kept]:
+        query = f"SELECT id, finding, note, link, variants, inquiry FROM notebook {clause}"
         entries = []
-        for id, stored, note, link, variants, inquiry in self._database.rows(query):
+        for id, stored, note, link, variants, inquiry in self._database.rows(query, *values):
             finding = parse_findings(stored, str(self._database.path))[0]
             inquiry = Inquiry.model_validate_json(inquiry) if inquiry else None
             entries.append(Kept(id, finding, note, link, variants, inquiry))

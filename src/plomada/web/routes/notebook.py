@@ -8,6 +8,7 @@ from plomada.core.digest import digest
 from plomada.pages.downloads import finding_download, report_download
 from plomada.pages.drafts import LIVE_DRAFTS, LiveDraft
 from plomada.pages.request import AppRequest, CurrentRequest, Form, field, redirect
+from plomada.reports.presented import Presented
 
 router = APIRouter(prefix="/notebook")
 
@@ -55,9 +56,17 @@ def act(request: CurrentRequest, form: Form) -> Response:
     return redirect("/notebook?saved=1")
 
 
+@router.get("/{id:int}")
+def evidence(request: CurrentRequest, id: int) -> Response:
+    return request.page("notebook_entry.html", id=id, shown=_shown(request, id))
+
+
 @router.get("/{id}/download.{kind}")
 def download_entry(request: CurrentRequest, id: int, kind: str) -> Response:
-    for kept in request.workspace.notebook.entries():
-        if kept.id == id:
-            return finding_download(presented_entry(kept, request.t), kind, request.t)
-    raise HTTPException(404)
+    return finding_download(_shown(request, id), kind, request.t)
+
+
+def _shown(request: AppRequest, id: int) -> Presented:
+    if (kept := request.workspace.notebook.entry(id)) is None:
+        raise HTTPException(404)
+    return presented_entry(kept, request.t)
