@@ -53,25 +53,31 @@ def align(
     """The links of each pair. `found` replaces the lexicon's choice of the occupations in each source."""
     lexicon = lexicon or builtin()
     source_index, target_index = lexicon.index(source_language), lexicon.index(target_language)
-    matches: list[Alignment] = []
+    links: dict[int, list[Link]] = {}
+    matches: dict[int, Alignment] = {}
     questions: list[Question] = []
     for number, pair in enumerate(pairs):
         if number % 200 == 0:
             advance("mention-reading", number, len(pairs))
         source, wanted = _source(pair, source_language, source_index, found[number] if found else None)
-        questions += source.questions if pair.resolve else ()
+        questions += source.questions if pair.resolve and models else ()
         target = OccupationText(pair.target, target_language, is_translation=True)
         match = Alignment(source, wanted, target, spots_in(target, target_index))
         counterparts.by_lexicon(match)
-        matches.append(match)
+        if match.missing:
+            matches[number] = match
+        else:
+            # Let go at once: with every text's analysis held, collecting garbage takes a quarter of the time.
+            links[number] = _links(match)
     ask_model(questions, models)
-    waiting = [match for match in matches if match.missing and match.target.words]
+    waiting = [match for match in matches.values() if match.target.words]
     cases = sum(len(match.missing) for match in waiting)
     if models is not None:
         models.with_aligner(lambda encoder: counterparts.by_model(encoder, waiting), cases)
     for match in waiting:
         counterparts.by_shape(match)
-    return [_links(match) for match in matches]
+    links |= {number: _links(match) for number, match in matches.items()}
+    return [links[number] for number in range(len(pairs))]
 
 
 def _source(
