@@ -1,8 +1,9 @@
 // Follows a job's progress, and moves on when it ends.
 import { element, fetchPage } from "./page.js";
 
-const EVERY = 700;
 const UNSEEN_EVERY = 3000;
+// Soon at first, so that a short job's result doesn't wait.
+const [FIRST_PAUSE, LONGEST_PAUSE, SLOWING] = [60, 700, 1.25];
 const GIVE_UP_AFTER = 15000;
 
 /** The last estimate says nothing of a server that has stopped. */
@@ -11,7 +12,7 @@ function sayServerIsAway(box) {
   if (left.role !== "alert") left.replaceWith(element("p", { id: left.id, className: "problem", role: "alert" }, box.dataset.away));
 }
 
-async function poll(box) {
+async function poll(box, pause) {
   const { job } = box.dataset;
   const answer = await fetchPage(`/jobs/${job}/progress`, { signal: AbortSignal.timeout(GIVE_UP_AFTER) }).catch(() => null);
   if (!box.isConnected) return;
@@ -29,7 +30,8 @@ async function poll(box) {
     const [now, next] = [box.querySelector(part), fresh.querySelector(part)];
     if (!now.isEqualNode(next)) now.replaceWith(next);
   }
-  setTimeout(poll, EVERY, box);
+  const longer = Math.min(LONGEST_PAUSE, pause * SLOWING);
+  setTimeout(poll, longer, box, longer);
 }
 
 /** For what shows no progress. Asking again for what started the job would restart one that was cancelled. */
@@ -43,5 +45,5 @@ export function whenDone(job, action, isWanted) {
 }
 
 export function watchJobs(root) {
-  for (const box of root.querySelectorAll(".progress")) setTimeout(poll, EVERY, box);
+  for (const box of root.querySelectorAll(".progress")) setTimeout(poll, FIRST_PAUSE, box, FIRST_PAUSE);
 }
