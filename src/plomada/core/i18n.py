@@ -28,7 +28,7 @@ import tomllib
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -101,6 +101,14 @@ def country_name(code: str, language: str) -> str:
     return str(Locale(language).territories.get(short, code))
 
 
+@lru_cache(maxsize=10_000)
+def _digits(value: float, decimals: int, language: Language) -> str:
+    """Babel is slow, and rounded numbers repeat."""
+    from babel.numbers import format_decimal
+
+    return format_decimal(value, "0." + "0" * decimals if decimals else "0", language)
+
+
 class Translator(string.Formatter):
     """Says texts and numbers in one language: `t("missing-word", words=["nurze"], count=1)`."""
 
@@ -154,7 +162,7 @@ class Translator(string.Formatter):
             return format_decimal(value, locale=self.language, group_separator=abs(value) >= 10_000)
         decimals = int(style.lstrip("+.").rstrip("f"))
         rounded = round(value, decimals)
-        digits = format_decimal(abs(rounded), "0." + "0" * decimals if decimals else "0", self.language)
+        digits = _digits(abs(rounded), decimals, self.language)
         if rounded < 0:
             return "−" + digits
         return "+" + digits if rounded > 0 and style.startswith("+") else digits

@@ -62,8 +62,8 @@ def usual_country(language: str, among: Sequence[str]) -> str | None:
     from babel.core import get_global
 
     speaking = [code for code in among if speaks(code, language)]
-    home = country_code(get_global("likely_subtags")[language].rpartition("_")[2])
-    return speaking[0] if len(speaking) == 1 else home if home in speaking else None
+    home = get_global("likely_subtags")[language].rpartition("_")[2]
+    return next((code for code in speaking if len(speaking) == 1 or _two_letters().get(code) == home), None)
 
 
 def speaks(code: str, language: str) -> bool:
