@@ -61,8 +61,11 @@ def place_labels(points: Sequence[Pair], sizes: Sequence[Pair], plot: Pair) -> I
         edges = point + heading * distance[:, None]
         centres = edges + np.clip(heading * math.sqrt(2), -1, 1) * half
         inside = ((centres >= half) & (centres + half <= plot)).all(axis=1)
-        touching = (np.abs(centres[:, None] - taken[:, :2]) < half + taken[:, 2:]).all(axis=2).any(axis=1)
-        free = np.flatnonzero(inside & ~touching)
+        # An axis at a time, since numpy is slow along an axis of two.
+        across, down = (
+            np.abs(centres[:, [at]] - taken[:, at]) < half[at] + taken[:, at + 2] for at in (0, 1)
+        )
+        free = np.flatnonzero(inside & ~(across & down).any(axis=1))
         if not len(free):
             yield None
             continue
