@@ -17,6 +17,7 @@ from plomada.core.finding import AuditVerdict, read_findings
 from plomada.core.i18n import Translator
 from plomada.packs import pack
 from plomada.reports import pdf, workbook
+from plomada.reports.charts import rendering
 from plomada.reports.outline import compose
 from plomada.reports.view import Cell, Parts, Table
 from tests.support.made_vectors import starter_vectors, write_vectors
@@ -150,6 +151,17 @@ def test_one_pdf_after_another_takes_no_more_memory(lean):
     first, *_, last = map(memory_after, range(0, 60, 10))
     # Each layout takes about 50 MB.
     assert last - first < 100e6
+
+
+@pytest.mark.slow
+def test_charts_drawn_by_workers_are_the_same_and_in_order(lean, monkeypatch):
+    [chart] = presented(lean, T).parts.charts
+    specs = [chart.draw(width) for width in range(300, 800, 100)]
+    alone = [rendering.as_svg([spec])[0] for spec in specs]
+    monkeypatch.setattr(rendering, "_LEAST_A_WORKER", 1)
+    monkeypatch.setattr(rendering, "cores", lambda: 2)
+    assert rendering.as_svg(specs) == alone
+    assert len(set(alone)) == len(specs)
 
 
 def test_leading_rows_are_printed_once(lean):

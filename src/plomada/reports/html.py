@@ -1,6 +1,7 @@
 """Writes findings as HTML, both for the app's pages and as a self-contained report."""
 
 import re
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 
@@ -11,15 +12,13 @@ from plomada.core.i18n import Translator
 from plomada.core.text_direction import isolated
 from plomada.packs import AUTHOR
 from plomada.reports.audit import is_headline
-from plomada.reports.charts.drawing import NARROW, WIDE, palette_css, with_texts
+from plomada.reports.charts.drawing import NARROW, WIDE, palette_css
+from plomada.reports.charts.rendering import NOT_XML, as_svg
 from plomada.reports.outline import Report
 from plomada.reports.presented import Presented
 from plomada.reports.view import Chart
 
 _FOLDER = Path(__file__).parent
-# Vega names its parts in English. Only tags match, since text has its `<` and `>` escaped.
-_VEGA_ROLES = re.compile(r' role="graphics-[a-z]+" aria-roledescription="[a-z ]+"(?=[^<>]*>)')
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def environment(*folders: Path) -> Environment:
@@ -43,27 +42,29 @@ def shared_css() -> str:
     return palette_css() + "".join(_style(name) for name in ("base", "finding"))
 
 
-def svg(chart: Chart, width: int) -> Markup:
-    import vl_convert
-
-    # One character that XML can't hold would abort the whole process, within the renderer.
-    spec = with_texts(chart.draw(width), lambda text: _NOT_XML.sub("\ufffd", text))
-    return Markup(_VEGA_ROLES.sub("", vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])))
+def _svg_of(charts: Iterable[Chart]) -> Callable[[Chart, int], Markup]:
+    """Draws them all at once, in both widths, for a template to look up."""
+    specs = {(id(chart), width): chart.draw(width) for chart in charts for width in (WIDE, NARROW)}
+    drawn = dict(zip(specs, as_svg(list(specs.values())), strict=True))
+    return lambda chart, width: Markup(drawn[id(chart), width])
 
 
 def svg_file(chart: Chart) -> str:
     """A chart as a file of its own, with the description that on a page stands outside it."""
-    title = Markup('role="img"><title>{}</title>').format(_NOT_XML.sub("\ufffd", chart.description))
-    return str(svg(chart, WIDE)).replace(">", f" {title}", 1)
+    title = Markup('role="img"><title>{}</title>').format(NOT_XML.sub("\ufffd", chart.description))
+    return as_svg([chart.draw(WIDE)])[0].replace(">", f" {title}", 1)
 
 
 def report_page(report: Report, t: Translator) -> str:
     css = Markup(shared_css() + _style("report"))
-    return _template("report.html").render(t=t, report=report, css=css, svg=svg)
+    charts = [each.chart for each in report.overview.sections if each.chart] if report.overview else []
+    charts += [chart for entry in report.entries for chart in entry.shown.parts.charts]
+    return _template("report.html").render(t=t, report=report, css=css, svg=_svg_of(charts))
 
 
 def embedded_html(shown: Presented, t: Translator) -> str:
     """A finding in an iframe, so that a Jupyter notebook's styles and ours leave each other alone."""
+    svg = _svg_of(shown.parts.charts)
     page = _template("embedded.html").render(t=t, shown=shown, css=Markup(shared_css()), svg=svg)
     charts = sum(chart.draw(WIDE)["height"] + 130 for chart in shown.parts.charts)
     frame = '<iframe sandbox title="{}" srcdoc="{}" width="760" height="{}" style="border:0"></iframe>'

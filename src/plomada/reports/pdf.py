@@ -12,7 +12,7 @@ from plomada.core.finding import Row
 from plomada.core.i18n import Translator
 from plomada.core.text_direction import isolated, joined
 from plomada.reports.charts.drawing import FONT, PALETTE, WIDE, paint, with_texts
-from plomada.reports.html import svg
+from plomada.reports.charts.rendering import as_svg
 from plomada.reports.outline import Entry, Report, credit
 from plomada.reports.rerun_command import on_paper
 from plomada.reports.view import Cell, Chart, Parts, Spec, Table
@@ -195,9 +195,13 @@ def _ready(document: Row, missing: set[str], t: Translator) -> Row:
     """The document with its charts drawn, and code points in place of the `missing` characters."""
     spelling = {ord(character): f"[U+{ord(character):04X}]" for character in missing}
     ready: Row = with_texts(document, lambda text: text.translate(spelling))
+    specs = []
     for before, after in zip(_charts(document), _charts(ready), strict=True):
         spec = after.pop("spec")
-        after |= _drawn(spec, grow=spec != with_texts(before["spec"], str))
+        specs.append(_for_paper(spec, grow=spec != with_texts(before["spec"], str)))
+    for chart, drawn in zip(_charts(ready), as_svg(specs), strict=True):
+        width, height = re.findall(r'viewBox="0 0 ([\d.]+) ([\d.]+)"', drawn)[0]
+        chart |= {"svg": drawn, "width": float(width), "height": float(height)}
     codes = [f"U+{ord(character):04X}" for character in sorted(missing)]
     ready["spelled"] = t("report-code-points", codes=codes) if codes else ""
     return ready
@@ -208,14 +212,12 @@ def _charts(document: Row) -> list[Row]:
     return charts + [chart for entry in document["entries"] for chart in entry["charts"]]
 
 
-def _drawn(spec: Spec, grow: bool) -> Row:
+def _for_paper(spec: Spec, grow: bool) -> Spec:
     spec = spec | {"config": spec.get("config", {}) | {"font": ", ".join(f"'{name}'" for name in _SANS)}}
     if grow:
         # Code points are wider than the characters for which room was left.
         spec |= {"autosize": {"type": "pad", "contains": "content"}, "padding": 6}
-    drawn = str(svg(Chart("", lambda _: spec), WIDE))
-    width, height = re.findall(r'viewBox="0 0 ([\d.]+) ([\d.]+)"', drawn)[0]
-    return {"svg": drawn, "width": float(width), "height": float(height)}
+    return spec
 
 
 def _undrawable(characters: set[str]) -> set[str]:
