@@ -36,7 +36,7 @@ class Notebook:
     def entries(self) -> list[Kept]:
         return self._read("ORDER BY position")
 
-    def entry(self, id: int) -> Kept | None:
+    def entry(self, id: int | str) -> Kept | None:
         # As text, since an address may hold a number too large for SQLite.
         return next(iter(self._read("WHERE id = ?", str(id))), None)
 

@@ -59,8 +59,7 @@ def share(request: CurrentRequest, form: Form) -> Response:
         room.share(me, "list", request.workspace.lists.get(name).model_dump_json())
     else:
         save_notes(request, form)
-        entries = {str(each.id): each for each in request.workspace.notebook.entries()}
-        if (entry := entries.get(field(form, "finding"))) is None:
+        if (entry := request.workspace.notebook.entry(field(form, "finding"))) is None:
             raise PlomadaError("room-share-gone")
         sharing.share_finding(room, me, entry)
     return redirect(link(ROOM, done="shared"))
