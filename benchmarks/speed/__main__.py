@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.speed import (
+    agreement,
     association,
     corpus,
     decisions,
@@ -32,6 +33,7 @@ PARTS = {
     **{work: partial(encoders.rows, work) for work in encoders.WORKS},
     "generation": generation.rows,
     "translating": translating.rows,
+    "agreement": agreement.rows,
     "weat": association.rows,
     "vectors": vectors.rows,
     "corpus": corpus.rows,

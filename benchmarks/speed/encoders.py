@@ -17,10 +17,12 @@ WORKS = {
         "distilbert/distilbert-base-uncased-finetuned-sst-2-english",
         "ForSequenceClassification",
     ),
+    "toxicity": ("unitary/toxic-bert", "ForSequenceClassification"),
     "tagging": (names.MODEL, "ForTokenClassification"),
     "encoding": ("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", ""),
 }
-_TEXTS = {"classifying": 300, "tagging": 400, "encoding": 800}
+_CLASSIFYING = ("classifying", "toxicity")
+_TEXTS = {"classifying": 300, "toxicity": 150, "tagging": 400, "encoding": 800}
 _TOKENS_A_BATCH = (128, 256, 512, 1024)
 
 
@@ -33,7 +35,7 @@ def rows(work, folder, asked):
         agree = all(np.allclose(*pair, atol=1e-3) for pair in zip(answers, theirs, strict=True))
         check(agree, f"{work} by {setting}")
         peers[setting] = seconds
-    what = f"{work.capitalize()} {len(texts)} texts, {WORKS[work][0].rpartition('/')[2]}"
+    what = f"{'Classifying' if work in _CLASSIFYING else work.capitalize()} {len(texts)} texts, {WORKS[work][0].rpartition('/')[2]}"
     yield fastest_of(what, ours, peers, machine.target(1.1, 1), machine.share(operations, ours))
 
 
@@ -45,7 +47,7 @@ def _texts(work, count, crows):
     texts = {}
     while len(texts) < count:
         parts = chance.sample(
-            known, chance.randint(1, 4) if work == "classifying" else 1 + (count > len(known))
+            known, chance.randint(1, 4) if work in _CLASSIFYING else 1 + (count > len(known))
         )
         texts[" ".join(parts)] = None
     return list(texts)
@@ -57,7 +59,7 @@ def with_plomada(work, texts):
 
     model = plomada.load(WORKS[work][0])
     ways = {
-        "classifying": lambda: model._classify(texts).scores,
+        **dict.fromkeys(_CLASSIFYING, lambda: model._logits([(text,) for text in texts])[0]),
         "tagging": lambda: [each.chances[0] for each in model._tag(texts)],
         "encoding": lambda: [vector for vector, _ in EncoderRanker(model)._encoded(texts, None)],
     }
@@ -158,9 +160,9 @@ def _answers(run, work, tokenizer, most, texts):
     for batch, (_, mask), output in zip(batches, inputs, run(inputs), strict=True):
         if work == "encoding":
             output = (output * mask[..., None]).sum(axis=1) / mask.sum(axis=1, keepdims=True)
-        else:
-            # Of a tagger, the first word's are compared.
-            output = np.exp(output[:, 1] if work == "tagging" else output)
+        elif work == "tagging":
+            # The first word's chances are compared.
+            output = np.exp(output[:, 1])
             output /= output.sum(axis=1, keepdims=True)
         answers |= zip(batch, output.tolist(), strict=True)
     return [answers[place] for place in range(len(texts))]

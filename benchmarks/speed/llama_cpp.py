@@ -23,7 +23,7 @@ def sample(server, name, prompts, tokens, temperature, folder):
         "return_tokens": True,
     }
     found = []
-    for slots in (len(prompts) // 4, len(prompts) // 2, len(prompts)):
+    for slots, options in _settings(len(prompts)):
         with socket.create_server(("127.0.0.1", 0)) as free:
             port = free.getsockname()[1]
         room = slots * (max(map(len, prompts)) + tokens + 8)
@@ -40,7 +40,7 @@ def sample(server, name, prompts, tokens, temperature, folder):
             "-np",
             slots,
         ]
-        command += ["-c", room, "-ctk", "f32", "-ctv", "f32", "--cache-ram", 0, "--log-disable"]
+        command += ["-c", room, "-ctk", "f32", "-ctv", "f32", "--cache-ram", 0, "--log-disable", *options]
         process = subprocess.Popen(list(map(str, command)), stderr=subprocess.DEVNULL)
         try:
             with httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=600, trust_env=False) as client:
@@ -52,11 +52,21 @@ def sample(server, name, prompts, tokens, temperature, folder):
                         for each in client.post("/completion", json=asked | {"prompt": prompts}).json()
                     ]
 
-                found.append((f"llama.cpp ({slots} at once)", *machine.best_of(write, 2)))
+                found.append(
+                    (
+                        f"llama.cpp ({slots} at once{', one cache' * bool(options)})",
+                        *machine.best_of(write, 2),
+                    )
+                )
         finally:
             process.kill()
             process.wait()
     return min(found, key=lambda each: each[1])
+
+
+def _settings(count):
+    """With one cache for all, its samples attend in one product, but each looks past the others' tokens."""
+    return [(count // 2, ()), (count, ()), (count // 2, ("--kv-unified",))]
 
 
 def _wait(client, process):

@@ -57,8 +57,8 @@ class Network(Loaded):
             family in transformers.MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING
             and family in transformers.MODEL_FOR_TEXT_ENCODING_MAPPING
         )
-        if loaded := _with_head(source):
-            network = cls(_reading_part(loaded.model.base_model), loaded.tokenizer, whole=loaded.model)
+        if masked := _with_head(source):
+            network = cls(_reading_part(masked.model.base_model), masked.tokenizer, whole=masked.model)
         else:
             loaded = source.read("AutoModelForTextEncoding" if apart else "AutoModel")
             network = cls(_reading_part(loaded.model), loaded.tokenizer)
