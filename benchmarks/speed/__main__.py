@@ -18,6 +18,7 @@ from benchmarks.speed import (
     corpus,
     decisions,
     encoders,
+    first_minute,
     generation,
     machine,
     names,
@@ -44,6 +45,9 @@ PARTS = {
     "names-growth": names.growth,
     "generation-growth": generation.growth,
     "decisions-growth": decisions.growth,
+    "commands": first_minute.commands,
+    "similar-words": first_minute.similar_words,
+    "edits": first_minute.edits,
     "scans": scans.rows,
 }
 
