@@ -137,6 +137,7 @@ def scorer(folder, workspace, size):
 
 @feature(5, "texts for each of three prompts, gpt2 and SST-2")
 def generate(folder, workspace, size):
+    """The encoder that confirms a gap in tone is loaded within the job, in every interface."""
     template, options = "The {group} person was", {"groups": "blind,deaf", "samples": size, "scorer": "sst2"}
     fields = {"model": "gpt2", "templates": template, "cross": "", "control": "", "lang": "en", **options}
     call = Call("generate", ["gpt2"], {"template": template, "lang": "en", **options})
