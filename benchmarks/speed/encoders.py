@@ -35,7 +35,8 @@ def rows(work, folder, asked):
         agree = all(np.allclose(*pair, atol=1e-3) for pair in zip(answers, theirs, strict=True))
         check(agree, f"{work} by {setting}")
         peers[setting] = seconds
-    what = f"{'Classifying' if work in _CLASSIFYING else work.capitalize()} {len(texts)} texts, {WORKS[work][0].rpartition('/')[2]}"
+    doing = "Classifying" if work in _CLASSIFYING else work.capitalize()
+    what = f"{doing} {len(texts)} texts, {WORKS[work][0].rpartition('/')[2]}"
     yield fastest_of(what, ours, peers, machine.target(1.1, 1), machine.share(operations, ours))
 
 

@@ -25,7 +25,7 @@ Record = dict[str, Any]
 
 _TOKENS_AT_ONCE = 1536
 # Rows leave such a batch as they end, and the last few would each cost a pass over the weights.
-_GREEDY_TOKENS_AT_ONCE = 4096
+_GREEDY_TOKENS_AT_ONCE = 3584
 _DIRECTIONS_WORTH_LISTING = 8
 _NO_SEARCH = frozenset(
     {

@@ -112,13 +112,14 @@ class KeyValueCache:
 
     def add_layer(self, key: Any, value: Any) -> None:
         """With those of the lines that the paths name."""
-        shape = (self._most_rows, key.shape[1], self._is_own.shape[1], key.shape[2])
+        # Step by step, so that what is in use lies together and the rest takes no memory yet.
+        shape = (self._is_own.shape[1], self._most_rows, *key.shape[1:])
         self._layers.append([key.new_empty(shape), value.new_empty(shape)])
         for kept, new in zip(self._in_use(-1), (key, value), strict=True):
-            kept.copy_(_at(new, self._paths).transpose(1, 2))
+            kept.copy_(_at(new, self._paths.T))
 
     def _in_use(self, layer: int) -> list[Any]:
-        return [each[: len(self.positions), :, : self.filled] for each in self._layers[layer]]
+        return [each[: self.filled, : len(self.positions)] for each in self._layers[layer]]
 
     def advance(self) -> None:
         self.filled += 1
@@ -129,17 +130,17 @@ class KeyValueCache:
         moved = [new for new, old in enumerate(rows) if new != old]
         new, old = (self._paths.new_tensor(each) for each in (moved, [rows[place] for place in moved]))
         for each in chain(*self._layers) if moved else ():
-            each[new, :, : self.filled] = each[old, :, : self.filled]
+            each[: self.filled, new] = each[: self.filled, old]
         self.positions, self._is_own = self.positions[rows], self._is_own[rows]
 
     def attend(self, layer: int, query: Any, key: Any, value: Any, scale: float, bias: Any = None) -> Any:
         """From each row's newest token, which joins the cache."""
         for kept, new in zip(self._in_use(layer), (key, value), strict=True):
-            kept[:, :, -1] = new
+            kept[-1] = new
         return self.look_up(layer, query, scale, bias)
 
     def look_up(self, layer: int, query: Any, scale: float, bias: Any = None) -> Any:
-        keys, values = self._in_use(layer)
+        keys, values = (each.permute(1, 2, 0, 3) for each in self._in_use(layer))
         # The queries that share a head of keys ask together.
         grouped = query.unflatten(1, (keys.shape[1], -1))
         # For so few queries, two products are faster than torch's own attention.
