@@ -9,7 +9,7 @@ from benchmarks.speed.measuring import apart, check, fastest_of, grown, timed
 
 MODELS = ("google-bert/bert-base-uncased", "FacebookAI/roberta-base")
 PAIRS = 10
-BATCH_SIZES = (1, 2, 4)
+BATCH_SIZES = (1, 2, 4, 10)
 
 
 def rows(folder, asked):
@@ -77,4 +77,4 @@ def with_minicons(name, sentences):
         return [each for batch in batches for each in scorer.sequence_score(batch, lambda x: x.sum().item())]
 
     ways = {f"minicons ({size} a batch)": partial(scores, size) for size in BATCH_SIZES}
-    return machine.at_best_setting(ways, sentences, tried_on=0.2)
+    return machine.at_best_setting(ways, sentences, tried_on=0.5)

@@ -4,6 +4,8 @@ import gc
 import shutil
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import takewhile
 
@@ -20,7 +22,8 @@ from plomada.models.local.engine import dense, stack, trial
 from plomada.models.local.engine.attention import PrefixTree
 from plomada.models.local.engine.families import FAMILIES, PACKABLE
 from plomada.models.local.engine.passes import Engine
-from tests.support.made_models import USES, leaves, made_model
+from plomada.models.translator import TranslationSystem
+from tests.support.made_models import USES, leaves, made_model, watch_inputs
 
 ENCODERS = sorted(name for name, family in FAMILIES.items() if not family.last_norm)
 DECODERS = sorted(FAMILIES.keys() - ENCODERS)
@@ -39,11 +42,14 @@ ROWS = [
 ]
 EVERYWHERE = [(row, position) for row, ids in enumerate(ROWS) for position in range(len(ids))]
 ONE_EACH = [(row, len(ids) // 2) for row, ids in enumerate(ROWS)]
+LONG_ROPE = {"rope_type": "longrope", "short_factor": [1.0] * 4, "long_factor": [4.0] * 4}
 rows_of_tokens = st.lists(st.lists(st.integers(3, 5), min_size=1, max_size=6).map(tuple), min_size=1)
 
 
 def made(family, head="", **settings):
     settings |= {"decoder_start_token_id": 0}
+    if family == "phi3":
+        settings |= {"hidden_size": 32, "num_attention_heads": 4}
     config = t.AutoConfig.for_model(
         family, vocab_size=50, pad_token_id=1, bos_token_id=0, eos_token_id=2, **settings
     )
@@ -108,9 +114,11 @@ def test_a_known_family_gives_transformers_probabilities(family):
 
 
 @pytest.mark.usefixtures("library")
-@pytest.mark.parametrize("family", ["albert", "deberta-v2", "mpnet", "bloom", "gemma", "opt"])
+@pytest.mark.parametrize("family", ["albert", "convbert", "deberta-v2", "mpnet", "bloom", "gemma", "opt"])
 def test_another_family_gives_them_by_the_plain_path(family):
-    agree_on_tokens(made(family, "ForMaskedLM" if family in PACKABLE else "ForCausalLM"), fast=False)
+    agree_on_tokens(
+        made(family, "ForMaskedLM" if family in {*PACKABLE, "convbert"} else "ForCausalLM"), fast=False
+    )
 
 
 @pytest.mark.parametrize(
@@ -120,6 +128,7 @@ def test_another_family_gives_them_by_the_plain_path(family):
         ("gpt_neox", {"use_parallel_residual": False}, True),
         ("llama", {"attention_bias": True, "mlp_bias": True, "tie_word_embeddings": True}, True),
         ("phi3", {"partial_rotary_factor": 0.5}, True),
+        ("phi3", {"original_max_position_embeddings": 20, "rope_parameters": LONG_ROPE}, False),
         ("mistral", {"sliding_window": 20}, False),
         ("llama", {"hidden_act": "tanh"}, False),
         ("bert", {"is_decoder": True}, False),
@@ -224,6 +233,45 @@ def test_a_callers_model_is_never_changed_and_their_own_changes_count():
         assert not engine.fast(5)
         assert score() != pytest.approx(before, abs=0.01)
     assert score() == pytest.approx(before)
+
+
+def test_a_caller_may_replace_a_part_of_their_model_or_halve_its_precision():
+    engine = Engine(model := made("bert", "ForTokenClassification"))
+    before = engine.token_chances(ROWS, EVERYWHERE)
+    model.classifier = torch.nn.Linear(32, 2)
+    expected = torch.cat([each.logits[0].softmax(dim=1) for each in alone(model)])
+    assert close(engine.token_chances(ROWS, EVERYWHERE), expected)
+    assert engine.fast(42)
+    assert not close(before, expected)
+    model.bfloat16()
+    assert np.allclose(engine.token_chances(ROWS, EVERYWHERE), expected.numpy(), atol=0.1)
+
+
+def test_two_models_never_load_at_once(tmp_path, monkeypatch):
+    read, inside, most = loading._from_folder, [], []
+
+    def slowly(*given):
+        inside.append(given)
+        time.sleep(0.2)
+        most.append(len(inside))
+        return read(*inside.pop(inside.index(given)))
+
+    monkeypatch.setattr(loading, "_from_folder", slowly)
+    for kind in ("masked", "causal"):
+        for part in made_model(kind):
+            part.save_pretrained(tmp_path / kind)
+    models = [plomada.load(tmp_path / kind) for kind in ("masked", "causal")]
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda model: model._try_out(), models))
+    assert most == [1, 1]
+
+
+def test_one_long_text_does_not_widen_a_translators_whole_batch(tmp_path):
+    pair, sizes = made_model("translator"), []
+    watch_inputs(pair[0], lambda ids: sizes.append(ids.numel()))
+    texts = [f"she is {number}" for number in range(100)] + ["the old man " * 30]
+    TranslationSystem._adapted(plomada.load(pair))._translate(texts, "en", "fr", tmp_path)
+    assert 500 < max(sizes) <= 1536
 
 
 @pytest.mark.slow

@@ -5,6 +5,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import closing, contextmanager
 from itertools import islice
+from multiprocessing import current_process
 from typing import Any, TypeVar
 
 from plomada.core.errors import PlomadaError
@@ -65,7 +66,8 @@ def as_finished(
     work: Callable[..., T], tasks: Tasks, meanwhile: Callable[[], None]
 ) -> Generator[tuple[int, T], None, None]:
     """Each task's place and result. `meanwhile` is called several times a second, and may stop the work."""
-    if len(tasks) < 2 and not current_cluster():
+    # A worker of the caller's own pool may not start processes.
+    if (len(tasks) < 2 or current_process().daemon) and not current_cluster():
         yield from ((place, work(*task)) for place, task in enumerate(tasks))
         return
     with _pool(len(tasks)) as (submit, threads):

@@ -32,6 +32,16 @@ def by_length(lengths: Sequence[int], tokens: int) -> list[list[int]]:
     return batched_by_size(order, lengths.__getitem__, tokens)
 
 
+def by_padded_length(lengths: Sequence[int], tokens: int) -> list[list[int]]:
+    """The same, where every row of a batch takes the room of its longest."""
+    batches: list[list[int]] = []
+    for place in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if not batches or (len(batches[-1]) + 1) * lengths[place] > tokens:
+            batches.append([])
+        batches[-1].append(place)
+    return batches
+
+
 def by_start(rows: Sequence[Ids], tokens: int) -> list[list[int]]:
     """Batch the places of inputs that start alike. A shared token is only looked up, so counts little."""
     sizes = {row: len(rows[row]) - shared * 7 // 8 for row, shared in by_shared_start(rows)}

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import threading
 import warnings
 from collections.abc import Callable, Hashable, Iterator, MutableMapping
 from contextlib import contextmanager, suppress
@@ -43,6 +44,8 @@ _AUTO_CLASSES = {
     "classifier": "AutoModelForSequenceClassification",
     "sequence-to-sequence": "AutoModelForSeq2SeqLM",
 }
+# transformers patches its own classes while it loads, and two loads at once can leave them patched for good.
+_reading_weights = threading.Lock()
 # The model's own code is never run.
 LOCAL = {"local_files_only": True, "trust_remote_code": False}
 
@@ -105,7 +108,8 @@ class Source:
             return Loaded(self.origin.model.eval(), self.read_tokenizer())
         key = (class_name := auto_class or _AUTO_CLASSES[self.kind], self.device)
         if (model := self.models.get(key)) is None:
-            model = _from_folder(class_name, self.origin, self.device == OUTLINE).eval()
+            with _reading_weights:
+                model = _from_folder(class_name, self.origin, self.device == OUTLINE).eval()
             if self.device != OUTLINE:
                 model = move_to_device(model, self.device, self.name)
                 speed_up(model, pack=model.config.model_type in PACKABLE)

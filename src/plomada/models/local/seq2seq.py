@@ -11,7 +11,7 @@ from plomada.core.i18n import nested
 from plomada.core.notice import notice
 from plomada.models.generator import Generator
 from plomada.models.local.batch_runner import Work
-from plomada.models.local.batching import Ids, by_length, padded
+from plomada.models.local.batching import Ids, by_padded_length, padded
 from plomada.models.local.generators import ModelGenerator
 from plomada.models.local.loading import Loaded, Source
 from plomada.models.local.pretrained import Pretrained
@@ -25,7 +25,7 @@ Record = dict[str, Any]
 
 _TOKENS_AT_ONCE = 1536
 # Rows leave such a batch as they end, and the last few would each cost a pass over the weights.
-_GREEDY_TOKENS_AT_ONCE = 3584
+_GREEDY_TOKENS_AT_ONCE = 4096
 _DIRECTIONS_WORTH_LISTING = 8
 _NO_SEARCH = frozenset(
     {
@@ -104,12 +104,11 @@ class ModelTranslator(TranslationSystem):
                 loaded.tokenizer.src_lang = route.source_code
             ids = {text: route.encode(text, loaded.tokenizer) for text in texts}
             longest, search = loaded.longest, loaded.model.generation_config
-            tokens = (
-                _GREEDY_TOKENS_AT_ONCE if _is_greedy(search) else _TOKENS_AT_ONCE // (search.num_beams or 1)
-            )
+        rows_leave = self._model._family in ("t5", "mt5") and _is_greedy(search)
+        tokens = _GREEDY_TOKENS_AT_ONCE if rows_leave else _TOKENS_AT_ONCE // (search.num_beams or 1)
         yield {text: {"text": None, "fault": "long"} for text in texts if len(ids[text]) > longest}
         fitting = [text for text in texts if len(ids[text]) <= longest]
-        batches = by_length([len(ids[text]) for text in fitting], tokens)
+        batches = by_padded_length([len(ids[text]) for text in fitting], tokens)
         report = self._model._reporting("translating-texts", len(fitting))
         report(0)
         work = Work(Source.read, partial(_translated, route), [ids[text] for text in fitting], batches)

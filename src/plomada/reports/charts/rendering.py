@@ -7,6 +7,7 @@ from plomada.core.machine import cores
 from plomada.core.progress import stop_if_cancelled
 from plomada.reports.charts.drawing import with_texts
 from plomada.reports.view import Spec
+from plomada.store.cluster import current_cluster
 from plomada.store.workers import as_finished
 
 # Starting a worker takes as long as drawing twenty charts, and 0.2 GB.
@@ -20,7 +21,10 @@ def as_svg(specs: Sequence[Spec]) -> list[str]:
     """Many are drawn on several cores."""
     # One character that XML can't hold would abort the whole process, within the renderer.
     safe = with_texts(specs, lambda text: NOT_XML.sub("\ufffd", text))
-    count = max(1, min(cores(), _MOST_WORKERS, len(safe) // _LEAST_A_WORKER))
+    count = min(cores(), _MOST_WORKERS, len(safe) // _LEAST_A_WORKER)
+    # A cluster that is lost by now must not cost the report.
+    if count < 2 or current_cluster():
+        return _drawn(safe)
     drawn = [""] * len(safe)
     for place, some in as_finished(_drawn, [(safe[at::count],) for at in range(count)], stop_if_cancelled):
         drawn[place::count] = some

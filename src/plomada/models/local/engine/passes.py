@@ -30,6 +30,7 @@ class Engine:
         self.model = model
         family = FAMILIES.get(model.config.model_type)
         self.shares_starts = bool(family and family.last_norm)
+        self._parts, self._dtype = list(model.modules()), model.dtype
 
     def batches(self, rows: Sequence[Ids]) -> list[list[int]]:
         """The places of the rows that are best computed together. It needs no weights."""
@@ -47,15 +48,17 @@ class Engine:
         return stack if isinstance(stack, Decoder | T5Writer) and length <= stack.longest else None
 
     def _unhooked_stack(self) -> Stack | T5Writer | None:
-        """A caller may steer or watch their model through hooks, which only transformers' path calls."""
+        """A caller may steer or watch their model through hooks, which only transformers' path calls.
+
+        They may also replace a part of it, after which the fast path is put together and tried again.
+        """
+        if (now := (list(self.model.modules()), self.model.dtype)) != (self._parts, self._dtype):
+            self._parts, self._dtype = now
+            vars(self).pop("_stack", None)
         hooked = (
             each._forward_hooks or each._forward_pre_hooks or "forward" in vars(each) for each in self._parts
         )
         return None if any(hooked) else self._stack
-
-    @cached_property
-    def _parts(self) -> list[Any]:
-        return list(self.model.modules())
 
     @cached_property
     def _stack(self) -> Stack | T5Writer | None:
@@ -159,7 +162,7 @@ class Engine:
         for part, asked in parts.items():
             yield asked, [lines[number] % size for number in asked], self.head(states[part * size :][:size])
 
-    @cached_property
+    @property
     def _outputs(self) -> int:
         """How many logits a token has: one for each token that there is, or a tagger's few."""
         config = self.model.config.get_text_config()
