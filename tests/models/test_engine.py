@@ -205,7 +205,7 @@ def test_t5_writes_what_transformers_loop_does(family, settings, temperature):
 
     def write(engine):
         written = decoding.write(
-            engine, ROWS, decoding.TokenSampler(range(len(ROWS)), 25, temperature, ends, "cpu")
+            engine, ROWS, decoding.TokenSampler(range(len(ROWS)), 40, temperature, ends, "cpu")
         )
         return [list(takewhile(lambda token: token not in ends, tokens)) for tokens in written]
 

@@ -66,8 +66,8 @@ def test_the_fast_path_writes_what_the_plain_one_does(family, tmp_path, monkeypa
 
     model, tokenizer = made(family)
     model.generation_config.repetition_penalty, model.generation_config.num_beams = 5.0, 2
-    sampling = Sampling(12, 15, 1.5, 0)
-    assert Engine(model).fast(20)
+    sampling = Sampling(12, 40, 1.5, 0)
+    assert Engine(model).fast(50)
     fast = generator((model, tokenizer))._generate(MADE_PROMPTS, sampling, tmp_path / "fast")
     assert {reply.ending for replies in fast for reply in replies} >= {"complete", "cut"}
     monkeypatch.setattr(Engine, "_stack", None)

@@ -16,6 +16,7 @@ from plomada.reports.charts.rendering import as_svg
 from plomada.reports.outline import Entry, Report, credit
 from plomada.reports.rerun_command import on_paper
 from plomada.reports.view import Cell, Chart, Parts, Spec, Table
+from plomada.store.os_hints import return_freed_memory
 
 if TYPE_CHECKING:
     import typst
@@ -42,6 +43,7 @@ _ESCAPE = re.compile(r"\\u\{([0-9a-f]+)\}")
 def report_pdf(report: Report, t: Translator) -> bytes:
     import typst
 
+    return_freed_memory()
     document = _Document(t).of(report)
     characters: set[str] = set()
     with_texts(document, characters.update)

@@ -19,12 +19,15 @@ def reuse_freed_memory() -> None:
     bytes(_BYTES)
 
 
+def return_freed_memory() -> None:
+    """glibc keeps what is freed between blocks in use, such as a dropped model's weights, until asked."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
+
+
 def discard_memory(address: int, size: int) -> None:
     """Hand back the whole pages among these bytes, which must never be read again."""
-    start, end = (
-        -(-address // mmap.PAGESIZE) * mmap.PAGESIZE,
-        (address + size) // mmap.PAGESIZE * mmap.PAGESIZE,
-    )
+    start, end = address + -address % mmap.PAGESIZE, address + size - (address + size) % mmap.PAGESIZE
     if sys.platform != "win32" and start < end:
         ctypes.CDLL(None).madvise(ctypes.c_void_p(start), ctypes.c_size_t(end - start), mmap.MADV_DONTNEED)
 

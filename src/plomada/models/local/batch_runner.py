@@ -17,6 +17,7 @@ from plomada.models.hub.model_files import ModelFiles
 from plomada.models.local.batching import Answer, BatchShrinker, Item
 from plomada.models.local.loading import InMemory, Load, Loader
 from plomada.models.local.model_cache import seconds_used
+from plomada.store.os_hints import return_freed_memory
 from plomada.store.workers import as_finished
 
 T = TypeVar("T")
@@ -26,6 +27,8 @@ _Model = tuple[ModelFiles, str, str]
 
 # An audit's generator with its scorers, or a translator with its aligner and resolver.
 _MODELS_A_WORKER = 4
+# Batches of changing sizes leave holes in memory. Handing those back costs a little, so it is not done often.
+_SECONDS_BETWEEN_TIDYING = 1.5
 _opening = threading.Lock()
 _partway_reporter: ContextVar[Report | None] = ContextVar("report_partway", default=None)
 
@@ -61,7 +64,7 @@ def run_here(
     work: Work[Item, Answer], loader: Loader, name: str, device: str | None, report: Report
 ) -> Iterator[dict[int, Answer]]:
     """Each batch's answers, by their items' places."""
-    shrinking, done, seconds = BatchShrinker(name), 0.0, 0.0
+    shrinking, done, seconds, tidied = BatchShrinker(name), 0.0, 0.0, 0.0
     for batch, share in zip(work.batches, work.shares(), strict=True):
         stop_if_cancelled()
         with (
@@ -72,6 +75,9 @@ def run_here(
             start = time.monotonic()
             answers = shrinking.answers(partial(work.answer, loaded), [work.items[place] for place in batch])
             seconds += time.monotonic() - start
+        if seconds > tidied + _SECONDS_BETWEEN_TIDYING:
+            tidied = seconds
+            return_freed_memory()
         yield dict(zip(batch, answers, strict=True))
         report(done := min(1, done + share))
 

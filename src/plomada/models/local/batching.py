@@ -23,7 +23,7 @@ _USUAL_WIDTH = 768
 
 def tokens_at_once(width: int) -> int:
     """A narrow model does so little for each token that it needs more of them to be kept busy."""
-    return TOKENS_AT_ONCE * min(3, max(1, (_USUAL_WIDTH // width) ** 2))
+    return TOKENS_AT_ONCE if width >= _USUAL_WIDTH else TOKENS_AT_ONCE * 3 // 2
 
 
 def by_length(lengths: Sequence[int], tokens: int) -> list[list[int]]:
@@ -32,11 +32,11 @@ def by_length(lengths: Sequence[int], tokens: int) -> list[list[int]]:
     return batched_by_size(order, lengths.__getitem__, tokens)
 
 
-def by_padded_length(lengths: Sequence[int], tokens: int) -> list[list[int]]:
+def by_padded_length(lengths: Sequence[int], tokens: int, most_rows: int) -> list[list[int]]:
     """The same, where every row of a batch takes the room of its longest."""
     batches: list[list[int]] = []
     for place in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if not batches or (len(batches[-1]) + 1) * lengths[place] > tokens:
+        if not batches or len(batches[-1]) >= min(most_rows, tokens // max(1, lengths[place])):
             batches.append([])
         batches[-1].append(place)
     return batches

@@ -18,7 +18,7 @@ from plomada.models.hub.model_files import HASHED_APART, ModelFiles
 from plomada.models.local.devices import is_out_of_memory, move_to_device, resolve_device, usual_device
 from plomada.models.local.model_cache import weights_for
 from plomada.models.typography import reading_plain_marks
-from plomada.store.os_hints import reuse_freed_memory
+from plomada.store.os_hints import return_freed_memory, reuse_freed_memory
 
 if TYPE_CHECKING:
     from plomada.models.local.engine.passes import Engine
@@ -174,6 +174,7 @@ class Loader:
         if isinstance(origin, ModelFiles):
             origin = origin.fetch(needed_files(origin, with_weights=device != OUTLINE))
         advance("loading-model", name=name)
+        return_freed_memory()
         reuse_freed_memory()
         try:
             return load(Source(origin, name, self.kind, device, self._weights.models))

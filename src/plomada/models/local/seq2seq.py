@@ -26,6 +26,7 @@ Record = dict[str, Any]
 _TOKENS_AT_ONCE = 1536
 # Rows leave such a batch as they end, and the last few would each cost a pass over the weights.
 _GREEDY_TOKENS_AT_ONCE = 4096
+_ROWS_AT_ONCE = 150
 _DIRECTIONS_WORTH_LISTING = 8
 _NO_SEARCH = frozenset(
     {
@@ -108,7 +109,7 @@ class ModelTranslator(TranslationSystem):
         tokens = _GREEDY_TOKENS_AT_ONCE if rows_leave else _TOKENS_AT_ONCE // (search.num_beams or 1)
         yield {text: {"text": None, "fault": "long"} for text in texts if len(ids[text]) > longest}
         fitting = [text for text in texts if len(ids[text]) <= longest]
-        batches = by_padded_length([len(ids[text]) for text in fitting], tokens)
+        batches = by_padded_length([len(ids[text]) for text in fitting], tokens, _ROWS_AT_ONCE)
         report = self._model._reporting("translating-texts", len(fitting))
         report(0)
         work = Work(Source.read, partial(_translated, route), [ids[text] for text in fitting], batches)

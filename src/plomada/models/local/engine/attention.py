@@ -15,6 +15,7 @@ from plomada.models.local.batching import Ids, Place, by_shared_start
 
 # In a row of this length, attending only from a few new tokens is worth a call of its own.
 _LONG = 32
+_STEPS_AHEAD = 24
 
 
 def _attended(query: Any, key: Any, value: Any, **options: Any) -> Any:
@@ -112,16 +113,26 @@ class KeyValueCache:
 
     def add_layer(self, key: Any, value: Any) -> None:
         """With those of the lines that the paths name."""
-        # Step by step, so that what is in use lies together and the rest takes no memory yet.
-        shape = (self._is_own.shape[1], self._most_rows, *key.shape[1:])
+        # Step by step, so that what is in use lies together.
+        shape = (self._room(), self._most_rows, *key.shape[1:])
         self._layers.append([key.new_empty(shape), value.new_empty(shape)])
         for kept, new in zip(self._in_use(-1), (key, value), strict=True):
             kept.copy_(_at(new, self._paths.T))
+
+    def _room(self) -> int:
+        """Most texts end well before their limit."""
+        return int(min(self._is_own.shape[1], self.filled + max(_STEPS_AHEAD, self.filled // 2)))
 
     def _in_use(self, layer: int) -> list[Any]:
         return [each[: self.filled, : len(self.positions)] for each in self._layers[layer]]
 
     def advance(self) -> None:
+        for number, layer in enumerate(self._layers):
+            if len(layer[0]) == self.filled:
+                held = self._in_use(number)
+                layer[:] = (each.new_empty(self._room(), *each.shape[1:]) for each in layer)
+                for kept, old in zip(self._in_use(number), held, strict=True):
+                    kept.copy_(old)
         self.filled += 1
         self.positions = self.positions + 1
 

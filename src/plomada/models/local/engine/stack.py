@@ -120,6 +120,8 @@ class Encoder(Stack):
             if narrows:
                 x, mixed = x[read], mixed if asks_few else mixed[read]
             x = layer.norms[0](dense(layer.attention_out, mixed).add_(x))
+            # The widest step comes next.
+            del inputs, parts, query, key, value, mixed
             x = layer.norms[1](self._fed_forward(layer, x).add_(x))
         return x, lines
 
