@@ -79,7 +79,7 @@ def grown(work: str, job: float, seconds: tuple[float, float], peaks: tuple[int,
 def duration(seconds: float) -> str:
     if seconds >= 600:
         return f"{seconds / 60:.0f} min"
-    return f"{seconds:.3g} s" if seconds >= 1 else f"{1000 * seconds:.3g} ms"
+    return f"{seconds:.3g} s" if seconds >= 0.9995 else f"{1000 * seconds:.3g} ms"
 
 
 def size(count: float) -> str:
