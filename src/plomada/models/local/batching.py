@@ -16,9 +16,15 @@ Ids = tuple[int, ...]
 # A row of a batch, and a position in it.
 Place = tuple[int, int]
 
-# For a model as wide as BERT. More would gain nothing, and keep others waiting for a shared model.
+# For a model as wide as BERT. More would gain little, and keep others waiting for a shared model.
 TOKENS_AT_ONCE = 1024
 _USUAL_WIDTH = 768
+
+
+def distinct(items: Sequence[Item]) -> tuple[list[Item], list[int]]:
+    """Each item once, in order, and the place among those of every item."""
+    places = {item: place for place, item in enumerate(dict.fromkeys(items))}
+    return list(places), [places[item] for item in items]
 
 
 def tokens_at_once(width: int) -> int:

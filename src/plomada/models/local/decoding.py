@@ -10,7 +10,7 @@ import torch
 import transformers
 
 from plomada.models.local.batch_runner import report_partway
-from plomada.models.local.batching import Ids, of_one_length, padded
+from plomada.models.local.batching import Ids, distinct, of_one_length, padded
 from plomada.models.local.engine.passes import Engine, Writer
 
 _LEVELS = 3
@@ -73,10 +73,9 @@ def write(engine: Engine, prompts: Sequence[Ids], sampler: TokenSampler) -> list
 def _fast(engine: Engine, stack: Writer, prompts: Sequence[Ids], sampler: TokenSampler) -> list[list[int]]:
     """Rows that have the same text so far share a line of the cache, and those that end leave it."""
     written: list[list[int]] = [[] for _ in prompts]
-    rows, distinct = list(range(len(prompts))), {ids: line for line, ids in enumerate(dict.fromkeys(prompts))}
+    rows, (once, lines) = list(range(len(prompts))), distinct(prompts)
     cache: Any
-    states, cache = stack.start(list(distinct), sampler.steps, len(prompts))
-    lines = [distinct[prompt] for prompt in prompts]
+    states, cache = stack.start(once, sampler.steps, len(prompts))
     for step in range(sampler.steps):
         going = {}
         tokens = sampler.tokens(engine.head(states), step, rows, lines)
@@ -95,16 +94,10 @@ def _fast(engine: Engine, stack: Writer, prompts: Sequence[Ids], sampler: TokenS
 
 def seated(branches: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
     """Each (line, token) once, and where possible on the line that it continues, so that few are copied."""
-    distinct = dict.fromkeys(branches)
-    staying = {line: (line, token) for line, token in distinct if line < len(distinct)}
-    moving = (branch for branch in distinct if staying.get(branch[0]) != branch)
-    return [staying.get(line) or next(moving) for line in range(len(distinct))]
-
-
-def _distinct(model: Any, prompts: Sequence[Ids]) -> tuple[list[Ids], Any]:
-    """Each prompt once, and the place among those of every row's."""
-    places = {prompt: place for place, prompt in enumerate(dict.fromkeys(prompts))}
-    return list(places), torch.tensor([places[prompt] for prompt in prompts], device=model.device)
+    once = dict.fromkeys(branches)
+    staying = {line: (line, token) for line, token in once if line < len(once)}
+    moving = (branch for branch in once if staying.get(branch[0]) != branch)
+    return [staying.get(line) or next(moving) for line in range(len(once))]
 
 
 def _plain(model: Any, prompts: Sequence[Ids], sampler: TokenSampler, rows: list[int]) -> list[list[int]]:
@@ -118,8 +111,8 @@ def _plain(model: Any, prompts: Sequence[Ids], sampler: TokenSampler, rows: list
 
     with _without_publisher_settings(model, sampler.ends):
         if model.config.is_encoder_decoder:
-            distinct, of_row = _distinct(model, prompts)
-            once, once_mask = padded(distinct, model.device)
+            read, of_row = distinct(prompts)
+            once, once_mask = padded(read, model.device)
             states = model.get_encoder()(input_ids=once, attention_mask=once_mask).last_hidden_state
             given["encoder_outputs"] = transformers.modeling_outputs.BaseModelOutput(states[of_row])
             start = 1

@@ -11,7 +11,7 @@ from jinja2 import TemplateError
 
 from plomada.models.generator import Sampling, messages_of
 from plomada.models.local import decoding
-from plomada.models.local.batching import Ids
+from plomada.models.local.batching import Ids, distinct
 from plomada.models.local.engine.passes import Engine
 from plomada.models.replies.reasoning import is_mark
 
@@ -87,18 +87,18 @@ class TextWriter:
         bytes_a_token = 8 * getattr(config, "num_hidden_layers", 24) * width * shared
         pads = config.is_encoder_decoder or self.engine.shares_starts
         batches: list[list[int]] = []
-        distinct: set[Ids] = set()
+        seen: set[Ids] = set()
         for place in sorted(range(len(prompts)), key=lambda place: (len(prompts[place]), prompts[place])):
             length, rows = len(prompts[place]), len(batches[-1]) + 1 if batches else 0
-            distinct.add(prompts[place])
+            seen.add(prompts[place])
             if (
                 not 0 < rows <= _ROWS_AT_ONCE
                 or rows * (bytes_a_token * (length + new) + 8 * len(self.tokenizer)) > _BYTES_AT_ONCE
-                or (len(distinct) if pads else rows) * length > _PROMPT_TOKENS_AT_ONCE
+                or (len(seen) if pads else rows) * length > _PROMPT_TOKENS_AT_ONCE
                 or (not pads and length != len(prompts[batches[-1][0]]))
             ):
                 batches.append([])
-                distinct = {prompts[place]}
+                seen = {prompts[place]}
             batches[-1].append(place)
         return batches
 
@@ -124,15 +124,14 @@ class TextWriter:
         """The natural log of each ending's chance after its prompt."""
         pairs = [(prompt, ending) for prompt, own in zip(prompts, endings, strict=True) for ending in own]
         # Endings of one token, or that differ only in their last, make one input.
-        inputs = [prompt + ending[:-1] for prompt, ending in pairs]
-        row_of = {ids: row for row, ids in enumerate(dict.fromkeys(inputs))}
+        inputs, rows = distinct([prompt + ending[:-1] for prompt, ending in pairs])
         places = [
-            (row_of[ids], len(prompt) - 1 + step)
-            for ids, (prompt, ending) in zip(inputs, pairs, strict=True)
+            (row, len(prompt) - 1 + step)
+            for row, (prompt, ending) in zip(rows, pairs, strict=True)
             for step in range(len(ending))
         ]
         tokens = [token for _, ending in pairs for token in ending]
-        logs = iter(self.engine.log_probabilities(list(row_of), places, tokens))
+        logs = iter(self.engine.log_probabilities(inputs, places, tokens))
         return [[sum(islice(logs, len(ending))) for ending in own] for own in endings]
 
     def _text(self, prompt: Ids, new: list[int]) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from plomada.models.local.batching import Ids, Place, of_one_length
+from plomada.models.local.batching import Ids, Place, distinct, of_one_length
 
 # Some of the places asked about, by their numbers; the line of each; and those lines of logits.
 Logits = tuple[list[int], list[int], Any]
@@ -48,10 +48,10 @@ def token_logits(model: Any, rows: Sequence[Ids], places: Sequence[Place], width
         of_row[row].append(number)
     for batch in of_one_length(lengths, lambda same: _LOGITS_AT_ONCE // (width * lengths[same[0]])):
         read = [(line, places[number][1]) for line, row in enumerate(batch) for number in of_row[row]]
-        line_of = {place: line for line, place in enumerate(dict.fromkeys(read))}
+        once, lines = distinct(read)
         if asked := [number for row in batch for number in of_row[row]]:
-            logits = _only_at(model, [rows[row] for row in batch], list(line_of))
-            yield asked, [line_of[place] for place in read], logits
+            logits = _only_at(model, [rows[row] for row in batch], once)
+            yield asked, lines, logits
 
 
 def _only_at(model: Any, rows: Sequence[Ids], places: Sequence[Place]) -> Any:

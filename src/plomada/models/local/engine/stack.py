@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from plomada.models.local.batching import Ids, Place
+from plomada.models.local.batching import Ids, Place, distinct
 from plomada.models.local.engine.attention import KeyValueCache, PrefixTree, Rows
 from plomada.models.local.engine.dense import ACTIVATIONS, dense
 from plomada.models.local.engine.families import FAMILIES, Family
@@ -86,12 +86,6 @@ class Stack:
         return dense(layer.feed_out, inner)
 
 
-def _distinct(lines: list[int]) -> tuple[list[int], list[int]]:
-    """Each line once, and where each of them then lies."""
-    places = {line: place for place, line in enumerate(dict.fromkeys(lines))}
-    return list(places), [places[line] for line in lines]
-
-
 class Encoder(Stack):
     def read(
         self,
@@ -102,7 +96,7 @@ class Encoder(Stack):
     ) -> tuple[Any, list[int]]:
         layout, layers = Rows(rows), self._layers[: round(depth * len(self._layers))]
         x, spread = self._embedded(rows, segments)
-        wanted, lines = _distinct(list(range(len(spread))) if places is None else layout.lines(places))
+        wanted, lines = distinct(list(range(len(spread))) if places is None else layout.lines(places))
         read = self._tensor(wanted)
         if not layers:
             return x[spread[read]], lines
@@ -163,7 +157,7 @@ class Decoder(Stack):
         depth: float = 1,
     ) -> tuple[Any, list[int]]:
         tree = PrefixTree(rows, self._base.device)
-        wanted, lines = _distinct(list(chain(*tree.paths)) if places is None else tree.lines(places))
+        wanted, lines = distinct(list(chain(*tree.paths)) if places is None else tree.lines(places))
         return self._through(
             tree.ids, tree.positions, lambda _, *given: tree.attend(*given), wanted, depth
         ), lines
